@@ -1,0 +1,137 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Label is a value that a record can be found by. Keys are the API's filter names.
+type Label struct{ Key, Value string }
+
+// Label keys, besides those in CorrelationKeys.
+const (
+	LabelName       = "name"
+	LabelKind       = "kind"
+	LabelStatus     = "status"
+	LabelTag        = "tag"
+	LabelModel      = "model"
+	LabelProvider   = "provider"
+	LabelEntityKind = "entity_kind"
+	LabelEntityName = "entity_name"
+	LabelScorer     = "scorer_id"
+	LabelService    = "service_name"
+	// LabelSubject is every user that a record is about. Erasure follows it.
+	LabelSubject        = "subject"
+	LabelMetricName     = "metric_name"
+	LabelMetricLabelKey = "metric_label_key"
+	// FacetPrefix, followed by a facet's name, is the key of that plugin facet's values.
+	FacetPrefix = "facet."
+	// MetricLabelPrefix, followed by a metric label's key, is the key of that label's values.
+	MetricLabelPrefix = "metric_label_value."
+)
+
+// RunFacets are the built-in keys that discovery lists and the run list filters on.
+var RunFacets = []string{
+	LabelEntityKind, LabelEntityName, "environment", LabelModel, LabelName, LabelProvider, "release",
+	LabelScorer, LabelService, "service_version", LabelTag,
+}
+
+const maxDiscoveredBytes = 256
+
+// Discoverable reports whether discovery lists the label.
+func (l Label) Discoverable() bool {
+	return len(l.Value) <= maxDiscoveredBytes && (slices.Contains(RunFacets, l.Key) ||
+		l.Key == LabelMetricName || l.Key == LabelMetricLabelKey ||
+		strings.HasPrefix(l.Key, FacetPrefix) || strings.HasPrefix(l.Key, MetricLabelPrefix))
+}
+
+// Compare orders labels by key, then value.
+func (l Label) Compare(other Label) int {
+	if l.Key != other.Key {
+		return cmp.Compare(l.Key, other.Key)
+	}
+	return cmp.Compare(l.Value, other.Value)
+}
+
+// AppendLabel adds a label unless its value is empty.
+func AppendLabel(labels []Label, key, value string) []Label {
+	if value == "" {
+		return labels
+	}
+	return append(labels, Label{key, value})
+}
+
+// IsIdentifier reports whether a label or field names someone or something, and so is given a
+// pseudonym where other text would be masked.
+func IsIdentifier(key string) bool { return key != LabelScorer && strings.HasSuffix(key, "_id") }
+
+// Undated returns a model's id without a trailing -YYYY-MM-DD, -YYYYMMDD or @YYYYMMDD.
+func Undated(model string) string {
+	for _, shape := range [...]string{"-20dd-dd-dd", "-20dddddd", "@20dddddd"} {
+		if cut := len(model) - len(shape); cut > 0 && hasShape(model[cut:], shape) {
+			return model[:cut]
+		}
+	}
+	return model
+}
+
+func hasShape(text, shape string) bool {
+	for i := range len(shape) {
+		if shape[i] == 'd' && (text[i] < '0' || text[i] > '9') || shape[i] != 'd' && text[i] != shape[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// AppendSharedLabels adds the labels that a span gives to its run as well. Some may repeat.
+func (s *Span) AppendSharedLabels(labels []Label) []Label {
+	for _, model := range [...]string{s.Model, s.RequestModel} {
+		labels = AppendLabel(labels, LabelModel, model)
+		if undated := Undated(model); undated != model {
+			labels = append(labels, Label{LabelModel, undated})
+		}
+	}
+	for _, tag := range s.Tags {
+		labels = AppendLabel(labels, LabelTag, tag)
+	}
+	labels = AppendLabel(labels, LabelProvider, s.Provider)
+	labels = AppendLabel(labels, LabelEntityKind, string(s.EntityKind))
+	labels = AppendLabel(labels, LabelEntityName, s.EntityName)
+	labels = AppendLabel(labels, LabelService, s.Correlation.ServiceName)
+	return AppendLabel(labels, LabelSubject, s.Correlation.UserID)
+}
+
+// AppendLabels adds every label that the span list can find the span by.
+func (s *Span) AppendLabels(labels []Label) []Label {
+	labels = append(labels, Label{LabelName, s.Name}, Label{LabelKind, string(s.Kind)}, Label{LabelStatus, string(s.Status)})
+	return s.AppendSharedLabels(labels)
+}
+
+// AppendLabels adds what the record gives to discovery and erasure.
+func (l *LogRecord) AppendLabels(labels []Label) []Label {
+	return AppendLabel(l.Correlation.appendLabels(labels), LabelService, l.Correlation.ServiceName)
+}
+
+// AppendLabels adds what the record gives to discovery and erasure.
+func (m *MetricPoint) AppendLabels(labels []Label) []Label {
+	for key, value := range m.Labels {
+		labels = AppendLabel(AppendLabel(labels, LabelMetricLabelKey, key), MetricLabelPrefix+key, value)
+	}
+	return AppendLabel(m.Correlation.appendLabels(labels), LabelMetricName, m.Name)
+}
+
+// AppendLabels adds what the record gives to discovery and erasure.
+func (s *Score) AppendLabels(labels []Label) []Label {
+	return AppendLabel(s.Correlation.appendLabels(labels), LabelScorer, s.ScorerID)
+}
+
+// AppendLabels adds what the record gives to discovery and erasure.
+func (f *Feedback) AppendLabels(labels []Label) []Label {
+	return AppendLabel(f.Correlation.appendLabels(labels), LabelSubject, f.AuthorID)
+}
+
+func (c *Correlation) appendLabels(labels []Label) []Label {
+	return AppendLabel(AppendLabel(labels, "environment", c.Environment), LabelSubject, c.UserID)
+}

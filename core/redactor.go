@@ -1,0 +1,28 @@
+package core
+
+import "context"
+
+// Redactor supplies the redaction rules in force.
+type Redactor interface {
+	// Rules returns the rules loaded now, or nil if there are none.
+	Rules() Rules
+}
+
+// Rules is one fixed set of redaction rules. It is safe for concurrent use.
+type Rules interface {
+	// Fingerprint differs whenever the rules or their settings do.
+	Fingerprint() string
+
+	// WatchesKey reports whether lying beneath this JSON key can change how a value is redacted.
+	// Values beneath other keys are redacted, and remembered, apart from their surroundings.
+	WatchesKey(key string) bool
+
+	// Redact replaces each of docs that needs it. Each is valid JSON and stays so, and every byte
+	// outside the keys and values that it changes is kept. It covers keys, strings, numbers, and
+	// JSON inside strings. A text that breaks a redactor becomes RedactionFailed. If a redactor
+	// cannot be run, the error is ErrUnavailable and docs must be thrown away.
+	Redact(ctx context.Context, docs []string) error
+}
+
+// RedactionFailed stands for a text that could not be checked.
+const RedactionFailed = "[redacted redaction-failed]"

@@ -1,0 +1,103 @@
+package words
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+type class uint8
+
+const (
+	separator class = iota
+	letter
+	mark
+	unspacedLetter
+)
+
+// unspacedScripts are matched character by character. Korean has spaces, but joins particles to its words.
+var unspacedScripts = []*unicode.RangeTable{
+	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Bopomofo,
+	unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan,
+}
+
+// foldedScripts lose their diacritics. In the others a mark is part of the spelling.
+var foldedScripts = []*unicode.RangeTable{unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Arabic, unicode.Hebrew}
+
+// plainForms folds what Unicode does not decompose.
+var plainForms = map[rune]string{
+	'ø': "o", 'ł': "l", 'đ': "d", 'ħ': "h", 'ŧ': "t", 'ı': "i", 'æ': "ae", 'œ': "oe", 'ٱ': "ا",
+	'ـ': "", // the Arabic tatweel only stretches a word
+}
+
+func classOf(r rune) class {
+	if table := basicPlane(); int(r) < len(table) {
+		return table[r]
+	}
+	return lookUpClass(r)
+}
+
+var basicPlane = sync.OnceValue(func() *[1 << 16]class {
+	var table [1 << 16]class
+	for r := range table {
+		table[r] = lookUpClass(rune(r))
+	}
+	return &table
+})
+
+func lookUpClass(r rune) class {
+	switch {
+	case unicode.IsMark(r):
+		return mark
+	case r == 'ʼ' || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.Is(unicode.Nl, r):
+		return separator // U+02BC is a letter to Unicode, and an apostrophe to those who type it
+	case r == 'ー' || r == 'ｰ' || r == '〆' || !unicode.IsDigit(r) && unicode.In(r, unspacedScripts...):
+		return unspacedLetter
+	}
+	return letter
+}
+
+// continuesCharacter reports the letters that compose with the one before them: Hangul vowel and
+// final jamo, and half-width voicing marks.
+func continuesCharacter(r rune) bool { return r >= 0x1160 && r <= 0x11FF || r == 'ﾞ' || r == 'ﾟ' }
+
+// isOwnFold reports the common ideographs, kana and Hangul syllables, which folding leaves alone.
+func isOwnFold(r rune) bool {
+	return r >= 0x4E00 && r <= 0x9FFF || r >= 0xAC00 && r <= 0xD7A3 || r >= 0x3041 && r <= 0x3096 || r >= 0x30A1 && r <= 0x30FA
+}
+
+var caseFold = cases.Fold()
+
+func appendFolded(dst []byte, word string) []byte {
+	start, stripMarks := len(dst), true
+	// Case folding comes between two decompositions because each can uncover work for the other.
+	for _, r := range norm.NFKD.String(caseFold.String(norm.NFKD.String(word))) {
+		plain, replaced := plainForms[r]
+		switch class := classOf(r); {
+		case replaced:
+			dst = append(dst, plain...)
+		case class == mark && !stripMarks && !unicode.Is(unicode.Variation_Selector, r):
+			dst = utf8.AppendRune(dst, r)
+		case class != mark && class != separator:
+			stripMarks = r < utf8.RuneSelf || unicode.In(r, foldedScripts...)
+			dst = utf8.AppendRune(dst, r)
+		}
+	}
+	return append(dst[:start], norm.NFC.Bytes(dst[start:])...)
+}
+
+// maxTermBytes bounds a term. A longer word is indexed under a hash, so it still matches only itself.
+const maxTermBytes = 64
+
+func shorten(term []byte) []byte {
+	if len(term) <= maxTermBytes {
+		return term
+	}
+	sum := sha256.Sum256(term)
+	return hex.AppendEncode(append(term[:0], '#'), sum[:16])
+}

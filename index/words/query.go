@@ -1,0 +1,116 @@
+package words
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpd/mcpd/core/limits"
+)
+
+// ErrTooManyWords is the only error that a query can have.
+var ErrTooManyWords = fmt.Errorf("the search holds more than %d different words", limits.QueryWords)
+
+// Query is a parsed q: words that must all be in one span. It never changes.
+type Query struct {
+	// Words is empty when nothing searchable was typed. Such a query matches nothing.
+	Words []Word
+
+	// vocabulary numbers the words' tokens, and endings lists the words that end with each.
+	vocabulary map[string]int
+	endings    [][]int
+	// lengths has bit n set at a byte if some token starts with that byte and is n long, modulo 64.
+	lengths [256]uint64
+}
+
+// Word is what was typed between spaces.
+type Word struct {
+	Typed string
+	// Terms are all in the index wherever the word is.
+	Terms []string
+	// Phrase says that the reverse does not hold: only the text shows whether they are next to each other.
+	Phrase bool
+
+	tokens []token
+}
+
+type token struct {
+	id     int
+	joined bool
+}
+
+// Parse reads q. It returns nil for a q of nothing but spaces and double quotes, which is no filter.
+// Redaction markers in q are dropped, as they are from the index.
+func Parse(q string) (*Query, error) {
+	q = strings.ReplaceAll(q, `"`, "")
+	if strings.TrimSpace(q) == "" {
+		return nil, nil
+	}
+	query := &Query{vocabulary: map[string]int{}}
+	for typed := range strings.FieldsSeq(anyMarker.ReplaceAllString(q, " ")) {
+		if query.add(typed); len(query.Words) > limits.QueryWords {
+			return nil, ErrTooManyWords
+		}
+	}
+	return query, nil
+}
+
+// add takes a typed word. A blob inside it has no terms, so what stands around it becomes two words.
+func (q *Query) add(typed string) {
+	word := Word{Typed: typed}
+	var s scanner
+	var previous string
+	for s.reset(typed); s.next(); {
+		if s.afterGap {
+			q.keep(word)
+			word = Word{Typed: typed}
+		}
+		term := string(s.term)
+		if s.joined {
+			if last := len(word.Terms) - 1; word.Terms[last] == previous {
+				word.Terms = word.Terms[:last]
+			}
+			word.Terms = append(word.Terms, previous+term)
+		} else {
+			word.Terms = append(word.Terms, term)
+		}
+		word.tokens = append(word.tokens, token{q.number(term), s.joined})
+		previous = term
+	}
+	q.keep(word)
+}
+
+func (q *Query) number(term string) int {
+	id, known := q.vocabulary[term]
+	if !known {
+		id = len(q.endings)
+		q.vocabulary[term], q.endings = id, append(q.endings, nil)
+		q.lengths[term[0]] |= 1 << (len(term) % 64)
+	}
+	return id
+}
+
+func (q *Query) keep(word Word) {
+	if len(word.tokens) == 0 || slices.ContainsFunc(q.Words, func(w Word) bool { return slices.Equal(w.tokens, word.tokens) }) {
+		return
+	}
+	word.Phrase = len(word.Terms) > 1
+	last := word.tokens[len(word.tokens)-1].id
+	q.endings[last] = append(q.endings[last], len(q.Words))
+	q.Words = append(q.Words, word)
+}
+
+// Terms returns the different terms of all the words.
+func (q *Query) Terms() []string {
+	var terms []string
+	for _, w := range q.Words {
+		terms = append(terms, w.Terms...)
+	}
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+// HasPhrase reports whether a span can hold all the terms and still not match.
+func (q *Query) HasPhrase() bool {
+	return slices.ContainsFunc(q.Words, func(w Word) bool { return w.Phrase })
+}

@@ -1,0 +1,119 @@
+// Package words decides what a word is. Every backend uses it, both for stored text and for q.
+package words
+
+import (
+	"unicode"
+	"unicode/utf8"
+)
+
+// lowerASCII holds the folded form of each ASCII letter and digit, and zero for any other byte.
+var lowerASCII = func() (table [256]byte) {
+	for c := range rune(utf8.RuneSelf) {
+		if unicode.IsLetter(c) || unicode.IsDigit(c) {
+			table[c] = byte(unicode.ToLower(c))
+		}
+	}
+	return table
+}()
+
+// scanner yields a text's tokens: its words and, in scripts without spaces, its characters.
+type scanner struct {
+	text       string
+	start, end int
+	// term is the folded token, valid until the next call.
+	term []byte
+	// unspaced marks a single character, and joined one that touches the character before it.
+	unspaced, joined bool
+	// afterGap says that something unsearchable lies between this token and the one before.
+	afterGap bool
+	// notBlobUntil is the end of a run of base64 characters that was found too short.
+	notBlobUntil int
+}
+
+func (s *scanner) reset(text string) { *s = scanner{text: text, term: s.term} }
+
+func (s *scanner) next() bool {
+	text := s.text
+	wasUnspaced, lastEnd := s.unspaced, s.end
+	s.unspaced, s.joined, s.afterGap = false, false, false
+	for i := s.end; i < len(text); {
+		if lowerASCII[text[i]] == 0 {
+			if text[i] < utf8.RuneSelf {
+				i++
+				continue
+			}
+			r, size := utf8.DecodeRuneInString(text[i:])
+			switch classOf(r) {
+			case unspacedLetter:
+				s.takeCharacter(i, r, size)
+				s.joined = wasUnspaced && i == lastEnd
+				return true
+			case letter:
+				s.takeWord(i, i)
+				if i = s.end; len(s.term) > 0 {
+					return true
+				}
+			default:
+				i += size
+			}
+			continue
+		}
+		start, term := i, s.term[:0]
+		for ; i < len(text) && lowerASCII[text[i]] != 0; i++ {
+			term = append(term, lowerASCII[text[i]])
+		}
+		s.start, s.end, s.term = start, i, term
+		if i-start > maxTermBytes || i < len(text) && needsSecondLook[text[i]] || start > 0 && text[start-1] == '[' {
+			if skipTo := s.unsearchableEnd(); skipTo > 0 {
+				i, s.afterGap = skipTo, true
+				continue
+			}
+			s.takeWord(start, i)
+		}
+		return true
+	}
+	s.end = len(text)
+	return false
+}
+
+// needsSecondLook marks the bytes after which a run of ASCII letters may be more than a plain word.
+var needsSecondLook = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c >= utf8.RuneSelf || c == '+' || c == '/' || c == ':'
+	}
+	return table
+}()
+
+// takeWord takes the word at start, whose ASCII beginning up to from is in term already.
+func (s *scanner) takeWord(start, from int) {
+	end := from
+	for end < len(s.text) {
+		r, size := utf8.DecodeRuneInString(s.text[end:])
+		if class := classOf(r); class != letter && class != mark {
+			break
+		}
+		end += size
+	}
+	if s.start, s.end = start, end; end > from {
+		s.term = appendFolded(s.term[:0], s.text[start:end])
+	}
+	s.term = shorten(s.term)
+}
+
+// takeCharacter takes one character of an unspaced script, with the marks that belong to it.
+func (s *scanner) takeCharacter(start int, first rune, size int) {
+	end := start + size
+	for end < len(s.text) && s.text[end] >= utf8.RuneSelf {
+		r, size := utf8.DecodeRuneInString(s.text[end:])
+		if classOf(r) != mark && !continuesCharacter(r) {
+			break
+		}
+		end += size
+	}
+	s.start, s.end, s.unspaced = start, end, true
+	if end == start+size && isOwnFold(first) {
+		s.term = append(s.term[:0], s.text[start:end]...)
+	} else {
+		s.term = shorten(appendFolded(s.term[:0], s.text[start:end]))
+	}
+}
