@@ -1,0 +1,28 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+)
+
+// version is set by the linker in a release build.
+var version = "0.1.0"
+
+type versionCommand struct{}
+
+func (versionCommand) Run() error {
+	fmt.Printf("mcpd %s (%s, %s, %s/%s)\n", version, revision(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return nil
+}
+
+func revision() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return fmt.Sprintf("commit %.12s", setting.Value)
+			}
+		}
+	}
+	return "commit unknown"
+}
