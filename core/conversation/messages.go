@@ -1,0 +1,261 @@
+package conversation
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mcpd/mcpd/core"
+)
+
+// maxDepth bounds how far messages are looked for. What lies deeper is shown as JSON.
+const maxDepth = 12
+
+// reader gathers the messages of one payload.
+type reader struct {
+	messages []Message
+	// open says that the next part may join the last message, and speaker names whoever says it.
+	open    bool
+	speaker string
+	// stated says that the payload itself gave a role or a type of part, so that it is surely a conversation.
+	stated    bool
+	parts     int
+	depth     int
+	toolNames map[string]string
+}
+
+func read(payload core.Payload, how func(*reader, *node)) Side {
+	r, root := reader{messages: []Message{}}, &node{raw: payload.JSON()}
+	if root.raw != "null" {
+		how(&r, root)
+	}
+	return Side{Messages: r.messages, Rest: root.rest()}
+}
+
+func (r *reader) add(role Role, part Part) {
+	switch part.Type {
+	case Text, Reasoning:
+		if part.Text == "" {
+			return
+		}
+		if part.Type == Reasoning {
+			role = Assistant
+		}
+	case ToolCall:
+		if role = Assistant; r.toolNames == nil {
+			r.toolNames = map[string]string{}
+		}
+		r.toolNames[part.ID] = part.Name
+	case ToolResult:
+		if role = Tool; part.Name == "" && part.ID != "" {
+			part.Name = r.toolNames[part.ID]
+		}
+	}
+	if !r.open || r.messages[len(r.messages)-1].Role != role {
+		r.messages, r.open = append(r.messages, Message{Role: role, Name: r.speaker}), true
+	}
+	last := &r.messages[len(r.messages)-1]
+	last.Parts = append(last.Parts, part)
+	r.parts++
+}
+
+// anything reads a value of any shape. role is the speaker of whatever names none.
+func (r *reader) anything(n *node, role Role) {
+	if n.isEmpty() {
+		return
+	}
+	r.depth++
+	defer func() { r.depth-- }()
+	before := r.parts
+	switch {
+	case r.depth > maxDepth:
+	case n.isString():
+		r.text(n, role)
+		return
+	case n.isArray():
+		if r.array(n, role) {
+			return
+		}
+	case r.message(n), r.part(n, role):
+		return
+	default:
+		r.envelope(n, role)
+	}
+	if r.parts == before && n.hasRest() {
+		r.add(role, Part{Type: JSON, Value: n.value()})
+	}
+}
+
+// text reads a string, which at the top of a payload may be messages that were encoded twice.
+func (r *reader) text(n *node, role Role) {
+	if r.depth == 1 {
+		if inner := n.decoded(); inner != nil {
+			trial := reader{depth: 1}
+			if trial.anything(inner, role); trial.stated {
+				*r, *n = trial, *inner
+				return
+			}
+		}
+	}
+	r.add(role, Part{Type: Text, Text: n.text()})
+}
+
+func (r *reader) array(n *node, role Role) bool {
+	items := n.children()
+	if len(items) == 2 && r.depth > 1 && items[1].isString() {
+		if said, known := roles[items[0].peek()]; known { // LangChain's ["human", "..."]
+			items[0].take()
+			r.turn("", func() { r.anything(items[1], said) })
+			return true
+		}
+	}
+	if !slices.ContainsFunc(items, func(item *node) bool { return item.isString() || item.isObject() || item.isArray() }) {
+		return false
+	}
+	for _, item := range items {
+		r.anything(item, role)
+	}
+	return true
+}
+
+// turn keeps the parts that read adds apart from those before and after.
+func (r *reader) turn(speaker string, read func()) {
+	r.open, r.speaker, r.stated = false, speaker, true
+	read()
+	r.open, r.speaker = false, ""
+}
+
+var roles = map[string]Role{
+	"system": System, "developer": System,
+	"user": User, "human": User,
+	"assistant": Assistant, "ai": Assistant, "model": Assistant, "chatbot": Assistant,
+	"tool": Tool, "function": Tool,
+}
+
+var (
+	contentKeys  = []string{"parts", "content", "contents", "blocks", "text", "message"}
+	toolCallKeys = []string{"tool_calls", "toolCalls", "function_call"}
+	thoughtKeys  = []string{"reasoning", "reasoning_content", "reasoningText", "thinking"}
+)
+
+// speakerOf recognises a message. It returns the role as it is written, the node that says so,
+// and the object that holds the content.
+func speakerOf(n *node) (role string, from, body *node) {
+	if path := n.get("id"); n.get("lc") != nil && path.isArray() { // LangChain's serialised classes
+		class := path.children()[len(path.children())-1].peek()
+		role, isMessage := strings.CutSuffix(strings.TrimSuffix(class, "Chunk"), "Message")
+		if body = n.get("kwargs"); isMessage && body.isObject() {
+			return cmp.Or(body.get("role").peek(), role), path, body
+		}
+	}
+	if from = n.get("role"); from.isString() && (n.member(contentKeys...) != nil || n.member(toolCallKeys...) != nil) {
+		return from.peek(), from, n
+	}
+	from, body = n.get("type"), n.inside("data") // LangChain's dumped classes
+	role = strings.TrimSuffix(from.peek(), "MessageChunk")
+	if _, known := roles[strings.ToLower(role)]; known && body.member("content") != nil {
+		return role, from, body
+	}
+	return "", nil, nil
+}
+
+func (r *reader) message(n *node) bool {
+	written, from, body := speakerOf(n)
+	if from == nil {
+		return false
+	}
+	from.take()
+	role, known := roles[strings.ToLower(written)]
+	if body != n {
+		n.get("lc").take()
+		n.get("type").text()
+	}
+	if body.get("type").peek() == "message" {
+		body.get("type").take()
+	}
+	content := body.get(contentKeys...)
+	if role == Tool && !holdsResults(content) {
+		r.turn("", func() {
+			r.result(Part{ID: body.get("tool_call_id", "toolCallId", "id").text(), Name: body.get("name").text()}, content)
+		})
+		return true
+	}
+	speaker := written
+	if known {
+		speaker = body.get("name").peek()
+	}
+	before := r.parts
+	r.turn(speaker, func() {
+		r.thoughts(body)
+		if content.get("format") != nil && content.get("parts") != nil { // Mastra's stored messages
+			content = content.get("parts")
+		}
+		r.content(content, role)
+		r.add(role, Part{Type: Text, Text: body.get("refusal").text()})
+		r.toolCalls(cmp.Or(body.get(toolCallKeys...), body.get("additional_kwargs").get(toolCallKeys...)))
+	})
+	if known && r.parts > before {
+		body.get("name").text()
+	}
+	return true
+}
+
+// content reads what a message says. Nothing in it can start another message, so that a user
+// who pastes a transcript remains its speaker.
+func (r *reader) content(n *node, role Role) {
+	for _, item := range n.list() {
+		switch {
+		case item.isString():
+			r.add(role, Part{Type: Text, Text: item.text()})
+		case item.isEmpty(), r.part(item.inside("message_content"), role):
+		case item.get("text").isString() && item.get("type") == nil:
+			r.add(role, Part{Type: Text, Text: item.get("text").text()})
+		default:
+			r.add(role, Part{Type: JSON, Value: item.value()})
+		}
+	}
+}
+
+// envelopeKeys lists, in the order of a conversation, where requests, replies and frameworks'
+// states keep what was said. The speaker is that of the step's side unless one is given.
+var envelopeKeys = []struct {
+	role Role
+	keys []string
+}{
+	{System, []string{"system", "instructions", "system_instruction", "system_instructions", "systemInstruction", "system_prompt"}},
+	{"", []string{"chat_history", "history", "args", "kwargs", "inputs", "messages", "contents", "prompts"}},
+	{User, []string{"input", "prompt", "query", "question"}},
+	{"", []string{
+		"choices", "candidates", "generations", "outputs", "output", "message", "delta", "parts", "content",
+		"response", "result", "completion", "answer", "output_text", "text",
+	}},
+}
+
+func (r *reader) envelope(n *node, role Role) {
+	r.thoughts(n)
+	for _, group := range envelopeKeys {
+		speaker := cmp.Or(group.role, role)
+		if role == "" && group.role == User {
+			speaker = ""
+		}
+		for _, key := range group.keys {
+			switch inner := n.get(key); {
+			case !inner.isString() && !inner.isObject() && !inner.isArray():
+			case inner.isString() && r.justSaid(speaker, inner.peek()):
+				inner.take()
+			default:
+				r.anything(inner, speaker)
+			}
+		}
+	}
+	r.toolCalls(n.get(toolCallKeys...))
+	if found := n.get("documents", "source_documents", "sourceDocuments"); found != nil {
+		r.documents(found)
+	}
+}
+
+// justSaid spots the copy of a reply that many libraries put beside it for convenience.
+func (r *reader) justSaid(role Role, text string) bool {
+	last := len(r.messages) - 1
+	return last >= 0 && r.messages[last].Role == role && r.messages[last].Text() == text
+}
