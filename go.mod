@@ -74,3 +74,5 @@ require (
 )
 
 tool github.com/mcpd/mcpd/cmd/mcpd
+
+ignore node_modules
