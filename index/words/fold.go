@@ -85,7 +85,7 @@ func appendFolded(dst []byte, word string) []byte {
 			dst = utf8.AppendRune(dst, r)
 		case class != mark && class != separator:
 			stripMarks = r < utf8.RuneSelf || unicode.In(r, foldedScripts...)
-			dst = utf8.AppendRune(dst, r)
+			dst = utf8.AppendRune(dst, unicode.ToLower(r)) // caseFold swaps Cherokee's two cases
 		}
 	}
 	return append(dst[:start], norm.NFC.Bytes(dst[start:])...)
