@@ -70,24 +70,26 @@ const (
 	StatusCancelled Status = "cancelled"
 )
 
+var statuses = []string{"unset", "ok", "error", "cancelled"}
+
 // Values implements Enum.
-func (Status) Values() []string { return []string{"unset", "ok", "error", "cancelled"} }
+func (Status) Values() []string { return statuses }
 
 // EntityKind says what sort of thing a step's entity_name names.
 type EntityKind string
 
+var entityKinds = []string{"agent", "workflow", "tool", "model", "scorer", "processor", "pipeline", "service"}
+
 // Values implements Enum.
-func (EntityKind) Values() []string {
-	return []string{"agent", "workflow", "tool", "model", "scorer", "processor", "pipeline", "service"}
-}
+func (EntityKind) Values() []string { return entityKinds }
 
 // LogLevel is a log record's severity.
 type LogLevel string
 
+var logLevels = []string{"trace", "debug", "info", "warn", "error", "fatal"}
+
 // Values implements Enum, from the least severe to the most.
-func (LogLevel) Values() []string {
-	return []string{"trace", "debug", "info", "warn", "error", "fatal"}
-}
+func (LogLevel) Values() []string { return logLevels }
 
 // Rank orders levels by severity. The empty level ranks below all others.
 func (l LogLevel) Rank() int { return slices.Index(l.Values(), string(l)) }

@@ -18,7 +18,7 @@ type Store interface {
 
 	// Write stores a batch durably and makes it searchable before it returns. It stamps ReceivedAt,
 	// keeps the winning version of each span (see rollup.Supersedes), and may be retried after any
-	// error. It neither changes the batch nor keeps any string of it but its payloads' parts.
+	// error. It does not change the batch. A span that is the same as the stored one changes nothing.
 	// If the batch's ingest key was written before, it stores nothing and returns ErrReplayed.
 	Write(ctx context.Context, batch *Batch) error
 

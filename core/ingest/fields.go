@@ -1,0 +1,175 @@
+package ingest
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/jsonwalk"
+)
+
+// This file lists every value that a sender supplies. A field that is missing here is a leak, and a
+// test fills every field of every record to find one.
+
+// How long a payload must be to be split. A conversation comes again; other JSON rarely does in part.
+const (
+	splitConversation = 0
+	splitAttributes   = 1 << 10
+	splitOther        = longestMessage
+)
+
+func (j *job) addBatch(b *core.Batch) {
+	j.uses = make([]use, 0, 8*b.Len())
+	for i := range b.Spans {
+		j.addSpan(&b.Spans[i])
+	}
+	for i := range b.Logs {
+		j.addLog(&b.Logs[i])
+	}
+	for i := range b.Metrics {
+		j.addPoint(&b.Metrics[i])
+	}
+	for i := range b.Scores {
+		j.addScore(&b.Scores[i])
+	}
+	for i := range b.Feedback {
+		j.addFeedback(&b.Feedback[i])
+	}
+	for i := range b.Facets {
+		j.addFacets(&b.Facets[i])
+	}
+}
+
+func (j *job) addSpan(s *core.Span) {
+	j.addCorrelation(&s.Correlation)
+	s.Kind, s.Status, s.EntityKind = own(s.Kind), own(s.Status), own(s.EntityKind)
+	j.add(asName, &s.Name, &s.EntityName, &s.Model, &s.RequestModel, &s.Provider)
+	j.add(asIdentifier, &s.EntityID)
+	s.Tags = j.addNames(s.Tags)
+	splitFrom := splitConversation
+	if s.Kind.IsTool() {
+		splitFrom = splitOther
+	}
+	j.addPayload(&s.Input, splitFrom)
+	j.addPayload(&s.Output, splitFrom)
+	for _, p := range [...]*core.Payload{&s.Attributes, &s.Metadata, &s.Resource, &s.Scope, &s.ModelParameters} {
+		j.addPayload(p, splitAttributes)
+	}
+	if s.Usage != nil {
+		j.add(asName, &s.Usage.Reading)
+	}
+	j.addCost(s.Cost)
+	if e := s.Error; e != nil {
+		j.add(asProse, &e.Message, &e.Stack)
+		j.add(asName, &e.Kind, &e.Domain)
+		j.addPayload(&e.Details, splitOther)
+	}
+	for i := range s.Events {
+		j.add(asName, &s.Events[i].Name)
+		j.addPayload(&s.Events[i].Attributes, splitAttributes)
+	}
+	for i := range s.Links {
+		j.add(asName, &s.Links[i].Kind)
+		j.addPayload(&s.Links[i].Attributes, splitOther)
+	}
+}
+
+func (j *job) addLog(l *core.LogRecord) {
+	j.addCorrelation(&l.Correlation)
+	l.Level = own(l.Level)
+	j.add(asIdentifier, &l.LogID)
+	j.add(asProse, &l.Message)
+	j.add(asName, &l.Logger, &l.EventName)
+	j.addPayload(&l.Fields, splitAttributes)
+}
+
+func (j *job) addPoint(m *core.MetricPoint) {
+	j.addCorrelation(&m.Correlation)
+	m.Kind = own(m.Kind)
+	j.add(asIdentifier, &m.MetricID, &m.Stream)
+	j.add(asName, &m.Name, &m.Unit)
+	if len(m.Labels) == 0 {
+		return
+	}
+	// The labels go as one object, so that each value is judged with its key.
+	doc, _ := json.Marshal(m.Labels) // strings always marshal
+	labels := j.piece(string(doc))
+	j.afterwards = append(j.afterwards, func() {
+		m.Labels = map[string]string{}
+		var w jsonwalk.Walker
+		for w.Reset(labels.part.JSON); w.Next(); {
+			if w.Kind != jsonwalk.Key && len(w.Keys) > 0 {
+				m.Labels[cutName(w.Keys[0])] = cutName(w.Text)
+			}
+		}
+	})
+}
+
+func (j *job) addScore(s *core.Score) {
+	j.addCorrelation(&s.Correlation)
+	s.Source = own(s.Source)
+	j.add(asIdentifier, &s.ScoreID)
+	j.add(asName, &s.ScorerID, &s.ScorerVersion, &s.Label)
+	j.add(asProse, &s.Reason)
+	j.addCost(s.Cost)
+	j.addPayload(&s.Metadata, splitOther)
+}
+
+func (j *job) addFeedback(f *core.Feedback) {
+	j.addCorrelation(&f.Correlation)
+	f.Kind = own(f.Kind)
+	j.add(asIdentifier, &f.FeedbackID, &f.AuthorID)
+	j.add(asName, &f.AuthorKind)
+	j.add(asProse, &f.Comment)
+	j.addPayload(&f.Value, splitOther)
+	j.addPayload(&f.Metadata, splitOther)
+}
+
+func (j *job) addFacets(f *core.FacetSet) {
+	values := make(map[string][]string, len(f.Values))
+	for name, sent := range f.Values {
+		values[name] = j.addNames(sent)
+	}
+	f.Values = values
+}
+
+func (j *job) addCorrelation(c *core.Correlation) {
+	j.add(asProject, &c.Project)
+	for i, field := range c.Fields() {
+		if *field == "" {
+			continue
+		}
+		if core.IsIdentifier(core.CorrelationKeys[i]) {
+			j.add(asIdentifier, field)
+		} else {
+			j.add(asName, field)
+		}
+	}
+}
+
+func (j *job) addCost(c *core.Cost) {
+	if c != nil {
+		j.add(asName, &c.Currency, &c.PriceBook)
+	}
+}
+
+// addNames takes a copy of the list, which decoders may share between records.
+func (j *job) addNames(sent []string) []string {
+	names := slices.Clone(sent)
+	for i := range names {
+		j.add(asName, &names[i])
+	}
+	return names
+}
+
+// own returns an enum's value in memory that is not the request's. An unknown value becomes none.
+func own[E interface {
+	~string
+	core.Enum
+}](value E) E {
+	values := value.Values()
+	if i := slices.Index(values, string(value)); i >= 0 {
+		return E(values[i])
+	}
+	return ""
+}

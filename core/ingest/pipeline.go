@@ -1,0 +1,171 @@
+// Package ingest takes decoded records to the store: split, redact, price, write.
+package ingest
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/jsonwalk"
+)
+
+// SecretKey is where the store keeps the secret behind pseudonyms.
+const SecretKey = "secret"
+
+// Config is what a Pipeline joins together. Redactor and Price may be nil.
+type Config struct {
+	Store    core.Store
+	Redactor core.Redactor
+	// Price gives a span its cost, if it can be priced and has none.
+	Price func(*core.Span)
+}
+
+// Pipeline is the one way into the store. It is safe for concurrent use.
+type Pipeline struct {
+	config Config
+	secret []byte
+	cache  atomic.Pointer[cache]
+
+	changedMu sync.Mutex
+	changed   chan struct{}
+}
+
+// New makes a pipeline, and the store's secret if this is its first start.
+func New(ctx context.Context, config Config) (*Pipeline, error) {
+	secret, err := config.Store.InitState(ctx, SecretKey, []byte(rand.Text()+rand.Text()))
+	if err != nil {
+		return nil, fmt.Errorf("read the pseudonym secret: %w", err)
+	}
+	return &Pipeline{config: config, secret: secret}, nil
+}
+
+// Ingest stores a batch of valid records, and leaves it in the form that was stored.
+// Afterwards nothing refers to the memory that the batch's strings came in.
+func (p *Pipeline) Ingest(ctx context.Context, batch *core.Batch) error {
+	if err := p.Redact(ctx, batch); err != nil {
+		return err
+	}
+	for i := range batch.Spans {
+		if batch.Spans[i].Derive(); p.config.Price != nil {
+			p.config.Price(&batch.Spans[i])
+		}
+	}
+	if batch.IngestKey != "" {
+		batch.IngestKey = p.Hash(firstProject(batch) + "\x00" + batch.IngestKey)
+	}
+	defer p.Notify()
+	return p.config.Store.Write(ctx, batch)
+}
+
+// Redact brings every value of a batch into its stored form. Doing so twice changes nothing.
+// After an error the batch is half done and must be thrown away.
+func (p *Pipeline) Redact(ctx context.Context, batch *core.Batch) error {
+	rules := p.rules()
+	job := newJob(p, rules, p.cacheFor(rules))
+	job.addBatch(batch)
+	return job.finish(ctx)
+}
+
+func (p *Pipeline) rules() core.Rules {
+	if p.config.Redactor != nil {
+		if rules := p.config.Redactor.Rules(); rules != nil {
+			return rules
+		}
+	}
+	return noRules{}
+}
+
+type noRules struct{}
+
+func (noRules) Fingerprint() string                    { return "" }
+func (noRules) WatchesKey(string) bool                 { return false }
+func (noRules) Redact(context.Context, []string) error { return nil }
+
+// cacheFor starts afresh when the rules change, so that a new rule meets replayed history.
+func (p *Pipeline) cacheFor(rules core.Rules) *cache {
+	known := p.cache.Load()
+	if fingerprint := rules.Fingerprint(); known == nil || known.fingerprint != fingerprint {
+		known = newCache(fingerprint)
+		p.cache.Store(known)
+	}
+	return known
+}
+
+// Forget drops every remembered message. Erasure calls it.
+func (p *Pipeline) Forget() { p.cache.Store(nil) }
+
+// Hash returns 32 hex digits that identify text, and from which it cannot be guessed without the store's secret.
+func (p *Pipeline) Hash(text string) string {
+	mac := hmac.New(sha256.New, p.secret)
+	mac.Write([]byte(text))
+	return hex.EncodeToString(mac.Sum(nil)[:16])
+}
+
+func (p *Pipeline) pseudonym(id string) string { return "hmac:" + p.Hash(id) }
+
+// Forms returns an identifier as sent and as its pseudonym. Which was stored depends on the rules
+// of the day, so filters and erasure look for both.
+func (p *Pipeline) Forms(_ context.Context, id string) ([]string, error) {
+	id = jsonwalk.Unquote(jsonwalk.Quote(id))
+	return []string{id, p.pseudonym(id)}, nil
+}
+
+// CleanQuery replaces with markers, which words.Parse drops, whatever redaction would have kept out
+// of the store. It reports whether there was any.
+func (p *Pipeline) CleanQuery(ctx context.Context, q string) (clean string, dropped bool, err error) {
+	quoted := jsonwalk.Quote(q)
+	docs := []string{quoted}
+	if err := p.rules().Redact(ctx, docs); err != nil {
+		return "", false, err
+	}
+	if docs[0] == quoted {
+		return q, false, nil
+	}
+	if strings.Contains(docs[0], core.RedactionFailed) {
+		return "", false, core.Errorf(core.ErrUnavailable, "a redaction plugin failed on these words, so they cannot be searched for")
+	}
+	return jsonwalk.Unquote(docs[0]), true, nil
+}
+
+// Changed returns a channel that is closed after this server's next write.
+func (p *Pipeline) Changed() <-chan struct{} {
+	p.changedMu.Lock()
+	defer p.changedMu.Unlock()
+	if p.changed == nil {
+		p.changed = make(chan struct{})
+	}
+	return p.changed
+}
+
+// Notify wakes those who wait on Changed.
+func (p *Pipeline) Notify() {
+	p.changedMu.Lock()
+	defer p.changedMu.Unlock()
+	if p.changed != nil {
+		close(p.changed)
+		p.changed = nil
+	}
+}
+
+func firstProject(b *core.Batch) string {
+	switch {
+	case len(b.Spans) > 0:
+		return b.Spans[0].Correlation.Project
+	case len(b.Logs) > 0:
+		return b.Logs[0].Correlation.Project
+	case len(b.Metrics) > 0:
+		return b.Metrics[0].Correlation.Project
+	case len(b.Scores) > 0:
+		return b.Scores[0].Correlation.Project
+	case len(b.Feedback) > 0:
+		return b.Feedback[0].Correlation.Project
+	}
+	return ""
+}

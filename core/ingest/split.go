@@ -1,0 +1,163 @@
+package ingest
+
+import (
+	"crypto/rand"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/core/limits"
+)
+
+const (
+	// shortestMessage and shortestText are the least that an array's element and a member's string
+	// must measure to be worth keeping apart.
+	shortestMessage = 24
+	shortestText    = 256
+	// An element longer than longestMessage is split further, to find the image or document in it.
+	longestMessage = 32 << 10
+	// deepestSplit and mostParts bound the work; what lies past them stays in the frame.
+	deepestSplit = 8
+	mostParts    = 8192
+)
+
+// placeholder marks a hole until the frame has been validated and compacted. No sender can know it.
+var placeholder = `"` + rand.Text()[:16] + `"`
+
+// splitter cuts a payload into a frame and its messages, without validating the ones that it knows.
+// If the frame and every new piece are valid JSON then so is the whole.
+type splitter struct {
+	job *job
+	doc string
+	// frame holds doc up to copied, with placeholders for pieces.
+	frame  []byte
+	copied int
+	pieces []*piece
+}
+
+// split returns the frame followed by its parts, or nil if doc is best kept whole.
+func (s *splitter) split(doc string) []*core.Part {
+	s.doc, s.frame, s.copied, s.pieces = doc, s.frame[:0], 0, s.pieces[:0]
+	start := jsonwalk.SkipSpace(doc, 0)
+	if s.at(start) != '[' && s.at(start) != '{' || s.container(start, 1) < 0 || len(s.pieces) == 0 {
+		return nil
+	}
+	s.frame = append(s.frame, doc[s.copied:]...)
+	frame := s.job.piece(string(s.frame))
+	if !frame.isJSON {
+		return nil
+	}
+	parts := append(make([]*core.Part, 0, 1+len(s.pieces)), &frame.part)
+	for _, p := range s.pieces {
+		parts = append(parts, &p.part)
+	}
+	return parts
+}
+
+func (s *splitter) at(i int) byte {
+	if i < len(s.doc) {
+		return s.doc[i]
+	}
+	return 0
+}
+
+// container goes through the array or object at i, and returns its end, or -1 if it is malformed.
+func (s *splitter) container(i, depth int) int {
+	isObject := s.doc[i] == '{'
+	closing := s.doc[i] + 2 // ] and } each come two after their opening bracket
+	if i = jsonwalk.SkipSpace(s.doc, i+1); s.at(i) == closing {
+		return i + 1
+	}
+	for {
+		if isObject {
+			i = s.member(i, depth)
+		} else {
+			i = s.element(i, depth)
+		}
+		if i < 0 {
+			return -1
+		}
+		if i = jsonwalk.SkipSpace(s.doc, i); s.at(i) == closing {
+			return i + 1
+		}
+		if s.at(i) != ',' {
+			return -1
+		}
+		i = jsonwalk.SkipSpace(s.doc, i+1)
+	}
+}
+
+func (s *splitter) member(i, depth int) int {
+	keyEnd := s.end(i, depth)
+	if keyEnd < 0 || s.doc[i] != '"' {
+		return -1
+	}
+	key, colon := s.doc[i:keyEnd], jsonwalk.SkipSpace(s.doc, keyEnd)
+	if s.at(colon) != ':' {
+		return -1
+	}
+	i = jsonwalk.SkipSpace(s.doc, colon+1)
+	if c := s.at(i); (c == '[' || c == '{') && depth < deepestSplit && !s.watched(key) {
+		return s.container(i, depth+1)
+	}
+	end := s.end(i, depth)
+	if end-i >= shortestText && s.doc[i] == '"' && !s.watched(key) {
+		return s.lift(i, end)
+	}
+	return end
+}
+
+// watched reports whether what lies beneath a key must stay with it to be redacted.
+func (s *splitter) watched(quotedKey string) bool {
+	return s.job.rules.WatchesKey(jsonwalk.Unquote(quotedKey))
+}
+
+func (s *splitter) element(i, depth int) int {
+	if s.at(i) == '[' && depth < deepestSplit {
+		return s.container(i, depth+1)
+	}
+	if guess := s.guess(i); guess != nil {
+		return s.cut(i, guess)
+	}
+	end := s.end(i, depth)
+	switch {
+	case end-i < shortestMessage || s.doc[i] != '{' && s.doc[i] != '"':
+		return end
+	case end-i > longestMessage && s.doc[i] == '{' && depth < deepestSplit:
+		return s.container(i, depth+1)
+	}
+	return s.lift(i, end)
+}
+
+func (s *splitter) end(i, depth int) int { return jsonwalk.End(s.doc, i, limits.Nesting-depth) }
+
+// guess returns the piece at i if it is the one that followed the previous piece last time.
+func (s *splitter) guess(i int) *piece {
+	if len(s.pieces) == 0 || len(s.pieces) == mostParts {
+		return nil
+	}
+	next := s.pieces[len(s.pieces)-1].next.Load()
+	if next == nil || next.length > len(s.doc)-i || core.DigestOf(s.doc[i:i+next.length]) != next.sent {
+		return nil
+	}
+	return next
+}
+
+func (s *splitter) lift(start, end int) int {
+	if len(s.pieces) == mostParts {
+		return end
+	}
+	p := s.job.piece(s.doc[start:end])
+	if !p.isJSON {
+		return -1
+	}
+	if len(s.pieces) > 0 {
+		s.job.links = append(s.job.links, [2]*piece{s.pieces[len(s.pieces)-1], p})
+	}
+	return s.cut(start, p)
+}
+
+func (s *splitter) cut(start int, p *piece) int {
+	s.frame = append(append(s.frame, s.doc[s.copied:start]...), placeholder...)
+	s.copied, s.pieces = start+p.length, append(s.pieces, p)
+	return s.copied
+}

@@ -1,0 +1,73 @@
+package rollup
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpd/mcpd/core"
+)
+
+// Row returns the run's list row, without ReceivedAt and SpansAt. A run without spans has none.
+func (r *Run) Row() (core.Run, bool) {
+	r.settle()
+	t := &r.totals
+	if t.spans == 0 {
+		return core.Run{}, false
+	}
+	root := r.root()
+	row := core.Run{
+		TraceID: r.id, RootSpanID: root.id, Name: root.name, Kind: root.kind, Status: root.status,
+		StartTime: t.earliest.start, EndTime: t.end,
+		SpanCount: t.spans, ErrorCount: t.errors, ModelCount: t.models, ToolCount: t.tools,
+		Correlation: root.correlation, Unpriced: t.bill.unpriced,
+		IsComplete: root.parent.IsZero() && root.end != 0 && t.open == 0,
+	}
+	if t.errors > 0 {
+		row.Status = core.StatusError
+	}
+	if t.end != 0 {
+		row.DurationNS = new(int64(max(t.end-row.StartTime, 0)))
+	}
+	if b := &t.bill; b.input != 0 || b.output != 0 {
+		row.Usage = &core.Usage{InputTokens: new(b.input), OutputTokens: new(b.output)}
+	}
+	if b := &t.bill; b.priced > 0 {
+		row.Cost = &core.Cost{Currency: core.USD, TotalCost: b.dollars.Dollars(), IsEstimated: b.estimated > 0, IsPartial: b.unpriced > 0}
+	}
+	row.Correlation.Project = r.project
+	for i, field := range row.Correlation.Fields() {
+		if holder := t.holders[i]; holder != nil && *field == "" {
+			*field = *holder.correlation.Fields()[i]
+		}
+	}
+	row.Labels = append(make([]core.Label, 0, len(t.labels)+8), t.labels...)
+	r.notes.describe(&row)
+	Relabel(&row)
+	return row, true
+}
+
+// IsRestated reports whether a label only repeats one of the row's own fields, so that Relabel
+// can add it again. A store need not keep such labels.
+func IsRestated(l core.Label) bool {
+	return l.Key == core.LabelName || l.Key == core.LabelKind || l.Key == core.LabelStatus ||
+		l.Key != core.LabelService && slices.Contains(core.CorrelationKeys[:], l.Key)
+}
+
+// Relabel adds the labels that restate the row's fields, sorts them all, and fills in Tags and Facets from them.
+func Relabel(row *core.Run) {
+	labels := core.AppendLabel(row.Labels, core.LabelName, row.Name)
+	labels = core.AppendLabel(labels, core.LabelKind, string(row.Kind))
+	labels = core.AppendLabel(labels, core.LabelStatus, string(row.Status))
+	for i, field := range row.Correlation.Fields() {
+		labels = core.AppendLabel(labels, core.CorrelationKeys[i], *field)
+	}
+	slices.SortFunc(labels, core.Label.Compare)
+	row.Labels, row.Tags, row.Facets = slices.Compact(labels), nil, nil
+	for _, l := range row.Labels {
+		if l.Key == core.LabelTag {
+			row.Tags = append(row.Tags, l.Value)
+		} else if name, ok := strings.CutPrefix(l.Key, core.FacetPrefix); ok {
+			put(&row.Facets, name, append(row.Facets[name], l.Value))
+		}
+	}
+}
