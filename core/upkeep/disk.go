@@ -1,0 +1,98 @@
+package upkeep
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/mcpd/mcpd/core"
+)
+
+// diskInterval is how often the data folder is measured.
+const diskInterval = time.Second
+
+// Disk watches the data folder and the file system that it is on.
+type Disk struct {
+	Dir string
+	// MinFree is the room kept for compactions, index merges, deletes and purges. Badger writes
+	// through memory maps, so a disk that is really full ends the process.
+	MinFree int64
+	// MaxUsed caps the folder. Zero is no cap.
+	MaxUsed int64
+
+	used atomic.Int64
+	// trimFailed is set while expiring data has given no room back.
+	trimFailed atomic.Bool
+}
+
+// Free returns the bytes that the file system can still give.
+func (d *Disk) Free() (int64, error) { return freeBytes(d.Dir) }
+
+// Used returns what Measure last found.
+func (d *Disk) Used() int64 { return d.used.Load() }
+
+// Measure sums the blocks allocated in the folder. Badger's files are sparse: their sizes say little.
+func (d *Disk) Measure() (int64, error) {
+	var total int64
+	// With the separator, a folder that is a symbolic link is followed.
+	err := filepath.Walk(d.Dir+string(filepath.Separator), func(_ string, info fs.FileInfo, err error) error {
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+			return nil // compacted away meanwhile, or not ours, like lost+found
+		}
+		if err == nil {
+			total += allocatedBytes(info)
+		}
+		return err
+	})
+	if err == nil {
+		d.used.Store(total)
+	}
+	return total, err
+}
+
+// Room returns why nothing more may be stored just now, or nil.
+func (d *Disk) Room() error {
+	free, err := d.Free()
+	switch {
+	case err != nil:
+		return core.Errorf(core.ErrUnavailable, "cannot tell how full the disk is: %v", err)
+	case free < d.MinFree:
+		return core.Errorf(core.ErrUnavailable, "the disk is nearly full: %s are free and --min-free-bytes is %s; free some room, or delete or expire data",
+			size(free), size(d.MinFree))
+	case d.MaxUsed > 0 && d.Used() >= d.MaxUsed:
+		return core.Errorf(core.ErrUnavailable, "the data folder holds %s and --max-disk-bytes is %s", size(d.Used()), size(d.MaxUsed))
+	}
+	return nil
+}
+
+func size(bytes int64) string { return humanize.IBytes(uint64(bytes)) }
+
+// Guard returns a store that takes no signals while there is no Room. Reads, deletes and the audit
+// log go on.
+func (d *Disk) Guard(store core.Store) core.Store { return guardedStore{store, d} }
+
+type guardedStore struct {
+	core.Store
+	disk *Disk
+}
+
+func (g guardedStore) Write(ctx context.Context, batch *core.Batch) error {
+	if batch.Len()+len(batch.Facets) > 0 {
+		if err := g.disk.Room(); err != nil {
+			return err
+		}
+	}
+	return g.Store.Write(ctx, batch)
+}
+
+func (g guardedStore) Ready(ctx context.Context) error {
+	if err := g.disk.Room(); err != nil {
+		return err
+	}
+	return g.Store.Ready(ctx)
+}
