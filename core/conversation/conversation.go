@@ -90,7 +90,7 @@ func Input(span *core.Span) Side {
 		if span.Kind.IsTool() {
 			r.add(Assistant, filled(Part{Type: ToolCall, Name: ToolName(span)}, arguments(n)))
 		} else {
-			r.anything(n, implied(span, User))
+			r.payload(n, implied(span, User))
 		}
 	})
 }
@@ -104,7 +104,7 @@ func Output(span *core.Span) Side {
 		case span.Kind == core.KindRetrieval || span.Kind == core.KindRAGAction:
 			r.documents(n)
 		default:
-			r.anything(n, implied(span, Assistant))
+			r.payload(n, implied(span, Assistant))
 		}
 	})
 }

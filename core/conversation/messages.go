@@ -2,13 +2,12 @@ package conversation
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
 )
 
-// maxDepth bounds how far messages are looked for. What lies deeper is shown as JSON.
+// maxDepth bounds how far messages are looked for. What lies deeper stays in Rest.
 const maxDepth = 12
 
 // reader gathers the messages of one payload.
@@ -59,31 +58,26 @@ func (r *reader) add(role Role, part Part) {
 	r.parts++
 }
 
+// payload reads a whole payload. One that says nothing recognisable is shown as it is.
+func (r *reader) payload(n *node, role Role) {
+	if r.anything(n, role); r.parts == 0 && !r.stated && !n.isEmpty() {
+		r.add(role, Part{Type: JSON, Value: n.value()})
+	}
+}
+
 // anything reads a value of any shape. role is the speaker of whatever names none.
 func (r *reader) anything(n *node, role Role) {
-	if n.isEmpty() {
-		return
-	}
 	r.depth++
-	defer func() { r.depth-- }()
-	before := r.parts
 	switch {
 	case r.depth > maxDepth:
 	case n.isString():
 		r.text(n, role)
-		return
 	case n.isArray():
-		if r.array(n, role) {
-			return
-		}
-	case r.message(n), r.part(n, role):
-		return
-	default:
+		r.array(n, role)
+	case n.isObject() && !r.message(n) && !r.part(n, role):
 		r.envelope(n, role)
 	}
-	if r.parts == before && n.hasRest() {
-		r.add(role, Part{Type: JSON, Value: n.value()})
-	}
+	r.depth--
 }
 
 // text reads a string, which at the top of a payload may be messages that were encoded twice.
@@ -100,22 +94,18 @@ func (r *reader) text(n *node, role Role) {
 	r.add(role, Part{Type: Text, Text: n.text()})
 }
 
-func (r *reader) array(n *node, role Role) bool {
+func (r *reader) array(n *node, role Role) {
 	items := n.children()
 	if len(items) == 2 && r.depth > 1 && items[1].isString() {
 		if said, known := roles[items[0].peek()]; known { // LangChain's ["human", "..."]
 			items[0].take()
 			r.turn("", func() { r.anything(items[1], said) })
-			return true
+			return
 		}
-	}
-	if !slices.ContainsFunc(items, func(item *node) bool { return item.isString() || item.isObject() || item.isArray() }) {
-		return false
 	}
 	for _, item := range items {
 		r.anything(item, role)
 	}
-	return true
 }
 
 // turn keeps the parts that read adds apart from those before and after.
@@ -164,15 +154,14 @@ func (r *reader) message(n *node) bool {
 	if from == nil {
 		return false
 	}
-	from.take()
 	role, known := roles[strings.ToLower(written)]
-	if body != n {
+	if known {
+		from.take()
+	}
+	if n.get("type").peek() == "constructor" {
 		n.get("lc").take()
-		n.get("type").text()
 	}
-	if body.get("type").peek() == "message" {
-		body.get("type").take()
-	}
+	takeType(n)
 	content := body.get(contentKeys...)
 	if role == Tool && !holdsResults(content) {
 		r.turn("", func() {
@@ -194,8 +183,12 @@ func (r *reader) message(n *node) bool {
 		r.add(role, Part{Type: Text, Text: body.get("refusal").text()})
 		r.toolCalls(cmp.Or(body.get(toolCallKeys...), body.get("additional_kwargs").get(toolCallKeys...)))
 	})
-	if known && r.parts > before {
+	switch {
+	case r.parts == before:
+	case known:
 		body.get("name").text()
+	default:
+		from.take()
 	}
 	return true
 }
@@ -240,10 +233,9 @@ func (r *reader) envelope(n *node, role Role) {
 		}
 		for _, key := range group.keys {
 			switch inner := n.get(key); {
-			case !inner.isString() && !inner.isObject() && !inner.isArray():
 			case inner.isString() && r.justSaid(speaker, inner.peek()):
 				inner.take()
-			default:
+			case inner != nil:
 				r.anything(inner, speaker)
 			}
 		}

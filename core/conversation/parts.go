@@ -19,6 +19,15 @@ var partTypes = map[string]PartType{
 	"image": Image, "image_url": Image, "input_image": Image, "blob": Image, "uri": Image, "file": Image,
 }
 
+func typeOf(n *node) string { return strings.ReplaceAll(n.get("type").peek(), "-", "_") }
+
+// takeType takes a "type" that only says what the view says too.
+func takeType(n *node) {
+	if word := typeOf(n); partTypes[word] != "" || word == "message" || word == "function" || word == "constructor" {
+		n.get("type").take()
+	}
+}
+
 // Gemini and Bedrock name a part by its only key.
 var (
 	callWrappers   = []string{"functionCall", "toolUse"}
@@ -28,7 +37,7 @@ var (
 
 // classify says what sort of part an object is, if it is one, and which object holds its fields.
 func classify(n *node) (PartType, *node) {
-	if kind, known := partTypes[strings.ReplaceAll(n.get("type").peek(), "-", "_")]; known {
+	if kind, known := partTypes[typeOf(n)]; known {
 		return kind, n
 	}
 	if inner := n.get(callWrappers...); inner.isObject() {
@@ -78,7 +87,7 @@ func (r *reader) part(n *node, role Role) bool {
 		r.result(Part{ID: callID(body), Name: body.get("name", "toolName").text(), IsError: failed},
 			body.get("response", "result", "output", "content", "error"))
 	case Document:
-		body.get("type").text()
+		takeType(body)
 		r.add(role, document(body))
 	case Image:
 		url := imageURL(body)
@@ -89,7 +98,7 @@ func (r *reader) part(n *node, role Role) bool {
 	default:
 		return false
 	}
-	n.get("type").text()
+	takeType(n)
 	r.stated = true
 	return true
 }
@@ -119,7 +128,7 @@ func (r *reader) toolCalls(n *node) {
 }
 
 func (r *reader) toolCall(n *node) {
-	n.get("type").text()
+	takeType(n)
 	function := n.inside("function", "custom")
 	r.add(Assistant, filled(Part{Type: ToolCall, ID: callID(n), Name: function.get("name", "toolName").text()},
 		function.member("arguments", "args", "input", "toolInput")))
