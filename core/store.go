@@ -135,4 +135,8 @@ type Traits struct {
 	Writers string `json:"writers"`
 	// IndexLimit is how many bytes of a span's input and of its output are searchable. Zero is all.
 	IndexLimit int `json:"index_limit"`
+	// NoDiscovery and NoArrivalOrder are for a backend without Discover, or without SortArrival's
+	// promise. The routes that need them then answer 501.
+	NoDiscovery    bool `json:"-"`
+	NoArrivalOrder bool `json:"-"`
 }

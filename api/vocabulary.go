@@ -1,0 +1,182 @@
+package api
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/gorilla/mux"
+
+	"github.com/mcpd/mcpd/core"
+)
+
+// vocabulary is a route's parameters, ready to read requests with.
+type vocabulary struct {
+	route *Route
+	query map[string]declaration
+	path  []declaration
+	// implied are those that matter even when they are absent.
+	implied []declaration
+}
+
+func newVocabulary(route *Route) *vocabulary {
+	v := &vocabulary{route: route, query: map[string]declaration{}}
+	for _, param := range route.Params {
+		d := param.declared()
+		if route.inPath(d) {
+			v.path = append(v.path, d)
+			continue
+		}
+		if v.query[d.name] = d; d.required || d.fallback != "" {
+			v.implied = append(v.implied, d)
+		}
+	}
+	return v
+}
+
+func (r *Route) inPath(d declaration) bool { return strings.Contains(r.Path, "{"+d.name+"}") }
+
+func (d declaration) isFamily() bool { return strings.HasSuffix(d.name, ".") }
+
+// shownName is the name as documents and refusals write it.
+func (d declaration) shownName() string {
+	if d.isFamily() {
+		return d.name + "NAME"
+	}
+	return d.name
+}
+
+func (v *vocabulary) lookup(name string) (declaration, bool) {
+	if dot := strings.IndexByte(name, '.'); dot >= 0 {
+		name = name[:dot+1]
+	}
+	d, known := v.query[name]
+	return d, known
+}
+
+// parse fills the call's values and its project.
+func (v *vocabulary) parse(c *Call) error {
+	if v.route.Path == "" {
+		return nil // the page has a vocabulary of its own, and an unknown route has none
+	}
+	pairs, err := splitQuery(c.Request.URL.RawQuery)
+	if err != nil {
+		return err
+	}
+	if err := v.refuseUnknown(pairs); err != nil {
+		return err
+	}
+	c.values = make(map[string]any, len(pairs)+len(v.path)+len(v.implied))
+	for _, d := range v.path {
+		text, _ := url.PathUnescape(mux.Vars(c.Request)[d.name]) // net/http has refused bad escapes
+		if err := v.set(c, d, d.name, text); err != nil {
+			return err
+		}
+	}
+	for _, pair := range pairs {
+		// A form submits its empty boxes too.
+		if d, _ := v.lookup(pair.name); strings.TrimSpace(pair.value) != "" {
+			if err := v.set(c, d, pair.name, pair.value); err != nil {
+				return err
+			}
+		}
+	}
+	if err := v.fillAbsent(c); err != nil {
+		return err
+	}
+	if _, scoped := v.query[paramProject.name]; scoped {
+		c.Project, err = c.ProjectFor(paramProject.Of(c))
+	}
+	return err
+}
+
+func (v *vocabulary) fillAbsent(c *Call) error {
+	for _, d := range v.implied {
+		if _, given := c.values[d.name]; given {
+			continue
+		}
+		if d.required {
+			return core.FieldErrorf(d.name, "%s is required. %s", d.name, d.doc)
+		}
+		if err := v.set(c, d, d.name, d.fallback); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *vocabulary) set(c *Call, d declaration, name, text string) error {
+	if err := c.server.require(d.needs); err != nil {
+		return err
+	}
+	value, err := d.parse(text)
+	if err != nil {
+		if reason, known := v.route.Elsewhere[name+"="+strings.ToLower(text)]; known {
+			return core.FieldErrorf(name, "%s=%s is not taken here: %s", name, text, reason)
+		}
+		return core.FieldErrorf(name, "%v", err)
+	}
+	if earlier, repeated := c.values[name]; repeated && !reflect.DeepEqual(earlier, value) {
+		advice := ""
+		if d.schema.Type == "array" {
+			advice = ": join them with commas"
+		}
+		return core.FieldErrorf(name, "%s is given twice, with different values%s", name, advice)
+	}
+	c.values[name] = value
+	return nil
+}
+
+// refuseUnknown names the alphabetically first parameter that the route does not take.
+func (v *vocabulary) refuseUnknown(pairs []pair) error {
+	var unknown []string
+	for _, pair := range pairs {
+		if _, known := v.lookup(pair.name); !known {
+			unknown = append(unknown, pair.name)
+		}
+	}
+	if unknown == nil {
+		return nil
+	}
+	slices.Sort(unknown)
+	unknown = slices.Compact(unknown)
+	var accepted []string
+	for _, name := range slices.Sorted(maps.Keys(v.query)) {
+		accepted = append(accepted, v.query[name].shownName())
+	}
+	first := unknown[0]
+	message := fmt.Sprintf("unknown parameter %s.%s", quote(first), suggest(first, accepted))
+	if reason, known := v.route.Elsewhere[first]; known {
+		message = fmt.Sprintf("%s is not taken here: %s.", first, reason)
+	}
+	for _, other := range unknown[1:min(len(unknown), 10)] {
+		message += fmt.Sprintf(" Nor is %s taken.", quote(other))
+	}
+	if accepted == nil {
+		return core.FieldErrorf(first, "%s This route takes no parameters.", message)
+	}
+	return core.FieldErrorf(first, "%s This route takes: %s.", message, strings.Join(accepted, ", "))
+}
+
+type pair struct{ name, value string }
+
+// splitQuery differs from url.ParseQuery in taking a semicolon as text, and in naming the parameter
+// that cannot be decoded.
+func splitQuery(query string) (pairs []pair, err error) {
+	for part := range strings.SplitSeq(query, "&") {
+		if part == "" {
+			continue
+		}
+		rawName, rawValue, _ := strings.Cut(part, "=")
+		name, nameErr := url.QueryUnescape(rawName)
+		value, valueErr := url.QueryUnescape(rawValue)
+		if nameErr != nil || valueErr != nil {
+			return nil, core.FieldErrorf(rawName, "%s is not URL-encoded: write a %% as %%25", quote(part))
+		}
+		pairs = append(pairs, pair{name, strings.ToValidUTF8(value, "\uFFFD")})
+	}
+	return pairs, nil
+}
