@@ -24,6 +24,12 @@ func configure(size uint32) uint64 { return serve((*Plugin).configure, size) }
 //go:wasmexport mcpd_redaction
 func redaction(size uint32) uint64 { return serve((*Plugin).redact, size) }
 
+//go:wasmexport mcpd_scoring
+func scoring(size uint32) uint64 { return serve((*Plugin).score, size) }
+
+//go:wasmexport mcpd_custom_facets
+func customFacets(size uint32) uint64 { return serve((*Plugin).facetValues, size) }
+
 func serve(handle handler, size uint32) uint64 {
 	// Nothing else gives the garbage collector a turn: a module runs only while it is being called.
 	runtime.Gosched()

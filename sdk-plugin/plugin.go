@@ -25,7 +25,9 @@ type Plugin struct {
 	Version     string
 	Description string
 
-	Rules []Rule
+	Rules   []Rule
+	Scorers []Scorer
+	Facets  []Facet
 
 	// Configure, if set, runs before anything else, and may change the plugin. Settings is the
 	// plugin's JSON object from the server's config file, or {}. An error stops the plugin from loading.
@@ -47,6 +49,8 @@ func (p *Plugin) configure(settings string) (wire.Record, error) {
 	}
 	manifest := &wire.Manifest{Version: p.Version, Description: p.Description}
 	p.declareRules(manifest)
+	p.declareScorers(manifest)
+	p.declareFacets(manifest)
 	return manifest, nil
 }
 

@@ -31,6 +31,8 @@ type Manifest struct {
 	Description string
 	Abilities   []string
 	Rules       []Rule
+	Scorers     []Scorer
+	Facets      []Facet
 }
 
 // Fields implements Record.
@@ -39,4 +41,6 @@ func (m *Manifest) Fields(c *Codec) {
 	c.Text(2, &m.Description)
 	c.Texts(3, &m.Abilities)
 	List(c, 4, &m.Rules)
+	List(c, 5, &m.Scorers)
+	List(c, 6, &m.Facets)
 }

@@ -1,0 +1,58 @@
+package wire
+
+// Scorer declares one way of scoring a run. The SDK's Scorer explains the fields.
+type Scorer struct {
+	ID, Description       string
+	Reads                 []string
+	OnDemand, NeedsConfig bool
+	Min, Max              float64
+}
+
+// Fields implements Record.
+func (s *Scorer) Fields(c *Codec) {
+	c.Text(1, &s.ID)
+	c.Text(2, &s.Description)
+	c.Texts(3, &s.Reads)
+	c.Bool(4, &s.OnDemand)
+	c.Bool(5, &s.NeedsConfig)
+	c.Float(6, &s.Min)
+	c.Float(7, &s.Max)
+}
+
+// ScoreRequest is the request of the scoring ability.
+type ScoreRequest struct {
+	Run     Run
+	Scorers []string
+	// Config is the caller's JSON object, when scores are asked for on demand.
+	Config string
+}
+
+// Fields implements Record.
+func (r *ScoreRequest) Fields(c *Codec) {
+	c.Record(1, &r.Run)
+	c.Texts(2, &r.Scorers)
+	c.Text(3, &r.Config)
+}
+
+// Score is what a scorer makes of a run.
+type Score struct {
+	Value float64
+	// Label is a word such as "pass", and Reason a sentence for whoever reads the score.
+	Label, Reason string
+	// Skipped says that the run cannot be scored, and Reason then says why.
+	Skipped bool
+}
+
+// Fields implements Record.
+func (s *Score) Fields(c *Codec) {
+	c.Float(1, &s.Value)
+	c.Text(2, &s.Label)
+	c.Text(3, &s.Reason)
+	c.Bool(4, &s.Skipped)
+}
+
+// Scores is the reply of the scoring ability: one for each scorer asked, in the same order.
+type Scores []Score
+
+// Fields implements Record.
+func (s *Scores) Fields(c *Codec) { List(c, 1, (*[]Score)(s)) }
