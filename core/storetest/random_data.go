@@ -1,0 +1,179 @@
+package storetest
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/jsonwalk"
+)
+
+// dice draws records and questions from small sets, so that rewrites, ties and matches are common.
+type dice struct{ *rand.Rand }
+
+const (
+	randomTraces = 14
+	randomSpans  = 6
+)
+
+var (
+	vocabulary = []string{"refund", "Refunds", "Leeds", "depot", "résumé", "INV-40122", "40122", "退款还没到", "款", "مرحبا", "step"}
+	searches   = append([]string{"resume", "退款", "depot-leeds", "absent", "*", "content"}, vocabulary...)
+	// labelValues holds what records carry and what filters ask for.
+	labelValues = map[string][]string{
+		"name": {"step", "agent", "Leeds depot"}, "kind": {"agent_run", "model_generation", "tool_call", "generic"},
+		"status": {"ok", "ok", "error", "cancelled", "unset"}, "tag": {"vip", "eu", "beta"},
+		"model": {"gpt-4o", "gpt-4o-2024-08-06", "house"}, "provider": {"openai", "local"}, "entity_name": {"triage", "lookup"},
+		"service_name": {"shop", "ship"}, "environment": {"live", "test"}, "session_id": {"s1", "s2", "s3"},
+		"user_id": {"u1", "u2", "u3", "u4", "u5", "u6"}, "release": {"1.0", "1.1"},
+		"scorer_id": {"tone", "facts"}, "facet.tier": {"gold", "free"},
+	}
+	spanKeys = []string{"name", "kind", "status", "model", "provider", "entity_name", "tag", "service_name"}
+	runKeys  = append([]string{"environment", "session_id", "user_id", "release", "scorer_id", "facet.tier"}, spanKeys...)
+)
+
+func pick[T any](d dice, from ...T) T { return from[d.IntN(len(from))] }
+
+// maybe returns value once in n times, and otherwise nothing.
+func maybe[T any](d dice, n int, value T) (nothing T) {
+	if d.oneIn(n) {
+		return value
+	}
+	return nothing
+}
+
+func (d dice) oneIn(n int) bool        { return d.IntN(n) == 0 }
+func (d dice) trace() int              { return 1 + d.IntN(randomTraces) }
+func (d dice) moment() int             { return 500 * d.IntN(10) }
+func (d dice) label(key string) string { return pick(d, labelValues[key]...) }
+
+// fraction is exact in binary, so sums of it do not depend on their order.
+func (d dice) fraction() float64 { return float64(d.IntN(5)) / 4 }
+
+func (d dice) spanOf(trace int) int { return 10*trace + 1 + d.IntN(randomSpans) }
+
+func (d dice) phrase(from []string, most int) string {
+	picked := make([]string, 1+d.IntN(most))
+	for i := range picked {
+		picked[i] = pick(d, from...)
+	}
+	return strings.Join(picked, " ")
+}
+
+func (d dice) payload() core.Payload {
+	text := d.phrase(vocabulary, 2)
+	return core.SentPayload(pick(d, "", text, `{"content":`+jsonwalk.Quote(`{"depot":`+jsonwalk.Quote(text)+`}`)+`}`,
+		conversation(strings.Fields(d.phrase(vocabulary, 4))...)))
+}
+
+func (d dice) correlation() (c core.Correlation) {
+	for i, key := range core.CorrelationKeys {
+		if labelValues[key] != nil {
+			*c.Fields()[i] = maybe(d, 3, d.label(key))
+		}
+	}
+	return c
+}
+
+func (d dice) span() core.Span {
+	trace, start := d.trace(), d.moment()
+	s := span(trace, d.spanOf(trace), pick(d, 0, d.spanOf(trace), d.spanOf(trace), d.spanOf(trace)),
+		during(start, start+d.moment()), named(d.label("name")), by(maybe(d, 2, d.label("model"))), within(d.correlation()))
+	if d.oneIn(2) {
+		uses(d.Int64N(4), d.Int64N(4))(&s)
+		if !d.oneIn(4) {
+			costs(d.fraction())(&s)
+			s.Cost.Currency = pick(d, core.USD, core.USD, core.USD, "EUR")
+		}
+	}
+	s.Kind, s.Status, s.IsEvent = core.SpanKind(d.label("kind")), core.Status(d.label("status")), d.oneIn(15)
+	s.Provider, s.EntityName = maybe(d, 3, d.label("provider")), maybe(d, 3, d.label("entity_name"))
+	s.Tags = maybe(d, 3, []string{d.label("tag")})
+	s.Input, s.Output, s.Attributes = d.payload(), d.payload(), maybe(d, 4, d.payload())
+	if d.oneIn(5) {
+		running(&s)
+	}
+	return s
+}
+
+// record draws a span, or one of the other signals with any kind of target.
+func (d dice) record() any {
+	id, ms, c := fmt.Sprint(d.IntN(6)), d.moment(), d.correlation()
+	trace := pick(d, 0, d.trace(), d.trace())
+	target := maybe(d, 2, spanID(d.spanOf(d.trace())))
+	switch d.IntN(10) {
+	case 0:
+		return logLine(id, trace, ms, d.phrase(vocabulary, 2), func(l *core.LogRecord) {
+			l.SpanID, l.Correlation, l.Level, l.Fields = target, c, d.level(), d.payload()
+		})
+	case 1:
+		return score(id, trace, d.label("scorer_id"), d.fraction(), func(s *core.Score) { s.SpanID, s.Correlation, s.Timestamp = target, c, at(ms) })
+	case 2:
+		return thumbs(id, trace, func(f *core.Feedback) {
+			f.SpanID, f.Correlation, f.Timestamp, f.Kind, f.AuthorID = target, c, at(ms), d.feedbackKind(), maybe(d, 3, d.label("user_id"))
+		})
+	case 3:
+		m := d.point()
+		m.SpanID, m.Correlation = target, c
+		return m
+	}
+	return d.span()
+}
+
+func (d dice) level() core.LogLevel            { return pick[core.LogLevel](d, "debug", "info", "error") }
+func (d dice) feedbackKind() core.FeedbackKind { return pick[core.FeedbackKind](d, "thumbs", "rating") }
+
+// point draws from four series, each with its own labels and one point at a moment, as senders do.
+func (d dice) point() core.MetricPoint {
+	series, ms := d.IntN(4), d.moment()
+	shape := []func(*core.MetricPoint){counting(""), counting("a"), observing("", d.Int64N(3), d.Int64N(3)), observing("b", d.Int64N(3), d.Int64N(3))}[series]
+	return point(fmt.Sprint(series, "@", ms), ms, float64(d.IntN(20)), shape, func(m *core.MetricPoint) {
+		m.TraceID, m.Labels = traceID((series+ms/500)%3), map[string]string{"host": fmt.Sprint(series % 2), "shape": fmt.Sprint(series / 2)}
+	})
+}
+
+func (d dice) search() string { return maybe(d, 2, d.phrase(searches, 3)) }
+
+func (d dice) window() core.Window {
+	from := d.moment()
+	return core.Window{From: maybe(d, 4, at(from)), To: maybe(d, 4, at(from+500+d.moment()))}
+}
+
+func (d dice) traceIDs() []core.TraceID {
+	return maybe(d, 8, []core.TraceID{traceID(d.trace()), traceID(d.trace())})
+}
+
+func (d dice) target() core.Target {
+	return core.Target{TraceID: maybe(d, 4, traceID(d.trace())), SpanID: maybe(d, 10, spanID(d.spanOf(d.trace()))), Window: d.window()}
+}
+
+func (d dice) conditions(keys []string) (conditions []core.Condition) {
+	for d.oneIn(3) {
+		key := pick(d, keys...)
+		conditions = append(conditions, core.Where(key, d.label(key), d.label(key)))
+	}
+	return conditions
+}
+
+func (d dice) ranges(sorts ...core.Sort) []core.Range {
+	sort := pick(d, sorts...)
+	bound := map[core.Sort]int64{
+		core.SortDuration: int64(d.moment()) * int64(time.Millisecond), core.SortCost: core.FloatKey(d.fraction()), core.SortTokens: d.Int64N(8),
+	}[sort]
+	return maybe(d, 5, []core.Range{pick(d, core.Range{Sort: sort, Low: bound, High: math.MaxInt64}, core.Range{Sort: sort, High: bound})})
+}
+
+func (d dice) page(sorts ...core.Sort) core.Page {
+	return core.Page{Sort: pick(d, sorts...), Ascending: d.oneIn(2), Limit: pick(d, 3, 8, 100)}
+}
+
+func (d dice) grouping(keys []string, measures ...string) core.Grouping {
+	by := core.Grouping{Bucket: pick(d, 0, time.Second, 7*time.Second), Measure: pick(d, append(measures, "")...), Quantiles: d.oneIn(2)}
+	for _, i := range d.Perm(len(keys))[:d.IntN(min(len(keys), 2)+1)] {
+		by.By = append(by.By, keys[i])
+	}
+	return by
+}
