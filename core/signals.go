@@ -64,6 +64,8 @@ type Score struct {
 	Metadata      Payload     `json:"metadata,omitzero"`
 	Timestamp     Time        `json:"timestamp"`
 	Correlation   Correlation `json:"correlation"`
+	// ReceivedAt is read only in a Batch that is Copied.
+	ReceivedAt Time `json:"-"`
 }
 
 // Feedback is what a person said of a run or a step.
@@ -79,6 +81,8 @@ type Feedback struct {
 	Timestamp   Time         `json:"timestamp"`
 	Metadata    Payload      `json:"metadata,omitzero"`
 	Correlation Correlation  `json:"correlation"`
+	// ReceivedAt is read only in a Batch that is Copied.
+	ReceivedAt Time `json:"-"`
 }
 
 // AuditEntry records that someone read payloads or deleted data. It holds no payload and no plain user id.
@@ -110,6 +114,10 @@ type Batch struct {
 	// Derived marks what was computed from stored runs. Records whose run has been deleted in the
 	// meantime are dropped, so that they cannot bring part of it back.
 	Derived bool `json:"-"`
+	// Copied marks records from another store. Each keeps its own ReceivedAt, and a run arrives when
+	// the latest of its records did, so that retention and scoring carry on where they were.
+	// Only the stores that can be migrated into honour it.
+	Copied bool `json:"-"`
 }
 
 // Len counts the signals that a sender supplied.

@@ -3,7 +3,6 @@ package storetest
 import (
 	"context"
 	"encoding/json"
-	"maps"
 	"reflect"
 	"slices"
 	"sync"
@@ -93,8 +92,14 @@ func (m *Model) Write(_ context.Context, batch *core.Batch) error {
 	m.keys[batch.IngestKey] = true
 	b, now := clone(*batch), m.tick()
 
+	arrival := func(own core.Time) core.Time {
+		if batch.Copied {
+			return own
+		}
+		return now
+	}
 	for _, s := range b.Spans {
-		m.trace(s.Correlation.Project, s.TraceID).putSpan(s, now)
+		m.trace(s.Correlation.Project, s.TraceID).putSpan(s, arrival(s.ReceivedAt))
 	}
 	// target returns nil for a derived record whose run is gone.
 	target := func(project string, id core.TraceID) *trace {
@@ -104,21 +109,21 @@ func (m *Model) Write(_ context.Context, batch *core.Batch) error {
 		return nil
 	}
 	for _, l := range b.Logs {
-		l.ReceivedAt = now
-		target(l.Correlation.Project, l.TraceID).put(signalKey{"log", l.LogID}, signal{&l, l.SpanID, now})
+		l.ReceivedAt = arrival(l.ReceivedAt)
+		target(l.Correlation.Project, l.TraceID).put(signalKey{"log", l.LogID}, signal{&l, l.SpanID, l.ReceivedAt})
 	}
 	for _, p := range b.Metrics {
-		target(p.Correlation.Project, p.TraceID).put(signalKey{"point", p.MetricID}, signal{&p, p.SpanID, now})
+		target(p.Correlation.Project, p.TraceID).put(signalKey{"point", p.MetricID}, signal{&p, p.SpanID, arrival(p.ReceivedAt)})
 	}
-	for _, s := range b.Scores {
-		target(s.Correlation.Project, s.TraceID).put(signalKey{"score", s.ScoreID}, signal{&s, s.SpanID, now})
+	for i, s := range b.Scores {
+		target(s.Correlation.Project, s.TraceID).put(signalKey{"score", s.ScoreID}, signal{&s, s.SpanID, arrival(batch.Scores[i].ReceivedAt)})
 	}
-	for _, f := range b.Feedback {
-		target(f.Correlation.Project, f.TraceID).put(signalKey{"feedback", f.FeedbackID}, signal{&f, f.SpanID, now})
+	for i, f := range b.Feedback {
+		target(f.Correlation.Project, f.TraceID).put(signalKey{"feedback", f.FeedbackID}, signal{&f, f.SpanID, arrival(batch.Feedback[i].ReceivedAt)})
 	}
 	for _, f := range clone(batch.Facets) {
 		if t := target(f.Project, f.TraceID); t != nil {
-			t.facets[f.Plugin], t.arrived, t.changed = f, now, now
+			t.facets[f.Plugin], t.arrived, t.changed = f, max(t.arrived, arrival(0)), max(t.changed, arrival(0))
 		}
 	}
 	for _, entry := range batch.Audit {
@@ -142,7 +147,7 @@ func (t *trace) putSpan(s core.Span, now core.Time) {
 	s.ReceivedAt, s.IsBilled = old.ReceivedAt, false
 	if !known || rollup.Supersedes(s.EndTime, old.EndTime) && !reflect.DeepEqual(s, old) {
 		s.ReceivedAt = now
-		t.spans[s.SpanID], t.arrived, t.changed, t.spansAt = s, now, now, now
+		t.spans[s.SpanID], t.arrived, t.changed, t.spansAt = s, max(t.arrived, now), max(t.changed, now), max(t.spansAt, now)
 	}
 }
 
@@ -150,107 +155,13 @@ func (t *trace) put(key signalKey, s signal) {
 	if t == nil {
 		return
 	}
-	t.signals[key], t.arrived = s, s.arrived
+	t.signals[key], t.arrived = s, max(t.arrived, s.arrived)
 	if key.inRow() {
-		t.changed = s.arrived
+		t.changed = max(t.changed, s.arrived)
 	}
 }
 
 func (k signalKey) inRow() bool { return k.kind == "score" || k.kind == "feedback" }
-
-// remove deletes the trace's signals that are doomed, and counts them.
-func (m *Model) remove(t *trace, deleted *core.Deleted, doomed func(signal) bool) {
-	counts := map[string]*int{"log": &deleted.Logs, "point": &deleted.Metrics, "score": &deleted.Scores, "feedback": &deleted.Feedback}
-	for key, s := range t.signals {
-		if doomed(s) {
-			delete(t.signals, key)
-			if *counts[key.kind]++; key.inRow() {
-				t.changed = m.tick()
-			}
-		}
-	}
-}
-
-func (m *Model) removeTrace(t *trace, deleted *core.Deleted) {
-	m.remove(t, deleted, func(signal) bool { return true })
-	deleted.Traces += min(len(t.spans), 1)
-	deleted.Spans += len(t.spans)
-	delete(m.traces, t.traceKey)
-}
-
-func (m *Model) removeRun(t *trace, deleted *core.Deleted) {
-	m.removeTrace(t, deleted)
-	m.remove(m.trace(t.project, core.TraceID{}), deleted, func(s signal) bool {
-		_, ofRun := t.spans[s.span]
-		return ofRun
-	})
-}
-
-// erase visits each of a project's traces once for each pass, and notes that a purge is owed.
-func (m *Model) erase(project string, passes ...func(*trace, *core.Deleted)) (deleted core.Deleted, err error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for _, pass := range passes {
-		for _, t := range m.tracesOf(project) {
-			pass(t, &deleted)
-		}
-	}
-	if deleted.Total() > 0 && m.purge.PendingSince == 0 {
-		m.purge.PendingSince = m.tick()
-	}
-	return deleted, nil
-}
-
-func (m *Model) tracesOf(project string) []*trace {
-	return slices.DeleteFunc(slices.Collect(maps.Values(m.traces)), func(t *trace) bool { return t.project != project })
-}
-
-// DeleteRun implements core.Eraser.
-func (m *Model) DeleteRun(_ context.Context, project string, id core.TraceID) (core.Deleted, error) {
-	return m.erase(project, func(t *trace, deleted *core.Deleted) {
-		if t.id == id && !id.IsZero() {
-			m.removeRun(t, deleted)
-		}
-	})
-}
-
-// DeleteSubject implements core.Eraser.
-func (m *Model) DeleteSubject(_ context.Context, project string, userIDs []string) (core.Deleted, error) {
-	isSubject := func(l core.Label) bool { return l.Key == core.LabelSubject && slices.Contains(userIDs, l.Value) }
-	return m.erase(project, func(t *trace, deleted *core.Deleted) {
-		if run, _, _ := t.run(); slices.ContainsFunc(run.Labels, isSubject) {
-			m.removeRun(t, deleted)
-		}
-	}, func(t *trace, deleted *core.Deleted) {
-		m.remove(t, deleted, func(s signal) bool { return slices.ContainsFunc(s.record.AppendLabels(nil), isSubject) })
-	})
-}
-
-// Expire implements core.Eraser.
-func (m *Model) Expire(_ context.Context, project string, before core.Time) (core.Deleted, error) {
-	return m.erase(project, func(t *trace, deleted *core.Deleted) {
-		if t.id.IsZero() {
-			m.remove(t, deleted, func(s signal) bool { return s.arrived < before })
-		} else if t.arrived < before {
-			m.removeTrace(t, deleted)
-		}
-	})
-}
-
-// Purge implements core.Eraser.
-func (m *Model) Purge(context.Context) error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.purge = core.PurgeState{LastPurge: m.tick()}
-	return nil
-}
-
-// PurgeState implements core.Eraser.
-func (m *Model) PurgeState(context.Context) (core.PurgeState, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.purge, nil
-}
 
 // State implements core.Coordinator.
 func (m *Model) State(_ context.Context, key string) ([]byte, error) {
