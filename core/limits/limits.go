@@ -16,4 +16,11 @@ const (
 	QueryWords = 512
 	// Tallies bounds the groups times the stretches of time in one aggregate.
 	Tallies = 200_000
+	// FacetValues bounds the different values of a plugin's facet in one project, so that a facet made
+	// of an id by mistake stays small. With the mark that it is met, discovery can list them all at once.
+	FacetValues = 999
+	// FacetValuesOfRun bounds the values that one run has under one facet.
+	FacetValuesOfRun = 100
+	// ScoredRuns bounds the runs that one request has scored on demand.
+	ScoredRuns = 500
 )
