@@ -24,3 +24,17 @@ const (
 	// ScoredRuns bounds the runs that one request has scored on demand.
 	ScoredRuns = 500
 )
+
+// What a plugin may use.
+const (
+	// PluginFileBytes bounds a .wasm file. One in Go with JSON and regular expressions has about 4 MiB.
+	PluginFileBytes = 32 << 20
+	// PluginMemoryBytes bounds the memory of each running copy of a plugin.
+	PluginMemoryBytes = 128 << 20
+	// PluginRequestBytes bounds one request, which a plugin must hold a few times over.
+	PluginRequestBytes = 16 << 20
+	// PluginReplyBytes bounds one reply.
+	PluginReplyBytes = 4 << 20
+	// PluginRules bounds a plugin's redaction rules.
+	PluginRules = 1000
+)

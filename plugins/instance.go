@@ -1,0 +1,186 @@
+package plugins
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/sys"
+
+	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/sdk-plugin/wire"
+)
+
+const (
+	defaultDeadline = 2 * time.Second
+	// bytesPerDeadline is how much of a request earns the deadline once more, up to mostDeadlines.
+	bytesPerDeadline = 256 << 10
+	mostDeadlines    = 15
+	// bloatedBytes is the memory past which a copy is thrown away, since memory never shrinks.
+	bloatedBytes = 32 << 20
+	// outputBytes is how much is kept of what a plugin prints in one call, or says of an error.
+	outputBytes = 4 << 10
+)
+
+// instance is one running copy of a plugin. It serves one caller at a time.
+type instance struct {
+	module   api.Module
+	buffer   api.Function
+	entries  map[string]api.Function
+	manifest string
+	deadline time.Duration
+	output   output
+	// broken is set by a trap or a timeout, after which the copy's memory cannot be trusted.
+	broken bool
+}
+
+// output keeps the start of what a plugin prints.
+type output struct {
+	kept []byte
+	to   io.Writer
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	o.kept = append(o.kept, p[:min(len(p), outputBytes-len(o.kept))]...)
+	return len(p), nil
+}
+
+func (o *output) flush() {
+	if o.to != nil && len(o.kept) > 0 {
+		_, _ = o.to.Write(o.kept) // a lost debugging line must not fail the call
+	}
+	o.kept = o.kept[:0]
+}
+
+type instanceKey struct{}
+
+func logFromGuest(ctx context.Context, guest api.Module, address, size uint32) {
+	if line, ok := guest.Memory().Read(address, min(size, outputBytes)); ok {
+		_, _ = fmt.Fprintf(&ctx.Value(instanceKey{}).(*instance).output, "%s\n", line)
+	}
+}
+
+// instantiate starts a copy and gives it its settings. It has seen no sender's text yet, so its
+// own words may go into the error.
+func (m *module) instantiate(settings string, options Options) (*instance, error) {
+	in := &instance{deadline: cmp.Or(options.Deadline, defaultDeadline), output: output{to: options.Output}}
+	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").
+		WithStdout(&in.output).WithStderr(&in.output)
+	ctx, cancel := in.begin(0)
+	defer cancel()
+	var err error
+	if in.module, err = m.runtime.InstantiateModule(ctx, m.compiled, config); err != nil {
+		defer in.output.flush()
+		return nil, fmt.Errorf("it does not start: %s", in.trapped(ctx, err).inFull())
+	}
+	in.buffer, in.entries = in.module.ExportedFunction(wire.Buffer), map[string]api.Function{}
+	for _, entry := range entryNames() {
+		in.entries[entry] = in.module.ExportedFunction(wire.ExportPrefix + entry)
+	}
+	var failure *Failure
+	if in.manifest, failure = in.call(wire.Configure, []byte(settings)); failure != nil {
+		in.close()
+		if failure.Reason == reportedError {
+			return nil, fmt.Errorf("it refuses its settings: %s", printable(failure.Detail))
+		}
+		return nil, fmt.Errorf("it cannot be configured: %s", failure.inFull())
+	}
+	return in, nil
+}
+
+// begin makes the context of a call. It owes nothing to the client's, or a disconnect would kill the copy.
+func (in *instance) begin(requestBytes int) (context.Context, context.CancelFunc) {
+	allowed := in.deadline * time.Duration(min(1+requestBytes/bytesPerDeadline, mostDeadlines))
+	return context.WithTimeoutCause(context.WithValue(context.Background(), instanceKey{}, in), allowed,
+		fmt.Errorf("it ran past its deadline of %s", allowed))
+}
+
+const reportedError = "it panicked or reported an error"
+
+// call returns the record that the plugin replied with.
+func (in *instance) call(entry string, request []byte) (string, *Failure) {
+	if len(request) > limits.PluginRequestBytes {
+		return "", &Failure{Reason: fmt.Sprintf("the request is over the limit of %d MiB", limits.PluginRequestBytes>>20)}
+	}
+	if in.entries[entry] == nil {
+		return "", &Failure{Reason: "it does not export " + wire.ExportPrefix + entry}
+	}
+	ctx, cancel := in.begin(len(request))
+	defer cancel()
+	defer in.output.flush()
+
+	stack := []uint64{uint64(len(request))}
+	if err := in.buffer.CallWithStack(ctx, stack); err != nil {
+		return "", in.trapped(ctx, err)
+	}
+	if !in.module.Memory().Write(uint32(stack[0]), request) {
+		return "", &Failure{Reason: "its buffer lies outside its memory"}
+	}
+	stack[0] = uint64(len(request))
+	if err := in.entries[entry].CallWithStack(ctx, stack); err != nil {
+		return "", in.trapped(ctx, err)
+	}
+	return in.reply(uint32(stack[0]>>32), uint32(stack[0]))
+}
+
+func (in *instance) reply(address, size uint32) (string, *Failure) {
+	reply, inBounds := in.module.Memory().Read(address, size)
+	switch {
+	case !inBounds:
+		return "", &Failure{Reason: "its reply lies outside its memory"}
+	case size > limits.PluginReplyBytes:
+		return "", &Failure{Reason: fmt.Sprintf("its reply is over the limit of %d MiB", limits.PluginReplyBytes>>20)}
+	case size > 0 && reply[0] == wire.StatusOK:
+		return string(reply[1:]), nil
+	case size > 0 && reply[0] == wire.StatusFailed:
+		return "", &Failure{Reason: reportedError, Detail: string(reply[1:min(size, outputBytes)])}
+	}
+	return "", &Failure{Reason: "its reply has no status"}
+}
+
+func (in *instance) trapped(ctx context.Context, err error) *Failure {
+	in.broken = true
+	failure := &Failure{Detail: string(in.output.kept)}
+	var exit *sys.ExitError
+	switch {
+	case ctx.Err() != nil:
+		failure.Reason = context.Cause(ctx).Error()
+	case strings.Contains(failure.Detail, "out of memory"):
+		failure.Reason = fmt.Sprintf("it used up its %d MiB of memory", limits.PluginMemoryBytes>>20)
+	case errors.As(err, &exit):
+		failure.Reason = "it exited"
+	default:
+		// The lines after the first are a stack trace.
+		failure.Reason = "it crashed: " + printable(err.Error())
+	}
+	return failure
+}
+
+func (f *Failure) inFull() string {
+	if f.Detail == "" {
+		return f.Reason
+	}
+	return f.Reason + ": " + printable(f.Detail)
+}
+
+// printable returns the first line of a plugin's words, without what could steer a terminal.
+func printable(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, line)
+}
+
+func (in *instance) reusable() bool { return !in.broken && in.module.Memory().Size() <= bloatedBytes }
+
+func (in *instance) close() { _ = in.module.Close(context.Background()) }

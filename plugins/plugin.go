@@ -1,0 +1,220 @@
+// Package plugins runs WebAssembly plugins under wazero: it loads them, keeps them within their
+// limits, and follows a folder of them as it changes. docs/plugin-abi.md has the interface.
+package plugins
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/plugins/bundled"
+	"github.com/mcpd/mcpd/sdk-plugin/wire"
+)
+
+// Plugin is one version of a plugin with its settings. It is safe for concurrent use, and goes on
+// answering after a reload has replaced it.
+type Plugin struct {
+	Name   string
+	SHA256 string
+	// Fingerprint differs whenever the name, the module or the settings do.
+	Fingerprint string
+	Bundled     bool
+	wire.Manifest
+
+	pool     *pool
+	counters counters
+}
+
+// Options say how to run one plugin.
+type Options struct {
+	// Settings is a JSON object, or empty.
+	Settings json.RawMessage
+	// CacheDir keeps compiled code between starts. Empty means no cache.
+	CacheDir string
+	// Output, if set, receives the start of what the plugin prints in each call. That may hold
+	// unredacted text, so a server leaves it unset.
+	Output io.Writer
+	// Deadline is the time allowed for a small call; a larger one gets more. Zero means two seconds.
+	Deadline time.Duration
+}
+
+// abilities maps each known ability to the check of what a manifest declares for it.
+var abilities = map[string]func(context.Context, *Plugin) error{}
+
+const (
+	extension  = ".wasm"
+	noSettings = "{}"
+)
+
+var validName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)
+
+// LoadFile loads one plugin, named after its file. The caller closes it.
+func LoadFile(ctx context.Context, path string, options Options) (*Plugin, error) {
+	code, err := readModule(path)
+	if err != nil {
+		return nil, err
+	}
+	return load(ctx, nameOf(path), code, options)
+}
+
+func nameOf(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+func readModule(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > limits.PluginFileBytes:
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", limits.PluginFileBytes>>20)
+	}
+	return os.ReadFile(path)
+}
+
+func load(ctx context.Context, name string, code []byte, options Options) (*Plugin, error) {
+	if !validName.MatchString(name) {
+		return nil, fmt.Errorf("%q cannot name a plugin: give the file a name of up to 64 letters, digits, dots, dashes and underscores", name)
+	}
+	p, err := newPlugin(name, hashOf(code), func() ([]byte, error) { return code, nil }, options)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.start(ctx)
+}
+
+// loadBundled compiles nothing if it can help it: without settings the manifest is known, and only
+// a redactor has to be ready before its first call.
+func loadBundled(ctx context.Context, b bundled.Plugin, options Options) (*Plugin, error) {
+	build, err := b.Build()
+	if err != nil {
+		return nil, err
+	}
+	p, err := newPlugin(b.Name, build.SHA256, b.Code, options)
+	if err != nil {
+		return nil, err
+	}
+	p.Bundled = true
+	if err := wire.Decode(string(build.Manifest), &p.Manifest); err != nil {
+		return nil, err
+	}
+	if b.NeedsSettings || p.pool.settings != noSettings || p.Has(wire.Redaction) {
+		return p, p.start(ctx)
+	}
+	return p, p.checkManifest(ctx)
+}
+
+func newPlugin(name, hash string, code func() ([]byte, error), options Options) (*Plugin, error) {
+	settings := noSettings
+	if len(options.Settings) > 0 {
+		var compact bytes.Buffer
+		if json.Compact(&compact, options.Settings) != nil || compact.Bytes()[0] != '{' {
+			return nil, errors.New("its settings must be a JSON object")
+		}
+		settings = compact.String()
+	}
+	return &Plugin{
+		Name:        name,
+		SHA256:      hash,
+		Fingerprint: hashOf([]byte(name + "\x00" + hash + settings)),
+		pool:        newPool(hash, code, settings, options),
+	}, nil
+}
+
+func hashOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// start runs the plugin for the first time, and closes it if anything is wrong with it.
+func (p *Plugin) start(ctx context.Context) (err error) {
+	if p.Manifest, err = p.pool.manifest(ctx); err == nil {
+		err = p.checkManifest(ctx)
+	}
+	if err != nil {
+		p.Close()
+	}
+	return err
+}
+
+func (p *Plugin) checkManifest(ctx context.Context) error {
+	if len(p.Abilities) == 0 {
+		return errors.New("it declares no ability: in Go, call sdk.Register from init, with at least one rule, scorer or facet")
+	}
+	if len(p.Rules) > 0 && !p.Has(wire.Redaction) {
+		return fmt.Errorf("it declares rules but not the ability %q", wire.Redaction)
+	}
+	for _, ability := range p.Abilities {
+		check, known := abilities[ability]
+		if !known {
+			return fmt.Errorf("it declares the unknown ability %q", ability)
+		}
+		if err := check(ctx, p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Has reports whether the plugin has an ability.
+func (p *Plugin) Has(ability string) bool { return slices.Contains(p.Abilities, ability) }
+
+// Call sends request to one of the plugin's abilities, and decodes the answer into reply.
+//
+// The error is a *Failure if the plugin ran and went wrong, and core.ErrUnavailable if it could not
+// be run. Cancelling ctx ends the wait for a free copy of the plugin, but not a call under way.
+func (p *Plugin) Call(ctx context.Context, ability string, request, reply wire.Record) error {
+	in, err := p.pool.acquire(ctx)
+	if err != nil {
+		p.counters.fail(err.Error())
+		return core.Errorf(core.ErrUnavailable, "the plugin %s cannot be run: %v", p.Name, err)
+	}
+	defer p.pool.release(in)
+
+	began := time.Now()
+	answer, failure := in.call(ability, wire.Append(nil, request))
+	p.counters.call(time.Since(began))
+	if failure != nil {
+		return p.failed(failure)
+	}
+	if err := wire.Decode(answer, reply); err != nil {
+		return p.Reject("its reply is a " + err.Error())
+	}
+	return nil
+}
+
+// Reject counts a reply that was well formed but unacceptable, and returns it as a *Failure.
+func (p *Plugin) Reject(reason string) error { return p.failed(&Failure{Reason: reason}) }
+
+func (p *Plugin) failed(failure *Failure) error {
+	failure.Plugin = p.Name
+	p.counters.fail(failure.Reason)
+	return failure
+}
+
+// Close frees the plugin's memory and compiled code, at once or when the calls under way end.
+func (p *Plugin) Close() { p.pool.retire(0) }
+
+// Failure is a call in which a plugin went wrong.
+type Failure struct {
+	Plugin string
+	// Reason is in the host's words, and safe to log.
+	Reason string
+	// Detail is in the plugin's words. It may quote the text that the plugin was given: never log it.
+	Detail string
+}
+
+func (f *Failure) Error() string { return "the plugin " + f.Plugin + " failed: " + f.Reason }

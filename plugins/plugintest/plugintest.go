@@ -1,0 +1,72 @@
+// Package plugintest builds and loads real plugins for tests.
+package plugintest
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/mcpd/mcpd/plugins"
+	"github.com/mcpd/mcpd/plugins/guest"
+)
+
+var (
+	building sync.Mutex
+	modules  = map[string][]byte{}
+)
+
+// CacheDir is shared by all tests and kept between them, as Go's build cache is.
+func CacheDir() string {
+	if dir := plugins.DefaultCacheDir(); dir != "" {
+		return dir + "-test"
+	}
+	return ""
+}
+
+// Code compiles the Go plugin in dir, a path from the repository's root such as
+// "testplugins/national-id". Each is compiled once for a test binary.
+func Code(t testing.TB, dir string) []byte {
+	t.Helper()
+	building.Lock()
+	defer building.Unlock()
+	if modules[dir] == nil {
+		_, thisFile, _, _ := runtime.Caller(0)
+		path := filepath.Join(t.TempDir(), "plugin.wasm")
+		require.NoError(t, guest.Build(t.Context(), filepath.Join(filepath.Dir(thisFile), "..", "..", dir), path))
+		code, err := os.ReadFile(path)
+		require.NoError(t, err)
+		modules[dir] = code
+	}
+	return modules[dir]
+}
+
+// Build returns the path of a file, alone in a new folder, that holds Code and is named after dir.
+func Build(t testing.TB, dir string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), filepath.Base(dir)+".wasm")
+	require.NoError(t, os.WriteFile(path, Code(t, dir), 0o600))
+	return path
+}
+
+// Load builds and loads a plugin for the length of a test. Settings may be empty.
+func Load(t testing.TB, dir, settings string) *plugins.Plugin {
+	t.Helper()
+	p, err := plugins.LoadFile(t.Context(), Build(t, dir), plugins.Options{Settings: []byte(settings), CacheDir: CacheDir()})
+	require.NoError(t, err)
+	t.Cleanup(p.Close)
+	return p
+}
+
+// Open opens a host for the length of a test, with the tests' cache.
+func Open(t testing.TB, config plugins.Config) *plugins.Host {
+	t.Helper()
+	config.CacheDir = CacheDir()
+	host, err := plugins.Open(t.Context(), config)
+	require.NoError(t, err)
+	t.Cleanup(host.Close)
+	return host
+}

@@ -1,0 +1,70 @@
+package plugins
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+const recordFile = "plugins.json"
+
+// record remembers the folder's plugins from one start to the next, by name, so that a redactor
+// cannot drop out unnoticed.
+type record map[string]recorded
+
+type recorded struct {
+	SHA256  string `json:"sha256"`
+	Redacts bool   `json:"redacts"`
+}
+
+// mayRedact is true of a plugin that never loaded, too: nobody knows what it was meant to do.
+func (r record) mayRedact(name string) bool {
+	last, known := r[name]
+	return last.Redacts || !known
+}
+
+func readRecord(dir string) (record, error) {
+	if dir == "" {
+		return record{}, nil
+	}
+	path := filepath.Join(dir, recordFile)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return record{}, nil
+	}
+	var r record
+	if err == nil {
+		err = json.Unmarshal(data, &r)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the list of redactors in %s (check the plugins folder, then delete this file): %w", path, err)
+	}
+	if r == nil {
+		return record{}, nil
+	}
+	return r, nil
+}
+
+func (r record) write(dir string) error {
+	if dir == "" {
+		return nil
+	}
+	path := filepath.Join(dir, recordFile)
+	if len(r) == 0 {
+		return os.RemoveAll(path)
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	draft, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(json.NewEncoder(draft).Encode(r), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
+}
