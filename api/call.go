@@ -39,8 +39,6 @@ type Call struct {
 	Started time.Time
 	// Status is the reply's, once it has begun.
 	Status int
-	// Audit is set by Touched. It lacks its id and time.
-	Audit *core.AuditEntry
 
 	server *Server
 	// values holds the parameters that were given, parsed.
@@ -50,10 +48,12 @@ type Call struct {
 	warnings []string
 }
 
-// Touched notes for the audit log that the call read or deleted count things. target is an id or
-// empty, never a user's text.
-func (c *Call) Touched(target string, count int) {
-	c.Audit = &core.AuditEntry{Project: c.Project, Action: c.Route.Audit, Actor: c.Caller.Name, Target: target, Count: count}
+// Touched notes for the audit log that the call read count things. target is an id or empty, never
+// a user's text.
+func (c *Call) Touched(target string, count int) { c.server.Audit.Note(c.auditEntry(target, count)) }
+
+func (c *Call) auditEntry(target string, count int) core.AuditEntry {
+	return core.AuditEntry{Project: c.Project, Action: c.Route.Audit, Actor: c.Caller.Name, Target: target, Count: count}
 }
 
 // ProjectHeader names the project of a request whose parameters and body name none.

@@ -77,6 +77,8 @@ type Capabilities struct {
 	Scoring              bool     `json:"scoring"`
 	CustomFacets         bool     `json:"custom_facets"`
 	Plugins              []Plugin `json:"plugins"`
+	PurgeWithinSeconds   float64  `json:"purge_within_seconds" doc:"A purge starts at most this long after a delete."`
+	RetentionDays        int      `json:"retention_days" doc:"How long this project's data is kept after it arrived. Zero is for ever."`
 	DefaultProject       string   `json:"default_project" doc:"The project of this caller's requests that name none."`
 }
 
@@ -135,6 +137,8 @@ func (s *Server) capabilityRoutes() []Route {
 		Handler: Replies(func(c *Call) (*Capabilities, error) {
 			capabilities := s.capabilities()
 			capabilities.DefaultProject = c.Project
+			capabilities.PurgeWithinSeconds = s.Keeper.PurgeDelay.Seconds()
+			capabilities.RetentionDays = s.Keeper.Retention.DaysFor(c.Project)
 			return capabilities, nil
 		}),
 	}, {

@@ -3,19 +3,21 @@ package api
 import (
 	"net/http"
 	"reflect"
+
+	"github.com/mcpd/mcpd/api/access"
 )
 
 // Scope is the right that a route asks of a key.
-type Scope string
+type Scope = access.Scope
 
 // Scopes.
 const (
 	// ScopeOpen needs no key.
 	ScopeOpen   Scope = ""
-	ScopeIngest Scope = "ingest"
-	ScopeRead   Scope = "read"
-	ScopeWrite  Scope = "write"
-	ScopeAdmin  Scope = "admin"
+	ScopeIngest       = access.Ingest
+	ScopeRead         = access.Read
+	ScopeWrite        = access.Write
+	ScopeAdmin        = access.Admin
 )
 
 // Route declares everything about one operation.

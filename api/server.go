@@ -37,6 +37,7 @@ type Config struct {
 	Plugins func() []Plugin
 	// Page serves "/" and everything under "/ui".
 	Page http.Handler
+	Operations
 }
 
 // Server answers every route.
@@ -53,6 +54,8 @@ type Server struct {
 func (s *Server) Routes() []Route {
 	return slices.Concat(
 		s.capabilityRoutes(),
+		s.erasureRoutes(),
+		s.operationRoutes(),
 		s.documentRoutes(),
 	)
 }
@@ -65,6 +68,7 @@ func New(config Config) *Server {
 	if s.Log == nil {
 		s.Log = hclog.NewNullLogger()
 	}
+	s.Operations.fillIn(s.Store)
 	s.draining, s.drain = context.WithCancel(context.Background())
 	s.document = sync.OnceValue(s.OpenAPI)
 	for _, route := range s.Routes() {

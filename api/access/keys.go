@@ -48,13 +48,16 @@ func Hash(key string) string {
 	return hashPrefix + hex.EncodeToString(digest[:])
 }
 
-// Keyring holds the keys of a server. The zero value has none, and lets everyone do everything.
-type Keyring struct{ holders []*holder }
-
-type holder struct {
-	digest []byte
-	Caller
+// Name returns what the audit log calls the holder of a key.
+func Name(key string) string {
+	digest := sha256.Sum256([]byte(key))
+	return nameOf(digest[:])
 }
+
+func nameOf(digest []byte) string { return fmt.Sprintf("key:%x", digest[:4]) }
+
+// Keyring holds the keys of a server. The zero value has none, and lets everyone do everything.
+type Keyring struct{ holders []*Holder }
 
 // NewKeyring checks the grants. While no key has the write scope, ingest keys have it.
 func NewKeyring(grants []Grant) (*Keyring, error) {
@@ -67,7 +70,7 @@ func NewKeyring(grants []Grant) (*Keyring, error) {
 		}
 		h := ring.find(digest)
 		if h == nil {
-			h = &holder{digest, Caller{Name: fmt.Sprintf("key:%x", digest[:4])}}
+			h = &Holder{Name: nameOf(digest), digest: digest}
 			ring.holders = append(ring.holders, h)
 		}
 		h.rights = append(h.rights, right{grant.Scope, grant.Project})
@@ -94,7 +97,7 @@ func digestOf(configured string) ([]byte, error) {
 }
 
 // find compares digests, and all of them, so its time says nothing of any key.
-func (k *Keyring) find(digest []byte) (found *holder) {
+func (k *Keyring) find(digest []byte) (found *Holder) {
 	for _, h := range k.holders {
 		if subtle.ConstantTimeCompare(h.digest, digest) == 1 {
 			found = h
@@ -113,9 +116,9 @@ var (
 )
 
 // Identify returns who sent the request.
-func (k *Keyring) Identify(r *http.Request) (*Caller, error) {
+func (k *Keyring) Identify(r *http.Request) (*Holder, error) {
 	if k.Len() == 0 {
-		return &Caller{Name: "anonymous", rights: []right{{scope: Admin}}}, nil
+		return &Holder{Name: "anonymous", rights: []right{{scope: Admin}}}, nil
 	}
 	key := presentedKey(r)
 	if key == "" {
@@ -126,7 +129,7 @@ func (k *Keyring) Identify(r *http.Request) (*Caller, error) {
 	if h == nil {
 		return nil, ErrUnknownKey
 	}
-	return &h.Caller, nil
+	return h, nil
 }
 
 func presentedKey(r *http.Request) string {

@@ -4,6 +4,12 @@ package limits
 const (
 	// BodyBytes bounds a request's body, before and after inflating.
 	BodyBytes = 64 << 20
+	// HeaderBytes bounds a request's address and headers together.
+	HeaderBytes = 1 << 20
+	// StallSeconds bounds how long a client may keep its request or its reply standing still.
+	StallSeconds = 20
+	// SlowestBytesPerSecond bounds from below the pace at which a client sends a body or takes a reply.
+	SlowestBytesPerSecond = 8 << 10
 	// Signals bounds the spans, logs, points, scores and feedback in one request.
 	Signals = 50_000
 	// Nesting bounds the depth of a request. A payload's own text that nests deeper is kept as a string.
