@@ -1,0 +1,103 @@
+// Command standard-scorers is the bundled plugin of pass-or-fail checks. They run on demand, and
+// by themselves only if the settings name them:
+//
+//	{"live": ["no_errors", "latency_budget"], "config": {"max_ms": 8000}}
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	sdk "github.com/mcpd/mcpd/sdk-plugin"
+)
+
+func init() {
+	sdk.Register(sdk.Plugin{Version: "1", Description: "Pass-or-fail checks of a run's answer, tools and budgets.", Configure: configure})
+}
+
+func main() {}
+
+type settings struct {
+	Live   []string        `json:"live"`
+	Config json.RawMessage `json:"config"`
+}
+
+// config is what the checks compare with. A request's config is laid over that of the settings.
+type config struct {
+	Needle        *string  `json:"needle"`
+	Expected      *string  `json:"expected"`
+	MaxMS         *float64 `json:"max_ms"`
+	MaxCost       *float64 `json:"max_cost"`
+	MaxToolCalls  *int     `json:"max_tool_calls"`
+	SpanKind      string   `json:"span_kind"`
+	SpanName      string   `json:"span_name"`
+	ToolName      string   `json:"tool_name"`
+	CaseSensitive bool     `json:"case_sensitive"`
+}
+
+// check is a scorer before it has its config.
+type check struct {
+	id, passesWhen string
+	reads          string
+	// needs names the config that it cannot do without, and has says whether that is there.
+	needs string
+	has   func(*config) bool
+	judge func(*sdk.Run, *config) sdk.Score
+}
+
+func configure(p *sdk.Plugin, text []byte) error {
+	var set settings
+	var standing config
+	if err := decode(text, &set); err != nil {
+		return err
+	}
+	if err := decode(set.Config, &standing); err != nil {
+		return err
+	}
+	var ids []string
+	for _, c := range checks {
+		live := slices.Contains(set.Live, c.id)
+		if live && c.has != nil && !c.has(&standing) {
+			return errors.New(c.id + " is live, so it needs config." + c.needs)
+		}
+		ids, p.Scorers = append(ids, c.id), append(p.Scorers, c.scorer(set.Config, live))
+	}
+	for _, id := range set.Live {
+		if !slices.Contains(ids, id) {
+			return errors.New("live names " + id + ", which is none of " + strings.Join(ids, ", "))
+		}
+	}
+	return nil
+}
+
+func (c check) scorer(standing []byte, live bool) sdk.Scorer {
+	reads := sdk.Reads{}
+	if c.reads != "" {
+		reads = append(reads, c.reads)
+	}
+	return sdk.Scorer{
+		ID: c.id, Description: "Passes when " + c.passesWhen + ".", Reads: reads, OnDemand: !live, NeedsConfig: c.has != nil,
+		Score: func(run *sdk.Run, asked []byte) sdk.Score {
+			var conf config
+			if err := errors.Join(decode(standing, &conf), decode(asked, &conf)); err != nil {
+				return sdk.Skip("config: " + err.Error())
+			}
+			if c.has != nil && !c.has(&conf) {
+				return sdk.Skip("it needs config." + c.needs)
+			}
+			return c.judge(run, &conf)
+		},
+	}
+}
+
+func decode(text []byte, into any) error {
+	if len(text) == 0 || string(text) == "{}" {
+		return nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(into)
+}
