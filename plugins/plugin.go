@@ -36,6 +36,7 @@ type Plugin struct {
 
 	pool     *pool
 	counters counters
+	created  time.Time
 }
 
 // Options say how to run one plugin.
@@ -52,7 +53,10 @@ type Options struct {
 }
 
 // abilities maps each known ability to the check of what a manifest declares for it.
-var abilities = map[string]func(context.Context, *Plugin) error{}
+var abilities = map[string]func(context.Context, *Plugin) error{
+	wire.Scoring:      checkScorers,
+	wire.CustomFacets: checkFacets,
+}
 
 const (
 	extension  = ".wasm"
@@ -130,6 +134,7 @@ func newPlugin(name, hash string, code func() ([]byte, error), options Options) 
 		Name:        name,
 		SHA256:      hash,
 		Fingerprint: hashOf([]byte(name + "\x00" + hash + settings)),
+		created:     time.Now(),
 		pool:        newPool(hash, code, settings, options),
 	}, nil
 }

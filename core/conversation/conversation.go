@@ -4,6 +4,7 @@ package conversation
 
 import (
 	"cmp"
+	"iter"
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
@@ -73,6 +74,19 @@ type Side struct {
 	Messages []Message `json:"messages"`
 	// Rest is what remains of the payload: settings, tool definitions, token counts and the like.
 	Rest core.Payload `json:"rest,omitzero"`
+}
+
+// Parts yields the side's parts of one type.
+func (s Side) Parts(of PartType) iter.Seq[Part] {
+	return func(yield func(Part) bool) {
+		for _, message := range s.Messages {
+			for _, part := range message.Parts {
+				if part.Type == of && !yield(part) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // View is a step as messages.

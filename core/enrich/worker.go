@@ -15,7 +15,7 @@ const (
 	// pageRuns and pageTime bound the work between two saves of a cursor.
 	pageRuns = 200
 	pageTime = 2 * time.Second
-	// leaseTerm outlasts a page and the slowest call that a plugin is allowed.
+	// leaseTerm outlasts a page many times over. If it does run out, some runs are done twice, to the same effect.
 	leaseTerm = 20 * time.Second
 )
 

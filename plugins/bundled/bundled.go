@@ -12,7 +12,10 @@ import (
 //go:generate go run ./generate
 
 // All lists the bundled plugins.
-var All = []Plugin{}
+var All = []Plugin{
+	{Name: "attribute-facets", NeedsSettings: true},
+	{Name: "standard-scorers"},
+}
 
 // Plugin is one bundled plugin.
 type Plugin struct {
