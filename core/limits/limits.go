@@ -10,6 +10,8 @@ const (
 	StallSeconds = 20
 	// SlowestBytesPerSecond bounds from below the pace at which a client sends a body or takes a reply.
 	SlowestBytesPerSecond = 8 << 10
+	// BodySeconds bounds the time that one body takes to arrive.
+	BodySeconds = 120
 	// Signals bounds the spans, logs, points, scores and feedback in one request.
 	Signals = 50_000
 	// Nesting bounds the depth of a request. A payload's own text that nests deeper is kept as a string.

@@ -18,6 +18,8 @@ type Pace struct {
 	// Stall is how far it may fall behind BytesPerSecond.
 	Stall          time.Duration
 	BytesPerSecond int
+	// Body bounds the time that one body may take, since all of it is charged from its first byte.
+	Body time.Duration
 }
 
 // Handler charges each request's body to the budget as it is read, and hangs up on a client that
@@ -30,6 +32,7 @@ func (b *Budget) Handler(pace Pace, next http.Handler) http.Handler {
 		control := http.NewResponseController(w)
 		if r.ContentLength != 0 {
 			body := &pacedBody{ReadCloser: r.Body, ctx: ctx, announced: r.ContentLength, clock: newClock(pace, control.SetReadDeadline)}
+			body.clock.end = time.Now().Add(pace.Body)
 			// Before it replies, net/http reads what a handler has left of the body.
 			body.clock.arm(0)
 			r.Body = body
@@ -44,12 +47,14 @@ func (b *Budget) Handler(pace Pace, next http.Handler) http.Handler {
 // clock charges a client for the time that the server waits for it, and credits the bytes it moves.
 type clock struct {
 	Pace
-	credit      time.Duration
+	credit time.Duration
+	// end, if set, is a deadline that no credit moves.
+	end         time.Time
 	setDeadline func(time.Time) error
 }
 
 func newClock(pace Pace, setDeadline func(time.Time) error) clock {
-	return clock{pace, pace.Stall, setDeadline}
+	return clock{Pace: pace, credit: pace.Stall, setDeadline: setDeadline}
 }
 
 func (c *clock) worth(bytes int) time.Duration {
@@ -57,8 +62,15 @@ func (c *clock) worth(bytes int) time.Duration {
 }
 
 // arm and disarm fail only on a closed connection, which the next read or write reports.
-func (c *clock) arm(bytes int) { _ = c.setDeadline(time.Now().Add(c.credit + c.worth(bytes))) }
-func (c *clock) disarm()       { _ = c.setDeadline(time.Time{}) }
+func (c *clock) arm(bytes int) {
+	deadline := time.Now().Add(c.credit + c.worth(bytes))
+	if !c.end.IsZero() && c.end.Before(deadline) {
+		deadline = c.end
+	}
+	_ = c.setDeadline(deadline)
+}
+
+func (c *clock) disarm() { _ = c.setDeadline(time.Time{}) }
 
 func (c *clock) settle(started time.Time, bytes int) {
 	c.credit = min(c.credit-time.Since(started)+c.worth(bytes), c.Stall)
@@ -116,7 +128,8 @@ func (b *pacedBody) read(p []byte) (int, error) {
 		// From here on, a deadline that passed would cancel the request.
 		b.clock.disarm()
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		err = core.Errorf(core.ErrUnavailable, "the body came too slowly: it fell %v behind the limit of %d bytes a second", b.clock.Stall, b.clock.BytesPerSecond)
+		err = core.Errorf(core.ErrUnavailable, "the body came too slowly: the limits are %d bytes a second, %v at a standstill and %v in all",
+			b.clock.BytesPerSecond, b.clock.Stall, b.clock.Body)
 	}
 	return n, err
 }
