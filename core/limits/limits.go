@@ -8,7 +8,7 @@ const (
 	HeaderBytes = 1 << 20
 	// StallSeconds bounds how long a client may keep its request or its reply standing still.
 	StallSeconds = 20
-	// SlowestBytesPerSecond bounds from below the pace at which a client sends a body or takes a reply.
+	// SlowestBytesPerSecond bounds how slowly a client may send a body or take a reply.
 	SlowestBytesPerSecond = 8 << 10
 	// BodySeconds bounds the time that one body takes to arrive.
 	BodySeconds = 120
