@@ -14,6 +14,20 @@ const (
 	BodySeconds = 120
 	// Signals bounds the spans, logs, points, scores and feedback in one request.
 	Signals = 50_000
+	// Events bounds the span events and links in one request.
+	Events = 500_000
+	// Attributes bounds the attributes of one record. Further ones are counted as dropped.
+	Attributes = 100_000
+	// Tokens bounds one count of tokens, so that no sum overflows. A larger one is not read as a count.
+	Tokens = 10_000_000_000
+	// Cost bounds the cost that a sender states for one call, so that sums stay finite.
+	Cost = 1e9
+	// Value bounds the size of a metric's or a score's value, so that sums stay finite.
+	Value = 1e100
+	// Buckets bounds a histogram point's buckets. With more, only its count and sum are kept.
+	Buckets = 2048
+	// Observations bounds one count of a histogram, so that no sum overflows.
+	Observations = 1 << 48
 	// Nesting bounds the depth of a request. A payload's own text that nests deeper is kept as a string.
 	Nesting = 200
 	// NameBytes bounds a name, tag, model or identifier. A longer one is cut and given a hash of the whole.

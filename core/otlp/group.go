@@ -1,0 +1,52 @@
+package otlp
+
+import (
+	"cmp"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/jsonwalk"
+)
+
+// group is what the records beneath one resource and scope have in common.
+type group struct {
+	correlation     core.Correlation
+	resource, scope string
+	scopeName       string
+}
+
+func (d *decoder) readResource(message []byte) {
+	d.attrs.read(message, resourceAttributes)
+	d.group = group{correlation: core.Correlation{Project: d.Project}}
+	d.attrs.correlate(&d.group.correlation)
+	d.group.correlation.Release = cmp.Or(d.group.correlation.Release, d.group.correlation.ServiceVersion)
+	d.group.resource = d.object(message, resourceAttributes)
+}
+
+func (d *decoder) readScope(message []byte) {
+	d.group.scopeName, d.group.scope = alias(last(message, scopeName)), ""
+	attributes := d.object(message, scopeAttributes)
+	doc := append(d.scratch, '{')
+	if d.group.scopeName != "" {
+		doc = jsonwalk.AppendQuote(appendKey(doc, "name"), d.group.scopeName)
+	}
+	if version := alias(last(message, scopeVersion)); version != "" {
+		doc = jsonwalk.AppendQuote(appendKey(doc, "version"), version)
+	}
+	if attributes != "" {
+		doc = append(appendKey(doc, "attributes"), attributes...)
+	}
+	d.group.scope = d.keepObject(append(doc, '}'))
+}
+
+// object returns the pairs that a message holds under a tag as a JSON object, or "" if it has none.
+func (d *decoder) object(message []byte, pairs tag) string {
+	return d.keepObject(new(jsonWriter).object(d.scratch, message, pairs))
+}
+
+func (d *decoder) keepObject(doc []byte) string {
+	if len(doc) == len("{}") {
+		d.scratch = doc[:0]
+		return ""
+	}
+	return d.keep(doc)
+}

@@ -1,0 +1,194 @@
+package otlp
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/core/limits"
+)
+
+// Transcript puts a model call's messages together from GenAI events, whether these came on the span
+// or as logs. The zero value is empty.
+type Transcript struct {
+	input, output []string
+	instructions  string
+}
+
+const choiceEvent = "gen_ai.choice"
+
+// messageEvents hold one message each, of this role unless it states another.
+var messageEvents = map[string]string{
+	"gen_ai.system.message": "system", "gen_ai.user.message": "user", "gen_ai.assistant.message": "assistant",
+	"gen_ai.tool.message": "tool", choiceEvent: "assistant",
+}
+
+// detailEvents hold whole inputs and outputs, under the keys that spans use.
+var detailEvents = []string{"gen_ai.client.inference.operation.details", "gen_ai.content.prompt", "gen_ai.content.completion"}
+
+// IsConversationEvent reports whether events of this name carry their span's messages.
+func IsConversationEvent(name string) bool {
+	return strings.HasPrefix(name, "gen_ai.") && (messageEvents[name] != "" || slices.Contains(detailEvents, name))
+}
+
+// Add takes the next event. fields is a compact JSON object: the event's attributes, with a log's
+// body under "body". Add returns the fields that carried no message, or "" if there are none.
+func (t *Transcript) Add(name, fields string) string {
+	role := messageEvents[name]
+	rest, message := []byte{'{'}, []byte{'{'}
+	for key, doc := range members(fields) {
+		switch {
+		case role == "" && t.addDetail(key, doc):
+		case role == "" && key == bodyKey:
+			t.Add(name, unwrap(doc))
+		case role != "" && (key == bodyKey || key == "gen_ai.event.content"):
+			message = appendMessageMembers(message, "message", doc)
+		case role != "" && !strings.Contains(key, "."):
+			message = appendMessageMembers(message, key, doc)
+		default:
+			rest = append(appendKey(rest, key), doc...)
+		}
+	}
+	if len(message) > 1 {
+		t.addMessage(name == choiceEvent, role, alias(append(message, '}')))
+	}
+	if len(rest) == 1 {
+		return ""
+	}
+	return alias(append(rest, '}'))
+}
+
+// appendMessageMembers lifts the members of a nested "message" up beside the others.
+func appendMessageMembers(dst []byte, key, doc string) []byte {
+	if key != "message" {
+		return append(appendKey(dst, key), doc...)
+	}
+	inner := unwrap(doc)
+	if !isMessage(inner) {
+		return append(appendKey(dst, "content"), doc...)
+	}
+	for key, doc := range members(inner) {
+		dst = appendMessageMembers(dst, key, doc)
+	}
+	return dst
+}
+
+var messageKeys = []string{"role", "content", "parts", "message", "tool_calls", "finish_reason", "id", "index"}
+
+// isMessage tells a message from JSON that is a message's content.
+func isMessage(doc string) bool {
+	for key := range members(doc) {
+		if slices.Contains(messageKeys, key) {
+			return true
+		}
+	}
+	return doc == "{}"
+}
+
+func (t *Transcript) addMessage(isOutput bool, role, message string) {
+	if RoleOf(message) == "" {
+		message = `{"role":"` + role + `",` + message[1:]
+	}
+	if isOutput {
+		t.output = append(t.output, message)
+	} else {
+		t.input = append(t.input, message)
+	}
+}
+
+func (t *Transcript) addDetail(key, doc string) bool {
+	side, role := &t.input, "user"
+	switch bindings[key].slot {
+	case instructions:
+		if t.instructions = doc; doc[0] == '"' {
+			t.instructions = jsonwalk.Unquote(doc)
+		}
+		return true
+	case output:
+		side, role = &t.output, "assistant"
+	case input:
+	default:
+		return false
+	}
+	messages := Messages(unwrap(doc))
+	if messages == nil && unwrap(doc) != "[]" {
+		messages = []string{`{"role":"` + role + `","content":` + doc + "}"}
+	}
+	// A sender may state the input when the call starts and again when it ends.
+	if !slices.Equal(*side, messages) {
+		*side = append(*side, messages...)
+	}
+	return true
+}
+
+// Input returns the messages sent to the model as a JSON list, or "" if there are none.
+// System instructions that came apart from the messages are not among them.
+func (t *Transcript) Input() string { return joinMessages(t.input) }
+
+// Output returns the model's messages as a JSON list, or "" if there are none.
+func (t *Transcript) Output() string { return joinMessages(t.output) }
+
+// FullInput is Input with the system instructions at its head.
+func (t *Transcript) FullInput() string {
+	if t.instructions == "" {
+		return t.Input()
+	}
+	return withInstructions(t.instructions, t.Input())
+}
+
+func joinMessages(messages []string) string {
+	if len(messages) == 0 {
+		return ""
+	}
+	return "[" + strings.Join(messages, ",") + "]"
+}
+
+// Messages returns the items of a compact JSON list, or nil if doc is anything else.
+func Messages(doc string) (items []string) {
+	for i := 1; strings.HasPrefix(doc, "[") && i < len(doc)-1; {
+		end := jsonwalk.End(doc, i, limits.Nesting)
+		if end < 0 {
+			return nil
+		}
+		items, i = append(items, doc[i:end]), end+1
+	}
+	return items
+}
+
+// RoleOf returns the role that a message in compact JSON states.
+func RoleOf(message string) string {
+	for key, doc := range members(message) {
+		if key == "role" {
+			return strings.Trim(doc, `"`)
+		}
+	}
+	return ""
+}
+
+// members yields the keys and values of a compact JSON object, and nothing for any other value.
+func members(doc string) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for i := 1; strings.HasPrefix(doc, "{") && i < len(doc)-1; {
+			colon := jsonwalk.End(doc, i, limits.Nesting)
+			end := jsonwalk.End(doc, colon+1, limits.Nesting)
+			if colon < 0 || end < 0 || !yield(jsonwalk.Unquote(doc[i:colon]), doc[colon+1:end]) {
+				return
+			}
+			i = end + 1
+		}
+	}
+}
+
+// unwrap returns the JSON inside a JSON string if it holds any, and otherwise doc.
+func unwrap(doc string) string {
+	if doc[0] != '"' {
+		return doc
+	}
+	inner, ok := jsonwalk.Compact(jsonwalk.Unquote(doc))
+	if !ok {
+		return doc
+	}
+	return cmp.Or(inner, doc)
+}
