@@ -13,6 +13,8 @@ import (
 // commands is the command line. Each command has a file of its own, and a Run method that may ask
 // for a context, which ends on SIGINT or SIGTERM.
 type commands struct {
+	Keys    keysCommand    `cmd:"" group:"Operate" help:"Make access keys."`
+	Config  configCommand  `cmd:"" group:"Operate" help:"Print the settings that a server would run with."`
 	Version versionCommand `cmd:"" group:"Operate" help:"Print the version."`
 }
 

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/mcpd/mcpd/api/access"
+)
+
+type configCommand struct{ settings }
+
+// Run prints what `mcpd serve` would run with, given the same flags, variables and file. It prints
+// nothing secret: neither keys, nor databases' addresses, nor plugins' settings.
+func (c *configCommand) Run(cli *kong.Context) error {
+	if err := c.load(); err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	for _, flag := range cli.Selected().Flags {
+		fmt.Fprintf(table, "%s\t%s\n", flag.Name, shownValue(flag))
+	}
+	lists := func(prefix string, keys keyLists) {
+		for _, scope := range access.Scopes {
+			if count := len(*keys.of(scope)); count > 0 {
+				fmt.Fprintf(table, "%s%s_keys\t(%d, hidden)\n", prefix, scope, count)
+			}
+		}
+	}
+	lists("", c.file.keyLists)
+	for _, name := range slices.Sorted(maps.Keys(c.file.Projects)) {
+		project := c.file.Projects[name]
+		if lists(fmt.Sprintf("projects.%s.", name), project.keyLists); project.RetentionDays != 0 {
+			fmt.Fprintf(table, "projects.%s.retention_days\t%d\n", name, project.RetentionDays)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.file.Plugins)) {
+		fmt.Fprintf(table, "plugins.%s\t(set, hidden)\n", name)
+	}
+	return table.Flush()
+}
+
+func shownValue(flag *kong.Flag) string {
+	value := reflect.Indirect(flag.Target)
+	switch {
+	case !value.IsValid() || value.IsZero() && value.Kind() != reflect.Bool && !flag.HasDefault:
+		return "-"
+	case flag.Tag.Has("secret") && value.Kind() == reflect.Slice:
+		return fmt.Sprintf("(%d, hidden)", value.Len())
+	case flag.Tag.Has("secret"):
+		return "(set, hidden)"
+	case value.Kind() == reflect.Slice:
+		return strings.Trim(fmt.Sprint(value), "[]")
+	}
+	return fmt.Sprint(value)
+}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpd/mcpd/api/access"
+)
+
+type keysCommand struct {
+	New newKeyCommand `cmd:"" help:"Make a key, and print it once."`
+}
+
+type newKeyCommand struct {
+	Scope      []access.Scope `default:"ingest" enum:"ingest,read,write,admin" placeholder:"SCOPE" help:"What it may do: ${enum} (default: ${default})."`
+	Project    projectName    `placeholder:"NAME" help:"The one project that it reaches (default: all)."`
+	ConfigFile string         `placeholder:"FILE" help:"Add its hash to this config file, which is made if need be."`
+}
+
+// Run prints the key alone on standard output, so that a script can take it.
+func (c *newKeyCommand) Run() (err error) {
+	var config configFile
+	if c.ConfigFile != "" {
+		if config, err = readConfigFile(c.ConfigFile); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	key := access.NewKey()
+	c.addTo(&config, access.Hash(key))
+	text, err := json.Marshal(config, json.Deterministic(true), jsontext.WithIndent("  "))
+	if err != nil {
+		return err
+	}
+	advice := fmt.Sprintf("Put its hash in the server's --config-file, and restart the server:\n%s", text)
+	if c.ConfigFile != "" {
+		if err := os.WriteFile(c.ConfigFile, append(text, '\n'), 0o600); err != nil {
+			return err
+		}
+		advice = fmt.Sprintf("Its hash is now in %s. Restart the server with that --config-file.", c.ConfigFile)
+	}
+	fmt.Println(key)
+	fmt.Fprintf(os.Stderr, "\nThe key is shown only this once. The audit log calls it %s.\n%s\n", access.Name(key), advice)
+	return nil
+}
+
+func (c *newKeyCommand) addTo(config *configFile, hash string) {
+	project := config.Projects[c.Project]
+	lists := &project.keyLists
+	if c.Project == "" {
+		lists = &config.keyLists
+	}
+	for _, scope := range c.Scope {
+		*lists.of(scope) = append(*lists.of(scope), hash)
+	}
+	if c.Project != "" {
+		if config.Projects == nil {
+			config.Projects = map[projectName]projectConfig{}
+		}
+		config.Projects[c.Project] = project
+	}
+}

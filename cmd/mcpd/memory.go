@@ -1,0 +1,42 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"runtime/debug"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+const (
+	leastMemory = 256 << 20
+	// A body costs several times its size on its way to the disk: decoded, redacted, encoded, indexed.
+	inflightShare = 12
+	mostInflight  = 256 << 20
+	// heapShare leaves the rest to what Go's collector does not count: mapped files and compiled plugins.
+	heapShare = 0.7
+)
+
+// sizeMemory fills in the memory settings that were left out.
+func (s *settings) sizeMemory() error {
+	if s.MemoryLimit != 0 && s.MemoryLimit < leastMemory {
+		return fmt.Errorf("--memory-limit is at least %v, and is written with its unit, like 2GiB", byteSize(leastMemory))
+	}
+	if s.MemoryLimit == 0 {
+		available, err := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)()
+		if err != nil {
+			return fmt.Errorf("cannot tell how much memory there is, so give --memory-limit: %w", err)
+		}
+		s.MemoryLimit = byteSize(min(available, math.MaxInt64))
+	}
+	s.MaxInflightBytes = cmp.Or(s.MaxInflightBytes, min(s.MemoryLimit/inflightShare, mostInflight))
+	return nil
+}
+
+// limitHeap makes the collector work harder as the process nears its limit, unless GOMEMLIMIT says when.
+func (s *settings) limitHeap() {
+	if debug.SetMemoryLimit(-1) == math.MaxInt64 {
+		debug.SetMemoryLimit(int64(heapShare * float64(s.MemoryLimit)))
+	}
+}

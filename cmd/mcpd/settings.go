@@ -1,0 +1,161 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/mcpd/mcpd/api/access"
+	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/core/upkeep"
+	"github.com/mcpd/mcpd/plugins"
+)
+
+// dataFlag is shared by the commands that work on a data folder.
+type dataFlag struct {
+	Data string `group:"Storage" default:"./mcpd-data" placeholder:"DIR" help:"The data folder (default: ${default})."`
+}
+
+// settings is all that a server is told. `serve`, `config` and `doctor` take the same flags.
+type settings struct {
+	ConfigFile string `placeholder:"FILE" help:"A JSON file with the settings of projects and plugins."`
+	Project    string `default:"default" placeholder:"NAME" help:"The project of data and requests that name none (default: ${default})."`
+	Log        string `default:"info" enum:"trace,debug,info,warn,error" placeholder:"LEVEL" help:"The least level to log: ${enum} (default: ${default})."`
+	LogFormat  string `default:"text" enum:"text,json" placeholder:"FORMAT" help:"text or json (default: ${default})."`
+
+	Listen                []string `group:"Network" default:"127.0.0.1:4317,127.0.0.1:4318" placeholder:"ADDR" help:"Where to serve the page, the API and OTLP over HTTP and gRPC (default: ${default})."`
+	TLSCert               string   `group:"Network" name:"tls-cert" and:"tls" placeholder:"FILE" help:"Serve TLS with this PEM certificate chain."`
+	TLSKey                string   `group:"Network" name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's private key."`
+	RequestTimeoutSeconds uint     `group:"Network" default:"30" placeholder:"N" help:"The longest that a query may work (default: ${default})."`
+
+	IngestKey  []string `group:"Access" env:"MCPD_INGEST_KEYS,MCPD_INGEST_KEY" secret:"" placeholder:"KEY" help:"Keys that send data."`
+	ReadKey    []string `group:"Access" env:"MCPD_READ_KEYS,MCPD_READ_KEY" secret:"" placeholder:"KEY" help:"Keys that read."`
+	WriteKey   []string `group:"Access" env:"MCPD_WRITE_KEYS,MCPD_WRITE_KEY" secret:"" placeholder:"KEY" help:"Keys that add scores and feedback."`
+	AdminKey   []string `group:"Access" env:"MCPD_ADMIN_KEYS,MCPD_ADMIN_KEY" secret:"" placeholder:"KEY" help:"Keys that do everything, deleting included."`
+	NoAuth     bool     `group:"Access" help:"Serve other machines without keys: anyone who can connect may read and delete."`
+	CORSOrigin []string `group:"Access" name:"cors-origin" env:"MCPD_CORS_ORIGINS,MCPD_CORS_ORIGIN" placeholder:"ORIGIN" help:"Other sites whose pages may call the server."`
+
+	dataFlag
+	IndexLimit    byteSize      `group:"Storage" placeholder:"SIZE" help:"Index only this much of each input and output (default: all)."`
+	RetentionDays *int          `group:"Storage" placeholder:"N" help:"Expire data this long after it arrived (default: never)."`
+	PurgeWithin   time.Duration `group:"Storage" default:"5m" placeholder:"TIME" help:"Start a purge at most this long after a delete (default: ${default})."`
+	MaxDiskBytes  byteSize      `group:"Storage" placeholder:"SIZE" help:"Keep the data folder below this by expiring the oldest data (default: no cap)."`
+	MinFreeBytes  byteSize      `group:"Storage" default:"512MiB" placeholder:"SIZE" help:"Refuse data while the disk has less room than this (default: ${default})."`
+
+	Plugins       string   `group:"Plugins" placeholder:"DIR" help:"A folder of .wasm plugins, followed as it changes."`
+	DisablePlugin []string `group:"Plugins" env:"MCPD_DISABLE_PLUGINS,MCPD_DISABLE_PLUGIN" placeholder:"NAME" help:"Plugins to leave out, bundled or not."`
+	NoRedact      bool     `group:"Plugins" help:"The same as --disable-plugin standard-redaction."`
+
+	MemoryLimit      byteSize `group:"Memory" placeholder:"SIZE" help:"The memory that the process may use (default: its cgroup's limit, else the machine's memory)."`
+	MaxInflightBytes byteSize `group:"Memory" placeholder:"SIZE" help:"The bodies that requests may hold at once, inflated (default: a twelfth of the memory, at most 256MiB)."`
+
+	file configFile
+	keys *access.Keyring
+}
+
+const (
+	maxRetentionDays = 36_500
+	// leastDiskCap leaves room for what a store needs when it is empty, and while it compacts.
+	leastDiskCap = 128 << 20
+)
+
+// load reads the config file, and checks all that can be checked without opening anything else.
+func (s *settings) load() (err error) {
+	if s.ConfigFile != "" {
+		if s.file, err = readConfigFile(s.ConfigFile); err != nil {
+			return err
+		}
+	}
+	if s.keys, err = access.NewKeyring(s.grants()); err != nil {
+		return err
+	}
+	switch {
+	case s.RetentionDays != nil && (*s.RetentionDays < 1 || *s.RetentionDays > maxRetentionDays):
+		return fmt.Errorf("--retention-days is from 1 to %d; leave it out to keep data for ever", maxRetentionDays)
+	case s.MaxDiskBytes != 0 && s.MaxDiskBytes < leastDiskCap:
+		return fmt.Errorf("--max-disk-bytes is at least %v, and is written with its unit, like 20GiB", byteSize(leastDiskCap))
+	case s.PurgeWithin < 0:
+		return errors.New("--purge-within cannot be negative")
+	case s.RequestTimeoutSeconds == 0:
+		return errors.New("--request-timeout-seconds is at least 1")
+	case s.Project == "" || len(s.Project) > limits.ProjectBytes:
+		return fmt.Errorf("--project is a name of 1 to %d bytes", limits.ProjectBytes)
+	case s.Data == "":
+		return errors.New("--data is empty")
+	case s.NoAuth && s.keys.Len() > 0:
+		return errors.New("--no-auth contradicts the keys that are set: drop one or the other")
+	}
+	if err := s.sizeMemory(); err != nil {
+		return err
+	}
+	return s.checkAddresses()
+}
+
+func (s *settings) grants() (grants []access.Grant) {
+	add := func(project string, lists keyLists) {
+		for _, scope := range access.Scopes {
+			for _, key := range *lists.of(scope) {
+				grants = append(grants, access.Grant{Key: key, Scope: scope, Project: project})
+			}
+		}
+	}
+	add("", keyLists{s.IngestKey, s.ReadKey, s.WriteKey, s.AdminKey})
+	add("", s.file.keyLists)
+	for _, name := range slices.Sorted(maps.Keys(s.file.Projects)) {
+		add(string(name), s.file.Projects[name].keyLists)
+	}
+	return grants
+}
+
+func (s *settings) retention() upkeep.Retention {
+	retention := upkeep.Retention{Days: *cmp.Or(s.RetentionDays, new(0)), ByProject: map[string]int{}}
+	for name, project := range s.file.Projects {
+		if project.RetentionDays != 0 {
+			retention.ByProject[string(name)] = int(project.RetentionDays)
+		}
+	}
+	return retention
+}
+
+func (s *settings) disk() *upkeep.Disk {
+	return &upkeep.Disk{Dir: s.Data, MinFree: int64(s.MinFreeBytes), MaxUsed: int64(s.MaxDiskBytes)}
+}
+
+func (s *settings) pluginConfig(log hclog.Logger) plugins.Config {
+	disabled := s.DisablePlugin
+	if s.NoRedact {
+		disabled = append(slices.Clip(disabled), "standard-redaction")
+	}
+	return plugins.Config{
+		Dir: s.Plugins, StateDir: s.Data, CacheDir: plugins.DefaultCacheDir(),
+		Settings: s.file.Plugins, Disabled: disabled, Log: log,
+	}
+}
+
+func (s *settings) logger() hclog.Logger {
+	return hclog.New(&hclog.LoggerOptions{
+		Name: "mcpd", Level: hclog.LevelFromString(s.Log), JSONFormat: s.LogFormat == "json", Output: os.Stderr,
+	})
+}
+
+// byteSize is a number of bytes, written like 65536, 64KiB or 1.5GB.
+type byteSize int64
+
+func (b *byteSize) UnmarshalText(text []byte) error {
+	size, err := humanize.ParseBytes(string(text))
+	if err != nil || size > math.MaxInt64 {
+		return fmt.Errorf("%q is not a size like 512MiB or 20GB", text)
+	}
+	*b = byteSize(size)
+	return nil
+}
+
+func (b byteSize) String() string { return humanize.IBytes(uint64(b)) }
