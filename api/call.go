@@ -40,7 +40,8 @@ type Call struct {
 	// Status is the reply's, once it has begun.
 	Status int
 
-	server *Server
+	server     *Server
+	vocabulary *vocabulary
 	// values holds the parameters that were given, parsed.
 	values map[string]any
 	// now is what relative times count back from. A cursor sets it to that of the first page.
@@ -79,7 +80,7 @@ func (c *Call) ProjectFor(named string) (string, error) {
 func (s *Server) handler(route Route) http.Handler {
 	words := newVocabulary(&route)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		c := &Call{Context: r.Context(), Route: &route, Request: r, Started: time.Now(), server: s}
+		c := &Call{Context: r.Context(), Route: &route, Request: r, Started: time.Now(), server: s, vocabulary: words}
 		c.Writer, c.now = statusWriter{w, c}, core.TimeOf(c.Started)
 		if s.Finished != nil {
 			defer s.Finished(c)
@@ -87,7 +88,7 @@ func (s *Server) handler(route Route) http.Handler {
 		if !route.Unhurried {
 			defer c.within(s.Timeout)()
 		}
-		if err := s.serve(c, words); err != nil {
+		if err := s.serve(c); err != nil {
 			s.refuse(c, err)
 		}
 	})
@@ -105,7 +106,7 @@ func (c *Call) within(limit time.Duration) (release func()) {
 }
 
 // serve checks the key, then the capability, then the names of the parameters, then their values.
-func (s *Server) serve(c *Call, words *vocabulary) (err error) {
+func (s *Server) serve(c *Call) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = &panicked{cause, debug.Stack()}
@@ -119,7 +120,7 @@ func (s *Server) serve(c *Call, words *vocabulary) (err error) {
 	if err := s.require(c.Route.Needs); err != nil {
 		return err
 	}
-	if err := words.parse(c); err != nil {
+	if err := c.vocabulary.parse(c); err != nil {
 		return err
 	}
 	return c.Route.Handler.serve(c)

@@ -37,7 +37,7 @@ var errorMeanings = []struct {
 	when   string
 }{
 	{CodeBadParameter, http.StatusBadRequest, "A parameter or a field of the body is unknown, missing or wrong. `field` names it."},
-	{CodeInvalidQuery, http.StatusBadRequest, "A cursor is malformed or belongs to another query, or the rows cannot be grouped as asked."},
+	{CodeInvalidQuery, http.StatusBadRequest, "A cursor is malformed or belongs to another query."},
 	{CodeBadRequest, http.StatusBadRequest, "The body cannot be read."},
 	{CodeUnauthorized, http.StatusUnauthorized, "The key is missing or unknown."},
 	{CodeForbidden, http.StatusForbidden, "The key lacks the scope or the project, or the request comes from another site."},

@@ -29,6 +29,8 @@ type declaration struct {
 	needs    Capability
 	// cosmetic parameters do not choose or order rows, so they may change from page to page.
 	cosmetic bool
+	// deferred parameters are parsed once the signal is known.
+	deferred bool
 	parse    func(text string) (any, error)
 }
 
@@ -77,6 +79,14 @@ func (p Param[T]) Optional(c *Call) *T {
 		return &value
 	}
 	return nil
+}
+
+// text returns the value of a parameter of any string type, or "".
+func (c *Call) text(name string) string {
+	if value, given := c.values[name]; given {
+		return reflect.ValueOf(value).String()
+	}
+	return ""
 }
 
 // Text is a parameter that is taken as it is.

@@ -43,7 +43,9 @@ type reply struct {
 	call   *Call
 	status int
 	media  string
-	out    []byte
+	// filename makes a browser save the reply.
+	filename string
+	out      []byte
 	// sink is set once the header has been sent.
 	sink       io.Writer
 	compressor *gzip.Writer
@@ -90,7 +92,7 @@ func (c *Call) beginReply(status int, media string) *reply {
 
 func (r *reply) release() {
 	clear(r.splices)
-	r.call, r.sink, r.out = nil, nil, r.out[:0]
+	r.call, r.sink, r.filename, r.out = nil, nil, "", r.out[:0]
 	if cap(r.out)+r.skeleton.Cap() <= 8*replyChunk {
 		replies.Put(r)
 	}
@@ -113,12 +115,6 @@ func (r *reply) encode(value any) error {
 	}
 	r.out = append(append(r.out, skeleton[done:]...), '\n')
 	return r.spill()
-}
-
-// Write adds bytes as they are.
-func (r *reply) Write(b []byte) (int, error) {
-	r.out = append(r.out, b...)
-	return len(b), r.spill()
 }
 
 func (r *reply) spill() error {
@@ -151,6 +147,9 @@ func (r *reply) sendHeader(whole bool) {
 	header.Set("X-Content-Type-Options", "nosniff")
 	// Replies hold what customers said, which must not outlive an erasure in someone's cache.
 	header.Set("Cache-Control", "no-store")
+	if r.filename != "" {
+		header.Set("Content-Disposition", `attachment; filename="`+r.filename+`"`)
+	}
 	switch r.sink = w; {
 	case len(r.out) >= compressFrom && gainsFromGzip(r.call.Request):
 		header.Set("Content-Encoding", "gzip")

@@ -53,6 +53,14 @@ type Server struct {
 // Routes lists every route, in the order of the reference.
 func (s *Server) Routes() []Route {
 	return slices.Concat(
+		s.runRoutes(),
+		s.openRoutes(),
+		s.spanRoutes(),
+		s.attachedRoutes(),
+		s.discoveryRoutes(),
+		s.deltaRoutes(),
+		s.analyticsRoutes(),
+		s.exportRoutes(),
 		s.capabilityRoutes(),
 		s.erasureRoutes(),
 		s.operationRoutes(),

@@ -50,11 +50,16 @@ func (d declaration) shownName() string {
 }
 
 func (v *vocabulary) lookup(name string) (declaration, bool) {
-	if dot := strings.IndexByte(name, '.'); dot >= 0 {
-		name = name[:dot+1]
-	}
-	d, known := v.query[name]
+	d, known := v.query[family(name)]
 	return d, known
+}
+
+// family returns the name that a parameter is declared under.
+func family(name string) string {
+	if dot := strings.IndexByte(name, '.'); dot >= 0 {
+		return name[:dot+1]
+	}
+	return name
 }
 
 // parse fills the call's values and its project.
@@ -149,7 +154,7 @@ func (v *vocabulary) refuseUnknown(pairs []pair) error {
 	}
 	first := unknown[0]
 	message := fmt.Sprintf("unknown parameter %s.%s", quote(first), suggest(first, accepted))
-	if reason, known := v.route.Elsewhere[first]; known {
+	if reason, known := v.route.Elsewhere[family(first)]; known {
 		message = fmt.Sprintf("%s is not taken here: %s.", first, reason)
 	}
 	for _, other := range unknown[1:min(len(unknown), 10)] {

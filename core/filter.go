@@ -76,6 +76,11 @@ func (f *RunFilter) Matches(r *Run) bool {
 		within(r.Key, f.Ranges) && meets(r.Labels, f.Conditions)
 }
 
+// Narrows reports whether the filter asks for more than a project and a window.
+func (f *RunFilter) Narrows() bool {
+	return f.TraceIDs != nil || f.Query != nil || len(f.Conditions)+len(f.Ranges) > 0 || f.Scorer != "" || f.HasFeedback != nil
+}
+
 // SpanFilter selects spans across runs.
 type SpanFilter struct {
 	Project    string

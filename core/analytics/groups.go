@@ -1,0 +1,87 @@
+package analytics
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/limits"
+)
+
+// spanGroupings count steps. Every other grouping counts runs.
+var spanGroupings = []string{core.LabelModel, core.LabelProvider, core.LabelEntityName}
+
+// Groupings are the values that Question.GroupBy takes.
+var Groupings = slices.Concat(spanGroupings, []string{core.LabelName, core.LabelKind, core.LabelStatus}, core.CorrelationKeys[:])
+
+// Question is what a summary or a cost report is asked.
+type Question struct {
+	// Runs has both ends of its window set.
+	Runs    core.RunFilter
+	GroupBy string
+	// Bucket asks for a series.
+	Bucket time.Duration
+}
+
+// Group is the totals of the runs or steps that share a value.
+type Group struct {
+	Key        string `json:"key"`
+	Count      int64  `json:"count" doc:"Steps when grouped by model, provider or entity_name, and otherwise runs."`
+	ErrorCount int64  `json:"error_count"`
+	Spend
+	Latency Latency `json:"latency"`
+}
+
+// tallyGroups returns a tally for each value of q.GroupBy in each bucket.
+func tallyGroups(ctx context.Context, store core.Store, q Question, bucket time.Duration) ([]core.Tally, error) {
+	by := core.Grouping{By: []string{q.GroupBy}, Bucket: bucket, Measure: core.MeasureDuration}
+	if !slices.Contains(spanGroupings, q.GroupBy) {
+		return store.TallyRuns(ctx, q.Runs, by)
+	}
+	tallies, err := tallySteps(ctx, store, q.Runs, by)
+	// Most steps have no model. They make a group only if they spent something, which the total needs.
+	spent := slices.ContainsFunc(tallies, func(t core.Tally) bool { return t.Keys[0] == "" && t.Priced+t.Unpriced > 0 })
+	return slices.DeleteFunc(tallies, func(t core.Tally) bool { return t.Keys[0] == "" && !spent }), err
+}
+
+// tallySteps tallies the steps that started in the window, of the runs that the filter selects.
+func tallySteps(ctx context.Context, store core.Store, runs core.RunFilter, by core.Grouping) (tallies []core.Tally, err error) {
+	steps := core.SpanFilter{Project: runs.Project, Window: runs.Window}
+	if !runs.Narrows() {
+		return store.TallySpans(ctx, steps, by)
+	}
+	read := func(page core.Page) ([]core.Run, error) { return store.Runs(ctx, runs, page) }
+	for rows, err := range core.Walk(core.Page{Sort: core.SortTime, Limit: 500}, read) {
+		if err != nil {
+			return nil, err
+		}
+		steps.TraceIDs = core.IDsOf(rows)
+		more, err := store.TallySpans(ctx, steps, by)
+		if err != nil {
+			return nil, err
+		}
+		tallies = merge(append(tallies, more...), byKeysAndStart)
+	}
+	return tallies, nil
+}
+
+// leading returns the groups that come first in an order, and a warning if there are more.
+func leading(tallies []core.Tally, first func(a, b core.Tally) int) (groups []Group, warnings []string) {
+	slices.SortFunc(tallies, func(a, b core.Tally) int { return cmp.Or(first(a, b), byKeys(a, b)) })
+	if len(tallies) > limits.Groups {
+		warnings = []string{fmt.Sprintf("only the first %d of %d groups are listed; the totals cover them all", limits.Groups, len(tallies))}
+	}
+	groups = []Group{}
+	for i := range min(len(tallies), limits.Groups) {
+		t := &tallies[i]
+		groups = append(groups, Group{cmp.Or(t.Keys[0], None), t.Count, t.Errors, spendOf(t), briefLatency(&t.Values)})
+	}
+	return groups, warnings
+}
+
+func mostRows(a, b core.Tally) int { return cmp.Compare(b.Count, a.Count) }
+
+func mostCostly(a, b core.Tally) int { return cmp.Or(cmp.Compare(b.Cost, a.Cost), mostRows(a, b)) }

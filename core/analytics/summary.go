@@ -1,0 +1,67 @@
+package analytics
+
+import (
+	"context"
+
+	"github.com/mcpd/mcpd/core"
+)
+
+// Totals describes a set of runs.
+type Totals struct {
+	TraceCount int64   `json:"trace_count"`
+	SpanCount  int64   `json:"span_count"`
+	ErrorCount int64   `json:"error_count" doc:"How many runs failed."`
+	ErrorRate  float64 `json:"error_rate" doc:"From 0 to 1."`
+	Latency    Latency `json:"latency"`
+	Spend
+}
+
+func totalsOf(t *core.Tally) Totals {
+	return Totals{t.Count, t.Spans, t.Errors, float64(t.Errors) / float64(max(t.Count, 1)), fullLatency(&t.Values), spendOf(t)}
+}
+
+// Summary describes the runs that started in a window.
+type Summary struct {
+	Period
+	Totals
+	Currency string         `json:"currency"`
+	Groups   []Group        `json:"groups,omitzero" doc:"With group_by: the largest first."`
+	Series   []SummaryPoint `json:"series,omitzero" doc:"With bucket: oldest first, without the empty ones."`
+	Warnings []string       `json:"warnings,omitempty"`
+}
+
+// SummaryPoint describes the runs that started in one bucket.
+type SummaryPoint struct {
+	Timestamp core.Time `json:"timestamp"`
+	Totals
+}
+
+// Summarize totals the runs that a question selects.
+func Summarize(ctx context.Context, store core.Store, q Question) (*Summary, error) {
+	by := core.Grouping{Measure: core.MeasureDuration, Quantiles: true}
+	whole, err := store.TallyRuns(ctx, q.Runs, by)
+	if err != nil {
+		return nil, err
+	}
+	whole = append(whole, core.Tally{}) // for a window without runs
+	summary := &Summary{Period: periodOf(q.Runs.Window, q.Bucket), Totals: totalsOf(&whole[0]), Currency: core.USD}
+	if q.GroupBy != "" {
+		groups, err := tallyGroups(ctx, store, q, 0)
+		if err != nil {
+			return nil, err
+		}
+		summary.Groups, summary.Warnings = leading(groups, mostRows)
+	}
+	if by.Bucket = q.Bucket; by.Bucket == 0 {
+		return summary, nil
+	}
+	buckets, err := store.TallyRuns(ctx, q.Runs, by)
+	if err != nil {
+		return nil, err
+	}
+	summary.Series = make([]SummaryPoint, len(buckets))
+	for i := range buckets {
+		summary.Series[i] = SummaryPoint{buckets[i].Start, totalsOf(&buckets[i])}
+	}
+	return summary, checkPoints(int64(len(buckets)))
+}
