@@ -29,7 +29,7 @@ var (
 	}
 	paramPollCursor = Text(paramCursor.name, "`cursor` of the poll before. A list's cursor is refused.")
 	paramSince      = Moment("since", "Without a cursor: the arrival time to start at, inclusive. Without either, the poll starts at the oldest row.")
-	paramWait       = Duration("wait", "How long to hold the request while nothing has arrived, such as `25s`.", 0, limits.Wait)
+	paramWait       = Duration("wait", "How long to hold the request while nothing has arrived, such as `25s`.", 0, limits.WaitSeconds*time.Second)
 )
 
 // lookAgainEvery is how soon a waiting poll sees what another server wrote to the same store.

@@ -1,8 +1,6 @@
 // Package limits states every limit on what mcpd takes in. Each lies well above what real senders bring.
 package limits
 
-import "time"
-
 const (
 	// BodyBytes bounds a request's body, before and after inflating.
 	BodyBytes = 64 << 20
@@ -46,8 +44,8 @@ const (
 	Groups = 100
 	// Attached bounds the logs, the scores and the feedback sent with a run. Their own lists page through more.
 	Attached = 5000
-	// Wait bounds how long a poll is held. Proxies tend to cut a request that is silent for longer.
-	Wait = time.Minute
+	// WaitSeconds bounds how long a poll is held. Proxies tend to cut a request that is silent for longer.
+	WaitSeconds = 60
 	// FacetValues bounds the different values of a plugin's facet in one project, so that a facet made
 	// of an id by mistake stays small. With the mark that it is met, discovery can list them all at once.
 	FacetValues = 999
