@@ -39,6 +39,8 @@ type Call struct {
 	Started time.Time
 	// Status is the reply's, once it has begun.
 	Status int
+	// Rejected counts the records of an ingest request that can never be stored.
+	Rejected int
 
 	server     *Server
 	vocabulary *vocabulary

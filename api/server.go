@@ -16,6 +16,7 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/ingest"
+	"github.com/mcpd/mcpd/core/pricing"
 )
 
 // Config is what a Server stands on.
@@ -24,6 +25,8 @@ type Config struct {
 	Pipeline *ingest.Pipeline
 	// Project is the project of a request that names none. The default is "default".
 	Project string
+	// Counting states, by instrumentation scope, how a sender counts tokens.
+	Counting map[string]pricing.Counting
 	// Timeout bounds the work of one request. The default is 30 seconds.
 	Timeout time.Duration
 	Log     hclog.Logger
@@ -61,6 +64,7 @@ func (s *Server) Routes() []Route {
 		s.deltaRoutes(),
 		s.analyticsRoutes(),
 		s.exportRoutes(),
+		s.otlpRoutes(),
 		s.capabilityRoutes(),
 		s.erasureRoutes(),
 		s.operationRoutes(),
@@ -79,7 +83,7 @@ func New(config Config) *Server {
 	s.Operations.fillIn(s.Store)
 	s.draining, s.drain = context.WithCancel(context.Background())
 	s.document = sync.OnceValue(s.OpenAPI)
-	for _, route := range s.Routes() {
+	for _, route := range append(s.Routes(), s.grpcRoutes()...) {
 		s.router.Handle(route.Path, s.handler(route)).Methods(route.methods()...)
 	}
 	s.router.NotFoundHandler = http.HandlerFunc(s.serveUnrouted)

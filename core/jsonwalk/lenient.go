@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/mcpd/mcpd/core/limits"
 )
@@ -35,6 +38,15 @@ func ReadLeniently(body []byte, read func(*jsontext.Decoder) error) error {
 	before := body[:min(int(syntax.ByteOffset), len(body))]
 	return fmt.Errorf("line %d, column %d: %w",
 		bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n'), syntax.Err)
+}
+
+// WithoutBOM returns as plain UTF-8 a text that was saved with a byte order mark, as Windows tools do.
+func WithoutBOM(body []byte) []byte {
+	if len(body) == 0 || body[0] < utf8.RuneSelf {
+		return body
+	}
+	plain, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), body) // it replaces what it cannot read
+	return plain
 }
 
 // mend returns body itself if there is nothing to mend.

@@ -12,6 +12,10 @@ const (
 	SlowestBytesPerSecond = 8 << 10
 	// BodySeconds bounds the time that one body takes to arrive.
 	BodySeconds = 120
+	// DrainBytes bounds how much of a body over the limit is read and thrown away, so that its sender hears the refusal.
+	DrainBytes = 64 << 20
+	// ZstdWindowBytes bounds the memory that a zstd body may ask for. HTTP allows it no more.
+	ZstdWindowBytes = 8 << 20
 	// Signals bounds the spans, logs, points, scores and feedback in one request.
 	Signals = 50_000
 	// Events bounds the span events and links in one request.

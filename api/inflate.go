@@ -1,0 +1,145 @@
+package api
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/core/overload"
+)
+
+const encodings = "gzip,deflate,zstd"
+
+// usualRatio is a guess at how much a body grows when it is inflated.
+const usualRatio = 4
+
+var (
+	gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
+	zstdReaders = sync.Pool{New: func() any {
+		// With these options, which are valid, it starts no goroutine and needs no Close.
+		reader, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(limits.ZstdWindowBytes))
+		return reader
+	}}
+)
+
+func errBodyTooLarge() error {
+	return core.Errorf(core.ErrTooLarge, "the body is over the limit of %d bytes (%d MiB), before or after inflating: send smaller batches",
+		limits.BodyBytes, limits.BodyBytes>>20)
+}
+
+// receive returns the request's body, inflated. The caller releases it.
+func (c *Call) receive() (*buffer, error) {
+	return c.inflate(c.Request.Body, c.Request.ContentLength, c.Request.Header.Get("Content-Encoding"))
+}
+
+// readBody is receive for the routes where a copy does not matter.
+func (c *Call) readBody() ([]byte, error) {
+	body, err := c.receive()
+	if err != nil {
+		return nil, err
+	}
+	defer body.release()
+	return slices.Clone(body.bytes), nil
+}
+
+// inflate reads a body of size bytes on the wire, or of unknown size if that is negative.
+func (c *Call) inflate(wire io.Reader, size int64, encoding string) (body *buffer, err error) {
+	if size > limits.BodyBytes {
+		// A sender that is cut off sees a broken connection, and would send the same again.
+		_, _ = io.CopyN(io.Discard, wire, limits.DrainBytes)
+		return nil, errBodyTooLarge()
+	}
+	limited := &io.LimitedReader{R: wire, N: limits.BodyBytes + 1}
+	if encoding = strings.ToLower(strings.TrimSpace(encoding)); encoding == "" || encoding == "identity" {
+		encoding = "plain"
+		body, err = fill(limited, int(size))
+	} else {
+		err = withInflater(encoding, limited, func(inflater io.Reader) (err error) {
+			body, err = fill(overload.Reader(c, inflater), usualRatio*int(size))
+			return err
+		})
+	}
+	_, worded := errors.AsType[*core.Error](err)
+	switch {
+	case limited.N == 0 || errors.Is(err, core.ErrTooLarge):
+		_, _ = io.CopyN(io.Discard, wire, limits.DrainBytes) // as above
+		return nil, errBodyTooLarge()
+	case err == nil || worded:
+		return body, err
+	case c.Err() != nil:
+		return nil, c.Err()
+	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
+		return nil, core.Errorf(core.ErrInvalid, "the %s body is cut short", encoding)
+	}
+	return nil, core.Errorf(core.ErrInvalid, "the %s body cannot be read: %v", encoding, err)
+}
+
+func withInflater(encoding string, wire io.Reader, use func(io.Reader) error) error {
+	switch encoding {
+	case "gzip", "x-gzip":
+		reader := gzipReaders.Get().(*gzip.Reader)
+		defer gzipReaders.Put(reader)
+		if err := reader.Reset(wire); err != nil {
+			return err
+		}
+		return use(reader)
+	case "zstd":
+		reader := zstdReaders.Get().(*zstd.Decoder)
+		defer zstdReaders.Put(reader)
+		if err := reader.Reset(wire); err != nil {
+			return err
+		}
+		return use(reader)
+	case "deflate", "zlib":
+		// HTTP's deflate is zlib, but many senders leave zlib's header out.
+		buffered := bufio.NewReader(wire)
+		if header, _ := buffered.Peek(2); len(header) < 2 || header[0]&0x0f != 8 || binary.BigEndian.Uint16(header)%31 != 0 {
+			return use(flate.NewReader(buffered))
+		}
+		reader, err := zlib.NewReader(buffered)
+		if err != nil {
+			return err
+		}
+		return use(reader)
+	}
+	return core.Errorf(core.ErrInvalid, "the encoding %s is not supported: use one of %s, or none", quote(encoding), encodings)
+}
+
+// fill reads all of r. It takes room for the expected size only after a first read, which is when
+// the bytes are charged to the server's budget.
+func fill(r io.Reader, expected int) (*buffer, error) {
+	b := takeBuffer(0)
+	for {
+		n, err := r.Read(b.bytes[len(b.bytes):cap(b.bytes)])
+		b.bytes = b.bytes[:len(b.bytes)+n]
+		switch {
+		case len(b.bytes) > limits.BodyBytes:
+			return nil, errBodyTooLarge()
+		case err == io.EOF:
+			return b, nil
+		case err != nil:
+			b.release()
+			return nil, err
+		case len(b.bytes) == cap(b.bytes):
+			size := expected + 1 // the spare byte lets the read that finds the end fit
+			if size <= len(b.bytes) {
+				size = 2 * len(b.bytes)
+			}
+			larger := takeBuffer(min(size, limits.BodyBytes+1))
+			larger.bytes = append(larger.bytes, b.bytes...)
+			b.release()
+			b = larger
+		}
+	}
+}
