@@ -93,13 +93,6 @@ type Plugin struct {
 	Facets    []string     `json:"facets"`
 }
 
-func (s *Server) loadedPlugins() []Plugin {
-	if s.Plugins == nil {
-		return nil
-	}
-	return s.Plugins()
-}
-
 func (s *Server) capabilities() *Capabilities {
 	traits, plugins := s.Store.Traits(), s.loadedPlugins()
 	able := func(ability Capability) bool {

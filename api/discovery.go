@@ -12,10 +12,11 @@ import (
 
 // Discovery is the values that a facet has taken.
 type Discovery struct {
-	Facet   string            `json:"facet"`
-	Key     string            `json:"key,omitzero"`
-	Values  []core.FacetValue `json:"values" doc:"Ordered by value, byte by byte."`
-	HasMore bool              `json:"has_more,omitzero" doc:"The limit cut the list short: narrow it with prefix."`
+	Facet    string            `json:"facet"`
+	Key      string            `json:"key,omitzero"`
+	Values   []core.FacetValue `json:"values" doc:"Ordered by value, byte by byte."`
+	HasMore  bool              `json:"has_more,omitzero" doc:"The limit cut the list short: narrow it with prefix."`
+	Warnings []string          `json:"warnings,omitempty"`
 }
 
 const facetLabelValue = "metric_label_value"
@@ -23,7 +24,7 @@ const facetLabelValue = "metric_label_value"
 var (
 	builtInFacets = slices.Concat(core.RunFacets, []string{core.LabelMetricName, core.LabelMetricLabelKey, facetLabelValue})
 
-	paramDiscovered = Text("facet", "One of `"+strings.Join(builtInFacets, "`, `")+"`, or `facet.NAME` for a plugin's.").Required()
+	paramDiscovered = Text("facet", "One of `"+strings.Join(builtInFacets, "`, `")+"`, or a plugin's, as `NAME` or `facet.NAME`.").Required()
 	paramLabelKey   = Text("key", "With `facet=metric_label_value`: the label.")
 	paramPrefix     = Text("prefix", "What the values start with, literally and in the same case.")
 )
@@ -47,13 +48,17 @@ func (s *Server) discoveryRoutes() []Route {
 
 func (s *Server) discover(c *Call) (*Discovery, error) {
 	reply := &Discovery{Facet: strings.TrimSpace(paramDiscovered.Of(c)), Key: paramLabelKey.Of(c)}
-	if !strings.HasPrefix(reply.Facet, core.FacetPrefix) {
-		reply.Facet = strings.ToLower(reply.Facet)
+	if builtIn := strings.ToLower(reply.Facet); slices.Contains(builtInFacets, builtIn) {
+		reply.Facet = builtIn
 	}
 	label, err := s.labelOf(reply.Facet, reply.Key)
+	if err == nil {
+		err = c.warnIfCapped(label)
+	}
 	if err != nil {
 		return nil, err
 	}
+	reply.Warnings = c.warnings
 	prefix, limit := paramPrefix.Of(c), paramLimit.Of(c)
 	values, err := s.Store.Discover(c, c.Project, label, prefix, limit+1)
 	if err == nil && label == core.LabelMetricName {
@@ -69,6 +74,9 @@ func (s *Server) discover(c *Call) (*Discovery, error) {
 
 // labelOf returns the key under which the store has a facet's values.
 func (s *Server) labelOf(facet, key string) (string, error) {
+	if !slices.Contains(builtInFacets, facet) && s.knowsFacet("", core.FacetPrefix+facet) == nil {
+		facet = core.FacetPrefix + facet
+	}
 	ofPlugin := strings.HasPrefix(facet, core.FacetPrefix)
 	switch {
 	case !ofPlugin && !slices.Contains(builtInFacets, facet):

@@ -146,6 +146,9 @@ func (c *Call) facetConditions() (conditions []core.Condition, err error) {
 			if err := c.server.knowsFacet(name, name); err != nil {
 				return nil, err
 			}
+			if err := c.warnIfCapped(name); err != nil {
+				return nil, err
+			}
 			conditions = append(conditions, core.Where(name, c.text(name)))
 		}
 	}

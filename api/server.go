@@ -15,8 +15,10 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/enrich"
 	"github.com/mcpd/mcpd/core/ingest"
 	"github.com/mcpd/mcpd/core/pricing"
+	"github.com/mcpd/mcpd/plugins"
 )
 
 // Config is what a Server stands on.
@@ -36,8 +38,9 @@ type Config struct {
 	Admit func(r *http.Request, scope Scope) (Caller, error)
 	// Finished sees every call once it has been answered, refused ones included.
 	Finished func(*Call)
-	// Plugins lists the plugins that are loaded now.
-	Plugins func() []Plugin
+	// Plugins and Enrich come together. Without them, no plugin is loaded.
+	Plugins *plugins.Host
+	Enrich  *enrich.Service
 	// Page serves "/" and everything under "/ui".
 	Page http.Handler
 	Operations
@@ -65,6 +68,9 @@ func (s *Server) Routes() []Route {
 		s.analyticsRoutes(),
 		s.exportRoutes(),
 		s.otlpRoutes(),
+		s.scoringRoutes(),
+		s.pluginRoutes(),
+		s.backfillRoutes(),
 		s.capabilityRoutes(),
 		s.erasureRoutes(),
 		s.operationRoutes(),

@@ -43,12 +43,6 @@ type Facet struct {
 	Detail core.Detail
 }
 
-// Subject is a run with its spans, as Store.Run returns them.
-type Subject struct {
-	Run   core.Run
-	Spans []core.Span
-}
-
 // Verdict is what a scorer makes of a run.
 type Verdict struct {
 	Value, Min, Max float64

@@ -79,6 +79,11 @@ func (s *Service) Score(ctx context.Context, request Request) (*Outcome, error) 
 	return outcome, s.write(ctx, batch)
 }
 
+// Try returns what all of a plugin's scorers make of a run, and stores nothing.
+func (s *Service) Try(ctx context.Context, plugin Plugin, subject *Subject, config string) ([]core.Score, []Skip, error) {
+	return s.score(ctx, plugin, subject, plugin.Offer().Scorers, core.SourceOffline, config)
+}
+
 // score calls one plugin. If it fails, every scorer is also skipped for that reason.
 func (s *Service) score(ctx context.Context, plugin Plugin, subject *Subject, scorers []Scorer, source core.ScoreSource, config string) (scores []core.Score, skipped []Skip, err error) {
 	run, offer := &subject.Run, plugin.Offer()
@@ -86,7 +91,7 @@ func (s *Service) score(ctx context.Context, plugin Plugin, subject *Subject, sc
 	for i, scorer := range scorers {
 		switch {
 		case err != nil:
-			skipped = append(skipped, Skip{scorer.ID, run.TraceID, "the plugin failed: " + err.Error()})
+			skipped = append(skipped, Skip{scorer.ID, run.TraceID, err.Error()})
 		case verdicts[i].Skipped:
 			skipped = append(skipped, Skip{scorer.ID, run.TraceID, verdicts[i].Reason})
 		default:

@@ -69,8 +69,10 @@ const (
 	PluginRequestBytes = 16 << 20
 	// PluginReplyBytes bounds one reply.
 	PluginReplyBytes = 4 << 20
-	// PluginScorers and PluginFacets bound what a plugin declares.
-	PluginScorers, PluginFacets = 100, 100
+	// PluginScorers bounds a plugin's scorers.
+	PluginScorers = 100
+	// PluginFacets bounds a plugin's facets.
+	PluginFacets = 100
 	// PluginReasonBytes bounds a score's reason. A longer one is cut.
 	PluginReasonBytes = 4 << 10
 	// PluginRules bounds a plugin's redaction rules.
