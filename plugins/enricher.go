@@ -65,6 +65,14 @@ func (e enricher) Offer() *enrich.Offer {
 	return offer
 }
 
+// CheckName says why name cannot be that of a plugin, a scorer or a facet. what says which.
+func CheckName(what, name string) error {
+	if !validName.MatchString(name) {
+		return fmt.Errorf("%.100q cannot name a %s: use up to 64 letters, digits, dots, dashes and underscores", name, what)
+	}
+	return nil
+}
+
 // declared checks the names of a plugin's scorers or of its facets, and what they read.
 type declared struct {
 	what  string
@@ -72,10 +80,10 @@ type declared struct {
 }
 
 func (d *declared) add(name string, reads []string) error {
-	switch {
-	case !validName.MatchString(name):
-		return fmt.Errorf("%.100q cannot name a %s: use up to 64 letters, digits, dots, dashes and underscores", name, d.what)
-	case slices.Contains(d.names, name):
+	if err := CheckName(d.what, name); err != nil {
+		return err
+	}
+	if slices.Contains(d.names, name) {
 		return fmt.Errorf("it declares the %s %s twice", d.what, name)
 	}
 	for _, field := range reads {
