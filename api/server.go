@@ -73,6 +73,7 @@ func (s *Server) Routes() []Route {
 		s.backfillRoutes(),
 		s.capabilityRoutes(),
 		s.erasureRoutes(),
+		s.auditRoutes(),
 		s.operationRoutes(),
 		s.documentRoutes(),
 	)

@@ -98,6 +98,7 @@ func (m *Metrics) Handler() http.Handler {
 func (m *Metrics) CountCall(c *api.Call) {
 	m.requests.WithLabelValues(c.Route.ID, strconv.Itoa(c.Status)).Inc()
 	m.durations.WithLabelValues(c.Route.ID).Observe(time.Since(c.Started).Seconds())
+	m.rejected.Add(float64(c.Rejected))
 	countIf(m.ingests, c.Route.Scope == api.ScopeIngest)
 	countIf(m.queries, c.Route.Scope == api.ScopeRead)
 	countIf(m.faults, c.Status >= http.StatusInternalServerError && c.Status != http.StatusNotImplemented)

@@ -15,7 +15,8 @@ import (
 //
 // A request that does not fit waits a little, then is refused. The oldest holder always fits:
 // otherwise requests that are each half read could all wait for one another. So the bytes held
-// stay below the budget plus one request.
+// stay below the budget plus one request. Requests grow as they are inflated and decoded, so once
+// half the budget is held, the rest is kept for those that have begun.
 type Budget struct {
 	size     int64
 	patience time.Duration
@@ -76,7 +77,8 @@ func (a *account) take(n int64) <-chan struct{} {
 	if a.closed {
 		return nil
 	}
-	if b.held+n > b.size && b.holders.Front() != a.place {
+	crowded := b.held+n > b.size || a.place == nil && b.held > b.size/2
+	if crowded && b.holders.Front() != a.place {
 		return b.released
 	}
 	if a.place == nil {

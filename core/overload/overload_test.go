@@ -25,8 +25,11 @@ func TestChargeWaitsForRoomThenRefuses(t *testing.T) {
 		budget := overload.NewBudget(100, time.Second)
 		first, releaseFirst := budget.Open(t.Context())
 		second, releaseSecond := budget.Open(t.Context())
-		require.NoError(t, overload.Charge(first, 80))
+		require.NoError(t, overload.Charge(first, 40))
 		require.NoError(t, overload.Charge(second, 20))
+		third, _ := budget.Open(t.Context())
+		require.ErrorIs(t, overload.Charge(third, 1), core.ErrUnavailable, "half is kept for those that have begun")
+		require.NoError(t, overload.Charge(first, 40))
 		require.ErrorIs(t, overload.Charge(second, 1), core.ErrUnavailable)
 
 		time.AfterFunc(time.Second/2, releaseFirst)
