@@ -124,3 +124,20 @@ type Batch struct {
 func (b *Batch) Len() int {
 	return len(b.Spans) + len(b.Logs) + len(b.Metrics) + len(b.Scores) + len(b.Feedback)
 }
+
+// Project returns the project of the batch's first signal, which is the one that its ingest key belongs to.
+func (b *Batch) Project() string {
+	switch {
+	case len(b.Spans) > 0:
+		return b.Spans[0].Correlation.Project
+	case len(b.Logs) > 0:
+		return b.Logs[0].Correlation.Project
+	case len(b.Metrics) > 0:
+		return b.Metrics[0].Correlation.Project
+	case len(b.Scores) > 0:
+		return b.Scores[0].Correlation.Project
+	case len(b.Feedback) > 0:
+		return b.Feedback[0].Correlation.Project
+	}
+	return ""
+}

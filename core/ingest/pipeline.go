@@ -58,7 +58,7 @@ func (p *Pipeline) Ingest(ctx context.Context, batch *core.Batch) error {
 		}
 	}
 	if batch.IngestKey != "" {
-		batch.IngestKey = p.Hash(firstProject(batch) + "\x00" + batch.IngestKey)
+		batch.IngestKey = p.Hash(batch.Project() + "\x00" + batch.IngestKey)
 	}
 	defer p.Notify()
 	return p.config.Store.Write(ctx, batch)
@@ -152,20 +152,4 @@ func (p *Pipeline) Notify() {
 		close(p.changed)
 		p.changed = nil
 	}
-}
-
-func firstProject(b *core.Batch) string {
-	switch {
-	case len(b.Spans) > 0:
-		return b.Spans[0].Correlation.Project
-	case len(b.Logs) > 0:
-		return b.Logs[0].Correlation.Project
-	case len(b.Metrics) > 0:
-		return b.Metrics[0].Correlation.Project
-	case len(b.Scores) > 0:
-		return b.Scores[0].Correlation.Project
-	case len(b.Feedback) > 0:
-		return b.Feedback[0].Correlation.Project
-	}
-	return ""
 }

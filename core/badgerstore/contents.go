@@ -1,0 +1,179 @@
+package badgerstore
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/rollup"
+)
+
+// spanList is the current version of each of a folder's spans, as outlines until fill is called.
+type spanList struct {
+	view  *view
+	head  *head
+	spans []core.Span
+	// bodies has each span's record, and details the end of it that has not been read.
+	bodies, details []string
+	parts           storedParts
+}
+
+const spanIDBytes = len(core.SpanID{})
+
+func (v *view) entries(h *head, s stream) ([]streamEntry, error) {
+	stream, err := v.stream(h, s)
+	if err != nil {
+		return nil, err
+	}
+	var entries []streamEntry
+	c := reader(stream)
+	for c.in != "" {
+		var e streamEntry
+		c.streamEntry(h, &e)
+		entries = append(entries, e)
+	}
+	return entries, c.err()
+}
+
+// lastVersions keeps the last item with each id. A version that loses is never written.
+func lastVersions[T any](items []T, id func(*T) string) []T {
+	seen := make(map[string]struct{}, len(items))
+	kept := len(items)
+	for i := len(items) - 1; i >= 0; i-- {
+		before := len(seen)
+		if seen[id(&items[i])] = struct{}{}; len(seen) > before {
+			kept--
+			items[kept] = items[i]
+		}
+	}
+	return items[kept:]
+}
+
+func (v *view) spans(h *head) (*spanList, error) {
+	entries, err := v.entries(h, spanStream)
+	if err != nil {
+		return nil, err
+	}
+	if h.run != nil && len(entries) > h.run.SpanCount {
+		entries = lastVersions(entries, func(e *streamEntry) string { return e.body[:min(spanIDBytes, len(e.body))] })
+	}
+	n := len(entries)
+	l := &spanList{view: v, head: h, spans: make([]core.Span, n), bodies: make([]string, n), details: make([]string, n)}
+	c := reader("")
+	for i, e := range entries {
+		s := &l.spans[i]
+		s.TraceID, s.Correlation.Project, s.ReceivedAt = h.trace, h.project, e.arrival
+		c.in = e.body
+		c.spanOutline(s)
+		s.Derive()
+		l.bodies[i], l.details[i] = e.body, c.in
+	}
+	return l, c.err()
+}
+
+// bill sets IsBilled on the spans, and returns their roll-up.
+func (l *spanList) bill() *rollup.Run { return rollup.Of(l.head.project, l.head.trace, l.spans) }
+
+// fill turns one outline into the whole span.
+func (l *spanList) fill(i int) error {
+	if l.parts == nil {
+		stream, err := l.view.stream(l.head, textStream)
+		if err != nil {
+			return err
+		}
+		if l.parts, err = decodeParts(stream); err != nil {
+			return err
+		}
+	}
+	c := reader(l.details[i])
+	c.parts = l.parts
+	c.spanDetails(&l.spans[i])
+	return c.err()
+}
+
+func (l *spanList) fillAll() error {
+	for i := range l.spans {
+		if err := l.fill(i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// waterfall sorts the spans by start, then id. The list cannot be filled afterwards.
+func (l *spanList) waterfall() []core.Span {
+	order := make([]*core.Span, len(l.spans))
+	for i := range order {
+		order[i] = &l.spans[i]
+	}
+	slices.SortFunc(order, func(a, b *core.Span) int {
+		return cmp.Or(cmp.Compare(a.StartTime, b.StartTime), bytes.Compare(a.SpanID[:], b.SpanID[:]))
+	})
+	sorted := make([]core.Span, len(order))
+	for i, span := range order {
+		sorted[i] = *span
+	}
+	return sorted
+}
+
+// storedRecord is a record with its bytes.
+type storedRecord struct {
+	record
+	body string
+}
+
+// records returns the current version of each record in some of a folder's streams.
+func (v *view) records(h *head, streams ...stream) ([]storedRecord, error) {
+	var all []storedRecord
+	for _, s := range streams {
+		entries, err := v.entries(h, s)
+		if err != nil {
+			return nil, err
+		}
+		records := make([]storedRecord, len(entries))
+		c := reader("")
+		for i, e := range entries {
+			value := blankRecord(s, h, e.arrival)
+			c.in = e.body
+			c.record(value)
+			records[i] = storedRecord{recordOf(value), e.body}
+			records[i].arrival = e.arrival
+		}
+		if c.failed {
+			return nil, errDamaged
+		}
+		all = append(all, lastVersions(records, func(r *storedRecord) string { return r.id })...)
+	}
+	return all, nil
+}
+
+// contents is everything in a folder.
+type contents struct {
+	*spanList
+	records []storedRecord
+}
+
+func (v *view) contents(number uint32) (*contents, error) {
+	h, err := v.head(number)
+	if err != nil {
+		return nil, err
+	}
+	spans, err := v.spans(h)
+	if err != nil {
+		return nil, err
+	}
+	records, err := v.records(h, recordStreams[:]...)
+	if err != nil {
+		return nil, err
+	}
+	return &contents{spans, records}, spans.fillAll()
+}
+
+func (c *contents) batch() *core.Batch {
+	batch := &core.Batch{Spans: c.spans}
+	for i := range c.records {
+		c.records[i].addTo(batch)
+	}
+	return batch
+}

@@ -1,0 +1,155 @@
+package badgerstore
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+	"sync"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"github.com/mcpd/mcpd/index"
+)
+
+// finish writes the commit to disk and to the index, side by side, and then publishes it.
+func (c *commit) finish() error {
+	slices.SortFunc(c.folders, func(a, b *folder) int { return cmp.Compare(a.number, b.number) })
+	for _, f := range c.folders {
+		f.settle(c.now)
+	}
+	var indexing sync.WaitGroup
+	indexing.Go(func() { c.store.index.Add(c.addTerms) })
+	err := c.write()
+	if indexing.Wait(); err != nil {
+		return err
+	}
+	c.publish()
+	return nil
+}
+
+func (c *commit) addTerms(buffer *index.Buffer) {
+	for _, work := range c.work {
+		c.indexer.add(buffer, work)
+	}
+	for _, f := range c.folders {
+		c.indexer.addLabels(buffer, f.committed, &f.head)
+	}
+}
+
+// write is one transaction unless the commit is very large. Then each folder still changes at once,
+// with its head, and an ingest key is written after all that it stands for.
+func (c *commit) write() error {
+	out := &transactions{db: c.store.db, txn: c.store.db.NewTransaction(true)}
+	defer func() { out.txn.Discard() }()
+	for _, f := range c.folders {
+		c.writeFolder(out, f)
+	}
+	for _, h := range c.buried {
+		out.set(folderKey(deadPrefix, h.number), timeValue(c.now))
+		out.mayCommit()
+	}
+	for key, value := range c.extras {
+		out.set([]byte(key), value)
+		out.mayCommit()
+	}
+	out.set(countersKey, c.countersValue())
+	out.commit()
+	return out.err
+}
+
+func (c *commit) writeFolder(out *transactions, f *folder) {
+	for s, added := range f.pending {
+		out.appendTo(&f.head, stream(s), added)
+	}
+	for _, key := range f.looseKeys {
+		out.set(key, binary.BigEndian.AppendUint32(nil, f.number))
+		out.mayCommit()
+	}
+	value := &c.scratch
+	value.out = value.out[:0]
+	value.flag(false)
+	if value.head(&f.head); len(value.out) > pieceBytes {
+		from := f.pieces[headStream]
+		out.appendTo(&f.head, headStream, slices.Clone(value.out[1:]))
+		value.out = value.out[:0]
+		value.flag(true)
+		integer(value, &from, &f.pieces[headStream])
+	}
+	out.set(folderKey(headPrefix, f.number), slices.Clone(value.out))
+	if f.replaces != nil {
+		out.set(folderKey(deadPrefix, f.replaces.number), timeValue(c.now))
+	}
+	out.mayCommit()
+}
+
+func (c *commit) publish() {
+	next, registry := c.view.edit(), &c.store.registry
+	// Whoever finds a folder in the registry then takes a view that has it.
+	registry.mu.Lock()
+	defer registry.mu.Unlock()
+	for _, f := range c.folders {
+		next.put(&f.head)
+		registry.replaceLocked(f.committed, &f.head)
+		if f.replaces != nil {
+			c.buried = append(c.buried, f.replaces)
+		}
+		if f.committed == nil {
+			f.committed = new(head)
+		}
+		*f.committed, f.pending, f.looseKeys, f.replaces = f.head, [streamCount][]byte{}, nil, nil
+		c.open.wrote(f)
+	}
+	for _, h := range c.buried {
+		next.remove(h.number)
+		registry.replaceLocked(h, nil)
+		c.open.forget(h.number)
+	}
+	c.store.publish(next, c.now)
+	c.open.trim()
+}
+
+// transactions writes through as many Badger transactions as it takes, and keeps the first error.
+type transactions struct {
+	db    *badger.DB
+	txn   *badger.Txn
+	bytes int
+	err   error
+}
+
+// entryOverhead is what Badger counts for an entry besides its key and value, and more.
+const entryOverhead = 100
+
+// set deletes the key if value is nil.
+func (t *transactions) set(key, value []byte) {
+	t.bytes += len(key) + len(value) + entryOverhead
+	switch {
+	case t.err != nil:
+	case value == nil:
+		t.err = t.txn.Delete(key)
+	default:
+		t.err = t.txn.Set(key, value)
+	}
+}
+
+// mayCommit marks a point at which a crash would leave a sound store.
+func (t *transactions) mayCommit() {
+	if t.bytes >= transactionBytes {
+		t.commit()
+		t.txn.Discard()
+		t.txn, t.bytes = t.db.NewTransaction(true), 0
+	}
+}
+
+func (t *transactions) commit() {
+	if t.err == nil {
+		t.err = t.txn.Commit()
+	}
+}
+
+func (t *transactions) appendTo(h *head, s stream, added []byte) {
+	for piece := range slices.Chunk(added, pieceBytes) {
+		t.set(pieceKey(s, h.number, h.pieces[s]), piece)
+		h.pieces[s]++
+		t.mayCommit()
+	}
+}

@@ -1,0 +1,150 @@
+package badgerstore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/index"
+)
+
+// dropStep is how many folders, or runs of 256 folders, one call to Badger drops. Writes wait for each.
+const dropStep = 128
+
+// deadFolders returns when each folder that awaits a purge was deleted.
+func (v *view) deadFolders() (map[uint32]core.Time, error) {
+	dead := map[uint32]core.Time{}
+	return dead, v.scan([]byte{deadPrefix}, func(key, value []byte) error {
+		dead[folderOfKey(key)] = timeOfValue(value)
+		return nil
+	})
+}
+
+// PurgeState implements core.Eraser.
+func (s *Store) PurgeState(context.Context) (core.PurgeState, error) {
+	return reading(s, func(v *view) (state core.PurgeState, err error) {
+		dead, err := v.deadFolders()
+		if len(dead) > 0 {
+			state.PendingSince = slices.Min(slices.Collect(maps.Values(dead)))
+		}
+		last, lastErr := v.value(lastPurgeKey)
+		state.LastPurge = timeOfValue(last)
+		return state, errors.Join(err, lastErr)
+	})
+}
+
+// Purge implements core.Eraser. Deleting a key in Badger or a document in Bleve leaves its bytes, so
+// it drops the dead folders' prefixes and rebuilds their slices of the index. The marks that make
+// them dead go last, so a purge that is interrupted starts again.
+func (s *Store) Purge(ctx context.Context) error {
+	s.maintenance.Lock()
+	defer s.maintenance.Unlock()
+	dead, err := reading(s, (*view).deadFolders)
+	if err != nil {
+		return err
+	}
+	numbers := slices.Sorted(maps.Keys(dead))
+	for suffixes := range slices.Chunk(keySuffixes(numbers), dropStep) {
+		if err := s.exclusively(ctx, func(w *writer) error { return w.drop(suffixes) }); err != nil {
+			return fmt.Errorf("drop deleted records: %w", err)
+		}
+	}
+	done, rebuilt := map[string][]byte{}, -1
+	for _, number := range numbers {
+		done[string(folderKey(deadPrefix, number))] = nil
+		if slice, _, _ := index.Locate(number); slice != rebuilt {
+			if err := s.rebuildSlice(ctx, slice); err != nil {
+				return fmt.Errorf("rebuild the index: %w", err)
+			}
+			rebuilt = slice
+		}
+	}
+	done[string(lastPurgeKey)] = timeValue(core.Now())
+	return s.setKeys(ctx, done)
+}
+
+// keySuffixes returns what follows the first byte in the sorted folders' keys. A whole run of 256, as
+// retention leaves them, shares one.
+func keySuffixes(numbers []uint32) (suffixes [][]byte) {
+	for len(numbers) > 0 {
+		suffix, covered := folderKey(0, numbers[0])[1:], 1
+		if numbers[0]%256 == 0 && len(numbers) >= 256 && numbers[255] == numbers[0]+255 {
+			suffix, covered = suffix[:3], 256
+		}
+		suffixes, numbers = append(suffixes, suffix), numbers[covered:]
+	}
+	return suffixes
+}
+
+func (w *writer) drop(suffixes [][]byte) error {
+	var prefixes [][]byte
+	for _, first := range []byte(folderPrefixes) {
+		for _, suffix := range suffixes {
+			prefixes = append(prefixes, append([]byte{first}, suffix...))
+		}
+	}
+	if err := w.store.db.DropPrefix(prefixes...); err != nil {
+		return err
+	}
+	// DropPrefix only logs some of its failures.
+	for _, prefix := range prefixes {
+		err := w.store.current.scan(prefix, func([]byte, []byte) error { return errors.New("a compaction failed; see the log") })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rebuildSlice indexes a slice's live folders afresh, beside the writer, and then swaps the result in.
+func (s *Store) rebuildSlice(ctx context.Context, slice int) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		select {
+		case <-s.closing:
+			cancel(errClosed)
+		case <-ctx.Done():
+		}
+	}()
+	scratch, err := s.index.Scratch()
+	if err != nil {
+		return err
+	}
+	mark, err := reading(s, func(v *view) (core.Time, error) { return v.at, v.indexSlice(ctx, scratch, slice, 0) })
+	if err = errors.Join(err, scratch.Close()); err != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	return s.exclusively(ctx, func(w *writer) error {
+		v := s.current
+		err := s.index.Replace(slice, scratch, int64(v.at), func(buffer *index.Buffer) error {
+			return v.changedSince(slice, mark, func(all *contents) error {
+				w.indexer.addFolder(buffer, all, all.head.created > mark)
+				return nil
+			})
+		})
+		// The new slice may have pinned other spans than the open folders remember.
+		for number, f := range w.open.byNumber {
+			if in, _, _ := index.Locate(number); in == slice {
+				f.terms.sealed = true
+			}
+		}
+		if err != nil {
+			return s.stopEverything(err)
+		}
+		return nil
+	})
+}
+
+// stopEverything is the answer to a fault after which the index would give wrong answers.
+func (s *Store) stopEverything(cause error) error {
+	err := s.stopWrites(cause)
+	s.viewMu.Lock()
+	defer s.viewMu.Unlock()
+	s.unreadable = err
+	return err
+}

@@ -1,0 +1,147 @@
+// Package badgerstore is the embedded Store: Badger has the records and Bleve finds them.
+//
+// All that belongs to one trace lies in a numbered folder: a head, and streams that only grow. One
+// writer appends to them; readers choose folders from a catalog in memory and from the index, and
+// read only those. docs/storage-format.md has the layout and docs/architecture.md the reasons.
+package badgerstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/dgraph-io/badger/v4"
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/index"
+)
+
+// Options says where a store is and how it indexes.
+type Options struct {
+	Dir string
+	// IndexLimit is core.Traits.IndexLimit. Changing it rebuilds the index.
+	IndexLimit int
+	// Log may be nil.
+	Log hclog.Logger
+}
+
+// Store implements core.Store.
+type Store struct {
+	options  Options
+	lock     *flock.Flock
+	db       *badger.DB
+	index    *index.Index
+	registry registry
+
+	viewMu  sync.Mutex
+	current *view
+	// unwritable and unreadable say why the store refuses. Only a restart clears them.
+	unwritable, unreadable error
+	views                  sync.WaitGroup
+
+	// tasks goes to the writer, which alone touches what is in writer.
+	tasks            chan *task
+	closing, stopped chan struct{}
+	closeOnce        sync.Once
+	writer           writer
+
+	// maintenance is held for a purge or a backup, since a purge would take data from under a backup.
+	maintenance sync.Mutex
+}
+
+var _ core.Store = (*Store)(nil)
+
+var errClosed = core.Errorf(core.ErrUnavailable, "the store is closed")
+
+// Open opens the store in a folder, making it if need be, and brings the index up to date.
+func Open(options Options) (_ *Store, err error) {
+	if options.Log == nil {
+		options.Log = hclog.NewNullLogger()
+	}
+	s := &Store{
+		options: options, tasks: make(chan *task), closing: make(chan struct{}), stopped: make(chan struct{}),
+		registry: registry{traces: map[traceKey]uint32{}, projects: map[string]*project{}},
+	}
+	s.writer = writer{store: s, open: newOpenFolders(), indexer: indexer{limit: options.IndexLimit}}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, s.release())
+		}
+	}()
+	if s.lock, err = claim(options.Dir); err != nil {
+		return nil, err
+	}
+	if s.db, err = openBadger(options.Dir, options.Log); err != nil {
+		return nil, fmt.Errorf("open the records in %s: %w", options.Dir, err)
+	}
+	if err := s.load(); err != nil {
+		return nil, fmt.Errorf("read the records in %s: %w", options.Dir, err)
+	}
+	if err := s.openIndex(); err != nil {
+		return nil, fmt.Errorf("open the index in %s: %w", options.Dir, err)
+	}
+	go s.writer.run()
+	return s, nil
+}
+
+// Close finishes the write in hand, waits for readers, and saves the index.
+func (s *Store) Close() (err error) {
+	s.closeOnce.Do(func() {
+		close(s.closing)
+		<-s.stopped
+		s.maintenance.Lock()
+		defer s.maintenance.Unlock()
+		if s.Ready(context.Background()) == nil {
+			err = s.index.Flush(int64(s.current.at))
+		}
+		err = errors.Join(err, s.release())
+	})
+	return err
+}
+
+func (s *Store) release() (err error) {
+	s.viewMu.Lock()
+	s.unwritable, s.unreadable = errClosed, errClosed
+	s.viewMu.Unlock()
+	if s.current != nil {
+		s.current.release()
+		s.views.Wait()
+	}
+	if s.index != nil {
+		err = s.index.Close()
+	}
+	if s.db != nil {
+		err = errors.Join(err, s.db.Close())
+	}
+	if s.lock != nil {
+		err = errors.Join(err, s.lock.Unlock())
+	}
+	return err
+}
+
+// Ready implements core.Store.
+func (s *Store) Ready(context.Context) error {
+	s.viewMu.Lock()
+	defer s.viewMu.Unlock()
+	return s.unwritable
+}
+
+// stopWrites is the answer to a fault after which memory and disk may disagree.
+func (s *Store) stopWrites(cause error) error {
+	s.options.Log.Error("the store takes no more writes until mcpd is restarted", "error", cause)
+	s.viewMu.Lock()
+	defer s.viewMu.Unlock()
+	s.unwritable = core.Errorf(core.ErrUnavailable, "the store could not write to its disk; see the server's log, then restart mcpd")
+	return s.unwritable
+}
+
+// Traits implements core.Store.
+func (s *Store) Traits() core.Traits {
+	return core.Traits{
+		Backend: "badger", ImmediateDeletes: true, Partitioning: "none", Writers: "one_server", IndexLimit: s.options.IndexLimit,
+		Purge: "A purge rewrites every file of the store and of the index that held deleted data, and removes the old files.",
+	}
+}

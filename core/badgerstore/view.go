@@ -1,0 +1,146 @@
+package badgerstore
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"github.com/mcpd/mcpd/core"
+)
+
+// view is the store as one commit left it: a Badger snapshot and the catalog that goes with it.
+type view struct {
+	*catalog
+	store *Store
+	txn   *badger.Txn
+	// at is the commit.
+	at    core.Time
+	users atomic.Int32
+}
+
+// errPurged says that a folder was deleted and purged after the view was taken. It is passed over.
+var errPurged = errors.New("the folder has been purged")
+
+func (s *Store) view() (*view, error) {
+	s.viewMu.Lock()
+	defer s.viewMu.Unlock()
+	if s.unreadable != nil {
+		return nil, s.unreadable
+	}
+	s.current.users.Add(1)
+	return s.current, nil
+}
+
+// publish makes the last commit visible. Only the writer calls it.
+func (s *Store) publish(c *catalog, at core.Time) {
+	next := &view{catalog: c, store: s, txn: s.db.NewTransaction(false), at: at}
+	next.users.Store(1)
+	s.views.Add(1)
+	s.viewMu.Lock()
+	previous := s.current
+	s.current = next
+	s.viewMu.Unlock()
+	if previous != nil {
+		previous.release()
+	}
+}
+
+func (v *view) release() {
+	if v.users.Add(-1) == 0 {
+		v.txn.Discard()
+		v.store.views.Done()
+	}
+}
+
+// reading runs read on the current view.
+func reading[T any](s *Store, read func(*view) (T, error)) (result T, err error) {
+	v, err := s.view()
+	if err != nil {
+		return result, err
+	}
+	defer v.release()
+	return read(v)
+}
+
+// value returns nil for a key that is not there.
+func (v *view) value(key []byte) ([]byte, error) { return valueIn(v.txn, key) }
+
+func valueIn(txn *badger.Txn, key []byte) ([]byte, error) {
+	item, err := txn.Get(key)
+	if errors.Is(err, badger.ErrKeyNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return item.ValueCopy([]byte{})
+}
+
+// scan visits the keys with a prefix, in order. Their bytes last for the visit.
+func (v *view) scan(prefix []byte, visit func(key, value []byte) error) error {
+	it := v.txn.NewIterator(badger.IteratorOptions{Prefix: prefix})
+	defer it.Close()
+	for it.Rewind(); it.Valid(); it.Next() {
+		if err := it.Item().Value(func(value []byte) error { return visit(it.Item().Key(), value) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// appendValue adds one of a folder's values to out.
+func (v *view) appendValue(out *strings.Builder, key []byte) error {
+	item, err := v.txn.Get(key)
+	if errors.Is(err, badger.ErrKeyNotFound) {
+		v.store.viewMu.Lock()
+		defer v.store.viewMu.Unlock()
+		if v.store.current.entry(folderOfKey(key)) == nil {
+			return errPurged
+		}
+		return fmt.Errorf("folder %d lacks its key %x: %w", folderOfKey(key), key, errDamaged)
+	} else if err != nil {
+		return err
+	}
+	return item.Value(func(value []byte) error {
+		_, err := out.Write(value)
+		return err
+	})
+}
+
+func (v *view) pieces(s stream, number, from, to uint32) (string, error) {
+	var out strings.Builder
+	for piece := from; piece < to; piece++ {
+		if err := v.appendValue(&out, pieceKey(s, number, piece)); err != nil {
+			return "", err
+		}
+	}
+	return out.String(), nil
+}
+
+func (v *view) stream(h *head, s stream) (string, error) { return v.pieces(s, h.number, 0, h.pieces[s]) }
+
+func (v *view) head(number uint32) (*head, error) {
+	var value strings.Builder
+	if err := v.appendValue(&value, folderKey(headPrefix, number)); err != nil {
+		return nil, err
+	}
+	return v.decodeHead(number, value.String())
+}
+
+// decodeHead reads a head's value, which may only say where in the head stream the head is.
+func (v *view) decodeHead(number uint32, value string) (*head, error) {
+	h, c := &head{number: number}, reader(value)
+	var from, to uint32
+	if c.flag(false) {
+		integer(c, &from, &to)
+		var err error
+		if c.in, err = v.pieces(headStream, number, from, to); err != nil {
+			return nil, err
+		}
+	}
+	c.head(h)
+	h.pieces[headStream] = max(h.pieces[headStream], to)
+	return h, c.err()
+}

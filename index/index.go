@@ -1,0 +1,196 @@
+package index
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
+
+	"github.com/hashicorp/go-hclog"
+)
+
+// bufferPostings is when the buffer goes to Bleve. It bounds both memory and the catching up after a crash.
+const bufferPostings = 256 << 10
+
+// Index is a set of slices and the buffer in front of them. Match is safe for concurrent use; all
+// other methods are for one writer at a time.
+type Index struct {
+	dir string
+
+	mu     sync.RWMutex
+	slices map[int]*slice
+	// flushing is the previous buffer, searchable until Bleve has it.
+	buffer, flushing *Buffer
+
+	// flushed is closed when the last flush is over, and flushErr may be read from then on.
+	flushed  chan struct{}
+	flushErr error
+}
+
+// Open opens the index in dir, and drops the slices that are damaged.
+func Open(dir string, log hclog.Logger) (*Index, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	x := &Index{dir: dir, slices: map[int]*slice{}, buffer: newBuffer(), flushed: make(chan struct{})}
+	close(x.flushed)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if number, err := strconv.Atoi(entry.Name()); err == nil {
+			s, err := openSlice(path)
+			if err == nil {
+				x.slices[number] = s
+				continue
+			}
+			log.Warn("a slice of the index is damaged and will be built again", "slice", number, "error", err)
+		}
+		if err := os.RemoveAll(path); err != nil {
+			return nil, errors.Join(err, x.closeSlices())
+		}
+	}
+	return x, nil
+}
+
+func (x *Index) path(slice int) string { return filepath.Join(x.dir, strconv.Itoa(slice)) }
+
+// Mark returns the last mark that a slice has on disk, or zero. What came after it must be added again.
+func (x *Index) Mark(slice int) (int64, error) {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	if s := x.slices[slice]; s != nil {
+		return s.mark()
+	}
+	return 0, nil
+}
+
+// Has reports whether a slice has anything on disk.
+func (x *Index) Has(slice int) bool {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	return x.slices[slice] != nil
+}
+
+// Add lets fill add terms, which are searchable when it returns.
+func (x *Index) Add(fill func(*Buffer)) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	fill(x.buffer)
+}
+
+// Checkpoint states that everything up to mark has been added, and that nothing added can be lost
+// from the store any more. If the buffer is full it goes to Bleve, in the background.
+func (x *Index) Checkpoint(mark int64) error {
+	if x.buffer.postings < bufferPostings {
+		return nil
+	}
+	return x.startFlush(mark)
+}
+
+// Flush is Checkpoint, but returns only when Bleve has everything.
+func (x *Index) Flush(mark int64) error {
+	if err := x.startFlush(mark); err != nil {
+		return err
+	}
+	<-x.flushed
+	return x.flushErr
+}
+
+func (x *Index) startFlush(mark int64) error {
+	if <-x.flushed; x.flushErr != nil {
+		return x.flushErr
+	}
+	x.mu.Lock()
+	full := x.buffer
+	x.flushing, x.buffer = full, newBuffer()
+	x.mu.Unlock()
+	x.flushed = make(chan struct{})
+	go func(done chan struct{}) {
+		defer close(done)
+		if err := x.write(full, mark); err != nil {
+			x.flushErr = fmt.Errorf("write the index: %w", err)
+		}
+	}(x.flushed)
+	return nil
+}
+
+func (x *Index) write(full *Buffer, mark int64) error {
+	for number, pages := range full.slices {
+		s := x.slices[number] // only a flush adds slices, and there is one at a time
+		if s == nil {
+			var err error
+			if s, err = openSlice(x.path(number)); err != nil {
+				return err
+			}
+			x.mu.Lock()
+			x.slices[number] = s
+			x.mu.Unlock()
+		}
+		if err := s.write(pages, mark); err != nil {
+			return err
+		}
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.flushing = nil
+	return nil
+}
+
+// Scratch returns an empty index in which to build a slice's replacement while this one is in use.
+// Unlike the other methods it may be called beside the writer, though for one slice at a time.
+func (x *Index) Scratch() (*Index, error) {
+	dir := filepath.Join(x.dir, "scratch")
+	if err := os.RemoveAll(dir); err != nil {
+		return nil, err
+	}
+	return Open(dir, hclog.NewNullLogger())
+}
+
+// Replace deletes a slice's files and puts in their place those of a closed scratch index, if it has
+// any. Before the next query, catchUp adds what arrived while that was built.
+// After an error the slice answers nothing right, and the index must be opened again.
+func (x *Index) Replace(number int, scratch *Index, mark int64, catchUp func(*Buffer) error) error {
+	if err := x.Flush(mark); err != nil {
+		return err
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if old := x.slices[number]; old != nil {
+		delete(x.slices, number)
+		// Renamed first, so that a crash cannot leave half a slice.
+		if err := errors.Join(old.bleve.Close(), os.Rename(x.path(number), filepath.Join(scratch.dir, "old"))); err != nil {
+			return err
+		}
+	}
+	if scratch.slices[number] != nil {
+		if err := os.Rename(scratch.path(number), x.path(number)); err != nil {
+			return err
+		}
+		s, err := openSlice(x.path(number))
+		if err != nil {
+			return err
+		}
+		x.slices[number] = s
+	}
+	return errors.Join(catchUp(x.buffer), os.RemoveAll(scratch.dir))
+}
+
+// Close closes the index without flushing it.
+func (x *Index) Close() error {
+	<-x.flushed
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.closeSlices()
+}
+
+func (x *Index) closeSlices() (err error) {
+	for _, s := range x.slices {
+		err = errors.Join(err, s.bleve.Close())
+	}
+	return err
+}
