@@ -100,6 +100,16 @@ type Deleted struct {
 	Feedback int `json:"feedback"`
 }
 
+// Add adds the counts of other.
+func (d *Deleted) Add(other Deleted) {
+	d.Traces += other.Traces
+	d.Spans += other.Spans
+	d.Logs += other.Logs
+	d.Metrics += other.Metrics
+	d.Scores += other.Scores
+	d.Feedback += other.Feedback
+}
+
 // Total sums the counts.
 func (d Deleted) Total() int { return d.Traces + d.Spans + d.Logs + d.Metrics + d.Scores + d.Feedback }
 

@@ -127,10 +127,10 @@ func (s *Store) rebuildSlice(ctx context.Context, slice int) error {
 				return nil
 			})
 		})
-		// The new slice may have pinned other spans than the open folders remember.
-		for number, f := range w.open.byNumber {
+		// What the open folders remember of their terms is true of the old slice only.
+		for number := range w.open.byNumber {
 			if in, _, _ := index.Locate(number); in == slice {
-				f.terms.sealed = true
+				w.open.forget(number)
 			}
 		}
 		if err != nil {

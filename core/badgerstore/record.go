@@ -95,9 +95,9 @@ func blankRecord(s stream, h *head, arrival core.Time) any {
 	case pointStream:
 		return &core.MetricPoint{TraceID: h.trace, Correlation: owner, ReceivedAt: arrival}
 	case scoreStream:
-		return &core.Score{TraceID: h.trace, Correlation: owner}
+		return &core.Score{TraceID: h.trace, Correlation: owner, ReceivedAt: arrival}
 	case feedbackStream:
-		return &core.Feedback{TraceID: h.trace, Correlation: owner}
+		return &core.Feedback{TraceID: h.trace, Correlation: owner, ReceivedAt: arrival}
 	}
 	return &core.FacetSet{Project: h.project, TraceID: h.trace}
 }

@@ -82,7 +82,9 @@ type listedSpan struct {
 	place int
 }
 
-func (l *listedSpan) position(sort core.Sort) core.Position { return l.list.spans[l.place].Position(sort) }
+func (l *listedSpan) position(sort core.Sort) core.Position {
+	return l.list.spans[l.place].Position(sort)
+}
 
 // Spans implements core.Reader.
 func (s *Store) Spans(ctx context.Context, filter core.SpanFilter, page core.Page, detail core.Detail) ([]core.Span, error) {

@@ -98,4 +98,3 @@ func (s *Store) TallyScores(ctx context.Context, filter core.ScoreFilter, by cor
 		}))
 	})
 }
-

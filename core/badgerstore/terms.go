@@ -77,4 +77,3 @@ func missingFrom(have, other []core.Label) iter.Seq[core.Label] {
 		}
 	}
 }
-

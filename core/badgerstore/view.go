@@ -119,7 +119,9 @@ func (v *view) pieces(s stream, number, from, to uint32) (string, error) {
 	return out.String(), nil
 }
 
-func (v *view) stream(h *head, s stream) (string, error) { return v.pieces(s, h.number, 0, h.pieces[s]) }
+func (v *view) stream(h *head, s stream) (string, error) {
+	return v.pieces(s, h.number, 0, h.pieces[s])
+}
 
 func (v *view) head(number uint32) (*head, error) {
 	var value strings.Builder
