@@ -54,6 +54,8 @@ type Set struct {
 	statuses []Status
 	degraded []string
 	replaced chan struct{}
+	// chain is nil if no plugin redacts.
+	chain *chain
 }
 
 // Status is the state of one plugin, or of a file that ought to be one.
@@ -146,8 +148,9 @@ func (h *Host) publish() {
 			set.Plugins = append(set.Plugins, status.Plugin)
 		}
 	}
-	previous := h.current.Swap(set)
-	if previous == nil {
+	previous := h.Snapshot()
+	set.chain = h.chainFor(set, previous)
+	if h.current.Store(set); previous == nil {
 		return
 	}
 	close(previous.replaced)

@@ -21,6 +21,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/plugins/bundled"
+	"github.com/mcpd/mcpd/plugins/redaction"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 
@@ -36,6 +37,7 @@ type Plugin struct {
 
 	pool     *pool
 	counters counters
+	redactor *redaction.Redactor
 	created  time.Time
 }
 
@@ -54,6 +56,7 @@ type Options struct {
 
 // abilities maps each known ability to the check of what a manifest declares for it.
 var abilities = map[string]func(context.Context, *Plugin) error{
+	wire.Redaction:    prepareRedactor,
 	wire.Scoring:      checkScorers,
 	wire.CustomFacets: checkFacets,
 }

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	sdk "github.com/mcpd/mcpd/sdk-plugin"
+)
+
+// gap separates the groups of a printed number.
+const gap = `[ \x{a0}\x{202f}\x{2011}\x{2013}-]`
+
+// ibanCountries has the countries of the IBAN registry by the length of their numbers.
+var ibanCountries = [...]string{
+	15: "NO", 16: "BE", 18: "DK FI FK FO GL NL SD", 19: "MK SI", 20: "AT BA EE KZ LT LU MN XK", 21: "CH HR LI LV",
+	22: "BG BH CR DE GB GE IE ME RS VA", 23: "AE GI IL IQ OM SO TL", 24: "AD CZ ES MD PK RO SA SE SK TN VG",
+	25: "LY PT ST", 26: "IS TR", 27: "BI DJ FR GR IT MC MR SM", 28: "AL AZ BY CY DO GT HN HU LB NI PL SV",
+	29: "BR EG PS QA UA", 30: "JO KW MU YE", 31: "MT SC", 32: "LC", 33: "RU",
+}
+
+func ibanPattern() string {
+	var forms []string
+	for length, countries := range ibanCountries {
+		if countries != "" {
+			forms = append(forms, `(?i:`+strings.ReplaceAll(countries, " ", "|")+`)\d\d(?:`+gap+`?[A-Za-z\d]){`+strconv.Itoa(length-4)+`}`)
+		}
+	}
+	return `\b(?:` + strings.Join(forms, "|") + `)\b`
+}
+
+func isIBAN(hit sdk.Hit) bool {
+	inUUID := strings.Contains(hit.Text, "-") && strings.HasPrefix(hit.After, "-")
+	// Sixteen hexadecimal digits are a span id far more often than a Belgian account in small letters.
+	isSpanID := len(hit.Text) == 16 && only(hit.Text, digits+"abcdef") && !mentions(hit.Before, "iban")
+	return !inUUID && !isSpanID && remainder97(hit.Text[4:]+hit.Text[:4]) == 1
+}
+
+// cardPattern takes a number, or a row of groups, that is not the tail of a word or of a fraction.
+const (
+	cardGap     = `(?:` + gap + `|\.| - |  )`
+	cardPattern = `(?:^|[^\dA-Za-z.]|(?:^|\D)\.)(?P<secret>[2-6]\d{12,18}|\d{4}` + cardGap + `\d{4,6}` + cardGap + `\d{4,5}(?:` + cardGap + `\d{1,6})*)`
+)
+
+// issuers has ranges of the first four digits, with the lengths of the cards in each.
+var issuers = []struct {
+	from, to string
+	lengths  []int
+}{
+	{"2200", "2204", []int{16}},             // Mir
+	{"2221", "2720", []int{16}},             // Mastercard
+	{"3000", "3059", []int{14, 16}},         // Diners Club
+	{"3400", "3499", []int{15}},             // American Express
+	{"3528", "3589", []int{16}},             // JCB
+	{"3600", "3699", []int{14, 16}},         // Diners Club
+	{"3700", "3799", []int{15}},             // American Express
+	{"3800", "3999", []int{14, 16}},         // Diners Club
+	{"4000", "4999", []int{13, 16, 19}},     // Visa
+	{"5000", "5899", []int{16}},             // Maestro, Mastercard, RuPay
+	{"6000", "6099", []int{16}},             // Discover, RuPay
+	{"6200", "6599", []int{16, 17, 18, 19}}, // UnionPay, Maestro, Discover
+	{"6759", "6763", []int{16, 18, 19}},     // Maestro
+}
+
+// findCards tries each row of whole groups, since a year or an expiry date may stand next to a card.
+func findCards(hit sdk.Hit) (cards []sdk.Range) {
+	groups := digitGroups(hit.Text)
+	if startsWithAny(hit.After, digits+letters) {
+		groups = groups[:len(groups)-1]
+	}
+	for first, opening := range groups {
+		number := ""
+		for _, group := range groups[first:min(len(groups), first+5)] {
+			number += hit.Text[group.Start:group.End]
+			grouped := group != opening && opening.End-opening.Start == 4
+			// Barcodes and database ids have the rarer lengths, so those need a further sign.
+			usual := len(number) >= 14 && len(number) <= 16
+			if isCard(number) && (usual || grouped || mentions(hit.Before, "card", "visa", "carte", "卡")) {
+				cards = append(cards, sdk.Range{Start: opening.Start, End: group.End})
+			}
+		}
+	}
+	return cards
+}
+
+func isCard(number string) bool {
+	for _, issuer := range issuers {
+		if slices.Contains(issuer.lengths, len(number)) && number[:4] >= issuer.from && number[:4] <= issuer.to {
+			return passesLuhn(number)
+		}
+	}
+	return false
+}
+
+func passesLuhn(number string) bool {
+	sum := 0
+	for i := range len(number) {
+		digit := int(number[len(number)-1-i] - '0')
+		if i%2 == 1 {
+			digit = digit*2/10 + digit*2%10
+		}
+		sum += digit
+	}
+	return sum%10 == 0
+}

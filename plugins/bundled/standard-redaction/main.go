@@ -1,0 +1,78 @@
+// Command standard-redaction is the redactor that mcpd runs by default. docs/redaction.md lists its
+// rules. A false hit removes words that someone will search for, so most rules check what they find.
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	sdk "github.com/mcpd/mcpd/sdk-plugin"
+)
+
+func init() {
+	sdk.Register(sdk.Plugin{
+		Version:     "1.0.0",
+		Description: "Masks secrets, e-mail addresses, phone numbers, cards, IBANs and social security numbers.",
+		Configure:   configure,
+	})
+}
+
+func main() {}
+
+type settings struct {
+	// Disable names built-in rules.
+	Disable  []string `json:"disable"`
+	Keys     []string `json:"keys"`
+	Patterns []struct {
+		Name     string   `json:"name"`
+		Pattern  string   `json:"pattern"`
+		Triggers []string `json:"triggers"`
+		Keywords []string `json:"keywords"`
+	} `json:"patterns"`
+}
+
+func configure(p *sdk.Plugin, text []byte) error {
+	var s settings
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&s); err != nil {
+		return errors.New(err.Error() + " (the settings are disable, keys and patterns)")
+	}
+
+	// Where hits overlap the earlier rule names the marker, so the more telling ones come first.
+	p.Rules = slices.Concat(tokenRules, personalRules(), namedSecretRules())
+	if err := disable(p, s.Disable); err != nil {
+		return err
+	}
+	for _, own := range s.Patterns {
+		if own.Pattern == "" {
+			return errors.New("each of patterns needs a name and a pattern")
+		}
+		p.Rules = append(p.Rules, sdk.Rule{Name: own.Name, Pattern: own.Pattern, Triggers: own.Triggers, Keywords: own.Keywords})
+	}
+	if len(s.Keys) > 0 {
+		p.Rules = append(p.Rules, keyRules("custom-key", s.Keys...)...)
+	}
+	if len(p.Rules) == 0 {
+		return errors.New("every rule is disabled: use --disable-plugin standard-redaction instead")
+	}
+	return nil
+}
+
+func disable(p *sdk.Plugin, names []string) error {
+	var known []string
+	for _, rule := range p.Rules {
+		known = append(known, rule.Name)
+	}
+	slices.Sort(known)
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return errors.New("disable names the unknown rule " + name + "; the rules are " + strings.Join(slices.Compact(known), ", "))
+		}
+	}
+	p.Rules = slices.DeleteFunc(p.Rules, func(rule sdk.Rule) bool { return slices.Contains(names, rule.Name) })
+	return nil
+}

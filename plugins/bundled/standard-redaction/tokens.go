@@ -1,0 +1,71 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	sdk "github.com/mcpd/mcpd/sdk-plugin"
+)
+
+// token matches any of the forms at the start of a word, after an underscore, or after a URL's escape.
+func token(forms ...string) string {
+	return `(?:\b|_|%[0-9A-Fa-f]{2})(?P<secret>` + strings.Join(forms, "|") + `)`
+}
+
+const (
+	keyHeader = `-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----`
+	keyFooter = `-----END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----`
+	// keyLines is the body of a key that was cut short, with the headers of an encrypted one.
+	keyLines = `(?:\s*(?:Proc-Type|DEK-Info|Version|Comment): [^\n]*\n)*(?:\s*[A-Za-z0-9+/=]{16,})+(?:\r?\n[A-Za-z0-9+/=]+$)?`
+
+	credential = `[\w.~+/-]*[\w~+/-]=*`
+)
+
+// tokenRules find secrets that are known by their form.
+var tokenRules = []sdk.Rule{
+	{Name: "private-key", Pattern: keyHeader + `(?:(?:-?[^-])*` + keyFooter + `|` + keyLines + `)`},
+	{Name: "jwt", Pattern: token(`eyJ[\w-]{6,}\.\.?[\w-]{6,}(?:\.[\w-]+){0,3}`)},
+	{Name: "aws-key", Pattern: token(`(?:AKIA|ASIA)[A-Z0-9]{16}\b`)},
+	{Name: "github-token", Pattern: token(`gh[pousr]_[A-Za-z0-9]{30,}`, `github_pat_\w{22,}`)},
+	{Name: "google-key", Pattern: token(`AIza[\w-]{35,}`, `GOCSPX-[\w-]{24,}`, `ya29\.[\w-][\w.-]{20,}[\w-]`)},
+	{Name: "slack-token", Pattern: token(`(?:xox[a-z]|xapp)-[A-Za-z0-9-]{10,}`), Check: looksRandom},
+	{Name: "slack-token", Pattern: `hooks\.slack\.com/(?:services|workflows|triggers)/(?P<secret>[A-Za-z0-9/]{20,})`},
+	{Name: "api-key", Check: looksRandom, Pattern: token(
+		`sk-[\w-]{20,}`, // OpenAI, Anthropic, OpenRouter, Langfuse and many more
+		`[sr]k_(?:live|test|prod)_[A-Za-z0-9]{16,}`, `whsec_[A-Za-z0-9+/]{24,}=*`, // Stripe
+		`(?:hf|gsk|r8|npm|shpat|shpss|dop_v1|ntn)_[A-Za-z0-9]{30,}`,
+		`(?:lsv2_pt|lsv2_sk|pcsk)_\w{30,}`,
+		`(?:xai|pplx)-[A-Za-z0-9]{40,}`,
+		`(?:glpat|tvly|nvapi)-[\w-]{20,}`,
+		`pypi-AgE[\w-]{40,}`,
+		`SG\.[\w-]{20,}\.[\w-]{20,}`,
+	)},
+	{Name: "bearer-token", Pattern: `\b(?i:bearer)(?:[ \t]+|%20)(?P<secret>[\w.~+/-]{15}` + credential + `)`, Check: isBearerToken},
+	{
+		Name:    "bearer-token",
+		Pattern: `(?i:authorization[ \t]*[:=][ \t]*["']?(?:basic|bearer|token|apikey|api-key)[ \t]+)(?P<secret>` + credential + `)`,
+		Check: func(hit sdk.Hit) bool {
+			return len(hit.Text) >= 6 && !isPlaceholder(hit.Text) && !isWord(hit.Text) && !only(hit.Text, capitals+"_")
+		},
+	},
+	{Name: "url-password", Pattern: `://(?P<secret>[^\s/:"'?#,]*:[^\s/"']+)@[\w\[]`, Check: isUserAndPassword},
+}
+
+// looksRandom turns away names made of words, such as sk-learn-compatible-estimators.
+func looksRandom(hit sdk.Hit) bool {
+	parts := strings.FieldsFunc(hit.Text, func(r rune) bool { return r == '-' || r == '_' })
+	return strings.ContainsAny(hit.Text, digits+capitals) || slices.ContainsFunc(parts, func(part string) bool { return len(part) >= 16 })
+}
+
+func isBearerToken(hit sdk.Hit) bool {
+	inProse := strings.HasSuffix(hit.Before, "bearer ") && only(hit.Text, smalls+"-") && !mentions(hit.Before, "authorization")
+	return !inProse && !isPlaceholder(hit.Text)
+}
+
+func isUserAndPassword(hit sdk.Hit) bool {
+	_, password, _ := strings.Cut(hit.Text, ":")
+	// In https://host:8443?to=ana@example.org the colon brings a port.
+	rest := strings.TrimLeft(password, digits)
+	isPort := rest != password && startsWithAny(rest, "?,") && len(password)-len(rest) <= 5
+	return !isPort && !isPlaceholder(password)
+}

@@ -1,0 +1,171 @@
+package patterns
+
+import (
+	"encoding/binary"
+	"iter"
+	"regexp/syntax"
+	"slices"
+)
+
+// state is where every attempt at a match stands between two characters.
+type state struct {
+	// threads are the instructions that the attempts have reached, in order.
+	threads  []uint32
+	previous kind
+	// matched are the programs with a match that ended just before the previous character.
+	matched []int
+}
+
+// automaton is a machine made deterministic, one step at a time as texts call for it. If it
+// outgrows its memory it starts afresh, so the worst case is slow but still linear.
+type automaton struct {
+	*machine
+	// table has a row for each state, and a state goes by the offset of its row. An entry is the
+	// next state, negated if that one has matches, or 0 if it is not known yet.
+	table  []int32
+	width  int32
+	states []state
+	rowOf  map[string]int32
+
+	memory, mostMemory int
+	visited            []bool
+	pending            []uint32
+}
+
+// Row 0 is unused. The next rows are the states without threads, in the order of the kinds.
+const (
+	startRow  = 1 + int32(noCharacter)
+	idleRows  = 1 + int32(kinds)
+	stateCost = 128
+)
+
+func newAutomaton(m *machine, mostMemory int) *automaton {
+	a := &automaton{machine: m, width: int32(len(m.samples)), mostMemory: mostMemory, visited: make([]bool, len(m.instructions))}
+	a.reset()
+	return a
+}
+
+func (a *automaton) reset() {
+	a.table, a.states, a.rowOf, a.memory = make([]int32, a.width), make([]state, 1), map[string]int32{}, 0
+	for previous := range kinds {
+		a.entryFor(state{previous: previous})
+	}
+}
+
+func (a *automaton) entryFor(s state) int32 {
+	key := binary.AppendUvarint(append(make([]byte, 0, 128), byte(s.previous)), uint64(len(s.threads)))
+	for _, thread := range s.threads {
+		key = binary.AppendUvarint(key, uint64(thread))
+	}
+	for _, program := range s.matched {
+		key = binary.AppendUvarint(key, uint64(program))
+	}
+	row, known := a.rowOf[string(key)]
+	if !known {
+		row = int32(len(a.table))
+		a.rowOf[string(key)], a.states = row, append(a.states, s)
+		a.table = append(a.table, make([]int32, a.width)...)
+		a.memory += stateCost + 4*int(a.width) + 3*len(key)
+	}
+	if len(s.matched) > 0 {
+		return -row
+	}
+	return row
+}
+
+// step returns the entry for a row and a column, working it out if need be.
+func (a *automaton) step(row, column int32) int32 {
+	if entry := a.table[row+column]; entry != 0 {
+		return entry
+	}
+	from, r := a.states[row/a.width], a.samples[column]
+	to := state{previous: kindOf(r)}
+	a.pending = append(append(a.pending[:0], a.starts...), from.threads...)
+	follow(a.instructions, a.pending, syntax.EmptyOpContext(kindSamples[from.previous], r), a.visited, func(in *syntax.Inst) {
+		if in.Op == syntax.InstMatch {
+			to.matched = append(to.matched, int(in.Arg))
+		} else if in.MatchRune(r) {
+			to.threads = append(to.threads, in.Out)
+		}
+	})
+	slices.Sort(to.threads)
+	slices.Sort(to.matched)
+	to.threads = slices.Compact(to.threads)
+	if a.memory > a.mostMemory {
+		a.reset()
+		return a.entryFor(to)
+	}
+	entry := a.entryFor(to)
+	a.table[row+column] = entry
+	return entry
+}
+
+// run takes the known, uneventful steps from i on, and returns where they end.
+func (a *automaton) run(row int32, text string, i int) (int32, int) {
+	table, columns := a.table, &a.byteColumn
+	for ; i < len(text); i++ {
+		next := table[row+columns[text[i]]]
+		if next <= 0 {
+			break
+		}
+		row = next
+	}
+	return row, i
+}
+
+// appendPresent appends the programs that match in text, each once.
+func (a *automaton) appendPresent(present []int, text string) []int {
+	for row, i := startRow*a.width, 0; i <= len(text); {
+		row, i = a.run(row, text, i)
+		column, size := a.columnAt(text, i)
+		if row, i = a.step(row, column), i+size; row > 0 {
+			continue
+		}
+		row = -row
+		for _, program := range a.states[row/a.width].matched {
+			if !slices.Contains(present, program) {
+				present = append(present, program)
+			}
+		}
+	}
+	return present
+}
+
+// stretches yields the stretches of text that hold matches, each from one point where no attempt
+// is under way to the next.
+func (a *automaton) stretches(text string) iter.Seq[Match] {
+	return func(yield func(Match) bool) {
+		start, matched := 0, false
+		for row, i := startRow*a.width, 0; i <= len(text); {
+			if !matched {
+				row, i, start = a.runNotingRests(row, text, i, start)
+			}
+			column, size := a.columnAt(text, i)
+			if row, i = a.step(row, column), i+size; row < 0 {
+				row, matched = -row, true
+			}
+			if i <= len(text) && len(a.states[row/a.width].threads) > 0 {
+				continue
+			}
+			if matched && !yield(Match{start, min(i, len(text))}) {
+				return
+			}
+			start, matched = i, false
+		}
+	}
+}
+
+// runNotingRests is run, and moves rest up to the last point where no attempt was under way.
+func (a *automaton) runNotingRests(row int32, text string, i, rest int) (_ int32, _, _ int) {
+	table, columns, idle := a.table, &a.byteColumn, idleRows*a.width
+	for i < len(text) {
+		next := table[row+columns[text[i]]]
+		if next <= 0 {
+			break
+		}
+		if row, i = next, i+1; row < idle {
+			rest = i
+		}
+	}
+	return row, i, rest
+}

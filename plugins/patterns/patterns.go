@@ -1,0 +1,142 @@
+// Package patterns finds the matches of many regular expressions at the price of one table lookup a byte.
+//
+// Package regexp reads some 20 MB a second for each expression. Here one automaton for all of them
+// says which ones occur in a text; that pattern's own automaton says in which stretches; and regexp
+// reads only those. The results are exactly regexp's.
+package patterns
+
+import (
+	"errors"
+	"regexp"
+	"regexp/syntax"
+	"unicode/utf8"
+)
+
+// mostInstructions bounds one pattern, and with it the worst time that a byte can take.
+const mostInstructions = 10_000
+
+// Pattern is one compiled expression. It is safe for concurrent use.
+type Pattern struct {
+	program *syntax.Prog
+	machine *machine
+	// atStart is for the start of a text. inside first takes the character before a position, which
+	// is what \b and ^ need to know. Both have the expression as group 1.
+	atStart, inside *regexp.Regexp
+	// groups are the numbers of the groups that stand for the match.
+	groups []int
+}
+
+// Compile compiles an RE2 expression. Where a group of the given name takes part in a match, it
+// is reported in the match's place.
+func Compile(expression, group string) (*Pattern, error) {
+	tree, err := syntax.Parse(expression, syntax.Perl)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pattern{}
+	if p.program, err = syntax.Compile(tree.Simplify()); err != nil {
+		return nil, err
+	}
+	if len(p.program.Inst) > mostInstructions {
+		return nil, errors.New("it is too large: split it, or lower its repeat counts")
+	}
+	if matchesNothing(p.program) {
+		return nil, errors.New("it can match an empty text")
+	}
+	whole := "(" + tree.String() + ")"
+	if p.atStart, err = regexp.Compile(whole); err != nil {
+		return nil, err
+	}
+	if p.inside, err = regexp.Compile("(?s:.)" + whole); err != nil {
+		return nil, err
+	}
+	for i, name := range p.atStart.SubexpNames() {
+		if name != "" && name == group {
+			p.groups = append(p.groups, i)
+		}
+	}
+	p.machine = newMachine(p.program)
+	return p, nil
+}
+
+// Match is the bytes from Start up to End.
+type Match struct{ Start, End int }
+
+// appendMatches appends the matches in a stretch of text that no match reaches into or out of.
+func (p *Pattern) appendMatches(dst []Match, text string, stretch Match) []Match {
+	for from := stretch.Start; from < stretch.End; {
+		expression := p.atStart
+		if from > 0 {
+			_, size := utf8.DecodeLastRuneInString(text[:from])
+			expression, from = p.inside, from-size
+		}
+		found := expression.FindStringSubmatchIndex(text[from:stretch.End])
+		if found == nil {
+			break
+		}
+		group := 1
+		for _, named := range p.groups {
+			if found[2*named] >= 0 {
+				group = named
+				break
+			}
+		}
+		if start, end := found[2*group], found[2*group+1]; start < end {
+			dst = append(dst, Match{from + start, from + end})
+		}
+		from += found[1]
+	}
+	return dst
+}
+
+// Set is a list of patterns. It is safe for concurrent use.
+type Set struct {
+	patterns []*Pattern
+	machine  *machine
+}
+
+// NewSet joins patterns, which keep their positions as numbers.
+func NewSet(patterns []*Pattern) *Set {
+	programs := make([]*syntax.Prog, len(patterns))
+	for i, p := range patterns {
+		programs[i] = p.program
+	}
+	return &Set{patterns: patterns, machine: newMachine(programs...)}
+}
+
+// What an automaton may remember before it starts afresh.
+const (
+	setMemory     = 8 << 20
+	patternMemory = 512 << 10
+)
+
+// Scanner searches for a Set's patterns, and gets faster as it is used. It serves one caller at a time.
+type Scanner struct {
+	set     *Set
+	all     *automaton
+	each    []*automaton
+	present []int
+}
+
+// NewScanner returns a Scanner that has learnt nothing yet.
+func (s *Set) NewScanner() *Scanner {
+	return &Scanner{set: s, all: newAutomaton(s.machine, setMemory), each: make([]*automaton, len(s.patterns))}
+}
+
+// Present returns the numbers of the patterns that match somewhere in text. The slice is reused.
+func (s *Scanner) Present(text string) []int {
+	s.present = s.all.appendPresent(s.present[:0], text)
+	return s.present
+}
+
+// Matches returns the successive matches of one pattern, as regexp's FindAll functions would.
+func (s *Scanner) Matches(number int, text string) (matches []Match) {
+	p := s.set.patterns[number]
+	if s.each[number] == nil {
+		s.each[number] = newAutomaton(p.machine, patternMemory)
+	}
+	for stretch := range s.each[number].stretches(text) {
+		matches = p.appendMatches(matches, text, stretch)
+	}
+	return matches
+}

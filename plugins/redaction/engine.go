@@ -1,0 +1,129 @@
+// Package redaction applies plugins' rules to JSON documents. It finds what the rules describe in one
+// native pass, asks a plugin only about the hits that it wants to decide, and fails closed.
+package redaction
+
+import (
+	"context"
+	"runtime"
+
+	"github.com/mcpd/mcpd/plugins/patterns"
+	"github.com/mcpd/mcpd/sdk-plugin/wire"
+)
+
+// Plugin is the part of a plugin that the engine calls.
+type Plugin interface {
+	// Call fails with core.ErrUnavailable if the plugin cannot be run.
+	Call(ctx context.Context, ability string, request, reply wire.Record) error
+	// Reject records that a reply was unacceptable, and returns that as an error.
+	Reject(reason string) error
+}
+
+// Engine is a fixed chain of redactors. It is safe for concurrent use.
+//
+// Every redactor sees the text as it was sent, so none can hide something from another. Where hits
+// overlap, one marker replaces them all, and is named after the rule that comes first in the chain.
+type Engine struct {
+	redactors []*Redactor
+	// order is each rule's place in the chain.
+	order map[*rule]int
+	// names are the rules' names, which tell a marker from text that only looks like one.
+	names   map[string]bool
+	allText []*rule
+	keys    *keyRules
+
+	set *patterns.Set
+	// roles says what each of the set's patterns is for.
+	roles []role
+	// scanners holds one for each core, nil until first needed. They are costly to teach, which
+	// rules out a sync.Pool.
+	scanners chan *patterns.Scanner
+}
+
+// role is a pattern's use: to find a rule's matches, or its triggers, or, without a rule, quoted keys.
+type role struct {
+	rule      *rule
+	isTrigger bool
+}
+
+// New chains redactors in the order given.
+func New(redactors ...*Redactor) *Engine {
+	e := &Engine{redactors: redactors, order: map[*rule]int{}, names: map[string]bool{failedName: true}}
+	var list []*patterns.Pattern
+	var rules []*rule
+	add := func(p *patterns.Pattern, r role) {
+		if p != nil {
+			list, e.roles = append(list, p), append(e.roles, r)
+		}
+	}
+	for _, redactor := range redactors {
+		for _, r := range redactor.rules {
+			e.order[r], e.names[r.Name], rules = len(rules), true, append(rules, r)
+			if r.AllText {
+				e.allText = append(e.allText, r)
+			}
+			add(r.pattern, role{rule: r})
+			add(r.triggers, role{rule: r, isTrigger: true})
+			add(r.quotedKeys, role{})
+		}
+	}
+	e.set, e.keys = patterns.NewSet(list), newKeyRules(rules)
+	e.scanners = make(chan *patterns.Scanner, runtime.GOMAXPROCS(0))
+	for range cap(e.scanners) {
+		e.scanners <- nil
+	}
+	return e
+}
+
+// WatchesKey reports whether lying beneath key can change how a value is redacted.
+func (e *Engine) WatchesKey(key string) bool { return e.keys.lookUp(key) != nil }
+
+// Hit names the rule behind one redaction.
+type Hit struct {
+	Rule   string `json:"rule"`
+	Plugin string `json:"plugin"`
+}
+
+// Report says what a call of Redact did.
+type Report struct {
+	Hits []Hit
+	// Failure is the first failure of a plugin that left core.RedactionFailed in place of a text.
+	Failure error
+}
+
+// mostRounds bounds how often a text is gone over. Removing one thing can uncover another, by
+// making a word boundary for it; going on until nothing changes is what makes redaction idempotent.
+const mostRounds = 8
+
+// Redact does what core.Rules asks of it.
+func (e *Engine) Redact(ctx context.Context, docs []string) (Report, error) {
+	j := &job{Engine: e}
+	found := map[int][]*site{}
+	j.scanning(func() {
+		for i, doc := range docs {
+			if sites := j.document(doc, 0); sites != nil {
+				found[i] = sites
+			}
+		}
+	})
+	for round := 1; len(j.hits) > 0; round++ {
+		if err := j.decide(ctx); err != nil {
+			return Report{}, err
+		}
+		if changed := j.applyCuts(); round < mostRounds && len(changed) > 0 {
+			j.scanning(func() { j.findAgain(changed) })
+		}
+	}
+	for i, sites := range found {
+		docs[i], _ = splice(docs[i], sites)
+	}
+	return j.report, nil
+}
+
+// scanning lends the job a scanner. It is never held while a plugin runs.
+func (j *job) scanning(scan func()) {
+	if j.scanner = <-j.scanners; j.scanner == nil {
+		j.scanner = j.set.NewScanner()
+	}
+	defer func() { j.scanners <- j.scanner }()
+	scan()
+}

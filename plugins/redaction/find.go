@@ -1,0 +1,215 @@
+package redaction
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/plugins/patterns"
+	"github.com/mcpd/mcpd/sdk-plugin/wire"
+)
+
+// job is one call of Redact.
+type job struct {
+	*Engine
+	scanner *patterns.Scanner
+	walkers [jsonwalk.MaxQuoting + 1]jsonwalk.Walker
+	// beneath has the meaning, often nil, of each key around the current leaf, outermost first.
+	beneath []*meaning
+
+	// hits await a decision. Those of one site lie together.
+	hits   []hit
+	report Report
+	// wasted is the time spent on calls that failed.
+	wasted time.Duration
+}
+
+// hit is a stretch of a site's text, or of a view of it, that a rule asked for.
+type hit struct {
+	patterns.Match
+	rule *rule
+	view *view
+	site *site
+}
+
+// document notes the hits in doc, and returns the leaves that have any, in order.
+func (j *job) document(doc string, quoting int) (sites []*site) {
+	outer, w := len(j.beneath), &j.walkers[quoting]
+	for w.Reset(doc); w.Next(); {
+		j.beneath = j.beneath[:outer+len(w.Keys)]
+		if s := j.leaf(w.Text, w.Kind == jsonwalk.Key, quoting); s != nil {
+			s.start, s.end, sites = w.Start, w.End, append(sites, s)
+		}
+		if w.Kind == jsonwalk.Key {
+			j.beneath = append(j.beneath, j.keys.lookUp(w.Text))
+		}
+	}
+	j.beneath = j.beneath[:outer]
+	return sites
+}
+
+func (j *job) leaf(text string, isKey bool, quoting int) *site {
+	if text == "" {
+		return nil
+	}
+	maskedOutright := !isKey && j.anyKey(func(m *meaning) bool {
+		return slices.ContainsFunc(m.masks, func(r *rule) bool { return !r.Decides })
+	})
+	if !maskedOutright && quoting < jsonwalk.MaxQuoting && jsonwalk.IsDocument(text) {
+		if inner := j.document(text, quoting+1); inner != nil {
+			return &site{text: text, inner: inner}
+		}
+		return nil
+	}
+	first := len(j.hits)
+	if j.find(text, isKey); len(j.hits) == first {
+		return nil
+	}
+	s := &site{text: text, sent: text, isKey: isKey, beneath: slices.Clone(j.beneath)}
+	j.assign(first, s)
+	return s
+}
+
+func (j *job) anyKey(test func(*meaning) bool) bool {
+	for _, m := range j.beneath {
+		if m != nil && test(m) {
+			return true
+		}
+	}
+	return false
+}
+
+func (j *job) findAgain(sites []*site) {
+	for _, s := range sites {
+		first := len(j.hits)
+		j.beneath = s.beneath
+		j.find(s.text, s.isKey)
+		j.assign(first, s)
+	}
+}
+
+// assign gives the hits from first on their site, and drops those that lie within a marker.
+func (j *job) assign(first int, s *site) {
+	s.markers = j.markersIn(s.text)
+	kept := j.hits[:first]
+	for _, h := range j.hits[first:] {
+		if h.site = s; len(s.markers) == 0 || len(s.outsideMarkers(h.view.inOriginal(h.Match))) > 0 {
+			kept = append(kept, h)
+		}
+	}
+	j.hits = kept
+}
+
+// find notes the hits in one key, string or number.
+func (j *job) find(text string, isKey bool) {
+	whole := patterns.Match{End: len(text)}
+	if !isKey && len(j.beneath) > 0 {
+		for _, m := range j.beneath {
+			if m != nil {
+				for _, r := range m.masks {
+					j.hits = append(j.hits, hit{Match: whole, rule: r})
+				}
+			}
+		}
+		if m := j.beneath[len(j.beneath)-1]; m != nil && m.spares != nil && m.spares(text) {
+			return
+		}
+	}
+	for _, r := range j.allText {
+		j.hits = append(j.hits, hit{Match: whole, rule: r})
+	}
+	first := len(j.hits)
+	j.findPatterns(text, nil)
+	for v := unescape(text, nil); v != nil; v = unescape(v.text, v) {
+		deeper := len(j.hits)
+		j.findPatterns(v.text, v)
+		j.preferDeeper(first, deeper)
+	}
+}
+
+// preferDeeper drops the hits from first up to deeper that were found again with more escapes
+// decoded. Otherwise the n of "\nana@example.org" would go with the address.
+func (j *job) preferDeeper(first, deeper int) {
+	if first == deeper {
+		return
+	}
+	type ending struct {
+		rule *rule
+		end  int
+	}
+	startOf := map[ending]int{}
+	for _, h := range j.hits[deeper:] {
+		m := h.view.inOriginal(h.Match)
+		startOf[ending{h.rule, m.End}] = m.Start
+	}
+	shallow := slices.DeleteFunc(j.hits[first:deeper], func(h hit) bool {
+		m := h.view.inOriginal(h.Match)
+		start, again := startOf[ending{h.rule, m.End}]
+		return again && start-m.Start < len(`\u0000`)
+	})
+	j.hits = append(j.hits[:first+len(shallow)], j.hits[deeper:]...)
+}
+
+// findPatterns searches text, which is a leaf's own if v is nil, and otherwise v's.
+func (j *job) findPatterns(text string, v *view) {
+	present := j.scanner.Present(text)
+	for _, number := range present {
+		switch role := j.roles[number]; {
+		case role.rule == nil:
+			j.findQuotedKeys(text, v, j.scanner.Matches(number, text))
+		case role.isTrigger && role.rule.pattern == nil:
+			j.hits = append(j.hits, hit{Match: patterns.Match{End: len(text)}, rule: role.rule, view: v})
+		case !role.isTrigger && j.triggered(role.rule, present):
+			j.addMatches(role.rule, text, v, j.scanner.Matches(number, text))
+		}
+	}
+}
+
+func (j *job) triggered(r *rule, present []int) bool {
+	return r.triggers == nil ||
+		slices.ContainsFunc(present, func(number int) bool { return j.roles[number] == role{r, true} }) ||
+		j.anyKey(func(m *meaning) bool { return slices.Contains(m.triggerOf, r) })
+}
+
+func (j *job) addMatches(r *rule, text string, v *view, matches []patterns.Match) {
+	needsKeyword := len(r.keywords) > 0 && !j.anyKey(func(m *meaning) bool { return slices.Contains(m.keywordOf, r) })
+	for _, m := range matches {
+		if !needsKeyword || r.hasKeyword(leadIn(text, m.Start)) {
+			j.hits = append(j.hits, hit{Match: m, rule: r, view: v})
+		}
+	}
+}
+
+// leadIn returns the whole words shortly before an offset and after any marker, as spacedWords does.
+func leadIn(text string, at int) string {
+	lead := before(text, at)
+	if marker := strings.LastIndex(lead, markerOpening); marker >= 0 {
+		_, lead, _ = strings.Cut(lead[marker:], "]")
+		return spacedWords(lead)
+	}
+	words := spacedWords(lead)
+	if len(lead) < at { // the first word may be the tail of a longer one
+		words = words[1+strings.IndexByte(words[1:], ' '):]
+	}
+	return words
+}
+
+func before(text string, at int) string {
+	start := max(0, at-wire.Surroundings)
+	for start < at && !utf8.RuneStart(text[start]) {
+		start++
+	}
+	return text[start:at]
+}
+
+func after(text string, at int) string {
+	end := min(len(text), at+wire.Surroundings)
+	for end > at && !isBoundary(text, end) {
+		end--
+	}
+	return text[at:end]
+}
+
+func isBoundary(text string, at int) bool { return at == len(text) || utf8.RuneStart(text[at]) }

@@ -1,0 +1,110 @@
+package redaction
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+	"sync/atomic"
+)
+
+// meaning is what lying beneath one JSON key does to a value.
+type meaning struct {
+	// masks are the rules that take the value as a hit.
+	masks []*rule
+	// keywordOf and triggerOf are the rules for which the key counts as a keyword, or a trigger.
+	keywordOf, triggerOf []*rule
+	// spares recognises a value, directly beneath the key, that no pattern may touch. It may be nil.
+	spares func(value string) bool
+}
+
+// keyRules works out the meaning of keys, and remembers it: senders use the same few again and again.
+type keyRules struct {
+	// endings and wholes have the rules by their keys' words, run together.
+	endings, wholes map[string][]*rule
+	longestEnding   int
+	// hinted are the rules that have a pattern, and keywords or triggers.
+	hinted []*rule
+
+	seed   maphash.Seed
+	recent [1 << 12]atomic.Pointer[recentKey]
+}
+
+type recentKey struct {
+	key     string
+	meaning *meaning
+}
+
+const longestRecentKey = 128
+
+func newKeyRules(rules []*rule) *keyRules {
+	k := &keyRules{endings: map[string][]*rule{}, wholes: map[string][]*rule{}, seed: maphash.MakeSeed()}
+	for _, r := range rules {
+		for _, key := range r.Keys {
+			ending := strings.Join(wordsOf(key), "")
+			k.endings[ending], k.longestEnding = append(k.endings[ending], r), max(k.longestEnding, len(ending))
+		}
+		for _, key := range r.ExactKeys {
+			whole := strings.Join(wordsOf(key), "")
+			k.wholes[whole] = append(k.wholes[whole], r)
+		}
+		if r.pattern != nil && len(r.Keywords)+len(r.Triggers) > 0 {
+			k.hinted = append(k.hinted, r)
+		}
+	}
+	return k
+}
+
+// lookUp returns nil for a key that means nothing.
+func (k *keyRules) lookUp(key string) *meaning {
+	if len(key) > longestRecentKey {
+		return k.workOut(key)
+	}
+	slot := &k.recent[maphash.String(k.seed, key)%uint64(len(k.recent))]
+	recent := slot.Load()
+	if recent == nil || recent.key != key {
+		recent = &recentKey{strings.Clone(key), k.workOut(key)}
+		slot.Store(recent)
+	}
+	return recent.meaning
+}
+
+func (k *keyRules) workOut(key string) *meaning {
+	// The key "[redacted email]" must not mask what the key that it replaced did not.
+	key = anyMarker.ReplaceAllLiteralString(key, " redacted ")
+	words := wordsOf(key)
+	m := meaning{masks: slices.Clone(k.wholes[strings.Join(words, "")]), spares: sparing(words)}
+	m.masks = k.appendEndings(m.masks, words)
+	// Numbers at the end count the values: password2, or emails.0 in a flattened list.
+	unnumbered := words
+	for len(unnumbered) > 0 && isDigits(unnumbered[len(unnumbered)-1]) {
+		unnumbered = unnumbered[:len(unnumbered)-1]
+	}
+	m.masks = k.appendEndings(m.masks, unnumbered)
+
+	spaced, lower := " "+strings.Join(words, " ")+" ", strings.ToLower(key)
+	for _, r := range k.hinted {
+		if r.hasKeyword(spaced) {
+			m.keywordOf = append(m.keywordOf, r)
+		}
+		if slices.ContainsFunc(r.Triggers, func(trigger string) bool { return strings.Contains(lower, strings.ToLower(trigger)) }) {
+			m.triggerOf = append(m.triggerOf, r)
+		}
+	}
+	if len(m.masks)+len(m.keywordOf)+len(m.triggerOf) == 0 && m.spares == nil {
+		return nil
+	}
+	return new(m)
+}
+
+func (k *keyRules) appendEndings(masks []*rule, words []string) []*rule {
+	ending := ""
+	for i := len(words) - 1; i >= 0 && len(ending) < k.longestEnding; i-- {
+		ending = words[i] + ending
+		for _, r := range k.endings[ending] {
+			if !slices.Contains(masks, r) {
+				masks = append(masks, r)
+			}
+		}
+	}
+	return masks
+}
