@@ -6,11 +6,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
+	"time"
 )
 
 // Config says which server to call, and as whom.
@@ -20,7 +23,7 @@ type Config struct {
 	APIKey   string
 	// Project is left to the server if it is empty.
 	Project string
-	// HTTPClient defaults to http.DefaultClient.
+	// HTTPClient defaults to one that follows no redirects, which would turn a write into a read.
 	HTTPClient *http.Client
 }
 
@@ -34,7 +37,9 @@ func New(config Config) (*Client, error) {
 		return nil, fmt.Errorf("the endpoint %q is not an address such as http://localhost:4317", config.Endpoint)
 	}
 	config.Endpoint = strings.TrimRight(config.Endpoint, "/")
-	config.HTTPClient = cmp.Or(config.HTTPClient, http.DefaultClient)
+	config.HTTPClient = cmp.Or(config.HTTPClient, &http.Client{
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	})
 	return &Client{config}, nil
 }
 
@@ -48,6 +53,8 @@ type Error struct {
 	Field string `json:"field"`
 	// Capability is what the server lacks, when Status is 501.
 	Capability string `json:"capability"`
+	// RetryAfter is how long the server asked to be left alone.
+	RetryAfter time.Duration `json:"-"`
 }
 
 func (e *Error) Error() string {
@@ -73,6 +80,9 @@ func (c *Client) NewRequest(ctx context.Context, method, path string, query url.
 // Do sends a request. Any reply but a success is an *Error; otherwise the caller closes the body.
 func (c *Client) Do(request *http.Request) (*http.Response, error) {
 	response, err := c.config.HTTPClient.Do(request)
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		failed.URL = request.URL.Path // the query may be a customer's words
+	}
 	if err != nil {
 		return nil, fmt.Errorf("no answer from mcpd at %s: %w", c.config.Endpoint, err)
 	}
@@ -80,7 +90,8 @@ func (c *Client) Do(request *http.Request) (*http.Response, error) {
 		return response, nil
 	}
 	defer response.Body.Close()
-	refusal := &Error{Status: response.StatusCode}
+	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+	refusal := &Error{Status: response.StatusCode, RetryAfter: time.Duration(seconds) * time.Second}
 	// A body that is not ours, such as a proxy's, leaves the status to speak.
 	_ = json.NewDecoder(response.Body).Decode(refusal)
 	return nil, refusal
@@ -109,5 +120,8 @@ func (c *Client) Call(ctx context.Context, method, path string, query url.Values
 	if reply == nil {
 		return nil
 	}
-	return json.NewDecoder(response.Body).Decode(reply)
+	if err := json.NewDecoder(response.Body).Decode(reply); err != nil {
+		return fmt.Errorf("read the answer from %s: %w", c.config.Endpoint, err)
+	}
+	return nil
 }

@@ -13,6 +13,14 @@ import (
 // commands is the command line. Each command has a file of its own, and a Run method that may ask
 // for a context, which ends on SIGINT or SIGTERM.
 type commands struct {
+	Find   findCommand   `cmd:"" group:"Read" help:"Find runs by what was said in them."`
+	Show   showCommand   `cmd:"" group:"Read" help:"Print a run as a waterfall, or one of its steps."`
+	Tail   tailCommand   `cmd:"" group:"Read" help:"Print runs, steps or logs as they arrive."`
+	Export exportCommand `cmd:"" group:"Read" help:"Save a whole list as JSON Lines or CSV."`
+	MCP    mcpCommand    `cmd:"" name:"mcp" group:"Read" help:"Serve read-only tools to a coding agent, on standard input and output."`
+
+	Completion completionCommand `cmd:"" group:"Read" help:"Print the line that sets up a shell's completion."`
+
 	Keys    keysCommand    `cmd:"" group:"Operate" help:"Make access keys."`
 	Config  configCommand  `cmd:"" group:"Operate" help:"Print the settings that a server would run with."`
 	Version versionCommand `cmd:"" group:"Operate" help:"Print the version."`
@@ -23,12 +31,14 @@ func main() {
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
 
-	cli := kong.Parse(&commands{},
+	tree := new(commands).declareFilters()
+	cli := kong.Parse(tree,
 		kong.Name("mcpd"),
 		kong.Description("Store the runs of LLM applications, and find them by what was said in them."),
 		kong.DefaultEnvars("MCPD"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.BindFor(ctx),
+		tree.completeIfAsked(),
 	)
 	cli.FatalIfErrorf(cli.Run())
 }

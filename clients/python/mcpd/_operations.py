@@ -1,0 +1,150 @@
+"""One method for each operation of the API.
+
+Generated from api/openapi.json by generate.py. DO NOT EDIT.
+"""
+
+from collections.abc import Iterator
+from typing import Unpack
+
+from . import models as m
+from . import params as p
+from ._transport import Transport
+from ._wire import segment
+
+
+class Operations(Transport):
+    def get_cost(self, **params: Unpack[p.GetCostParams]) -> m.AnalyticsCosts:
+        """Where the money went."""
+        return self._call(m.AnalyticsCosts, "GET", "/v1/api/analytics/cost", params)
+
+    def get_score_summary(self, **params: Unpack[p.GetScoreSummaryParams]) -> m.AnalyticsScores:
+        """What each scorer gave."""
+        return self._call(m.AnalyticsScores, "GET", "/v1/api/analytics/scores", params)
+
+    def get_summary(self, **params: Unpack[p.GetSummaryParams]) -> m.AnalyticsSummary:
+        """Volume, errors, latency, tokens and cost."""
+        return self._call(m.AnalyticsSummary, "GET", "/v1/api/analytics/summary", params)
+
+    def list_audit(self, **params: Unpack[p.ListAuditParams]) -> m.AuditList:
+        """Who read payloads, and who deleted."""
+        return self._call(m.AuditList, "GET", "/v1/api/audit", params)
+
+    def iter_audit(self, **params: Unpack[p.ListAuditParams]) -> Iterator[m.AuditEntry]:
+        """Every row of `list_audit`, page after page. `limit` is the size of a page."""
+        return self._walk(self.list_audit, "entries", params)
+
+    def get_backfill(self, name: str) -> m.EnrichBackfill:
+        """The progress of a plugin's latest backfill."""
+        return self._call(m.EnrichBackfill, "GET", f"/v1/api/backfills/{segment(name)}", {})
+
+    def start_backfill(self, name: str, **params: Unpack[p.StartBackfillParams]) -> m.EnrichBackfill:
+        """Apply a plugin's scorers and facets to stored runs."""
+        return self._call(m.EnrichBackfill, "POST", f"/v1/api/backfills/{segment(name)}", {}, params)
+
+    def get_capabilities(self, **params: Unpack[p.GetCapabilitiesParams]) -> m.Capabilities:
+        """What this deployment can do."""
+        return self._call(m.Capabilities, "GET", "/v1/api/capabilities", params)
+
+    def poll_deltas(self, **params: Unpack[p.PollDeltasParams]) -> m.Deltas:
+        """What has arrived since a cursor."""
+        return self._call(m.Deltas, "GET", "/v1/api/deltas", params)
+
+    def discover(self, **params: Unpack[p.DiscoverParams]) -> m.Discovery:
+        """The values that a facet has taken."""
+        return self._call(m.Discovery, "GET", "/v1/api/discovery", params)
+
+    def export(self, **params: Unpack[p.ExportParams]) -> Iterator[bytes]:
+        """Stream a whole list."""
+        return self._stream("/v1/api/export", params)
+
+    def list_feedback(self, **params: Unpack[p.ListFeedbackParams]) -> m.FeedbackList:
+        """List feedback."""
+        return self._call(m.FeedbackList, "GET", "/v1/api/feedback", params)
+
+    def iter_feedback(self, **params: Unpack[p.ListFeedbackParams]) -> Iterator[m.Feedback]:
+        """Every row of `list_feedback`, page after page. `limit` is the size of a page."""
+        return self._walk(self.list_feedback, "feedback", params)
+
+    def get_histogram(self, **params: Unpack[p.GetHistogramParams]) -> m.AnalyticsHistogram:
+        """Count a list's rows over time."""
+        return self._call(m.AnalyticsHistogram, "GET", "/v1/api/histogram", params)
+
+    def list_logs(self, **params: Unpack[p.ListLogsParams]) -> m.LogList:
+        """Find logs."""
+        return self._call(m.LogList, "GET", "/v1/api/logs", params)
+
+    def iter_logs(self, **params: Unpack[p.ListLogsParams]) -> Iterator[m.LogRecord]:
+        """Every row of `list_logs`, page after page. `limit` is the size of a page."""
+        return self._walk(self.list_logs, "logs", params)
+
+    def query_metrics(self, **params: Unpack[p.QueryMetricsParams]) -> m.AnalyticsMetric:
+        """One metric over time."""
+        return self._call(m.AnalyticsMetric, "GET", "/v1/api/metrics", params)
+
+    def list_plugins(self, **params: Unpack[p.ListPluginsParams]) -> m.PluginList:
+        """Each plugin's state and figures."""
+        return self._call(m.PluginList, "GET", "/v1/api/plugins", params)
+
+    def list_projects(self) -> list[str]:
+        """The projects that hold data and that the key reaches."""
+        return self._call(list[str], "GET", "/v1/api/projects", {})
+
+    def get_purge(self) -> m.PurgeStatus:
+        """Whether deleted data is still on disk."""
+        return self._call(m.PurgeStatus, "GET", "/v1/api/purge", {})
+
+    def purge(self) -> m.PurgeStatus:
+        """Take deleted data off the disk now."""
+        return self._call(m.PurgeStatus, "POST", "/v1/api/purge", {})
+
+    def score_traces(self, **params: Unpack[p.ScoreTracesParams]) -> m.EnrichOutcome:
+        """Score stored runs now."""
+        return self._call(m.EnrichOutcome, "POST", "/v1/api/score", {"project": params.pop("project", None)}, params)
+
+    def list_scorers(self, **params: Unpack[p.ListScorersParams]) -> list[m.EnrichScorer]:
+        """The scorers that plugins offer."""
+        return self._call(list[m.EnrichScorer], "GET", "/v1/api/scorers", params)
+
+    def list_scores(self, **params: Unpack[p.ListScoresParams]) -> m.ScoreList:
+        """List scores, newest first."""
+        return self._call(m.ScoreList, "GET", "/v1/api/scores", params)
+
+    def iter_scores(self, **params: Unpack[p.ListScoresParams]) -> Iterator[m.Score]:
+        """Every row of `list_scores`, page after page. `limit` is the size of a page."""
+        return self._walk(self.list_scores, "scores", params)
+
+    def list_spans(self, **params: Unpack[p.ListSpansParams]) -> m.SpanList:
+        """Find steps, across runs."""
+        return self._call(m.SpanList, "GET", "/v1/api/spans", params)
+
+    def iter_spans(self, **params: Unpack[p.ListSpansParams]) -> Iterator[m.ListedSpan]:
+        """Every row of `list_spans`, page after page. `limit` is the size of a page."""
+        return self._walk(self.list_spans, "spans", params)
+
+    def erase_subject(self, user_id: str, **params: Unpack[p.EraseSubjectParams]) -> m.SubjectErasure:
+        """Erase a user."""
+        return self._call(m.SubjectErasure, "DELETE", f"/v1/api/subjects/{segment(user_id)}", params)
+
+    def list_traces(self, **params: Unpack[p.ListTracesParams]) -> m.TraceList:
+        """Find runs."""
+        return self._call(m.TraceList, "GET", "/v1/api/traces", params)
+
+    def iter_traces(self, **params: Unpack[p.ListTracesParams]) -> Iterator[m.Trace]:
+        """Every row of `list_traces`, page after page. `limit` is the size of a page."""
+        return self._walk(self.list_traces, "traces", params)
+
+    def delete_trace(self, trace_id: str, **params: Unpack[p.DeleteTraceParams]) -> m.TraceDeletion:
+        """Delete a run and all that is attached to it."""
+        return self._call(m.TraceDeletion, "DELETE", f"/v1/api/traces/{segment(trace_id)}", params)
+
+    def get_trace(self, trace_id: str, **params: Unpack[p.GetTraceParams]) -> m.TraceDetail:
+        """Open a run."""
+        return self._call(m.TraceDetail, "GET", f"/v1/api/traces/{segment(trace_id)}", params)
+
+    def get_trace_outline(self, trace_id: str, **params: Unpack[p.GetTraceOutlineParams]) -> m.TraceDetail:
+        """Open a run without its payloads."""
+        return self._call(m.TraceDetail, "GET", f"/v1/api/traces/{segment(trace_id)}/outline", params)
+
+    def get_span(self, trace_id: str, span_id: str, **params: Unpack[p.GetSpanParams]) -> m.SpanDetail:
+        """Open one step."""
+        return self._call(m.SpanDetail, "GET", f"/v1/api/traces/{segment(trace_id)}/spans/{segment(span_id)}", params)

@@ -1,0 +1,920 @@
+"""What the methods return. A list or a map that the server left out is empty.
+
+Generated from api/openapi.json by generate.py. DO NOT EDIT.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from dataclasses import field as _field
+from datetime import datetime
+from typing import Any
+
+from ._wire import OpenEnum
+
+
+class Status(OpenEnum):
+    UNSET = "unset"
+    OK = "ok"
+    ERROR = "error"
+    CANCELLED = "cancelled"
+
+
+class SpanKind(OpenEnum):
+    AGENT_RUN = "agent_run"
+    MODEL_GENERATION = "model_generation"
+    MODEL_STEP = "model_step"
+    MODEL_INFERENCE = "model_inference"
+    MODEL_CHUNK = "model_chunk"
+    TOOL_CALL = "tool_call"
+    CLIENT_TOOL_CALL = "client_tool_call"
+    PROVIDER_TOOL_CALL = "provider_tool_call"
+    MCP_TOOL_CALL = "mcp_tool_call"
+    WORKFLOW_RUN = "workflow_run"
+    WORKFLOW_STEP = "workflow_step"
+    WORKFLOW_CONDITIONAL = "workflow_conditional"
+    WORKFLOW_CONDITIONAL_EVAL = "workflow_conditional_eval"
+    WORKFLOW_PARALLEL = "workflow_parallel"
+    WORKFLOW_LOOP = "workflow_loop"
+    WORKFLOW_SLEEP = "workflow_sleep"
+    WORKFLOW_WAIT_EVENT = "workflow_wait_event"
+    MEMORY_OPERATION = "memory_operation"
+    RAG_INGESTION = "rag_ingestion"
+    RAG_EMBEDDING = "rag_embedding"
+    RAG_VECTOR_OPERATION = "rag_vector_operation"
+    RAG_ACTION = "rag_action"
+    GRAPH_ACTION = "graph_action"
+    PROCESSOR_RUN = "processor_run"
+    SCORER_RUN = "scorer_run"
+    SCORER_STEP = "scorer_step"
+    GUARDRAIL = "guardrail"
+    RETRIEVAL = "retrieval"
+    MAPPING = "mapping"
+    SKILL_RESOLUTION = "skill_resolution"
+    WORKSPACE_ACTION = "workspace_action"
+    HTTP_REQUEST = "http_request"
+    GENERIC = "generic"
+
+
+class EntityKind(OpenEnum):
+    AGENT = "agent"
+    WORKFLOW = "workflow"
+    TOOL = "tool"
+    MODEL = "model"
+    SCORER = "scorer"
+    PROCESSOR = "processor"
+    PIPELINE = "pipeline"
+    SERVICE = "service"
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyticsCosts:
+    bucket: str | None = None
+    """The buckets' width in seconds, as in 60s. They are aligned to 1970."""
+    currency: str
+    from_: datetime
+    groups: list[AnalyticsGroup]
+    """The most costly first."""
+    input_tokens: int
+    is_partial: bool | None = None
+    """Some calls have no price, and are not in total_cost."""
+    output_tokens: int
+    series: list[AnalyticsCostPoint] = _field(default_factory=list)
+    """With bucket: the listed groups over time, oldest first."""
+    to: datetime
+    total_cost: float | None = None
+    """In USD. Absent when there were calls and none of them has a price."""
+    unpriced_count: int | None = None
+    """How many calls have no price."""
+    warnings: list[str] = _field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyticsGroup:
+    count: int
+    """Steps when grouped by model, provider or entity_name, and otherwise runs."""
+    error_count: int
+    input_tokens: int
+    is_partial: bool | None = None
+    """Some calls have no price, and are not in total_cost."""
+    key: str
+    latency: AnalyticsLatency
+    output_tokens: int
+    total_cost: float | None = None
+    """In USD. Absent when there were calls and none of them has a price."""
+    unpriced_count: int | None = None
+    """How many calls have no price."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyticsLatency:
+    max: float | None = None
+    mean: float | None = None
+    p50: float | None = None
+    p90: float | None = None
+    p95: float | None = None
+    p99: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyticsCostPoint:
+    input_tokens: int
+    is_partial: bool | None = None
+    """Some calls have no price, and are not in total_cost."""
+    key: str
+    output_tokens: int
+    timestamp: datetime
+    total_cost: float | None = None
+    """In USD. Absent when there were calls and none of them has a price."""
+    unpriced_count: int | None = None
+    """How many calls have no price."""
+
+
+class ScoreSource(OpenEnum):
+    LIVE = "live"
+    OFFLINE = "offline"
+    EXPERIMENT = "experiment"
+    MANUAL = "manual"
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyticsScores:
+    bucket: str | None = None
+    """The buckets' width in seconds, as in 60s. They are aligned to 1970."""
+    from_: datetime
+    scorers: list[AnalyticsScorer]
+    """By id."""
+    to: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyticsScorer:
+    count: int
+    max: float
+    mean: float
+    min: float
+    scorer_id: str
+    series: list[AnalyticsScorePoint] = _field(default_factory=list)
+    """With bucket: oldest first, without the empty ones."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyticsScorePoint:
+    count: int
+    max: float
+    mean: float
+    min: float
+    timestamp: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyticsSummary:
+    bucket: str | None = None
+    """The buckets' width in seconds, as in 60s. They are aligned to 1970."""
+    currency: str
+    error_count: int
+    """How many runs failed."""
+    error_rate: float
+    """From 0 to 1."""
+    from_: datetime
+    groups: list[AnalyticsGroup] = _field(default_factory=list)
+    """With group_by: the largest first."""
+    input_tokens: int
+    is_partial: bool | None = None
+    """Some calls have no price, and are not in total_cost."""
+    latency: AnalyticsLatency
+    output_tokens: int
+    series: list[AnalyticsSummaryPoint] = _field(default_factory=list)
+    """With bucket: oldest first, without the empty ones."""
+    span_count: int
+    to: datetime
+    total_cost: float | None = None
+    """In USD. Absent when there were calls and none of them has a price."""
+    trace_count: int
+    unpriced_count: int | None = None
+    """How many calls have no price."""
+    warnings: list[str] = _field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyticsSummaryPoint:
+    error_count: int
+    """How many runs failed."""
+    error_rate: float
+    """From 0 to 1."""
+    input_tokens: int
+    is_partial: bool | None = None
+    """Some calls have no price, and are not in total_cost."""
+    latency: AnalyticsLatency
+    output_tokens: int
+    span_count: int
+    timestamp: datetime
+    total_cost: float | None = None
+    """In USD. Absent when there were calls and none of them has a price."""
+    trace_count: int
+    unpriced_count: int | None = None
+    """How many calls have no price."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditList:
+    entries: list[AuditEntry]
+    page: Page
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditEntry:
+    action: str
+    actor: str
+    audit_id: str
+    count: int | None = None
+    project: str
+    target: str | None = None
+    timestamp: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page:
+    has_more: bool
+    next_cursor: str | None = None
+    """Send it as cursor, with the same filters, sort and order."""
+    total: int | None = None
+    """Only the feedback list has it, and only when it fits on one page."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnrichBackfill:
+    done: int
+    """The runs done so far, failed ones included."""
+    failed: int
+    finished_at: datetime | None = None
+    from_: datetime | None = None
+    plugin: str
+    projects: list[str]
+    scorers: list[str]
+    started_at: datetime
+    total: int
+    """The runs that there were to do at the start."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Capabilities:
+    backend: str
+    custom_facets: bool
+    declarative_retention: bool
+    default_project: str
+    """The project of this caller's requests that name none."""
+    delta_polling: bool
+    discovery: bool
+    discovery_label_values: bool
+    idempotent_schema_init: bool
+    immediate_deletes: bool
+    index_limit: int
+    partition_drop_retention: bool
+    partitioning: str
+    per_signal_retention: bool
+    plugins: list[Plugin]
+    purge: str
+    purge_within_seconds: float
+    """A purge starts at most this long after a delete."""
+    redaction: bool
+    retention_days: int
+    """How long this project's data is kept after it arrived. Zero is for ever."""
+    scoring: bool
+    text_search: str
+    """What q matches: words."""
+    theme_analysis: bool
+    unicode_case_folding: bool
+    writers: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plugin:
+    abilities: list[Capability]
+    facets: list[str]
+    name: str
+    rules: list[str]
+    scorers: list[str]
+    sha256: str
+    version: str
+
+
+class Capability(OpenEnum):
+    CUSTOM_FACETS = "custom_facets"
+    DELTA_POLLING = "delta_polling"
+    DISCOVERY = "discovery"
+    REDACTION = "redaction"
+    SCORING = "scoring"
+    THEME_ANALYSIS = "theme_analysis"
+
+
+class LogLevel(OpenEnum):
+    TRACE = "trace"
+    DEBUG = "debug"
+    INFO = "info"
+    WARN = "warn"
+    ERROR = "error"
+    FATAL = "fatal"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Deltas:
+    cursor: str
+    """Send it with the next poll. It is unchanged if nothing has arrived."""
+    has_more: bool
+    """More has arrived already: poll again at once."""
+    logs: list[LogRecord] = _field(default_factory=list)
+    removed: list[str] = _field(default_factory=list)
+    """The trace, span or log ids of the changed rows that the filters reject. Drop any that you hold."""
+    signal: str
+    spans: list[ListedSpan] = _field(default_factory=list)
+    traces: list[Trace] = _field(default_factory=list)
+    warnings: list[str] = _field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LogRecord:
+    correlation: Correlation
+    event_name: str | None = None
+    fields: Any = None
+    level: LogLevel
+    log_id: str
+    logger: str | None = None
+    message: str
+    ordinal: int | None = None
+    received_at: datetime
+    span_id: str | None = None
+    timestamp: datetime
+    trace_id: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Correlation:
+    environment: str | None = None
+    experiment_id: str | None = None
+    project: str
+    release: str | None = None
+    request_id: str | None = None
+    resource_id: str | None = None
+    run_id: str | None = None
+    service_name: str | None = None
+    service_version: str | None = None
+    session_id: str | None = None
+    thread_id: str | None = None
+    user_id: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListedSpan:
+    attributes: Any = None
+    correlation: Correlation
+    cost: Cost | None = None
+    dropped: Dropped | None = None
+    duration_ns: int | None = None
+    end_time: datetime | None = None
+    entity_id: str | None = None
+    entity_kind: EntityKind | None = None
+    entity_name: str | None = None
+    error: SpanError | None = None
+    events: list[SpanEvent] = _field(default_factory=list)
+    external_parent_span_id: str | None = None
+    input: Any = None
+    is_billed: bool | None = None
+    is_event: bool
+    is_root: bool
+    kind: SpanKind
+    links: list[SpanLink] = _field(default_factory=list)
+    match: Match | None = None
+    metadata: Any = None
+    model: str | None = None
+    model_parameters: Any = None
+    name: str
+    output: Any = None
+    parent_span_id: str | None = None
+    provider: str | None = None
+    received_at: datetime
+    request_model: str | None = None
+    resource: Any = None
+    scope: Any = None
+    span_id: str
+    start_time: datetime
+    status: Status
+    tags: list[str] = _field(default_factory=list)
+    trace_id: str
+    usage: Usage | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cost:
+    currency: str
+    input_cost: float | None = None
+    is_estimated: bool
+    is_partial: bool | None = None
+    output_cost: float | None = None
+    price_book: str | None = None
+    total_cost: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dropped:
+    attributes: int | None = None
+    events: int | None = None
+    links: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpanError:
+    details: Any = None
+    domain: str | None = None
+    kind: str | None = None
+    message: str
+    retryable: bool | None = None
+    stack: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpanEvent:
+    attributes: Any = None
+    name: str
+    time: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpanLink:
+    attributes: Any = None
+    kind: str | None = None
+    span_id: str | None = None
+    trace_id: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match:
+    field: MatchField
+    message: int | None = None
+    """The message's index in that side of the step's conversation. Absent if the words are in none."""
+    ranges: list[MatchRange]
+    """Where the words are in snippet, in order and apart."""
+    role: ConversationRole | None = None
+    snippet: str
+    """Plain text around the words, on one line. An ellipsis marks a cut."""
+    span_id: str
+    span_kind: SpanKind
+    span_name: str
+
+
+class MatchField(OpenEnum):
+    NAME = "name"
+    INPUT = "input"
+    OUTPUT = "output"
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchRange:
+    end: int
+    """In Unicode code points, exclusive."""
+    start: int
+    """In Unicode code points, inclusive: snippet[start:end] in Python, [...snippet].slice(start, end) in
+    JavaScript."""
+
+
+class ConversationRole(OpenEnum):
+    SYSTEM = "system"
+    USER = "user"
+    ASSISTANT = "assistant"
+    TOOL = "tool"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Usage:
+    input_details: InputDetails | None = None
+    input_tokens: int | None = None
+    output_details: OutputDetails | None = None
+    output_tokens: int | None = None
+    reading: str | None = None
+    total_tokens: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputDetails:
+    audio: int | None = None
+    cache_read: int | None = None
+    cache_write: int | None = None
+    cache_write_1h: int | None = None
+    cache_write_5m: int | None = None
+    image: int | None = None
+    text: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutputDetails:
+    audio: int | None = None
+    image: int | None = None
+    reasoning: int | None = None
+    text: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trace:
+    correlation: Correlation
+    cost: Cost | None = None
+    duration_ns: int | None = None
+    end_time: datetime | None = None
+    error_count: int
+    facets: dict[str, list[str]] = _field(default_factory=dict)
+    feedback_summary: dict[str, int]
+    input_preview: str | None = None
+    """With preview: how the user's question starts."""
+    is_complete: bool
+    kind: SpanKind
+    match: Match | None = None
+    model_count: int
+    name: str
+    output_preview: str | None = None
+    """With preview: how the answer starts."""
+    received_at: datetime
+    root_span_id: str | None = None
+    score_summary: dict[str, float]
+    span_count: int
+    start_time: datetime
+    status: Status
+    tags: list[str] = _field(default_factory=list)
+    tool_count: int
+    trace_id: str
+    usage: Usage | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Discovery:
+    facet: str
+    has_more: bool | None = None
+    """The limit cut the list short: narrow it with prefix."""
+    key: str | None = None
+    values: list[FacetValue]
+    """Ordered by value, byte by byte."""
+    warnings: list[str] = _field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FacetValue:
+    last_seen: datetime
+    value: str
+
+
+class FeedbackKind(OpenEnum):
+    THUMBS = "thumbs"
+    RATING = "rating"
+    CORRECTION = "correction"
+    TAG = "tag"
+    COMMENT = "comment"
+
+
+@dataclass(frozen=True, kw_only=True)
+class FeedbackList:
+    feedback: list[Feedback]
+    page: Page
+
+
+@dataclass(frozen=True, kw_only=True)
+class Feedback:
+    author_id: str | None = None
+    author_kind: str | None = None
+    comment: str | None = None
+    correlation: Correlation
+    feedback_id: str
+    kind: FeedbackKind
+    metadata: Any = None
+    span_id: str | None = None
+    timestamp: datetime
+    trace_id: str | None = None
+    value: Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyticsHistogram:
+    bucket: str | None = None
+    """The buckets' width in seconds, as in 60s. They are aligned to 1970."""
+    buckets: list[AnalyticsHistogramBucket]
+    """Oldest first, empty ones included."""
+    from_: datetime
+    to: datetime
+    total: int
+    warnings: list[str] = _field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyticsHistogramBucket:
+    count: int
+    error_count: int
+    """Failed runs or steps, or logs of level error and above."""
+    timestamp: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class LogList:
+    logs: list[LogRecord]
+    page: Page
+    warnings: list[str] = _field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyticsMetric:
+    bucket: str | None = None
+    """The buckets' width in seconds, as in 60s. They are aligned to 1970."""
+    from_: datetime
+    name: str
+    series: list[AnalyticsSeries]
+    """One for each combination of the group_by labels."""
+    to: datetime
+    unit: str | None = None
+    warnings: list[str] = _field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyticsSeries:
+    labels: dict[str, str] = _field(default_factory=dict)
+    points: list[AnalyticsPoint]
+    """Oldest first, without the empty buckets."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyticsPoint:
+    count: int
+    """How many measurements it stands for."""
+    exemplar_trace_id: str | None = None
+    """One of the runs behind it."""
+    timestamp: datetime
+    value: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class PluginList:
+    plugins: list[PluginStatus]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PluginStatus:
+    abilities: list[Capability]
+    activity: EnrichActivity | None = None
+    bundled: bool
+    calls: int
+    capped_facets: list[str] = _field(default_factory=list)
+    """Its facets that have met their cap in the project."""
+    description: str | None = None
+    facets: list[str]
+    failures: int
+    file: str | None = None
+    """Its name in the plugins folder."""
+    hits: dict[str, int]
+    """The stretches of text redacted, by rule."""
+    last_failure: str | None = None
+    last_failure_at: datetime | None = None
+    name: str
+    problem: str | None = None
+    """Why the state is stale or failed."""
+    rules: list[str]
+    scorers: list[str]
+    sha256: str
+    state: PluginState
+    time_ms: float
+    """The time that those calls took."""
+    version: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnrichActivity:
+    failed_runs: int
+    last_error: str | None = None
+    last_failed_run: str | None = None
+    runs: int
+    """The runs that it was given, live or in a backfill."""
+
+
+class PluginState(OpenEnum):
+    SERVING = "serving"
+    STALE = "stale"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, kw_only=True)
+class PurgeStatus:
+    last_purge: datetime | None = None
+    pending: bool
+    """Something has been deleted and not yet purged."""
+    pending_since: datetime | None = None
+    starts_by: datetime | None = None
+    """The latest time at which the pending purge starts."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnrichOutcome:
+    scores: list[Score]
+    scores_written: int
+    skipped: list[EnrichSkip]
+    traces_scored: int
+    """The runs that were found."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score:
+    correlation: Correlation
+    cost: Cost | None = None
+    label: str | None = None
+    max: float | None
+    metadata: Any = None
+    min: float | None
+    reason: str | None = None
+    score_id: str
+    score_trace_id: str | None = None
+    scorer_id: str
+    scorer_version: str | None = None
+    source: ScoreSource
+    span_id: str | None = None
+    timestamp: datetime
+    trace_id: str | None = None
+    value: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnrichSkip:
+    reason: str
+    scorer_id: str
+    """* for a run that was not found."""
+    trace_id: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnrichScorer:
+    description: str
+    id: str
+    live: bool
+    """It scores new runs by itself."""
+    needs_config: bool
+    """It runs only when it is named, and needs config."""
+    plugin: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoreList:
+    page: Page
+    scores: list[Score]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpanList:
+    no_match: MatchMiss | None = None
+    page: Page
+    spans: list[ListedSpan]
+    warnings: list[str] = _field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchMiss:
+    absent_words: list[str]
+    """The words that find nothing even alone."""
+    apart_words: list[str]
+    """The words that are found, but never in one step with the rest."""
+    other_filters: bool
+    """The search finds something once every other filter is dropped."""
+    outside_window: bool
+    """The search finds something without from and to."""
+    suggestion: str | None = None
+    """q without those words. It finds something."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SubjectErasure:
+    deleted: int
+    """The run's row, spans, logs, metric points, scores and feedback together."""
+    deletes_pending: bool
+    """The backend applies the delete after this reply, and the counts say what matched."""
+    feedback: int
+    logs: int
+    metrics: int
+    note: str | None = None
+    project: str
+    purge: PurgeStatus
+    scores: int
+    spans: int
+    subject: str
+    """What the audit log calls this user: a keyed hash."""
+    traces: int
+    unmatchable_identifiers: int
+    """Always 0: an id is matched as sent and as its pseudonym."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TraceList:
+    no_match: MatchMiss | None = None
+    page: Page
+    traces: list[Trace]
+    warnings: list[str] = _field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TraceDeletion:
+    deleted: int
+    """The run's row, spans, logs, metric points, scores and feedback together."""
+    deletes_pending: bool
+    """The backend applies the delete after this reply, and the counts say what matched."""
+    purge: PurgeStatus
+
+
+@dataclass(frozen=True, kw_only=True)
+class TraceDetail:
+    feedback: list[Feedback] = _field(default_factory=list)
+    logs: list[LogRecord] = _field(default_factory=list)
+    matching_spans: list[str] = _field(default_factory=list)
+    """With q: every step that holds the words, in the order of spans. trace.match has the one that said them
+    first."""
+    scores: list[Score] = _field(default_factory=list)
+    spans: list[Span]
+    """By start time. At one instant a parent precedes its children, and then span ids decide."""
+    trace: Trace
+    warnings: list[str] = _field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Span:
+    attributes: Any = None
+    correlation: Correlation
+    cost: Cost | None = None
+    dropped: Dropped | None = None
+    duration_ns: int | None = None
+    end_time: datetime | None = None
+    entity_id: str | None = None
+    entity_kind: EntityKind | None = None
+    entity_name: str | None = None
+    error: SpanError | None = None
+    events: list[SpanEvent] = _field(default_factory=list)
+    external_parent_span_id: str | None = None
+    input: Any = None
+    is_billed: bool | None = None
+    is_event: bool
+    is_root: bool
+    kind: SpanKind
+    links: list[SpanLink] = _field(default_factory=list)
+    metadata: Any = None
+    model: str | None = None
+    model_parameters: Any = None
+    name: str
+    output: Any = None
+    parent_span_id: str | None = None
+    provider: str | None = None
+    received_at: datetime
+    request_model: str | None = None
+    resource: Any = None
+    scope: Any = None
+    span_id: str
+    start_time: datetime
+    status: Status
+    tags: list[str] = _field(default_factory=list)
+    trace_id: str
+    usage: Usage | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpanDetail:
+    conversation: ConversationView
+    match: Match | None = None
+    span: Span
+    warnings: list[str] = _field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConversationView:
+    input: ConversationSide
+    output: ConversationSide
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConversationSide:
+    messages: list[ConversationMessage]
+    rest: Any = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConversationMessage:
+    name: str | None = None
+    parts: list[ConversationPart]
+    role: ConversationRole | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConversationPart:
+    id: str | None = None
+    is_error: bool | None = None
+    name: str | None = None
+    text: str | None = None
+    type: ConversationPartType
+    url: str | None = None
+    value: Any = None
+
+
+class ConversationPartType(OpenEnum):
+    TEXT = "text"
+    REASONING = "reasoning"
+    TOOL_CALL = "tool_call"
+    TOOL_RESULT = "tool_result"
+    DOCUMENT = "document"
+    IMAGE = "image"
+    JSON = "json"

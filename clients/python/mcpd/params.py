@@ -1,0 +1,823 @@
+"""The keyword arguments of each method. None is the same as leaving one out.
+
+Generated from api/openapi.json by generate.py. DO NOT EDIT.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any, Literal, Required, TypedDict
+
+from . import models
+
+
+class GetCostParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    q: str | None
+    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    tags: Sequence[str] | None
+    """Tags that the run must all carry."""
+    status: models.Status | str | None
+    """The run's status: `error` if any step failed, and otherwise the root's."""
+    kind: models.SpanKind | str | None
+    """The root step's kind."""
+    name: str | None
+    """The root step's whole name."""
+    tag: str | None
+    """One tag of any step, taken as it is, commas included."""
+    session_id: str | None
+    """The session."""
+    thread_id: str | None
+    """The thread."""
+    user_id: str | None
+    """The user. Send the plain id, even if a pseudonym was stored."""
+    environment: str | None
+    """The environment."""
+    model: str | None
+    """A model that any step asked for or was answered by, with or without its date suffix."""
+    provider: str | None
+    """The provider of any step."""
+    entity_kind: models.EntityKind | str | None
+    """The entity kind of any step."""
+    entity_name: str | None
+    """The agent, tool or workflow of any step."""
+    service_name: str | None
+    """The service of any step."""
+    service_version: str | None
+    """The service's version."""
+    release: str | None
+    """The release."""
+    resource_id: str | None
+    """The sender's resource id."""
+    run_id: str | None
+    """The sender's own id for the run."""
+    request_id: str | None
+    """The sender's request id."""
+    experiment_id: str | None
+    """The experiment."""
+    scorer_id: str | None
+    """A scorer that has scored the run, as with `has_score`."""
+    min_duration_ms: int | None
+    """The least duration. What has not ended has none."""
+    max_duration_ms: int | None
+    """The greatest duration."""
+    min_cost: float | None
+    """The least cost in USD. What is not priced has none."""
+    max_cost: float | None
+    """The greatest cost in USD."""
+    min_tokens: int | None
+    """The least input and output tokens, together."""
+    has_score: str | None
+    """A scorer that has scored the run."""
+    score_below: float | None
+    """With `has_score`: that scorer gave a value strictly below this."""
+    score_above: float | None
+    """With `has_score`: that scorer gave a value strictly above this."""
+    has_feedback: bool | None
+    """Whether the run has feedback."""
+    facet: dict[str, str] | None
+    """A value that a plugin's facet gave the run."""
+    group_by: Literal["model", "provider", "entity_name", "name", "kind", "status", "environment", "service_name", "service_version", "session_id", "thread_id", "user_id", "resource_id", "run_id", "request_id", "experiment_id", "release"] | None
+    """What to total by. `model`, `provider` and `entity_name` count steps, and the others runs."""
+    bucket: timedelta | str | None
+    """The width of a series' buckets, such as `5m`."""
+
+
+class GetScoreSummaryParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    scorer_id: str | None
+    """The scorer."""
+    source: models.ScoreSource | str | None
+    """Where the score came from."""
+    experiment_id: str | None
+    """The experiment."""
+    min_value: float | None
+    """The least value, inclusive."""
+    max_value: float | None
+    """The greatest value, inclusive."""
+    trace_id: str | None
+    """The run's id."""
+    span_id: str | None
+    """The step's id."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    bucket: timedelta | str | None
+    """The width of a series' buckets, such as `5m`."""
+
+
+class GetSummaryParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    q: str | None
+    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    tags: Sequence[str] | None
+    """Tags that the run must all carry."""
+    status: models.Status | str | None
+    """The run's status: `error` if any step failed, and otherwise the root's."""
+    kind: models.SpanKind | str | None
+    """The root step's kind."""
+    name: str | None
+    """The root step's whole name."""
+    tag: str | None
+    """One tag of any step, taken as it is, commas included."""
+    session_id: str | None
+    """The session."""
+    thread_id: str | None
+    """The thread."""
+    user_id: str | None
+    """The user. Send the plain id, even if a pseudonym was stored."""
+    environment: str | None
+    """The environment."""
+    model: str | None
+    """A model that any step asked for or was answered by, with or without its date suffix."""
+    provider: str | None
+    """The provider of any step."""
+    entity_kind: models.EntityKind | str | None
+    """The entity kind of any step."""
+    entity_name: str | None
+    """The agent, tool or workflow of any step."""
+    service_name: str | None
+    """The service of any step."""
+    service_version: str | None
+    """The service's version."""
+    release: str | None
+    """The release."""
+    resource_id: str | None
+    """The sender's resource id."""
+    run_id: str | None
+    """The sender's own id for the run."""
+    request_id: str | None
+    """The sender's request id."""
+    experiment_id: str | None
+    """The experiment."""
+    scorer_id: str | None
+    """A scorer that has scored the run, as with `has_score`."""
+    min_duration_ms: int | None
+    """The least duration. What has not ended has none."""
+    max_duration_ms: int | None
+    """The greatest duration."""
+    min_cost: float | None
+    """The least cost in USD. What is not priced has none."""
+    max_cost: float | None
+    """The greatest cost in USD."""
+    min_tokens: int | None
+    """The least input and output tokens, together."""
+    has_score: str | None
+    """A scorer that has scored the run."""
+    score_below: float | None
+    """With `has_score`: that scorer gave a value strictly below this."""
+    score_above: float | None
+    """With `has_score`: that scorer gave a value strictly above this."""
+    has_feedback: bool | None
+    """Whether the run has feedback."""
+    facet: dict[str, str] | None
+    """A value that a plugin's facet gave the run."""
+    group_by: Literal["model", "provider", "entity_name", "name", "kind", "status", "environment", "service_name", "service_version", "session_id", "thread_id", "user_id", "resource_id", "run_id", "request_id", "experiment_id", "release"] | None
+    """What to total by. `model`, `provider` and `entity_name` count steps, and the others runs."""
+    bucket: timedelta | str | None
+    """The width of a series' buckets, such as `5m`."""
+
+
+class ListAuditParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    order: Literal["desc", "asc"] | None
+    """The sort's direction."""
+    limit: int | None
+    """The most rows to return. Above 1000 it counts as 1000."""
+    cursor: str | None
+    """`page.next_cursor` of the page before."""
+
+
+class StartBackfillParams(TypedDict, total=False):
+    from_: str | None
+    """The earliest start, as RFC 3339 or like -7d. Without it: all runs."""
+    project: str | None
+    """Without it or the X-Mcpd-Project header: every project that the key reaches."""
+    scorers: Sequence[str] | None
+    """Without any: the plugin's scorers that are live or need no config."""
+
+
+class GetCapabilitiesParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
+class PollDeltasParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    signal: Literal["traces", "spans", "logs"] | None
+    """The list. Its filters mean what they mean on its own route."""
+    q: str | None
+    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    tags: Sequence[str] | None
+    """Tags that the run must all carry. For traces."""
+    status: models.Status | str | None
+    """The run's status: `error` if any step failed, and otherwise the root's. For traces and spans."""
+    kind: models.SpanKind | str | None
+    """The root step's kind. For traces and spans."""
+    name: str | None
+    """The root step's whole name. For traces and spans."""
+    tag: str | None
+    """One tag of any step, taken as it is, commas included. For traces."""
+    session_id: str | None
+    """The session. For traces."""
+    thread_id: str | None
+    """The thread. For traces."""
+    user_id: str | None
+    """The user. Send the plain id, even if a pseudonym was stored. For traces."""
+    environment: str | None
+    """The environment. For traces."""
+    model: str | None
+    """A model that any step asked for or was answered by, with or without its date suffix. For traces and
+    spans."""
+    provider: str | None
+    """The provider of any step. For traces and spans."""
+    entity_kind: models.EntityKind | str | None
+    """The entity kind of any step. For traces and spans."""
+    entity_name: str | None
+    """The agent, tool or workflow of any step. For traces and spans."""
+    service_name: str | None
+    """The service of any step. For traces."""
+    service_version: str | None
+    """The service's version. For traces."""
+    release: str | None
+    """The release. For traces."""
+    resource_id: str | None
+    """The sender's resource id. For traces."""
+    run_id: str | None
+    """The sender's own id for the run. For traces."""
+    request_id: str | None
+    """The sender's request id. For traces."""
+    experiment_id: str | None
+    """The experiment. For traces."""
+    scorer_id: str | None
+    """A scorer that has scored the run, as with `has_score`. For traces."""
+    min_duration_ms: int | None
+    """The least duration. What has not ended has none. For traces and spans."""
+    max_duration_ms: int | None
+    """The greatest duration. For traces and spans."""
+    min_cost: float | None
+    """The least cost in USD. What is not priced has none. For traces and spans."""
+    max_cost: float | None
+    """The greatest cost in USD. For traces and spans."""
+    min_tokens: int | None
+    """The least input and output tokens, together. For traces."""
+    has_score: str | None
+    """A scorer that has scored the run. For traces."""
+    score_below: float | None
+    """With `has_score`: that scorer gave a value strictly below this. For traces."""
+    score_above: float | None
+    """With `has_score`: that scorer gave a value strictly above this. For traces."""
+    has_feedback: bool | None
+    """Whether the run has feedback. For traces."""
+    facet: dict[str, str] | None
+    """A value that a plugin's facet gave the run. For traces."""
+    include: Sequence[Literal["match"]] | None
+    """`match` adds to each row where the words of `q` were first said, or `no_match` to an empty list. For
+    traces and spans."""
+    preview: bool | None
+    """Adds `input_preview` and `output_preview` to each run. For traces."""
+    trace_id: str | None
+    """The run's id. For spans and logs."""
+    payloads: bool | None
+    """`false` sends steps as an outline does, without what was said in them. For spans."""
+    level: models.LogLevel | str | None
+    """The least severity. For logs."""
+    span_id: str | None
+    """The step's id. For logs."""
+    cursor: str | None
+    """`cursor` of the poll before. A list's cursor is refused."""
+    since: datetime | str | None
+    """Without a cursor: the arrival time to start at, inclusive. Without either, the poll starts at the
+    oldest row."""
+    limit: int | None
+    """The most rows to return. Above 1000 it counts as 1000."""
+    wait: timedelta | str | None
+    """How long to hold the request while nothing has arrived, such as `25s`."""
+
+
+class DiscoverParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    facet: Required[str]
+    """One of `entity_kind`, `entity_name`, `environment`, `model`, `name`, `provider`, `release`,
+    `scorer_id`, `service_name`, `service_version`, `tag`, `metric_name`, `metric_label_key`,
+    `metric_label_value`, or a plugin's, as `NAME` or `facet.NAME`."""
+    key: str | None
+    """With `facet=metric_label_value`: the label."""
+    prefix: str | None
+    """What the values start with, literally and in the same case."""
+    limit: int | None
+    """The most rows to return. Above 1000 it counts as 1000."""
+
+
+class ExportParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    signal: Literal["traces", "spans", "logs", "scores", "feedback"] | None
+    """The list. Its filters mean what they mean on its own route."""
+    q: str | None
+    """Words that must all be in one step's name, input or output, or in one log. There are no operators. For
+    traces and spans and logs."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    tags: Sequence[str] | None
+    """Tags that the run must all carry. For traces."""
+    status: models.Status | str | None
+    """The run's status: `error` if any step failed, and otherwise the root's. For traces and spans."""
+    kind: str | None
+    """As on the signal's own list. For traces and spans and feedback."""
+    name: str | None
+    """The root step's whole name. For traces and spans."""
+    tag: str | None
+    """One tag of any step, taken as it is, commas included. For traces."""
+    session_id: str | None
+    """The session. For traces."""
+    thread_id: str | None
+    """The thread. For traces."""
+    user_id: str | None
+    """The user. Send the plain id, even if a pseudonym was stored. For traces."""
+    environment: str | None
+    """The environment. For traces."""
+    model: str | None
+    """A model that any step asked for or was answered by, with or without its date suffix. For traces and
+    spans."""
+    provider: str | None
+    """The provider of any step. For traces and spans."""
+    entity_kind: models.EntityKind | str | None
+    """The entity kind of any step. For traces and spans."""
+    entity_name: str | None
+    """The agent, tool or workflow of any step. For traces and spans."""
+    service_name: str | None
+    """The service of any step. For traces."""
+    service_version: str | None
+    """The service's version. For traces."""
+    release: str | None
+    """The release. For traces."""
+    resource_id: str | None
+    """The sender's resource id. For traces."""
+    run_id: str | None
+    """The sender's own id for the run. For traces."""
+    request_id: str | None
+    """The sender's request id. For traces."""
+    experiment_id: str | None
+    """The experiment. For traces and scores."""
+    scorer_id: str | None
+    """A scorer that has scored the run, as with `has_score`. For traces and scores."""
+    min_duration_ms: int | None
+    """The least duration. What has not ended has none. For traces and spans."""
+    max_duration_ms: int | None
+    """The greatest duration. For traces and spans."""
+    min_cost: float | None
+    """The least cost in USD. What is not priced has none. For traces and spans."""
+    max_cost: float | None
+    """The greatest cost in USD. For traces and spans."""
+    min_tokens: int | None
+    """The least input and output tokens, together. For traces."""
+    has_score: str | None
+    """A scorer that has scored the run. For traces."""
+    score_below: float | None
+    """With `has_score`: that scorer gave a value strictly below this. For traces."""
+    score_above: float | None
+    """With `has_score`: that scorer gave a value strictly above this. For traces."""
+    has_feedback: bool | None
+    """Whether the run has feedback. For traces."""
+    facet: dict[str, str] | None
+    """A value that a plugin's facet gave the run. For traces."""
+    sort: str | None
+    """As on the signal's own list. For traces and spans."""
+    trace_id: str | None
+    """The run's id. For spans and logs and scores and feedback."""
+    level: models.LogLevel | str | None
+    """The least severity. For logs."""
+    span_id: str | None
+    """The step's id. For logs and scores and feedback."""
+    source: models.ScoreSource | str | None
+    """Where the score came from. For scores."""
+    min_value: float | None
+    """The least value, inclusive. For scores."""
+    max_value: float | None
+    """The greatest value, inclusive. For scores."""
+    author_kind: str | None
+    """Who gave it, such as `end_user`. For feedback."""
+    order: Literal["desc", "asc"] | None
+    """The sort's direction."""
+    limit: int | None
+    """The most rows to export. Without it, all of them."""
+    format: Literal["jsonl", "csv"] | None
+    """JSON Lines, or CSV."""
+
+
+class ListFeedbackParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    kind: models.FeedbackKind | str | None
+    """The kind of feedback."""
+    author_kind: str | None
+    """Who gave it, such as `end_user`."""
+    trace_id: str | None
+    """The run's id."""
+    span_id: str | None
+    """The step's id."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    order: Literal["desc", "asc"] | None
+    """By default one run's feedback comes oldest first, as a thread does, and a project's newest first."""
+    limit: int | None
+    """The most rows to return. Above 500 it counts as 500."""
+    cursor: str | None
+    """`page.next_cursor` of the page before."""
+
+
+class GetHistogramParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    signal: Literal["traces", "spans", "logs"] | None
+    """The list. Its filters mean what they mean on its own route."""
+    q: str | None
+    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    tags: Sequence[str] | None
+    """Tags that the run must all carry. For traces."""
+    status: models.Status | str | None
+    """The run's status: `error` if any step failed, and otherwise the root's. For traces and spans."""
+    kind: models.SpanKind | str | None
+    """The root step's kind. For traces and spans."""
+    name: str | None
+    """The root step's whole name. For traces and spans."""
+    tag: str | None
+    """One tag of any step, taken as it is, commas included. For traces."""
+    session_id: str | None
+    """The session. For traces."""
+    thread_id: str | None
+    """The thread. For traces."""
+    user_id: str | None
+    """The user. Send the plain id, even if a pseudonym was stored. For traces."""
+    environment: str | None
+    """The environment. For traces."""
+    model: str | None
+    """A model that any step asked for or was answered by, with or without its date suffix. For traces and
+    spans."""
+    provider: str | None
+    """The provider of any step. For traces and spans."""
+    entity_kind: models.EntityKind | str | None
+    """The entity kind of any step. For traces and spans."""
+    entity_name: str | None
+    """The agent, tool or workflow of any step. For traces and spans."""
+    service_name: str | None
+    """The service of any step. For traces."""
+    service_version: str | None
+    """The service's version. For traces."""
+    release: str | None
+    """The release. For traces."""
+    resource_id: str | None
+    """The sender's resource id. For traces."""
+    run_id: str | None
+    """The sender's own id for the run. For traces."""
+    request_id: str | None
+    """The sender's request id. For traces."""
+    experiment_id: str | None
+    """The experiment. For traces."""
+    scorer_id: str | None
+    """A scorer that has scored the run, as with `has_score`. For traces."""
+    min_duration_ms: int | None
+    """The least duration. What has not ended has none. For traces and spans."""
+    max_duration_ms: int | None
+    """The greatest duration. For traces and spans."""
+    min_cost: float | None
+    """The least cost in USD. What is not priced has none. For traces and spans."""
+    max_cost: float | None
+    """The greatest cost in USD. For traces and spans."""
+    min_tokens: int | None
+    """The least input and output tokens, together. For traces."""
+    has_score: str | None
+    """A scorer that has scored the run. For traces."""
+    score_below: float | None
+    """With `has_score`: that scorer gave a value strictly below this. For traces."""
+    score_above: float | None
+    """With `has_score`: that scorer gave a value strictly above this. For traces."""
+    has_feedback: bool | None
+    """Whether the run has feedback. For traces."""
+    facet: dict[str, str] | None
+    """A value that a plugin's facet gave the run. For traces."""
+    trace_id: str | None
+    """The run's id. For spans and logs."""
+    level: models.LogLevel | str | None
+    """The least severity. For logs."""
+    span_id: str | None
+    """The step's id. For logs."""
+    bucket: timedelta | str | None
+    """The width of a series' buckets, such as `5m`."""
+
+
+class ListLogsParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    q: str | None
+    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    level: models.LogLevel | str | None
+    """The least severity."""
+    trace_id: str | None
+    """The run's id."""
+    span_id: str | None
+    """The step's id."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    order: Literal["desc", "asc"] | None
+    """The sort's direction."""
+    limit: int | None
+    """The most rows to return. Above 1000 it counts as 1000."""
+    cursor: str | None
+    """`page.next_cursor` of the page before."""
+
+
+class QueryMetricsParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    name: Required[str]
+    """The metric: one that was sent, or one that is computed from steps."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    bucket: timedelta | str | None
+    """The width of a series' buckets, such as `5m`."""
+    agg: Literal["mean", "sum", "count", "min", "max", "p50", "p90", "p95", "p99"] | None
+    """How the values in a bucket become one."""
+    group_by: Sequence[str] | None
+    """Label keys, each combination of whose values makes a series."""
+    filter: Sequence[str] | None
+    """Labels that the points must all have, each as `key:value`."""
+
+
+class ListPluginsParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
+class ScoreTracesParams(TypedDict, total=False):
+    project: str | None
+    config: Any | None
+    dry_run: bool | None
+    """Return the scores and store nothing."""
+    from_: str | None
+    """Without trace_ids: the earliest start, as RFC 3339 or like -1h."""
+    limit: int | None
+    """Without trace_ids: how many runs. The default is 100, and above 500 it counts as 500."""
+    scorers: Sequence[str] | None
+    """Without any, all that need no config are used."""
+    source: models.ScoreSource | str | None
+    trace_ids: Sequence[str] | None
+    """The runs to score. Without any, the newest are taken."""
+
+
+class ListScorersParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
+class ListScoresParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    scorer_id: str | None
+    """The scorer."""
+    source: models.ScoreSource | str | None
+    """Where the score came from."""
+    experiment_id: str | None
+    """The experiment."""
+    min_value: float | None
+    """The least value, inclusive."""
+    max_value: float | None
+    """The greatest value, inclusive."""
+    trace_id: str | None
+    """The run's id."""
+    span_id: str | None
+    """The step's id."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    limit: int | None
+    """The most rows to return. Above 500 it counts as 500."""
+    cursor: str | None
+    """`page.next_cursor` of the page before."""
+
+
+class ListSpansParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    q: str | None
+    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    trace_id: str | None
+    """The run's id."""
+    status: models.Status | str | None
+    """The step's status."""
+    kind: models.SpanKind | str | None
+    """The step's kind."""
+    name: str | None
+    """The step's whole name."""
+    model: str | None
+    """The model that the step asked for or was answered by, with or without its date suffix."""
+    provider: str | None
+    """The step's provider."""
+    entity_kind: models.EntityKind | str | None
+    """The step's entity kind."""
+    entity_name: str | None
+    """The step's agent, tool or workflow."""
+    min_duration_ms: int | None
+    """The least duration. What has not ended has none."""
+    max_duration_ms: int | None
+    """The greatest duration."""
+    min_cost: float | None
+    """The least cost in USD. What is not priced has none."""
+    max_cost: float | None
+    """The greatest cost in USD."""
+    sort: Literal["start_time", "duration", "cost"] | None
+    """What to order by. Rows without the value come last in both orders."""
+    order: Literal["desc", "asc"] | None
+    """The sort's direction."""
+    limit: int | None
+    """The most rows to return. Above 500 it counts as 500."""
+    cursor: str | None
+    """`page.next_cursor` of the page before."""
+    include: Sequence[Literal["match"]] | None
+    """`match` adds to each row where the words of `q` were first said, or `no_match` to an empty list."""
+    payloads: bool | None
+    """`false` sends steps as an outline does, without what was said in them."""
+
+
+class EraseSubjectParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
+class ListTracesParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    q: str | None
+    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    tags: Sequence[str] | None
+    """Tags that the run must all carry."""
+    status: models.Status | str | None
+    """The run's status: `error` if any step failed, and otherwise the root's."""
+    kind: models.SpanKind | str | None
+    """The root step's kind."""
+    name: str | None
+    """The root step's whole name."""
+    tag: str | None
+    """One tag of any step, taken as it is, commas included."""
+    session_id: str | None
+    """The session."""
+    thread_id: str | None
+    """The thread."""
+    user_id: str | None
+    """The user. Send the plain id, even if a pseudonym was stored."""
+    environment: str | None
+    """The environment."""
+    model: str | None
+    """A model that any step asked for or was answered by, with or without its date suffix."""
+    provider: str | None
+    """The provider of any step."""
+    entity_kind: models.EntityKind | str | None
+    """The entity kind of any step."""
+    entity_name: str | None
+    """The agent, tool or workflow of any step."""
+    service_name: str | None
+    """The service of any step."""
+    service_version: str | None
+    """The service's version."""
+    release: str | None
+    """The release."""
+    resource_id: str | None
+    """The sender's resource id."""
+    run_id: str | None
+    """The sender's own id for the run."""
+    request_id: str | None
+    """The sender's request id."""
+    experiment_id: str | None
+    """The experiment."""
+    scorer_id: str | None
+    """A scorer that has scored the run, as with `has_score`."""
+    min_duration_ms: int | None
+    """The least duration. What has not ended has none."""
+    max_duration_ms: int | None
+    """The greatest duration."""
+    min_cost: float | None
+    """The least cost in USD. What is not priced has none."""
+    max_cost: float | None
+    """The greatest cost in USD."""
+    min_tokens: int | None
+    """The least input and output tokens, together."""
+    has_score: str | None
+    """A scorer that has scored the run."""
+    score_below: float | None
+    """With `has_score`: that scorer gave a value strictly below this."""
+    score_above: float | None
+    """With `has_score`: that scorer gave a value strictly above this."""
+    has_feedback: bool | None
+    """Whether the run has feedback."""
+    facet: dict[str, str] | None
+    """A value that a plugin's facet gave the run."""
+    sort: Literal["start_time", "duration", "cost", "span_count", "score", "tokens"] | None
+    """What to order by. `score` is the run's lowest. Rows without the value come last in both orders."""
+    order: Literal["desc", "asc"] | None
+    """The sort's direction."""
+    limit: int | None
+    """The most rows to return. Above 500 it counts as 500."""
+    cursor: str | None
+    """`page.next_cursor` of the page before."""
+    include: Sequence[Literal["match"]] | None
+    """`match` adds to each row where the words of `q` were first said, or `no_match` to an empty list."""
+    preview: bool | None
+    """Adds `input_preview` and `output_preview` to each run."""
+
+
+class DeleteTraceParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
+class GetTraceParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    include: Sequence[Literal["logs", "scores", "feedback"]] | None
+    """What to send with the run, oldest first and at most 5000 of each."""
+    q: str | None
+    """Words to locate. They filter nothing here."""
+
+
+class GetTraceOutlineParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    include: Sequence[Literal["logs", "scores", "feedback"]] | None
+    """What to send with the run, oldest first and at most 5000 of each."""
+    q: str | None
+    """Words to locate. They filter nothing here."""
+
+
+class GetSpanParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    q: str | None
+    """Words to locate. They filter nothing here."""

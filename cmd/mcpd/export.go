@@ -1,0 +1,87 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/term"
+
+	"github.com/mcpd/mcpd/cmd/mcpd/render"
+)
+
+type exportCommand struct {
+	Words  []string `arg:"" optional:"" help:"Words that must all be in one step, or in one log."`
+	Output string   `short:"o" type:"path" env:"-" placeholder:"FILE" help:"The file to write, which appears only once it is whole (default: standard output)."`
+	remoteFlags
+	filterFlags
+}
+
+func (c *exportCommand) Run(ctx context.Context) (err error) {
+	defer classify(&err)
+	server, query, err := c.prepare(&c.remoteFlags, c.Words)
+	if err != nil {
+		return err
+	}
+	if query.Get("q") == "" {
+		query.Del("q") // scores and feedback refuse the name
+	}
+	if !query.Has("format") && filepath.Ext(c.Output) == ".csv" {
+		query.Set("format", "csv")
+	}
+	request, err := server.NewRequest(ctx, http.MethodGet, "/v1/api/export", query, nil)
+	if err != nil {
+		return err
+	}
+	response, err := server.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	switch {
+	case c.Output != "" && c.Output != "-":
+		err = saveWhole(c.Output, response.Body)
+	case term.IsTerminal(int(os.Stdout.Fd())):
+		err = printSafely(response.Body)
+	default:
+		_, err = io.Copy(os.Stdout, response.Body)
+	}
+	if err != nil {
+		return fmt.Errorf("the export is not whole: %w", err)
+	}
+	return nil
+}
+
+func saveWhole(path string, from io.Reader) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a file that can be replaced: redirect standard output instead", path)
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".part")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	progress := newByteProgress("exporting", -1)
+	defer progress.Close()
+	_, err = io.Copy(io.MultiWriter(file, progress), from)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+func printSafely(from io.Reader) error {
+	for lines := bufio.NewReader(from); ; {
+		line, err := lines.ReadString('\n')
+		if fmt.Print(render.Text(line)); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}

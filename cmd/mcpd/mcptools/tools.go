@@ -1,0 +1,81 @@
+// Package mcptools lets a coding agent read an mcpd server through the Model Context Protocol.
+package mcptools
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/url"
+
+	"github.com/mcpd/mcpd/api"
+	client "github.com/mcpd/mcpd/clients/go"
+	"github.com/mcpd/mcpd/cmd/mcpd/render"
+)
+
+// tool is one route that reads, and how to put its reply into words.
+type tool struct {
+	name, description string
+	// path may hold {arguments}. The other arguments are the parameters of the route with routeID.
+	routeID, path string
+	// fixed parameters are always sent, and usual ones unless the agent gives its own.
+	fixed, usual map[string]string
+	read         func(ctx context.Context, server *client.Client, path string, query url.Values, out *render.Printer) error
+}
+
+var tools = []tool{{
+	name: "find_runs",
+	description: "Find runs by words that were said in them, and by filters. Each row has the run's id and, " +
+		"with q, the id of the step that first said the words. Start with a few distinctive words: all must be in one step.",
+	routeID: "listTraces", path: "/v1/api/traces",
+	fixed: map[string]string{"include": "match", "preview": "true"}, usual: map[string]string{"limit": "10"},
+	read: reading(func(out *render.Printer, list *api.TraceList) {
+		if out.Warnings(list.Warnings); len(list.Traces) == 0 {
+			fmt.Fprintln(out.Out, render.Miss(list.NoMatch))
+			return
+		}
+		out.RunHeading()
+		for i := range list.Traces {
+			out.Run(&list.Traces[i])
+		}
+		if list.Page.HasMore {
+			fmt.Fprintf(out.Out, "More runs match: call again with cursor=%s\n", list.Page.NextCursor)
+		}
+	}),
+}, {
+	name:        "get_run",
+	description: "Open a run: its steps as a tree, with their ids, timing, cost and errors, and its scores and feedback.",
+	routeID:     "getTraceOutline", path: "/v1/api/traces/{trace_id}/outline", usual: map[string]string{"include": "scores,feedback"},
+	read: reading(func(out *render.Printer, run *api.TraceDetail) {
+		out.Warnings(run.Warnings)
+		out.Waterfall(run)
+	}),
+}, {
+	name:        "get_step",
+	description: "Read one step of a run: its prompt and completion as messages, or a tool's arguments and result.",
+	routeID:     "getSpan", path: "/v1/api/traces/{trace_id}/spans/{span_id}",
+	read: reading(func(out *render.Printer, step *api.SpanDetail) {
+		out.Warnings(step.Warnings)
+		out.Step(step)
+	}),
+}, {
+	name: "get_statistics",
+	description: "Count runs, errors, latency in milliseconds, tokens and cost, as JSON: in total, by group_by, " +
+		"or over time with bucket. Without from, it covers the last day.",
+	routeID: "getSummary", path: "/v1/api/analytics/summary", read: asJSON,
+}, {
+	name:        "list_values",
+	description: "List the values that a filter of find_runs can take, such as the models or the environments, as JSON.",
+	routeID:     "discover", path: "/v1/api/discovery", read: asJSON,
+}}
+
+var asJSON = reading(func(out *render.Printer, doc *json.RawMessage) { out.JSON(*doc) })
+
+func reading[T any](write func(*render.Printer, *T)) func(context.Context, *client.Client, string, url.Values, *render.Printer) error {
+	return func(ctx context.Context, server *client.Client, path string, query url.Values, out *render.Printer) error {
+		reply, err := client.Get[T](ctx, server, path, query)
+		if err == nil {
+			write(out, &reply)
+		}
+		return err
+	}
+}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"net/url"
+	"os"
+
+	"github.com/mcpd/mcpd/api"
+	client "github.com/mcpd/mcpd/clients/go"
+)
+
+type showCommand struct {
+	Trace string `arg:"" name:"run" help:"The run's id."`
+	Span  string `arg:"" name:"step" optional:"" help:"A step's id, to read its messages."`
+	Find  string `short:"f" env:"-" placeholder:"WORDS" help:"Mark the steps that hold these words."`
+	Logs  bool   `env:"-" help:"Print the run's logs too."`
+	outputFlags
+	remoteFlags
+}
+
+func (c *showCommand) Run(ctx context.Context) (err error) {
+	defer classify(&err)
+	server, err := c.client()
+	if err != nil {
+		return err
+	}
+	path, query := "/v1/api/traces/"+url.PathEscape(c.Trace), url.Values{"q": {c.Find}, "include": {"scores,feedback"}}
+	if c.Logs {
+		query.Set("include", "logs,scores,feedback")
+	}
+	if c.Span != "" {
+		path += "/spans/" + url.PathEscape(c.Span)
+		query.Del("include")
+	} else if !c.JSON {
+		path += "/outline"
+	}
+	doc, err := client.Get[json.RawMessage](ctx, server, path, query)
+	if err != nil {
+		return err
+	}
+	out, notes := printerOn(os.Stdout), printerOn(os.Stderr)
+	if c.Span != "" {
+		return printRows(c.outputFlags, out, func(step *api.SpanDetail) { notes.Warnings(step.Warnings); out.Step(step) }, doc)
+	}
+	return printRows(c.outputFlags, out, func(run *api.TraceDetail) { notes.Warnings(run.Warnings); out.Waterfall(run) }, doc)
+}
