@@ -51,13 +51,13 @@ type PluginList struct {
 }
 
 func (s *Server) pluginRoutes() []Route {
-	return []Route{{
+	return append([]Route{{
 		Method: http.MethodGet, Path: "/v1/api/plugins", ID: "listPlugins", Scope: ScopeRead,
 		Summary: "Each plugin's state and figures",
 		Doc:     "Files that failed to load are listed too, with the reason. The figures are this server's, for all projects.",
 		Params:  []Parameter{paramProject},
 		Handler: Replies(s.listPlugins),
-	}}
+	}}, s.dryRunRoutes()...)
 }
 
 // pluginSet returns the plugins in force.

@@ -52,7 +52,7 @@ func table(t *testing.T) string {
 			continue
 		}
 		name := spec.Names[0].Name
-		value, _ := constant.Int64Val(checked.Scope().Lookup(name).(*types.Const).Val())
+		value, _ := constant.Int64Val(constant.ToInt(checked.Scope().Lookup(name).(*types.Const).Val()))
 		shown := humanize.Comma(value)
 		if strings.Contains(name, "Bytes") {
 			shown = strings.Replace(humanize.IBytes(uint64(value)), ".0 ", " ", 1)

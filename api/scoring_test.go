@@ -1,0 +1,96 @@
+package api_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/apitest"
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/enrich"
+	"github.com/mcpd/mcpd/plugins"
+)
+
+func (s *pluginServer) score(body string) enrich.Outcome {
+	s.t.Helper()
+	return apitest.As[enrich.Outcome](s.Post("/v1/api/score", body))
+}
+
+func (s *pluginServer) storedScores() []core.Score {
+	return apitest.As[struct{ Scores []core.Score }](s.Get("/v1/api/scores")).Scores
+}
+
+func TestScoringOnDemand(t *testing.T) {
+	s := startWithPlugins(t, plugins.Config{}, apitest.Options{})
+	s.answer(1, "default", "I cannot help with that.")
+	s.answer(2, "default", "It is in Leeds. Use sk-proj-Abc123Def456Ghi789Jkl012Mno345Pqr678")
+	s.answer(3, "other", "Elsewhere")
+	require.Len(t, apitest.As[[]enrich.Scorer](s.Get("/v1/api/scorers")), 13)
+
+	dry := s.score(`{"dry_run":true,"limit":1}`)
+	require.Equal(t, []int{1, 0, 6}, []int{dry.TracesScored, dry.ScoresWritten, len(dry.Scores)})
+	require.Empty(t, s.storedScores())
+	require.Zero(t, s.score(`{"from":"-1h"}`).TracesScored)
+
+	for range 2 {
+		require.Equal(t, 12, s.score(``).ScoresWritten)
+	}
+	require.Len(t, s.storedScores(), 12, "the second time replaces the first")
+	require.Equal(t, []int{1}, s.listed("has_score=not_a_refusal&score_below=1"))
+	require.Equal(t, []int{2}, s.listed("has_score=no_leaked_secret&score_below=1"), "the key was redacted before it was scored")
+
+	ids := `"trace_ids":["` + answeredRunID(2) + `","` + answeredRunID(2) + `","` + answeredRunID(3) + `"]`
+	found := s.score(`{` + ids + `,"scorers":["contains","exact_match"],"config":{"needle":"leeds"},"source":"experiment"}`)
+	require.Equal(t, []enrich.Skip{
+		{ScorerID: "exact_match", TraceID: core.TraceID{15: 2}, Reason: "it needs config.expected"},
+		{ScorerID: "*", TraceID: core.TraceID{15: 3}, Reason: "there is no such run in the project"},
+	}, found.Skipped)
+	require.Len(t, found.Scores, 1)
+	got := found.Scores[0]
+	require.Equal(t, []any{1.0, 0.0, 1.0, "pass", "1", core.ScoreSource("experiment")}, []any{got.Value, *got.Min, *got.Max, got.Label, got.ScorerVersion, got.Source})
+
+	other := s.score(`{` + ids + `,"scorers":["contains"],"config":{"needle":"jane@example.com"}}`)
+	require.Equal(t, `The answer does not include "[redacted email]".`, other.Scores[0].Reason)
+	require.Len(t, s.storedScores(), 14, "another config is another question")
+	require.Equal(t, 1, s.score(`{"project":"other"}`).TracesScored)
+}
+
+func TestAWrongRequestForScoresNamesItsField(t *testing.T) {
+	s := startWithPlugins(t, plugins.Config{}, apitest.Options{})
+	for body, field := range map[string]string{
+		`{"scorers":["answerd"]}`: "scorers", `{"source":"guess"}`: "source", `{"from":"yesterday"}`: "from", `{"limit":-1}`: "limit",
+		`{"config":[]}`: "config", `{"trace_ids":[""]}`: "trace_ids", `{"trace_ids":["abc"]}`: "trace_ids.0", `{"scorer":"answered"}`: "scorer",
+		`{"trace_ids":[` + strings.Repeat(`"`+answeredRunID(1)+`",`, 500) + `"` + answeredRunID(2) + `"]}`: "trace_ids",
+	} {
+		s.Post("/v1/api/score", body).BadParameter(field)
+	}
+}
+
+func TestScoringAndBackfillsStayWithinAKeysReach(t *testing.T) {
+	s := startWithPlugins(t, plugins.Config{}, apitest.Options{Configure: func(c *api.Config) {
+		c.Admit = func(r *http.Request, _ api.Scope) (api.Caller, error) {
+			return api.Caller{Projects: strings.Split(r.Header.Get("Reach"), ",")}, nil
+		}
+	}})
+	s.answer(1, "a", "Yes")
+	s.answer(2, "b", "Yes")
+	s.answer(3, "c", "Yes")
+	s.Post("/v1/api/score", `{"project":"b","dry_run":true}`, "Reach", "a,b").OK()
+	s.Post("/v1/api/score", `{"project":"c"}`, "Reach", "a,b").Refused(http.StatusForbidden, api.CodeForbidden)
+
+	const path = "/v1/api/backfills/standard-scorers"
+	s.Get(path, "Reach", "a,b").Refused(http.StatusNotFound, api.CodeNotFound)
+	s.Post(path, `{"project":"c"}`, "Reach", "a,b").Refused(http.StatusForbidden, api.CodeForbidden)
+	s.Post("/v1/api/backfills/standard-redaction", ``, "Reach", "a,b").BadParameter("name")
+	job := apitest.As[enrich.Backfill](s.Post(path, ``, "Reach", "a,b"))
+	require.Equal(t, []string{"a", "b"}, job.Projects)
+	s.until(func() bool {
+		job = apitest.As[enrich.Backfill](s.Get(path, "Reach", "a,b"))
+		return job.FinishedAt != 0
+	})
+	require.EqualValues(t, 2, job.Done)
+	s.Get(path, "Reach", "c").Refused(http.StatusNotFound, api.CodeNotFound)
+}
