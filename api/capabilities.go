@@ -19,6 +19,7 @@ const (
 	CapCustomFacets  Capability = "custom_facets"
 	CapDiscovery     Capability = "discovery"
 	CapDeltaPolling  Capability = "delta_polling"
+	CapMaintenance   Capability = "maintenance"
 	CapThemeAnalysis Capability = "theme_analysis"
 )
 
@@ -48,6 +49,10 @@ var capabilityTable = map[Capability]struct {
 		func(c *Capabilities) bool { return c.DeltaPolling },
 		"its backend keeps no order of arrival. The built-in one does",
 	},
+	CapMaintenance: {
+		func(c *Capabilities) bool { return c.Maintenance },
+		"only the built-in backend backs up, checks and re-redacts itself. Use the database's own tools",
+	},
 	CapThemeAnalysis: {
 		func(c *Capabilities) bool { return c.ThemeAnalysis },
 		"mcpd does not cluster runs by theme. A facet plugin can label them by topic",
@@ -72,6 +77,7 @@ type Capabilities struct {
 	DeltaPolling         bool     `json:"delta_polling"`
 	PerSignalRetention   bool     `json:"per_signal_retention"`
 	IdempotentSchemaInit bool     `json:"idempotent_schema_init"`
+	Maintenance          bool     `json:"maintenance" doc:"The server backs up, checks and re-redacts its store."`
 	ThemeAnalysis        bool     `json:"theme_analysis"`
 	Redaction            bool     `json:"redaction"`
 	Scoring              bool     `json:"scoring"`
@@ -99,7 +105,7 @@ func (s *Server) capabilities() *Capabilities {
 		return slices.ContainsFunc(plugins, func(p Plugin) bool { return slices.Contains(p.Abilities, ability) })
 	}
 	return &Capabilities{
-		Traits: traits, TextSearch: "words", UnicodeCaseFolding: true, IdempotentSchemaInit: true,
+		Traits: traits, TextSearch: "words", UnicodeCaseFolding: true, IdempotentSchemaInit: true, Maintenance: s.Maintainer != nil,
 		Discovery: !traits.NoDiscovery, DiscoveryLabelValues: !traits.NoDiscovery, DeltaPolling: !traits.NoArrivalOrder,
 		Redaction: able(CapRedaction), Scoring: able(CapScoring), CustomFacets: able(CapCustomFacets), Plugins: plugins,
 	}

@@ -18,6 +18,8 @@ type Operations struct {
 	Version string
 	Audit   *audit.Log
 	Keeper  *upkeep.Keeper
+	// Maintainer is nil unless the store is the embedded one.
+	Maintainer Maintainer
 	// Degraded lists what is wrong besides the store.
 	Degraded func() []string
 	// Metrics serves /metrics.

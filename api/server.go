@@ -74,6 +74,7 @@ func (s *Server) Routes() []Route {
 		s.capabilityRoutes(),
 		s.erasureRoutes(),
 		s.auditRoutes(),
+		s.maintenanceRoutes(),
 		s.operationRoutes(),
 		s.documentRoutes(),
 	)

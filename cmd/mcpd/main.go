@@ -20,6 +20,8 @@ type commands struct {
 	MCP    mcpCommand    `cmd:"" name:"mcp" group:"Read" help:"Serve read-only tools to a coding agent, on standard input and output."`
 
 	Completion completionCommand `cmd:"" group:"Read" help:"Print the line that sets up a shell's completion."`
+	Serve      serveCommand      `cmd:"" group:"Serve" help:"Take runs over OTLP, and serve the page and the API."`
+	Demo       demoCommand       `cmd:"" group:"Serve" help:"Serve a temporary store filled with made-up runs."`
 
 	Keys    keysCommand    `cmd:"" group:"Operate" help:"Make access keys."`
 	Config  configCommand  `cmd:"" group:"Operate" help:"Print the settings that a server would run with."`

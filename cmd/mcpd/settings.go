@@ -15,14 +15,10 @@ import (
 
 	"github.com/mcpd/mcpd/api/access"
 	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/core/pricing"
 	"github.com/mcpd/mcpd/core/upkeep"
 	"github.com/mcpd/mcpd/plugins"
 )
-
-// dataFlag is shared by the commands that work on a data folder.
-type dataFlag struct {
-	Data string `group:"Storage" default:"./mcpd-data" placeholder:"DIR" help:"The data folder (default: ${default})."`
-}
 
 // settings is all that a server is told. `serve`, `config` and `doctor` take the same flags.
 type settings struct {
@@ -43,8 +39,7 @@ type settings struct {
 	NoAuth     bool     `group:"Access" help:"Serve other machines without keys: anyone who can connect may read and delete."`
 	CORSOrigin []string `group:"Access" name:"cors-origin" env:"MCPD_CORS_ORIGINS,MCPD_CORS_ORIGIN" placeholder:"ORIGIN" help:"Other sites whose pages may call the server."`
 
-	dataFlag
-	IndexLimit    byteSize      `group:"Storage" placeholder:"SIZE" help:"Index only this much of each input and output (default: all)."`
+	storeFlags
 	RetentionDays *int          `group:"Storage" placeholder:"N" help:"Expire data this long after it arrived (default: never)."`
 	PurgeWithin   time.Duration `group:"Storage" default:"5m" placeholder:"TIME" help:"Start a purge at most this long after a delete (default: ${default})."`
 	MaxDiskBytes  byteSize      `group:"Storage" placeholder:"SIZE" help:"Keep the data folder below this by expiring the oldest data (default: no cap)."`
@@ -53,6 +48,8 @@ type settings struct {
 	Plugins       string   `group:"Plugins" placeholder:"DIR" help:"A folder of .wasm plugins, followed as it changes."`
 	DisablePlugin []string `group:"Plugins" env:"MCPD_DISABLE_PLUGINS,MCPD_DISABLE_PLUGIN" placeholder:"NAME" help:"Plugins to leave out, bundled or not."`
 	NoRedact      bool     `group:"Plugins" help:"The same as --disable-plugin standard-redaction."`
+
+	TokenCounting map[string]pricing.Counting `group:"Cost" mapsep:"," placeholder:"SCOPE=HOW" help:"How an instrumentation scope counts cached tokens: inclusive, without-cache or disjoint."`
 
 	MemoryLimit      byteSize `group:"Memory" placeholder:"SIZE" help:"The memory that the process may use (default: its cgroup's limit, else the machine's memory)."`
 	MaxInflightBytes byteSize `group:"Memory" placeholder:"SIZE" help:"The bodies that requests may hold at once, inflated (default: a twelfth of the memory, at most 256MiB)."`
