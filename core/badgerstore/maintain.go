@@ -22,6 +22,11 @@ func (s *Store) Extent() (uint32, error) {
 	})
 }
 
+// Revision returns the time of the last commit. While it stays the same, so does what Dump finds.
+func (s *Store) Revision() (core.Time, error) {
+	return reading(s, func(v *view) (core.Time, error) { return v.at, nil })
+}
+
 // numbers yields the live folders from one on.
 func (c *catalog) numbers(from uint32) func(yield func(uint32) bool) {
 	return func(yield func(uint32) bool) {
