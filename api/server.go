@@ -68,6 +68,7 @@ func (s *Server) Routes() []Route {
 		s.analyticsRoutes(),
 		s.exportRoutes(),
 		s.otlpRoutes(),
+		s.ingestRoutes(),
 		s.scoringRoutes(),
 		s.pluginRoutes(),
 		s.backfillRoutes(),

@@ -2,11 +2,13 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -61,7 +63,12 @@ func (p *Pipeline) Ingest(ctx context.Context, batch *core.Batch) error {
 		batch.IngestKey = p.Hash(batch.Project() + "\x00" + batch.IngestKey)
 	}
 	defer p.Notify()
-	return p.config.Store.Write(ctx, batch)
+	err := p.config.Store.Write(ctx, batch)
+	// A replay may be the retry of a request whose join failed.
+	if (err == nil || errors.Is(err, core.ErrReplayed)) && !batch.Derived {
+		err = cmp.Or(p.join(ctx, batch), err)
+	}
+	return err
 }
 
 // Redact brings every value of a batch into its stored form. Doing so twice changes nothing.

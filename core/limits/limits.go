@@ -28,6 +28,10 @@ const (
 	Cost = 1e9
 	// Value bounds the size of a metric's or a score's value, so that sums stay finite.
 	Value = 1e100
+	// Labels bounds a metric point's labels. Further ones, in the order of their keys, are dropped.
+	Labels = 24
+	// LabelBytes bounds the value of a metric's label. A longer one is dropped.
+	LabelBytes = 120
 	// Buckets bounds a histogram point's buckets. With more, only its count and sum are kept.
 	Buckets = 2048
 	// Observations bounds one count of a histogram, so that no sum overflows.

@@ -15,12 +15,12 @@ type carrier struct {
 }
 
 func (a *attributes) setContent(s *core.Span, events *Transcript) {
-	in := a.gather(input, carrier{"messages", events.Input()})
+	in := a.gather(input, carrier{"messages", joinMessages(events.input)})
 	if system := cmp.Or(a.take(instructions), events.instructions); system != "" {
 		in = withInstructions(system, in)
 	}
 	s.Input = core.SentPayload(in)
-	s.Output = core.SentPayload(a.gather(output, carrier{"messages", events.Output()}))
+	s.Output = core.SentPayload(a.gather(output, carrier{"messages", joinMessages(events.output)}))
 }
 
 // gather returns all that was sent as one side of a span. With one carrier, as is usual, that is

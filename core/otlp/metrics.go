@@ -109,6 +109,7 @@ func (d *decoder) readPoint(m core.MetricPoint, point []byte, shape *pointShape,
 	if cumulative {
 		m.Stream = d.ids.name(start, series...)
 	}
+	m.Tidy()
 	d.Batch.Metrics = append(d.Batch.Metrics, m)
 }
 
@@ -156,7 +157,7 @@ func explicitBuckets(point []byte) *core.Buckets {
 	for _, count := range numbers(point, histogramCounts) {
 		b.Counts = append(b.Counts, boundedCount(count))
 	}
-	return checked(b)
+	return b
 }
 
 // scaledBuckets spells out the bounds of an exponential histogram. Values up to zero share a bucket.
@@ -176,14 +177,5 @@ func scaledBuckets(point []byte) *core.Buckets {
 		b.Counts = append(b.Counts, boundedCount(count))
 	}
 	b.Counts = append(b.Counts, 0)
-	return checked(b)
-}
-
-// checked drops a distribution that makes no sense. The point keeps its count and sum.
-func checked(b *core.Buckets) *core.Buckets {
-	if len(b.Counts) != len(b.Bounds)+1 || len(b.Counts) > limits.Buckets || !slices.IsSorted(b.Bounds) ||
-		slices.ContainsFunc(b.Bounds, func(bound float64) bool { return !finite(bound) }) {
-		return &core.Buckets{}
-	}
 	return b
 }

@@ -1,7 +1,6 @@
 package otlp
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -88,7 +87,7 @@ func isMessage(doc string) bool {
 }
 
 func (t *Transcript) addMessage(isOutput bool, role, message string) {
-	if RoleOf(message) == "" {
+	if roleOf(message) == "" {
 		message = `{"role":"` + role + `",` + message[1:]
 	}
 	if isOutput {
@@ -112,7 +111,7 @@ func (t *Transcript) addDetail(key, doc string) bool {
 	default:
 		return false
 	}
-	messages := Messages(unwrap(doc))
+	messages := messagesOf(unwrap(doc))
 	if messages == nil && unwrap(doc) != "[]" {
 		messages = []string{`{"role":"` + role + `","content":` + doc + "}"}
 	}
@@ -123,21 +122,6 @@ func (t *Transcript) addDetail(key, doc string) bool {
 	return true
 }
 
-// Input returns the messages sent to the model as a JSON list, or "" if there are none.
-// System instructions that came apart from the messages are not among them.
-func (t *Transcript) Input() string { return joinMessages(t.input) }
-
-// Output returns the model's messages as a JSON list, or "" if there are none.
-func (t *Transcript) Output() string { return joinMessages(t.output) }
-
-// FullInput is Input with the system instructions at its head.
-func (t *Transcript) FullInput() string {
-	if t.instructions == "" {
-		return t.Input()
-	}
-	return withInstructions(t.instructions, t.Input())
-}
-
 func joinMessages(messages []string) string {
 	if len(messages) == 0 {
 		return ""
@@ -145,8 +129,8 @@ func joinMessages(messages []string) string {
 	return "[" + strings.Join(messages, ",") + "]"
 }
 
-// Messages returns the items of a compact JSON list, or nil if doc is anything else.
-func Messages(doc string) (items []string) {
+// messagesOf returns the items of a compact JSON list, or nil if doc is anything else.
+func messagesOf(doc string) (items []string) {
 	for i := 1; strings.HasPrefix(doc, "[") && i < len(doc)-1; {
 		end := jsonwalk.End(doc, i, limits.Nesting)
 		if end < 0 {
@@ -157,8 +141,8 @@ func Messages(doc string) (items []string) {
 	return items
 }
 
-// RoleOf returns the role that a message in compact JSON states.
-func RoleOf(message string) string {
+// roleOf returns the role that a message in compact JSON states.
+func roleOf(message string) string {
 	for key, doc := range members(message) {
 		if key == "role" {
 			return strings.Trim(doc, `"`)
@@ -190,5 +174,5 @@ func unwrap(doc string) string {
 	if !ok {
 		return doc
 	}
-	return cmp.Or(inner, doc)
+	return inner
 }
