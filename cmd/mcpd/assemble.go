@@ -51,7 +51,7 @@ func (d *daemon) assemble(ctx context.Context, s *settings) error {
 
 	metrics := telemetry.New()
 	store := metrics.CountWrites(backend.Store)
-	pipeline, err := ingest.New(ctx, ingest.Config{Store: store, Redactor: host})
+	pipeline, err := ingest.New(ctx, ingest.Config{Store: store, Redactor: host, Price: s.prices.Price})
 	if err != nil {
 		return err
 	}

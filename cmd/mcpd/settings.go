@@ -49,13 +49,15 @@ type settings struct {
 	DisablePlugin []string `group:"Plugins" env:"MCPD_DISABLE_PLUGINS,MCPD_DISABLE_PLUGIN" placeholder:"NAME" help:"Plugins to leave out, bundled or not."`
 	NoRedact      bool     `group:"Plugins" help:"The same as --disable-plugin standard-redaction."`
 
+	PriceBook     string                      `group:"Cost" placeholder:"FILE" help:"A JSON file of prices, laid over the built-in ones."`
 	TokenCounting map[string]pricing.Counting `group:"Cost" mapsep:"," placeholder:"SCOPE=HOW" help:"How an instrumentation scope counts cached tokens: inclusive, without-cache or disjoint."`
 
 	MemoryLimit      byteSize `group:"Memory" placeholder:"SIZE" help:"The memory that the process may use (default: its cgroup's limit, else the machine's memory)."`
 	MaxInflightBytes byteSize `group:"Memory" placeholder:"SIZE" help:"The bodies that requests may hold at once, inflated (default: a twelfth of the memory, at most 256MiB)."`
 
-	file configFile
-	keys *access.Keyring
+	file   configFile
+	keys   *access.Keyring
+	prices *pricing.Book
 }
 
 const (
@@ -70,6 +72,9 @@ func (s *settings) load() (err error) {
 		if s.file, err = readConfigFile(s.ConfigFile); err != nil {
 			return err
 		}
+	}
+	if s.prices, err = pricing.Load(s.PriceBook); err != nil {
+		return err
 	}
 	if s.keys, err = access.NewKeyring(s.grants()); err != nil {
 		return err
