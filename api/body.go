@@ -9,12 +9,13 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/jsonwalk"
 )
 
 // decodeBody reads a JSON body whatever its Content-Type, which curl -d gets wrong. An empty body is {}.
 func (c *Call) decodeBody(into any) error {
 	data, err := c.readBody()
-	if data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF"))); err != nil || len(data) == 0 {
+	if data = bytes.TrimSpace(jsonwalk.WithoutBOM(data)); err != nil || len(data) == 0 {
 		return err
 	}
 	err = json.Unmarshal(data, into, json.RejectUnknownMembers(true), jsontext.AllowInvalidUTF8(true))

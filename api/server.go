@@ -63,6 +63,7 @@ func (s *Server) Routes() []Route {
 		s.openRoutes(),
 		s.spanRoutes(),
 		s.attachedRoutes(),
+		s.verdictRoutes(),
 		s.discoveryRoutes(),
 		s.deltaRoutes(),
 		s.analyticsRoutes(),

@@ -16,8 +16,8 @@ import (
 
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/badgerstore"
 	"github.com/mcpd/mcpd/core/ingest"
-	"github.com/mcpd/mcpd/core/storetest"
 )
 
 // Options changes what a server stands on. The zero value is an empty store, without keys,
@@ -39,9 +39,10 @@ type Server struct {
 	t    testing.TB
 }
 
-// NewStore returns an empty store that is closed with its test.
+// NewStore returns an empty Badger store that is closed with its test.
 func NewStore(t testing.TB) core.Store {
-	store := storetest.NewModel()
+	store, err := badgerstore.Open(badgerstore.Options{Dir: t.TempDir()})
+	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, store.Close()) })
 	return store
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/apitest"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/conversation"
 )
@@ -95,6 +96,25 @@ var attachedClaims = []claim{
 		} {
 			require.Equal(h, want, each(get[api.ScoreList](h, "scores?"+query).Scores, func(s core.Score) string { return s.ScoreID }), query)
 		}
+	}},
+	{"a posted score or feedback is filled in, redacted and counted in its run's row", func(h *harness) {
+		h.write(run(1))
+		about := `{"trace_id":"` + runID(1).String() + `",`
+		posted := apitest.As[core.Score](h.server.Post("/v1/api/scores", about+`"scorer_id":"tone","value":0.25,"reason":"rude to ana@example.org"}`))
+		require.NotEmpty(h, posted.ScoreID)
+		require.NotContains(h, posted.Reason, "ana@")
+		require.Equal(h, []core.Score{posted}, get[api.ScoreList](h, "scores").Scores)
+		left := apitest.As[core.Feedback](h.server.Post("/v1/api/feedback", about+`"kind":"thumbs","value":"down","author_id":"ana@example.org"}`))
+		require.NotContains(h, left.AuthorID, "ana@")
+		require.Equal(h, []core.Feedback{left}, get[api.FeedbackList](h, "feedback").Feedback)
+		row := get[api.TraceDetail](h, runPath(1)).Trace
+		require.Equal(h, map[string]float64{"tone": 0.25}, row.ScoreSummary)
+		require.Equal(h, map[string]int{"thumbs": 1}, row.FeedbackSummary)
+
+		h.server.Post("/v1/api/scores", about+`"scorer_id":"tone","value":2}`).BadParameter("value")
+		h.server.Post("/v1/api/scores", about+`"scorer_id":" ","value":1}`).BadParameter("scorer_id")
+		h.server.Post("/v1/api/scores?project=a", about+`"scorer_id":"tone","value":1,"correlation":{"project":"b"}}`).BadParameter("project")
+		h.server.Post("/v1/api/feedback", `{"kind":"thumbs","value":"up"}`).Refused(http.StatusBadRequest, api.CodeBadRequest)
 	}},
 	{"feedback is listed for a run or for the whole project", func(h *harness) {
 		review := thumbs("c", 2, 3)

@@ -41,9 +41,17 @@ class Operations(Transport):
         """Apply a plugin's scorers and facets to stored runs."""
         return self._call(m.EnrichBackfill, "POST", f"/v1/api/backfills/{segment(name)}", {}, params)
 
+    def get_backup(self) -> Iterator[bytes]:
+        """The whole store as it is now."""
+        return self._stream("/v1/api/backup", {})
+
     def get_capabilities(self, **params: Unpack[p.GetCapabilitiesParams]) -> m.Capabilities:
         """What this deployment can do."""
         return self._call(m.Capabilities, "GET", "/v1/api/capabilities", params)
+
+    def check_store(self) -> m.StoreCheck:
+        """Read the whole store, looking for damage."""
+        return self._call(m.StoreCheck, "GET", "/v1/api/check", {})
 
     def poll_deltas(self, **params: Unpack[p.PollDeltasParams]) -> m.Deltas:
         """What has arrived since a cursor."""
@@ -65,6 +73,10 @@ class Operations(Transport):
         """Every row of `list_feedback`, page after page. `limit` is the size of a page."""
         return self._walk(self.list_feedback, "feedback", params)
 
+    def create_feedback(self, **params: Unpack[p.CreateFeedbackParams]) -> m.Feedback:
+        """Leave feedback on a run or a step."""
+        return self._call(m.Feedback, "POST", "/v1/api/feedback", {"project": params.pop("project", None)}, params, "feedback_id")
+
     def get_histogram(self, **params: Unpack[p.GetHistogramParams]) -> m.AnalyticsHistogram:
         """Count a list's rows over time."""
         return self._call(m.AnalyticsHistogram, "GET", "/v1/api/histogram", params)
@@ -85,6 +97,10 @@ class Operations(Transport):
         """Each plugin's state and figures."""
         return self._call(m.PluginList, "GET", "/v1/api/plugins", params)
 
+    def try_plugin(self, name: str, ability: str, **params: Unpack[p.TryPluginParams]) -> m.DryRun:
+        """Try one plugin on a text or a stored run."""
+        return self._call(m.DryRun, "POST", f"/v1/api/plugins/{segment(name)}/{segment(ability)}", {"project": params.pop("project", None)}, params)
+
     def list_projects(self) -> list[str]:
         """The projects that hold data and that the key reaches."""
         return self._call(list[str], "GET", "/v1/api/projects", {})
@@ -96,6 +112,14 @@ class Operations(Transport):
     def purge(self) -> m.PurgeStatus:
         """Take deleted data off the disk now."""
         return self._call(m.PurgeStatus, "POST", "/v1/api/purge", {})
+
+    def redact(self, **params: Unpack[p.RedactParams]) -> m.Redaction:
+        """A text as every loaded redactor leaves it."""
+        return self._call(m.Redaction, "POST", "/v1/api/redact", {"project": params.pop("project", None)}, params)
+
+    def reredact(self) -> m.Reredaction:
+        """Apply the redaction rules in force to stored data."""
+        return self._call(m.Reredaction, "POST", "/v1/api/reredact", {})
 
     def score_traces(self, **params: Unpack[p.ScoreTracesParams]) -> m.EnrichOutcome:
         """Score stored runs now."""
@@ -112,6 +136,10 @@ class Operations(Transport):
     def iter_scores(self, **params: Unpack[p.ListScoresParams]) -> Iterator[m.Score]:
         """Every row of `list_scores`, page after page. `limit` is the size of a page."""
         return self._walk(self.list_scores, "scores", params)
+
+    def create_score(self, **params: Unpack[p.CreateScoreParams]) -> m.Score:
+        """Score a run or a step."""
+        return self._call(m.Score, "POST", "/v1/api/scores", {"project": params.pop("project", None)}, params, "score_id")
 
     def list_spans(self, **params: Unpack[p.ListSpansParams]) -> m.SpanList:
         """Find steps, across runs."""

@@ -270,6 +270,8 @@ class Capabilities:
     idempotent_schema_init: bool
     immediate_deletes: bool
     index_limit: int
+    maintenance: bool
+    """The server backs up, checks and re-redacts its store."""
     partition_drop_retention: bool
     partitioning: str
     per_signal_retention: bool
@@ -303,9 +305,16 @@ class Capability(OpenEnum):
     CUSTOM_FACETS = "custom_facets"
     DELTA_POLLING = "delta_polling"
     DISCOVERY = "discovery"
+    MAINTENANCE = "maintenance"
     REDACTION = "redaction"
     SCORING = "scoring"
     THEME_ANALYSIS = "theme_analysis"
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoreCheck:
+    problem: str | None = None
+    sound: bool
 
 
 class LogLevel(OpenEnum):
@@ -696,22 +705,24 @@ class PluginState(OpenEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PurgeStatus:
-    last_purge: datetime | None = None
-    pending: bool
-    """Something has been deleted and not yet purged."""
-    pending_since: datetime | None = None
-    starts_by: datetime | None = None
-    """The latest time at which the pending purge starts."""
+class DryRun:
+    ability: Capability
+    facets: dict[str, list[str]] = _field(default_factory=dict)
+    failure: str | None = None
+    """Why the plugin gave no result, with what it said itself."""
+    hits: list[RedactionHit] = _field(default_factory=list)
+    plugin: str
+    scores: list[Score] = _field(default_factory=list)
+    skipped: list[EnrichSkip] = _field(default_factory=list)
+    text: str | None = None
+    """For a stored run: a JSON array of its names, messages and attributes."""
+    time_ms: float
 
 
 @dataclass(frozen=True, kw_only=True)
-class EnrichOutcome:
-    scores: list[Score]
-    scores_written: int
-    skipped: list[EnrichSkip]
-    traces_scored: int
-    """The runs that were found."""
+class RedactionHit:
+    plugin: str
+    rule: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -740,6 +751,38 @@ class EnrichSkip:
     scorer_id: str
     """* for a run that was not found."""
     trace_id: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class PurgeStatus:
+    last_purge: datetime | None = None
+    pending: bool
+    """Something has been deleted and not yet purged."""
+    pending_since: datetime | None = None
+    starts_by: datetime | None = None
+    """The latest time at which the pending purge starts."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Redaction:
+    hits: list[RedactionHit]
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reredaction:
+    purge: PurgeStatus
+    rewritten: int
+    """Runs, and groups of records outside any run, that were written anew."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnrichOutcome:
+    scores: list[Score]
+    scores_written: int
+    skipped: list[EnrichSkip]
+    traces_scored: int
+    """The runs that were found."""
 
 
 @dataclass(frozen=True, kw_only=True)

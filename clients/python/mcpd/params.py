@@ -464,6 +464,38 @@ class ListFeedbackParams(TypedDict, total=False):
     """`page.next_cursor` of the page before."""
 
 
+class CorrelationInput(TypedDict, total=False):
+    environment: str | None
+    experiment_id: str | None
+    project: str | None
+    release: str | None
+    request_id: str | None
+    resource_id: str | None
+    run_id: str | None
+    service_name: str | None
+    service_version: str | None
+    session_id: str | None
+    thread_id: str | None
+    user_id: str | None
+
+
+class CreateFeedbackParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    author_id: str | None
+    author_kind: str | None
+    comment: str | None
+    correlation: CorrelationInput | None
+    feedback_id: str | None
+    kind: Required[models.FeedbackKind | str]
+    metadata: Any | None
+    span_id: str | None
+    timestamp: datetime | str | None
+    trace_id: str | None
+    value: Required[Any]
+
+
 class GetHistogramParams(TypedDict, total=False):
     project: str | None
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
@@ -599,6 +631,25 @@ class ListPluginsParams(TypedDict, total=False):
     default."""
 
 
+class TryPluginParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    config: Any | None
+    question: str | None
+    """That run's question. Without it, the text is the question too."""
+    text: str | None
+    """A text to redact, or the answer of a run of one step."""
+    trace_id: str | None
+
+
+class RedactParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    text: Required[str]
+
+
 class ScoreTracesParams(TypedDict, total=False):
     project: str | None
     config: Any | None
@@ -647,6 +698,38 @@ class ListScoresParams(TypedDict, total=False):
     """The most rows to return. Above 500 it counts as 500."""
     cursor: str | None
     """`page.next_cursor` of the page before."""
+
+
+class CostInput(TypedDict, total=False):
+    currency: str | None
+    input_cost: float | None
+    is_estimated: bool | None
+    is_partial: bool | None
+    output_cost: float | None
+    price_book: str | None
+    total_cost: float | None
+
+
+class CreateScoreParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    correlation: CorrelationInput | None
+    cost: CostInput | None
+    label: str | None
+    max: float | None
+    metadata: Any | None
+    min: float | None
+    reason: str | None
+    score_id: str | None
+    score_trace_id: str | None
+    scorer_id: Required[str]
+    scorer_version: str | None
+    source: models.ScoreSource | str | None
+    span_id: str | None
+    timestamp: datetime | str | None
+    trace_id: str | None
+    value: Required[float]
 
 
 class ListSpansParams(TypedDict, total=False):
