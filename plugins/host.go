@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -82,6 +83,7 @@ func Open(ctx context.Context, config Config) (*Host, error) {
 	}
 	h.publish()
 	h.warnOfUnknownNames()
+	debug.FreeOSMemory() // compiling leaves several times more garbage than an idle server holds
 
 	ctx, h.stop = context.WithCancel(context.WithoutCancel(ctx))
 	go h.follow(ctx)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
 	"github.com/tetratelabs/wazero/sys"
 
 	"github.com/mcpd/mcpd/core/limits"
@@ -35,8 +36,13 @@ type instance struct {
 	buffer   api.Function
 	entries  map[string]api.Function
 	manifest string
-	deadline time.Duration
 	output   output
+	// ctx leads the host's functions back here. It owes nothing to a client's, whose going away
+	// must not kill the copy.
+	ctx context.Context
+	// deadline is what a small call gets, allowed what this one got, and until when that ends.
+	deadline, allowed time.Duration
+	until             time.Time
 	// broken is set by a trap or a timeout, after which the copy's memory cannot be trusted.
 	broken bool
 }
@@ -61,6 +67,15 @@ func (o *output) flush() {
 
 type instanceKey struct{}
 
+var errDeadline = errors.New("deadline")
+
+// checkDeadline ends a call by panicking, which wazero turns into the call's error.
+func checkDeadline(ctx context.Context, _ api.Module, _ api.FunctionDefinition, _ []uint64, _ experimental.StackIterator) {
+	if time.Now().After(ctx.Value(instanceKey{}).(*instance).until) {
+		panic(errDeadline)
+	}
+}
+
 func logFromGuest(ctx context.Context, guest api.Module, address, size uint32) {
 	if line, ok := guest.Memory().Read(address, min(size, outputBytes)); ok {
 		_, _ = fmt.Fprintf(&ctx.Value(instanceKey{}).(*instance).output, "%s\n", line)
@@ -73,12 +88,12 @@ func (m *module) instantiate(settings string, options Options) (*instance, error
 	in := &instance{deadline: cmp.Or(options.Deadline, defaultDeadline), output: output{to: options.Output}}
 	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").
 		WithStdout(&in.output).WithStderr(&in.output)
-	ctx, cancel := in.begin(0)
-	defer cancel()
+	in.ctx = context.WithValue(context.Background(), instanceKey{}, in)
+	in.begin(0)
 	var err error
-	if in.module, err = m.runtime.InstantiateModule(ctx, m.compiled, config); err != nil {
+	if in.module, err = m.runtime.InstantiateModule(in.ctx, m.compiled, config); err != nil {
 		defer in.output.flush()
-		return nil, fmt.Errorf("it does not start: %s", in.trapped(ctx, err).inFull())
+		return nil, fmt.Errorf("it does not start: %s", in.trapped(err).inFull())
 	}
 	in.buffer, in.entries = in.module.ExportedFunction(wire.Buffer), map[string]api.Function{}
 	for _, entry := range entryNames() {
@@ -95,11 +110,9 @@ func (m *module) instantiate(settings string, options Options) (*instance, error
 	return in, nil
 }
 
-// begin makes the context of a call. It owes nothing to the client's, or a disconnect would kill the copy.
-func (in *instance) begin(requestBytes int) (context.Context, context.CancelFunc) {
-	allowed := in.deadline * time.Duration(min(1+requestBytes/bytesPerDeadline, mostDeadlines))
-	return context.WithTimeoutCause(context.WithValue(context.Background(), instanceKey{}, in), allowed,
-		fmt.Errorf("it ran past its deadline of %s", allowed))
+func (in *instance) begin(requestBytes int) {
+	in.allowed = in.deadline * time.Duration(min(1+requestBytes/bytesPerDeadline, mostDeadlines))
+	in.until = time.Now().Add(in.allowed)
 }
 
 const reportedError = "it panicked or reported an error"
@@ -112,20 +125,19 @@ func (in *instance) call(entry string, request []byte) (string, *Failure) {
 	if in.entries[entry] == nil {
 		return "", &Failure{Reason: "it does not export " + wire.ExportPrefix + entry}
 	}
-	ctx, cancel := in.begin(len(request))
-	defer cancel()
+	in.begin(len(request))
 	defer in.output.flush()
 
 	stack := []uint64{uint64(len(request))}
-	if err := in.buffer.CallWithStack(ctx, stack); err != nil {
-		return "", in.trapped(ctx, err)
+	if err := in.buffer.CallWithStack(in.ctx, stack); err != nil {
+		return "", in.trapped(err)
 	}
 	if !in.module.Memory().Write(uint32(stack[0]), request) {
 		return "", &Failure{Reason: "its buffer lies outside its memory"}
 	}
 	stack[0] = uint64(len(request))
-	if err := in.entries[entry].CallWithStack(ctx, stack); err != nil {
-		return "", in.trapped(ctx, err)
+	if err := in.entries[entry].CallWithStack(in.ctx, stack); err != nil {
+		return "", in.trapped(err)
 	}
 	return in.reply(uint32(stack[0]>>32), uint32(stack[0]))
 }
@@ -145,13 +157,13 @@ func (in *instance) reply(address, size uint32) (string, *Failure) {
 	return "", &Failure{Reason: "its reply has no status"}
 }
 
-func (in *instance) trapped(ctx context.Context, err error) *Failure {
+func (in *instance) trapped(err error) *Failure {
 	in.broken = true
 	failure := &Failure{Detail: string(in.output.kept)}
 	var exit *sys.ExitError
 	switch {
-	case ctx.Err() != nil:
-		failure.Reason = context.Cause(ctx).Error()
+	case errors.Is(err, errDeadline):
+		failure.Reason = "it ran past its deadline of " + in.allowed.String()
 	case strings.Contains(failure.Detail, "out of memory"):
 		failure.Reason = fmt.Sprintf("it used up its %d MiB of memory", limits.PluginMemoryBytes>>20)
 	case errors.As(err, &exit):

@@ -1,7 +1,6 @@
 package plugins
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +14,7 @@ import (
 	wasi "github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
 	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/plugins/meter"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 
@@ -32,7 +32,6 @@ func compile(code []byte, cache wazero.CompilationCache) (_ *module, err error) 
 	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0))
 	config := wazero.NewRuntimeConfig().
 		WithMemoryLimitPages(limits.PluginMemoryBytes / pageBytes).
-		WithCloseOnContextDone(true).
 		WithDebugInfoEnabled(false).
 		WithCompilationCache(cache)
 	m := &module{runtime: wazero.NewRuntimeWithConfig(ctx, config), cache: cache}
@@ -41,16 +40,30 @@ func compile(code []byte, cache wazero.CompilationCache) (_ *module, err error) 
 			m.close()
 		}
 	}()
-	if !bytes.HasPrefix(code, []byte("\x00asm")) {
-		return nil, errors.New("it is not a WebAssembly module")
+	metered, tick, err := meter.Instrument(code)
+	if err != nil {
+		return nil, err
 	}
-	if m.compiled, err = m.runtime.CompileModule(ctx, code); err != nil {
-		return nil, fmt.Errorf("it is cut short or not valid WebAssembly: %w", err)
+	isTick := func(f api.FunctionDefinition) bool { return f.Index() == tick }
+	if m.compiled, err = m.runtime.CompileModule(checkingDeadline(ctx, isTick), metered); err != nil {
+		return nil, fmt.Errorf("it is not valid WebAssembly: %s", printable(err.Error()))
 	}
 	if err := m.checkExports(); err != nil {
 		return nil, err
 	}
-	return m, m.provideImports(ctx)
+	// The host's functions burn no fuel, however much a call asks of them.
+	return m, m.provideImports(checkingDeadline(ctx, func(api.FunctionDefinition) bool { return true }))
+}
+
+// checkingDeadline has what is compiled with it check the call's deadline on entering the chosen functions.
+func checkingDeadline(ctx context.Context, chosen func(api.FunctionDefinition) bool) context.Context {
+	return experimental.WithFunctionListenerFactory(ctx, experimental.FunctionListenerFactoryFunc(
+		func(f api.FunctionDefinition) experimental.FunctionListener {
+			if chosen(f) {
+				return experimental.FunctionListenerFunc(checkDeadline)
+			}
+			return nil
+		}))
 }
 
 // close has no error to act on: nothing in a runtime outlives the process.

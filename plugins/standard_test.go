@@ -91,7 +91,8 @@ var standardSamples = map[string][]string{
 		"<password>«password:abc»</password>", "?password=«password:a1b»&access_token=«access-token:c2d»&x=1", "User(password='«password:abc»')",
 		"my password is wrong", "Reset your password: open the settings", "password: str", `password = input("Password: ")`, "self.password = password",
 		"if password == other:", "connect(password=given, port=1)", "password = form.password.data", "password: ********", "password=${PASSWORD}",
-		"the password is case-sensitive", `print("Password: " + name + "!")`,
+		"the password is case-sensitive", `print("Password: " + name + "!")`, `getpass("Passphrase: ").encode('utf-8')`,
+		"password = ''.join(letters)",
 	},
 	"access-token": {
 		"refresh_token=«access-token:abc.def-1»", "GITLAB_TOKEN=«access-token:" + noise + "»", "&X-Amz-Signature=«access-token:9f86d081884c7d659a2feaa0c55a»",
@@ -151,7 +152,7 @@ func TestStandardRedaction(t *testing.T) {
 			}
 		}
 		for key := range strings.FieldsSeq("gen_ai.usage.input_tokens max_tokens token valid_token monkey public_key secretary " +
-			"function_signature email_subject password_policy microphone caliban user_id") {
+			"function_signature email_subject password_policy microphone caliban user_id credit_card_4421486") {
 			expectRedaction(t, set, `{"`+key+`":"plain words"}`)
 		}
 	})

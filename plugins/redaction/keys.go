@@ -74,12 +74,11 @@ func (k *keyRules) workOut(key string) *meaning {
 	words := wordsOf(key)
 	m := meaning{masks: slices.Clone(k.wholes[strings.Join(words, "")]), spares: sparing(words)}
 	m.masks = k.appendEndings(m.masks, words)
-	// Numbers at the end count the values: password2, or emails.0 in a flattened list.
-	unnumbered := words
-	for len(unnumbered) > 0 && isDigits(unnumbered[len(unnumbered)-1]) {
-		unnumbered = unnumbered[:len(unnumbered)-1]
+	// A small number at the end counts the values, as in password2 or a flattened list's api_keys.0.
+	// A large one makes the key an id, as in credit_card_4421486.
+	if last := len(words) - 1; last > 0 && len(words[last]) <= 3 && isDigits(words[last]) {
+		m.masks = k.appendEndings(m.masks, words[:last])
 	}
-	m.masks = k.appendEndings(m.masks, unnumbered)
 
 	spaced, lower := " "+strings.Join(words, " ")+" ", strings.ToLower(key)
 	for _, r := range k.hinted {

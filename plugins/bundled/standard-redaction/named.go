@@ -65,6 +65,9 @@ func valueIn(hit sdk.Hit) (part sdk.Range, quoted bool) {
 	if last := len(text) - 1; last > 1 && startsWithAny(text, "\"'`") && text[last] == text[0] {
 		return sdk.Range{Start: 1, End: last}, true
 	}
+	if strings.HasPrefix(text, `""`) || strings.HasPrefix(text, "''") {
+		return sdk.Range{}, true
+	}
 	for i := range len(text) {
 		if rest := text[i+1:]; startsWithAny(text[i:], "&;,") && startsWithAny(rest, letters) &&
 			strings.HasPrefix(strings.TrimLeft(rest, letters+digits+"_-."), "=") {
@@ -83,7 +86,7 @@ const notValues = "none null nil undefined true false str string int bool boolea
 func findAssigned(hit sdk.Hit) []sdk.Range {
 	part, quoted := valueIn(hit)
 	text, following := hit.Text[part.Start:part.End], hit.Text[part.End:]+hit.After
-	if text == "" || isPlaceholder(text) || strings.HasPrefix(text, "[redacted") {
+	if isPlaceholder(text) || strings.HasPrefix(text, "[redacted") {
 		return nil
 	}
 	if quoted && !isBetweenStrings(text) || !quoted && isBareSecret(hit.Before, text, following) {
@@ -94,13 +97,13 @@ func findAssigned(hit sdk.Hit) []sdk.Range {
 
 // isBetweenStrings recognises the code in print("Password: " + name + "!"), which is between quotes too.
 func isBetweenStrings(text string) bool {
-	return startsWithAny(strings.TrimLeft(text, " "), "+,)") && strings.Contains(text, " ")
+	return startsWithAny(strings.TrimLeft(text, " "), "+,)") && strings.Contains(text, " ") || strings.HasPrefix(text, ").")
 }
 
 // isBareSecret tells a value without quotes from a variable, a type, a call or the rest of a sentence.
 func isBareSecret(before, text, following string) bool {
 	lower := strings.ToLower(text)
-	if len(text) < 3 || among(lower, notValues) || isCode(text) {
+	if len(text) < 3 || among(lower, notValues) || isCode(text) || strings.HasPrefix(text, ").") {
 		return false
 	}
 	if !only(text, letters+"_-") {
