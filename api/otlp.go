@@ -150,10 +150,11 @@ func rpcStatus(c *Call, problem *Problem) (int, *status.Status) {
 	}
 }
 
-// refuseOTLP can fail only for a caller that has gone.
+// refuseOTLP answers in the request's encoding, unless JSON was asked for by name. It can fail only
+// for a caller that has gone.
 func refuseOTLP(c *Call, problem *Problem) {
 	httpStatus, refusal := rpcStatus(c, problem)
-	if sendsProtobuf(c.Request) {
+	if sendsProtobuf(c.Request) && c.Request.Header.Get("Accept") != mediaJSON {
 		body, _ := proto.Marshal(refusal) // its text is valid UTF-8
 		_ = writeOTLP(c, httpStatus, mediaProtobuf, body)
 		return

@@ -23,6 +23,7 @@ type commands struct {
 	Serve      serveCommand      `cmd:"" group:"Serve" help:"Take runs over OTLP, and serve the page and the API."`
 	Demo       demoCommand       `cmd:"" group:"Serve" help:"Serve a temporary store filled with made-up runs."`
 
+	Import  importCommand  `cmd:"" group:"Operate" help:"Load OTLP JSON files, or what export wrote."`
 	Keys    keysCommand    `cmd:"" group:"Operate" help:"Make access keys."`
 	Config  configCommand  `cmd:"" group:"Operate" help:"Print the settings that a server would run with."`
 	Version versionCommand `cmd:"" group:"Operate" help:"Print the version."`

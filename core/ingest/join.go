@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
@@ -20,14 +21,26 @@ import (
 const (
 	// maxJoinRounds is reached only while others keep rewriting the same span.
 	maxJoinRounds = 16
-	logPage       = 1000
+	// joinPage is large because a store may read a whole run for each page of it.
+	joinPage = 50_000
 )
 
-// modelCall names a span.
-type modelCall = core.Target
+// unjoined lists, for each run, the spans whose logs are to be looked at. The key has no span id.
+type unjoined map[core.Target]map[core.SpanID]bool
+
+func (u *unjoined) add(project string, trace core.TraceID, span core.SpanID) {
+	if *u == nil {
+		*u = unjoined{}
+	}
+	run := core.Target{Project: project, TraceID: trace}
+	if (*u)[run] == nil {
+		(*u)[run] = map[core.SpanID]bool{}
+	}
+	(*u)[run][span] = true
+}
 
 func (p *Pipeline) join(ctx context.Context, written *core.Batch) error {
-	calls, err := p.callsToJoin(ctx, written)
+	calls, err := p.findUnjoined(ctx, written)
 	for round := 0; err == nil && len(calls) > 0; round++ {
 		if round == maxJoinRounds {
 			return core.Errorf(core.ErrUnavailable, "a span keeps changing while its logs are joined to it; try again")
@@ -40,59 +53,54 @@ func (p *Pipeline) join(ctx context.Context, written *core.Batch) error {
 	return nil
 }
 
-func (p *Pipeline) callsToJoin(ctx context.Context, b *core.Batch) (calls []modelCall, err error) {
-	var listed, logged map[core.Target]bool
-	add := func(call modelCall) {
-		if listed == nil {
-			listed = map[core.Target]bool{}
-		}
-		if !listed[call] {
-			listed[call], calls = true, append(calls, call)
+func (p *Pipeline) findUnjoined(ctx context.Context, b *core.Batch) (calls unjoined, err error) {
+	for i := range b.Logs {
+		if l := &b.Logs[i]; otlp.IsConversationEvent(l.EventName) && !l.TraceID.IsZero() && !l.SpanID.IsZero() {
+			calls.add(l.Correlation.Project, l.TraceID, l.SpanID)
 		}
 	}
 	// Most senders without content send no logs either. One question a project settles that.
-	hasLogs := func(target core.Target) bool {
-		if logged == nil {
-			logged = map[core.Target]bool{}
-		}
-		if _, asked := logged[target]; !asked && err == nil {
-			var first []core.LogRecord
-			first, err = p.config.Store.Logs(ctx, core.LogFilter{Target: target}, core.Page{Sort: core.SortTime, Limit: 1})
-			logged[target] = len(first) > 0
-		}
-		return logged[target]
-	}
-	for i := range b.Logs {
-		if l := &b.Logs[i]; otlp.IsConversationEvent(l.EventName) && !l.TraceID.IsZero() && !l.SpanID.IsZero() {
-			add(modelCall{Project: l.Correlation.Project, TraceID: l.TraceID, SpanID: l.SpanID})
-		}
-	}
+	hasLogs := map[string]bool{}
 	for i := range b.Spans {
-		if s := &b.Spans[i]; otlp.LacksContent(s) && hasLogs(core.Target{Project: s.Correlation.Project}) {
-			add(modelCall{Project: s.Correlation.Project, TraceID: s.TraceID, SpanID: s.SpanID})
+		s := &b.Spans[i]
+		if !otlp.LacksContent(s) {
+			continue
+		}
+		project := s.Correlation.Project
+		if _, asked := hasLogs[project]; !asked {
+			newest, err := p.config.Store.Logs(ctx, core.LogFilter{Target: core.Target{Project: project}}, core.Page{Sort: core.SortTime, Limit: 1})
+			if err != nil {
+				return nil, err
+			}
+			hasLogs[project] = len(newest) > 0
+		}
+		if hasLogs[project] {
+			calls.add(project, s.TraceID, s.SpanID)
 		}
 	}
-	return calls, err
+	return calls, nil
 }
 
 // joinOnce amends the spans that need it, in one write, and returns them.
-func (p *Pipeline) joinOnce(ctx context.Context, calls []modelCall) (changed []modelCall, err error) {
+func (p *Pipeline) joinOnce(ctx context.Context, calls unjoined) (changed unjoined, err error) {
 	amended := core.Batch{Derived: true}
-	for _, call := range calls {
-		events, err := p.eventsOf(ctx, call)
+	for run, wanted := range calls {
+		if len(wanted) == 1 {
+			run.SpanID = slices.Collect(maps.Keys(wanted))[0]
+		}
+		events, err := p.eventsOf(ctx, run, wanted)
 		if err != nil {
 			return nil, err
 		}
-		if len(events) == 0 {
-			continue
-		}
-		filter := core.SpanFilter{Project: call.Project, TraceIDs: []core.TraceID{call.TraceID}, SpanID: call.SpanID}
-		spans, err := p.config.Store.Spans(ctx, filter, core.Page{Sort: core.SortTime, Limit: 1}, core.Whole)
+		spans, err := p.spansOf(ctx, run, events)
 		if err != nil {
 			return nil, err
 		}
-		if len(spans) == 1 && spans[0].Kind.IsModel() && transcribe(events).Amend(&spans[0]) {
-			amended.Spans, changed = append(amended.Spans, spans[0]), append(changed, call)
+		for i := range spans {
+			if s := &spans[i]; s.Kind.IsModel() && transcribe(events[s.SpanID]).Amend(s) {
+				amended.Spans = append(amended.Spans, *s)
+				changed.add(run.Project, s.TraceID, s.SpanID)
+			}
 		}
 	}
 	if changed == nil {
@@ -101,17 +109,52 @@ func (p *Pipeline) joinOnce(ctx context.Context, calls []modelCall) (changed []m
 	return changed, p.Ingest(ctx, &amended)
 }
 
-func (p *Pipeline) eventsOf(ctx context.Context, call modelCall) (events []core.LogRecord, err error) {
-	read := func(page core.Page) ([]core.LogRecord, error) {
-		return p.config.Store.Logs(ctx, core.LogFilter{Target: call}, page)
+func (p *Pipeline) eventsOf(ctx context.Context, run core.Target, wanted map[core.SpanID]bool) (map[core.SpanID][]core.LogRecord, error) {
+	logs, err := readAll(func(page core.Page) ([]core.LogRecord, error) {
+		return p.config.Store.Logs(ctx, core.LogFilter{Target: run}, page)
+	})
+	events := map[core.SpanID][]core.LogRecord{}
+	for i := range logs {
+		if l := &logs[i]; wanted[l.SpanID] && otlp.IsConversationEvent(l.EventName) {
+			events[l.SpanID] = append(events[l.SpanID], *l)
+		}
 	}
-	for logs, err := range core.Walk(core.Page{Sort: core.SortTime, Ascending: true, Limit: logPage}, read) {
+	return events, err
+}
+
+// spansOf returns the stored spans that have events, and perhaps some that started between them.
+func (p *Pipeline) spansOf(ctx context.Context, run core.Target, events map[core.SpanID][]core.LogRecord) ([]core.Span, error) {
+	if len(events) == 0 {
+		return nil, nil
+	}
+	filter := core.SpanFilter{Project: run.Project, TraceIDs: []core.TraceID{run.TraceID}, SpanID: run.SpanID}
+	read := func(detail core.Detail) ([]core.Span, error) {
+		return readAll(func(page core.Page) ([]core.Span, error) { return p.config.Store.Spans(ctx, filter, page, detail) })
+	}
+	if run.SpanID.IsZero() {
+		outlines, err := read(core.Outline)
+		outlines = slices.DeleteFunc(outlines, func(s core.Span) bool { return events[s.SpanID] == nil })
+		if err != nil || len(outlines) == 0 {
+			return nil, err
+		}
+		filter.Window = core.Window{From: outlines[0].StartTime, To: outlines[len(outlines)-1].StartTime + 1}
+	}
+	return read(core.Whole)
+}
+
+// readAll returns a whole list, oldest first.
+func readAll[T any, R core.Row[T]](read func(core.Page) ([]T, error)) (all []T, err error) {
+	for rows, err := range core.Walk[T, R](core.Page{Sort: core.SortTime, Ascending: true, Limit: joinPage}, read) {
 		if err != nil {
 			return nil, err
 		}
-		events = append(events, slices.DeleteFunc(logs, func(l core.LogRecord) bool { return !otlp.IsConversationEvent(l.EventName) })...)
+		if all == nil {
+			all = rows
+		} else {
+			all = append(all, rows...)
+		}
 	}
-	return events, nil
+	return all, nil
 }
 
 func transcribe(events []core.LogRecord) *otlp.Transcript {

@@ -125,11 +125,7 @@ func countRecords(signal Signal, body []byte) (int, error) {
 		for scope := range each(resource, groupMembers) {
 			intact = intact && wellFormed(scope)
 			for record := range each(scope, groupMembers) {
-				if signal == Metrics {
-					count += max(countPoints(record), 1)
-				} else {
-					count++
-				}
+				count += signal.weigh(record)
 			}
 		}
 	}
@@ -138,6 +134,14 @@ func countRecords(signal Signal, body []byte) (int, error) {
 			"the body is not an OTLP protobuf request: it is cut short, or its Content-Type or Content-Encoding is wrong")
 	}
 	return count, nil
+}
+
+// weigh returns how many of mcpd's records one of OTLP's stands for.
+func (s Signal) weigh(record []byte) int {
+	if s == Metrics {
+		return max(countPoints(record), 1)
+	}
+	return 1
 }
 
 // admit reports whether the sender may write to the project, and counts the record if not.
