@@ -97,6 +97,13 @@ func (h *Host) loadFolder(ctx context.Context) (err error) {
 		}
 		delete(h.record, name)
 	}
+	return h.saveRecord()
+}
+
+func (h *Host) saveRecord() error {
+	if h.config.ReadOnly {
+		return nil
+	}
 	return h.record.write(h.config.StateDir)
 }
 
@@ -127,7 +134,7 @@ func (h *Host) follow(ctx context.Context) {
 			continue
 		}
 		// The record comes first, so that a redactor that was ever in force is remembered.
-		if err := h.record.write(h.config.StateDir); err != nil {
+		if err := h.saveRecord(); err != nil {
 			h.config.Log.Error("cannot record which redactors are in use", "error", err)
 		}
 		h.publish()

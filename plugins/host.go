@@ -22,6 +22,8 @@ type Config struct {
 	Dir string
 	// StateDir is where the host remembers which redactors it ran. Empty means that it forgets.
 	StateDir string
+	// ReadOnly leaves StateDir as it is, for a look at what a start would do.
+	ReadOnly bool
 	// CacheDir and Deadline are as in Options.
 	CacheDir string
 	Deadline time.Duration

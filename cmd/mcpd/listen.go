@@ -31,9 +31,12 @@ func (s *settings) checkAddresses() error {
 		if err != nil {
 			return fmt.Errorf("--listen takes HOST:PORT, like 127.0.0.1:4317: %w", err)
 		}
-		if !resolved.IP.IsLoopback() && s.keys.Len() == 0 && !s.NoAuth {
-			return fmt.Errorf("--listen %s would let other machines read and delete everything: set keys (`mcpd keys new` makes one), or give --no-auth", address)
+		if !resolved.IP.IsLoopback() {
+			s.exposed = address
 		}
+	}
+	if s.exposed != "" && s.keys.Len() == 0 && !s.NoAuth {
+		return fmt.Errorf("--listen %s would let other machines read and delete everything: set keys (`mcpd keys new` makes one), or give --no-auth", s.exposed)
 	}
 	return nil
 }

@@ -13,6 +13,9 @@ import (
 // commands is the command line. Each command has a file of its own, and a Run method that may ask
 // for a context, which ends on SIGINT or SIGTERM.
 type commands struct {
+	Serve serveCommand `cmd:"" group:"Serve" help:"Take runs over OTLP, and serve the page and the API."`
+	Demo  demoCommand  `cmd:"" group:"Serve" help:"Serve a temporary store filled with made-up runs."`
+
 	Find   findCommand   `cmd:"" group:"Read" help:"Find runs by what was said in them."`
 	Show   showCommand   `cmd:"" group:"Read" help:"Print a run as a waterfall, or one of its steps."`
 	Tail   tailCommand   `cmd:"" group:"Read" help:"Print runs, steps or logs as they arrive."`
@@ -20,13 +23,17 @@ type commands struct {
 	MCP    mcpCommand    `cmd:"" name:"mcp" group:"Read" help:"Serve read-only tools to a coding agent, on standard input and output."`
 
 	Completion completionCommand `cmd:"" group:"Read" help:"Print the line that sets up a shell's completion."`
-	Serve      serveCommand      `cmd:"" group:"Serve" help:"Take runs over OTLP, and serve the page and the API."`
-	Demo       demoCommand       `cmd:"" group:"Serve" help:"Serve a temporary store filled with made-up runs."`
 
-	Import  importCommand  `cmd:"" group:"Operate" help:"Load OTLP JSON files, or what export wrote."`
-	Keys    keysCommand    `cmd:"" group:"Operate" help:"Make access keys."`
-	Config  configCommand  `cmd:"" group:"Operate" help:"Print the settings that a server would run with."`
-	Version versionCommand `cmd:"" group:"Operate" help:"Print the version."`
+	Import   importCommand   `cmd:"" group:"Operate" help:"Load OTLP JSON files, or what export wrote."`
+	Keys     keysCommand     `cmd:"" group:"Operate" help:"Make access keys."`
+	Config   configCommand   `cmd:"" group:"Operate" help:"Print the settings that a server would run with."`
+	Version  versionCommand  `cmd:"" group:"Operate" help:"Print the version."`
+	Doctor   doctorCommand   `cmd:"" group:"Operate" help:"Check the settings, the plugins and the store."`
+	Backup   backupCommand   `cmd:"" group:"Operate" help:"Save a running server's store to a file."`
+	Restore  restoreCommand  `cmd:"" group:"Operate" help:"Make a data folder from a backup."`
+	Purge    purgeCommand    `cmd:"" group:"Operate" help:"Take deleted data off a running server's disk now."`
+	Reredact reredactCommand `cmd:"" group:"Operate" help:"Apply a running server's redaction rules to what it has stored."`
+	Reindex  reindexCommand  `cmd:"" group:"Operate" help:"Build the search index of a stopped server anew."`
 }
 
 func main() {

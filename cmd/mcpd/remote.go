@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 	"time"
 
@@ -37,4 +38,14 @@ func newProgress(description string, total int64, options ...progressbar.Option)
 // newByteProgress is newProgress for a count of bytes. The bar is an io.Writer.
 func newByteProgress(description string, total int64) *progressbar.ProgressBar {
 	return newProgress(description, total, progressbar.OptionShowBytes(true))
+}
+
+// await makes a call that may take long, behind a spinner.
+func (f *remoteFlags) await(ctx context.Context, doing, method, path string, reply any) error {
+	server, err := f.client()
+	if err != nil {
+		return err
+	}
+	defer newProgress(doing, -1).Close()
+	return server.Call(ctx, method, path, nil, nil, reply)
 }

@@ -58,6 +58,8 @@ type settings struct {
 	file   configFile
 	keys   *access.Keyring
 	prices *pricing.Book
+	// exposed is an address that other machines can reach, if there is one.
+	exposed string
 }
 
 const (

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -60,7 +59,7 @@ func Restore(dir string, from io.Reader) (err error) {
 	}
 	scratch := filepath.Join(dir, "restoring")
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch), lock.Unlock()) }()
-	if _, err := os.Stat(filepath.Join(dir, recordsDir)); !errors.Is(err, fs.ErrNotExist) {
+	if Exists(dir) {
 		return fmt.Errorf("%s already holds a store; restore into a new folder", dir)
 	}
 	if err := errors.Join(removeIndex(dir), os.RemoveAll(scratch)); err != nil {

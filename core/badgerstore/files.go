@@ -25,6 +25,15 @@ const (
 	indexDir   = "index"
 )
 
+// ErrInUse says that another process holds the folder's lock.
+var ErrInUse = errors.New("another mcpd is already using the data folder")
+
+// Exists reports whether a folder holds a store, sound or not.
+func Exists(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, recordsDir))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
 // claim makes the folder if need be, locks it, and checks that its format is one that we know.
 func claim(dir string) (*flock.Flock, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
@@ -34,7 +43,7 @@ func claim(dir string) (*flock.Flock, error) {
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("lock the data folder: %w", err)
 	} else if !locked {
-		return nil, fmt.Errorf("another mcpd is already using the data folder %s; stop it, or choose another folder with --data", dir)
+		return nil, fmt.Errorf("%w %s; stop it, or choose another folder with --data", ErrInUse, dir)
 	}
 	if err := checkFormat(dir); err != nil {
 		return nil, errors.Join(err, lock.Unlock())
@@ -45,7 +54,7 @@ func claim(dir string) (*flock.Flock, error) {
 func checkFormat(dir string) error {
 	path := filepath.Join(dir, formatFile)
 	line, err := os.ReadFile(path)
-	if _, noRecords := os.Stat(filepath.Join(dir, recordsDir)); len(line) == 0 && errors.Is(noRecords, fs.ErrNotExist) {
+	if len(line) == 0 && !Exists(dir) {
 		return writeSynced(path, fmt.Sprintf(formatLine, FormatVersion))
 	}
 	if err != nil {

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/mcpd/mcpd/core/badgerstore"
+)
+
+type reindexCommand struct{ storeFlags }
+
+func (c *reindexCommand) Run() error {
+	if err := c.requireEmbedded("reindex"); err != nil {
+		return err
+	}
+	if !badgerstore.Exists(c.Data) {
+		return fmt.Errorf("%s holds no store; --data names the data folder", c.Data)
+	}
+	if err := badgerstore.DropIndex(c.Data); err != nil {
+		return err
+	}
+	if err := c.buildIndex(); err != nil {
+		return err
+	}
+	fmt.Printf("Built the index of %s anew.\n", c.Data)
+	return nil
+}
+
+// buildIndex relies on opening, which indexes whatever the index lacks.
+func (f *storeFlags) buildIndex() error {
+	defer newProgress("indexing", -1).Close()
+	store, err := f.openEmbedded(nil)
+	if err != nil {
+		return err
+	}
+	return store.Close()
+}
