@@ -1,4 +1,4 @@
-.PHONY: run build test lint generate bench
+.PHONY: run build test lint generate bench page page-test page-bench
 
 # Serve ./mcpd-data on localhost:4317 and :4318.
 run: build
@@ -18,6 +18,24 @@ lint:
 # Rebuild what is committed in built form: the bundled plugins and the page.
 generate:
 	go generate ./...
+	$(MAKE) page
 
 bench:
 	go test -run '^$$' -bench . -benchmem ./...
+
+# The page and the TypeScript client. These need Node, and the last two Chromium.
+npm_installed := api/ui/node_modules/.package-lock.json clients/typescript/node_modules/.package-lock.json
+
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --silent
+
+page: $(npm_installed)
+	cd clients/typescript && npm run --silent generate
+	cd api/ui && npm run --silent build
+
+page-test: $(npm_installed) build
+	cd clients/typescript && npm test
+	cd api/ui && npm run check && npm test
+
+page-bench: $(npm_installed) build
+	cd api/ui && npm run bench

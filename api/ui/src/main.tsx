@@ -1,4 +1,16 @@
 import './styles/base.css'
+import './styles/controls.css'
+import './shell/shell.css'
+import './search/search.css'
+import './run/run.css'
+import './step/step.css'
+import './overview/overview.css'
+import './plugins/plugins.css'
 import { render } from 'preact'
+import { followLinks } from './lib/address'
+import { followTheme } from './lib/theme'
+import { App } from './shell/App'
 
-render(<main class="page"><h1>mcpd</h1></main>, document.body)
+followTheme()
+followLinks()
+render(<App />, document.body.appendChild(Object.assign(document.createElement('div'), { className: 'app' })))

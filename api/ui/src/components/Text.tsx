@@ -1,0 +1,72 @@
+import { type ComponentChild, createContext } from 'preact'
+import { useContext, useMemo, useState } from 'preact/hooks'
+import { count } from '../lib/format'
+import { type Finder, finderFor, type Hit } from '../lib/hits'
+
+/** Finds the words being searched for, in every text below the provider. */
+export const Highlight = createContext<Finder>(finderFor())
+
+const redaction = /(\[redacted(?: [\w .:/-]{1,64})?\])/
+
+/** A sender's text with hits marked. It only ever becomes text nodes. */
+export function Marked({ text, hits }: { text: string; hits: Hit[] }) {
+  const pieces: ComponentChild[] = []
+  let at = 0
+  for (const { start, end, weight } of hits) {
+    pieces.push(text.slice(at, start), <mark data-weight={weight}>{text.slice(start, end)}</mark>)
+    at = end
+  }
+  return <>{[...pieces, text.slice(at)]}</>
+}
+
+/** A sender's text, with the search's words and the places of redaction marked. */
+export function Text({ children: text }: { children: string }) {
+  const find = useContext(Highlight)
+  const pieces = useMemo(
+    () =>
+      text.split(redaction).map((piece, i) =>
+        i % 2 ? (
+          <span class="redacted" title="Removed before it was stored">
+            {piece}
+          </span>
+        ) : (
+          <Marked text={piece} hits={find(piece)} />
+        ),
+      ),
+    [text, find],
+  )
+  return <>{pieces}</>
+}
+
+const shownLength = 1500
+const context = 300
+
+/** A text that may be very long. Only its start and the best hit's surroundings show until the rest is asked for. */
+export function LongText({ text }: { text: string }) {
+  const find = useContext(Highlight)
+  const [whole, setWhole] = useState(false)
+  const isLong = text.length > shownLength + 2 * context
+  const best = useMemo(
+    () => (isLong ? find(text) : []).reduce<Hit | undefined>((a, b) => (a && a.weight >= b.weight ? a : b), undefined),
+    [text, find, isLong],
+  )
+  if (whole || !isLong) return <Text>{text}</Text>
+
+  const stretch = (from: number, to: number) => <Text>{text.slice(from, to).toWellFormed()}</Text>
+  const gap = (length: number) =>
+    length > 0 && (
+      <button type="button" class="gap" onClick={() => setWhole(true)}>
+        Show {count(length)} more characters
+      </button>
+    )
+  const [from, to] = best ? [best.start - context, best.end + context] : [0, 0]
+  const firstEnd = from > shownLength ? context : Math.max(to, shownLength)
+  return (
+    <>
+      {stretch(0, firstEnd)}
+      {from > firstEnd && gap(from - firstEnd)}
+      {from > firstEnd && stretch(from, to)}
+      {gap(text.length - Math.max(to, firstEnd))}
+    </>
+  )
+}

@@ -1,0 +1,71 @@
+// Finds a query's words in a text, to mark them. The server decides what matches: this follows its
+// rules for words (index/words) closely enough to point at them.
+
+export interface Hit {
+  start: number
+  end: number
+  /** How many of the query's words stand together here. The page scrolls to the heaviest hit. */
+  weight: number
+}
+
+const unspaced = ['Han', 'Hira', 'Kana', 'Hang', 'Bopo', 'Thai', 'Laoo', 'Khmr', 'Mymr', 'Tibt']
+  .map((script) => `\\p{sc=${script}}`)
+  .join('')
+const token = new RegExp(`[${unspaced}ー]\\p{M}*|(?:(?![${unspaced}ーʼ])[\\p{L}\\p{N}\\p{M}])+`, 'gu')
+const diacritics = /(?<=[\p{sc=Latn}\p{sc=Grek}\p{sc=Cyrl}\p{sc=Arab}\p{sc=Hebr}])\p{M}+|ـ/gu
+const plainForms: Record<string, string> = { ø: 'o', ł: 'l', đ: 'd', ħ: 'h', ŧ: 't', ı: 'i', æ: 'ae', œ: 'oe', ß: 'ss', ς: 'σ' }
+
+function fold(word: string): string {
+  const lower = word.toLowerCase()
+  if (/^[a-z0-9]*$/.test(lower)) return lower
+  return lower
+    .normalize('NFKD')
+    .replace(diacritics, '')
+    .replace(/./gu, (letter) => plainForms[letter] ?? letter)
+}
+
+export type Finder = (text: string) => Hit[]
+
+let latest: { q: string; finder: Finder } | undefined
+
+/** The same query gives the same finder, so that texts are not searched again at each render. */
+export function finderFor(q = ''): Finder {
+  if (latest?.q !== q) latest = { q, finder: newFinder(q) }
+  return latest.finder
+}
+
+function newFinder(q: string): Finder {
+  const phrases = q
+    .replaceAll('"', '')
+    .split(/\s+/)
+    .map((typed) => (typed.match(token) ?? []).map(fold))
+    .filter((terms) => terms.length > 0)
+  if (phrases.length === 0) return () => []
+  const byFirstTerm = Map.groupBy(phrases, (terms) => terms[0])
+
+  return (text) => {
+    const tokens = Array.from(text.matchAll(token), (found) => ({
+      term: fold(found[0]),
+      start: found.index,
+      end: found.index + found[0].length,
+    }))
+    const hits: Hit[] = []
+    let lastToken = -2
+    tokens.forEach(({ term, start }, at) => {
+      const phrase = byFirstTerm.get(term)?.find((terms) => terms.every((wanted, i) => tokens[at + i]?.term === wanted))
+      if (!phrase || at <= lastToken) return
+      const end = tokens[at + phrase.length - 1]?.end ?? start
+      const previous = hits.at(-1)
+      if (previous && at === lastToken + 1 && start - previous.end < 4) {
+        previous.end = end
+        previous.weight++
+      } else {
+        hits.push({ start, end, weight: 1 })
+      }
+      lastToken = at + phrase.length - 1
+    })
+    // A pasted sentence would otherwise light up every "the" and "to" in the prompt.
+    const isStray = (hit: Hit) => phrases.length > 4 && hit.weight === 1 && /^[a-z]{1,4}$/i.test(text.slice(hit.start, hit.end))
+    return hits.filter((hit) => !isStray(hit))
+  }
+}

@@ -1,0 +1,31 @@
+import { useEffect, useRef } from 'preact/hooks'
+
+/** Whether a key belongs to an input method. Safari ends the composition before its last keydown, and says 229. */
+export const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === 229
+
+const ownsItsKeys = 'input, textarea, select, dialog, .popover'
+
+/** Binds single keys for as long as the component is shown. They rest while someone is typing. */
+export function useKeys(bindings: Record<string, (() => void) | undefined>): void {
+  const latest = useRef(bindings)
+  latest.current = bindings
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => {
+      const action = latest.current[event.key]
+      // AltGr, which types [ and ] on many layouts, arrives as Control and Alt together.
+      const chord = event.metaKey || (event.ctrlKey && !event.altKey) || (event.altKey && event.key.length > 1)
+      if (!action || chord || event.defaultPrevented || (event.target as Element).closest(ownsItsKeys)) return
+      event.preventDefault()
+      action()
+    }
+    addEventListener('keydown', listener)
+    return () => removeEventListener('keydown', listener)
+  }, [])
+}
+
+/** Moves focus by some places among the elements that a selector finds. It starts at the first. */
+export function moveFocus(selector: string, by: number, within: ParentNode = document): void {
+  const all = [...within.querySelectorAll<HTMLElement>(selector)]
+  const at = all.indexOf(document.activeElement as HTMLElement)
+  all[at < 0 ? 0 : at + by]?.focus()
+}

@@ -1,0 +1,58 @@
+import type { LogRecord } from '@mcpd/sdk'
+import { logFilters } from '../search/filters'
+import { ListView } from '../search/ListView'
+import { SortHeader } from '../search/SortHeader'
+import { runLink, type Source } from '../search/source'
+import { LogCells } from './LogCells'
+
+const linkTo = ({ traceId, spanId }: LogRecord) =>
+  traceId ? runLink(traceId, { q: undefined, span: spanId, tab: 'logs' }) : undefined
+
+const source: Source<LogRecord> = {
+  signal: 'logs',
+  noun: 'log',
+  operation: 'listLogs',
+  detail: {},
+  rows: (reply) => reply.logs,
+  id: (log) => log.logId,
+  time: (log) => log.timestamp,
+  link: linkTo,
+}
+
+const head = (
+  <>
+    <SortHeader class="col-time">Time</SortHeader>
+    <th class="col-level">Level</th>
+    <th>Message</th>
+    <th class="col-figure end">Run</th>
+  </>
+)
+
+function cells(log: LogRecord) {
+  const link = linkTo(log)
+  return (
+    <>
+      <LogCells log={log} />
+      <td class="end number">
+        {link && (
+          <a class="link" href={link.href}>
+            Open run
+          </a>
+        )}
+      </td>
+    </>
+  )
+}
+
+export function LogsView() {
+  return (
+    <ListView
+      title="Logs"
+      placeholder="Search log messages and their fields"
+      source={source}
+      filters={logFilters}
+      head={head}
+      cells={cells}
+    />
+  )
+}

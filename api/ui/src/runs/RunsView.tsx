@@ -1,0 +1,133 @@
+import type { Trace } from '@mcpd/sdk'
+import { FeedbackBadge, IncompleteBadge, LowestScore, Price, StatusBadge, Tokens } from '../components/Badges'
+import { KindIcon } from '../components/Kind'
+import { Text } from '../components/Text'
+import { Time } from '../components/Time'
+import { hrefWith } from '../lib/address'
+import { count, duration } from '../lib/format'
+import { useCapabilities } from '../lib/server'
+import { runFilters } from '../search/filters'
+import { ListView } from '../search/ListView'
+import { Snippet } from '../search/Snippet'
+import { SortHeader } from '../search/SortHeader'
+import { runLink, type Source } from '../search/source'
+import { labelsOf } from './labels'
+
+const linkTo = (run: Trace) => runLink(run.traceId, { span: run.match?.spanId })
+
+const source: Source<Trace> = {
+  signal: 'traces',
+  noun: 'run',
+  operation: 'listTraces',
+  detail: { include: ['match'], preview: true },
+  rows: (reply) => reply.traces,
+  id: (run) => run.traceId,
+  time: (run) => run.startTime,
+  link: linkTo,
+}
+
+const head = (
+  <>
+    <SortHeader class="col-time">Started</SortHeader>
+    <th>Run</th>
+    <SortHeader sort="duration" class="col-figure end wide-only">
+      Duration
+    </SortHeader>
+    <SortHeader sort="span_count" class="col-count end roomy-only">
+      Steps
+    </SortHeader>
+    <SortHeader sort="tokens" class="col-figure end roomy-only">
+      Tokens
+    </SortHeader>
+    <SortHeader sort="cost" class="col-figure end wide-only">
+      Cost
+    </SortHeader>
+    <SortHeader sort="score" first="asc" class="col-label roomy-only">
+      Lowest score
+    </SortHeader>
+  </>
+)
+
+const shownInRows = /^(environment|user_id|tag|facet\..*)$/
+
+function RunCells({ run }: { run: Trace }) {
+  return (
+    <>
+      <td class="muted">
+        <Time at={run.startTime} />
+      </td>
+      <td>
+        <div class="row">
+          <KindIcon kind={run.kind} status={run.status} />
+          <a class="row-link clip" dir="auto" href={linkTo(run).href}>
+            {run.name}
+          </a>
+          <StatusBadge status={run.status} href={hrefWith({ status: run.status })} />
+          <IncompleteBadge run={run} />
+          <FeedbackBadge run={run} />
+          <span class="row labels">
+            {labelsOf(run)
+              .filter(({ filter }) => shownInRows.test(filter))
+              .map(({ filter, name, value }) => (
+                <a
+                  key={filter + value}
+                  class="badge plain"
+                  href={hrefWith({ [filter]: value })}
+                  title={`Only this ${name}`}
+                  tabIndex={-1}
+                >
+                  <bdi class="clip">{value}</bdi>
+                </a>
+              ))}
+          </span>
+        </div>
+        {run.match ? <Snippet match={run.match} /> : <Preview run={run} />}
+      </td>
+      <td class="end number wide-only">{duration(run.durationNs)}</td>
+      <td class="end number roomy-only">{count(run.spanCount)}</td>
+      <td class="end roomy-only">
+        <Tokens usage={run.usage} />
+      </td>
+      <td class="end wide-only">
+        <Price of={run} />
+      </td>
+      <td class="col-label roomy-only">
+        <LowestScore run={run} />
+      </td>
+    </>
+  )
+}
+
+/** It keeps its line even when empty, so that a live row does not grow as its run goes on. */
+function Preview({ run: { inputPreview, outputPreview } }: { run: Trace }) {
+  return (
+    <p class="row snippet preview">
+      {inputPreview && (
+        <bdi class="clip question">
+          <Text>{inputPreview}</Text>
+        </bdi>
+      )}
+      {outputPreview && (
+        <>
+          <span aria-hidden="true">→</span>
+          <bdi class="clip answer">
+            <Text>{outputPreview}</Text>
+          </bdi>
+        </>
+      )}
+    </p>
+  )
+}
+
+export function RunsView() {
+  return (
+    <ListView
+      title="Runs"
+      placeholder="Paste what the customer quoted, or a trace id"
+      source={source}
+      filters={runFilters(useCapabilities())}
+      head={head}
+      cells={(run) => <RunCells run={run} />}
+    />
+  )
+}

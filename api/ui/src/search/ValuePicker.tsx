@@ -1,0 +1,61 @@
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { submitting } from '../components/form'
+import { MenuItem } from '../components/Popover'
+import { Problem } from '../components/Problem'
+import { address, change } from '../lib/address'
+import { useRequest } from '../lib/request'
+import { api, useCapabilities } from '../lib/server'
+import type { Filter } from './filters'
+
+const fetchedValues = 1000
+const shownValues = 100
+
+/** The values of a facet. When there are more than one reply holds, typing asks the server by prefix. */
+function useDiscovery(facet: string | undefined, typed: string) {
+  const discover = async (prefix: string, signal: AbortSignal) =>
+    facet ? (await api().discover({ facet, prefix, limit: fetchedValues }, { signal })).values.map(({ value }) => value) : []
+  const all = useRequest(facet, (signal) => discover('', signal))
+  const prefix = all.data?.length === fetchedValues ? typed : ''
+  const more = useRequest(prefix, async (signal) => (prefix ? discover(prefix, signal) : []))
+  return { ...all, values: [...new Set([...(all.data ?? []), ...(more.data ?? [])])] }
+}
+
+export function ValuePicker({ filter, close }: { filter: Filter; close(): void }) {
+  const [typed, setTyped] = useState('')
+  const input = useRef<HTMLInputElement>(null)
+  useLayoutEffect(() => input.current?.focus(), [])
+  const facet = useCapabilities().discovery ? filter.facet : undefined
+  const known = useDiscovery(facet, typed)
+  const offered = (filter.values ?? known.values).filter((value) => value.toLowerCase().includes(typed.toLowerCase()))
+  const current = address.value.params[filter.name]
+
+  const choose = (value: string) => {
+    close()
+    change({ [filter.name]: value })
+  }
+  return (
+    <>
+      <form class="stack" onSubmit={submitting(() => choose(typed && offered.length === 1 ? (offered[0] ?? typed) : typed))}>
+        <input
+          ref={input}
+          class="field"
+          dir="auto"
+          autocomplete="off"
+          aria-label={filter.label}
+          placeholder={current ?? filter.label}
+          onInput={(event) => setTyped(event.currentTarget.value.trim())}
+        />
+      </form>
+      {offered.slice(0, shownValues).map((value) => (
+        <MenuItem key={value} current={value === current} onClick={() => choose(value)}>
+          <bdi class="clip">{value}</bdi>
+        </MenuItem>
+      ))}
+      {offered.length > shownValues && <p class="zone muted">Type to see the others.</p>}
+      {offered.length === 0 && !known.loading && (
+        <p class="zone muted">{facet && !typed ? 'No values have been seen yet.' : 'Type a value and press Enter.'}</p>
+      )}
+      <Problem error={known.error} />
+    </>
+  )
+}

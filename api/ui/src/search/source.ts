@@ -1,0 +1,30 @@
+import type { Deltas, MatchMiss, Page } from '@mcpd/sdk'
+import { address, href, type Params, paths } from '../lib/address'
+
+/** What the replies of all three lists have in common. */
+export type Reply = Pick<Deltas, 'traces' | 'spans' | 'logs' | 'warnings'> & { page: Page; noMatch?: MatchMiss }
+
+/** What sets one list apart from the others. */
+export interface Source<Row> {
+  signal: 'traces' | 'spans' | 'logs'
+  noun: string
+  /** The parameters that say what a row should carry. The list and the delta poll both take them. */
+  detail: object
+  operation: 'listTraces' | 'listSpans' | 'listLogs'
+  rows(reply: Pick<Reply, 'traces' | 'spans' | 'logs'>): Row[] | undefined
+  id(row: Row): string
+  time(row: Row): string
+  /** Where a row leads, if it belongs to a run. */
+  link(row: Row): RunLink | undefined
+}
+
+export interface RunLink {
+  traceId: string
+  href: string
+}
+
+/** A link into a run, which keeps the search and its window. */
+export function runLink(traceId: string, params: Params): RunLink {
+  const { q, from, to } = address.value.params
+  return { traceId, href: href(paths.run(traceId), { q, ...params, from, to }) }
+}

@@ -1,0 +1,115 @@
+import { type Span, stringifyJson } from '@mcpd/sdk'
+import { type ComponentChildren, Fragment } from 'preact'
+import { Json } from '../components/Json'
+import { LongText } from '../components/Text'
+import { href, paths } from '../lib/address'
+import { cost, count, milliseconds } from '../lib/format'
+import { between, formatTime } from '../lib/time'
+
+function Facts({ title, facts }: { title: string; facts: Record<string, ComponentChildren> }) {
+  const known = Object.entries(facts).filter(([, value]) => value !== undefined && value !== false)
+  if (known.length === 0) return null
+  return (
+    <section class="stack side">
+      <h3>{title}</h3>
+      <dl class="facts">
+        {known.map(([name, value]) => (
+          <Fragment key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </Fragment>
+        ))}
+      </dl>
+    </section>
+  )
+}
+
+/** A sender's own keys and values. */
+function Fields({ title, value }: { title: string; value: unknown }) {
+  if (value === undefined || value === null) return null
+  const entries = typeof value === 'object' && !Array.isArray(value) ? Object.entries(value) : [['value', value] as const]
+  const show = (item: unknown) =>
+    typeof item === 'string' ? (
+      <bdi>
+        <LongText text={item} />
+      </bdi>
+    ) : (
+      <Json text={stringifyJson(item)} />
+    )
+  return <Facts title={title} facts={Object.fromEntries(entries.map(([name, item]) => [name, show(item)]))} />
+}
+
+function usageFacts({ usage, cost: price, isBilled }: Span) {
+  const tokens = (n?: number) => (n === undefined ? undefined : count(n))
+  const money = (n?: number) => (price && n !== undefined ? cost({ currency: price.currency, totalCost: n }) : undefined)
+  const { inputDetails: input, outputDetails: output } = usage ?? {}
+  return {
+    'Input tokens': tokens(usage?.inputTokens),
+    'Read from cache': tokens(input?.cacheRead),
+    'Written to cache': tokens(input?.cacheWrite),
+    'Written to cache for 5 minutes': tokens(input?.cacheWrite5m),
+    'Written to cache for an hour': tokens(input?.cacheWrite1h),
+    'Audio in': tokens(input?.audio),
+    'Output tokens': tokens(usage?.outputTokens),
+    Reasoning: tokens(output?.reasoning),
+    'Audio out': tokens(output?.audio),
+    'Total tokens': tokens(usage?.totalTokens),
+    'Counts read as': usage?.reading,
+    'Input cost': money(price?.inputCost),
+    'Output cost': money(price?.outputCost),
+    'Total cost': price ? cost(price) : usage && 'not priced',
+    'Price book': price?.priceBook,
+    Billing: usage && !isBilled && 'Not added to the run: the steps below report the same usage.',
+  }
+}
+
+/** All that is known of a step besides its messages. */
+export function Details({ span }: { span: Span }) {
+  const dropped = Object.entries(span.dropped ?? {}).map(([what, n]) => `${n} ${what}`)
+  return (
+    <>
+      <Facts
+        title="Step"
+        facts={{
+          'Span id': <code>{span.spanId}</code>,
+          Parent: span.parentSpanId && <code>{span.parentSpanId}</code>,
+          Kind: span.kind,
+          Status: span.status,
+          Started: formatTime(span.startTime, 'full'),
+          Ended: span.endTime && formatTime(span.endTime, 'full'),
+          Entity: span.entityName,
+          Model: span.model,
+          'Requested model': span.requestModel,
+          Provider: span.provider,
+          Service: span.correlation.serviceName,
+          Tags: span.tags?.join(', '),
+          'Left out before storage': dropped.join(', ') || undefined,
+        }}
+      />
+      <Facts title="Tokens and cost" facts={usageFacts(span)} />
+      <Fields title="Model parameters" value={span.modelParameters} />
+      <Fields title="Metadata" value={span.metadata} />
+      <Fields title="Attributes" value={span.attributes} />
+      {span.events?.map(({ name, time, attributes }, i) => (
+        <Fields
+          key={i}
+          title={`Event ${name}${time ? `, at ${milliseconds(Math.max(0, between(span.startTime, time)))}` : ''}`}
+          value={attributes ?? 'no attributes'}
+        />
+      ))}
+      <Facts
+        title="Links"
+        facts={Object.fromEntries(
+          (span.links ?? []).map(({ traceId, spanId, kind }, i) => [
+            `${i + 1}. ${kind ?? 'run'}`,
+            <a key={i} class="link" href={href(paths.run(traceId), { span: spanId })}>
+              {traceId}
+            </a>,
+          ]),
+        )}
+      />
+      <Fields title="Resource" value={span.resource} />
+      <Fields title="Instrumentation" value={span.scope} />
+    </>
+  )
+}

@@ -1,0 +1,96 @@
+import { type ConversationMessage, type ConversationPart, stringifyJson } from '@mcpd/sdk'
+import { CornerDownRight, FileText, ImageOff, Wrench } from 'lucide-preact'
+import { useState } from 'preact/hooks'
+import { Json } from '../components/Json'
+import { LongText, Text } from '../components/Text'
+
+export const roleHues = { system: 'hue-muted', user: 'hue-blue', assistant: 'hue-violet', tool: 'hue-amber' }
+
+export function Message({ message: { role, name, parts } }: { message: ConversationMessage }) {
+  return (
+    <div class={`message ${role ? roleHues[role] : 'hue-muted'}`}>
+      {(role || name) && (
+        <div class="speaker">
+          <b>{role}</b> <bdi class="muted">{name}</bdi>
+        </div>
+      )}
+      <div class="stack">
+        {parts.map((part, i) => (
+          <Part key={i} part={part} />
+        ))}
+      </div>
+    </div>
+  )
+}
+
+const boxes = {
+  tool_call: { Icon: Wrench, title: 'Tool call' },
+  tool_result: { Icon: CornerDownRight, title: 'Result' },
+  document: { Icon: FileText, title: 'Document' },
+}
+
+function Part({ part }: { part: ConversationPart }) {
+  const { type, id, name, text, value, isError } = part
+  if (type === 'image') return <Image url={part.url ?? ''} />
+  const content = (
+    <>
+      {text && (
+        <p class="prose" dir="auto">
+          <LongText text={text} />
+        </p>
+      )}
+      {value !== undefined && <Json text={stringifyJson(value)} />}
+    </>
+  )
+  if (type === 'text') return content
+  if (type === 'json') return <div class="code">{content}</div>
+  if (type === 'reasoning') {
+    return (
+      <div class="reasoning">
+        <h4>Reasoning</h4>
+        {content}
+      </div>
+    )
+  }
+  const { Icon, title } = boxes[type]
+  return (
+    <div class={isError ? 'part failed' : 'part'}>
+      <div class="row part-head">
+        <Icon />
+        <span class="muted number">{isError ? 'Failed' : title}</span>
+        <b class="clip" dir="auto">
+          <Text>{name ?? ''}</Text>
+        </b>
+        <code class="clip push muted part-id">
+          <Text>{id ?? ''}</Text>
+        </code>
+      </div>
+      {(text || value !== undefined) && <div class="stack part-body">{content}</div>}
+    </div>
+  )
+}
+
+/** Only an image that came with the payload is shown. Fetching another would tell its owner who is reading. */
+function Image({ url }: { url: string }) {
+  const [large, setLarge] = useState(false)
+  const [broken, setBroken] = useState(false)
+  const inline = /^data:image\//i.test(url)
+  if (inline && !broken) {
+    return (
+      <button type="button" class="image" aria-expanded={large} onClick={() => setLarge(!large)}>
+        <img src={url} alt="Sent with this message" onError={() => setBroken(true)} />
+      </button>
+    )
+  }
+  return (
+    <div class="row code muted">
+      <ImageOff />
+      <span class="number">{inline || !url ? 'An image that cannot be shown' : 'Remote image, not loaded'}</span>
+      {!inline && (
+        <code class="clip" title={url.slice(0, 2000)}>
+          <Text>{url.slice(0, 2000)}</Text>
+        </code>
+      )}
+    </div>
+  )
+}

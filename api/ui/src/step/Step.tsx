@@ -1,0 +1,96 @@
+import { type LogRecord, type Span, stringifyJson } from '@mcpd/sdk'
+import { useLayoutEffect, useRef } from 'preact/hooks'
+import { Json } from '../components/Json'
+import { Problem } from '../components/Problem'
+import { LongText } from '../components/Text'
+import { go, hrefWith, useAddress } from '../lib/address'
+import { useKeys } from '../lib/keys'
+import { useRequest } from '../lib/request'
+import { api } from '../lib/server'
+import { LogCells } from '../logs/LogCells'
+import { Conversation } from './Conversation'
+import { Details } from './Details'
+import { RawJson } from './RawJson'
+import { SelectionSearch } from './SelectionSearch'
+import { StepHeader } from './StepHeader'
+
+/** Brings the longest stretch of the search's words into view. Of equals, the last is the least likely to be a replay. */
+function revealMatch(body: HTMLElement): void {
+  const marks = [...body.querySelectorAll('mark')].filter((mark) => !mark.closest('details:not([open])'))
+  const weight = (mark: HTMLElement) => Number(mark.dataset.weight)
+  const best = marks.reduce<HTMLElement | undefined>((a, b) => (a && weight(a) > weight(b) ? a : b), undefined)
+  body.scrollTop = 0
+  if (best && best.getBoundingClientRect().bottom > innerHeight - 40) best.scrollIntoView({ block: 'center' })
+}
+
+/** outline is the step as the waterfall has it, which shows at once. logs are its own, or the whole run's for a top step. */
+export function Step({ outline, logs }: { outline: Span; logs: LogRecord[] }) {
+  const { traceId, spanId, receivedAt } = outline
+  const { tab, q } = useAddress().params
+  const { data, error, loading, reload } = useRequest([spanId, receivedAt], (signal) =>
+    api().getSpan(traceId, spanId, {}, { signal }),
+  )
+  const body = useRef<HTMLDivElement>(null)
+  useLayoutEffect(() => {
+    if (body.current) revealMatch(body.current)
+  }, [data?.span.spanId, tab, q])
+  useKeys({ r: () => go(hrefWith({ tab: tab === 'raw' ? undefined : 'raw' }), { replace: true }) })
+
+  function content() {
+    if (tab === 'logs') return <Logs logs={logs} />
+    if (tab === 'raw') return <RawJson span={outline} />
+    if (!data) return <Problem error={error} retry={reload} />
+    return (
+      <>
+        <Failure span={data.span} />
+        {tab === 'details' ? <Details span={data.span} /> : <Conversation key={data.span.spanId} {...data.conversation} />}
+      </>
+    )
+  }
+  return (
+    <section class="step" aria-label="Selected step">
+      <StepHeader span={outline} logCount={logs.length} />
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <div ref={body} class="stack step-body" tabIndex={0} aria-busy={loading}>
+        {content()}
+      </div>
+      <SelectionSearch />
+    </section>
+  )
+}
+
+function Failure({ span: { error } }: { span: Span }) {
+  if (!error) return null
+  return (
+    <div class="note hue-danger failure">
+      <b>{error.kind ?? 'Error'}</b>
+      <p dir="auto">
+        <LongText text={error.message} />
+      </p>
+      {error.details !== undefined && <Json text={stringifyJson(error.details)} />}
+      {error.stack && (
+        <details>
+          <summary>Stack trace</summary>
+          <pre>
+            <LongText text={error.stack} />
+          </pre>
+        </details>
+      )}
+    </div>
+  )
+}
+
+function Logs({ logs }: { logs: LogRecord[] }) {
+  if (logs.length === 0) return <p class="muted">This step has no logs.</p>
+  return (
+    <table class="table rows">
+      <tbody>
+        {logs.map((log) => (
+          <tr key={log.logId}>
+            <LogCells log={log} />
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  )
+}

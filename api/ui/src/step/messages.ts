@@ -1,0 +1,36 @@
+import { type ConversationMessage, type ConversationPart, type ConversationView, stringifyJson } from '@mcpd/sdk'
+
+function textOf({ type, name, text, value }: ConversationPart): string {
+  if (type === 'image') return '[image]'
+  return [name, text, value === undefined ? undefined : stringifyJson(value)].filter(Boolean).join(' ')
+}
+
+export const contentOf = (message: ConversationMessage): string => message.parts.map(textOf).join('\n')
+
+/** A step's messages as plain text, for a ticket or a chat. */
+export const transcript = ({ input, output }: ConversationView): string =>
+  [...input.messages, ...output.messages]
+    .map((message) => `${message.role ?? message.name ?? 'data'}: ${contentOf(message)}`)
+    .join('\n\n')
+
+/**
+ * Says which of an input's messages are only replayed from earlier steps. That leaves what is new,
+ * the tool calls that it answers, and the user's last question, without which the rest reads badly.
+ */
+export function replayed(messages: ConversationMessage[]): boolean[] {
+  const reply = messages.findLastIndex((message) => message.role === 'assistant')
+  const question = messages.findLastIndex((message) => message.role === 'user')
+  const firstNew = question > reply ? reply + 1 : reply
+  return messages.map(({ role }, at) => (role === 'system' ? messages.length > 1 : at < firstNew && at !== question))
+}
+
+/** Cuts messages into stretches that are all folded or all shown. */
+export function stretches(messages: ConversationMessage[], isFolded: boolean[]) {
+  const all: { start: number; folded: boolean; messages: ConversationMessage[] }[] = []
+  messages.forEach((message, at) => {
+    const folded = isFolded[at] ?? false
+    if (all.at(-1)?.folded !== folded) all.push({ start: at, folded, messages: [] })
+    all.at(-1)?.messages.push(message)
+  })
+  return all
+}

@@ -1,0 +1,128 @@
+// What the page does on other servers and other screens, and with payloads that hold markup.
+import { execSync } from 'node:child_process'
+import { expect, expectAccessible, ingest, rows, startServer, step, test } from './fixtures.mjs'
+import { chat, run, say, spanId, traceId } from './runs.mjs'
+
+const views = ['/?q=Leeds', `/ui/runs/${traceId(2)}?q=Leeds`, '/ui/steps', '/ui/logs', '/ui/overview', '/ui/plugins']
+
+async function settle(page, view) {
+  await page.goto(view)
+  await page.locator('.rows, .message, .u-over, .plugin').first().waitFor()
+  await page.waitForLoadState('networkidle')
+}
+
+test('an empty project shows a command that fills it', async ({ page }) => {
+  await page.goto('/?project=fresh')
+  await expectAccessible(page)
+  execSync(await page.locator('pre', { hasText: 'curl' }).textContent(), { stdio: 'ignore' })
+  await expect(rows(page)).toHaveText([/hello/])
+})
+
+test('markup in payloads and names stays text, and a remote image is not fetched', async ({ page, server }) => {
+  const markup = '<img src="/planted" onerror="document.title=1"><script>document.title=1</script> planted'
+  const image = { type: 'image_url', image_url: { url: `${server.url}/planted.png` } }
+  const spans = run(
+    1,
+    { project: 'markup', environment: markup, user_id: markup, session_id: markup },
+    { name: markup, tags: [markup], attributes: { tier: markup, [markup]: markup } },
+    chat(markup, [say('user', [{ type: 'text', text: markup }, image])], say('assistant', markup), {
+      model: markup,
+      status: 'error',
+      error: { message: markup, stack: markup },
+    }),
+  )
+  const about = { trace_id: traceId(1), span_id: spanId(2), correlation: { project: 'markup' }, timestamp: new Date() }
+  await ingest(server.url, {
+    spans,
+    logs: [{ ...about, level: 'info', message: markup }],
+    scores: [{ ...about, scorer_id: markup, value: 0, label: markup, reason: markup }],
+    feedback: [{ ...about, kind: 'comment', value: markup }],
+  })
+  const fetched = []
+  page.on('request', (request) => new URL(request.url()).pathname.includes('planted') && fetched.push(request.url()))
+
+  const inRun = `/ui/runs/${traceId(1)}?span=${spanId(2)}`
+  for (const view of [
+    '/?q=planted',
+    '/ui/steps?',
+    '/ui/logs?',
+    '/ui/overview?',
+    `${inRun}&tab=details`,
+    `${inRun}&tab=raw`,
+    inRun,
+  ]) {
+    await page.goto(`${view}&project=markup`)
+    await expect(page.locator('main')).toContainText('<script>document.title=1</script>')
+    await page.waitForLoadState('networkidle')
+    await expect(page.locator('main script, main img')).toHaveCount(0)
+  }
+  await expect(step(page)).toContainText('Remote image, not loaded')
+  expect(fetched).toEqual([])
+})
+
+test('the plugins view shows what is loaded, and tries redaction', async ({ page }) => {
+  await page.goto('/ui/plugins')
+  await expect(page.getByRole('region', { name: 'standard-redaction' })).toContainText(/serving.*Calls.*Failures0.*Hits[1-9]/s)
+  await page.getByLabel(/A text/).fill('<b>Write</b> to bo@example.org')
+  await expect(page.getByLabel('As it would be stored')).toHaveText(/^<b>Write<\/b> to \[redacted e-?mail\]$/)
+  await expectAccessible(page)
+})
+
+test('a server is asked only for what it can do, and for a key when it needs one', async ({ page, refusals }) => {
+  refusals.push(401, 403)
+  const [admin, reader] = ['admin-key-for-the-tests', 'read-key-for-the-tests']
+  const bare = await startServer(
+    '--admin-key',
+    admin,
+    '--read-key',
+    reader,
+    '--disable-plugin',
+    'standard-redaction',
+    '--disable-plugin',
+    'standard-scorers',
+  )
+  try {
+    await ingest(bare.url, { spans: run(1, {}, { name: 'guarded' }) }, { authorization: `Bearer ${admin}` })
+    await page.goto(`${bare.url}/ui/runs/${traceId(1)}`)
+    const enter = async (key) => {
+      await page.getByRole('textbox', { name: 'API key' }).fill(key)
+      await page.keyboard.press('Enter')
+    }
+    await enter('wrong')
+    await expect(page.getByRole('textbox', { name: 'API key' })).toHaveAttribute('aria-invalid', 'true')
+    await expectAccessible(page)
+    await enter(reader)
+    await page.getByRole('button', { name: 'Thumbs up' }).click()
+    await page.getByRole('button', { name: 'Use another key' }).click()
+    await enter(admin)
+    await expect(page.getByRole('alert')).toHaveCount(0)
+    await page.getByRole('button', { name: 'Thumbs up' }).click()
+    await expect(page.locator('.verdict')).toContainText('Thumbs up')
+
+    await page.goto(`${bare.url}/ui/plugins`)
+    await expect(page.getByText('No loaded plugin redacts')).toBeVisible()
+    await expect(page.getByText('Try redaction')).toHaveCount(0)
+  } finally {
+    await page.goto('about:blank')
+    await bare.stop()
+  }
+})
+
+test('every view fits a narrow window and is legible in the dark', async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 800 })
+  await page.emulateMedia({ colorScheme: 'dark' })
+  for (const view of views) {
+    await settle(page, view)
+    expect(await page.locator('main').evaluate((main) => main.scrollWidth), view).toBeLessThanOrEqual(390)
+    await expectAccessible(page)
+  }
+  await page.getByRole('button', { name: 'Use the light theme' }).click()
+  await page.reload()
+  await expect(page.locator('html')).toHaveCSS('color-scheme', 'light')
+})
+
+test('right-to-left text runs from the right', async ({ page }) => {
+  await page.goto(`/ui/runs/${traceId(5)}?q=مرحبا`)
+  await expect(step(page).locator('mark')).toHaveText('مرحبا')
+  await expect(step(page).locator('.prose').last()).toHaveCSS('direction', 'rtl')
+})

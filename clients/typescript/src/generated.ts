@@ -1,0 +1,2237 @@
+// Generated from api/openapi.json by scripts/generate.mjs. Do not edit.
+import { rowsOf } from './pages.js'
+import { type CallOptions, type Route, Transport } from './transport.js'
+import type { Shapes } from './wire.js'
+
+export interface AnalyticsCostPoint {
+  inputTokens: number
+  /** Some calls have no price, and are not in total_cost. */
+  isPartial?: boolean
+  key: string
+  outputTokens: number
+  timestamp: string
+  /** In USD. Absent when there were calls and none of them has a price. */
+  totalCost?: number
+  /** How many calls have no price. */
+  unpricedCount?: number
+}
+
+export interface AnalyticsCosts {
+  /** The buckets' width in seconds, as in 60s. They are aligned to 1970. */
+  bucket?: string
+  currency: string
+  from: string
+  /** The most costly first. */
+  groups: AnalyticsGroup[]
+  inputTokens: number
+  /** Some calls have no price, and are not in total_cost. */
+  isPartial?: boolean
+  outputTokens: number
+  /** With bucket: the listed groups over time, oldest first. */
+  series?: AnalyticsCostPoint[]
+  to: string
+  /** In USD. Absent when there were calls and none of them has a price. */
+  totalCost?: number
+  /** How many calls have no price. */
+  unpricedCount?: number
+  warnings?: string[]
+}
+
+export interface AnalyticsGroup {
+  /** Steps when grouped by model, provider or entity_name, and otherwise runs. */
+  count: number
+  errorCount: number
+  inputTokens: number
+  /** Some calls have no price, and are not in total_cost. */
+  isPartial?: boolean
+  key: string
+  latency: AnalyticsLatency
+  outputTokens: number
+  /** In USD. Absent when there were calls and none of them has a price. */
+  totalCost?: number
+  /** How many calls have no price. */
+  unpricedCount?: number
+}
+
+export interface AnalyticsHistogram {
+  /** The buckets' width in seconds, as in 60s. They are aligned to 1970. */
+  bucket?: string
+  /** Oldest first, empty ones included. */
+  buckets: AnalyticsHistogramBucket[]
+  from: string
+  to: string
+  total: number
+  warnings?: string[]
+}
+
+export interface AnalyticsHistogramBucket {
+  count: number
+  /** Failed runs or steps, or logs of level error and above. */
+  errorCount: number
+  timestamp: string
+}
+
+export interface AnalyticsLatency {
+  max?: number
+  mean?: number
+  p50?: number
+  p90?: number
+  p95?: number
+  p99?: number
+}
+
+export interface AnalyticsMetric {
+  /** The buckets' width in seconds, as in 60s. They are aligned to 1970. */
+  bucket?: string
+  from: string
+  name: string
+  /** One for each combination of the group_by labels. */
+  series: AnalyticsSeries[]
+  to: string
+  unit?: string
+  warnings?: string[]
+}
+
+export interface AnalyticsPoint {
+  /** How many measurements it stands for. */
+  count: number
+  /** One of the runs behind it. */
+  exemplarTraceId?: string
+  timestamp: string
+  value: number
+}
+
+export interface AnalyticsScorePoint {
+  count: number
+  max: number
+  mean: number
+  min: number
+  timestamp: string
+}
+
+export interface AnalyticsScorer {
+  count: number
+  max: number
+  mean: number
+  min: number
+  scorerId: string
+  /** With bucket: oldest first, without the empty ones. */
+  series?: AnalyticsScorePoint[]
+}
+
+export interface AnalyticsScores {
+  /** The buckets' width in seconds, as in 60s. They are aligned to 1970. */
+  bucket?: string
+  from: string
+  /** By id. */
+  scorers: AnalyticsScorer[]
+  to: string
+}
+
+export interface AnalyticsSeries {
+  labels?: Record<string, string>
+  /** Oldest first, without the empty buckets. */
+  points: AnalyticsPoint[]
+}
+
+export interface AnalyticsSummary {
+  /** The buckets' width in seconds, as in 60s. They are aligned to 1970. */
+  bucket?: string
+  currency: string
+  /** How many runs failed. */
+  errorCount: number
+  /** From 0 to 1. */
+  errorRate: number
+  from: string
+  /** With group_by: the largest first. */
+  groups?: AnalyticsGroup[]
+  inputTokens: number
+  /** Some calls have no price, and are not in total_cost. */
+  isPartial?: boolean
+  latency: AnalyticsLatency
+  outputTokens: number
+  /** With bucket: oldest first, without the empty ones. */
+  series?: AnalyticsSummaryPoint[]
+  spanCount: number
+  to: string
+  /** In USD. Absent when there were calls and none of them has a price. */
+  totalCost?: number
+  traceCount: number
+  /** How many calls have no price. */
+  unpricedCount?: number
+  warnings?: string[]
+}
+
+export interface AnalyticsSummaryPoint {
+  /** How many runs failed. */
+  errorCount: number
+  /** From 0 to 1. */
+  errorRate: number
+  inputTokens: number
+  /** Some calls have no price, and are not in total_cost. */
+  isPartial?: boolean
+  latency: AnalyticsLatency
+  outputTokens: number
+  spanCount: number
+  timestamp: string
+  /** In USD. Absent when there were calls and none of them has a price. */
+  totalCost?: number
+  traceCount: number
+  /** How many calls have no price. */
+  unpricedCount?: number
+}
+
+export interface AuditEntry {
+  action: string
+  actor: string
+  auditId: string
+  count?: number
+  project: string
+  target?: string
+  timestamp: string
+}
+
+export interface AuditList {
+  entries: AuditEntry[]
+  page: Page
+}
+
+export interface BackfillRequest {
+  /** The earliest start, as RFC 3339 or like -7d. Without it: all runs. */
+  from?: string
+  /** Without it or the X-Mcpd-Project header: every project that the key reaches. */
+  project?: string
+  /** Without any: the plugin's scorers that are live or need no config. */
+  scorers?: string[]
+}
+
+export interface BatchInput {
+  feedback?: FeedbackInput[]
+  ingestKey?: string
+  logs?: LogRecordInput[]
+  metrics?: MetricPointInput[]
+  scores?: ScoreInput[]
+  spans?: SpanInput[]
+}
+
+export interface BucketsInput {
+  bounds?: number[]
+  count?: number
+  counts?: number[]
+}
+
+export interface Capabilities {
+  backend: string
+  customFacets: boolean
+  declarativeRetention: boolean
+  /** The project of this caller's requests that name none. */
+  defaultProject: string
+  deltaPolling: boolean
+  discovery: boolean
+  discoveryLabelValues: boolean
+  idempotentSchemaInit: boolean
+  immediateDeletes: boolean
+  indexLimit: number
+  /** The server backs up, checks and re-redacts its store. */
+  maintenance: boolean
+  partitionDropRetention: boolean
+  partitioning: string
+  perSignalRetention: boolean
+  plugins: Plugin[]
+  purge: string
+  /** A purge starts at most this long after a delete. */
+  purgeWithinSeconds: number
+  redaction: boolean
+  /** How long this project's data is kept after it arrived. Zero is for ever. */
+  retentionDays: number
+  scoring: boolean
+  /** What q matches: words. */
+  textSearch: string
+  themeAnalysis: boolean
+  unicodeCaseFolding: boolean
+  writers: string
+}
+
+export const capabilityValues = ['custom_facets', 'delta_polling', 'discovery', 'maintenance', 'redaction', 'scoring', 'theme_analysis'] as const
+export type Capability = (typeof capabilityValues)[number]
+
+export interface ConversationMessage {
+  name?: string
+  parts: ConversationPart[]
+  role?: ConversationRole
+}
+
+export interface ConversationPart {
+  id?: string
+  isError?: boolean
+  name?: string
+  text?: string
+  type: ConversationPartType
+  url?: string
+  value?: Payload
+}
+
+export const conversationPartTypeValues = ['text', 'reasoning', 'tool_call', 'tool_result', 'document', 'image', 'json'] as const
+export type ConversationPartType = (typeof conversationPartTypeValues)[number]
+
+export const conversationRoleValues = ['system', 'user', 'assistant', 'tool'] as const
+export type ConversationRole = (typeof conversationRoleValues)[number]
+
+export interface ConversationSide {
+  messages: ConversationMessage[]
+  rest?: Payload
+}
+
+export interface ConversationView {
+  input: ConversationSide
+  output: ConversationSide
+}
+
+export interface Correlation {
+  environment?: string
+  experimentId?: string
+  project: string
+  release?: string
+  requestId?: string
+  resourceId?: string
+  runId?: string
+  serviceName?: string
+  serviceVersion?: string
+  sessionId?: string
+  threadId?: string
+  userId?: string
+}
+
+export interface CorrelationInput {
+  environment?: string
+  experimentId?: string
+  project?: string
+  release?: string
+  requestId?: string
+  resourceId?: string
+  runId?: string
+  serviceName?: string
+  serviceVersion?: string
+  sessionId?: string
+  threadId?: string
+  userId?: string
+}
+
+export interface Cost {
+  currency: string
+  inputCost?: number
+  isEstimated: boolean
+  isPartial?: boolean
+  outputCost?: number
+  priceBook?: string
+  totalCost: number
+}
+
+export interface CostInput {
+  currency?: string
+  inputCost?: number
+  isEstimated?: boolean
+  isPartial?: boolean
+  outputCost?: number
+  priceBook?: string
+  totalCost?: number
+}
+
+export interface Deltas {
+  /** Send it with the next poll. It is unchanged if nothing has arrived. */
+  cursor: string
+  /** More has arrived already: poll again at once. */
+  hasMore: boolean
+  logs?: LogRecord[]
+  /** The trace, span or log ids of the changed rows that the filters reject. Drop any that you hold. */
+  removed?: string[]
+  signal: string
+  spans?: ListedSpan[]
+  traces?: Trace[]
+  warnings?: string[]
+}
+
+export interface Discovery {
+  facet: string
+  /** The limit cut the list short: narrow it with prefix. */
+  hasMore?: boolean
+  key?: string
+  /** Ordered by value, byte by byte. */
+  values: FacetValue[]
+  warnings?: string[]
+}
+
+export interface Dropped {
+  attributes?: number
+  events?: number
+  links?: number
+}
+
+export interface DroppedInput {
+  attributes?: number
+  events?: number
+  links?: number
+}
+
+export interface DryRun {
+  ability: Capability
+  facets?: Record<string, string[]>
+  /** Why the plugin gave no result, with what it said itself. */
+  failure?: string
+  hits?: RedactionHit[]
+  plugin: string
+  scores?: Score[]
+  skipped?: EnrichSkip[]
+  /** For a stored run: a JSON array of its names, messages and attributes. */
+  text?: string
+  timeMs: number
+}
+
+export interface DryRunRequest {
+  config?: Payload
+  /** That run's question. Without it, the text is the question too. */
+  question?: string
+  /** A text to redact, or the answer of a run of one step. */
+  text?: string
+  traceId?: string
+}
+
+export interface EnrichActivity {
+  failedRuns: number
+  lastError?: string
+  lastFailedRun?: string
+  /** The runs that it was given, live or in a backfill. */
+  runs: number
+}
+
+export interface EnrichBackfill {
+  /** The runs done so far, failed ones included. */
+  done: number
+  failed: number
+  finishedAt?: string
+  from?: string
+  plugin: string
+  projects: string[]
+  scorers: string[]
+  startedAt: string
+  /** The runs that there were to do at the start. */
+  total: number
+}
+
+export interface EnrichOutcome {
+  scores: Score[]
+  scoresWritten: number
+  skipped: EnrichSkip[]
+  /** The runs that were found. */
+  tracesScored: number
+}
+
+export interface EnrichScorer {
+  description: string
+  id: string
+  /** It scores new runs by itself. */
+  live: boolean
+  /** It runs only when it is named, and needs config. */
+  needsConfig: boolean
+  plugin: string
+}
+
+export interface EnrichSkip {
+  reason: string
+  /** * for a run that was not found. */
+  scorerId: string
+  traceId: string
+}
+
+export const entityKindValues = ['agent', 'workflow', 'tool', 'model', 'scorer', 'processor', 'pipeline', 'service'] as const
+export type EntityKind = (typeof entityKindValues)[number]
+
+export const errorCodeValues = ['bad_parameter', 'invalid_query', 'bad_request', 'unauthorized', 'forbidden', 'not_found', 'method_not_allowed', 'payload_too_large', 'storage_error', 'internal_error', 'not_implemented', 'store_busy', 'timeout', 'unavailable'] as const
+export type ErrorCode = (typeof errorCodeValues)[number]
+
+export interface FacetValue {
+  lastSeen: string
+  value: string
+}
+
+export interface Feedback {
+  authorId?: string
+  authorKind?: string
+  comment?: string
+  correlation: Correlation
+  feedbackId: string
+  kind: FeedbackKind
+  metadata?: Payload
+  spanId?: string
+  timestamp: string
+  traceId?: string
+  value: Payload
+}
+
+export interface FeedbackInput {
+  authorId?: string
+  authorKind?: string
+  comment?: string
+  correlation?: CorrelationInput
+  feedbackId?: string
+  kind: FeedbackKind
+  metadata?: Payload
+  spanId?: string
+  timestamp?: string
+  traceId?: string
+  value: Payload
+}
+
+export const feedbackKindValues = ['thumbs', 'rating', 'correction', 'tag', 'comment'] as const
+export type FeedbackKind = (typeof feedbackKindValues)[number]
+
+export interface FeedbackList {
+  feedback: Feedback[]
+  page: Page
+}
+
+export interface Health {
+  /** What is wrong. */
+  detail?: string
+  specVersion: string
+  /** ok, or degraded. */
+  status: string
+  storage: string
+  uptimeSeconds: number
+  version: string
+}
+
+export interface IngestReceipt {
+  accepted: number
+  /** Records of batches whose ingest_key was written before. */
+  duplicate: number
+  /** The first 100 rejections. */
+  errors?: NativeRejection[]
+  /** Records that can never be stored. */
+  rejected: number
+}
+
+export interface InputDetails {
+  audio?: number
+  cacheRead?: number
+  cacheWrite?: number
+  cacheWrite1h?: number
+  cacheWrite5m?: number
+  image?: number
+  text?: number
+}
+
+export interface InputDetailsInput {
+  audio?: number
+  cacheRead?: number
+  cacheWrite?: number
+  cacheWrite1h?: number
+  cacheWrite5m?: number
+  image?: number
+  text?: number
+}
+
+export interface ListedSpan {
+  attributes?: Payload
+  correlation: Correlation
+  cost?: Cost
+  dropped?: Dropped
+  durationNs?: number
+  endTime?: string
+  entityId?: string
+  entityKind?: EntityKind
+  entityName?: string
+  error?: SpanError
+  events?: SpanEvent[]
+  externalParentSpanId?: string
+  input?: Payload
+  isBilled?: boolean
+  isEvent: boolean
+  isRoot: boolean
+  kind: SpanKind
+  links?: SpanLink[]
+  match?: Match
+  metadata?: Payload
+  model?: string
+  modelParameters?: Payload
+  name: string
+  output?: Payload
+  parentSpanId?: string
+  provider?: string
+  receivedAt: string
+  requestModel?: string
+  resource?: Payload
+  scope?: Payload
+  spanId: string
+  startTime: string
+  status: Status
+  tags?: string[]
+  traceId: string
+  usage?: Usage
+}
+
+export const logLevelValues = ['trace', 'debug', 'info', 'warn', 'error', 'fatal'] as const
+export type LogLevel = (typeof logLevelValues)[number]
+
+export interface LogList {
+  logs: LogRecord[]
+  page: Page
+  warnings?: string[]
+}
+
+export interface LogRecord {
+  correlation: Correlation
+  eventName?: string
+  fields?: Payload
+  level: LogLevel
+  logId: string
+  logger?: string
+  message: string
+  ordinal?: number
+  receivedAt: string
+  spanId?: string
+  timestamp: string
+  traceId?: string
+}
+
+export interface LogRecordInput {
+  correlation?: CorrelationInput
+  eventName?: string
+  fields?: Payload
+  level?: LogLevel
+  logId?: string
+  logger?: string
+  message?: string
+  ordinal?: number
+  receivedAt?: string
+  spanId?: string
+  timestamp?: string
+  traceId?: string
+}
+
+export interface Match {
+  field: MatchField
+  /** The message's index in that side of the step's conversation. Absent if the words are in none. */
+  message?: number
+  /** Where the words are in snippet, in order and apart. */
+  ranges: MatchRange[]
+  role?: ConversationRole
+  /** Plain text around the words, on one line. An ellipsis marks a cut. */
+  snippet: string
+  spanId: string
+  spanKind: SpanKind
+  spanName: string
+}
+
+export const matchFieldValues = ['name', 'input', 'output'] as const
+export type MatchField = (typeof matchFieldValues)[number]
+
+export interface MatchMiss {
+  /** The words that find nothing even alone. */
+  absentWords: string[]
+  /** The words that are found, but never in one step with the rest. */
+  apartWords: string[]
+  /** The search finds something once every other filter is dropped. */
+  otherFilters: boolean
+  /** The search finds something without from and to. */
+  outsideWindow: boolean
+  /** q without those words. It finds something. */
+  suggestion?: string
+}
+
+export interface MatchRange {
+  /** In Unicode code points, exclusive. */
+  end: number
+  /** In Unicode code points, inclusive: snippet[start:end] in Python, [...snippet].slice(start, end) in JavaScript. */
+  start: number
+}
+
+export const metricKindValues = ['counter', 'gauge', 'histogram'] as const
+export type MetricKind = (typeof metricKindValues)[number]
+
+export interface MetricPointInput {
+  buckets?: BucketsInput
+  correlation?: CorrelationInput
+  kind?: MetricKind
+  labels?: Record<string, string>
+  metricId?: string
+  name?: string
+  receivedAt?: string
+  spanId?: string
+  stream?: string
+  timestamp?: string
+  traceId?: string
+  unit?: string
+  value?: number
+}
+
+export interface NativeRejection {
+  /** The record's place in its batch's list. */
+  index: number
+  message: string
+  /** span, log, metric, score, feedback or aspect_note. */
+  signal: string
+}
+
+export interface OutputDetails {
+  audio?: number
+  image?: number
+  reasoning?: number
+  text?: number
+}
+
+export interface OutputDetailsInput {
+  audio?: number
+  image?: number
+  reasoning?: number
+  text?: number
+}
+
+export interface Page {
+  hasMore: boolean
+  /** Send it as cursor, with the same filters, sort and order. */
+  nextCursor?: string
+  /** Only the feedback list has it, and only when it fits on one page. */
+  total?: number
+}
+
+/** Any JSON value, as it was sent. Its keys are the sender's own. */
+export type Payload = unknown
+
+export interface Plugin {
+  abilities: Capability[]
+  facets: string[]
+  name: string
+  rules: string[]
+  scorers: string[]
+  sha256: string
+  version: string
+}
+
+export interface PluginList {
+  plugins: PluginStatus[]
+}
+
+export const pluginStateValues = ['serving', 'stale', 'failed'] as const
+export type PluginState = (typeof pluginStateValues)[number]
+
+export interface PluginStatus {
+  abilities: Capability[]
+  activity?: EnrichActivity
+  bundled: boolean
+  calls: number
+  /** Its facets that have met their cap in the project. */
+  cappedFacets?: string[]
+  description?: string
+  facets: string[]
+  failures: number
+  /** Its name in the plugins folder. */
+  file?: string
+  /** The stretches of text redacted, by rule. */
+  hits: Record<string, number>
+  lastFailure?: string
+  lastFailureAt?: string
+  name: string
+  /** Why the state is stale or failed. */
+  problem?: string
+  rules: string[]
+  scorers: string[]
+  sha256: string
+  state: PluginState
+  /** The time that those calls took. */
+  timeMs: number
+  version: string
+}
+
+export interface Problem {
+  capability?: Capability
+  error: ErrorCode
+  /** The parameter or field at fault. */
+  field?: string
+  message: string
+  /** The plugin that the request named. */
+  plugin?: string
+}
+
+export interface PurgeStatus {
+  lastPurge?: string
+  /** Something has been deleted and not yet purged. */
+  pending: boolean
+  pendingSince?: string
+  /** The latest time at which the pending purge starts. */
+  startsBy?: string
+}
+
+export interface RedactRequest {
+  text: string | null
+}
+
+export interface Redaction {
+  hits: RedactionHit[]
+  text: string
+}
+
+export interface RedactionHit {
+  plugin: string
+  rule: string
+}
+
+export interface Reredaction {
+  purge: PurgeStatus
+  /** Runs, and groups of records outside any run, that were written anew. */
+  rewritten: number
+}
+
+export interface Score {
+  correlation: Correlation
+  cost?: Cost
+  label?: string
+  max: number | null
+  metadata?: Payload
+  min: number | null
+  reason?: string
+  scoreId: string
+  scoreTraceId?: string
+  scorerId: string
+  scorerVersion?: string
+  source: ScoreSource
+  spanId?: string
+  timestamp: string
+  traceId?: string
+  value: number
+}
+
+export interface ScoreInput {
+  correlation?: CorrelationInput
+  cost?: CostInput
+  label?: string
+  max?: number | null
+  metadata?: Payload
+  min?: number | null
+  reason?: string
+  scoreId?: string
+  scoreTraceId?: string
+  scorerId: string
+  scorerVersion?: string
+  source?: ScoreSource
+  spanId?: string
+  timestamp?: string
+  traceId?: string
+  value: number
+}
+
+export interface ScoreList {
+  page: Page
+  scores: Score[]
+}
+
+export interface ScoreRunsRequest {
+  config?: Payload
+  /** Return the scores and store nothing. */
+  dryRun?: boolean
+  /** Without trace_ids: the earliest start, as RFC 3339 or like -1h. */
+  from?: string
+  /** Without trace_ids: how many runs. The default is 100, and above 500 it counts as 500. */
+  limit?: number
+  project?: string
+  /** Without any, all that need no config are used. */
+  scorers?: string[]
+  source?: ScoreSource
+  /** The runs to score. Without any, the newest are taken. */
+  traceIds?: string[]
+}
+
+export const scoreSourceValues = ['live', 'offline', 'experiment', 'manual'] as const
+export type ScoreSource = (typeof scoreSourceValues)[number]
+
+export interface Span {
+  attributes?: Payload
+  correlation: Correlation
+  cost?: Cost
+  dropped?: Dropped
+  durationNs?: number
+  endTime?: string
+  entityId?: string
+  entityKind?: EntityKind
+  entityName?: string
+  error?: SpanError
+  events?: SpanEvent[]
+  externalParentSpanId?: string
+  input?: Payload
+  isBilled?: boolean
+  isEvent: boolean
+  isRoot: boolean
+  kind: SpanKind
+  links?: SpanLink[]
+  metadata?: Payload
+  model?: string
+  modelParameters?: Payload
+  name: string
+  output?: Payload
+  parentSpanId?: string
+  provider?: string
+  receivedAt: string
+  requestModel?: string
+  resource?: Payload
+  scope?: Payload
+  spanId: string
+  startTime: string
+  status: Status
+  tags?: string[]
+  traceId: string
+  usage?: Usage
+}
+
+export interface SpanDetail {
+  conversation: ConversationView
+  match?: Match
+  span: Span
+  warnings?: string[]
+}
+
+export interface SpanError {
+  details?: Payload
+  domain?: string
+  kind?: string
+  message: string
+  retryable?: boolean
+  stack?: string
+}
+
+export interface SpanErrorInput {
+  details?: Payload
+  domain?: string
+  kind?: string
+  message?: string
+  retryable?: boolean
+  stack?: string
+}
+
+export interface SpanEvent {
+  attributes?: Payload
+  name: string
+  time?: string
+}
+
+export interface SpanEventInput {
+  attributes?: Payload
+  name?: string
+  time?: string
+}
+
+export interface SpanInput {
+  attributes?: Payload
+  correlation?: CorrelationInput
+  cost?: CostInput
+  dropped?: DroppedInput
+  durationNs?: number
+  endTime?: string
+  entityId?: string
+  entityKind?: EntityKind
+  entityName?: string
+  error?: SpanErrorInput
+  events?: SpanEventInput[]
+  externalParentSpanId?: string
+  input?: Payload
+  isBilled?: boolean
+  isEvent?: boolean
+  isRoot?: boolean
+  kind?: SpanKind
+  links?: SpanLinkInput[]
+  metadata?: Payload
+  model?: string
+  modelParameters?: Payload
+  name?: string
+  output?: Payload
+  parentSpanId?: string
+  provider?: string
+  receivedAt?: string
+  requestModel?: string
+  resource?: Payload
+  scope?: Payload
+  spanId?: string
+  startTime?: string
+  status?: Status
+  tags?: string[]
+  traceId?: string
+  usage?: UsageInput
+}
+
+export const spanKindValues = ['agent_run', 'model_generation', 'model_step', 'model_inference', 'model_chunk', 'tool_call', 'client_tool_call', 'provider_tool_call', 'mcp_tool_call', 'workflow_run', 'workflow_step', 'workflow_conditional', 'workflow_conditional_eval', 'workflow_parallel', 'workflow_loop', 'workflow_sleep', 'workflow_wait_event', 'memory_operation', 'rag_ingestion', 'rag_embedding', 'rag_vector_operation', 'rag_action', 'graph_action', 'processor_run', 'scorer_run', 'scorer_step', 'guardrail', 'retrieval', 'mapping', 'skill_resolution', 'workspace_action', 'http_request', 'generic'] as const
+export type SpanKind = (typeof spanKindValues)[number]
+
+export interface SpanLink {
+  attributes?: Payload
+  kind?: string
+  spanId?: string
+  traceId: string
+}
+
+export interface SpanLinkInput {
+  attributes?: Payload
+  kind?: string
+  spanId?: string
+  traceId?: string
+}
+
+export interface SpanList {
+  noMatch?: MatchMiss
+  page: Page
+  spans: ListedSpan[]
+  warnings?: string[]
+}
+
+export const statusValues = ['unset', 'ok', 'error', 'cancelled'] as const
+export type Status = (typeof statusValues)[number]
+
+export interface StoreCheck {
+  problem?: string
+  sound: boolean
+}
+
+export interface SubjectErasure {
+  /** The run's row, spans, logs, metric points, scores and feedback together. */
+  deleted: number
+  /** The backend applies the delete after this reply, and the counts say what matched. */
+  deletesPending: boolean
+  feedback: number
+  logs: number
+  metrics: number
+  note?: string
+  project: string
+  purge: PurgeStatus
+  scores: number
+  spans: number
+  /** What the audit log calls this user: a keyed hash. */
+  subject: string
+  traces: number
+  /** Always 0: an id is matched as sent and as its pseudonym. */
+  unmatchableIdentifiers: number
+}
+
+export interface Trace {
+  correlation: Correlation
+  cost?: Cost
+  durationNs?: number
+  endTime?: string
+  errorCount: number
+  facets?: Record<string, string[]>
+  feedbackSummary: Record<string, number>
+  /** With preview: how the user's question starts. */
+  inputPreview?: string
+  isComplete: boolean
+  kind: SpanKind
+  match?: Match
+  modelCount: number
+  name: string
+  /** With preview: how the answer starts. */
+  outputPreview?: string
+  receivedAt: string
+  rootSpanId?: string
+  scoreSummary: Record<string, number>
+  spanCount: number
+  startTime: string
+  status: Status
+  tags?: string[]
+  toolCount: number
+  traceId: string
+  usage?: Usage
+}
+
+export interface TraceDeletion {
+  /** The run's row, spans, logs, metric points, scores and feedback together. */
+  deleted: number
+  /** The backend applies the delete after this reply, and the counts say what matched. */
+  deletesPending: boolean
+  purge: PurgeStatus
+}
+
+export interface TraceDetail {
+  feedback?: Feedback[]
+  logs?: LogRecord[]
+  /** With q: every step that holds the words, in the order of spans. trace.match has the one that said them first. */
+  matchingSpans?: string[]
+  scores?: Score[]
+  /** By start time. At one instant a parent precedes its children, and then span ids decide. */
+  spans: Span[]
+  trace: Trace
+  warnings?: string[]
+}
+
+export interface TraceList {
+  noMatch?: MatchMiss
+  page: Page
+  traces: Trace[]
+  warnings?: string[]
+}
+
+export interface Usage {
+  inputDetails?: InputDetails
+  inputTokens?: number
+  outputDetails?: OutputDetails
+  outputTokens?: number
+  reading?: string
+  totalTokens?: number
+}
+
+export interface UsageInput {
+  inputDetails?: InputDetailsInput
+  inputTokens?: number
+  outputDetails?: OutputDetailsInput
+  outputTokens?: number
+  reading?: string
+  totalTokens?: number
+}
+
+export interface GetCostParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  q?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** Tags that the run must all carry. */
+  tags?: string[] | undefined
+  /** The run's status: `error` if any step failed, and otherwise the root's. */
+  status?: Status | undefined
+  /** The root step's kind. */
+  kind?: SpanKind | undefined
+  /** The root step's whole name. */
+  name?: string | undefined
+  /** One tag of any step, taken as it is, commas included. */
+  tag?: string | undefined
+  /** The session. */
+  sessionId?: string | undefined
+  /** The thread. */
+  threadId?: string | undefined
+  /** The user. Send the plain id, even if a pseudonym was stored. */
+  userId?: string | undefined
+  /** The environment. */
+  environment?: string | undefined
+  /** A model that any step asked for or was answered by, with or without its date suffix. */
+  model?: string | undefined
+  /** The provider of any step. */
+  provider?: string | undefined
+  /** The entity kind of any step. */
+  entityKind?: EntityKind | undefined
+  /** The agent, tool or workflow of any step. */
+  entityName?: string | undefined
+  /** The service of any step. */
+  serviceName?: string | undefined
+  /** The service's version. */
+  serviceVersion?: string | undefined
+  /** The release. */
+  release?: string | undefined
+  /** The sender's resource id. */
+  resourceId?: string | undefined
+  /** The sender's own id for the run. */
+  runId?: string | undefined
+  /** The sender's request id. */
+  requestId?: string | undefined
+  /** The experiment. */
+  experimentId?: string | undefined
+  /** A scorer that has scored the run, as with `has_score`. */
+  scorerId?: string | undefined
+  /** The least duration. What has not ended has none. */
+  minDurationMs?: number | undefined
+  /** The greatest duration. */
+  maxDurationMs?: number | undefined
+  /** The least cost in USD. What is not priced has none. */
+  minCost?: number | undefined
+  /** The greatest cost in USD. */
+  maxCost?: number | undefined
+  /** The least input and output tokens, together. */
+  minTokens?: number | undefined
+  /** A scorer that has scored the run. */
+  hasScore?: string | undefined
+  /** With `has_score`: that scorer gave a value strictly below this. */
+  scoreBelow?: number | undefined
+  /** With `has_score`: that scorer gave a value strictly above this. */
+  scoreAbove?: number | undefined
+  /** Whether the run has feedback. */
+  hasFeedback?: boolean | undefined
+  /** A value that a plugin's facet gave the run. */
+  facet?: Record<string, string> | undefined
+  /** What to total by. `model`, `provider` and `entity_name` count steps, and the others runs. */
+  groupBy?: 'model' | 'provider' | 'entity_name' | 'name' | 'kind' | 'status' | 'environment' | 'service_name' | 'service_version' | 'session_id' | 'thread_id' | 'user_id' | 'resource_id' | 'run_id' | 'request_id' | 'experiment_id' | 'release' | undefined
+  /** The width of a series' buckets, such as `5m`. */
+  bucket?: string | undefined
+}
+
+export interface GetScoreSummaryParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** The scorer. */
+  scorerId?: string | undefined
+  /** Where the score came from. */
+  source?: ScoreSource | undefined
+  /** The experiment. */
+  experimentId?: string | undefined
+  /** The least value, inclusive. */
+  minValue?: number | undefined
+  /** The greatest value, inclusive. */
+  maxValue?: number | undefined
+  /** The run's id. */
+  traceId?: string | undefined
+  /** The step's id. */
+  spanId?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** The width of a series' buckets, such as `5m`. */
+  bucket?: string | undefined
+}
+
+export interface GetSummaryParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  q?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** Tags that the run must all carry. */
+  tags?: string[] | undefined
+  /** The run's status: `error` if any step failed, and otherwise the root's. */
+  status?: Status | undefined
+  /** The root step's kind. */
+  kind?: SpanKind | undefined
+  /** The root step's whole name. */
+  name?: string | undefined
+  /** One tag of any step, taken as it is, commas included. */
+  tag?: string | undefined
+  /** The session. */
+  sessionId?: string | undefined
+  /** The thread. */
+  threadId?: string | undefined
+  /** The user. Send the plain id, even if a pseudonym was stored. */
+  userId?: string | undefined
+  /** The environment. */
+  environment?: string | undefined
+  /** A model that any step asked for or was answered by, with or without its date suffix. */
+  model?: string | undefined
+  /** The provider of any step. */
+  provider?: string | undefined
+  /** The entity kind of any step. */
+  entityKind?: EntityKind | undefined
+  /** The agent, tool or workflow of any step. */
+  entityName?: string | undefined
+  /** The service of any step. */
+  serviceName?: string | undefined
+  /** The service's version. */
+  serviceVersion?: string | undefined
+  /** The release. */
+  release?: string | undefined
+  /** The sender's resource id. */
+  resourceId?: string | undefined
+  /** The sender's own id for the run. */
+  runId?: string | undefined
+  /** The sender's request id. */
+  requestId?: string | undefined
+  /** The experiment. */
+  experimentId?: string | undefined
+  /** A scorer that has scored the run, as with `has_score`. */
+  scorerId?: string | undefined
+  /** The least duration. What has not ended has none. */
+  minDurationMs?: number | undefined
+  /** The greatest duration. */
+  maxDurationMs?: number | undefined
+  /** The least cost in USD. What is not priced has none. */
+  minCost?: number | undefined
+  /** The greatest cost in USD. */
+  maxCost?: number | undefined
+  /** The least input and output tokens, together. */
+  minTokens?: number | undefined
+  /** A scorer that has scored the run. */
+  hasScore?: string | undefined
+  /** With `has_score`: that scorer gave a value strictly below this. */
+  scoreBelow?: number | undefined
+  /** With `has_score`: that scorer gave a value strictly above this. */
+  scoreAbove?: number | undefined
+  /** Whether the run has feedback. */
+  hasFeedback?: boolean | undefined
+  /** A value that a plugin's facet gave the run. */
+  facet?: Record<string, string> | undefined
+  /** What to total by. `model`, `provider` and `entity_name` count steps, and the others runs. */
+  groupBy?: 'model' | 'provider' | 'entity_name' | 'name' | 'kind' | 'status' | 'environment' | 'service_name' | 'service_version' | 'session_id' | 'thread_id' | 'user_id' | 'resource_id' | 'run_id' | 'request_id' | 'experiment_id' | 'release' | undefined
+  /** The width of a series' buckets, such as `5m`. */
+  bucket?: string | undefined
+}
+
+export interface ListAuditParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** The sort's direction. */
+  order?: 'desc' | 'asc' | undefined
+  /** The most rows to return. Above 1000 it counts as 1000. */
+  limit?: number | undefined
+  /** `page.next_cursor` of the page before. */
+  cursor?: string | undefined
+}
+
+export interface GetCapabilitiesParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface PollDeltasParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** The list. Its filters mean what they mean on its own route. */
+  signal?: 'traces' | 'spans' | 'logs' | undefined
+  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  q?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** Tags that the run must all carry. For traces. */
+  tags?: string[] | undefined
+  /** The run's status: `error` if any step failed, and otherwise the root's. For traces and spans. */
+  status?: Status | undefined
+  /** The root step's kind. For traces and spans. */
+  kind?: SpanKind | undefined
+  /** The root step's whole name. For traces and spans. */
+  name?: string | undefined
+  /** One tag of any step, taken as it is, commas included. For traces. */
+  tag?: string | undefined
+  /** The session. For traces. */
+  sessionId?: string | undefined
+  /** The thread. For traces. */
+  threadId?: string | undefined
+  /** The user. Send the plain id, even if a pseudonym was stored. For traces. */
+  userId?: string | undefined
+  /** The environment. For traces. */
+  environment?: string | undefined
+  /** A model that any step asked for or was answered by, with or without its date suffix. For traces and spans. */
+  model?: string | undefined
+  /** The provider of any step. For traces and spans. */
+  provider?: string | undefined
+  /** The entity kind of any step. For traces and spans. */
+  entityKind?: EntityKind | undefined
+  /** The agent, tool or workflow of any step. For traces and spans. */
+  entityName?: string | undefined
+  /** The service of any step. For traces. */
+  serviceName?: string | undefined
+  /** The service's version. For traces. */
+  serviceVersion?: string | undefined
+  /** The release. For traces. */
+  release?: string | undefined
+  /** The sender's resource id. For traces. */
+  resourceId?: string | undefined
+  /** The sender's own id for the run. For traces. */
+  runId?: string | undefined
+  /** The sender's request id. For traces. */
+  requestId?: string | undefined
+  /** The experiment. For traces. */
+  experimentId?: string | undefined
+  /** A scorer that has scored the run, as with `has_score`. For traces. */
+  scorerId?: string | undefined
+  /** The least duration. What has not ended has none. For traces and spans. */
+  minDurationMs?: number | undefined
+  /** The greatest duration. For traces and spans. */
+  maxDurationMs?: number | undefined
+  /** The least cost in USD. What is not priced has none. For traces and spans. */
+  minCost?: number | undefined
+  /** The greatest cost in USD. For traces and spans. */
+  maxCost?: number | undefined
+  /** The least input and output tokens, together. For traces. */
+  minTokens?: number | undefined
+  /** A scorer that has scored the run. For traces. */
+  hasScore?: string | undefined
+  /** With `has_score`: that scorer gave a value strictly below this. For traces. */
+  scoreBelow?: number | undefined
+  /** With `has_score`: that scorer gave a value strictly above this. For traces. */
+  scoreAbove?: number | undefined
+  /** Whether the run has feedback. For traces. */
+  hasFeedback?: boolean | undefined
+  /** A value that a plugin's facet gave the run. For traces. */
+  facet?: Record<string, string> | undefined
+  /** `match` adds to each row where the words of `q` were first said, or `no_match` to an empty list. For traces and spans. */
+  include?: ('match')[] | undefined
+  /** Adds `input_preview` and `output_preview` to each run. For traces. */
+  preview?: boolean | undefined
+  /** The run's id. For spans and logs. */
+  traceId?: string | undefined
+  /** `false` sends steps as an outline does, without what was said in them. For spans. */
+  payloads?: boolean | undefined
+  /** The least severity. For logs. */
+  level?: LogLevel | undefined
+  /** The step's id. For logs. */
+  spanId?: string | undefined
+  /** `cursor` of the poll before. A list's cursor is refused. */
+  cursor?: string | undefined
+  /** Without a cursor: the arrival time to start at, inclusive. Without either, the poll starts at the oldest row. */
+  since?: string | Date | undefined
+  /** The most rows to return. Above 1000 it counts as 1000. */
+  limit?: number | undefined
+  /** How long to hold the request while nothing has arrived, such as `25s`. */
+  wait?: string | undefined
+}
+
+export interface DiscoverParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** One of `entity_kind`, `entity_name`, `environment`, `model`, `name`, `provider`, `release`, `scorer_id`, `service_name`, `service_version`, `tag`, `metric_name`, `metric_label_key`, `metric_label_value`, or a plugin's, as `NAME` or `facet.NAME`. */
+  facet: string
+  /** With `facet=metric_label_value`: the label. */
+  key?: string | undefined
+  /** What the values start with, literally and in the same case. */
+  prefix?: string | undefined
+  /** The most rows to return. Above 1000 it counts as 1000. */
+  limit?: number | undefined
+}
+
+export interface ExportParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** The list. Its filters mean what they mean on its own route. */
+  signal?: 'traces' | 'spans' | 'logs' | 'scores' | 'feedback' | undefined
+  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. For traces and spans and logs. */
+  q?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** Tags that the run must all carry. For traces. */
+  tags?: string[] | undefined
+  /** The run's status: `error` if any step failed, and otherwise the root's. For traces and spans. */
+  status?: Status | undefined
+  /** As on the signal's own list. For traces and spans and feedback. */
+  kind?: string | undefined
+  /** The root step's whole name. For traces and spans. */
+  name?: string | undefined
+  /** One tag of any step, taken as it is, commas included. For traces. */
+  tag?: string | undefined
+  /** The session. For traces. */
+  sessionId?: string | undefined
+  /** The thread. For traces. */
+  threadId?: string | undefined
+  /** The user. Send the plain id, even if a pseudonym was stored. For traces. */
+  userId?: string | undefined
+  /** The environment. For traces. */
+  environment?: string | undefined
+  /** A model that any step asked for or was answered by, with or without its date suffix. For traces and spans. */
+  model?: string | undefined
+  /** The provider of any step. For traces and spans. */
+  provider?: string | undefined
+  /** The entity kind of any step. For traces and spans. */
+  entityKind?: EntityKind | undefined
+  /** The agent, tool or workflow of any step. For traces and spans. */
+  entityName?: string | undefined
+  /** The service of any step. For traces. */
+  serviceName?: string | undefined
+  /** The service's version. For traces. */
+  serviceVersion?: string | undefined
+  /** The release. For traces. */
+  release?: string | undefined
+  /** The sender's resource id. For traces. */
+  resourceId?: string | undefined
+  /** The sender's own id for the run. For traces. */
+  runId?: string | undefined
+  /** The sender's request id. For traces. */
+  requestId?: string | undefined
+  /** The experiment. For traces and scores. */
+  experimentId?: string | undefined
+  /** A scorer that has scored the run, as with `has_score`. For traces and scores. */
+  scorerId?: string | undefined
+  /** The least duration. What has not ended has none. For traces and spans. */
+  minDurationMs?: number | undefined
+  /** The greatest duration. For traces and spans. */
+  maxDurationMs?: number | undefined
+  /** The least cost in USD. What is not priced has none. For traces and spans. */
+  minCost?: number | undefined
+  /** The greatest cost in USD. For traces and spans. */
+  maxCost?: number | undefined
+  /** The least input and output tokens, together. For traces. */
+  minTokens?: number | undefined
+  /** A scorer that has scored the run. For traces. */
+  hasScore?: string | undefined
+  /** With `has_score`: that scorer gave a value strictly below this. For traces. */
+  scoreBelow?: number | undefined
+  /** With `has_score`: that scorer gave a value strictly above this. For traces. */
+  scoreAbove?: number | undefined
+  /** Whether the run has feedback. For traces. */
+  hasFeedback?: boolean | undefined
+  /** A value that a plugin's facet gave the run. For traces. */
+  facet?: Record<string, string> | undefined
+  /** As on the signal's own list. For traces and spans. */
+  sort?: string | undefined
+  /** The run's id. For spans and logs and scores and feedback. */
+  traceId?: string | undefined
+  /** The least severity. For logs. */
+  level?: LogLevel | undefined
+  /** The step's id. For logs and scores and feedback. */
+  spanId?: string | undefined
+  /** Where the score came from. For scores. */
+  source?: ScoreSource | undefined
+  /** The least value, inclusive. For scores. */
+  minValue?: number | undefined
+  /** The greatest value, inclusive. For scores. */
+  maxValue?: number | undefined
+  /** Who gave it, such as `end_user`. For feedback. */
+  authorKind?: string | undefined
+  /** The sort's direction. */
+  order?: 'desc' | 'asc' | undefined
+  /** The most rows to export. Without it, all of them. */
+  limit?: number | undefined
+  /** JSON Lines, or CSV. */
+  format?: 'jsonl' | 'csv' | undefined
+}
+
+export interface ListFeedbackParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** The kind of feedback. */
+  kind?: FeedbackKind | undefined
+  /** Who gave it, such as `end_user`. */
+  authorKind?: string | undefined
+  /** The run's id. */
+  traceId?: string | undefined
+  /** The step's id. */
+  spanId?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** By default one run's feedback comes oldest first, as a thread does, and a project's newest first. */
+  order?: 'desc' | 'asc' | undefined
+  /** The most rows to return. Above 500 it counts as 500. */
+  limit?: number | undefined
+  /** `page.next_cursor` of the page before. */
+  cursor?: string | undefined
+}
+
+export interface CreateFeedbackParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface GetHistogramParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** The list. Its filters mean what they mean on its own route. */
+  signal?: 'traces' | 'spans' | 'logs' | undefined
+  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  q?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** Tags that the run must all carry. For traces. */
+  tags?: string[] | undefined
+  /** The run's status: `error` if any step failed, and otherwise the root's. For traces and spans. */
+  status?: Status | undefined
+  /** The root step's kind. For traces and spans. */
+  kind?: SpanKind | undefined
+  /** The root step's whole name. For traces and spans. */
+  name?: string | undefined
+  /** One tag of any step, taken as it is, commas included. For traces. */
+  tag?: string | undefined
+  /** The session. For traces. */
+  sessionId?: string | undefined
+  /** The thread. For traces. */
+  threadId?: string | undefined
+  /** The user. Send the plain id, even if a pseudonym was stored. For traces. */
+  userId?: string | undefined
+  /** The environment. For traces. */
+  environment?: string | undefined
+  /** A model that any step asked for or was answered by, with or without its date suffix. For traces and spans. */
+  model?: string | undefined
+  /** The provider of any step. For traces and spans. */
+  provider?: string | undefined
+  /** The entity kind of any step. For traces and spans. */
+  entityKind?: EntityKind | undefined
+  /** The agent, tool or workflow of any step. For traces and spans. */
+  entityName?: string | undefined
+  /** The service of any step. For traces. */
+  serviceName?: string | undefined
+  /** The service's version. For traces. */
+  serviceVersion?: string | undefined
+  /** The release. For traces. */
+  release?: string | undefined
+  /** The sender's resource id. For traces. */
+  resourceId?: string | undefined
+  /** The sender's own id for the run. For traces. */
+  runId?: string | undefined
+  /** The sender's request id. For traces. */
+  requestId?: string | undefined
+  /** The experiment. For traces. */
+  experimentId?: string | undefined
+  /** A scorer that has scored the run, as with `has_score`. For traces. */
+  scorerId?: string | undefined
+  /** The least duration. What has not ended has none. For traces and spans. */
+  minDurationMs?: number | undefined
+  /** The greatest duration. For traces and spans. */
+  maxDurationMs?: number | undefined
+  /** The least cost in USD. What is not priced has none. For traces and spans. */
+  minCost?: number | undefined
+  /** The greatest cost in USD. For traces and spans. */
+  maxCost?: number | undefined
+  /** The least input and output tokens, together. For traces. */
+  minTokens?: number | undefined
+  /** A scorer that has scored the run. For traces. */
+  hasScore?: string | undefined
+  /** With `has_score`: that scorer gave a value strictly below this. For traces. */
+  scoreBelow?: number | undefined
+  /** With `has_score`: that scorer gave a value strictly above this. For traces. */
+  scoreAbove?: number | undefined
+  /** Whether the run has feedback. For traces. */
+  hasFeedback?: boolean | undefined
+  /** A value that a plugin's facet gave the run. For traces. */
+  facet?: Record<string, string> | undefined
+  /** The run's id. For spans and logs. */
+  traceId?: string | undefined
+  /** The least severity. For logs. */
+  level?: LogLevel | undefined
+  /** The step's id. For logs. */
+  spanId?: string | undefined
+  /** The width of a series' buckets, such as `5m`. */
+  bucket?: string | undefined
+}
+
+export interface ListLogsParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  q?: string | undefined
+  /** The least severity. */
+  level?: LogLevel | undefined
+  /** The run's id. */
+  traceId?: string | undefined
+  /** The step's id. */
+  spanId?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** The sort's direction. */
+  order?: 'desc' | 'asc' | undefined
+  /** The most rows to return. Above 1000 it counts as 1000. */
+  limit?: number | undefined
+  /** `page.next_cursor` of the page before. */
+  cursor?: string | undefined
+}
+
+export interface QueryMetricsParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** The metric: one that was sent, or one that is computed from steps. */
+  name: string
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** The width of a series' buckets, such as `5m`. */
+  bucket?: string | undefined
+  /** How the values in a bucket become one. */
+  agg?: 'mean' | 'sum' | 'count' | 'min' | 'max' | 'p50' | 'p90' | 'p95' | 'p99' | undefined
+  /** Label keys, each combination of whose values makes a series. */
+  groupBy?: string[] | undefined
+  /** Labels that the points must all have, each as `key:value`. */
+  filter?: string[] | undefined
+}
+
+export interface ListPluginsParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface TryPluginParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface RedactParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface ScoreTracesParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface ListScorersParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface ListScoresParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** The scorer. */
+  scorerId?: string | undefined
+  /** Where the score came from. */
+  source?: ScoreSource | undefined
+  /** The experiment. */
+  experimentId?: string | undefined
+  /** The least value, inclusive. */
+  minValue?: number | undefined
+  /** The greatest value, inclusive. */
+  maxValue?: number | undefined
+  /** The run's id. */
+  traceId?: string | undefined
+  /** The step's id. */
+  spanId?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** The most rows to return. Above 500 it counts as 500. */
+  limit?: number | undefined
+  /** `page.next_cursor` of the page before. */
+  cursor?: string | undefined
+}
+
+export interface CreateScoreParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface ListSpansParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  q?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** The run's id. */
+  traceId?: string | undefined
+  /** The step's status. */
+  status?: Status | undefined
+  /** The step's kind. */
+  kind?: SpanKind | undefined
+  /** The step's whole name. */
+  name?: string | undefined
+  /** The model that the step asked for or was answered by, with or without its date suffix. */
+  model?: string | undefined
+  /** The step's provider. */
+  provider?: string | undefined
+  /** The step's entity kind. */
+  entityKind?: EntityKind | undefined
+  /** The step's agent, tool or workflow. */
+  entityName?: string | undefined
+  /** The least duration. What has not ended has none. */
+  minDurationMs?: number | undefined
+  /** The greatest duration. */
+  maxDurationMs?: number | undefined
+  /** The least cost in USD. What is not priced has none. */
+  minCost?: number | undefined
+  /** The greatest cost in USD. */
+  maxCost?: number | undefined
+  /** What to order by. Rows without the value come last in both orders. */
+  sort?: 'start_time' | 'duration' | 'cost' | undefined
+  /** The sort's direction. */
+  order?: 'desc' | 'asc' | undefined
+  /** The most rows to return. Above 500 it counts as 500. */
+  limit?: number | undefined
+  /** `page.next_cursor` of the page before. */
+  cursor?: string | undefined
+  /** `match` adds to each row where the words of `q` were first said, or `no_match` to an empty list. */
+  include?: ('match')[] | undefined
+  /** `false` sends steps as an outline does, without what was said in them. */
+  payloads?: boolean | undefined
+}
+
+export interface EraseSubjectParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface ListTracesParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  q?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** Tags that the run must all carry. */
+  tags?: string[] | undefined
+  /** The run's status: `error` if any step failed, and otherwise the root's. */
+  status?: Status | undefined
+  /** The root step's kind. */
+  kind?: SpanKind | undefined
+  /** The root step's whole name. */
+  name?: string | undefined
+  /** One tag of any step, taken as it is, commas included. */
+  tag?: string | undefined
+  /** The session. */
+  sessionId?: string | undefined
+  /** The thread. */
+  threadId?: string | undefined
+  /** The user. Send the plain id, even if a pseudonym was stored. */
+  userId?: string | undefined
+  /** The environment. */
+  environment?: string | undefined
+  /** A model that any step asked for or was answered by, with or without its date suffix. */
+  model?: string | undefined
+  /** The provider of any step. */
+  provider?: string | undefined
+  /** The entity kind of any step. */
+  entityKind?: EntityKind | undefined
+  /** The agent, tool or workflow of any step. */
+  entityName?: string | undefined
+  /** The service of any step. */
+  serviceName?: string | undefined
+  /** The service's version. */
+  serviceVersion?: string | undefined
+  /** The release. */
+  release?: string | undefined
+  /** The sender's resource id. */
+  resourceId?: string | undefined
+  /** The sender's own id for the run. */
+  runId?: string | undefined
+  /** The sender's request id. */
+  requestId?: string | undefined
+  /** The experiment. */
+  experimentId?: string | undefined
+  /** A scorer that has scored the run, as with `has_score`. */
+  scorerId?: string | undefined
+  /** The least duration. What has not ended has none. */
+  minDurationMs?: number | undefined
+  /** The greatest duration. */
+  maxDurationMs?: number | undefined
+  /** The least cost in USD. What is not priced has none. */
+  minCost?: number | undefined
+  /** The greatest cost in USD. */
+  maxCost?: number | undefined
+  /** The least input and output tokens, together. */
+  minTokens?: number | undefined
+  /** A scorer that has scored the run. */
+  hasScore?: string | undefined
+  /** With `has_score`: that scorer gave a value strictly below this. */
+  scoreBelow?: number | undefined
+  /** With `has_score`: that scorer gave a value strictly above this. */
+  scoreAbove?: number | undefined
+  /** Whether the run has feedback. */
+  hasFeedback?: boolean | undefined
+  /** A value that a plugin's facet gave the run. */
+  facet?: Record<string, string> | undefined
+  /** What to order by. `score` is the run's lowest. Rows without the value come last in both orders. */
+  sort?: 'start_time' | 'duration' | 'cost' | 'span_count' | 'score' | 'tokens' | undefined
+  /** The sort's direction. */
+  order?: 'desc' | 'asc' | undefined
+  /** The most rows to return. Above 500 it counts as 500. */
+  limit?: number | undefined
+  /** `page.next_cursor` of the page before. */
+  cursor?: string | undefined
+  /** `match` adds to each row where the words of `q` were first said, or `no_match` to an empty list. */
+  include?: ('match')[] | undefined
+  /** Adds `input_preview` and `output_preview` to each run. */
+  preview?: boolean | undefined
+}
+
+export interface DeleteTraceParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface GetTraceParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** What to send with the run, oldest first and at most 5000 of each. */
+  include?: ('logs' | 'scores' | 'feedback')[] | undefined
+  /** Words to locate. They filter nothing here. */
+  q?: string | undefined
+}
+
+export interface GetTraceOutlineParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** What to send with the run, oldest first and at most 5000 of each. */
+  include?: ('logs' | 'scores' | 'feedback')[] | undefined
+  /** Words to locate. They filter nothing here. */
+  q?: string | undefined
+}
+
+export interface GetSpanParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** Words to locate. They filter nothing here. */
+  q?: string | undefined
+}
+
+const shapes: Shapes = {
+  AnalyticsCostPoint: { input_tokens: '', is_partial: '', key: '', output_tokens: '', timestamp: '', total_cost: '', unpriced_count: '' },
+  AnalyticsCosts: { bucket: '', currency: '', from: '', groups: 'AnalyticsGroup', input_tokens: '', is_partial: '', output_tokens: '', series: 'AnalyticsCostPoint', to: '', total_cost: '', unpriced_count: '', warnings: '' },
+  AnalyticsGroup: { count: '', error_count: '', input_tokens: '', is_partial: '', key: '', latency: 'AnalyticsLatency', output_tokens: '', total_cost: '', unpriced_count: '' },
+  AnalyticsHistogram: { bucket: '', buckets: 'AnalyticsHistogramBucket', from: '', to: '', total: '', warnings: '' },
+  AnalyticsHistogramBucket: { count: '', error_count: '', timestamp: '' },
+  AnalyticsLatency: { max: '', mean: '', p50: '', p90: '', p95: '', p99: '' },
+  AnalyticsMetric: { bucket: '', from: '', name: '', series: 'AnalyticsSeries', to: '', unit: '', warnings: '' },
+  AnalyticsPoint: { count: '', exemplar_trace_id: '', timestamp: '', value: '' },
+  AnalyticsScorePoint: { count: '', max: '', mean: '', min: '', timestamp: '' },
+  AnalyticsScorer: { count: '', max: '', mean: '', min: '', scorer_id: '', series: 'AnalyticsScorePoint' },
+  AnalyticsScores: { bucket: '', from: '', scorers: 'AnalyticsScorer', to: '' },
+  AnalyticsSeries: { labels: '*', points: 'AnalyticsPoint' },
+  AnalyticsSummary: { bucket: '', currency: '', error_count: '', error_rate: '', from: '', groups: 'AnalyticsGroup', input_tokens: '', is_partial: '', latency: 'AnalyticsLatency', output_tokens: '', series: 'AnalyticsSummaryPoint', span_count: '', to: '', total_cost: '', trace_count: '', unpriced_count: '', warnings: '' },
+  AnalyticsSummaryPoint: { error_count: '', error_rate: '', input_tokens: '', is_partial: '', latency: 'AnalyticsLatency', output_tokens: '', span_count: '', timestamp: '', total_cost: '', trace_count: '', unpriced_count: '' },
+  AuditEntry: { action: '', actor: '', audit_id: '', count: '', project: '', target: '', timestamp: '' },
+  AuditList: { entries: 'AuditEntry', page: 'Page' },
+  BackfillRequest: { from: '', project: '', scorers: '' },
+  BatchInput: { feedback: 'FeedbackInput', ingest_key: '', logs: 'LogRecordInput', metrics: 'MetricPointInput', scores: 'ScoreInput', spans: 'SpanInput' },
+  BucketsInput: { bounds: '', count: '', counts: '' },
+  Capabilities: { backend: '', custom_facets: '', declarative_retention: '', default_project: '', delta_polling: '', discovery: '', discovery_label_values: '', idempotent_schema_init: '', immediate_deletes: '', index_limit: '', maintenance: '', partition_drop_retention: '', partitioning: '', per_signal_retention: '', plugins: 'Plugin', purge: '', purge_within_seconds: '', redaction: '', retention_days: '', scoring: '', text_search: '', theme_analysis: '', unicode_case_folding: '', writers: '' },
+  ConversationMessage: { name: '', parts: 'ConversationPart', role: '' },
+  ConversationPart: { id: '', is_error: '', name: '', text: '', type: '', url: '', value: 'Payload' },
+  ConversationSide: { messages: 'ConversationMessage', rest: 'Payload' },
+  ConversationView: { input: 'ConversationSide', output: 'ConversationSide' },
+  Correlation: { environment: '', experiment_id: '', project: '', release: '', request_id: '', resource_id: '', run_id: '', service_name: '', service_version: '', session_id: '', thread_id: '', user_id: '' },
+  CorrelationInput: { environment: '', experiment_id: '', project: '', release: '', request_id: '', resource_id: '', run_id: '', service_name: '', service_version: '', session_id: '', thread_id: '', user_id: '' },
+  Cost: { currency: '', input_cost: '', is_estimated: '', is_partial: '', output_cost: '', price_book: '', total_cost: '' },
+  CostInput: { currency: '', input_cost: '', is_estimated: '', is_partial: '', output_cost: '', price_book: '', total_cost: '' },
+  Deltas: { cursor: '', has_more: '', logs: 'LogRecord', removed: '', signal: '', spans: 'ListedSpan', traces: 'Trace', warnings: '' },
+  Discovery: { facet: '', has_more: '', key: '', values: 'FacetValue', warnings: '' },
+  Dropped: { attributes: '', events: '', links: '' },
+  DroppedInput: { attributes: '', events: '', links: '' },
+  DryRun: { ability: '', facets: '*', failure: '', hits: 'RedactionHit', plugin: '', scores: 'Score', skipped: 'EnrichSkip', text: '', time_ms: '' },
+  DryRunRequest: { config: 'Payload', question: '', text: '', trace_id: '' },
+  EnrichActivity: { failed_runs: '', last_error: '', last_failed_run: '', runs: '' },
+  EnrichBackfill: { done: '', failed: '', finished_at: '', from: '', plugin: '', projects: '', scorers: '', started_at: '', total: '' },
+  EnrichOutcome: { scores: 'Score', scores_written: '', skipped: 'EnrichSkip', traces_scored: '' },
+  EnrichScorer: { description: '', id: '', live: '', needs_config: '', plugin: '' },
+  EnrichSkip: { reason: '', scorer_id: '', trace_id: '' },
+  FacetValue: { last_seen: '', value: '' },
+  Feedback: { author_id: '', author_kind: '', comment: '', correlation: 'Correlation', feedback_id: '', kind: '', metadata: 'Payload', span_id: '', timestamp: '', trace_id: '', value: 'Payload' },
+  FeedbackInput: { author_id: '', author_kind: '', comment: '', correlation: 'CorrelationInput', feedback_id: '', kind: '', metadata: 'Payload', span_id: '', timestamp: '', trace_id: '', value: 'Payload' },
+  FeedbackList: { feedback: 'Feedback', page: 'Page' },
+  Health: { detail: '', spec_version: '', status: '', storage: '', uptime_seconds: '', version: '' },
+  IngestReceipt: { accepted: '', duplicate: '', errors: 'NativeRejection', rejected: '' },
+  InputDetails: { audio: '', cache_read: '', cache_write: '', cache_write_1h: '', cache_write_5m: '', image: '', text: '' },
+  InputDetailsInput: { audio: '', cache_read: '', cache_write: '', cache_write_1h: '', cache_write_5m: '', image: '', text: '' },
+  ListedSpan: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', match: 'Match', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
+  LogList: { logs: 'LogRecord', page: 'Page', warnings: '' },
+  LogRecord: { correlation: 'Correlation', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', message: '', ordinal: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
+  LogRecordInput: { correlation: 'CorrelationInput', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', message: '', ordinal: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
+  Match: { field: '', message: '', ranges: 'MatchRange', role: '', snippet: '', span_id: '', span_kind: '', span_name: '' },
+  MatchMiss: { absent_words: '', apart_words: '', other_filters: '', outside_window: '', suggestion: '' },
+  MatchRange: { end: '', start: '' },
+  MetricPointInput: { buckets: 'BucketsInput', correlation: 'CorrelationInput', kind: '', labels: '*', metric_id: '', name: '', received_at: '', span_id: '', stream: '', timestamp: '', trace_id: '', unit: '', value: '' },
+  NativeRejection: { index: '', message: '', signal: '' },
+  OutputDetails: { audio: '', image: '', reasoning: '', text: '' },
+  OutputDetailsInput: { audio: '', image: '', reasoning: '', text: '' },
+  Page: { has_more: '', next_cursor: '', total: '' },
+  Plugin: { abilities: '', facets: '', name: '', rules: '', scorers: '', sha256: '', version: '' },
+  PluginList: { plugins: 'PluginStatus' },
+  PluginStatus: { abilities: '', activity: 'EnrichActivity', bundled: '', calls: '', capped_facets: '', description: '', facets: '', failures: '', file: '', hits: '*', last_failure: '', last_failure_at: '', name: '', problem: '', rules: '', scorers: '', sha256: '', state: '', time_ms: '', version: '' },
+  Problem: { capability: '', error: '', field: '', message: '', plugin: '' },
+  PurgeStatus: { last_purge: '', pending: '', pending_since: '', starts_by: '' },
+  RedactRequest: { text: '' },
+  Redaction: { hits: 'RedactionHit', text: '' },
+  RedactionHit: { plugin: '', rule: '' },
+  Reredaction: { purge: 'PurgeStatus', rewritten: '' },
+  Score: { correlation: 'Correlation', cost: 'Cost', label: '', max: '', metadata: 'Payload', min: '', reason: '', score_id: '', score_trace_id: '', scorer_id: '', scorer_version: '', source: '', span_id: '', timestamp: '', trace_id: '', value: '' },
+  ScoreInput: { correlation: 'CorrelationInput', cost: 'CostInput', label: '', max: '', metadata: 'Payload', min: '', reason: '', score_id: '', score_trace_id: '', scorer_id: '', scorer_version: '', source: '', span_id: '', timestamp: '', trace_id: '', value: '' },
+  ScoreList: { page: 'Page', scores: 'Score' },
+  ScoreRunsRequest: { config: 'Payload', dry_run: '', from: '', limit: '', project: '', scorers: '', source: '', trace_ids: '' },
+  Span: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
+  SpanDetail: { conversation: 'ConversationView', match: 'Match', span: 'Span', warnings: '' },
+  SpanError: { details: 'Payload', domain: '', kind: '', message: '', retryable: '', stack: '' },
+  SpanErrorInput: { details: 'Payload', domain: '', kind: '', message: '', retryable: '', stack: '' },
+  SpanEvent: { attributes: 'Payload', name: '', time: '' },
+  SpanEventInput: { attributes: 'Payload', name: '', time: '' },
+  SpanInput: { attributes: 'Payload', correlation: 'CorrelationInput', cost: 'CostInput', dropped: 'DroppedInput', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanErrorInput', events: 'SpanEventInput', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLinkInput', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'UsageInput' },
+  SpanLink: { attributes: 'Payload', kind: '', span_id: '', trace_id: '' },
+  SpanLinkInput: { attributes: 'Payload', kind: '', span_id: '', trace_id: '' },
+  SpanList: { no_match: 'MatchMiss', page: 'Page', spans: 'ListedSpan', warnings: '' },
+  StoreCheck: { problem: '', sound: '' },
+  SubjectErasure: { deleted: '', deletes_pending: '', feedback: '', logs: '', metrics: '', note: '', project: '', purge: 'PurgeStatus', scores: '', spans: '', subject: '', traces: '', unmatchable_identifiers: '' },
+  Trace: { correlation: 'Correlation', cost: 'Cost', duration_ns: '', end_time: '', error_count: '', facets: '*', feedback_summary: '*', input_preview: '', is_complete: '', kind: '', match: 'Match', model_count: '', name: '', output_preview: '', received_at: '', root_span_id: '', score_summary: '*', span_count: '', start_time: '', status: '', tags: '', tool_count: '', trace_id: '', usage: 'Usage' },
+  TraceDeletion: { deleted: '', deletes_pending: '', purge: 'PurgeStatus' },
+  TraceDetail: { feedback: 'Feedback', logs: 'LogRecord', matching_spans: '', scores: 'Score', spans: 'Span', trace: 'Trace', warnings: '' },
+  TraceList: { no_match: 'MatchMiss', page: 'Page', traces: 'Trace', warnings: '' },
+  Usage: { input_details: 'InputDetails', input_tokens: '', output_details: 'OutputDetails', output_tokens: '', reading: '', total_tokens: '' },
+  UsageInput: { input_details: 'InputDetailsInput', input_tokens: '', output_details: 'OutputDetailsInput', output_tokens: '', reading: '', total_tokens: '' },
+}
+
+export const routes = {
+  getHealth: { method: 'GET', path: '/healthz', query: [], reply: 'Health' },
+  getPrometheusMetrics: { method: 'GET', path: '/metrics', query: [] },
+  getOpenAPI: { method: 'GET', path: '/openapi.json', query: [], reply: 'Payload' },
+  getReadiness: { method: 'GET', path: '/readyz', query: [], reply: 'Health' },
+  getCost: { method: 'GET', path: '/v1/api/analytics/cost', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'group_by', 'bucket'], reply: 'AnalyticsCosts' },
+  getScoreSummary: { method: 'GET', path: '/v1/api/analytics/scores', query: ['project', 'scorer_id', 'source', 'experiment_id', 'min_value', 'max_value', 'trace_id', 'span_id', 'from', 'to', 'bucket'], reply: 'AnalyticsScores' },
+  getSummary: { method: 'GET', path: '/v1/api/analytics/summary', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'group_by', 'bucket'], reply: 'AnalyticsSummary' },
+  listAudit: { method: 'GET', path: '/v1/api/audit', query: ['project', 'from', 'to', 'order', 'limit', 'cursor'], reply: 'AuditList' },
+  getBackfill: { method: 'GET', path: '/v1/api/backfills/{name}', query: [], reply: 'EnrichBackfill' },
+  startBackfill: { method: 'POST', path: '/v1/api/backfills/{name}', query: [], body: 'BackfillRequest', reply: 'EnrichBackfill' },
+  getBackup: { method: 'GET', path: '/v1/api/backup', query: [] },
+  getCapabilities: { method: 'GET', path: '/v1/api/capabilities', query: ['project'], reply: 'Capabilities' },
+  checkStore: { method: 'GET', path: '/v1/api/check', query: [], reply: 'StoreCheck' },
+  pollDeltas: { method: 'GET', path: '/v1/api/deltas', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'include', 'preview', 'trace_id', 'payloads', 'level', 'span_id', 'cursor', 'since', 'limit', 'wait'], reply: 'Deltas' },
+  discover: { method: 'GET', path: '/v1/api/discovery', query: ['project', 'facet', 'key', 'prefix', 'limit'], reply: 'Discovery' },
+  export: { method: 'GET', path: '/v1/api/export', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'sort', 'trace_id', 'level', 'span_id', 'source', 'min_value', 'max_value', 'author_kind', 'order', 'limit', 'format'] },
+  listFeedback: { method: 'GET', path: '/v1/api/feedback', query: ['project', 'kind', 'author_kind', 'trace_id', 'span_id', 'from', 'to', 'order', 'limit', 'cursor'], reply: 'FeedbackList' },
+  createFeedback: { method: 'POST', path: '/v1/api/feedback', query: ['project'], body: 'FeedbackInput', reply: 'Feedback' },
+  getHistogram: { method: 'GET', path: '/v1/api/histogram', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'trace_id', 'level', 'span_id', 'bucket'], reply: 'AnalyticsHistogram' },
+  listLogs: { method: 'GET', path: '/v1/api/logs', query: ['project', 'q', 'level', 'trace_id', 'span_id', 'from', 'to', 'order', 'limit', 'cursor'], reply: 'LogList' },
+  queryMetrics: { method: 'GET', path: '/v1/api/metrics', query: ['project', 'name', 'from', 'to', 'bucket', 'agg', 'group_by', 'filter'], reply: 'AnalyticsMetric' },
+  listPlugins: { method: 'GET', path: '/v1/api/plugins', query: ['project'], reply: 'PluginList' },
+  tryPlugin: { method: 'POST', path: '/v1/api/plugins/{name}/{ability}', query: ['project'], body: 'DryRunRequest', reply: 'DryRun' },
+  listProjects: { method: 'GET', path: '/v1/api/projects', query: [], reply: '' },
+  getPurge: { method: 'GET', path: '/v1/api/purge', query: [], reply: 'PurgeStatus' },
+  purge: { method: 'POST', path: '/v1/api/purge', query: [], reply: 'PurgeStatus' },
+  redact: { method: 'POST', path: '/v1/api/redact', query: ['project'], body: 'RedactRequest', reply: 'Redaction' },
+  reredact: { method: 'POST', path: '/v1/api/reredact', query: [], reply: 'Reredaction' },
+  scoreTraces: { method: 'POST', path: '/v1/api/score', query: ['project'], body: 'ScoreRunsRequest', reply: 'EnrichOutcome' },
+  listScorers: { method: 'GET', path: '/v1/api/scorers', query: ['project'], reply: 'EnrichScorer' },
+  listScores: { method: 'GET', path: '/v1/api/scores', query: ['project', 'scorer_id', 'source', 'experiment_id', 'min_value', 'max_value', 'trace_id', 'span_id', 'from', 'to', 'limit', 'cursor'], reply: 'ScoreList' },
+  createScore: { method: 'POST', path: '/v1/api/scores', query: ['project'], body: 'ScoreInput', reply: 'Score' },
+  listSpans: { method: 'GET', path: '/v1/api/spans', query: ['project', 'q', 'from', 'to', 'trace_id', 'status', 'kind', 'name', 'model', 'provider', 'entity_kind', 'entity_name', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'sort', 'order', 'limit', 'cursor', 'include', 'payloads'], reply: 'SpanList' },
+  eraseSubject: { method: 'DELETE', path: '/v1/api/subjects/{user_id}', query: ['project'], reply: 'SubjectErasure' },
+  listTraces: { method: 'GET', path: '/v1/api/traces', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'sort', 'order', 'limit', 'cursor', 'include', 'preview'], reply: 'TraceList' },
+  deleteTrace: { method: 'DELETE', path: '/v1/api/traces/{trace_id}', query: ['project'], reply: 'TraceDeletion' },
+  getTrace: { method: 'GET', path: '/v1/api/traces/{trace_id}', query: ['project', 'include', 'q'], reply: 'TraceDetail' },
+  getTraceOutline: { method: 'GET', path: '/v1/api/traces/{trace_id}/outline', query: ['project', 'include', 'q'], reply: 'TraceDetail' },
+  getSpan: { method: 'GET', path: '/v1/api/traces/{trace_id}/spans/{span_id}', query: ['project', 'q'], reply: 'SpanDetail' },
+  ingest: { method: 'POST', path: '/v1/ingest', query: [], body: 'BatchInput', reply: 'IngestReceipt' },
+} satisfies Record<string, Route>
+
+/** One method for each route. */
+export class Operations extends Transport<keyof typeof routes> {
+  protected readonly routes = routes
+  protected readonly shapes = shapes
+
+  /** Whether the process is alive. */
+  getHealth(options?: CallOptions): Promise<Health> {
+    return this.call('getHealth', { ...options })
+  }
+
+  /** The server's own metrics, for Prometheus. */
+  getPrometheusMetrics(options?: CallOptions): Promise<Response> {
+    return this.request('getPrometheusMetrics', { ...options })
+  }
+
+  /** This API as an OpenAPI 3.0 document. */
+  getOpenAPI(options?: CallOptions): Promise<Record<string, unknown>> {
+    return this.call('getOpenAPI', { ...options })
+  }
+
+  /** Whether the server takes data. */
+  getReadiness(options?: CallOptions): Promise<Health> {
+    return this.call('getReadiness', { ...options })
+  }
+
+  /** Where the money went. */
+  getCost(params: GetCostParams = {}, options?: CallOptions): Promise<AnalyticsCosts> {
+    return this.call('getCost', { params, ...options })
+  }
+
+  /** What each scorer gave. */
+  getScoreSummary(params: GetScoreSummaryParams = {}, options?: CallOptions): Promise<AnalyticsScores> {
+    return this.call('getScoreSummary', { params, ...options })
+  }
+
+  /** Volume, errors, latency, tokens and cost. */
+  getSummary(params: GetSummaryParams = {}, options?: CallOptions): Promise<AnalyticsSummary> {
+    return this.call('getSummary', { params, ...options })
+  }
+
+  /** Who read payloads, and who deleted. */
+  listAudit(params: ListAuditParams = {}, options?: CallOptions): Promise<AuditList> {
+    return this.call('listAudit', { params, ...options })
+  }
+
+  /** Every row of listAudit, page after page. */
+  iterateAudit(params: ListAuditParams = {}, options?: CallOptions): AsyncGenerator<AuditEntry> {
+    return rowsOf((cursor) => this.listAudit({ ...params, cursor }, options), (reply) => reply.entries, params.cursor)
+  }
+
+  /** The progress of a plugin's latest backfill. */
+  getBackfill(name: string, options?: CallOptions): Promise<EnrichBackfill> {
+    return this.call('getBackfill', { ids: [name], ...options })
+  }
+
+  /** Apply a plugin's scorers and facets to stored runs. */
+  startBackfill(name: string, body: BackfillRequest, options?: CallOptions): Promise<EnrichBackfill> {
+    return this.call('startBackfill', { ids: [name], body, ...options })
+  }
+
+  /** The whole store as it is now. */
+  getBackup(options?: CallOptions): Promise<Response> {
+    return this.request('getBackup', { ...options })
+  }
+
+  /** What this deployment can do. */
+  getCapabilities(params: GetCapabilitiesParams = {}, options?: CallOptions): Promise<Capabilities> {
+    return this.call('getCapabilities', { params, ...options })
+  }
+
+  /** Read the whole store, looking for damage. */
+  checkStore(options?: CallOptions): Promise<StoreCheck> {
+    return this.call('checkStore', { ...options })
+  }
+
+  /** What has arrived since a cursor. */
+  pollDeltas(params: PollDeltasParams = {}, options?: CallOptions): Promise<Deltas> {
+    return this.call('pollDeltas', { params, ...options })
+  }
+
+  /** The values that a facet has taken. */
+  discover(params: DiscoverParams, options?: CallOptions): Promise<Discovery> {
+    return this.call('discover', { params, ...options })
+  }
+
+  /** Stream a whole list. */
+  export(params: ExportParams = {}, options?: CallOptions): Promise<Response> {
+    return this.request('export', { params, ...options })
+  }
+
+  /** List feedback. */
+  listFeedback(params: ListFeedbackParams = {}, options?: CallOptions): Promise<FeedbackList> {
+    return this.call('listFeedback', { params, ...options })
+  }
+
+  /** Every row of listFeedback, page after page. */
+  iterateFeedback(params: ListFeedbackParams = {}, options?: CallOptions): AsyncGenerator<Feedback> {
+    return rowsOf((cursor) => this.listFeedback({ ...params, cursor }, options), (reply) => reply.feedback, params.cursor)
+  }
+
+  /** Leave feedback on a run or a step. */
+  createFeedback(body: FeedbackInput, params: CreateFeedbackParams = {}, options?: CallOptions): Promise<Feedback> {
+    return this.call('createFeedback', { body, params, ...options })
+  }
+
+  /** Count a list's rows over time. */
+  getHistogram(params: GetHistogramParams = {}, options?: CallOptions): Promise<AnalyticsHistogram> {
+    return this.call('getHistogram', { params, ...options })
+  }
+
+  /** Find logs. */
+  listLogs(params: ListLogsParams = {}, options?: CallOptions): Promise<LogList> {
+    return this.call('listLogs', { params, ...options })
+  }
+
+  /** Every row of listLogs, page after page. */
+  iterateLogs(params: ListLogsParams = {}, options?: CallOptions): AsyncGenerator<LogRecord> {
+    return rowsOf((cursor) => this.listLogs({ ...params, cursor }, options), (reply) => reply.logs, params.cursor)
+  }
+
+  /** One metric over time. */
+  queryMetrics(params: QueryMetricsParams, options?: CallOptions): Promise<AnalyticsMetric> {
+    return this.call('queryMetrics', { params, ...options })
+  }
+
+  /** Each plugin's state and figures. */
+  listPlugins(params: ListPluginsParams = {}, options?: CallOptions): Promise<PluginList> {
+    return this.call('listPlugins', { params, ...options })
+  }
+
+  /** Try one plugin on a text or a stored run. */
+  tryPlugin(name: string, ability: 'redaction' | 'scoring' | 'custom_facets', body: DryRunRequest, params: TryPluginParams = {}, options?: CallOptions): Promise<DryRun> {
+    return this.call('tryPlugin', { ids: [name, ability], body, params, ...options })
+  }
+
+  /** The projects that hold data and that the key reaches. */
+  listProjects(options?: CallOptions): Promise<string[]> {
+    return this.call('listProjects', { ...options })
+  }
+
+  /** Whether deleted data is still on disk. */
+  getPurge(options?: CallOptions): Promise<PurgeStatus> {
+    return this.call('getPurge', { ...options })
+  }
+
+  /** Take deleted data off the disk now. */
+  purge(options?: CallOptions): Promise<PurgeStatus> {
+    return this.call('purge', { ...options })
+  }
+
+  /** A text as every loaded redactor leaves it. */
+  redact(body: RedactRequest, params: RedactParams = {}, options?: CallOptions): Promise<Redaction> {
+    return this.call('redact', { body, params, ...options })
+  }
+
+  /** Apply the redaction rules in force to stored data. */
+  reredact(options?: CallOptions): Promise<Reredaction> {
+    return this.call('reredact', { ...options })
+  }
+
+  /** Score stored runs now. */
+  scoreTraces(body: ScoreRunsRequest, params: ScoreTracesParams = {}, options?: CallOptions): Promise<EnrichOutcome> {
+    return this.call('scoreTraces', { body, params, ...options })
+  }
+
+  /** The scorers that plugins offer. */
+  listScorers(params: ListScorersParams = {}, options?: CallOptions): Promise<EnrichScorer[]> {
+    return this.call('listScorers', { params, ...options })
+  }
+
+  /** List scores, newest first. */
+  listScores(params: ListScoresParams = {}, options?: CallOptions): Promise<ScoreList> {
+    return this.call('listScores', { params, ...options })
+  }
+
+  /** Every row of listScores, page after page. */
+  iterateScores(params: ListScoresParams = {}, options?: CallOptions): AsyncGenerator<Score> {
+    return rowsOf((cursor) => this.listScores({ ...params, cursor }, options), (reply) => reply.scores, params.cursor)
+  }
+
+  /** Score a run or a step. */
+  createScore(body: ScoreInput, params: CreateScoreParams = {}, options?: CallOptions): Promise<Score> {
+    return this.call('createScore', { body, params, ...options })
+  }
+
+  /** Find steps, across runs. */
+  listSpans(params: ListSpansParams = {}, options?: CallOptions): Promise<SpanList> {
+    return this.call('listSpans', { params, ...options })
+  }
+
+  /** Every row of listSpans, page after page. */
+  iterateSpans(params: ListSpansParams = {}, options?: CallOptions): AsyncGenerator<ListedSpan> {
+    return rowsOf((cursor) => this.listSpans({ ...params, cursor }, options), (reply) => reply.spans, params.cursor)
+  }
+
+  /** Erase a user. */
+  eraseSubject(userId: string, params: EraseSubjectParams = {}, options?: CallOptions): Promise<SubjectErasure> {
+    return this.call('eraseSubject', { ids: [userId], params, ...options })
+  }
+
+  /** Find runs. */
+  listTraces(params: ListTracesParams = {}, options?: CallOptions): Promise<TraceList> {
+    return this.call('listTraces', { params, ...options })
+  }
+
+  /** Every row of listTraces, page after page. */
+  iterateTraces(params: ListTracesParams = {}, options?: CallOptions): AsyncGenerator<Trace> {
+    return rowsOf((cursor) => this.listTraces({ ...params, cursor }, options), (reply) => reply.traces, params.cursor)
+  }
+
+  /** Delete a run and all that is attached to it. */
+  deleteTrace(traceId: string, params: DeleteTraceParams = {}, options?: CallOptions): Promise<TraceDeletion> {
+    return this.call('deleteTrace', { ids: [traceId], params, ...options })
+  }
+
+  /** Open a run. */
+  getTrace(traceId: string, params: GetTraceParams = {}, options?: CallOptions): Promise<TraceDetail> {
+    return this.call('getTrace', { ids: [traceId], params, ...options })
+  }
+
+  /** Open a run without its payloads. */
+  getTraceOutline(traceId: string, params: GetTraceOutlineParams = {}, options?: CallOptions): Promise<TraceDetail> {
+    return this.call('getTraceOutline', { ids: [traceId], params, ...options })
+  }
+
+  /** Open one step. */
+  getSpan(traceId: string, spanId: string, params: GetSpanParams = {}, options?: CallOptions): Promise<SpanDetail> {
+    return this.call('getSpan', { ids: [traceId, spanId], params, ...options })
+  }
+
+  /** Send records in mcpd's own format. */
+  ingest(body: BatchInput, options?: CallOptions): Promise<IngestReceipt> {
+    return this.call('ingest', { body, ...options })
+  }
+}
