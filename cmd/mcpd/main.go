@@ -24,6 +24,7 @@ type commands struct {
 
 	Completion completionCommand `cmd:"" group:"Read" help:"Print the line that sets up a shell's completion."`
 
+	Plugin   pluginCommand   `cmd:"" group:"Operate" help:"Write, build, try, list and backfill plugins."`
 	Import   importCommand   `cmd:"" group:"Operate" help:"Load OTLP JSON files, or what export wrote."`
 	Keys     keysCommand     `cmd:"" group:"Operate" help:"Make access keys."`
 	Config   configCommand   `cmd:"" group:"Operate" help:"Print the settings that a server would run with."`
