@@ -1,4 +1,4 @@
-.PHONY: run build test lint generate bench page page-test page-bench
+.PHONY: run build test soak lint generate bench page page-test page-bench
 
 # Serve ./mcpd-data on localhost:4317 and :4318.
 run: build
@@ -11,6 +11,10 @@ build:
 test:
 	@mkdir -p bin
 	@{ go test -count=1 -timeout=30m -v ./... 2>&1; echo "exit $$?"; } | tee bin/test.log | awk -f .ci/summary.awk
+
+# The crash and overload tests at their full size: 50 kills, and 64 senders that keep trying.
+soak:
+	MCPD_TEST_THOROUGH=1 go test -count=1 -timeout=60m -v -run 'TestKill|TestOverload' ./cmd/mcpd
 
 lint:
 	golangci-lint run ./...

@@ -77,7 +77,7 @@ func (m *Metrics) Watch(budget *overload.Budget, auditLog *audit.Log, keeper *up
 		return time.Since(state.PendingSince.Go()).Seconds()
 	})
 	if disk := keeper.Disk; disk != nil {
-		m.gauge("disk_used_bytes", "Blocks allocated in the data folder.", func() float64 { return float64(disk.Used()) })
+		m.gauge("disk_used_bytes", "Blocks that the store's files take.", func() float64 { return float64(disk.Used()) })
 		m.gauge("disk_free_bytes", "Room left on the data folder's file system.", func() float64 { return orNaN(disk.Free()) })
 	}
 }
@@ -92,6 +92,11 @@ func orNaN(value int64, err error) float64 {
 // Handler serves the metrics.
 func (m *Metrics) Handler() http.Handler {
 	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
+}
+
+// CountOpen returns a handler that counts the requests which are in next.
+func (m *Metrics) CountOpen(next http.Handler) http.Handler {
+	return promhttp.InstrumentHandlerInFlight(m.factory.NewGauge(prometheus.GaugeOpts{Name: "requests_open", Help: "Requests being served now."}), next)
 }
 
 // CountCall is an api.Config.Finished.

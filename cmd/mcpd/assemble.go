@@ -81,7 +81,7 @@ func (d *daemon) assemble(ctx context.Context, s *settings) error {
 		},
 	})
 	pace := overload.Pace{Stall: limits.StallSeconds * time.Second, BytesPerSecond: limits.SlowestBytesPerSecond, Body: limits.BodySeconds * time.Second}
-	d.handler = budget.Handler(pace, sites.Handler(d.api))
+	d.handler = metrics.CountOpen(budget.Handler(pace, sites.Handler(d.api)))
 	return nil
 }
 

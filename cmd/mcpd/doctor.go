@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	faultStatus = 2
+	faultStatus   = 2
+	restoreAdvice = "`mcpd restore` the latest backup into a new folder"
 	// certificateNotice is how long before a certificate expires doctor starts to warn.
 	certificateNotice = 14 * 24 * time.Hour
 )
@@ -137,6 +138,9 @@ func (c *doctorCommand) examineStore(ctx context.Context) {
 		c.examineServer(ctx)
 		return
 	}
+	if err != nil && c.backendName() == embeddedBackend {
+		err = fmt.Errorf("%w. If its files are damaged, %s", err, restoreAdvice)
+	}
 	if !c.verdict("store", err, "%s opens", c.backendName()) {
 		return
 	}
@@ -154,7 +158,7 @@ func (c *doctorCommand) examineStore(ctx context.Context) {
 
 func (c *doctorCommand) judgeRecords(damage error) {
 	if damage != nil {
-		damage = fmt.Errorf("%w: `mcpd restore` the latest backup into a new folder", damage)
+		damage = fmt.Errorf("%w: %s", damage, restoreAdvice)
 	}
 	c.verdict("store", damage, "every record can be read, and every run's row follows from its records")
 }

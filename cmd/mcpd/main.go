@@ -47,11 +47,23 @@ func main() {
 		kong.Name("mcpd"),
 		kong.Description("Store the runs of LLM applications, and find them by what was said in them."),
 		kong.DefaultEnvars("MCPD"),
+		kong.PostBuild(addPluralVariables),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.BindFor(ctx),
 		tree.completeIfAsked(),
 	)
 	cli.FatalIfErrorf(cli.Run())
+}
+
+// addPluralVariables lets MCPD_READ_KEYS stand for --read-key, besides MCPD_READ_KEY.
+func addPluralVariables(cli *kong.Kong) error {
+	return kong.Visit(cli.Model, func(node kong.Visitable, next kong.Next) error {
+		if flag, ok := node.(*kong.Flag); ok && flag.Tag.Has("plural") {
+			flag.Envs = []string{flag.Envs[0] + "S", flag.Envs[0]}
+			flag.Tag.Envs = flag.Envs
+		}
+		return next(nil)
+	})
 }
 
 // exitError ends the process with a status other than 1.

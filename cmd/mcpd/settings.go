@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/mcpd/mcpd/api/access"
+	"github.com/mcpd/mcpd/core/badgerstore"
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/core/pricing"
 	"github.com/mcpd/mcpd/core/upkeep"
@@ -32,21 +33,21 @@ type settings struct {
 	TLSKey                string   `group:"Network" name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's private key."`
 	RequestTimeoutSeconds uint     `group:"Network" default:"30" placeholder:"N" help:"The longest that a query may work (default: ${default})."`
 
-	IngestKey  []string `group:"Access" env:"MCPD_INGEST_KEYS,MCPD_INGEST_KEY" secret:"" placeholder:"KEY" help:"Keys that send data."`
-	ReadKey    []string `group:"Access" env:"MCPD_READ_KEYS,MCPD_READ_KEY" secret:"" placeholder:"KEY" help:"Keys that read."`
-	WriteKey   []string `group:"Access" env:"MCPD_WRITE_KEYS,MCPD_WRITE_KEY" secret:"" placeholder:"KEY" help:"Keys that add scores and feedback."`
-	AdminKey   []string `group:"Access" env:"MCPD_ADMIN_KEYS,MCPD_ADMIN_KEY" secret:"" placeholder:"KEY" help:"Keys that do everything, deleting included."`
+	IngestKey  []string `group:"Access" plural:"" secret:"" placeholder:"KEY" help:"Keys that send data."`
+	ReadKey    []string `group:"Access" plural:"" secret:"" placeholder:"KEY" help:"Keys that read."`
+	WriteKey   []string `group:"Access" plural:"" secret:"" placeholder:"KEY" help:"Keys that add scores and feedback."`
+	AdminKey   []string `group:"Access" plural:"" secret:"" placeholder:"KEY" help:"Keys that do everything, deleting included."`
 	NoAuth     bool     `group:"Access" help:"Serve other machines without keys: anyone who can connect may read and delete."`
-	CORSOrigin []string `group:"Access" name:"cors-origin" env:"MCPD_CORS_ORIGINS,MCPD_CORS_ORIGIN" placeholder:"ORIGIN" help:"Other sites whose pages may call the server."`
+	CORSOrigin []string `group:"Access" name:"cors-origin" plural:"" placeholder:"ORIGIN" help:"Other sites whose pages may call the server."`
 
 	storeFlags
 	RetentionDays *int          `group:"Storage" placeholder:"N" help:"Expire data this long after it arrived (default: never)."`
 	PurgeWithin   time.Duration `group:"Storage" default:"5m" placeholder:"TIME" help:"Start a purge at most this long after a delete (default: ${default})."`
-	MaxDiskBytes  byteSize      `group:"Storage" placeholder:"SIZE" help:"Keep the data folder below this by expiring the oldest data (default: no cap)."`
+	MaxDiskBytes  byteSize      `group:"Storage" placeholder:"SIZE" help:"Keep the store below this by expiring the oldest data (default: no cap)."`
 	MinFreeBytes  byteSize      `group:"Storage" default:"512MiB" placeholder:"SIZE" help:"Refuse data while the disk has less room than this (default: ${default})."`
 
 	Plugins       string   `group:"Plugins" placeholder:"DIR" help:"A folder of .wasm plugins, followed as it changes."`
-	DisablePlugin []string `group:"Plugins" env:"MCPD_DISABLE_PLUGINS,MCPD_DISABLE_PLUGIN" placeholder:"NAME" help:"Plugins to leave out, bundled or not."`
+	DisablePlugin []string `group:"Plugins" plural:"" placeholder:"NAME" help:"Plugins to leave out, bundled or not."`
 	NoRedact      bool     `group:"Plugins" help:"The same as --disable-plugin standard-redaction."`
 
 	PriceBook     string                      `group:"Cost" placeholder:"FILE" help:"A JSON file of prices, laid over the built-in ones."`
@@ -130,7 +131,7 @@ func (s *settings) retention() upkeep.Retention {
 }
 
 func (s *settings) disk() *upkeep.Disk {
-	return &upkeep.Disk{Dir: s.Data, MinFree: int64(s.MinFreeBytes), MaxUsed: int64(s.MaxDiskBytes)}
+	return &upkeep.Disk{Dir: s.Data, Subfolders: badgerstore.Subfolders, MinFree: int64(s.MinFreeBytes), MaxUsed: int64(s.MaxDiskBytes)}
 }
 
 func (s *settings) pluginConfig(log hclog.Logger) plugins.Config {

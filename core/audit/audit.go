@@ -62,10 +62,11 @@ func (l *Log) Failures() int64 { return l.failures.Load() }
 func (l *Log) Run(ctx context.Context, log hclog.Logger) {
 	ticker := time.NewTicker(FlushInterval)
 	defer ticker.Stop()
-	for ctx.Err() == nil {
+	for running := true; running; {
 		select {
 		case <-ticker.C:
 		case <-ctx.Done():
+			running = false
 		}
 		writing, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 		if err := l.Flush(writing); err != nil {

@@ -25,6 +25,9 @@ const (
 	indexDir   = "index"
 )
 
+// Subfolders hold all but a few bytes of a store.
+var Subfolders = []string{recordsDir, indexDir}
+
 // ErrInUse says that another process holds the folder's lock.
 var ErrInUse = errors.New("another mcpd is already using the data folder")
 

@@ -75,6 +75,7 @@ func Open(options Options) (_ *Store, err error) {
 		return nil, err
 	}
 	if s.db, err = openBadger(options.Dir, options.Log); err != nil {
+		s.db = nil // Badger returns one that is half open, and panics when it is closed
 		return nil, fmt.Errorf("open the records in %s: %w", options.Dir, err)
 	}
 	if err := s.load(); err != nil {

@@ -19,10 +19,12 @@ const diskInterval = time.Second
 // Disk watches the data folder and the file system that it is on.
 type Disk struct {
 	Dir string
+	// Subfolders are the store's own. Other files in Dir, such as a backup, must not cost it data.
+	Subfolders []string
 	// MinFree is the room kept for compactions, index merges, deletes and purges. Badger writes
 	// through memory maps, so a disk that is really full ends the process.
 	MinFree int64
-	// MaxUsed caps the folder. Zero is no cap.
+	// MaxUsed caps the store. Zero is no cap.
 	MaxUsed int64
 
 	used atomic.Int64
@@ -36,23 +38,25 @@ func (d *Disk) Free() (int64, error) { return freeBytes(d.Dir) }
 // Used returns what Measure last found.
 func (d *Disk) Used() int64 { return d.used.Load() }
 
-// Measure sums the blocks allocated in the folder. Badger's files are sparse: their sizes say little.
-func (d *Disk) Measure() (int64, error) {
-	var total int64
-	// With the separator, a folder that is a symbolic link is followed.
-	err := filepath.Walk(d.Dir+string(filepath.Separator), func(_ string, info fs.FileInfo, err error) error {
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
-			return nil // compacted away meanwhile, or not ours, like lost+found
+// Measure sums the blocks that the store has allocated. Badger's files are sparse: their sizes say little.
+func (d *Disk) Measure() (total int64, err error) {
+	for _, name := range d.Subfolders {
+		// With the separator, a folder that is a symbolic link is followed.
+		err := filepath.Walk(filepath.Join(d.Dir, name)+string(filepath.Separator), func(_ string, info fs.FileInfo, err error) error {
+			if errors.Is(err, fs.ErrNotExist) {
+				return nil // compacted away meanwhile
+			}
+			if err == nil {
+				total += allocatedBytes(info)
+			}
+			return err
+		})
+		if err != nil {
+			return 0, err
 		}
-		if err == nil {
-			total += allocatedBytes(info)
-		}
-		return err
-	})
-	if err == nil {
-		d.used.Store(total)
 	}
-	return total, err
+	d.used.Store(total)
+	return total, nil
 }
 
 // Room returns why nothing more may be stored just now, or nil.
@@ -65,7 +69,7 @@ func (d *Disk) Room() error {
 		return core.Errorf(core.ErrUnavailable, "the disk is nearly full: %s are free and --min-free-bytes is %s; free some room, or delete or expire data",
 			size(free), size(d.MinFree))
 	case d.MaxUsed > 0 && d.Used() >= d.MaxUsed:
-		return core.Errorf(core.ErrUnavailable, "the data folder holds %s and --max-disk-bytes is %s", size(d.Used()), size(d.MaxUsed))
+		return core.Errorf(core.ErrUnavailable, "the store takes %s and --max-disk-bytes is %s", size(d.Used()), size(d.MaxUsed))
 	}
 	return nil
 }

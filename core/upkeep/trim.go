@@ -51,8 +51,7 @@ func (k *Keeper) Trim(ctx context.Context) error {
 	return err
 }
 
-var errNoRoomGained = errors.New("expiring the oldest data gave no room back, so no more is expired: " +
-	"raise --max-disk-bytes, or move other files out of the data folder")
+var errNoRoomGained = errors.New("expiring the oldest data gave no room back, so no more is expired: raise --max-disk-bytes")
 
 // arrival is when some records came, and how many.
 type arrival struct {
