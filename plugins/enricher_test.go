@@ -129,6 +129,10 @@ func TestAScorerSeesWhatItReadsAndNoMore(t *testing.T) {
 
 func TestToolsThatAreNotTracedComeFromTheModelsMessages(t *testing.T) {
 	require.Equal(t, []sdk.ToolCall{{Name: "lookup", Status: "unset", Arguments: `{"id":7}`, Result: "Leeds"}}, seenBy(t, `{}`, supportRun()[:4]).ToolCalls)
+
+	bare := supportRun()
+	bare[4].Input, bare[4].Output = core.Payload{}, core.Payload{}
+	require.Equal(t, seenBy(t, `{}`, supportRun()).ToolCalls, seenBy(t, `{}`, bare).ToolCalls, "a step that recorded no content")
 }
 
 func TestAPluginInTheFolderTakesOverAStandardScorer(t *testing.T) {

@@ -105,55 +105,6 @@ func contentOf(part conversation.Part) string {
 	return part.Value.JSON()
 }
 
-func toolCallsOf(spans []core.Span, withResults bool) (calls []wire.ToolCall) {
-	for i := range spans {
-		if span := &spans[i]; span.Kind.IsTool() {
-			call := wire.ToolCall{
-				Name: conversation.ToolName(span), Kind: string(span.Kind), StepName: span.Name, Status: string(span.Status),
-				Arguments: textOf(conversation.Input(span).Messages),
-			}
-			if withResults {
-				call.Result = textOf(conversation.Output(span).Messages)
-			}
-			calls = append(calls, call)
-		}
-	}
-	if calls == nil {
-		return requestedCalls(spans, withResults)
-	}
-	return calls
-}
-
-// requestedCalls finds the calls of a run in which only the model is traced: in what the model
-// returned, and their results in what it was given last.
-func requestedCalls(spans []core.Span, withResults bool) (calls []wire.ToolCall) {
-	byID := map[string]int{}
-	var last *core.Span
-	for i := range spans {
-		span := &spans[i]
-		if !span.Kind.IsModel() {
-			continue
-		}
-		if !span.Input.IsZero() {
-			last = span
-		}
-		for part := range conversation.Output(span).Parts(conversation.ToolCall) {
-			if _, repeated := byID[part.ID]; !repeated || part.ID == "" {
-				byID[part.ID] = len(calls)
-				calls = append(calls, wire.ToolCall{Name: part.Name, Status: string(core.StatusUnset), Arguments: contentOf(part)})
-			}
-		}
-	}
-	if withResults && calls != nil && last != nil {
-		for part := range conversation.Input(last).Parts(conversation.ToolResult) {
-			if at, asked := byID[part.ID]; asked && part.ID != "" {
-				calls[at].Result = contentOf(part)
-			}
-		}
-	}
-	return calls
-}
-
 func documentsOf(spans []core.Span) (texts []string) {
 	for i := range spans {
 		if span := &spans[i]; span.Kind == core.KindRetrieval {

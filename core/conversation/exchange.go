@@ -33,7 +33,7 @@ func Question(run *core.Run, spans []core.Span) string {
 func Answer(run *core.Run, spans []core.Span) string {
 	var text, structured string
 	if root := rootOf(run, spans); root != nil {
-		if text, structured = spoken(root.Output, Assistant); text != "" {
+		if text, structured = replied(root); text != "" {
 			return text
 		}
 	}
@@ -41,11 +41,19 @@ func Answer(run *core.Run, spans []core.Span) string {
 		// A client library's own span repeats a call without its content. A failed call is
 		// different: what an earlier one said was not the answer.
 		if span := &spans[i]; span.Kind.IsModel() && (!span.Output.IsZero() || span.Status == core.StatusError) {
-			text, own := spoken(span.Output, Assistant)
+			text, own := replied(span)
 			return cmp.Or(text, structured, own)
 		}
 	}
 	return structured
+}
+
+// replied leaves out the JSON of a step that failed, which describes the failure.
+func replied(span *core.Span) (text, structured string) {
+	if text, structured = spoken(span.Output, Assistant); span.Status == core.StatusError {
+		return text, ""
+	}
+	return text, structured
 }
 
 func rootOf(run *core.Run, spans []core.Span) *core.Span {
@@ -74,15 +82,19 @@ func spoken(payload core.Payload, role Role) (text, structured string) {
 			break // whatever came before answered an earlier question
 		}
 	}
-	if r.stated || root.isEmpty() || root.isString() || root.member(textKeys...) != nil && !holdsValue(root.get(textKeys...)) ||
-		slices.ContainsFunc(r.messages, func(m Message) bool { return m.Parts[0].Type == ToolCall }) {
+	if r.stated || r.toolNames != nil || saysNothing(root) {
 		return "", ""
 	}
 	return "", root.raw
 }
 
-// holdsValue tells {"answer": 42} from {"text": " "}, which is an empty reply.
-func holdsValue(n *node) bool { return n != nil && !n.isString() }
+// saysNothing tells an empty reply, such as {"text": ""}, from {"answer": 42}. n holds no text.
+func saysNothing(n *node) bool {
+	if n.member(textKeys...) != nil {
+		n = n.get(textKeys...)
+	}
+	return n.isEmpty() || n.isString()
+}
 
 var textKeys = []string{"text", "content", "answer", "output", "message", "question", "prompt", "query", "input", "messages"}
 

@@ -45,6 +45,10 @@ func TestAnswer(t *testing.T) {
 	run, spans := runOf(``, `Let me look`, ``)
 	spans[2].Status = core.StatusError
 	require.Empty(t, conversation.Answer(run, spans), "the last call failed")
+
+	run, spans = runOf(`{"code":429}`)
+	spans[0].Status = core.StatusError
+	require.Empty(t, conversation.Answer(run, spans), "a failure's details are no answer")
 }
 
 func TestQuestion(t *testing.T) {

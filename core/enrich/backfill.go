@@ -42,6 +42,13 @@ func (s *Service) loadJob(ctx context.Context, plugin string) (*job, error) {
 	return &j, s.loadState(ctx, jobKey(plugin), &j)
 }
 
+func (s *Service) saveJob(ctx context.Context, j *job) error {
+	if j.Total = max(j.Total, j.Done); j.Project == len(j.Projects) {
+		j.FinishedAt = core.Now()
+	}
+	return s.saveState(ctx, jobKey(j.Plugin), j)
+}
+
 // Backfill returns a plugin's latest backfill, or nil if it has had none.
 func (s *Service) Backfill(ctx context.Context, plugin string) (*Backfill, error) {
 	j, err := s.loadJob(ctx, plugin)
@@ -77,7 +84,7 @@ func (s *Service) StartBackfill(ctx context.Context, plugin Plugin, projects []s
 	}
 	s.jobs.Lock()
 	defer s.jobs.Unlock()
-	if err := s.saveState(ctx, jobKey(offer.Name), j); err != nil {
+	if err := s.saveJob(ctx, j); err != nil {
 		return nil, err
 	}
 	if w := s.worker(offer.Name); w != nil { // one that is yet to be hired reads the job when it starts
@@ -89,26 +96,24 @@ func (s *Service) StartBackfill(ctx context.Context, plugin Plugin, projects []s
 	return &j.Backfill, nil
 }
 
-// advance does a page of the plugin's backfill.
-func (w *worker) advance(ctx context.Context) error {
+// advance does a page of the plugin's backfill, if it has one.
+func (w *worker) advance(ctx context.Context) (running, advanced bool, err error) {
 	j, err := w.loadJob(ctx, w.offer.Name)
 	if err != nil || !j.running() {
-		return err
+		return false, false, err
 	}
-	if j.Project < len(j.Projects) {
+	advanced, err = w.underLease(ctx, j.Projects[j.Project], func() error {
 		if err := w.backfillPage(ctx, j); err != nil {
 			return err
 		}
-	}
-	if j.Total = max(j.Total, j.Done); j.Project == len(j.Projects) {
-		j.FinishedAt = core.Now()
-	}
-	w.jobs.Lock()
-	defer w.jobs.Unlock()
-	if latest, err := w.loadJob(ctx, j.Plugin); err != nil || latest.StartedAt != j.StartedAt {
-		return err // another has taken its place
-	}
-	return w.saveState(ctx, jobKey(j.Plugin), j)
+		w.jobs.Lock()
+		defer w.jobs.Unlock()
+		if latest, err := w.loadJob(ctx, j.Plugin); err != nil || latest.StartedAt != j.StartedAt {
+			return err // another has taken its place
+		}
+		return w.saveJob(ctx, j)
+	})
+	return true, advanced, err
 }
 
 func (w *worker) backfillPage(ctx context.Context, j *job) error {

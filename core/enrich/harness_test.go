@@ -22,31 +22,35 @@ import (
 	"github.com/mcpd/mcpd/plugins/plugintest"
 )
 
-const project = "shop"
+const (
+	project = "shop"
+	// unwritable is a project whose scores are always refused.
+	unwritable = "another-servers"
+)
 
 // watchedStore counts the worker's questions, and can refuse its writes or its lease.
 type watchedStore struct {
 	core.Store
-	leases, listings atomic.Int64
+	rounds atomic.Int64
 	// writesLeft counts down the derived batches that are taken.
 	writesLeft, refusals atomic.Int64
 	leasedElsewhere      atomic.Bool
 }
 
 func (s *watchedStore) Lease(ctx context.Context, job string, term time.Duration) (bool, error) {
-	if s.leases.Add(1); s.leasedElsewhere.Load() {
+	if s.leasedElsewhere.Load() {
 		return false, nil
 	}
 	return s.Store.Lease(ctx, job, term)
 }
 
-func (s *watchedStore) Runs(ctx context.Context, filter core.RunFilter, page core.Page) ([]core.Run, error) {
-	s.listings.Add(1)
-	return s.Store.Runs(ctx, filter, page)
+func (s *watchedStore) Projects(ctx context.Context) ([]string, error) {
+	s.rounds.Add(1)
+	return s.Store.Projects(ctx)
 }
 
 func (s *watchedStore) Write(ctx context.Context, batch *core.Batch) error {
-	if batch.Derived && s.writesLeft.Add(-1) < 0 {
+	if batch.Derived && (batch.Project() == unwritable || s.writesLeft.Add(-1) < 0) {
 		s.refusals.Add(1)
 		return core.ErrUnavailable
 	}
@@ -105,8 +109,8 @@ func (r *rig) until(what string, condition func() bool) {
 // rounds waits until the workers have surely looked at the store again, from start to end.
 func (r *rig) rounds() {
 	r.Helper()
-	want := r.store.leases.Load() + 10
-	r.until("the workers go round", func() bool { return r.store.leases.Load() >= want })
+	want := r.store.rounds.Load() + 10
+	r.until("the workers go round", func() bool { return r.store.rounds.Load() >= want })
 }
 
 // dropIn puts testplugins/obedient in the folder under a name.

@@ -2,91 +2,91 @@ package enrich
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/mcpd/mcpd/core"
 )
 
-// cursors is how far a plugin has followed the runs, in the order in which their spans last changed.
-// A run that changes moves to the end of that order, so two cursors are all the memory needed: one
-// close behind, for complete runs, and one a quiet period behind, for the others.
-type cursors struct {
-	// Since is where the cursors of a project start. Earlier runs are left to a backfill.
-	Since    core.Time
-	Projects map[string]projectCursors
-}
+// cursors is how far a plugin has followed a project's runs, in the order in which their spans last
+// changed. A run that changes moves to the end of that order, so two cursors are all the memory
+// needed: one close behind, for complete runs, and one a quiet period behind, for the others.
+type cursors struct{ Complete, Quiet core.Position }
 
-type projectCursors struct{ Complete, Quiet core.Position }
-
-// follow takes one page of each kind of run in each project.
-func (w *worker) follow(ctx context.Context) (outlook, error) {
-	key, saved := "enrich/live/"+w.offer.Name, cursors{Projects: map[string]projectCursors{}}
-	if err := w.loadState(ctx, key, &saved); err != nil {
-		return lookAgainSoon, err
-	}
-	if saved.Since == 0 {
-		saved.Since = w.offer.Arrived
-		return moreNow, w.saveState(ctx, key, saved)
+// follow takes a page of each kind of run in each project, and reports whether more runs are ready.
+// Trouble in one project does not keep it from the others.
+func (w *worker) follow(ctx context.Context) (more bool, err error) {
+	key := "enrich/live/" + w.offer.Name
+	if w.since == 0 {
+		if err := w.loadSince(ctx, key); err != nil {
+			return false, err
+		}
 	}
 	projects, err := w.config.Store.Projects(ctx)
-	if err != nil {
-		return lookAgainSoon, err
-	}
-	next := lookAgainSoon
 	for _, project := range projects {
-		before, known := saved.Projects[project]
-		if !known {
-			start := core.Position{Key: int64(saved.Since)}
-			before = projectCursors{start, start}
-		}
-		after := before
-		// Waiting one poll lets the last requests of an exporter's flush land first.
-		moreComplete, err := w.followLane(ctx, project, &after.Complete, true, w.config.Poll)
-		if err != nil {
-			return next, err
-		}
-		moreQuiet, err := w.followLane(ctx, project, &after.Quiet, false, w.config.Quiet)
-		if err != nil {
-			return next, err
-		}
-		if moreComplete || moreQuiet {
-			next = moreNow
-		}
-		if after == before {
-			continue
-		}
-		saved.Projects[project] = after
-		if held, err := w.lease(ctx); !held {
-			return lookAgainSoon, err
-		}
-		if err := w.saveState(ctx, key, saved); err != nil {
-			return next, err
-		}
+		moreHere, trouble := w.followProject(ctx, project, key+"/"+project)
+		more, err = more || moreHere, errors.Join(err, trouble)
 	}
-	return next, nil
+	return more, err
 }
 
-// followLane applies the plugin to the runs past a cursor that are complete, or that are not, and
-// have been still for a while. It moves the cursor, and reports whether more runs are ready.
-func (w *worker) followLane(ctx context.Context, project string, cursor *core.Position, complete bool, still time.Duration) (bool, error) {
-	rows, err := w.config.Store.Runs(ctx, core.RunFilter{Project: project},
-		core.Page{Sort: core.SortSpanArrival, Ascending: true, After: new(*cursor), Limit: pageRuns})
+// loadSince reads when a plugin of this name first came to the store. Earlier runs are left to a backfill.
+func (w *worker) loadSince(ctx context.Context, key string) error {
+	saved, err := w.config.Store.InitState(ctx, key, []byte(w.offer.Arrived.String()))
+	if err != nil {
+		return err
+	}
+	return w.since.UnmarshalText(saved)
+}
+
+func (w *worker) followProject(ctx context.Context, project, key string) (more bool, err error) {
+	start := core.Position{Key: int64(w.since)}
+	at := cursors{start, start}
+	if err := w.loadState(ctx, key, &at); err != nil {
+		return false, err
+	}
+	// Waiting one poll lets the last requests of an exporter's flush land first.
+	complete, err := w.stillRuns(ctx, project, at.Complete, w.config.Poll)
 	if err != nil {
 		return false, err
 	}
-	p, more, ready := newPage(), len(rows) == pageRuns, core.Now().Add(-still)
-	for i := range rows {
-		row := &rows[i]
-		if row.SpansAt > ready || p.overdue() {
-			more = row.SpansAt <= ready
-			break
+	quiet, err := w.stillRuns(ctx, project, at.Quiet, w.config.Quiet)
+	if err != nil || len(complete)+len(quiet) == 0 {
+		return false, err
+	}
+	done, err := w.underLease(ctx, project, func() error {
+		if err := w.pass(ctx, complete, true, &at.Complete); err != nil {
+			return err
 		}
-		if row.IsComplete == complete {
-			if err := w.apply(ctx, p, row, w.live, core.SourceLive); err != nil {
-				return false, err
+		if err := w.pass(ctx, quiet, false, &at.Quiet); err != nil {
+			return err
+		}
+		return w.saveState(ctx, key, at)
+	})
+	// Less than a page waits for the next poll, so that steady ingest is scored in few writes.
+	return done && max(len(complete), len(quiet)) == pageRuns, err
+}
+
+// stillRuns returns the next runs past a cursor whose spans have not changed for a while.
+func (w *worker) stillRuns(ctx context.Context, project string, after core.Position, still time.Duration) ([]core.Run, error) {
+	rows, err := w.config.Store.Runs(ctx, core.RunFilter{Project: project},
+		core.Page{Sort: core.SortSpanArrival, Ascending: true, After: &after, Limit: pageRuns})
+	for latest := core.Now().Add(-still); len(rows) > 0 && rows[len(rows)-1].SpansAt > latest; {
+		rows = rows[:len(rows)-1]
+	}
+	return rows, err
+}
+
+// pass applies the plugin to the runs that are complete, or to those that are not, and moves the cursor.
+func (w *worker) pass(ctx context.Context, rows []core.Run, complete bool, cursor *core.Position) error {
+	p := newPage()
+	for i := 0; i < len(rows) && !p.overdue(); i++ {
+		if rows[i].IsComplete == complete {
+			if err := w.apply(ctx, p, &rows[i], w.live, core.SourceLive); err != nil {
+				return err
 			}
 		}
-		*cursor = row.Position(core.SortSpanArrival)
+		*cursor = rows[i].Position(core.SortSpanArrival)
 	}
-	return more, w.write(ctx, &p.batch)
+	return w.write(ctx, &p.batch)
 }

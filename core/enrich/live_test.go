@@ -75,6 +75,17 @@ func TestScoringCatchesUpAfterAStopAnOutageAndALostLease(t *testing.T) {
 	r.awaitScore(3, "told", 0.3)
 }
 
+func TestAProjectThatCannotBeWrittenHoldsUpNoOther(t *testing.T) {
+	r := newRig(t, enrich.Config{})
+	r.dropIn("obedient")
+	stuck := root(1, "1")
+	stuck.Correlation.Project = unwritable
+	r.send(stuck)
+	r.until("a write is refused", func() bool { return r.store.refusals.Load() > 0 })
+	r.send(root(2, "1"))
+	r.awaitScore(2, "told", 1)
+}
+
 func TestAFailureIsRecordedAndHoldsUpNoOtherRunOrPlugin(t *testing.T) {
 	r := newRig(t, enrich.Config{}, "standard-scorers", `{"live":["answered"]}`)
 	r.dropIn("obedient")
@@ -102,7 +113,7 @@ func TestNothingIsLiveByDefaultAndThenTheStoreIsLeftAlone(t *testing.T) {
 	r := newRig(t, enrich.Config{})
 	r.until("the worker has started", func() bool { return r.Activity("standard-scorers") != nil })
 	r.send(root(1, "Hello"))
-	require.Never(t, func() bool { return r.store.leases.Load()+r.store.listings.Load() > 0 }, 20*r.config.Poll, r.config.Poll)
+	require.Never(t, func() bool { return r.store.rounds.Load() > 0 }, 20*r.config.Poll, r.config.Poll)
 }
 
 func TestAFacetStopsAtItsCapAndSaysSo(t *testing.T) {

@@ -29,6 +29,11 @@ type worker struct {
 	wake   chan struct{}
 	stop   func()
 
+	// since is where the cursors of a project start.
+	since core.Time
+	// yielded holds until when a project is left to other servers.
+	yielded map[string]time.Time
+
 	mu       sync.Mutex
 	activity Activity
 }
@@ -36,7 +41,7 @@ type worker struct {
 func newWorker(s *Service, plugin Plugin) *worker {
 	offer := plugin.Offer()
 	return &worker{
-		Service: s, plugin: plugin, offer: offer, wake: make(chan struct{}, 1),
+		Service: s, plugin: plugin, offer: offer, wake: make(chan struct{}, 1), yielded: map[string]time.Time{},
 		live: offer.scorersWhere(func(scorer Scorer) bool { return scorer.Live }),
 	}
 }
@@ -51,31 +56,25 @@ func (w *worker) start(ctx context.Context) {
 	}
 }
 
-// outlook is how soon a worker will have something to do.
-type outlook int
-
-const (
-	nothingToDo outlook = iota
-	lookAgainSoon
-	moreNow
-)
-
 func (w *worker) run(ctx context.Context) {
+	isLive := len(w.live)+len(w.offer.Facets) > 0
 	for failing := false; ; {
-		next, err := w.turn(ctx)
+		backfilling, more, err := w.advance(ctx)
+		if isLive {
+			moreLive, trouble := w.follow(ctx)
+			more, err = more || moreLive, errors.Join(err, trouble)
+		}
 		if ctx.Err() != nil {
 			return
 		}
-		if err != nil {
-			if next = lookAgainSoon; !failing {
-				w.config.Log.Warn("scores and facets are held up, and will catch up", "plugin", w.offer.Name, "error", err)
-			}
+		if err != nil && !failing {
+			w.config.Log.Warn("scores and facets are held up, and will catch up", "plugin", w.offer.Name, "error", err)
 		}
-		if failing = err != nil; next == moreNow {
+		if failing = err != nil; more {
 			continue
 		}
 		var soon <-chan time.Time
-		if next == lookAgainSoon {
+		if isLive || backfilling || failing {
 			soon = time.After(w.config.Poll)
 		}
 		select {
@@ -87,30 +86,21 @@ func (w *worker) run(ctx context.Context) {
 	}
 }
 
-func (w *worker) turn(ctx context.Context) (outlook, error) {
-	job, err := w.loadJob(ctx, w.offer.Name)
-	backfilling, isLive := job.running(), len(w.live)+len(w.offer.Facets) > 0
-	if err != nil || !backfilling && !isLive {
-		return nothingToDo, err
+// underLease does some of a project's work unless another server on the same store is doing it,
+// and reports whether the work was done.
+func (w *worker) underLease(ctx context.Context, project string, work func() error) (bool, error) {
+	if time.Now().Before(w.yielded[project]) {
+		return false, nil
 	}
-	if held, err := w.lease(ctx); !held {
-		return lookAgainSoon, err
+	held, err := w.config.Store.Lease(ctx, "enrich/"+w.offer.Name+"/"+project, leaseTerm)
+	if !held {
+		return false, err
 	}
-	next := lookAgainSoon
-	if isLive {
-		if next, err = w.follow(ctx); err != nil {
-			return next, err
-		}
+	if err = work(); err != nil && w.config.Store.Traits().Writers == "one_server_per_project" {
+		// Another server may be the project's writer. It gets the lease once this one's has run out.
+		w.yielded[project] = time.Now().Add(2 * leaseTerm)
 	}
-	if backfilling {
-		return moreNow, w.advance(ctx)
-	}
-	return next, nil
-}
-
-// lease keeps several servers on one store from doing the same work.
-func (w *worker) lease(ctx context.Context) (bool, error) {
-	return w.config.Store.Lease(ctx, "enrich/"+w.offer.Name, leaseTerm)
+	return err == nil, err
 }
 
 // page is the results of some runs, to be written together.

@@ -1,0 +1,75 @@
+package plugins
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/conversation"
+	"github.com/mcpd/mcpd/sdk-plugin/wire"
+)
+
+func toolCallsOf(spans []core.Span, withResults bool) (calls []wire.ToolCall) {
+	for i := range spans {
+		if span := &spans[i]; span.Kind.IsTool() {
+			call := wire.ToolCall{
+				Name: conversation.ToolName(span), Kind: string(span.Kind), StepName: span.Name, Status: string(span.Status),
+				Arguments: textOf(conversation.Input(span).Messages),
+			}
+			if withResults {
+				call.Result = textOf(conversation.Output(span).Messages)
+			}
+			calls = append(calls, call)
+		}
+	}
+	if calls == nil {
+		return requestedCalls(spans, withResults)
+	}
+	if slices.ContainsFunc(calls, func(call wire.ToolCall) bool { return call.Arguments == "" }) {
+		fillFromRequests(calls, requestedCalls(spans, withResults))
+	}
+	return calls
+}
+
+// fillFromRequests gives a tool's steps that recorded nothing what the model asked of that tool, in order.
+func fillFromRequests(calls, requests []wire.ToolCall) {
+	waiting := map[string][]wire.ToolCall{}
+	for _, request := range requests {
+		waiting[request.Name] = append(waiting[request.Name], request)
+	}
+	for i := range calls {
+		if call, queue := &calls[i], waiting[calls[i].Name]; len(queue) > 0 {
+			call.Arguments, call.Result = cmp.Or(call.Arguments, queue[0].Arguments), cmp.Or(call.Result, queue[0].Result)
+			waiting[call.Name] = queue[1:]
+		}
+	}
+}
+
+// requestedCalls finds calls in what the model returned, and their results in what it was given last.
+func requestedCalls(spans []core.Span, withResults bool) (calls []wire.ToolCall) {
+	byID := map[string]int{}
+	var last *core.Span
+	for i := range spans {
+		span := &spans[i]
+		if !span.Kind.IsModel() {
+			continue
+		}
+		if !span.Input.IsZero() {
+			last = span
+		}
+		for part := range conversation.Output(span).Parts(conversation.ToolCall) {
+			if _, repeated := byID[part.ID]; !repeated || part.ID == "" {
+				byID[part.ID] = len(calls)
+				calls = append(calls, wire.ToolCall{Name: part.Name, Status: string(core.StatusUnset), Arguments: contentOf(part)})
+			}
+		}
+	}
+	if withResults && calls != nil && last != nil {
+		for part := range conversation.Input(last).Parts(conversation.ToolResult) {
+			if at, asked := byID[part.ID]; asked && part.ID != "" {
+				calls[at].Result = contentOf(part)
+			}
+		}
+	}
+	return calls
+}
