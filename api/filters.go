@@ -18,9 +18,9 @@ var (
 		return p
 	}()
 
-	paramMinDuration = Count("min_duration_ms", "The least duration. What has not ended has none.")
+	paramMinDuration = Count("min_duration_ms", "The least duration. A row without one is left out.")
 	paramMaxDuration = Count("max_duration_ms", "The greatest duration.")
-	paramMinCost     = Number("min_cost", "The least cost in USD. What is not priced has none.")
+	paramMinCost     = Number("min_cost", "The least cost in USD. A row without a price is left out.")
 	paramMaxCost     = Number("max_cost", "The greatest cost in USD.")
 	paramMinTokens   = Count("min_tokens", "The least input and output tokens, together.")
 

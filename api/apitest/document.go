@@ -41,7 +41,7 @@ func conforms(request *http.Request, reply *Reply) error {
 	}
 	route, _, unrouted := router.FindRoute(request)
 	if unrouted != nil || !strings.HasPrefix(route.Path, "/v1/api/") || reply.Header.Get("Content-Type") != mediaJSON {
-		return nil //nolint:nilerr // there is nothing to check against
+		return nil // there is nothing to check against
 	}
 	response := route.Operation.Responses.Status(reply.Status)
 	if response == nil {

@@ -67,6 +67,7 @@ var matchClaims = []claim{
 			"Leeds depot":              {3, match.Output, conversation.Tool},
 			"colis":                    {1, match.Input, conversation.User},
 			"never promise":            {2, match.Input, conversation.System},
+			"refund":                   {4, match.Output, conversation.Assistant},
 			"support":                  {1, match.Name, ""},
 			"colis look":               {2, match.Output, conversation.Assistant},
 		} {

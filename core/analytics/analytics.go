@@ -4,6 +4,7 @@ package analytics
 import (
 	"cmp"
 	"iter"
+	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -123,7 +124,7 @@ func sum(tallies []core.Tally) (total core.Tally) {
 			values.Min, values.Max = min(values.Min, t.Values.Min), max(values.Max, t.Values.Max)
 		}
 		values.Count += t.Values.Count
-		values.Sum += t.Values.Sum
+		values.Sum = min(max(values.Sum+t.Values.Sum, -math.MaxFloat64), math.MaxFloat64) // as within one tally
 	}
 	total.Cost = cost.Dollars()
 	return total

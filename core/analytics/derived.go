@@ -42,8 +42,8 @@ var derivedMetrics = func() map[string]derivedMetric {
 }()
 
 const (
-	totalInputTokens  = "mcpd.model.total_input_tokens"  //nolint:gosec // a metric's name
-	totalOutputTokens = "mcpd.model.total_output_tokens" //nolint:gosec // a metric's name
+	totalInputTokens  = "mcpd.model.total_input_tokens"
+	totalOutputTokens = "mcpd.model.total_output_tokens"
 )
 
 // DerivedLabels are the labels of every derived metric.

@@ -85,35 +85,70 @@ type Finder struct {
 	searcher   *core.Searcher
 	matcher    *words.Matcher
 	tokenizer  words.Tokenizer
-	quoted     map[core.Digest]bool
+	// quoted remembers which parts hold the words verbatim, and setAside which are instructions.
+	quoted, setAside map[core.Digest]bool
 }
 
 // NewFinder returns a Finder. indexLimit is core.Traits.IndexLimit.
 func NewFinder(query *words.Query, indexLimit int) *Finder {
 	return &Finder{
 		query: query, indexLimit: indexLimit, searcher: core.NewSearcher(query, indexLimit),
-		matcher: query.Matcher(), quoted: map[core.Digest]bool{},
+		matcher: query.Matcher(), quoted: map[core.Digest]bool{}, setAside: map[core.Digest]bool{},
 	}
 }
 
 // First returns the place where the words were first said, and every span that holds them all.
 // A step that says them together beats one in which they are scattered. The Match is nil if no span does.
 func (f *Finder) First(spans []core.Span) (*Match, []core.SpanID) {
-	var best sighting
-	var matching []core.SpanID
+	var matching []*core.Span
+	var ids []core.SpanID
 	for i := range spans {
-		if !f.searcher.MatchesSpan(&spans[i]) {
-			continue
+		if f.searcher.MatchesSpan(&spans[i]) {
+			matching, ids = append(matching, &spans[i]), append(ids, spans[i].SpanID)
 		}
-		if seen := f.sight(&spans[i]); matching == nil || seen.compare(best) < 0 {
-			best = seen
-		}
-		matching = append(matching, spans[i].SpanID)
 	}
 	if matching == nil {
 		return nil, nil
 	}
-	return f.describe(best), matching
+	clear(f.setAside)
+	seen := f.best(matching)
+	first := f.describe(seen)
+	// Instructions come before everything and are the same in every run, so they tell a reader little.
+	// They are the answer only if nobody says the words as closely.
+	for found, tries := first, 0; found.isInstruction() && tries < mostInstructions; tries++ {
+		for _, part := range f.searchable(seen.span.Input) {
+			f.setAside[part.Digest] = true
+		}
+		next := f.best(matching)
+		if next.closeness > seen.closeness || next == seen {
+			break
+		}
+		if seen, found = next, f.describe(next); !found.isInstruction() {
+			return found, ids
+		}
+	}
+	return first, ids
+}
+
+// mostInstructions bounds how many different system prompts First looks past.
+const mostInstructions = 4
+
+// isInstruction is true of a system prompt, and of what lies beside the messages, such as tools' definitions.
+func (m *Match) isInstruction() bool {
+	return m.Field == Input && (m.Role == conversation.System || m.Message == nil)
+}
+
+func (f *Finder) best(matching []*core.Span) (best sighting) {
+	for i, span := range matching {
+		if seen := f.sight(span); i == 0 || seen.compare(best) < 0 {
+			best = seen
+		}
+	}
+	return best
+}
+
+func (f *Finder) searchable(payload core.Payload) []*core.Part {
+	return (&core.Span{Input: payload}).AppendSearchable(nil, f.indexLimit)
 }
 
 // sight takes a span that matches.
@@ -136,9 +171,9 @@ func (f *Finder) sight(span *core.Span) sighting {
 // weigh returns the words that a payload holds, and how close they come.
 func (f *Finder) weigh(payload core.Payload) (found words.Set, best closeness) {
 	best = scattered
-	for _, part := range (&core.Span{Input: payload}).AppendSearchable(nil, f.indexLimit) {
+	for _, part := range f.searchable(payload) {
 		inPart := f.searcher.InPart(part)
-		if found.Add(inPart); f.matcher.Complete(inPart) {
+		if found.Add(inPart); f.matcher.Complete(inPart) && !f.setAside[part.Digest] {
 			if best = min(best, oneMessage); f.holdsQuote(part) {
 				best = verbatim
 			}
@@ -179,7 +214,8 @@ func (f *Finder) describe(seen sighting) *Match {
 // inSide also notes on m which message the passage is from.
 func (f *Finder) inSide(m *Match, side conversation.Side, whole core.Payload) (best passage) {
 	for i, message := range side.Messages {
-		if found := f.locate(f.prose(message.Parts...)); found.beats(best) {
+		found := f.locate(f.prose(message.Parts...))
+		if found.beats(best) || m.Role == conversation.System && message.Role != m.Role && !best.beats(found) {
 			best, m.Message, m.Role = found, &i, message.Role
 		}
 	}

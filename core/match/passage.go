@@ -60,16 +60,22 @@ func (p passage) beats(other passage) bool {
 	return p.held > other.held || p.verbatim && !other.verbatim
 }
 
+// mostHits bounds the memory that a huge text takes. Past it, only a word's first hit is kept.
+const mostHits = 1 << 16
+
 func (f *Finder) locate(text string) passage {
-	p, counts := passage{text: text}, make([]int, len(f.query.Words))
+	p, seen := passage{text: text}, make([]bool, len(f.query.Words))
 	f.matcher.Hits(text, func(hit words.Hit) {
-		if p.hits = append(p.hits, hit); counts[hit.Word] == 0 {
-			counts[hit.Word], p.held = 1, p.held+1
+		if len(p.hits) < mostHits || !seen[hit.Word] {
+			p.hits = append(p.hits, hit)
+		}
+		if !seen[hit.Word] {
+			seen[hit.Word], p.held = true, p.held+1
 		}
 	})
 	slices.SortStableFunc(p.hits, func(a, b words.Hit) int { return cmp.Compare(a.Start, b.Start) })
-	if p.held < len(counts) || len(counts) < shortestQuote || !p.findQuote(len(counts)) {
-		p.findThickest(len(counts))
+	if p.held < len(seen) || len(seen) < shortestQuote || !p.findQuote(len(seen)) {
+		p.findThickest(len(seen))
 	}
 	return p
 }
@@ -121,7 +127,7 @@ func (p passage) snippet() (string, []Range) {
 		from += space
 	}
 	if space := strings.LastIndexAny(p.text[end:to], " \n"); to < len(p.text) && space >= 0 {
-		to = end + space
+		to = end + space + 1
 	}
 	var line line
 	if from > 0 {

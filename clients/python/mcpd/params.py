@@ -65,11 +65,11 @@ class GetCostParams(TypedDict, total=False):
     scorer_id: str | None
     """A scorer that has scored the run, as with `has_score`."""
     min_duration_ms: int | None
-    """The least duration. What has not ended has none."""
+    """The least duration. A row without one is left out."""
     max_duration_ms: int | None
     """The greatest duration."""
     min_cost: float | None
-    """The least cost in USD. What is not priced has none."""
+    """The least cost in USD. A row without a price is left out."""
     max_cost: float | None
     """The greatest cost in USD."""
     min_tokens: int | None
@@ -169,11 +169,11 @@ class GetSummaryParams(TypedDict, total=False):
     scorer_id: str | None
     """A scorer that has scored the run, as with `has_score`."""
     min_duration_ms: int | None
-    """The least duration. What has not ended has none."""
+    """The least duration. A row without one is left out."""
     max_duration_ms: int | None
     """The greatest duration."""
     min_cost: float | None
-    """The least cost in USD. What is not priced has none."""
+    """The least cost in USD. A row without a price is left out."""
     max_cost: float | None
     """The greatest cost in USD."""
     min_tokens: int | None
@@ -281,11 +281,11 @@ class PollDeltasParams(TypedDict, total=False):
     scorer_id: str | None
     """A scorer that has scored the run, as with `has_score`. For traces."""
     min_duration_ms: int | None
-    """The least duration. What has not ended has none. For traces and spans."""
+    """The least duration. A row without one is left out. For traces and spans."""
     max_duration_ms: int | None
     """The greatest duration. For traces and spans."""
     min_cost: float | None
-    """The least cost in USD. What is not priced has none. For traces and spans."""
+    """The least cost in USD. A row without a price is left out. For traces and spans."""
     max_cost: float | None
     """The greatest cost in USD. For traces and spans."""
     min_tokens: int | None
@@ -397,11 +397,11 @@ class ExportParams(TypedDict, total=False):
     scorer_id: str | None
     """A scorer that has scored the run, as with `has_score`. For traces and scores."""
     min_duration_ms: int | None
-    """The least duration. What has not ended has none. For traces and spans."""
+    """The least duration. A row without one is left out. For traces and spans."""
     max_duration_ms: int | None
     """The greatest duration. For traces and spans."""
     min_cost: float | None
-    """The least cost in USD. What is not priced has none. For traces and spans."""
+    """The least cost in USD. A row without a price is left out. For traces and spans."""
     max_cost: float | None
     """The greatest cost in USD. For traces and spans."""
     min_tokens: int | None
@@ -552,11 +552,11 @@ class GetHistogramParams(TypedDict, total=False):
     scorer_id: str | None
     """A scorer that has scored the run, as with `has_score`. For traces."""
     min_duration_ms: int | None
-    """The least duration. What has not ended has none. For traces and spans."""
+    """The least duration. A row without one is left out. For traces and spans."""
     max_duration_ms: int | None
     """The greatest duration. For traces and spans."""
     min_cost: float | None
-    """The least cost in USD. What is not priced has none. For traces and spans."""
+    """The least cost in USD. A row without a price is left out. For traces and spans."""
     max_cost: float | None
     """The greatest cost in USD. For traces and spans."""
     min_tokens: int | None
@@ -759,11 +759,11 @@ class ListSpansParams(TypedDict, total=False):
     entity_name: str | None
     """The step's agent, tool or workflow."""
     min_duration_ms: int | None
-    """The least duration. What has not ended has none."""
+    """The least duration. A row without one is left out."""
     max_duration_ms: int | None
     """The greatest duration."""
     min_cost: float | None
-    """The least cost in USD. What is not priced has none."""
+    """The least cost in USD. A row without a price is left out."""
     max_cost: float | None
     """The greatest cost in USD."""
     sort: Literal["start_time", "duration", "cost"] | None
@@ -839,11 +839,11 @@ class ListTracesParams(TypedDict, total=False):
     scorer_id: str | None
     """A scorer that has scored the run, as with `has_score`."""
     min_duration_ms: int | None
-    """The least duration. What has not ended has none."""
+    """The least duration. A row without one is left out."""
     max_duration_ms: int | None
     """The greatest duration."""
     min_cost: float | None
-    """The least cost in USD. What is not priced has none."""
+    """The least cost in USD. A row without a price is left out."""
     max_cost: float | None
     """The greatest cost in USD."""
     min_tokens: int | None
