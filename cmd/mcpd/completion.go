@@ -38,20 +38,20 @@ func (c *completionCommand) Run() error {
 func (c *commands) completeIfAsked() kong.Option {
 	return kong.PostBuild(func(parser *kong.Kong) error {
 		if os.Getenv("COMP_LINE") != "" {
-			kongplete.Complete(parser, kongplete.WithPredictor("filter", complete.PredictFunc(c.predictFilter)))
+			predictors := map[string]complete.Predictor{}
+			for _, f := range []*filterFlags{&c.Find.filterFlags, &c.Tail.filterFlags, &c.Export.filterFlags} {
+				predictors[f.routeID] = f
+			}
+			kongplete.Complete(parser, kongplete.WithPredictors(predictors))
 		}
 		return nil
 	})
 }
 
-func (c *commands) predictFilter(args complete.Args) []string {
-	params := c.Find.params
-	if slices.Contains(args.All, "tail") {
-		params = c.Tail.params
-	} else if slices.Contains(args.All, "export") {
-		params = c.Export.params
-	}
-	for _, p := range slices.Concat(params, c.Find.params) {
+// Predict implements complete.Predictor. Where a route leaves a filter's values open, because they
+// depend on its signal, the run list's are offered.
+func (f *filterFlags) Predict(args complete.Args) []string {
+	for _, p := range slices.Concat(f.params, api.QueryParameters("listTraces")) {
 		switch {
 		case "--"+flagName(p.Name) != args.LastCompleted:
 		case p.Choices != nil:

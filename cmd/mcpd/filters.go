@@ -18,7 +18,8 @@ import (
 // API. The server checks their values.
 type filterFlags struct {
 	kong.Plugins
-	params []api.QueryParameter
+	routeID string
+	params  []api.QueryParameter
 }
 
 // declareFilters must run before kong reads the commands.
@@ -32,7 +33,7 @@ func (c *commands) declareFilters() *commands {
 var quotedName = regexp.MustCompile("`([a-z]+(?:_[a-z]+)+)`")
 
 func (f *filterFlags) declare(routeID string, except ...string) {
-	f.params = api.QueryParameters(routeID, append(except, "project", "q")...)
+	f.routeID, f.params = routeID, api.QueryParameters(routeID, append(except, "project", "q")...)
 	fields := make([]reflect.StructField, len(f.params))
 	for i, p := range f.params {
 		kind, placeholder := reflect.TypeFor[filterValues](), "VALUE"
@@ -51,8 +52,8 @@ func (f *filterFlags) declare(routeID string, except ...string) {
 		}
 		// No filter reads a variable: one left in the environment would narrow every answer unseen.
 		fields[i] = reflect.StructField{Name: fmt.Sprint("F", i), Type: kind, Tag: reflect.StructTag(fmt.Sprintf(
-			`name:%q help:%q placeholder:%q env:"-" group:"Filters" predictor:"filter"`,
-			flagName(p.Name), strings.ReplaceAll(help, "`", ""), placeholder))}
+			`name:%q help:%q placeholder:%q env:"-" group:"Filters" predictor:%q`,
+			flagName(p.Name), strings.ReplaceAll(help, "`", ""), placeholder, routeID))}
 	}
 	f.Plugins = kong.Plugins{reflect.New(reflect.StructOf(fields)).Interface()}
 }
