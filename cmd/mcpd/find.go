@@ -59,7 +59,7 @@ func (c *findCommand) Run(ctx context.Context) (err error) {
 		}
 		if printed += uint(len(rows)); printed == c.Limit {
 			if page.Page.HasMore || len(rows) < len(page.Traces) {
-				fmt.Fprintf(os.Stderr, "More than %d runs match: --limit 0 prints them all.\n", printed)
+				fmt.Fprintln(os.Stderr, "More runs match: raise --limit, or set it to 0 for all.")
 			}
 			break
 		}

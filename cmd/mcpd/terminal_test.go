@@ -90,7 +90,7 @@ First said in
 		require.Equal(t, 230, lines(t, "find", "--json", "-n", "230"))
 		require.Equal(t, 251, lines(t, "find", "--json", "-n", "0", "--has-feedback=false", "--from", "36500d"))
 		require.Equal(t, 1, lines(t, "find", "--json", "--tags", "vip", "--tags", "eu"))
-		require.Contains(t, server.Run("find").Stderr, "More than 20 runs match")
+		require.Contains(t, server.Run("find").Stderr, "More runs match")
 	})
 
 	t.Run("no filter comes from the environment", func(t *testing.T) {
