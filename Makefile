@@ -1,4 +1,4 @@
-.PHONY: run build test soak lint generate bench page page-test page-bench
+.PHONY: run build test soak lint generate bench page page-test page-bench dist test-dist
 
 # Serve ./mcpd-data on localhost:4317 and :4318.
 run: build
@@ -18,8 +18,9 @@ soak:
 
 lint:
 	golangci-lint run ./...
+	cd clients/python && ruff check . && ruff format --check . && mypy
 
-# Rebuild what is committed in built form: the bundled plugins and the page.
+# Rebuild what is committed in built form: the bundled plugins, the page and the clients' types.
 generate:
 	go generate ./...
 	$(MAKE) page
@@ -43,3 +44,11 @@ page-test: $(npm_installed) build
 
 page-bench: $(npm_installed) build
 	cd api/ui && npm run bench
+
+# Archives for each of TARGETS, the npm tarball, the wheel and their checksums, in dist/.
+dist:
+	deploy/dist.sh $(TARGETS)
+
+# Install what dist built into empty folders, and use it there.
+test-dist: dist
+	go test -count=1 -timeout=30m -tags dist ./deploy

@@ -121,7 +121,9 @@ class Params(Module):
         lines = [f"class {name}(TypedDict, total=False):"]
         for field, shape in fields.items():
             hint = self.hint(shape)
-            lines.append(f"    {identifier(field)}: " + (f"Required[{hint}]" if field in required else f"{hint} | None"))
+            lines.append(
+                f"    {identifier(field)}: " + (f"Required[{hint}]" if field in required else f"{hint} | None")
+            )
             lines += docstring(shape.get("description"), 4)
         self.classes[name] = lines
 
@@ -153,7 +155,12 @@ def methods(verb: str, path: str, operation: Json) -> Iterator[str]:
         signature.append(f"**params: Unpack[p.{class_name}]")
 
     def method(name: str, result: str, summary: str, statement: str) -> list[str]:
-        return ["", f"    def {name}({', '.join(signature)}) -> {result}:", *docstring(summary, 8), f"        {statement}"]
+        return [
+            "",
+            f"    def {name}({', '.join(signature)}) -> {result}:",
+            *docstring(summary, 8),
+            f"        {statement}",
+        ]
 
     content = operation["responses"]["200"]["content"]
     if JSON not in content:

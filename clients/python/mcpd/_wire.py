@@ -28,6 +28,8 @@ def wire_name(name: str) -> str:
 
 
 def segment(value: str) -> str:
+    if not value:
+        raise ValueError("an id is empty")  # and the path would be another route's
     return quote(value, safe="")
 
 
