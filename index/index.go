@@ -43,7 +43,7 @@ func Open(dir string, log hclog.Logger) (*Index, error) {
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		if number, err := strconv.Atoi(entry.Name()); err == nil {
-			s, err := openSlice(path)
+			s, err := reopenSlice(path)
 			if err == nil {
 				x.slices[number] = s
 				continue
@@ -163,7 +163,7 @@ func (x *Index) Replace(number int, scratch *Index, mark int64, catchUp func(*Bu
 	if old := x.slices[number]; old != nil {
 		delete(x.slices, number)
 		// Renamed first, so that a crash cannot leave half a slice.
-		if err := errors.Join(old.bleve.Close(), os.Rename(x.path(number), filepath.Join(scratch.dir, "old"))); err != nil {
+		if err := errors.Join(old.close(), os.Rename(x.path(number), filepath.Join(scratch.dir, "old"))); err != nil {
 			return err
 		}
 	}
@@ -190,7 +190,7 @@ func (x *Index) Close() error {
 
 func (x *Index) closeSlices() (err error) {
 	for _, s := range x.slices {
-		err = errors.Join(err, s.bleve.Close())
+		err = errors.Join(err, s.close())
 	}
 	return err
 }

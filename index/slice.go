@@ -6,11 +6,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
-	"io"
-	"os"
-	"path/filepath"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -23,9 +18,28 @@ var markKey = []byte("mark")
 // analysis is Bleve's pool of analysers, which our documents give nothing to do.
 var analysis = sync.OnceValue(func() *bleve.AnalysisQueue { return bleve.NewAnalysisQueue(1) })
 
+// faults has the channel of each open slice by its path. Bleve reports trouble in its background
+// work only to a callback that it finds by name, and would leave a batch waiting for ever.
+var faults sync.Map
+
+const faultCallback = "mcpd"
+
+func init() {
+	scorch.RegistryAsyncErrorCallbacks[faultCallback] = func(err error, path string) {
+		if fault, open := faults.Load(path); open {
+			select {
+			case fault.(chan error) <- err:
+			default:
+			}
+		}
+	}
+}
+
 // slice is one Bleve index.
 type slice struct {
+	dir   string
 	bleve bleve.Index
+	fault chan error
 	pages atomic.Pointer[pageList]
 }
 
@@ -35,61 +49,28 @@ type pageList struct {
 	pages    []page
 }
 
-func openSlice(dir string) (s *slice, err error) {
-	// A damaged file can make Bleve or Bolt read past the end of its mapping.
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if fault := recover(); fault != nil {
-			s, err = nil, fmt.Errorf("damaged files: %v", fault)
-		}
-	}()
-	if err := dropDamagedSegments(dir); err != nil {
-		return nil, err
-	}
+func openSlice(dir string) (*slice, error) {
 	index, err := scorch.NewScorch(scorch.Name, map[string]any{
-		"path":         dir,
-		"bolt_timeout": "5s",
+		"path":                   dir,
+		"asyncErrorCallbackName": faultCallback,
 		// Merging costs as much as building. A full buffer's segment is left alone, and only the
 		// small ones that restarts and late arrivals leave are merged.
 		"scorchMergePlanOptions": map[string]any{"FloorSegmentFileSize": 128 << 10, "MaxSegmentFileSize": 2 << 20},
 	}, analysis())
-	if err == nil {
-		err = index.Open()
-	}
 	if err != nil {
 		return nil, err
 	}
-	return &slice{bleve: index}, nil
+	s := &slice{dir: dir, bleve: index, fault: make(chan error, 1)}
+	if err := index.Open(); err != nil {
+		return nil, err
+	}
+	faults.Store(dir, s.fault)
+	return s, nil
 }
 
-// dropDamagedSegments removes the segments that fail their checksum, which Bleve writes and never
-// checks. Bleve then opens without the snapshot that needs them, and so without its mark.
-func dropDamagedSegments(dir string) error {
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil
-	}
-	for _, entry := range entries {
-		if path := filepath.Join(dir, entry.Name()); filepath.Ext(path) == ".zap" && !isIntact(path) {
-			err = errors.Join(err, os.Remove(path))
-		}
-	}
-	return err
-}
-
-func isIntact(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
-	if err != nil {
-		return false
-	}
-	sum, stored := crc32.NewIEEE(), uint32(0)
-	_, err = io.CopyN(sum, file, info.Size()-crc32.Size)
-	return err == nil && binary.Read(file, binary.BigEndian, &stored) == nil && stored == sum.Sum32()
+func (s *slice) close() error {
+	faults.Delete(s.dir)
+	return s.bleve.Close()
 }
 
 func (s *slice) mark() (int64, error) {
@@ -110,7 +91,14 @@ func (s *slice) write(pages map[page]*table, mark int64) error {
 		batch.Update(&document{id: fmt.Sprint(flush, p), page: p, table: t})
 	}
 	batch.SetInternal(markKey, binary.AppendVarint(nil, mark))
-	return s.bleve.Batch(batch)
+	written := make(chan error, 1)
+	go func() { written <- s.bleve.Batch(batch) }()
+	select {
+	case err := <-written:
+		return err
+	case err := <-s.fault:
+		return err
+	}
 }
 
 // sliceReader reads one snapshot of a slice.
