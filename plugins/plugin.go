@@ -187,7 +187,9 @@ func (p *Plugin) Has(ability string) bool { return slices.Contains(p.Abilities, 
 func (p *Plugin) Call(ctx context.Context, ability string, request, reply wire.Record) error {
 	in, err := p.pool.acquire(ctx)
 	if err != nil {
-		p.counters.fail(err.Error())
+		if ctx.Err() == nil { // a caller who left is no fault of the plugin's
+			p.counters.fail(err.Error())
+		}
 		return core.Errorf(core.ErrUnavailable, "the plugin %s cannot be run: %v", p.Name, err)
 	}
 	defer p.pool.release(in)
