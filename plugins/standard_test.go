@@ -89,6 +89,7 @@ var standardSamples = map[string][]string{
 		"password=«password:hunter2»", "DB_PASSWORD=«password:swordfish» ./run", "Password: «password:swordfish»\nNext", "**Password:** «password:Tr0ub4dor&3»",
 		`password = "«password:correct horse»"`, "Server=db;Pwd=«password:abc»;Port=1", "my password is «password:hunter2», thanks", "--password «password:s3cret» -v",
 		"<password>«password:abc»</password>", "?password=«password:a1b»&access_token=«access-token:c2d»&x=1", "User(password='«password:abc»')",
+		"password=xxx&" + strings.Repeat("password=«password:a&1»;", 12),
 		"my password is wrong", "Reset your password: open the settings", "password: str", `password = input("Password: ")`, "self.password = password",
 		"if password == other:", "connect(password=given, port=1)", "password = form.password.data", "password: ********", "password=${PASSWORD}",
 		"the password is case-sensitive", `print("Password: " + name + "!")`, `getpass("Passphrase: ").encode('utf-8')`,

@@ -28,8 +28,10 @@ type automaton struct {
 	rowOf  map[string]int32
 
 	memory, mostMemory int
-	visited            []bool
-	pending            []uint32
+	// resets tells whether a row that was kept aside still stands for its state.
+	resets  int
+	visited []bool
+	pending []uint32
 }
 
 // Row 0 is unused. The next rows are the states without threads, in the order of the kinds.
@@ -47,6 +49,7 @@ func newAutomaton(m *machine, mostMemory int) *automaton {
 
 func (a *automaton) reset() {
 	a.table, a.states, a.rowOf, a.memory = make([]int32, a.width), make([]state, 1), map[string]int32{}, 0
+	a.resets++
 	for previous := range kinds {
 		a.entryFor(state{previous: previous})
 	}
@@ -100,37 +103,6 @@ func (a *automaton) step(row, column int32) int32 {
 	return entry
 }
 
-// run takes the known, uneventful steps from i on, and returns where they end.
-func (a *automaton) run(row int32, text string, i int) (int32, int) {
-	table, columns := a.table, &a.byteColumn
-	for ; i < len(text); i++ {
-		next := table[row+columns[text[i]]]
-		if next <= 0 {
-			break
-		}
-		row = next
-	}
-	return row, i
-}
-
-// appendPresent appends the programs that match in text, each once.
-func (a *automaton) appendPresent(present []int, text string) []int {
-	for row, i := startRow*a.width, 0; i <= len(text); {
-		row, i = a.run(row, text, i)
-		column, size := a.columnAt(text, i)
-		if row, i = a.step(row, column), i+size; row > 0 {
-			continue
-		}
-		row = -row
-		for _, program := range a.states[row/a.width].matched {
-			if !slices.Contains(present, program) {
-				present = append(present, program)
-			}
-		}
-	}
-	return present
-}
-
 // stretches yields the stretches of text that hold matches, each from one point where no attempt
 // is under way to the next.
 func (a *automaton) stretches(text string) iter.Seq[Match] {
@@ -155,7 +127,8 @@ func (a *automaton) stretches(text string) iter.Seq[Match] {
 	}
 }
 
-// runNotingRests is run, and moves rest up to the last point where no attempt was under way.
+// runNotingRests takes the known, uneventful steps from i on, and moves rest up to the last point
+// where no attempt was under way.
 func (a *automaton) runNotingRests(row int32, text string, i, rest int) (_ int32, _, _ int) {
 	table, columns, idle := a.table, &a.byteColumn, idleRows*a.width
 	for i < len(text) {

@@ -26,6 +26,8 @@ type machine struct {
 	// The characters from firsts[i] up to firsts[i+1] belong in columns[i].
 	firsts  []rune
 	columns []int32
+	// basicPlane, if it was made, has the column of every character up to U+FFFF.
+	basicPlane []int32
 	// samples has one character of each column.
 	samples []rune
 }
@@ -84,6 +86,19 @@ func (m *machine) sortCharacters() {
 	copy(m.byteColumn[:], m.columns[:utf8.RuneSelf])
 }
 
+// tabulate spends a quarter of a megabyte on reading other scripts nearly as fast as ASCII.
+func (m *machine) tabulate() *machine {
+	m.basicPlane = make([]int32, 1<<16)
+	at := 0
+	for r := range m.basicPlane {
+		if at+1 < len(m.firsts) && int(m.firsts[at+1]) == r {
+			at++
+		}
+		m.basicPlane[r] = m.columns[at]
+	}
+	return m
+}
+
 // characterTests returns one of each different instruction that takes a character.
 func (m *machine) characterTests() (tests []*syntax.Inst) {
 	seen := map[string]bool{}
@@ -120,6 +135,9 @@ func (m *machine) columnAt(text string, i int) (column int32, size int) {
 		return m.byteColumn[text[i]], 1
 	}
 	r, size := utf8.DecodeRuneInString(text[i:])
+	if int(r) < len(m.basicPlane) {
+		return m.basicPlane[r], size
+	}
 	at, exact := slices.BinarySearch(m.firsts[utf8.RuneSelf:], r)
 	if !exact {
 		at--

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"regexp"
 	"regexp/syntax"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -43,7 +44,10 @@ func Compile(expression, group string) (*Pattern, error) {
 	if matchesNothing(p.program) {
 		return nil, errors.New("it can match an empty text")
 	}
-	whole := "(" + tree.String() + ")"
+	if strings.Contains(expression, `\Q`) { // left open, it would quote the bracket that is added here
+		expression = tree.String()
+	}
+	whole := "(" + expression + ")"
 	if p.atStart, err = regexp.Compile(whole); err != nil {
 		return nil, err
 	}
@@ -101,7 +105,7 @@ func NewSet(patterns []*Pattern) *Set {
 	for i, p := range patterns {
 		programs[i] = p.program
 	}
-	return &Set{patterns: patterns, machine: newMachine(programs...)}
+	return &Set{patterns: patterns, machine: newMachine(programs...).tabulate()}
 }
 
 // What an automaton may remember before it starts afresh.
@@ -112,22 +116,18 @@ const (
 
 // Scanner searches for a Set's patterns, and gets faster as it is used. It serves one caller at a time.
 type Scanner struct {
-	set     *Set
-	all     *automaton
-	each    []*automaton
-	present []int
+	set  *Set
+	all  survey
+	each []*automaton
 }
 
 // NewScanner returns a Scanner that has learnt nothing yet.
 func (s *Set) NewScanner() *Scanner {
-	return &Scanner{set: s, all: newAutomaton(s.machine, setMemory), each: make([]*automaton, len(s.patterns))}
+	return &Scanner{set: s, all: survey{automaton: newAutomaton(s.machine, setMemory)}, each: make([]*automaton, len(s.patterns))}
 }
 
 // Present returns the numbers of the patterns that match somewhere in text. The slice is reused.
-func (s *Scanner) Present(text string) []int {
-	s.present = s.all.appendPresent(s.present[:0], text)
-	return s.present
-}
+func (s *Scanner) Present(text string) []int { return s.all.of(text) }
 
 // Matches returns the successive matches of one pattern, as regexp's FindAll functions would.
 func (s *Scanner) Matches(number int, text string) (matches []Match) {

@@ -29,6 +29,10 @@ func randomExpression(rng *rand.Rand, depth int) string {
 func randomText(rng *rand.Rand) string {
 	pieces := []string{"a", "a", "b", "k", "K", "\u212a", "é", "É", "中", " ", " ", "\n", "7", "-", "\xff"}
 	var text strings.Builder
+	if rng.IntN(3) == 0 { // long enough to be read in halves, with little to match but near the middle
+		padding := strings.Repeat(pieces[rng.IntN(len(pieces))], halvingFrom)
+		return padding + randomText(rng) + padding + padding[:rng.IntN(4*warmUp)]
+	}
 	for range rng.IntN(30) {
 		text.WriteString(pieces[rng.IntN(len(pieces))])
 	}
@@ -50,7 +54,7 @@ func requireSameAsRegexp(t *testing.T, scanner *Scanner, references []*regexp.Re
 
 func TestMatchesAreExactlyRegexps(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	for round := range 150 {
+	for round := range 100 {
 		var list []*Pattern
 		var references []*regexp.Regexp
 		for len(list) < 4 {
@@ -66,8 +70,28 @@ func TestMatchesAreExactlyRegexps(t *testing.T) {
 				scanner.each[i] = newAutomaton(p.machine, 1000)
 			}
 		}
-		for range 40 {
+		for range 25 {
 			requireSameAsRegexp(t, scanner, references, randomText(rng))
+		}
+	}
+}
+
+func TestAMatchIsFoundWhereverItLiesInATextReadInHalves(t *testing.T) {
+	expressions := []string{`<[^>]{50,}>`, `\bab`, `(?m)^b`, `é$`}
+	var list []*Pattern
+	var references []*regexp.Regexp
+	for _, expression := range expressions {
+		p, err := Compile(expression, "")
+		require.NoError(t, err)
+		list, references = append(list, p), append(references, regexp.MustCompile(expression))
+	}
+	for _, memory := range []int{setMemory, 3000} {
+		scanner := NewSet(list).NewScanner()
+		scanner.all.mostMemory = memory
+		for _, piece := range []string{"<" + strings.Repeat("é", 60) + ">", "cab", " ab", "\nb", "\x80\x80"} {
+			for at := range halvingFrom {
+				requireSameAsRegexp(t, scanner, references, strings.Repeat("x", at)+piece+strings.Repeat("x", halvingFrom-at))
+			}
 		}
 	}
 }

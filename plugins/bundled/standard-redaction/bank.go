@@ -44,22 +44,22 @@ const (
 
 // issuers has ranges of the first four digits, with the lengths of the cards in each.
 var issuers = []struct {
-	from, to string
+	from, to int
 	lengths  []int
 }{
-	{"2200", "2204", []int{16}},             // Mir
-	{"2221", "2720", []int{16}},             // Mastercard
-	{"3000", "3059", []int{14, 16}},         // Diners Club
-	{"3400", "3499", []int{15}},             // American Express
-	{"3528", "3589", []int{16}},             // JCB
-	{"3600", "3699", []int{14, 16}},         // Diners Club
-	{"3700", "3799", []int{15}},             // American Express
-	{"3800", "3999", []int{14, 16}},         // Diners Club
-	{"4000", "4999", []int{13, 16, 19}},     // Visa
-	{"5000", "5899", []int{16}},             // Maestro, Mastercard, RuPay
-	{"6000", "6099", []int{16}},             // Discover, RuPay
-	{"6200", "6599", []int{16, 17, 18, 19}}, // UnionPay, Maestro, Discover
-	{"6759", "6763", []int{16, 18, 19}},     // Maestro
+	{2200, 2204, []int{16}},             // Mir
+	{2221, 2720, []int{16}},             // Mastercard
+	{3000, 3059, []int{14, 16}},         // Diners Club
+	{3400, 3499, []int{15}},             // American Express
+	{3528, 3589, []int{16}},             // JCB
+	{3600, 3699, []int{14, 16}},         // Diners Club
+	{3700, 3799, []int{15}},             // American Express
+	{3800, 3999, []int{14, 16}},         // Diners Club
+	{4000, 4999, []int{13, 16, 19}},     // Visa
+	{5000, 5899, []int{16}},             // Maestro, Mastercard, RuPay
+	{6000, 6099, []int{16}},             // Discover, RuPay
+	{6200, 6599, []int{16, 17, 18, 19}}, // UnionPay, Maestro, Discover
+	{6759, 6763, []int{16, 18, 19}},     // Maestro
 }
 
 // findCards tries each row of whole groups, since a year or an expiry date may stand next to a card.
@@ -68,14 +68,17 @@ func findCards(hit sdk.Hit) (cards []sdk.Range) {
 	if startsWithAny(hit.After, digits+letters) {
 		groups = groups[:len(groups)-1]
 	}
+	var number []byte
 	for first, opening := range groups {
-		number := ""
+		lengths := cardLengths(hit.Text[opening.Start:opening.End])
+		number = number[:0]
 		for _, group := range groups[first:min(len(groups), first+5)] {
-			number += hit.Text[group.Start:group.End]
-			grouped := group != opening && opening.End-opening.Start == 4
+			if number = append(number, hit.Text[group.Start:group.End]...); !slices.Contains(lengths, len(number)) || !passesLuhn(number) {
+				continue
+			}
 			// Barcodes and database ids have the rarer lengths, so those need a further sign.
-			usual := len(number) >= 14 && len(number) <= 16
-			if isCard(number) && (usual || grouped || mentions(hit.Before, "card", "visa", "carte", "卡")) {
+			usual, grouped := len(number) >= 14 && len(number) <= 16, group != opening && opening.End-opening.Start == 4
+			if usual || grouped || mentions(hit.Before, "card", "visa", "carte", "卡") {
 				cards = append(cards, sdk.Range{Start: opening.Start, End: group.End})
 			}
 		}
@@ -83,18 +86,23 @@ func findCards(hit sdk.Hit) (cards []sdk.Range) {
 	return cards
 }
 
-func isCard(number string) bool {
-	for _, issuer := range issuers {
-		if slices.Contains(issuer.lengths, len(number)) && number[:4] >= issuer.from && number[:4] <= issuer.to {
-			return passesLuhn(number)
+// cardLengths returns the lengths of the cards that begin with these digits.
+func cardLengths(opening string) []int {
+	if len(opening) < 4 {
+		return nil
+	}
+	first, _ := strconv.Atoi(opening[:4])
+	for i := range issuers {
+		if first >= issuers[i].from && first <= issuers[i].to {
+			return issuers[i].lengths
 		}
 	}
-	return false
+	return nil
 }
 
-func passesLuhn(number string) bool {
+func passesLuhn(number []byte) bool {
 	sum := 0
-	for i := range len(number) {
+	for i := range number {
 		digit := int(number[len(number)-1-i] - '0')
 		if i%2 == 1 {
 			digit = digit*2/10 + digit*2%10

@@ -13,8 +13,10 @@ import (
 const (
 	// assigned takes =, :=, => and :, with the stars of Markdown's bold.
 	assigned = `\d?\**[ \t]*(?::=|=>|[:=])(?:\*\* )?[ \t]*`
-	// value is in quotes, or runs to the next space.
-	value = `(?P<secret>"(?:[^"\\\n]|\\.)+"|'(?:[^'\\\n]|\\.)+'|` + "`[^`\\n]+`" + `|[^\s=:]\S*)`
+	// A value without quotes runs to the next space, or to the next setting as in a=1&b=2 or a=1;b=2.
+	quotedValue = `(?P<secret>"(?:[^"\\\n]|\\.)+"|'(?:[^'\\\n]|\\.)+'|` + "`[^`\\n]+`)"
+	bareValue   = `(?P<secret>[^\s=:&;,][^\s&;,]*(?:[&;,][^\s&;,=]*)*)(?:[\s&;,]|$)`
+	value       = `(?:` + quotedValue + `|` + bareValue + `)`
 )
 
 func namedSecretRules() []sdk.Rule {
@@ -59,7 +61,7 @@ func keyRules(name string, keys ...string) []sdk.Rule {
 	}
 }
 
-// valueIn returns the value without its quotes, or without what follows it in a URL, call or sentence.
+// valueIn returns the value without its quotes, or without the punctuation around it.
 func valueIn(hit sdk.Hit) (part sdk.Range, quoted bool) {
 	text := hit.Text
 	if last := len(text) - 1; last > 1 && startsWithAny(text, "\"'`") && text[last] == text[0] {
@@ -67,13 +69,6 @@ func valueIn(hit sdk.Hit) (part sdk.Range, quoted bool) {
 	}
 	if strings.HasPrefix(text, `""`) || strings.HasPrefix(text, "''") {
 		return sdk.Range{}, true
-	}
-	for i := range len(text) {
-		if rest := text[i+1:]; startsWithAny(text[i:], "&;,") && startsWithAny(rest, letters) &&
-			strings.HasPrefix(strings.TrimLeft(rest, letters+digits+"_-."), "=") {
-			text = text[:i]
-			break
-		}
 	}
 	text = strings.TrimRight(text, ".,;:)\"'`\\")
 	return sdk.Range{Start: len(text) - len(strings.TrimLeft(text, "\"'`")), End: len(text)}, false
