@@ -75,6 +75,17 @@ var matchClaims = []claim{
 			require.Equal(h, []any{want.step, want.field, want.role}, []any{stepNumber(found.SpanID), found.Field, found.Role}, words)
 		}
 	}},
+	{"a step's output beats its replay even where clocks overlap", func(h *harness) {
+		const call = `{"role":"assistant","tool_calls":[{"id":"1","function":{"name":"track","arguments":"{\"order\":40122}"}}]}`
+		h.write(
+			step(1, 1, 0, during(0, 9)),
+			step(1, 2, 1, calls("m", 1, 1), during(1, 2.0004), says(call)),
+			step(1, 3, 1, kind(core.KindToolCall), during(2, 3.0004), told(`{"order":40122}`), says("40122 is stuck on a conveyor")),
+			step(1, 4, 1, calls("m", 1, 1), during(3, 4), told(chat("tool", "40122 is stuck on a conveyor"))),
+		)
+		require.Equal(h, stepID(3), h.matchOf("conveyor").SpanID)
+		require.Equal(h, stepID(2), h.matchOf("40122").SpanID)
+	}},
 	{"a snippet's ranges count code points, and it is cut around the words", func(h *harness) {
 		h.writeAgentRun()
 		require.Equal(h, []string{"Où", "colis"}, marked(h.matchOf("ou COLIS")))

@@ -85,7 +85,7 @@ type Finder struct {
 	searcher   *core.Searcher
 	matcher    *words.Matcher
 	tokenizer  words.Tokenizer
-	// quoted remembers which parts hold the words verbatim, and setAside which are instructions.
+	// quoted remembers which parts hold the words verbatim, and setAside which are second-hand in an input.
 	quoted, setAside map[core.Digest]bool
 }
 
@@ -110,12 +110,15 @@ func (f *Finder) First(spans []core.Span) (*Match, []core.SpanID) {
 	if matching == nil {
 		return nil, nil
 	}
+	return f.source(matching), ids
+}
+
+// source looks past the earliest place if that is second-hand, for one where the words are as close.
+func (f *Finder) source(matching []*core.Span) *Match {
 	clear(f.setAside)
 	seen := f.best(matching)
-	first := f.describe(seen)
-	// Instructions come before everything and are the same in every run, so they tell a reader little.
-	// They are the answer only if nobody says the words as closely.
-	for found, tries := first, 0; found.isInstruction() && tries < mostInstructions; tries++ {
+	earliest := f.describe(seen)
+	for found, tries := earliest, 0; found.isSecondHand() && tries < mostLookedPast; tries++ {
 		for _, part := range f.searchable(seen.span.Input) {
 			f.setAside[part.Digest] = true
 		}
@@ -123,19 +126,22 @@ func (f *Finder) First(spans []core.Span) (*Match, []core.SpanID) {
 		if next.closeness > seen.closeness || next == seen {
 			break
 		}
-		if seen, found = next, f.describe(next); !found.isInstruction() {
-			return found, ids
+		seen, found = next, f.describe(next)
+		// A tool that echoes its arguments is not their source.
+		if echo := earliest.SpanKind.IsTool() && !found.SpanKind.IsModel(); !found.isSecondHand() && !echo {
+			return found
 		}
 	}
-	return first, ids
+	return earliest
 }
 
-// mostInstructions bounds how many different system prompts First looks past.
-const mostInstructions = 4
+const mostLookedPast = 4
 
-// isInstruction is true of a system prompt, and of what lies beside the messages, such as tools' definitions.
-func (m *Match) isInstruction() bool {
-	return m.Field == Input && (m.Role == conversation.System || m.Message == nil)
+// isSecondHand is true of what a step was given that no user said. Instructions and tools' definitions
+// are the same in every run, and tell a reader little. A model's or a tool's words were some step's
+// output before, even where a coarse clock has that step end too late.
+func (m *Match) isSecondHand() bool {
+	return m.Field == Input && (m.Message == nil || m.Role != "" && m.Role != conversation.User)
 }
 
 func (f *Finder) best(matching []*core.Span) (best sighting) {
@@ -154,8 +160,8 @@ func (f *Finder) searchable(payload core.Payload) []*core.Part {
 // sight takes a span that matches.
 func (f *Finder) sight(span *core.Span) sighting {
 	inName := f.matcher.InText(span.Name)
-	inInput, input := f.weigh(span.Input)
-	inOutput, output := f.weigh(span.Output)
+	inInput, input := f.weigh(span.Input, f.setAside)
+	inOutput, output := f.weigh(span.Output, nil)
 	seen := sighting{span: span, field: Input, closeness: input, at: span.StartTime}
 	if min(input, output) == scattered && f.matcher.Complete(inName) {
 		seen.field, seen.closeness = Name, nameAlone
@@ -168,12 +174,12 @@ func (f *Finder) sight(span *core.Span) sighting {
 	return seen
 }
 
-// weigh returns the words that a payload holds, and how close they come.
-func (f *Finder) weigh(payload core.Payload) (found words.Set, best closeness) {
+// weigh returns the words that a payload holds, and how close they come in the parts not set aside.
+func (f *Finder) weigh(payload core.Payload, setAside map[core.Digest]bool) (found words.Set, best closeness) {
 	best = scattered
 	for _, part := range f.searchable(payload) {
 		inPart := f.searcher.InPart(part)
-		if found.Add(inPart); f.matcher.Complete(inPart) && !f.setAside[part.Digest] {
+		if found.Add(inPart); f.matcher.Complete(inPart) && !setAside[part.Digest] {
 			if best = min(best, oneMessage); f.holdsQuote(part) {
 				best = verbatim
 			}
