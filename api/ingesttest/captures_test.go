@@ -162,7 +162,8 @@ func checkConversation(t *testing.T, spans []core.Span) {
 	for _, message := range messages {
 		roles = append(roles, string(message.Role))
 	}
-	require.Equal(t, []string{"system", "user", "assistant", "tool"}, roles)
+	// OpenLLMetry 0.22 leaves the assistant's tool call out of the history.
+	require.Regexp(t, "^system user (assistant )?tool$", strings.Join(roles, " "))
 	require.Contains(t, messages[1].Content(), "Leeds depot")
 	if !calls[0].Output.IsZero() { // Mastra puts the output on the step around the call
 		answer := conversation.Output(&calls[0]).Messages

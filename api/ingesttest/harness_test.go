@@ -89,7 +89,9 @@ func spanID(n uint64) (id pcommon.SpanID) {
 	return id
 }
 
-func at(offset time.Duration) pcommon.Timestamp { return pcommon.NewTimestampFromTime(epoch.Add(offset)) }
+func at(offset time.Duration) pcommon.Timestamp {
+	return pcommon.NewTimestampFromTime(epoch.Add(offset))
+}
 
 func must[T any](value T, err error) T {
 	if err != nil {

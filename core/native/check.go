@@ -99,7 +99,9 @@ func checkCost(cost **core.Cost) error {
 		}
 		c.TotalCost = core.OrZero(c.InputCost) + core.OrZero(c.OutputCost)
 	}
-	c.Currency, c.IsPartial = strings.ToUpper(cmp.Or(c.Currency, core.USD)), false
+	if c.IsPartial = false; len(c.Currency) <= len(core.USD) {
+		c.Currency = strings.ToUpper(cmp.Or(c.Currency, core.USD))
+	}
 	for _, amount := range [...]float64{c.TotalCost, core.OrZero(c.InputCost), core.OrZero(c.OutputCost)} {
 		if amount < 0 || amount > limits.Cost {
 			return rejection(fmt.Sprintf("cost holds an amount that is not from 0 to the limit of %g", limits.Cost))

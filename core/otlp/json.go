@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"strconv"
@@ -29,10 +30,13 @@ func AppendProtobuf(dst []byte, signal Signal, body []byte) ([]byte, error) {
 		dst = t.out
 		return nil
 	})
-	if err != nil {
-		return nil, core.Errorf(core.ErrInvalid, "the body is not an OTLP JSON request: %v", err)
+	if err == nil {
+		return dst, nil
 	}
-	return dst, nil
+	if !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
+		err = fmt.Errorf("%w; if it is protobuf or compressed, Content-Type and Content-Encoding must say so", err)
+	}
+	return nil, core.Errorf(core.ErrInvalid, "the body is not an OTLP JSON request: %v", err)
 }
 
 type transcoder struct {
@@ -47,13 +51,12 @@ func (t *transcoder) requests(signal Signal) error {
 	for {
 		switch t.in.PeekKind() {
 		case '{':
-			start, offset := len(t.out), t.in.InputOffset()
 			known, unknown, err := t.members(requestSchemas[signal])
 			if err != nil {
 				return err
 			}
-			if known == 0 && unknown > 0 && len(t.out) == start {
-				return errors.New("the object at byte " + strconv.FormatInt(offset, 10) + " has no " + signal.Key())
+			if known == 0 && unknown > 0 {
+				return errors.New("it has no " + signal.Key())
 			}
 		case '[', ']', 0:
 			if _, err := t.in.ReadToken(); errors.Is(err, io.EOF) {
@@ -121,15 +124,22 @@ func (t *transcoder) item(f *field) error {
 		return err
 	case f.scalar != nil && kind != 'n' && kind != '{' && kind != '[':
 		t.out = f.scalar(t.out, f.tag, alias(raw))
-	case f.holdsRecords && kind != 'n':
-		return errors.New(f.name + " must be a list of objects")
 	case f.isRecord && t.inList():
-		// An empty record is counted as rejected, and an empty item keeps the others in their places.
-		t.out = append(protowire.AppendVarint(t.out, uint64(f.tag)), 0)
-	case f.isRecord && kind != 'n':
+		t.out = appendBytes(t.out, f.tag, nil) // so that it is counted as rejected
+	case (f.isRecord || f.holdsRecords) && kind != 'n':
 		return errors.New(f.name + " must be a list of objects")
+	case f.message == &valueSchema && kind != '{':
+		t.out = appendBytes(t.out, f.tag, bareValue(alias(raw)))
 	}
 	return nil
+}
+
+// bareValue takes a value that was written by hand, without the wrapper that names its type.
+func bareValue(raw string) []byte {
+	if raw == "null" {
+		return nil
+	}
+	return asString(nil, stringValue, raw)
 }
 
 func (t *transcoder) inList() bool {

@@ -34,14 +34,23 @@ func (d *decoder) mapSpan(s *core.Span, events *spanEventsRead) {
 // interfaceSuffixes follow a provider's name to say which of its interfaces was called.
 var interfaceSuffixes = []string{"chat", "responses", "messages", "completion", "completions", "embedding", "embeddings", "generative-ai"}
 
+// providers are written with capitals by some libraries. Other names keep their case, since
+// redaction could not recognise a secret that had lost it.
+var providers = []string{
+	"openai", "anthropic", "azure", "aws", "google", "vertexai", "mistralai", "deepseek", "cohere", "groq", "ollama", "openrouter",
+}
+
 func (a *attributes) setModel(s *core.Span) {
 	requested := a.text(requestModel)
 	if s.Model = cmp.Or(a.text(responseModel), requested); s.Model != requested {
 		s.RequestModel = requested
 	}
-	s.Provider = strings.ToLower(a.text(provider))
+	s.Provider = a.text(provider)
 	if dot := strings.LastIndexByte(s.Provider, '.'); dot > 0 && slices.Contains(interfaceSuffixes, s.Provider[dot+1:]) {
 		s.Provider = s.Provider[:dot]
+	}
+	if i := slices.IndexFunc(providers, func(name string) bool { return strings.EqualFold(name, s.Provider) }); i >= 0 {
+		s.Provider = providers[i]
 	}
 }
 
@@ -108,7 +117,7 @@ func (a *attributes) tags() (found []string) {
 	if jsonwalk.IsDocument(text) {
 		var w jsonwalk.Walker
 		for w.Reset(text); w.Next(); {
-			if w.Kind != jsonwalk.Key {
+			if w.Kind != jsonwalk.Key && len(w.Keys) == 0 { // redaction may need a value's key
 				found = append(found, w.Text)
 			}
 		}

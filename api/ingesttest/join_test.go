@@ -1,0 +1,119 @@
+package ingesttest
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/mcpd/mcpd/api/apitest"
+	"github.com/mcpd/mcpd/core"
+)
+
+func turn(trace, span uint64, role, text string, at time.Duration) event {
+	return event{trace: trace, span: span, name: "gen_ai." + role + ".message", at: at, body: attrs{"content": text}}
+}
+
+func choice(trace, span uint64, text string) event {
+	return event{trace: trace, span: span, name: "gen_ai.choice", at: time.Second, body: attrs{"message": attrs{"content": text}}}
+}
+
+func TestLogsJoinTheirSpanInAnyOrderAndAtOnce(t *testing.T) {
+	s, random := start(t), rand.New(rand.NewPCG(3, 4))
+	for trace := uint64(1); trace <= 40; trace++ {
+		sendLogs := func(events ...event) func() { return func() { s.export("/v1/logs", logsOf(events...)) } }
+		requests := []func(){
+			func() {
+				s.send(span{trace: trace, attrs: call("chat", 1000, 100, attrs{"gen_ai.system_instructions": "Be brief."})})
+			},
+			sendLogs(turn(trace, 1, "user", "yes", 1), turn(trace, 1, "assistant", "Sure, ana@example.org?", 1), turn(trace, 1, "user", "yes", 1)),
+			sendLogs(turn(trace, 1, "user", "Go on.", 2), event{trace: trace, span: 1, body: "an ordinary log"}),
+			sendLogs(choice(trace, 1, "Done.")),
+		}
+		requests = append(requests, requests[random.IntN(4)], requests[random.IntN(4)])
+		random.Shuffle(len(requests), func(i, j int) { requests[i], requests[j] = requests[j], requests[i] })
+		var inFlight sync.WaitGroup
+		for _, request := range requests {
+			if inFlight.Go(request); trace%2 == 0 {
+				inFlight.Wait()
+			}
+		}
+		inFlight.Wait()
+
+		run, spans := s.run(trace)
+		requireBill(t, run, 1000, 100, 0.0045)
+		require.Equal(t, `[{"role":"system","parts":[{"type":"text","content":"Be brief."}]},{"role":"user","content":"yes"},`+
+			`{"role":"assistant","content":"Sure, [redacted email]?"},{"role":"user","content":"yes"},{"role":"user","content":"Go on."}]`, spans[0].Input.JSON())
+		require.Equal(t, `[{"role":"assistant","content":"Done."}]`, spans[0].Output.JSON())
+	}
+	require.Len(t, s.find("brief sure done"), 40)
+}
+
+func TestHistoryCutBetweenTwoRequestsKeepsItsOrder(t *testing.T) {
+	s := start(t)
+	s.export("/v1/logs", logsOf(turn(1, 1, "user", "three", 0), turn(1, 1, "user", "four", 0)))
+	s.export("/v1/logs", logsOf(event{body: "a"}, event{body: "b"}, event{body: "c"}, turn(1, 1, "user", "one", 0), turn(1, 1, "user", "two", 0)))
+	s.send(span{trace: 1, attrs: call("chat", 1, 1)})
+	require.Regexp(t, "one.*two.*three.*four", s.only(1).Input.JSON())
+}
+
+func TestSpansOwnContentIsNotReplaced(t *testing.T) {
+	s := start(t)
+	s.send(span{trace: 1, attrs: call("chat", 1, 1, attrs{"gen_ai.input.messages": `[{"role":"user","parts":[]}]`})})
+	s.export("/v1/logs", logsOf(turn(1, 1, "user", "logged", 0), choice(1, 1, "answer")))
+	require.Equal(t, `[{"role":"user","parts":[]}]`, s.only(1).Input.JSON())
+	s.finds("answer", 1)
+}
+
+type countingStore struct {
+	core.Store
+	reads atomic.Int64
+}
+
+func (c *countingStore) Logs(ctx context.Context, filter core.LogFilter, page core.Page) ([]core.LogRecord, error) {
+	c.reads.Add(1)
+	return c.Store.Logs(ctx, filter, page)
+}
+
+func (c *countingStore) Spans(ctx context.Context, filter core.SpanFilter, page core.Page, detail core.Detail) ([]core.Span, error) {
+	c.reads.Add(1)
+	return c.Store.Spans(ctx, filter, page, detail)
+}
+
+func TestJoinReadsOnceARunAndNotAtAllForSpansWithContent(t *testing.T) {
+	store := &countingStore{Store: apitest.NewStore(t)}
+	s := startWith(t, apitest.Options{Store: store})
+	s.send(span{trace: 1, attrs: call("chat", 1, 1, attrs{"input.value": "a", "output.value": "b"})}, span{trace: 1, id: 2})
+	require.Zero(t, store.reads.Load())
+
+	var spans []span
+	var events []event
+	for id := uint64(1); id <= 300; id++ {
+		spans = append(spans, span{trace: 2, id: id, start: time.Duration(id), attrs: call("chat", 1, 1)})
+		events = append(events, turn(2, id, "user", "ask", 0), choice(2, id, fmt.Sprint("reply", id)))
+	}
+	s.send(spans...)
+	require.EqualValues(t, 1, store.reads.Load())
+	s.export("/v1/logs", logsOf(events...))
+	require.EqualValues(t, 7, store.reads.Load())
+	_, stored := s.run(2)
+	require.False(t, slices.ContainsFunc(stored, func(s core.Span) bool { return s.Input.IsZero() || s.Output.IsZero() }))
+}
+
+func TestLogsAreStoredOnceUnderIDsThatRevealNothing(t *testing.T) {
+	body := logsOf(event{body: "twice"}, event{body: "twice"}, event{body: attrs{"order": "A-1042"}, attrs: attrs{"user.id": "u1"}})
+	s, other := start(t), start(t)
+	s.export("/v1/logs", body)
+	s.export("/v1/logs", body)
+	other.export("/v1/logs", body)
+	require.Len(t, s.logs("q=twice"), 2)
+	got := s.logs("q=A-1042")
+	require.Equal(t, []any{core.LogLevel("info"), "u1"}, []any{got[0].Level, got[0].Correlation.UserID})
+	require.NotEqual(t, got[0].LogID, other.logs("q=A-1042")[0].LogID)
+}
