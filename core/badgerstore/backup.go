@@ -14,6 +14,8 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/mcpd/mcpd/core/codec"
 )
 
 // A backup is one zstd stream: the format line, then each key and its value behind their lengths, then
@@ -113,7 +115,7 @@ func copyBackup(out *transactions, from io.Reader) error {
 func readField(in *bufio.Reader) ([]byte, error) {
 	length, err := binary.ReadUvarint(in)
 	if err != nil || length > transactionBytes {
-		return nil, cmp.Or(err, errDamaged)
+		return nil, cmp.Or(err, codec.ErrDamaged)
 	}
 	field := make([]byte, length)
 	_, err = io.ReadFull(in, field)

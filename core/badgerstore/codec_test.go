@@ -7,31 +7,32 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/codec"
 )
 
 // FuzzDecode holds that damaged bytes give an error or a value, and never a panic.
 func FuzzDecode(f *testing.F) {
 	folder := newFolder(newHead(1, "shop", core.TraceID{1}, 5))
-	span := core.Span{SpanID: core.SpanID{1}, Name: "chat", Input: core.PayloadOf(core.NewPart(listFrame(1)), core.NewPart(`"hello"`))}
-	var c codec
+	span := core.Span{SpanID: core.SpanID{1}, Name: "chat", Input: core.PayloadOf(core.NewPart("["+core.Hole+"]"), core.NewPart(`"hello"`))}
+	var c codec.Codec
 	folder.addSpan(&span, 5, &c)
-	f.Add(string(c.out))
+	f.Add(string(c.Out))
 	folder.settle(5)
-	c = codec{}
-	c.head(&folder.head)
-	f.Add(string(c.out))
+	c = codec.Codec{}
+	codeHead(&c, &folder.head)
+	f.Add(string(c.Out))
 	parts, err := decodeParts(string(folder.pending[textStream]))
 	require.NoError(f, err)
 
 	f.Fuzz(func(_ *testing.T, stored string) {
-		reader(stored).head(new(head))
+		codeHead(codec.Reader(stored), new(head))
 		for _, s := range recordStreams {
-			reader(stored).record(blankRecord(s, &folder.head, 1))
+			codec.Reader(stored).Record(blankRecord(s, &folder.head, 1))
 		}
-		c, span := reader(stored), new(core.Span)
-		c.parts = parts
-		c.spanOutline(span)
-		c.spanDetails(span)
+		c, span := codec.Reader(stored), new(core.Span)
+		c.Parts = parts
+		c.SpanOutline(span)
+		c.SpanDetails(span)
 		_ = span.Input.JSON()
 	})
 }

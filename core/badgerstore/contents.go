@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/codec"
 	"github.com/mcpd/mcpd/core/rollup"
 )
 
@@ -27,13 +28,13 @@ func (v *view) entries(h *head, s stream) ([]streamEntry, error) {
 		return nil, err
 	}
 	var entries []streamEntry
-	c := reader(stream)
-	for c.in != "" {
+	c := codec.Reader(stream)
+	for c.In != "" {
 		var e streamEntry
-		c.streamEntry(h, &e)
+		codeStreamEntry(c, h, &e)
 		entries = append(entries, e)
 	}
-	return entries, c.err()
+	return entries, c.Err()
 }
 
 // lastVersions keeps the last item with each id. A version that loses is never written.
@@ -60,16 +61,16 @@ func (v *view) spans(h *head) (*spanList, error) {
 	}
 	n := len(entries)
 	l := &spanList{view: v, head: h, spans: make([]core.Span, n), bodies: make([]string, n), details: make([]string, n)}
-	c := reader("")
+	c := codec.Reader("")
 	for i, e := range entries {
 		s := &l.spans[i]
 		s.TraceID, s.Correlation.Project, s.ReceivedAt = h.trace, h.project, e.arrival
-		c.in = e.body
-		c.spanOutline(s)
+		c.In = e.body
+		c.SpanOutline(s)
 		s.Derive()
-		l.bodies[i], l.details[i] = e.body, c.in
+		l.bodies[i], l.details[i] = e.body, c.In
 	}
-	return l, c.err()
+	return l, c.Err()
 }
 
 // bill sets IsBilled on the spans, and returns their roll-up.
@@ -86,10 +87,10 @@ func (l *spanList) fill(i int) error {
 			return err
 		}
 	}
-	c := reader(l.details[i])
-	c.parts = l.parts
-	c.spanDetails(&l.spans[i])
-	return c.err()
+	c := codec.Reader(l.details[i])
+	c.Parts = l.parts
+	c.SpanDetails(&l.spans[i])
+	return c.Err()
 }
 
 func (l *spanList) fillAll() error {
@@ -132,16 +133,16 @@ func (v *view) records(h *head, streams ...stream) ([]storedRecord, error) {
 			return nil, err
 		}
 		records := make([]storedRecord, len(entries))
-		c := reader("")
+		c := codec.Reader("")
 		for i, e := range entries {
 			value := blankRecord(s, h, e.arrival)
-			c.in = e.body
-			c.record(value)
+			c.In = e.body
+			c.Record(value)
 			records[i] = storedRecord{recordOf(value), e.body}
 			records[i].arrival = e.arrival
 		}
-		if c.failed {
-			return nil, errDamaged
+		if c.Failed {
+			return nil, codec.ErrDamaged
 		}
 		all = append(all, lastVersions(records, func(r *storedRecord) string { return r.id })...)
 	}

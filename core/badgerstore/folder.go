@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/codec"
 	"github.com/mcpd/mcpd/core/rollup"
 )
 
@@ -101,14 +102,14 @@ func versionOf(s *core.Span, body uint64) spanVersion {
 }
 
 // addSpan appends a span unless it loses to, or equals, the stored version. scratch is the writer's.
-func (f *folder) addSpan(s *core.Span, arrival core.Time, scratch *codec) bool {
+func (f *folder) addSpan(s *core.Span, arrival core.Time, scratch *codec.Codec) bool {
 	if !f.rollup.Accepts(s) {
 		return false
 	}
-	scratch.out, scratch.parts = scratch.out[:0], f
-	scratch.spanOutline(s)
-	scratch.spanDetails(s)
-	version := versionOf(s, maphash.Bytes(nameSeed, scratch.out))
+	scratch.Out, scratch.Parts = scratch.Out[:0], f
+	scratch.SpanOutline(s)
+	scratch.SpanDetails(s)
+	version := versionOf(s, maphash.Bytes(nameSeed, scratch.Out))
 	old, known := f.spans[s.SpanID]
 	if known && old.body == version.body {
 		return false
@@ -123,7 +124,7 @@ func (f *folder) addSpan(s *core.Span, arrival core.Time, scratch *codec) bool {
 	}
 	f.spans[s.SpanID] = version
 	f.rollup.Put(s)
-	f.append(spanStream, arrival, scratch.out)
+	f.append(spanStream, arrival, scratch.Out)
 
 	f.starts.include(int64(s.StartTime))
 	f.costs.include(s.Key(core.SortCost))
@@ -135,13 +136,13 @@ func (f *folder) addSpan(s *core.Span, arrival core.Time, scratch *codec) bool {
 }
 
 // addRecord appends a record unless it equals the stored version.
-func (f *folder) addRecord(r *record, arrival core.Time, scratch *codec) bool {
-	scratch.out, scratch.parts = scratch.out[:0], nil
-	scratch.record(r.value)
-	if !f.noteRecord(r, maphash.Bytes(nameSeed, scratch.out)) {
+func (f *folder) addRecord(r *record, arrival core.Time, scratch *codec.Codec) bool {
+	scratch.Out, scratch.Parts = scratch.Out[:0], nil
+	scratch.Record(r.value)
+	if !f.noteRecord(r, maphash.Bytes(nameSeed, scratch.Out)) {
 		return false
 	}
-	f.append(r.stream, arrival, scratch.out)
+	f.append(r.stream, arrival, scratch.Out)
 	if r.stream != facetStream {
 		f.times.include(int64(r.time))
 	}
@@ -196,9 +197,9 @@ func (f *folder) holdLabels(labels []core.Label, change int) {
 }
 
 func (f *folder) append(s stream, arrival core.Time, body []byte) {
-	c := codec{out: f.pending[s]}
-	c.streamEntry(&f.head, &streamEntry{arrival, unsafe.String(unsafe.SliceData(body), len(body))})
-	f.pending[s] = c.out
+	c := codec.Codec{Out: f.pending[s]}
+	codeStreamEntry(&c, &f.head, &streamEntry{arrival, unsafe.String(unsafe.SliceData(body), len(body))})
+	f.pending[s] = c.Out
 	f.arrivals.include(int64(arrival))
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/codec"
 	"github.com/mcpd/mcpd/core/rollup"
 )
 
@@ -75,34 +76,34 @@ func (h *head) runLabels() []core.Label {
 	return h.run.Labels
 }
 
-func (c *codec) head(h *head) {
-	text(c, &h.project)
-	c.fixed(h.trace[:])
-	integer(c, &h.flags)
+func codeHead(c *codec.Codec, h *head) {
+	codec.Text(c, &h.project)
+	c.Fixed(h.trace[:])
+	codec.Integer(c, &h.flags)
 	for i := range h.pieces {
-		integer(c, &h.pieces[i])
+		codec.Integer(c, &h.pieces[i])
 	}
-	integer(c, &h.created)
-	c.after(h.created, &h.changed)
-	c.after(h.created, &h.rowAt)
-	c.after(h.created, &h.spansAt)
+	codec.Integer(c, &h.created)
+	c.After(h.created, &h.changed)
+	c.After(h.created, &h.rowAt)
+	c.After(h.created, &h.spansAt)
 	for _, e := range [...]*extent{&h.arrivals, &h.times, &h.starts, &h.durations, &h.costs} {
-		if !c.flag(*e != noExtent) {
+		if !c.Flag(*e != noExtent) {
 			*e = noExtent
 			continue
 		}
 		width := e.high - e.low
-		integer(c, &e.low, &width)
+		codec.Integer(c, &e.low, &width)
 		e.high = e.low + width
 	}
-	c.labels(&h.recordLabels)
-	if !present(c, &h.run) {
+	c.Labels(&h.recordLabels)
+	if !codec.Present(c, &h.run) {
 		return
 	}
-	c.row(h.run)
+	c.Row(h.run)
 	var room [24]core.Label
 	labels := slices.DeleteFunc(append(room[:0], h.run.Labels...), rollup.IsRestated)
-	if c.labels(&labels); c.reading {
+	if c.Labels(&labels); c.Reading {
 		h.run.Labels = slices.Grow(labels, 8)
 		rollup.Relabel(h.run)
 		h.stampRun()

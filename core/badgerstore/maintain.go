@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/codec"
 	"github.com/mcpd/mcpd/index"
 )
 
@@ -117,15 +118,15 @@ func (c *commit) rewrite(ctx context.Context, number uint32, change func(context
 
 // flatten encodes a batch, so that two can be compared.
 func flatten(batch *core.Batch) []byte {
-	var c codec
+	var c codec.Codec
 	for i := range batch.Spans {
-		c.spanOutline(&batch.Spans[i])
-		c.spanDetails(&batch.Spans[i])
+		c.SpanOutline(&batch.Spans[i])
+		c.SpanDetails(&batch.Spans[i])
 	}
 	for _, r := range recordsOf(batch) {
-		c.record(r.value)
+		c.Record(r.value)
 	}
-	return c.out
+	return c.Out
 }
 
 // Check reads everything that is stored, and returns the first thing that it finds wrong.

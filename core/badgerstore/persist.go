@@ -9,6 +9,8 @@ import (
 	"github.com/dgraph-io/badger/v4"
 
 	"github.com/mcpd/mcpd/index"
+
+	"github.com/mcpd/mcpd/core/codec"
 )
 
 // finish writes the commit to disk and to the index, side by side, and then publishes it.
@@ -66,16 +68,16 @@ func (c *commit) writeFolder(out *transactions, f *folder) {
 		out.mayCommit()
 	}
 	value := &c.scratch
-	value.out = value.out[:0]
-	value.flag(false)
-	if value.head(&f.head); len(value.out) > pieceBytes {
+	value.Out = value.Out[:0]
+	value.Flag(false)
+	if codeHead(value, &f.head); len(value.Out) > pieceBytes {
 		from := f.pieces[headStream]
-		out.appendTo(&f.head, headStream, slices.Clone(value.out[1:]))
-		value.out = value.out[:0]
-		value.flag(true)
-		integer(value, &from, &f.pieces[headStream])
+		out.appendTo(&f.head, headStream, slices.Clone(value.Out[1:]))
+		value.Out = value.Out[:0]
+		value.Flag(true)
+		codec.Integer(value, &from, &f.pieces[headStream])
 	}
-	out.set(folderKey(headPrefix, f.number), slices.Clone(value.out))
+	out.set(folderKey(headPrefix, f.number), slices.Clone(value.Out))
 	if f.replaces != nil {
 		out.set(folderKey(deadPrefix, f.replaces.number), timeValue(c.now))
 	}

@@ -2,6 +2,7 @@ package badgerstore
 
 import (
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/codec"
 )
 
 // record is any signal but a span, with what the store needs to know of all of them.
@@ -71,21 +72,6 @@ func (r *record) labels() []core.Label {
 	return nil
 }
 
-func (c *codec) record(value any) {
-	switch v := value.(type) {
-	case *core.LogRecord:
-		c.log(v)
-	case *core.MetricPoint:
-		c.point(v)
-	case *core.Score:
-		c.score(v)
-	case *core.Feedback:
-		c.feedback(v)
-	case *core.FacetSet:
-		c.facets(v)
-	}
-}
-
 // blankRecord returns a value for a stream, with the fields that the record's layout leaves out.
 func blankRecord(s stream, h *head, arrival core.Time) any {
 	owner := core.Correlation{Project: h.project}
@@ -108,9 +94,9 @@ type streamEntry struct {
 	body    string
 }
 
-func (c *codec) streamEntry(h *head, e *streamEntry) {
-	c.after(h.created, &e.arrival)
-	text(c, &e.body)
+func codeStreamEntry(c *codec.Codec, h *head, e *streamEntry) {
+	c.After(h.created, &e.arrival)
+	codec.Text(c, &e.body)
 }
 
 // count adds a record to what has been deleted.

@@ -11,6 +11,7 @@ import (
 	"github.com/dgraph-io/badger/v4"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/codec"
 	"github.com/mcpd/mcpd/index"
 )
 
@@ -25,9 +26,9 @@ type counters struct {
 	lastCommit core.Time
 }
 
-func (c *codec) counters(field *counters) {
-	integer(c, &field.nextFolder)
-	integer(c, &field.lastCommit)
+func codeCounters(c *codec.Codec, field *counters) {
+	codec.Integer(c, &field.nextFolder)
+	codec.Integer(c, &field.lastCommit)
 }
 
 // load makes the catalog and the registry from the heads.
@@ -38,7 +39,7 @@ func (s *Store) load() error {
 	if err != nil {
 		return err
 	}
-	reader(string(saved)).counters(&w.counters)
+	codeCounters(codec.Reader(string(saved)), &w.counters)
 	dead, err := v.deadFolders()
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"github.com/dgraph-io/badger/v4"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/codec"
 )
 
 // view is the store as one commit left it: a Badger snapshot and the catalog that goes with it.
@@ -99,7 +100,7 @@ func (v *view) appendValue(out *strings.Builder, key []byte) error {
 		if v.store.current.entry(folderOfKey(key)) == nil {
 			return errPurged
 		}
-		return fmt.Errorf("folder %d lacks its key %x: %w", folderOfKey(key), key, errDamaged)
+		return fmt.Errorf("folder %d lacks its key %x: %w", folderOfKey(key), key, codec.ErrDamaged)
 	} else if err != nil {
 		return err
 	}
@@ -133,16 +134,16 @@ func (v *view) head(number uint32) (*head, error) {
 
 // decodeHead reads a head's value, which may only say where in the head stream the head is.
 func (v *view) decodeHead(number uint32, value string) (*head, error) {
-	h, c := &head{number: number}, reader(value)
+	h, c := &head{number: number}, codec.Reader(value)
 	var from, to uint32
-	if c.flag(false) {
-		integer(c, &from, &to)
+	if c.Flag(false) {
+		codec.Integer(c, &from, &to)
 		var err error
-		if c.in, err = v.pieces(headStream, number, from, to); err != nil {
+		if c.In, err = v.pieces(headStream, number, from, to); err != nil {
 			return nil, err
 		}
 	}
-	c.head(h)
+	codeHead(c, h)
 	h.pieces[headStream] = max(h.pieces[headStream], to)
-	return h, c.err()
+	return h, c.Err()
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/codec"
 )
 
 // groupSignals is when the writer stops adding waiting requests to a commit.
@@ -25,7 +26,7 @@ type writer struct {
 	counters
 	open    *openFolders
 	indexer indexer
-	scratch codec
+	scratch codec.Codec
 }
 
 // Write implements core.Store.
@@ -142,18 +143,18 @@ func (w *writer) commit(build func(*commit) error) error {
 }
 
 func (w *writer) countersValue() []byte {
-	var c codec
-	c.counters(&w.counters)
-	return c.out
+	var c codec.Codec
+	codeCounters(&c, &w.counters)
+	return c.Out
 }
 
 func timeValue(t core.Time) []byte {
-	var c codec
-	integer(&c, &t)
-	return c.out
+	var c codec.Codec
+	codec.Integer(&c, &t)
+	return c.Out
 }
 
 func timeOfValue(value []byte) (t core.Time) {
-	integer(reader(string(value)), &t)
+	codec.Integer(codec.Reader(string(value)), &t)
 	return t
 }
