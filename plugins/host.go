@@ -141,7 +141,8 @@ func (h *Host) publish() {
 		}
 		set.statuses = append(set.statuses, Status{Name: name, File: f.path, Plugin: cmp.Or(f.plugin, h.bundled[name]), Problem: f.problem})
 		if f.problem != "" && h.record.mayRedact(name) {
-			set.degraded = append(set.degraded, fmt.Sprintf("plugin %s: %s", name, f.problem))
+			// The problem may quote settings, and a readiness probe needs no key.
+			set.degraded = append(set.degraded, fmt.Sprintf("the file of the plugin %s is broken or gone: `mcpd plugin list` says why", name))
 		}
 	}
 	if h.unreadable != "" {

@@ -2,6 +2,7 @@ package plugins_test
 
 import (
 	"encoding/json"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -63,7 +64,10 @@ var standardSamples = map[string][]string{
 		"«private-key:" + pemTop + "\n" + noise + "\n" + noise + "\nMIIE»", "«private-key:" + pemTop + `\n` + noise + `\n` + noise + "»... (cut)",
 		"The file starts with " + pemTop + " and so on.", "-----BEGIN PUBLIC KEY-----\n" + noise + "\n-----END PUBLIC KEY-----",
 	},
-	"jwt":          {"GET /me «jwt:" + jwt + "».", "Bearer «jwt:" + jwt + "»", "?t%3D«jwt:" + jwt + "»", "eyJhbGciOiJIUzI1NiJ9", "monkeyJumpsOver.fences.daily"},
+	"jwt": {
+		"GET /me «jwt:" + jwt + "».", "Bearer «jwt:" + jwt + "»", "?t%3D«jwt:" + jwt + "»", "«jwt:eyJhbGciOiJub25lIn0.e30.c2ln»",
+		"eyJhbGciOiJIUzI1NiJ9.json", "monkeyJumpsOver.fences.daily",
+	},
 	"aws-key":      {"id «aws-key:AKIA" + "IOSFODNN7EXAMPLE».", "AKIA123", "EURASIAIOSFODNN7EXAMPLE"},
 	"github-token": {"«github-token:ghp_" + noise + "»", "«github-token:github_pat_" + noise + "»", "ghp_short"},
 	"google-key":   {"key=«google-key:AIza" + noise[:35] + "»&q=1", "AIzaShort"},
@@ -163,22 +167,6 @@ func TestStandardRedaction(t *testing.T) {
 	})
 }
 
-func TestStandardRedactionTakesSettings(t *testing.T) {
-	set := standard(t, `{
-		"disable": ["email", "phone"],
-		"keys": ["employee_number"],
-		"patterns": [
-			{"name": "badge", "pattern": "\\bEMP-\\d{6}\\b"},
-			{"name": "locker", "pattern": "\\b\\d{4}\\b", "keywords": ["locker"]}
-		]}`).Snapshot()
-	for _, sample := range []string{
-		`{"email":"ana@example.org","employeeNumber":"«custom-key:77»"}`, "employee-number: «custom-key:A77»", "+44 20 7946 0958",
-		"«badge:EMP-123456» in 2024 has locker «locker:4711»", "«card:4111111111111111»",
-	} {
-		expectRedaction(t, set, sample)
-	}
-}
-
 func TestBadSettingsStopTheStartAndSayWhy(t *testing.T) {
 	for settings, reason := range map[string]string{
 		`{"disable":["emails"]}`:                     "unknown rule emails; the rules are access-token, api-key",
@@ -191,5 +179,26 @@ func TestBadSettingsStopTheStartAndSayWhy(t *testing.T) {
 			CacheDir: plugintest.CacheDir(), Settings: map[string]json.RawMessage{"standard-redaction": []byte(settings)},
 		})
 		require.ErrorContains(t, err, reason)
+	}
+}
+
+func TestTheManualListsEveryRuleAndKeyAndItsSettingsWork(t *testing.T) {
+	page, err := os.ReadFile("../docs/redaction.md")
+	require.NoError(t, err)
+	for _, rule := range standard(t, "{}").Snapshot().Named("standard-redaction").Rules {
+		row := regexp.MustCompile("(?m)^\\| `" + rule.Name + "` .*").Find(page)
+		for _, word := range slices.Concat([]string{rule.Name}, rule.Keys, rule.ExactKeys) {
+			require.Contains(t, string(row), "`"+word+"`")
+		}
+	}
+
+	var config struct{ Plugins map[string]json.RawMessage }
+	require.NoError(t, json.Unmarshal(regexp.MustCompile("(?s)```json\n(.*?)```").FindSubmatch(page)[1], &config))
+	set := plugintest.Open(t, plugins.Config{Settings: config.Plugins}).Snapshot()
+	for _, sample := range []string{
+		`{"phone":"+44 20 7946 0958","employeeNumber":"«custom-key:77»"}`, "employee-number: «custom-key:A77»",
+		"«badge:EMP-123456» in 2024 has locker «locker:4711», and the door code is «door-code:x9»", "«email:ana@example.org»",
+	} {
+		expectRedaction(t, set, sample)
 	}
 }

@@ -4,7 +4,6 @@ package redaction
 
 import (
 	"context"
-	"runtime"
 
 	"github.com/mcpd/mcpd/plugins/patterns"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
@@ -31,12 +30,9 @@ type Engine struct {
 	allText []*rule
 	keys    *keyRules
 
-	set *patterns.Set
-	// roles says what each of the set's patterns is for.
+	scanners *scanners
+	// roles says what each of the scanners' patterns is for.
 	roles []role
-	// scanners holds one for each core, nil until first needed. They are costly to teach, which
-	// rules out a sync.Pool.
-	scanners chan *patterns.Scanner
 }
 
 // role is a pattern's use: to find a rule's matches, or its triggers, or, without a rule, quoted keys.
@@ -66,11 +62,7 @@ func New(redactors ...*Redactor) *Engine {
 			add(r.quotedKeys, role{})
 		}
 	}
-	e.set, e.keys = patterns.NewSet(list), newKeyRules(rules)
-	e.scanners = make(chan *patterns.Scanner, runtime.GOMAXPROCS(0))
-	for range cap(e.scanners) {
-		e.scanners <- nil
-	}
+	e.scanners, e.keys = newScanners(patterns.NewSet(list)), newKeyRules(rules)
 	return e
 }
 
@@ -121,9 +113,7 @@ func (e *Engine) Redact(ctx context.Context, docs []string) (Report, error) {
 
 // scanning lends the job a scanner. It is never held while a plugin runs.
 func (j *job) scanning(scan func()) {
-	if j.scanner = <-j.scanners; j.scanner == nil {
-		j.scanner = j.set.NewScanner()
-	}
-	defer func() { j.scanners <- j.scanner }()
+	j.scanner = j.scanners.take()
+	defer j.scanners.giveBack(j.scanner)
 	scan()
 }

@@ -24,7 +24,7 @@ const (
 // tokenRules find secrets that are known by their form.
 var tokenRules = []sdk.Rule{
 	{Name: "private-key", Pattern: keyHeader + `(?:(?:-?[^-])*` + keyFooter + `|` + keyLines + `)`},
-	{Name: "jwt", Pattern: token(`eyJ[\w-]{6,}\.\.?[\w-]{6,}(?:\.[\w-]+){0,3}`)},
+	{Name: "jwt", Pattern: token(`eyJ[\w-]{5,}(?:(?:\.\.?[\w-]+){2,4}|\.[\w-]{6,})`)},
 	{Name: "aws-key", Pattern: token(`(?:AKIA|ASIA)[A-Z0-9]{16}\b`)},
 	{Name: "github-token", Pattern: token(`gh[pousr]_[A-Za-z0-9]{30,}`, `github_pat_\w{22,}`)},
 	{Name: "google-key", Pattern: token(`AIza[\w-]{35,}`, `GOCSPX-[\w-]{24,}`, `ya29\.[\w-][\w.-]{20,}[\w-]`)},
