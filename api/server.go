@@ -90,7 +90,7 @@ func New(config Config) *Server {
 	if s.Log == nil {
 		s.Log = hclog.NewNullLogger()
 	}
-	s.Operations.fillIn(s.Store)
+	s.fillIn(s.Store)
 	s.draining, s.drain = context.WithCancel(context.Background())
 	s.document = sync.OnceValue(s.OpenAPI)
 	for _, route := range append(s.Routes(), s.grpcRoutes()...) {

@@ -41,10 +41,11 @@ var supportPolicies = []string{
 // supportRun is an agent that retrieves three policies, and calls two tools and a model twice.
 func supportRun() (batch core.Batch) {
 	start := core.TimeOf(time.Date(2026, time.September, 3, 8, 4, 18, 0, time.UTC))
-	add := func(name string, kind core.SpanKind, from, to time.Duration, input, output string) *core.Span {
+	at := func(ms int) core.Time { return start.Add(time.Duration(ms) * time.Millisecond) }
+	add := func(name string, kind core.SpanKind, from, to int, input, output string) *core.Span {
 		span := core.Span{
 			TraceID: core.TraceID{0x4b, 0xf9}, SpanID: core.SpanID{byte(1 + len(batch.Spans))}, Name: name, Kind: kind, Status: core.StatusOK,
-			StartTime: start.Add(from * time.Millisecond), EndTime: start.Add(to * time.Millisecond),
+			StartTime: at(from), EndTime: at(to),
 			Input: core.SentPayload(input), Output: core.SentPayload(output),
 			Correlation: core.Correlation{Project: "default", Environment: "production", ServiceName: "support", SessionID: "s-8841"},
 		}
@@ -54,12 +55,14 @@ func supportRun() (batch core.Batch) {
 		batch.Spans = append(batch.Spans, span)
 		return &batch.Spans[len(batch.Spans)-1]
 	}
-	ask := func(from, to time.Duration, messages, reply string, input, output int64) {
+	ask := func(from, to int, messages, reply string, input, output int64) {
 		span := add("chat gpt-4o", core.KindModelGeneration, from, to, "["+messages+"]", reply)
 		span.Model, span.Provider, span.Usage = "gpt-4o", "openai", &core.Usage{InputTokens: &input, OutputTokens: &output}
 		span.Cost = &core.Cost{Currency: core.USD, TotalCost: (2.5*float64(input) + 10*float64(output)) / 1e6, IsEstimated: true}
 	}
-	message := func(role, content string) string { return `{"role":"` + role + `","content":` + jsonwalk.Quote(content) + `}` }
+	message := func(role, content string) string {
+		return `{"role":"` + role + `","content":` + jsonwalk.Quote(content) + `}`
+	}
 	const (
 		tracking = `{"order":40122,"state":"held","location":"Leeds depot","reason":"box 2 of 2 damaged","replacement":"dispatched"}`
 		refund   = `{"order":40122,"amount":24,"currency":"GBP","state":"issued"}`

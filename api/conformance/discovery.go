@@ -69,7 +69,7 @@ var discoveryClaims = []claim{
 	}},
 	{"discovery takes one known facet, and a key only where it means something", func(h *harness) {
 		h.get("discovery").BadParameter("facet")
-		require.Contains(h, h.get("discovery?facet=enviroment").BadParameter("facet"), `Did you mean "environment"?`)
+		require.Contains(h, h.get("discovery?facet=environmentt").BadParameter("facet"), `Did you mean "environment"?`)
 		h.get("discovery?facet=user_id").BadParameter("facet")
 		h.get("discovery?facet=metric_label_value").BadParameter("key")
 		h.get("discovery?facet=metric_label_key&key=queue").BadParameter("key")

@@ -48,7 +48,7 @@ func BucketFor(window core.Window) time.Duration {
 			return width
 		}
 	}
-	return day * (1 + length/(1000*day))
+	return (length / 1000).Truncate(day) + day
 }
 
 func checkPoints(points int64) error {
