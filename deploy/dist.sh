@@ -36,4 +36,5 @@ cp -R clients/python "$work/"
 cd "$dist"
 shasum -a 256 -- * >"$work/SHA256SUMS"
 mv "$work/SHA256SUMS" .
+chmod 644 -- *
 cat SHA256SUMS
