@@ -103,14 +103,8 @@ func scoresAndFeedbackFilterRuns(h *harness) {
 	h.wantRuns(core.RunFilter{Scorer: "tone", ScoreBelow: new(0.5)})
 }
 
-// row is a pointer to a record that can be listed.
-type row[T any] interface {
-	*T
-	Position(core.Sort) core.Position
-}
-
 // walk reads page after page until one is short, and returns the rows in order.
-func walk[T any, P row[T]](h *harness, page core.Page, list func(core.Page) []T) (all []T) {
+func walk[T any, P core.Row[T]](h *harness, page core.Page, list func(core.Page) []T) (all []T) {
 	h.Helper()
 	for {
 		rows := list(page)
@@ -166,7 +160,7 @@ func pagingReturnsEveryRowOnce(h *harness) {
 }
 
 // follow returns a poll: each call gives the rows that have arrived since the one before.
-func follow[T any, P row[T]](h *harness, sort core.Sort, list func(core.Page) []T) func() []T {
+func follow[T any, P core.Row[T]](h *harness, sort core.Sort, list func(core.Page) []T) func() []T {
 	page := core.Page{Sort: sort, Ascending: true, Limit: 7}
 	return func() []T {
 		rows := walk[T, P](h, page, list)

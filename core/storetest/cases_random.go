@@ -61,7 +61,7 @@ func (y *history) change() {
 		case 5:
 			return "Purge", h.store.Purge(h.Context())
 		case 6, 7, 8:
-			derived := h.batch(facets(d.trace(), pick(d, "a", "b"), "tier", d.label("facet.tier")), score("live", d.trace(), "tone", d.fraction()))
+			derived := h.batch(d.derived()...)
 			derived.Derived = true
 			return "derived Write", h.ingest(derived)
 		default:
@@ -104,7 +104,7 @@ func (h *harness) describeLog(l *core.LogRecord) string {
 }
 
 // listing walks a list. In order of arrival, walk checks the order and the rows are compared as a set.
-func listing[T any, P row[T]](h *harness, page core.Page, describe func(*T) string, list func(core.Page) []T) []string {
+func listing[T any, P core.Row[T]](h *harness, page core.Page, describe func(*T) string, list func(core.Page) []T) []string {
 	rows := each(walk[T, P](h, page, list), describe)
 	if page.Sort == core.SortArrival || page.Sort == core.SortSpanArrival {
 		slices.Sort(rows)

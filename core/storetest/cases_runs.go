@@ -15,7 +15,7 @@ var runCases = []func(*harness){
 	aRowIsTheSameInAnyOrder, aWrapperIsNotBilledTwice, aToolsOwnCallsAreBilledToo, unpricedCallsMakeAPartialTotal,
 	aRunWithoutItsRootIsIncomplete, theFinishedVersionOfASpanWins, retriesCountOnce, aRewriteTakesBackWhatItGave,
 	aSpanComesBackAsSent, spansComeByStartThenID, idsAreScopedByProject, aLongRunWithLargePayloadsIsKept,
-	resultsBelongToTheCaller,
+	resultsBelongToTheCaller, aRunAgreesWithItsSpansWhileItGrows,
 }
 
 func aRowIsTheSameInAnyOrder(h *harness) {
@@ -289,7 +289,11 @@ func aLongRunWithLargePayloadsIsKept(h *harness) {
 
 func resultsBelongToTheCaller(h *harness) {
 	sent := h.batch(root(1, tagged("kept"), uses(1, 1)), score("s", 1, "tone", 1), facets(1, "p", "tier", "gold"))
-	require.NoError(h, h.ingest(sent))
+	require.NoError(h, h.pipeline.Redact(h.Context(), sent))
+	sent.Spans[0].Derive()
+	before := h.json(sent)
+	require.NoError(h, h.store.Write(h.Context(), sent))
+	require.Equal(h, before, h.json(sent), "Write leaves its batch alone")
 	run, spans := h.open(1, core.Whole)
 	want := h.json([]any{run, spans})
 
@@ -301,4 +305,25 @@ func resultsBelongToTheCaller(h *harness) {
 	}
 	run, spans = h.open(1, core.Whole)
 	require.Equal(h, want, h.json([]any{run, spans}))
+}
+
+func aRunAgreesWithItsSpansWhileItGrows(h *harness) {
+	h.write(root(1))
+	done := make(chan struct{})
+	defer func() { <-done }()
+	go func() {
+		defer close(done)
+		for id := 2; id < 30; id++ {
+			assert.NoError(h, h.ingest(h.batch(span(1, id, id-1, uses(1, 1), told(conversation("shared", fmt.Sprint(id)))))))
+		}
+	}()
+	for {
+		run, spans := h.open(1, core.Whole)
+		require.Len(h, spans, run.SpanCount)
+		select {
+		case <-done:
+			return
+		default:
+		}
+	}
 }

@@ -32,7 +32,7 @@ func (t *trace) run() (core.Run, []core.Span, bool) {
 	return run, spans, ok
 }
 
-func paged[T any, P row[T]](rows []T, page core.Page) []T {
+func paged[T any, P core.Row[T]](rows []T, page core.Page) []T {
 	rows = slices.DeleteFunc(rows, func(r T) bool { return !page.Admits(P(&r).Position(page.Sort)) })
 	slices.SortFunc(rows, func(a, b T) int { return page.Compare(P(&a).Position(page.Sort), P(&b).Position(page.Sort)) })
 	return rows[:min(len(rows), page.Limit)]

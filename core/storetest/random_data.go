@@ -102,6 +102,7 @@ func (d dice) span() core.Span {
 // record draws a span, or one of the other signals with any kind of target.
 func (d dice) record() any {
 	id, ms, c := fmt.Sprint(d.IntN(6)), d.moment(), d.correlation()
+	c.RequestID = d.nonce()
 	trace := pick(d, 0, d.trace(), d.trace())
 	target := maybe(d, 2, spanID(d.spanOf(d.trace())))
 	switch d.IntN(10) {
@@ -121,6 +122,17 @@ func (d dice) record() any {
 		return m
 	}
 	return d.span()
+}
+
+// nonce keeps a signal from repeating its stored version exactly. Whether such a repeat puts off
+// its run's expiry is left to the store.
+func (d dice) nonce() string { return fmt.Sprint(d.Uint32()) }
+
+// derived draws what plugins say of runs.
+func (d dice) derived() []any {
+	set := facets(d.trace(), pick(d, "a", "b"), "tier", d.label("facet.tier"))
+	set.Values["nonce"] = []string{d.nonce()}
+	return []any{set, score("live", d.trace(), "tone", d.fraction(), func(s *core.Score) { s.Reason = d.nonce() })}
 }
 
 func (d dice) level() core.LogLevel            { return pick[core.LogLevel](d, "debug", "info", "error") }
