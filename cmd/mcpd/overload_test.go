@@ -24,14 +24,23 @@ import (
 	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest"
 )
 
-// peakMemory is the most that the process ever had resident. That includes mapped files, which a
-// cgroup would sooner reclaim than kill for.
-func peakMemory(t *testing.T, server *mcpdtest.Server) int64 {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", server.PID()))
-	require.NoError(t, err)
-	kibibytes, err := strconv.ParseInt(string(regexp.MustCompile(`VmHWM:\s+(\d+)`).FindSubmatch(status)[1]), 10, 64)
-	require.NoError(t, err)
-	return kibibytes << 10
+// watchMemory samples the memory of a server that no file backs, and returns a function that gives
+// the peak. A cgroup kills for that memory, whereas it takes mapped files' pages back.
+func watchMemory(server *mcpdtest.Server) func() int64 {
+	anonymous := regexp.MustCompile(`RssAnon:\s+(\d+) kB`)
+	var peak atomic.Int64
+	go func() {
+		for range time.Tick(10 * time.Millisecond) {
+			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", server.PID()))
+			match := anonymous.FindSubmatch(status)
+			if match == nil {
+				return // the server has ended
+			}
+			kibibytes, _ := strconv.ParseInt(string(match[1]), 10, 64)
+			peak.Store(max(peak.Load(), kibibytes<<10))
+		}
+	}()
+	return peak.Load
 }
 
 // gzipBomb inflates to a gibibyte.
@@ -49,6 +58,7 @@ func TestOverloadIsRefusedWithinTheMemoryLimit(t *testing.T) {
 	}
 	const senders, steps, memory = 64, 500, 1_000_000_000
 	server := mcpdtest.Start(t, "--memory-limit", strconv.Itoa(memory))
+	peakMemory := watchMemory(server)
 
 	// One batch of 10 MB, in which each sender puts its own run and makes every text its own.
 	random := rand.New(rand.NewPCG(4, 0))
@@ -107,7 +117,8 @@ func TestOverloadIsRefusedWithinTheMemoryLimit(t *testing.T) {
 	}
 	require.NotZero(t, stored)
 	require.Contains(t, succeed(t, server, http.MethodGet, "/metrics", ""), "\nmcpd_inflight_bytes 0\n")
-	peak := peakMemory(t, server)
+	peak := peakMemory()
 	t.Logf("%d batches stored, %d refusals, peak memory %d MB", stored, refusals.Load(), peak/1e6)
+	require.Positive(t, peak)
 	require.Less(t, peak, int64(memory))
 }

@@ -106,7 +106,8 @@ func openBadger(dir string, log hclog.Logger) (*badger.DB, error) {
 		// Neighbouring runs share their prompts and their shape, which only large blocks can use.
 		WithCompression(options.ZSTD).WithZSTDCompressionLevel(1).WithBlockSize(64 << 10).
 		WithMemTableSize(memTableBytes).WithNumMemtables(2).WithNumCompactors(2).
-		WithBaseTableSize(8 << 20).WithBaseLevelSize(64 << 20).
+		// A compaction builds several tables at once, and each takes thrice its inflated size in memory.
+		WithBaseTableSize(2 << 20).WithBaseLevelSize(64 << 20).
 		WithBlockCacheSize(32 << 20).
 		WithValueThreshold(2 * pieceBytes).WithValueLogFileSize(1 << 20))
 }
