@@ -74,7 +74,9 @@ func (s *pluginServer) put(name string, code []byte, want api.PluginState) {
 	s.until(func() bool { return s.status(name).State == want })
 }
 
-func (s *pluginServer) dropIn(name, dir string) { s.put(name, plugintest.Code(s.t, dir), api.PluginServing) }
+func (s *pluginServer) dropIn(name, dir string) {
+	s.put(name, plugintest.Code(s.t, dir), api.PluginServing)
+}
 
 func (s *pluginServer) remove(name string) {
 	require.NoError(s.t, os.Remove(filepath.Join(s.dir, name+".wasm")))
@@ -228,7 +230,9 @@ func TestDryRunsShowEachAbilityAndStoreNothing(t *testing.T) {
 	s.answer(1, "default", "0.5 EMP-123456")
 	s.dropIn("obedient", "testplugins/obedient")
 	s.dropIn("badge", "plugins/scaffold/redaction")
-	try := func(path, body string) api.DryRun { return apitest.As[api.DryRun](s.Post("/v1/api/plugins/"+path, body)) }
+	try := func(path, body string) api.DryRun {
+		return apitest.As[api.DryRun](s.Post("/v1/api/plugins/"+path, body))
+	}
 	stored := `{"trace_id":"` + answeredRunID(1) + `"}`
 
 	require.JSONEq(t, `{"text":"[redacted email] has [redacted badge]","hits":[{"rule":"email","plugin":"standard-redaction"},{"rule":"badge","plugin":"badge"}]}`,

@@ -61,7 +61,7 @@ func TestScoringOnDemand(t *testing.T) {
 func TestAWrongRequestForScoresNamesItsField(t *testing.T) {
 	s := startWithPlugins(t, plugins.Config{}, apitest.Options{})
 	for body, field := range map[string]string{
-		`{"scorers":["answerd"]}`: "scorers", `{"source":"guess"}`: "source", `{"from":"yesterday"}`: "from", `{"limit":-1}`: "limit",
+		`{"scorers":["replied"]}`: "scorers", `{"source":"guess"}`: "source", `{"from":"yesterday"}`: "from", `{"limit":-1}`: "limit",
 		`{"config":[]}`: "config", `{"trace_ids":[""]}`: "trace_ids", `{"trace_ids":["abc"]}`: "trace_ids.0", `{"scorer":"answered"}`: "scorer",
 		`{"trace_ids":[` + strings.Repeat(`"`+answeredRunID(1)+`",`, 500) + `"` + answeredRunID(2) + `"]}`: "trace_ids",
 	} {

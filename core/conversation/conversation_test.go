@@ -131,6 +131,7 @@ var outputs = []struct {
 	{"a tool's result", core.KindToolCall, `{"text":"a","n":1}`, []string{`tool: tool_result(lookup {"text":"a","n":1})`}},
 	{"documents", core.KindRetrieval, `["Seven days",{"id":"d2","content":"Ten days","score":0.5},{"pageContent":"A month","metadata":{"page":3}},{"url":"u"}]`,
 		[]string{`tool: document(Seven days) document(d2 Ten days {"score":0.5}) document(A month {"metadata":{"page":3}}) json({"url":"u"})`}},
+	{"chunks that repeat", model, `[{"text":"ha"},{"text":"ha"}]`, []string{"assistant: text(ha) text(ha)"}},
 	{"a vector", core.KindRAGEmbedding, `[0.5,1]`, []string{": json([0.5,1])"}},
 }
 
@@ -223,4 +224,19 @@ func FuzzView(f *testing.F) {
 			conversation.Answer(&core.Run{}, []core.Span{*span})
 		}
 	})
+}
+
+// The time for each byte should not grow with the length of the history.
+func BenchmarkInput(b *testing.B) {
+	const turn = `{"role":"user","content":"Where is my parcel?"},{"role":"assistant","content":[{"type":"text","text":"In Leeds."}]},{"text":"chunk"}`
+	for _, turns := range []int{100, 10_000} {
+		b.Run(fmt.Sprint(turns), func(b *testing.B) {
+			payload := "[" + strings.Repeat(turn+",", turns-1) + turn + "]"
+			span := &core.Span{Kind: model, Input: core.PayloadOf(core.NewPart(payload))}
+			b.SetBytes(int64(len(payload)))
+			for b.Loop() {
+				conversation.Input(span)
+			}
+		})
+	}
 }

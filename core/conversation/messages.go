@@ -225,6 +225,7 @@ var envelopeKeys = []struct {
 }
 
 func (r *reader) envelope(n *node, role Role) {
+	before := r.parts
 	r.thoughts(n)
 	for _, group := range envelopeKeys {
 		speaker := cmp.Or(group.role, role)
@@ -233,7 +234,7 @@ func (r *reader) envelope(n *node, role Role) {
 		}
 		for _, key := range group.keys {
 			switch inner := n.get(key); {
-			case inner.isString() && r.justSaid(speaker, inner.peek()):
+			case inner.isString() && r.parts > before && r.justSaid(speaker, inner.peek()):
 				inner.take()
 			case inner != nil:
 				r.anything(inner, speaker)
@@ -248,6 +249,6 @@ func (r *reader) envelope(n *node, role Role) {
 
 // justSaid spots the copy of a reply that many libraries put beside it for convenience.
 func (r *reader) justSaid(role Role, text string) bool {
-	last := len(r.messages) - 1
-	return last >= 0 && r.messages[last].Role == role && r.messages[last].Text() == text
+	last := r.messages[len(r.messages)-1]
+	return last.Role == role && last.Parts[len(last.Parts)-1].Text == text
 }

@@ -99,7 +99,7 @@ func TestARequestsConfigIsLaidOverTheSettings(t *testing.T) {
 
 func TestSettingsThatCannotWorkAreRefused(t *testing.T) {
 	for settings, cause := range map[string]string{
-		`{"live":["answerd"]}`:    "live names answerd",
+		`{"live":["replied"]}`:    "live names replied",
 		`{"live":["contains"]}`:   "needs config.needle",
 		`{"alive":[]}`:            `"alive"`,
 		`{"config":{"max_s":10}}`: `"max_s"`,

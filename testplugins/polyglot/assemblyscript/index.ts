@@ -1,54 +1,54 @@
 // The polyglot plugin in AssemblyScript: one rule, one scorer and one facet.
 // docs/plugin-abi.md has the tags.
 
-import { fail, field, list, Record, reply, request } from "./abi";
+import { fail, field, list, Record, reply, request } from './abi'
 
-export { mcpd_abi_v1, mcpd_buffer } from "./abi";
+export { mcpd_abi_v1, mcpd_buffer } from './abi'
 
 export function mcpd_configure(size: i32): u64 {
-  if (size > "{}".length) return fail("it takes no settings");
+  if (size > '{}'.length) return fail('it takes no settings')
   return reply(
     new Record()
-      .text(1, "1.0.0")
-      .text(3, "redaction")
-      .text(3, "scoring")
-      .text(3, "custom_facets")
-      .record(4, new Record().text(1, "voucher").text(2, "\\bVC-\\d{6}\\b").int(8, 1))
-      .record(5, new Record().text(1, "concise").text(3, "answer"))
-      .record(6, new Record().text(1, "tool").text(3, "tool_calls")),
-  );
+      .text(1, '1.0.0')
+      .text(3, 'redaction')
+      .text(3, 'scoring')
+      .text(3, 'custom_facets')
+      .record(4, new Record().text(1, 'voucher').text(2, '\\bVC-\\d{6}\\b').int(8, 1))
+      .record(5, new Record().text(1, 'concise').text(3, 'answer'))
+      .record(6, new Record().text(1, 'tool').text(3, 'tool_calls')),
+  )
 }
 
 function addDigit(sum: i32, character: u8, _at: i32, _text: Uint8Array): i32 {
-  const digit = i32(character) - "0".charCodeAt(0);
-  return digit >= 0 && digit <= 9 ? sum + digit : sum;
+  const digit = i32(character) - '0'.charCodeAt(0)
+  return digit >= 0 && digit <= 9 ? sum + digit : sum
 }
 
 export function mcpd_redaction(size: i32): u64 {
-  const hits = list(request(size), 1);
-  const verdict = new Record().int(1, hits.length);
+  const hits = list(request(size), 1)
+  const verdict = new Record().int(1, hits.length)
   for (let index = 0; index < hits.length; index++) {
-    const text = field(hits[index], 3);
-    if (text.reduce(addDigit, 0) % 10 === 0) verdict.record(2, new Record().int(1, index).int(3, text.length));
+    const text = field(hits[index], 3)
+    if (text.reduce(addDigit, 0) % 10 === 0) verdict.record(2, new Record().int(1, index).int(3, text.length))
   }
-  return reply(verdict);
+  return reply(verdict)
 }
 
 function concise(answer: Uint8Array): Record {
-  if (answer.length === 0) return new Record().text(3, "no answer").int(4, 1);
-  return new Record().float(1, Math.min(1, 16 / f64(answer.length))).text(3, `${answer.length} bytes`);
+  if (answer.length === 0) return new Record().text(3, 'no answer').int(4, 1)
+  return new Record().float(1, Math.min(1, 16 / f64(answer.length))).text(3, `${answer.length} bytes`)
 }
 
 export function mcpd_scoring(size: i32): u64 {
-  const answer = field(field(request(size), 1), 21);
-  const scores = new Record();
-  for (let asked = list(request(size), 2).length; asked > 0; asked--) scores.record(1, concise(answer));
-  return reply(scores);
+  const answer = field(field(request(size), 1), 21)
+  const scores = new Record()
+  for (let asked = list(request(size), 2).length; asked > 0; asked--) scores.record(1, concise(answer))
+  return reply(scores)
 }
 
 export function mcpd_custom_facets(size: i32): u64 {
-  const calls = list(request(size), 23);
-  const facet = new Record().text(1, "tool");
-  for (let i = 0; i < calls.length; i++) facet.bytes(2, field(calls[i], 1));
-  return reply(new Record().record(1, facet));
+  const calls = list(request(size), 23)
+  const facet = new Record().text(1, 'tool')
+  for (let i = 0; i < calls.length; i++) facet.bytes(2, field(calls[i], 1))
+  return reply(new Record().record(1, facet))
 }
