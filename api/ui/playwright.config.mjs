@@ -7,8 +7,8 @@ const executablePath =
 export default defineConfig({
   workers: 1,
   forbidOnly: !!process.env.CI,
-  timeout: 120_000,
-  expect: { timeout: 20_000 },
+  timeout: process.env.CI ? 240_000 : 60_000,
+  expect: { timeout: process.env.CI ? 30_000 : 8000 },
   reporter: 'list',
   projects: [
     { name: 'test', testMatch: 'test/*.test.mjs' },

@@ -1,5 +1,6 @@
 // What the page does on other servers and other screens, and with payloads that hold markup.
 import { execSync } from 'node:child_process'
+import { fileURLToPath } from 'node:url'
 import { expect, expectAccessible, ingest, rows, startServer, step, test } from './fixtures.mjs'
 import { chat, run, say, spanId, traceId } from './runs.mjs'
 
@@ -98,6 +99,7 @@ test('a server is asked only for what it can do, and for a key when it needs one
     await expect(page.getByRole('alert')).toHaveCount(0)
     await page.getByRole('button', { name: 'Thumbs up' }).click()
     await expect(page.locator('.verdict')).toContainText('Thumbs up')
+    await expect(page.getByRole('button', { name: 'Run the scorers' })).toHaveCount(0)
 
     await page.goto(`${bare.url}/ui/plugins`)
     await expect(page.getByText('No loaded plugin redacts')).toBeVisible()
@@ -105,6 +107,22 @@ test('a server is asked only for what it can do, and for a key when it needs one
   } finally {
     await page.goto('about:blank')
     await bare.stop()
+  }
+})
+
+test('a key that does not reach the default project opens one that it does', async ({ page, refusals }) => {
+  refusals.push(401, 403)
+  const key = 'key-of-two-projects'
+  const shared = await startServer('--config-file', fileURLToPath(new URL('two-projects.json', import.meta.url)))
+  try {
+    await ingest(shared.url, { spans: run(1, { project: 'shop' }, { name: 'guarded' }) }, { authorization: `Bearer ${key}` })
+    await page.goto(shared.url)
+    await page.getByRole('textbox', { name: 'API key' }).fill(key)
+    await page.keyboard.press('Enter')
+    await expect(rows(page)).toHaveText([/guarded/])
+  } finally {
+    await page.goto('about:blank')
+    await shared.stop()
   }
 })
 

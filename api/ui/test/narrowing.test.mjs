@@ -1,4 +1,5 @@
 // Narrowing, sorting, paging and following the lists.
+import { readFileSync } from 'node:fs'
 import { expect, expectAccessible, ingest, param, rows, selectedStep, test } from './fixtures.mjs'
 import { run } from './runs.mjs'
 
@@ -82,7 +83,7 @@ test('live, rows change in place and new ones wait to be asked for', async ({ pa
   await expect(rows(page)).toHaveText([/first.*incomplete/])
   const place = await rows(page).boundingBox()
   const polling = page.waitForRequest(/deltas/)
-  await page.getByRole('button', { name: 'Live' }).click()
+  await page.getByRole('button', { name: 'Live', exact: true }).click()
   await polling
 
   await ingest(server.url, {
@@ -145,4 +146,15 @@ test('the overview leads to the runs behind its figures', async ({ page }) => {
   await page.goBack()
   await page.locator('.u-over').first().click()
   await expect(page).toHaveURL(/\/\?.*from=.*to=/)
+})
+
+test('a filtered list downloads as CSV', async ({ page }) => {
+  await page.goto('/?user_id=ana&sort=duration')
+  await page.getByRole('button', { name: 'Share' }).click()
+  const [file] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name: 'Download as CSV' }).click()])
+  const [, ...lines] = readFileSync(await file.path(), 'utf8')
+    .trim()
+    .split('\n')
+  expect(lines).toHaveLength(3)
+  expect(lines[0]).toContain('late parcel')
 })

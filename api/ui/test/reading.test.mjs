@@ -18,7 +18,7 @@ test('a step reads as a conversation, with its history folded', async ({ page })
   await expectAccessible(page)
 
   await page.getByRole('treeitem', { name: /policies/ }).click()
-  await expect(step(page).locator('.part')).toHaveText(/Document.*Postage is returned/s)
+  await expect(step(page).locator('.part')).toHaveText([/Document.*Postage is returned/s])
 })
 
 test('a failed step shows its error and its logs', async ({ page }) => {
@@ -151,6 +151,34 @@ test('a thumb, a comment and a score are kept', async ({ page }) => {
   await verdicts.getByLabel(/Score, from/).fill('0.25')
   await page.keyboard.press('Enter')
   await expect(verdicts).toContainText('review 0.25')
+  await verdicts.getByRole('button', { name: 'Run the scorers' }).click()
+  await expect(verdicts).toContainText('no_errors')
   await page.reload()
   await expect(verdicts).toContainText(/review 0.25.*Too curt.*Sent to billing/s)
+})
+
+test('a run in progress grows on screen', async ({ page, server }) => {
+  const [root, first, second] = run(
+    1,
+    { project: 'growing' },
+    { name: 'working' },
+    { name: 'first', kind: 'generic' },
+    { name: 'second', kind: 'generic' },
+  )
+  await ingest(server.url, { spans: [{ ...root, status: 'unset', end_time: undefined }, first] })
+  await page.goto(`/ui/runs/${traceId(1)}?project=growing`)
+  await expect(page.getByRole('treeitem')).toHaveText([/working.*open/, /first/])
+  await ingest(server.url, { spans: [root, second] })
+  await expect(page.getByRole('treeitem')).toHaveText([/working.*205 ms/, /first/, /second/])
+  await expect(page.getByText('incomplete')).toHaveCount(0)
+})
+
+test('words deep inside a large tool result are brought into view', async ({ page, server }) => {
+  const output = Array.from({ length: 2000 }, (_, i) => ({ line: i === 1500 ? 'first\nhinge' : `filler ${i}` }))
+  await ingest(server.url, { spans: run(1, { project: 'large' }, { name: 'read', kind: 'tool_call', output }) })
+  for (const tab of ['', 'raw']) {
+    await page.goto(`/ui/runs/${traceId(1)}?project=large&q=hinge&tab=${tab}`)
+    await expect(step(page).locator('mark')).toHaveText('hinge')
+    await expect(step(page).locator('mark')).toBeInViewport()
+  }
 })

@@ -1,8 +1,8 @@
 // The runs that the tests look at.
 const now = Date.now()
 
-export const traceId = (n) => n.toString(16).padStart(32, 'a')
-export const spanId = (n) => n.toString(16).padStart(16, 'b')
+export const traceId = (n) => String(n).padStart(32, 'a')
+export const spanId = (n) => String(n).padStart(16, 'b')
 
 /** A run's spans. The first step is the root, and the others follow one another beneath it. */
 export function run(n, { minutesAgo = 0, ...correlation }, root, ...steps) {

@@ -1134,11 +1134,11 @@ export interface GetCostParams {
   experimentId?: string | undefined
   /** A scorer that has scored the run, as with `has_score`. */
   scorerId?: string | undefined
-  /** The least duration. What has not ended has none. */
+  /** The least duration. A row without one is left out. */
   minDurationMs?: number | undefined
   /** The greatest duration. */
   maxDurationMs?: number | undefined
-  /** The least cost in USD. What is not priced has none. */
+  /** The least cost in USD. A row without a price is left out. */
   minCost?: number | undefined
   /** The greatest cost in USD. */
   maxCost?: number | undefined
@@ -1236,11 +1236,11 @@ export interface GetSummaryParams {
   experimentId?: string | undefined
   /** A scorer that has scored the run, as with `has_score`. */
   scorerId?: string | undefined
-  /** The least duration. What has not ended has none. */
+  /** The least duration. A row without one is left out. */
   minDurationMs?: number | undefined
   /** The greatest duration. */
   maxDurationMs?: number | undefined
-  /** The least cost in USD. What is not priced has none. */
+  /** The least cost in USD. A row without a price is left out. */
   minCost?: number | undefined
   /** The greatest cost in USD. */
   maxCost?: number | undefined
@@ -1335,11 +1335,11 @@ export interface PollDeltasParams {
   experimentId?: string | undefined
   /** A scorer that has scored the run, as with `has_score`. For traces. */
   scorerId?: string | undefined
-  /** The least duration. What has not ended has none. For traces and spans. */
+  /** The least duration. A row without one is left out. For traces and spans. */
   minDurationMs?: number | undefined
   /** The greatest duration. For traces and spans. */
   maxDurationMs?: number | undefined
-  /** The least cost in USD. What is not priced has none. For traces and spans. */
+  /** The least cost in USD. A row without a price is left out. For traces and spans. */
   minCost?: number | undefined
   /** The greatest cost in USD. For traces and spans. */
   maxCost?: number | undefined
@@ -1443,11 +1443,11 @@ export interface ExportParams {
   experimentId?: string | undefined
   /** A scorer that has scored the run, as with `has_score`. For traces and scores. */
   scorerId?: string | undefined
-  /** The least duration. What has not ended has none. For traces and spans. */
+  /** The least duration. A row without one is left out. For traces and spans. */
   minDurationMs?: number | undefined
   /** The greatest duration. For traces and spans. */
   maxDurationMs?: number | undefined
-  /** The least cost in USD. What is not priced has none. For traces and spans. */
+  /** The least cost in USD. A row without a price is left out. For traces and spans. */
   minCost?: number | undefined
   /** The greatest cost in USD. For traces and spans. */
   maxCost?: number | undefined
@@ -1568,11 +1568,11 @@ export interface GetHistogramParams {
   experimentId?: string | undefined
   /** A scorer that has scored the run, as with `has_score`. For traces. */
   scorerId?: string | undefined
-  /** The least duration. What has not ended has none. For traces and spans. */
+  /** The least duration. A row without one is left out. For traces and spans. */
   minDurationMs?: number | undefined
   /** The greatest duration. For traces and spans. */
   maxDurationMs?: number | undefined
-  /** The least cost in USD. What is not priced has none. For traces and spans. */
+  /** The least cost in USD. A row without a price is left out. For traces and spans. */
   minCost?: number | undefined
   /** The greatest cost in USD. For traces and spans. */
   maxCost?: number | undefined
@@ -1722,11 +1722,11 @@ export interface ListSpansParams {
   entityKind?: EntityKind | undefined
   /** The step's agent, tool or workflow. */
   entityName?: string | undefined
-  /** The least duration. What has not ended has none. */
+  /** The least duration. A row without one is left out. */
   minDurationMs?: number | undefined
   /** The greatest duration. */
   maxDurationMs?: number | undefined
-  /** The least cost in USD. What is not priced has none. */
+  /** The least cost in USD. A row without a price is left out. */
   minCost?: number | undefined
   /** The greatest cost in USD. */
   maxCost?: number | undefined
@@ -1800,11 +1800,11 @@ export interface ListTracesParams {
   experimentId?: string | undefined
   /** A scorer that has scored the run, as with `has_score`. */
   scorerId?: string | undefined
-  /** The least duration. What has not ended has none. */
+  /** The least duration. A row without one is left out. */
   minDurationMs?: number | undefined
   /** The greatest duration. */
   maxDurationMs?: number | undefined
-  /** The least cost in USD. What is not priced has none. */
+  /** The least cost in USD. A row without a price is left out. */
   minCost?: number | undefined
   /** The greatest cost in USD. */
   maxCost?: number | undefined

@@ -1,39 +1,59 @@
-import { useContext, useMemo, useState } from 'preact/hooks'
-import { count } from '../lib/format'
-import { indentJson } from '../lib/json'
+import { useCallback, useContext, useMemo, useState } from 'preact/hooks'
+import { plural } from '../lib/format'
+import { type Finder, heaviest } from '../lib/hits'
+import { type JsonLine, jsonLines } from '../lib/json'
 import { Highlight, LongText } from './Text'
 
-const shownTokens = 600
-const shownBeforeHit = 60
+const shownLines = 120
+const linesBeforeHit = 10
 
-/** JSON text, indented and coloured. Of a long one, a stretch shows first: its start, or where the search's words are. */
-export function Json({ text }: { text: string }) {
-  const find = useContext(Highlight)
-  const tokens = useMemo(() => indentJson(text), [text])
+const withLineBreaks = (string: string) => string.replace(/\\./g, (sequence) => (sequence === '\\n' ? '\n' : sequence))
+
+/**
+ * JSON text, indented and coloured. Of a long one, a stretch shows first: its start, or where the
+ * search's words are. Unless it is to be exact, line breaks in its strings are shown as such.
+ */
+export function Json({ text, exact = false }: { text: string; exact?: boolean }) {
+  const findInProse = useContext(Highlight)
+  // The letter of an escape is no part of the word after it.
+  const find = useCallback<Finder>((string) => findInProse(string.replace(/\\./g, '  ')), [findInProse])
+  const lines = useMemo(() => jsonLines(text), [text])
   const [whole, setWhole] = useState(false)
   const first = useMemo(() => {
-    if (tokens.length <= shownTokens) return 0
-    const weights = tokens.map(({ kind, text }) => (kind === 'key' ? [] : find(text)).reduce((sum, hit) => sum + hit.weight, 0))
+    if (lines.length <= shownLines) return 0
+    const weights = lines.map(({ tokens }) =>
+      Math.max(...tokens.map(({ kind, text }) => (kind === 'key' ? 0 : heaviest(find, text)))),
+    )
     const best = weights.indexOf(weights.reduce((a, b) => Math.max(a, b)))
-    return best < shownTokens - shownBeforeHit ? 0 : best - shownBeforeHit
-  }, [tokens, find])
-  const [from, to] = whole ? [0, tokens.length] : [first, first + shownTokens]
+    return best < shownLines ? 0 : best - linesBeforeHit
+  }, [lines, find])
+  const [from, to] = whole ? [0, lines.length] : [first, first + shownLines]
 
-  const gap = (hidden: typeof tokens) =>
-    hidden.length > 0 && (
+  const gap = (hidden: number) =>
+    hidden > 0 && (
       <button type="button" class="gap" onClick={() => setWhole(true)}>
-        Show {count(hidden.filter((token) => token.text.includes('\n')).length)} more lines
+        Show {plural(hidden, 'more line')}
       </button>
     )
+  const line = ({ indent, tokens }: JsonLine, i: number) => (
+    <span key={from + i} class="json-line" style={{ '--hang': `${indent + 2}ch` }}>
+      {' '.repeat(indent)}
+      {tokens.map(({ kind, text }) =>
+        kind === 'punctuation' ? (
+          text
+        ) : (
+          <span class={`json-${kind}`}>{kind === 'key' ? text : <LongText text={exact ? text : withLineBreaks(text)} />}</span>
+        ),
+      )}
+    </span>
+  )
   return (
-    <pre class="json" dir="ltr">
-      {gap(tokens.slice(0, from))}
-      {tokens
-        .slice(from, to)
-        .map(({ kind, text }) =>
-          kind === 'layout' ? text : <span class={`json-${kind}`}>{kind === 'key' ? text : <LongText text={text} />}</span>,
-        )}
-      {gap(tokens.slice(to))}
-    </pre>
+    <Highlight.Provider value={find}>
+      <pre class="json" dir="ltr">
+        {gap(from)}
+        {lines.slice(from, to).map(line)}
+        {gap(lines.length - to)}
+      </pre>
+    </Highlight.Provider>
   )
 }

@@ -1,5 +1,5 @@
-import type { SpanKind, Status } from '@mcpd/sdk'
-import { Bot, Box, Database, Gauge, Globe, type LucideIcon, Shield, Sparkles, Workflow, Wrench } from 'lucide-preact'
+import type { Span, SpanKind, Status } from '@mcpd/sdk'
+import { Bot, Box, Database, Funnel, Gauge, Globe, type LucideIcon, Shield, Sparkles, Workflow, Wrench } from 'lucide-preact'
 import { words } from '../lib/format'
 
 const families: [RegExp, LucideIcon, string][] = [
@@ -8,8 +8,9 @@ const families: [RegExp, LucideIcon, string][] = [
   [/tool_call$/, Wrench, 'amber'],
   [/^(rag|retrieval|memory|graph)/, Database, 'teal'],
   [/^workflow/, Workflow, 'blue'],
-  [/^scorer/, Gauge, 'pink'],
-  [/^(guardrail|processor)/, Shield, 'pink'],
+  [/^scorer/, Gauge, 'good'],
+  [/^guardrail/, Shield, 'good'],
+  [/^processor/, Funnel, 'grey'],
   [/^http/, Globe, 'grey'],
 ]
 
@@ -29,4 +30,11 @@ export function KindIcon({ kind, status }: { kind: SpanKind; status?: Status }) 
       <Icon />
     </span>
   )
+}
+
+/** The tool or agent of a step whose name leaves it out, as in ai.toolCall. */
+export function Entity({ span: { name, kind, entityName } }: { span: Span }) {
+  return entityName && /tool_call$|^agent/.test(kind) && !name.includes(entityName) ? (
+    <span class="entity muted"> {entityName}</span>
+  ) : null
 }

@@ -28,7 +28,7 @@ export function Problem({ error, id, retry }: { error: unknown; id?: string; ret
 export function Warning({ text }: { text: string }) {
   return (
     <p class="note hue-warning">
-      <Info /> <span class="sentence">{text}.</span>
+      <Info /> <span class="sentence">{text.replace(/\bq\b/, 'the search')}.</span>
     </p>
   )
 }

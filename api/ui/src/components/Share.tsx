@@ -3,26 +3,25 @@ import { address, hrefWith, type Params } from '../lib/address'
 import { useKeys } from '../lib/keys'
 import { useCapabilities } from '../lib/server'
 import { pinned } from '../lib/time'
-import { Menu } from './Menu'
+import { type Choice, Menu } from './Menu'
 import { copy } from './Toast'
 
 interface Props {
   class?: string
   /** What the view has settled on, where the address leaves it open. */
   settled?: Params
-  /** Other things to copy, by the name of their menu item. */
-  copies?: Record<string, () => string | Promise<string>>
+  others?: Choice[]
 }
 
 /** Copies a link that will show a colleague the same thing tomorrow: it names its project, and its window is absolute. */
-export function Share({ class: look, settled, copies = {} }: Props) {
+export function Share({ class: look, settled, others = [] }: Props) {
   const { defaultProject: project } = useCapabilities()
   const copyLink = () => {
     const params = { ...settled, ...address.value.params }
     copy(location.origin + hrefWith({ ...params, ...pinned(params), project, live: undefined }))
   }
   useKeys({ c: copyLink })
-  const others = Object.entries(copies).map(([name, text]) => ({ name, choose: () => copy(text()) }))
+
   const face = (
     <>
       <Share2 /> Share

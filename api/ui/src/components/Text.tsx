@@ -1,41 +1,38 @@
 import { type ComponentChild, createContext } from 'preact'
 import { useContext, useMemo, useState } from 'preact/hooks'
 import { count } from '../lib/format'
-import { type Finder, finderFor, type Hit } from '../lib/hits'
+import { type Finder, finderFor, type Hit, redactionMark } from '../lib/hits'
 
 /** Finds the words being searched for, in every text below the provider. */
 export const Highlight = createContext<Finder>(finderFor())
 
-const redaction = /(\[redacted(?: [\w .:/-]{1,64})?\])/
+function withRedactions(text: string): ComponentChild[] {
+  return text.split(redactionMark).map((piece, i) =>
+    i % 2 ? (
+      <span class="redacted" title="Removed before it was stored">
+        {piece}
+      </span>
+    ) : (
+      piece
+    ),
+  )
+}
 
-/** A sender's text with hits marked. It only ever becomes text nodes. */
+/** A sender's text with hits and the places of redaction marked. It only ever becomes text nodes. */
 export function Marked({ text, hits }: { text: string; hits: Hit[] }) {
   const pieces: ComponentChild[] = []
   let at = 0
   for (const { start, end, weight } of hits) {
-    pieces.push(text.slice(at, start), <mark data-weight={weight}>{text.slice(start, end)}</mark>)
+    pieces.push(withRedactions(text.slice(at, start)), <mark data-weight={weight}>{text.slice(start, end)}</mark>)
     at = end
   }
-  return <>{[...pieces, text.slice(at)]}</>
+  return <>{[...pieces, withRedactions(text.slice(at))].flat()}</>
 }
 
-/** A sender's text, with the search's words and the places of redaction marked. */
+/** A sender's text, marked with the search's words. */
 export function Text({ children: text }: { children: string }) {
   const find = useContext(Highlight)
-  const pieces = useMemo(
-    () =>
-      text.split(redaction).map((piece, i) =>
-        i % 2 ? (
-          <span class="redacted" title="Removed before it was stored">
-            {piece}
-          </span>
-        ) : (
-          <Marked text={piece} hits={find(piece)} />
-        ),
-      ),
-    [text, find],
-  )
-  return <>{pieces}</>
+  return <Marked text={text} hits={useMemo(() => find(text), [text, find])} />
 }
 
 const shownLength = 1500

@@ -11,8 +11,11 @@ export interface Hit {
 const unspaced = ['Han', 'Hira', 'Kana', 'Hang', 'Bopo', 'Thai', 'Laoo', 'Khmr', 'Mymr', 'Tibt']
   .map((script) => `\\p{sc=${script}}`)
   .join('')
-const token = new RegExp(`[${unspaced}ー]\\p{M}*|(?:(?![${unspaced}ーʼ])[\\p{L}\\p{N}\\p{M}])+`, 'gu')
+const token = new RegExp(`[${unspaced}ー]\\p{M}*|(?:(?![${unspaced}ーʼ])[\\p{L}\\p{N}\\p{M}]){1,4096}`, 'gu')
 const diacritics = /(?<=[\p{sc=Latn}\p{sc=Grek}\p{sc=Cyrl}\p{sc=Arab}\p{sc=Hebr}])\p{M}+|ـ/gu
+export const redactionMark = /(\[redacted(?: [\w .:/-]{1,64})?\])/
+const unsearchable = new RegExp(`${redactionMark.source}|[A-Za-z0-9+/]{256,}`, 'g')
+const blank = (text: string) => ' '.repeat(text.length)
 const plainForms: Record<string, string> = { ø: 'o', ł: 'l', đ: 'd', ħ: 'h', ŧ: 't', ı: 'i', æ: 'ae', œ: 'oe', ß: 'ss', ς: 'σ' }
 
 function fold(word: string): string {
@@ -25,6 +28,8 @@ function fold(word: string): string {
 }
 
 export type Finder = (text: string) => Hit[]
+
+export const heaviest = (find: Finder, text: string): number => find(text).reduce((most, hit) => Math.max(most, hit.weight), 0)
 
 let latest: { q: string; finder: Finder } | undefined
 
@@ -44,7 +49,7 @@ function newFinder(q: string): Finder {
   const byFirstTerm = Map.groupBy(phrases, (terms) => terms[0])
 
   return (text) => {
-    const tokens = Array.from(text.matchAll(token), (found) => ({
+    const tokens = Array.from(text.replace(unsearchable, blank).matchAll(token), (found) => ({
       term: fold(found[0]),
       start: found.index,
       end: found.index + found[0].length,

@@ -1,42 +1,53 @@
 export interface JsonToken {
-  kind: 'key' | 'string' | 'literal' | 'layout'
+  kind: 'key' | 'string' | 'literal' | 'punctuation'
   text: string
+}
+
+export interface JsonLine {
+  indent: number
+  tokens: JsonToken[]
 }
 
 const token = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|\{\s*\}|\[\s*\]|[{}[\],]|[^\s"{}[\],]+/g
 
-// Deeper nesting stays at this indent, so that the output cannot grow with the square of the input.
-const deepestIndent = 24
+// Deeper nesting stays at this depth, so that the output cannot grow with the square of the input.
+const deepest = 24
 
-/** Indents valid JSON by its text alone, so that numbers and key order stay exactly as they were sent. */
-export function indentJson(json: string): JsonToken[] {
-  const tokens: JsonToken[] = []
+/** JSON up to this length stays on one line. */
+const oneLine = 60
+
+/** Lays out valid JSON by its text alone, so that numbers and key order stay exactly as they were sent. */
+export function jsonLines(json: string): JsonLine[] {
+  const lines: JsonLine[] = [{ indent: 0, tokens: [] }]
   let depth = 0
-  const newline = () => `\n${'  '.repeat(Math.min(depth, deepestIndent))}`
-  const lay = (text: string) => {
-    const last = tokens.at(-1)
-    if (last?.kind === 'layout') last.text += text
-    else tokens.push({ kind: 'layout', text })
-  }
+  const add = (kind: JsonToken['kind'], text: string) => lines.at(-1)?.tokens.push({ kind, text })
+  const breakLine = () =>
+    json.length <= oneLine ? add('punctuation', ' ') : lines.push({ indent: 2 * Math.min(depth, deepest), tokens: [] })
+
   for (const [text, string, colon] of json.matchAll(token)) {
     if (string) {
       // Escapes such as \u00e9 are written as the characters that they stand for.
-      tokens.push({ kind: colon ? 'key' : 'string', text: JSON.stringify(JSON.parse(string)) })
-      if (colon) lay(': ')
-    } else if (text === '{' || text === '[') {
-      depth++
-      lay(text + newline())
+      add(colon ? 'key' : 'string', JSON.stringify(JSON.parse(string)))
+      if (colon) add('punctuation', ': ')
     } else if (text === '}' || text === ']') {
       depth--
-      lay(newline() + text)
-    } else if (text === ',') {
-      lay(text + newline())
+      breakLine()
+      add('punctuation', text)
+    } else if (text === '{' || text === '[' || text === ',') {
+      depth += text === ',' ? 0 : 1
+      add('punctuation', text)
+      breakLine()
     } else {
-      tokens.push({ kind: 'literal', text })
+      add('literal', text)
     }
   }
-  return tokens
+  return lines
 }
+
+export const indented = (json: string): string =>
+  jsonLines(json)
+    .map(({ indent, tokens }) => ' '.repeat(indent) + tokens.map(({ text }) => text).join(''))
+    .join('\n')
 
 /** The text of the first member of an object, such as the span in {"span":{...},"conversation":{...}}. */
 export function firstMember(json: string): string {
@@ -49,8 +60,3 @@ export function firstMember(json: string): string {
   }
   return json
 }
-
-export const indentedText = (json: string): string =>
-  indentJson(json)
-    .map((token) => token.text)
-    .join('')

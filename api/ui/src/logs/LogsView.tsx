@@ -1,4 +1,5 @@
 import type { LogRecord } from '@mcpd/sdk'
+import { ArrowUpRight } from 'lucide-preact'
 import { logFilters } from '../search/filters'
 import { ListView } from '../search/ListView'
 import { SortHeader } from '../search/SortHeader'
@@ -24,7 +25,7 @@ const head = (
     <SortHeader class="col-time">Time</SortHeader>
     <th class="col-level">Level</th>
     <th>Message</th>
-    <th class="col-figure end">Run</th>
+    <th class="col-icon end">Run</th>
   </>
 )
 
@@ -33,10 +34,10 @@ function cells(log: LogRecord) {
   return (
     <>
       <LogCells log={log} />
-      <td class="end number">
+      <td class="col-icon end">
         {link && (
-          <a class="link" href={link.href}>
-            Open run
+          <a class="button quiet icon small" href={link.href} aria-label="Open run" title="Open run">
+            <ArrowUpRight />
           </a>
         )}
       </td>

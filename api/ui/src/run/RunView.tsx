@@ -1,15 +1,17 @@
-import { NotFoundError, type TraceDetail } from '@mcpd/sdk'
+import { type GetTraceParams, NotFoundError, type TraceDetail } from '@mcpd/sdk'
 import { useMemo } from 'preact/hooks'
 import { Blank } from '../components/Blank'
 import { Problem } from '../components/Problem'
 import { Share } from '../components/Share'
 import { Highlight } from '../components/Text'
+import { copy } from '../components/Toast'
 import { go, href, hrefWith, paths, useAddress } from '../lib/address'
 import { finderFor } from '../lib/hits'
 import { useKeys } from '../lib/keys'
 import { useRequest } from '../lib/request'
 import { api, curl } from '../lib/server'
 import { useTitle } from '../lib/title'
+import { forgetList } from '../search/trail'
 import { transcript } from '../step/messages'
 import { Step } from '../step/Step'
 import { useGrowth } from './growth'
@@ -20,14 +22,19 @@ import { arrange, failures, type Node } from './tree'
 import { Verdicts } from './Verdicts'
 import { Waterfall } from './Waterfall'
 
+const attached: GetTraceParams['include'] = ['logs', 'scores', 'feedback']
+
 export function RunView({ traceId }: { traceId: string }) {
   const { q } = useAddress().params
-  const { data, error, reload } = useRequest(q, (signal) =>
-    api().getTraceOutline(traceId, { q, include: ['logs', 'scores', 'feedback'] }, { signal }),
-  )
+  const { data, error, reload } = useRequest(q, (signal) => api().getTraceOutline(traceId, { q, include: attached }, { signal }))
   useTitle(data?.trace.name)
   useGrowth(traceId, data?.trace.isComplete === false ? data.trace.receivedAt : undefined, reload)
-  useKeys({ '/': () => go(href(paths.runs, { q })) })
+  useKeys({
+    '/': () => {
+      forgetList()
+      go(href(paths.runs, { q }))
+    },
+  })
 
   if (error instanceof NotFoundError) {
     return (
@@ -66,17 +73,17 @@ function Run({ detail, reload }: { detail: TraceDetail; reload(): void }) {
   const select = (node: Node) => go(hrefWith({ span: node.span.spanId }), { replace: true })
   const notes = [...(warnings ?? []), ...(span && !withId(span) ? [`this run has no step ${span}`] : [])]
 
-  const copies = {
-    'Copy the step as text': async () =>
-      transcript((await api().getSpan(trace.traceId, selected?.span.spanId ?? '')).conversation),
-    'Copy as curl': () =>
-      curl(api().url('getTrace', { ids: [trace.traceId], params: { include: ['logs', 'scores', 'feedback'] } })),
-  }
+  const asText = async () => transcript((await api().getSpan(trace.traceId, selected?.span.spanId ?? '')).conversation)
+  const asCurl = () => curl(api().url('getTrace', { ids: [trace.traceId], params: { include: attached } }))
+  const copies = [
+    { name: 'Copy the step as text', choose: () => copy(asText()) },
+    { name: 'Copy as curl', choose: () => copy(asCurl()) },
+  ]
   return (
     <Highlight.Provider value={finderFor(q)}>
       <div class="run">
         <RunHeader run={trace} notes={notes}>
-          <Share settled={{ span: selected?.span.spanId }} copies={copies} />
+          <Share settled={{ span: selected?.span.spanId }} others={copies} />
         </RunHeader>
         <section class="run-steps" aria-label="Waterfall">
           <Jumps nodes={nodes} matches={matches} selected={selected} onSelect={select} />

@@ -1,22 +1,36 @@
-import { ThumbsDown, ThumbsUp } from 'lucide-preact'
+import { Gauge, ThumbsDown, ThumbsUp } from 'lucide-preact'
 import { useState } from 'preact/hooks'
 import { submitting } from '../components/form'
 import { fieldOf, Problem } from '../components/Problem'
 import { toast } from '../components/Toast'
-import { api } from '../lib/server'
+import { plural } from '../lib/format'
+import { api, useCapabilities } from '../lib/server'
 
 export function VerdictForm({ traceId, onSaved }: { traceId: string; onSaved(): void }) {
   const [error, setError] = useState<unknown>()
+  const { scoring } = useCapabilities()
   const [saving, setSaving] = useState(false)
+
+  async function attempt(write: () => Promise<string>): Promise<void> {
+    if (saving) return
+    setSaving(true)
+    try {
+      toast(await write())
+      setError(undefined)
+      onSaved()
+    } catch (refusal) {
+      setError(refusal)
+    }
+    setSaving(false)
+  }
 
   /** A comment goes with the thumb or the score, where there is one. */
   async function save(form: HTMLFormElement | null, thumb?: 'up' | 'down'): Promise<void> {
-    if (!form?.reportValidity() || saving) return
+    if (!form?.reportValidity()) return
     const fields = new FormData(form)
     const [comment, score] = [String(fields.get('comment')).trim() || undefined, fields.get('score')]
     if (!thumb && !score && !comment) return
-    setSaving(true)
-    try {
+    await attempt(async () => {
       if (score)
         await api().createScore({
           traceId,
@@ -28,14 +42,12 @@ export function VerdictForm({ traceId, onSaved }: { traceId: string; onSaved(): 
       if (thumb) await api().createFeedback({ traceId, kind: 'thumbs', value: thumb, comment, authorKind: 'reviewer' })
       if (!thumb && !score) await api().createFeedback({ traceId, kind: 'comment', value: comment, authorKind: 'reviewer' })
       form.reset()
-      setError(undefined)
-      toast('Saved')
-      onSaved()
-    } catch (refusal) {
-      setError(refusal)
-    }
-    setSaving(false)
+      return 'Saved'
+    })
   }
+
+  const runScorers = () =>
+    attempt(async () => `Wrote ${plural((await api().scoreTraces({ traceIds: [traceId] })).scoresWritten, 'score')}`)
 
   return (
     <>
@@ -49,7 +61,8 @@ export function VerdictForm({ traceId, onSaved }: { traceId: string; onSaved(): 
           min="0"
           max="1"
           aria-label="Score, from 0 to 1"
-          placeholder="0 to 1"
+          placeholder="Score"
+          title="A score from 0 to 1"
           aria-invalid={fieldOf(error) === 'value'}
         />
         <button type="submit" class="button">
@@ -73,6 +86,11 @@ export function VerdictForm({ traceId, onSaved }: { traceId: string; onSaved(): 
         >
           <ThumbsDown />
         </button>
+        {scoring && (
+          <button type="button" class="button icon" aria-label="Run the scorers" title="Run the scorers" onClick={runScorers}>
+            <Gauge />
+          </button>
+        )}
       </form>
       <Problem error={error} />
     </>

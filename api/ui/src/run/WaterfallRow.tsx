@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronRight, Unlink } from 'lucide-preact'
-import { hueOf, KindIcon } from '../components/Kind'
+import { Entity, hueOf, KindIcon } from '../components/Kind'
 import { cost, milliseconds } from '../lib/format'
 import type { Node } from './tree'
 
@@ -40,6 +40,7 @@ export function WaterfallRow({ node, total, selected, folded, matches, onSelect,
         <KindIcon kind={span.kind} status={span.status} />
         <bdi class={span.status === 'error' ? 'clip danger' : 'clip'} title={span.name}>
           {span.name}
+          <Entity span={span} />
         </bdi>
         {node.isOrphan && (
           <span class="row muted" role="img" aria-label="Its parent has not arrived" title="Its parent has not arrived">

@@ -1,11 +1,13 @@
 import { useEffect } from 'preact/hooks'
 import { api, useCapabilities } from '../lib/server'
+import { useVisible } from '../lib/visible'
 
 /** Calls back when a step of a run in progress arrives after the given time. */
 export function useGrowth(traceId: string, after: string | undefined, onGrowth: () => void): void {
   const { deltaPolling } = useCapabilities()
+  const visible = useVisible()
   useEffect(() => {
-    if (!after || !deltaPolling) return
+    if (!after || !deltaPolling || !visible) return
     const stop = new AbortController()
     async function follow() {
       for await (const { spans } of api().follow(
@@ -21,5 +23,5 @@ export function useGrowth(traceId: string, after: string | undefined, onGrowth: 
       clearTimeout(timer)
       stop.abort()
     }
-  }, [after])
+  }, [after, visible])
 }

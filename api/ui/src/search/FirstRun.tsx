@@ -1,8 +1,9 @@
 import { Copy } from 'lucide-preact'
 import { useEffect } from 'preact/hooks'
 import { copy } from '../components/Toast'
-import { useAddress } from '../lib/address'
-import { api, apiKey } from '../lib/server'
+import { href, paths, useAddress } from '../lib/address'
+import { useRequest } from '../lib/request'
+import { api, apiKey, useCapabilities } from '../lib/server'
 
 const pollEvery = 2000
 
@@ -21,6 +22,7 @@ function Command({ children: text }: { children: string }) {
 export function FirstRun({ onArrival }: { onArrival(): void }) {
   // The name comes from the address and goes into a shell: any but a plain one is left to a variable.
   const project = useAddress().params.project?.replace(/^.*[^\w.-].*$/s, '$MCPD_PROJECT')
+  const current = useCapabilities().defaultProject
   useEffect(() => {
     const timer = setInterval(async () => {
       const reply = await api()
@@ -31,6 +33,7 @@ export function FirstRun({ onArrival }: { onArrival(): void }) {
     return () => clearInterval(timer)
   }, [])
 
+  const others = useRequest('projects', (signal) => api().listProjects({ signal })).data?.filter((name) => name !== current) ?? []
   const headers = [apiKey.value && ['x-mcpd-key', '$MCPD_API_KEY'], project && ['x-mcpd-project', project]].filter(
     (header) => !!header,
   )
@@ -49,13 +52,23 @@ export function FirstRun({ onArrival }: { onArrival(): void }) {
   return (
     <section class="card stack first-run">
       <h2>No runs yet</h2>
+      {others.length > 0 && (
+        <p class="row wrap">
+          Other projects have some:
+          {others.slice(0, 8).map((name) => (
+            <a key={name} class="badge hue-accent" href={href(paths.runs, { project: name })}>
+              <bdi class="clip">{name}</bdi>
+            </a>
+          ))}
+        </p>
+      )}
       <p>Point any OpenTelemetry exporter at this server. It takes OTLP over HTTP and gRPC.</p>
       <Command>
         {`export OTEL_EXPORTER_OTLP_ENDPOINT=${location.origin}${headers.length ? `\nexport OTEL_EXPORTER_OTLP_HEADERS="${headers.map((header) => header.join('=')).join(',')}"` : ''}`}
       </Command>
       <p>Or send one span by hand:</p>
       <Command>
-        {`curl ${location.origin}/v1/ingest ${headers.map((header) => `-H "${header.join(': ')}" `).join('')}\\\n  -H 'Content-Type: application/json' \\\n  -d '${JSON.stringify({ spans: [span] })}'`}
+        {`curl ${location.origin}/v1/ingest ${headers.map((header) => `-H "${header.join(': ')}" `).join('')}\\\n  -H 'Content-Type: application/json' \\\n  -d '${JSON.stringify({ spans: [span] }).replace(/,"(?=name|start_time|input)/g, ',\n      "')}'`}
       </Command>
       <p class="muted">
         This page shows the first run as it arrives. To look around with sample data, run <code>mcpd demo</code>.

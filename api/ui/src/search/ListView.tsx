@@ -4,12 +4,15 @@ import { useEffect } from 'preact/hooks'
 import { fieldOf, Problem, Warning } from '../components/Problem'
 import { Share } from '../components/Share'
 import { Highlight } from '../components/Text'
+import { copy } from '../components/Toast'
 import { change, filtersOf, useAddress } from '../lib/address'
 import { plural } from '../lib/format'
 import { finderFor } from '../lib/hits'
 import { useKeys } from '../lib/keys'
 import { api, curl, useCapabilities } from '../lib/server'
 import { useTitle } from '../lib/title'
+import { useVisible } from '../lib/visible'
+import { download } from './download'
 import { FilterBar } from './FilterBar'
 import type { Filter } from './filters'
 import { Histogram } from './Histogram'
@@ -36,7 +39,7 @@ export function ListView<Row>({ title, placeholder, source, filters, head, cells
   const { deltaPolling } = useCapabilities()
   const isLive = deltaPolling && !!params.live
   const list = useList(source)
-  const live = useLive(source, list, isLive)
+  const live = useLive(source, list, useVisible() && isLive)
   const waiting = live.waiting.size
   const refusal = list.rows.length === 0 ? list.error : undefined
   const invalid = fieldOf(refusal)
@@ -67,7 +70,11 @@ export function ListView<Row>({ title, placeholder, source, filters, head, cells
       <FilterBar filters={filters} invalid={invalid}>
         <Share
           class="button small quiet"
-          copies={{ 'Copy as curl': () => curl(api().url(source.operation, { params: filtersOf(params) })) }}
+          others={[
+            { name: 'Copy as curl', choose: () => copy(curl(api().url(source.operation, { params: filtersOf(params) }))) },
+            { name: 'Download as CSV', choose: () => download(source, filtersOf(params), 'csv') },
+            { name: 'Download as JSON Lines', choose: () => download(source, filtersOf(params), 'jsonl') },
+          ]}
         />
       </FilterBar>
       <Problem id="refusal" error={refusal} retry={invalid ? undefined : list.reload} />

@@ -86,7 +86,8 @@ export function useList<Row>(source: Source<Row>): List<Row> {
   useLayoutEffect(() => {
     document.querySelector('main')?.scrollTo(0, kept?.scrollTop ?? 0)
     const left = kept && document.querySelector<HTMLElement>(`.row-link[href*="/${CSS.escape(kept.visited ?? '')}"]`)
-    ;(left ?? document.querySelector<HTMLElement>('.search input'))?.focus()
+    if (left) left.focus()
+    else document.querySelector<HTMLInputElement>('.search input')?.select()
   }, [])
 
   const loading = state.key !== key

@@ -1,9 +1,9 @@
-import { AccessError } from '@mcpd/sdk'
+import { AccessError, type Capabilities } from '@mcpd/sdk'
 import { Blank } from '../components/Blank'
 import { Dialog } from '../components/Dialog'
 import { Problem } from '../components/Problem'
 import { Toast } from '../components/Toast'
-import { href, paths, useAddress } from '../lib/address'
+import { address, go, href, hrefWith, paths, useAddress } from '../lib/address'
 import { useRequest } from '../lib/request'
 import { api, apiKey, askingForKey, CapabilitiesContext } from '../lib/server'
 import { useStore } from '../lib/store'
@@ -41,6 +41,19 @@ function CurrentView() {
   )
 }
 
+/** A key may reach several projects and not the default one. The page then moves to one that it does reach. */
+async function connect(signal: AbortSignal): Promise<Capabilities> {
+  try {
+    return await api().getCapabilities({}, { signal })
+  } catch (error) {
+    if (error instanceof AccessError && error.status === 403 && !address.value.params.project) {
+      const [project] = await api().listProjects({ signal })
+      if (project) go(hrefWith({ project }), { replace: true })
+    }
+    throw error
+  }
+}
+
 function stopAsking(): void {
   askingForKey.value = false
 }
@@ -49,12 +62,7 @@ export function App() {
   const { project } = useAddress().params
   const key = useStore(apiKey)
   const asking = useStore(askingForKey)
-  const {
-    data: capabilities,
-    error,
-    loading,
-    reload,
-  } = useRequest([key, project], (signal) => api().getCapabilities({}, { signal }))
+  const { data: capabilities, error, loading, reload } = useRequest([key, project], connect)
   return (
     <>
       <TopBar project={project ?? capabilities?.defaultProject} />

@@ -1,4 +1,4 @@
-import { ChevronDown, Keyboard, KeyRound, Moon, Sun } from 'lucide-preact'
+import { Folder, Keyboard, KeyRound, Moon, Sun } from 'lucide-preact'
 import { useState } from 'preact/hooks'
 import { Menu } from '../components/Menu'
 import { go, href, paths, useAddress } from '../lib/address'
@@ -49,8 +49,8 @@ export function TopBar({ project }: { project?: string }) {
             class="button quiet"
             face={
               <>
-                <bdi class="clip">{project}</bdi>
-                <ChevronDown />
+                <Folder />
+                <bdi class="clip wide-only">{project}</bdi>
               </>
             }
             choices={projects.map((name) => ({

@@ -4,11 +4,9 @@ import { useContext, useMemo, useState } from 'preact/hooks'
 import { Json } from '../components/Json'
 import { Highlight } from '../components/Text'
 import { plural } from '../lib/format'
-import type { Finder } from '../lib/hits'
+import { heaviest } from '../lib/hits'
 import { Message } from './Message'
 import { contentOf, replayed, stretches } from './messages'
-
-const heaviest = (find: Finder, text: string) => find(text).reduce((most, hit) => Math.max(most, hit.weight), 0)
 
 const unfoldedForHits = 3
 

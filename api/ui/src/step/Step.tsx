@@ -1,5 +1,5 @@
 import { type LogRecord, type Span, stringifyJson } from '@mcpd/sdk'
-import { useLayoutEffect, useRef } from 'preact/hooks'
+import { useLayoutEffect } from 'preact/hooks'
 import { Json } from '../components/Json'
 import { Problem } from '../components/Problem'
 import { LongText } from '../components/Text'
@@ -11,17 +11,9 @@ import { LogCells } from '../logs/LogCells'
 import { Conversation } from './Conversation'
 import { Details } from './Details'
 import { RawJson } from './RawJson'
+import { revealMatch } from './reveal'
 import { SelectionSearch } from './SelectionSearch'
 import { StepHeader } from './StepHeader'
-
-/** Brings the longest stretch of the search's words into view. Of equals, the last is the least likely to be a replay. */
-function revealMatch(body: HTMLElement): void {
-  const marks = [...body.querySelectorAll('mark')].filter((mark) => !mark.closest('details:not([open])'))
-  const weight = (mark: HTMLElement) => Number(mark.dataset.weight)
-  const best = marks.reduce<HTMLElement | undefined>((a, b) => (a && weight(a) > weight(b) ? a : b), undefined)
-  body.scrollTop = 0
-  if (best && best.getBoundingClientRect().bottom > innerHeight - 40) best.scrollIntoView({ block: 'center' })
-}
 
 /** outline is the step as the waterfall has it, which shows at once. logs are its own, or the whole run's for a top step. */
 export function Step({ outline, logs }: { outline: Span; logs: LogRecord[] }) {
@@ -30,10 +22,7 @@ export function Step({ outline, logs }: { outline: Span; logs: LogRecord[] }) {
   const { data, error, loading, reload } = useRequest([spanId, receivedAt], (signal) =>
     api().getSpan(traceId, spanId, {}, { signal }),
   )
-  const body = useRef<HTMLDivElement>(null)
-  useLayoutEffect(() => {
-    if (body.current) revealMatch(body.current)
-  }, [data?.span.spanId, tab, q])
+  useLayoutEffect(revealMatch, [data?.span.spanId, tab, q])
   useKeys({ r: () => go(hrefWith({ tab: tab === 'raw' ? undefined : 'raw' }), { replace: true }) })
 
   function content() {
@@ -51,7 +40,7 @@ export function Step({ outline, logs }: { outline: Span; logs: LogRecord[] }) {
     <section class="step" aria-label="Selected step">
       <StepHeader span={outline} logCount={logs.length} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <div ref={body} class="stack step-body" tabIndex={0} aria-busy={loading}>
+      <div class="stack step-body" tabIndex={0} aria-busy={loading}>
         {content()}
       </div>
       <SelectionSearch />

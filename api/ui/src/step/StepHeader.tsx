@@ -1,6 +1,6 @@
 import type { Span } from '@mcpd/sdk'
 import { Price, StatusBadge } from '../components/Badges'
-import { KindIcon } from '../components/Kind'
+import { Entity, KindIcon } from '../components/Kind'
 import { Text } from '../components/Text'
 import { href, hrefWith, paths, useAddress } from '../lib/address'
 import { count, duration, words } from '../lib/format'
@@ -27,6 +27,7 @@ export function StepHeader({ span, logCount }: { span: Span; logCount: number })
         <KindIcon kind={span.kind} status={span.status} />
         <h2 class="clip" dir="auto">
           <Text>{span.name}</Text>
+          <Entity span={span} />
         </h2>
         <StatusBadge status={span.status} />
       </div>

@@ -1,6 +1,6 @@
 import type { ListedSpan } from '@mcpd/sdk'
 import { Price, StatusBadge, Tokens } from '../components/Badges'
-import { KindIcon } from '../components/Kind'
+import { Entity, KindIcon } from '../components/Kind'
 import { Text } from '../components/Text'
 import { Time } from '../components/Time'
 import { hrefWith } from '../lib/address'
@@ -50,6 +50,7 @@ function StepCells({ span }: { span: ListedSpan }) {
           <KindIcon kind={span.kind} status={span.status} />
           <a class="row-link clip" dir="auto" href={linkTo(span).href}>
             {span.name}
+            <Entity span={span} />
           </a>
           <a class="badge plain wide-only" href={hrefWith({ kind: span.kind })} title="Only this kind" tabIndex={-1}>
             {words(span.kind)}
