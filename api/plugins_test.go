@@ -116,7 +116,7 @@ var needs = []need{
 	{"custom_facets", http.MethodGet, "/v1/api/discovery?facet=facet.language", ""},
 	{"discovery", http.MethodGet, "/v1/api/discovery?facet=tag", ""},
 	{"delta_polling", http.MethodGet, "/v1/api/deltas", ""},
-	{"maintenance", , ""},
+	{"maintenance", http.MethodGet, "/v1/api/backup", ""},
 	{"theme_analysis", http.MethodGet, "/v1/api/themes", ""},
 }
 
