@@ -63,10 +63,10 @@ func (c *Call) inflate(wire io.Reader, size int64, encoding string) (body *buffe
 	limited := &io.LimitedReader{R: wire, N: limits.BodyBytes + 1}
 	if encoding = strings.ToLower(strings.TrimSpace(encoding)); encoding == "" || encoding == "identity" {
 		encoding = "plain"
-		body, err = fill(limited, int(size))
+		body, err = fill(limited, int(size), size == c.Request.ContentLength)
 	} else {
 		err = withInflater(encoding, limited, func(inflater io.Reader) (err error) {
-			body, err = fill(overload.Reader(c, inflater), usualRatio*int(size))
+			body, err = fill(overload.Reader(c, inflater), usualRatio*int(size), false)
 			return err
 		})
 	}
@@ -116,9 +116,9 @@ func withInflater(encoding string, wire io.Reader, use func(io.Reader) error) er
 	return core.Errorf(core.ErrInvalid, "the encoding %s is not supported: use one of %s, or none", quote(encoding), encodings)
 }
 
-// fill reads all of r. It takes room for the expected size only after a first read, which is when
-// the bytes are charged to the server's budget.
-func fill(r io.Reader, expected int) (*buffer, error) {
+// fill reads all of r. A Content-Length is charged to the server's budget whole by the first read,
+// and then gets its room at once. Other bytes are charged as they come, so their room grows with them.
+func fill(r io.Reader, expected int, prepaid bool) (*buffer, error) {
 	b := takeBuffer(0)
 	for {
 		n, err := r.Read(b.bytes[len(b.bytes):cap(b.bytes)])
@@ -135,6 +135,8 @@ func fill(r io.Reader, expected int) (*buffer, error) {
 			size := expected + 1 // the spare byte lets the read that finds the end fit
 			if size <= len(b.bytes) {
 				size = 2 * len(b.bytes)
+			} else if !prepaid {
+				size = min(size, 4*len(b.bytes))
 			}
 			larger := takeBuffer(min(size, limits.BodyBytes+1))
 			larger.bytes = append(larger.bytes, b.bytes...)

@@ -132,7 +132,7 @@ var capturedPrices = map[string][4]float64{
 	"gpt-5-mini": {0.25, 0.025, 0, 2}, "claude-sonnet-4-5": {3, 0.3, 3.75, 15}, "text-embedding-3-small": {0.02},
 }
 
-func checkBill(t *testing.T, want expectation, run core.Run, spans []core.Span) {
+func checkBill(t testing.TB, want expectation, run core.Run, spans []core.Span) {
 	billed := *cmp.Or(want.Reported, &want.tokens)
 	input, output := run.Usage.Tokens()
 	require.Equal(t, billed, tokens{input, output})
@@ -155,7 +155,7 @@ func checkBill(t *testing.T, want expectation, run core.Run, spans []core.Span) 
 }
 
 // checkConversation requires that the last model call reads as it happened, with nothing said twice.
-func checkConversation(t *testing.T, spans []core.Span) {
+func checkConversation(t testing.TB, spans []core.Span) {
 	calls := slices.DeleteFunc(slices.Clone(spans), func(s core.Span) bool { return !s.Kind.IsModel() })
 	var roles []string
 	messages := conversation.Input(&calls[len(calls)-1]).Messages

@@ -113,6 +113,7 @@ func TestHowCountsAreRead(t *testing.T) {
 		{"Langfuse's buckets", "", langfuse(`{"input":100,"input_cached_tokens":75,"output":6,"output_reasoning_tokens":3,"output_accepted_prediction_tokens":1}`), 175, 10, 0.0004725, "cache_and_reasoning_added"},
 		{"Langfuse with a total that says otherwise", "", langfuse(`{"input":100,"input_cached_tokens":75,"output":10,"total":110}`), 100, 10, 0.0002475, "inclusive"},
 		{"Langfuse with OpenAI's object", "", langfuse(`{"prompt_tokens":100,"completion_tokens":10,"prompt_tokens_details":{"cached_tokens":75}}`), 100, 10, 0.0002475, "inclusive"},
+		{"Langfuse with Anthropic's object", "", langfuse(`{"input_tokens":100,"output_tokens":10,"cache_read_input_tokens":75}`), 175, 10, 0.0004725, "cache_added"},
 		{"counts that are none", "", call("chat", -5, math.NaN(), attrs{"llm.token_count.prompt": 1e300, "gen_ai.usage.prompt_tokens": 100, "gen_ai.usage.completion_tokens": 10, read: "many"}), 100, 10, 0.00045, ""},
 		{"the sender's own cost", "", call("chat", 100, 10, attrs{"gen_ai.cost.total_cost": 0.5}), 100, 10, 0.5, ""},
 		{"a cost that is none", "", call("chat", 100, 10, attrs{"llm.cost.total": math.Inf(1)}), 100, 10, 0.00045, ""},

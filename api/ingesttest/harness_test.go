@@ -50,12 +50,12 @@ func TestMain(m *testing.M) {
 
 type server struct {
 	*apitest.Server
-	t *testing.T
+	t testing.TB
 }
 
-func start(t *testing.T) server { return startWith(t, apitest.Options{}) }
+func start(t testing.TB) server { return startWith(t, apitest.Options{}) }
 
-func startWith(t *testing.T, options apitest.Options) server {
+func startWith(t testing.TB, options apitest.Options) server {
 	path := filepath.Join(t.TempDir(), "prices.json")
 	require.NoError(t, os.WriteFile(path, []byte(testBook), 0o600))
 	book, err := pricing.Load(path)
@@ -221,7 +221,7 @@ func (s server) logs(query string) []core.LogRecord {
 	return apitest.As[api.LogList](s.Get("/v1/api/logs?" + query)).Logs
 }
 
-func requireBill(t *testing.T, run core.Run, input, output int64, dollars float64) {
+func requireBill(t testing.TB, run core.Run, input, output int64, dollars float64) {
 	t.Helper()
 	gotInput, gotOutput := run.Usage.Tokens()
 	require.Equal(t, [2]int64{input, output}, [2]int64{gotInput, gotOutput}, "input and output tokens")

@@ -117,3 +117,28 @@ func TestLogsAreStoredOnceUnderIDsThatRevealNothing(t *testing.T) {
 	require.Equal(t, []any{core.LogLevel("info"), "u1"}, []any{got[0].Level, got[0].Correlation.UserID})
 	require.NotEqual(t, got[0].LogID, other.logs("q=A-1042")[0].LogID)
 }
+
+// BenchmarkJoin sends model calls whose three messages come as logs, 128 calls to a request.
+func BenchmarkJoin(b *testing.B) {
+	for _, size := range []struct{ calls, perRun uint64 }{{1024, 4}, {10240, 4}, {1024, 1024}, {10240, 10240}} {
+		b.Run(fmt.Sprintf("calls=%d/per_run=%d", size.calls, size.perRun), func(b *testing.B) {
+			for b.Loop() {
+				s := start(b)
+				for first := uint64(0); first < size.calls; first += 128 {
+					var spans []span
+					var events []event
+					for n := first; n < first+128; n++ {
+						trace, id, at := n/size.perRun+1, n+1, time.Duration(n)*time.Minute
+						spans = append(spans, span{trace: trace, id: id, start: at, attrs: call("chat", 1, 1)})
+						answer := choice(trace, id, fmt.Sprint("reply ", n))
+						answer.at += at
+						events = append(events, turn(trace, id, "system", "Be brief.", at), turn(trace, id, "user", fmt.Sprint("ask ", n), at), answer)
+					}
+					s.export("/v1/logs", logsOf(events...))
+					s.send(spans...)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(uint64(b.N)*size.calls), "µs/call")
+		})
+	}
+}

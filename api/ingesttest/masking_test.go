@@ -21,6 +21,8 @@ import (
 	"github.com/mcpd/mcpd/api/apitest"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/badgerstore"
+	"github.com/mcpd/mcpd/plugins"
+	"github.com/mcpd/mcpd/plugins/plugintest"
 )
 
 // startOnDisk returns a server, its data folder, and a function that lets go of the folder.
@@ -34,7 +36,7 @@ func startOnDisk(t *testing.T, redactor core.Redactor) (server, string, func()) 
 }
 
 // decodeRecords returns every version of every key and value.
-func decodeRecords(t *testing.T, dir string) (all []byte) {
+func decodeRecords(t testing.TB, dir string) (all []byte) {
 	db := must(badger.Open(badger.DefaultOptions(filepath.Join(dir, "records")).WithReadOnly(true).WithLogger(nil)))
 	defer db.Close()
 	require.NoError(t, db.View(func(txn *badger.Txn) error {
@@ -48,7 +50,7 @@ func decodeRecords(t *testing.T, dir string) (all []byte) {
 	return all
 }
 
-func decodeTerms(t *testing.T, dir string) (all []byte) {
+func decodeTerms(t testing.TB, dir string) (all []byte) {
 	for _, path := range must(filepath.Glob(filepath.Join(dir, "index", "*", "root.bolt"))) {
 		slice := must(scorch.NewScorch(scorch.Name, map[string]any{"path": filepath.Dir(path), "read_only": true}, index.NewAnalysisQueue(1)))
 		require.NoError(t, slice.Open())
@@ -163,5 +165,16 @@ func (s server) sendEverywhere(text string) (statuses []int) {
 func TestMaskingCoversEveryWayIn(t *testing.T) {
 	s, dir, stop := startOnDisk(t, nil)
 	require.Equal(t, []int{200, 200, 200, 200, 200, 200}, s.sendEverywhere("write to zqxw@example.org"))
+	requireNowhere(s, dir, stop, "zqxw", "refund")
+}
+
+func TestRedactorThatTrapsLetsNothingRawIn(t *testing.T) {
+	host := plugintest.Open(t, plugins.Config{Dir: filepath.Dir(plugintest.Build(t, "testplugins/misbehaving")), Disabled: []string{"standard-redaction"}})
+	s, dir, stop := startOnDisk(t, host)
+	require.Equal(t, []int{200, 200, 200, 200, 200, 200}, s.sendEverywhere("misbehave:panic zqxw@example.org"))
+	for _, list := range []string{"spans", "logs", "scores", "feedback", "discovery?facet=metric_name"} {
+		require.Contains(t, string(s.Get("/v1/api/"+list).OK().Body), core.RedactionFailed, list)
+	}
+	require.NotZero(t, host.Snapshot().Named("misbehaving").Stats().Failures)
 	requireNowhere(s, dir, stop, "zqxw", "refund")
 }

@@ -53,11 +53,12 @@ func TestEveryCarrierIsFoundAndShown(t *testing.T) {
 		true: `gen_ai.input.messages gen_ai.system_instructions gen_ai.tool.call.arguments gen_ai.prompt gen_ai.prompt.0.content
 			input.value llm.input_messages.0.message.content llm.input_messages.0.message.contents.0.message_content.text
 			embedding.embeddings.0.embedding.text traceloop.entity.input ai.prompt ai.prompt.messages ai.toolCall.args ai.toolCall.input
-			ai.value ai.values langfuse.observation.input mastra.agent_run.input mcpd.input`,
+			ai.value ai.values langfuse.observation.input mastra.agent_run.input mcpd.input
+			tool_arguments gcp.vertex.agent.llm_request mlflow.spanInputs`,
 		false: `gen_ai.output.messages gen_ai.tool.call.result gen_ai.completion gen_ai.completion.0.tool_calls.0.arguments output.value
 			llm.output_messages.0.message.content retrieval.documents.0.document.content traceloop.entity.output ai.response.text
 			ai.response.toolCalls ai.response.reasoning ai.response.object ai.toolCall.result langfuse.observation.output
-			mastra.model_step.output mcpd.output`,
+			mastra.model_step.output mcpd.output final_result gcp.vertex.agent.tool_response mlflow.spanOutputs`,
 	} {
 		for key := range strings.FieldsSeq(keys) {
 			check(key, isInput, func(marker any) span { return span{attrs: attrs{key: marker}} })

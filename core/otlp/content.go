@@ -12,20 +12,21 @@ import (
 // carrier is one of the places in which a sender put a span's input or output.
 type carrier struct {
 	name, text string
+	said       sayings
 }
 
 func (a *attributes) setContent(s *core.Span, events *Transcript) {
-	in := a.gather(input, carrier{"messages", joinMessages(events.input)})
+	in := a.gather(input, joinMessages(events.input))
 	if system := cmp.Or(a.take(instructions), events.instructions); system != "" {
 		in = withInstructions(system, in)
 	}
 	s.Input = core.SentPayload(in)
-	s.Output = core.SentPayload(a.gather(output, carrier{"messages", joinMessages(events.output)}))
+	s.Output = core.SentPayload(a.gather(output, joinMessages(events.output)))
 }
 
 // gather returns all that was sent as one side of a span. With one carrier, as is usual, that is
 // its text untouched.
-func (a *attributes) gather(side slot, fromEvents carrier) string {
+func (a *attributes) gather(side slot, fromEvents string) string {
 	found := make([]*attribute, 0, 4)
 	flattened := false
 	for i := range a.all {
@@ -41,14 +42,14 @@ func (a *attributes) gather(side slot, fromEvents carrier) string {
 	carriers := make([]carrier, 0, 4)
 	for i, at := range found {
 		if i+1 == len(found) || found[i+1].rank != at.rank { // of a repeated key, the last counts
-			carriers = append(carriers, carrier{at.key, at.text()})
+			carriers = append(carriers, carrier{name: at.key, text: at.text()})
 		}
 	}
 	if flattened {
 		carriers = a.appendLists(carriers, side)
 	}
-	if fromEvents.text != "" {
-		carriers = append(carriers, fromEvents)
+	if fromEvents != "" {
+		carriers = append(carriers, carrier{name: "messages", text: fromEvents})
 	}
 	switch len(carriers) {
 	case 0:
@@ -63,8 +64,9 @@ func (a *attributes) gather(side slot, fromEvents carrier) string {
 func merge(carriers []carrier) string {
 	kept := make([]carrier, 0, len(carriers))
 	for _, c := range carriers {
-		if !slices.ContainsFunc(kept, func(k carrier) bool { return covers(k.text, c.text) }) {
-			kept = append(slices.DeleteFunc(kept, func(k carrier) bool { return covers(c.text, k.text) }), c)
+		c.said = sayingsOf(c.text)
+		if !slices.ContainsFunc(kept, func(k carrier) bool { return k.said.covers(c.said) }) {
+			kept = append(slices.DeleteFunc(kept, func(k carrier) bool { return c.said.covers(k.said) }), c)
 		}
 	}
 	if len(kept) == 1 {
@@ -80,14 +82,26 @@ func merge(carriers []carrier) string {
 	return alias(append(doc, '}'))
 }
 
-// covers reports whether everything said in part is also in whole.
-func covers(whole, part string) bool {
-	said := map[string]bool{}
-	eachSaying(whole, 0, func(text string) { said[text] = true })
-	covered := true
-	eachSaying(part, 0, func(text string) { covered = covered && said[text] })
-	return covered
+// sayings is the set of strings and numbers in a text, whatever JSON is around them.
+type sayings map[string]struct{}
+
+func sayingsOf(text string) sayings {
+	said := sayings{}
+	eachSaying(text, 0, func(saying string) { said[saying] = struct{}{} })
+	return said
 }
+
+func (s sayings) covers(part sayings) bool {
+	for saying := range part {
+		if _, found := s[saying]; !found {
+			return false
+		}
+	}
+	return true
+}
+
+// covers reports whether everything said in part is also in whole.
+func covers(whole, part string) bool { return sayingsOf(whole).covers(sayingsOf(part)) }
 
 // structuralKeys hold words that one form of a message has and another leaves implied.
 var structuralKeys = []string{"role", "type", "finish_reason", "index"}

@@ -72,6 +72,7 @@ const (
 	inputCost
 	outputCost
 	totalCost
+	httpMethod
 	errorMessage
 	errorKind
 	errorStack
@@ -98,7 +99,7 @@ type convention struct {
 
 // conventions is in order of trust. Those that wrap others, or are set by hand, come first.
 var conventions = [...]*convention{
-	&native, &openInference, &langfuse, &vercel, &genAI, &openLLMetry, &mastra, &liteLLM, &general,
+	&native, &openInference, &langfuse, &vercel, &genAI, &openLLMetry, &mastra, &liteLLM, &frameworks, &general,
 }
 
 // binding is what a key means.

@@ -14,6 +14,6 @@ var general = convention{
 		errorMessage:   {"exception.message", "error.message"},
 		errorKind:      {"exception.type", "error.type"},
 		errorStack:     {"exception.stacktrace", "error.stack_trace", "error.stack"},
-		telltale:       {"http.request.method", "http.method"},
+		httpMethod:     {"http.request.method", "http.method"},
 	},
 }

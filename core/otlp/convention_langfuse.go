@@ -42,10 +42,13 @@ var langfuse = convention{
 		langfuseCosts(a)
 	},
 	counting: func(a *attributes, _ *core.Span, _ string) pricing.Counting {
-		if strings.Contains(a.find(langfuseUsage).text(), `"input"`) {
+		switch usage := a.find(langfuseUsage).text(); {
+		case strings.Contains(usage, `"input"`):
 			return pricing.LikelyDisjoint
+		case strings.Contains(usage, `"input_tokens"`) && strings.Contains(usage, `"cache_read_input_tokens"`):
+			return pricing.LikelyWithoutCache // Anthropic's own usage object
 		}
-		return pricing.Unstated // a provider's own usage object
+		return pricing.Unstated
 	},
 }
 

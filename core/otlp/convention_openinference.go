@@ -10,20 +10,22 @@ var openInference = convention{
 	kinds: map[string]core.SpanKind{
 		"llm": core.KindModelGeneration, "chain": core.KindWorkflowRun, "tool": core.KindToolCall, "agent": core.KindAgentRun,
 		"retriever": core.KindRetrieval, "embedding": core.KindRAGEmbedding, "reranker": core.KindRAGAction,
-		"guardrail": core.KindGuardrail, "evaluator": core.KindScorerRun,
+		"guardrail": core.KindGuardrail, "evaluator": core.KindScorerRun, "decision": core.KindModelGeneration,
 	},
 	keys: map[slot][]string{
 		kind: {"openinference.span.kind"}, tags: {"tag.tags"}, metadata: {"metadata"},
 		input:  {"input.value", "llm.prompts", "reranker.query"},
 		output: {"output.value", "llm.function_call"},
 
-		responseModel: {"llm.response.model_name", "llm.model_name", "embedding.model_name", "reranker.model_name"},
-		requestModel:  {"llm.request.model_name"},
-		provider:      {"llm.provider", "llm.system"},
+		responseModel: {"llm.response.model_name", "llm.model_name", "embedding.model_name", "reranker.model_name", "decision.model_name"},
+		requestModel:  {"llm.request.model_name", "decision.request.model_name"},
+		provider:      {"llm.provider", "llm.system", "decision.provider"},
 		parameters:    {"llm.invocation_parameters", "embedding.invocation_parameters"},
 		toolName:      {"tool.name"}, agentName: {"agent.name"},
 
-		inputTokens: {"llm.token_count.prompt"}, outputTokens: {"llm.token_count.completion"}, totalTokens: {"llm.token_count.total"},
+		inputTokens:       {"llm.token_count.prompt", "decision.token_count.input"},
+		outputTokens:      {"llm.token_count.completion", "decision.token_count.output"},
+		totalTokens:       {"llm.token_count.total"},
 		cacheReadTokens:   {"llm.token_count.prompt_details.cache_read"},
 		cacheWriteTokens:  {"llm.token_count.prompt_details.cache_write"},
 		inputAudioTokens:  {"llm.token_count.prompt_details.audio"},

@@ -54,7 +54,7 @@ func (a *attributes) appendLists(carriers []carrier, side slot) []carrier {
 		}
 		if pieces != nil {
 			slices.SortStableFunc(pieces, func(x, y piece) int { return slices.CompareFunc(x.path, y.path, compareSteps) })
-			carriers = append(carriers, carrier{l.name, alias(appendPieces(nil, pieces, "", l.role))})
+			carriers = append(carriers, carrier{name: l.name, text: alias(appendPieces(nil, pieces, "", l.role))})
 		}
 	}
 	return carriers

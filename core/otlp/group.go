@@ -12,6 +12,19 @@ type group struct {
 	correlation     core.Correlation
 	resource, scope string
 	scopeName       string
+	// resourceID and scopeID stand for the two in ids. They are worked out when first needed.
+	resourceID, scopeID string
+}
+
+// origin identifies the group. However large the resource is, it is hashed once.
+func (d *decoder) origin() (resource, scope string) {
+	if d.group.resourceID == "" {
+		d.group.resourceID = d.ids.name(0, d.group.resource)
+	}
+	if d.group.scopeID == "" {
+		d.group.scopeID = d.ids.name(0, d.group.scope)
+	}
+	return d.group.resourceID, d.group.scopeID
 }
 
 func (d *decoder) readResource(message []byte) {
@@ -23,7 +36,7 @@ func (d *decoder) readResource(message []byte) {
 }
 
 func (d *decoder) readScope(message []byte) {
-	d.group.scopeName, d.group.scope = alias(last(message, scopeName)), ""
+	d.group.scopeName, d.group.scopeID = alias(last(message, scopeName)), ""
 	attributes := d.object(message, scopeAttributes)
 	doc := append(d.scratch, '{')
 	if d.group.scopeName != "" {

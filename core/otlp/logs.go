@@ -81,7 +81,8 @@ func (d *decoder) readLog(message []byte) {
 	if IsConversationEvent(l.EventName) {
 		l.Ordinal = len(d.Batch.Logs)
 	}
+	resource, scope := d.origin()
 	l.LogID = d.ids.next(l.Timestamp, string(l.TraceID[:]), string(l.SpanID[:]), string(l.Level), l.EventName,
-		l.Message, attributes, l.Logger, d.group.resource)
+		l.Message, attributes, resource, scope)
 	d.Batch.Logs = append(d.Batch.Logs, l)
 }

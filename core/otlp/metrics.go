@@ -119,7 +119,8 @@ func (d *decoder) label(m *core.MetricPoint) []string {
 	for i := range d.attrs.all {
 		m.Labels[d.attrs.all[i].key] = d.attrs.all[i].text()
 	}
-	series := []string{m.Name, string(m.Kind), m.Unit, d.group.resource, d.group.scope}
+	resource, scope := d.origin()
+	series := []string{core.Cut(m.Name, limits.NameBytes), string(m.Kind), resource, scope}
 	for _, key := range slices.Sorted(maps.Keys(m.Labels)) {
 		series = append(series, key, m.Labels[key])
 	}

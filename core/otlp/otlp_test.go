@@ -2,6 +2,7 @@ package otlp_test
 
 import (
 	"encoding/json"
+	"flag"
 	"math"
 	"testing"
 
@@ -15,6 +16,9 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/otlp"
 )
+
+// The property tests are seeded. -rapid.seed picks another seed.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 var options = otlp.Options{Project: "default", Secret: []byte("secret")}
 

@@ -41,11 +41,13 @@ func (t *Transcript) Add(name, fields string) string {
 		switch {
 		case role == "" && t.addDetail(key, doc):
 		case role == "" && key == bodyKey:
-			t.Add(name, unwrap(doc))
+			for key, doc := range members(unwrap(doc)) {
+				t.addDetail(key, doc)
+			}
 		case role != "" && (key == bodyKey || key == "gen_ai.event.content"):
-			message = appendMessageMembers(message, "message", doc)
+			message = appendMessageMembers(message, "message", doc, 0)
 		case role != "" && !strings.Contains(key, "."):
-			message = appendMessageMembers(message, key, doc)
+			message = appendMessageMembers(message, key, doc, 1)
 		default:
 			rest = append(appendKey(rest, key), doc...)
 		}
@@ -59,9 +61,9 @@ func (t *Transcript) Add(name, fields string) string {
 	return alias(append(rest, '}'))
 }
 
-// appendMessageMembers lifts the members of a nested "message" up beside the others.
-func appendMessageMembers(dst []byte, key, doc string) []byte {
-	if key != "message" {
+// appendMessageMembers lifts the members of a body, and of the "message" in it, up beside the others.
+func appendMessageMembers(dst []byte, key, doc string, depth int) []byte {
+	if key != "message" || depth > 1 {
 		return append(appendKey(dst, key), doc...)
 	}
 	inner := unwrap(doc)
@@ -69,7 +71,7 @@ func appendMessageMembers(dst []byte, key, doc string) []byte {
 		return append(appendKey(dst, "content"), doc...)
 	}
 	for key, doc := range members(inner) {
-		dst = appendMessageMembers(dst, key, doc)
+		dst = appendMessageMembers(dst, key, doc, depth+1)
 	}
 	return dst
 }

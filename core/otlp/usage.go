@@ -83,7 +83,7 @@ func eachNumber(doc string, visit func(path string, number float64)) {
 			continue
 		}
 		if number, ok := textValue(w.Text).number(); ok && number >= 0 && finite(number) {
-			visit(strings.Join(w.Keys[:len(w.Keys):len(w.Keys)], "."), number)
+			visit(strings.Join(w.Keys, "."), number)
 		}
 	}
 }

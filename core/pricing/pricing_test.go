@@ -2,6 +2,7 @@ package pricing_test
 
 import (
 	"encoding/json"
+	"flag"
 	"os"
 	"path/filepath"
 	"testing"
@@ -12,6 +13,9 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/pricing"
 )
+
+// The property tests are seeded. -rapid.seed picks another seed.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func load(t *testing.T, text string) (*pricing.Book, error) {
 	path := filepath.Join(t.TempDir(), "prices.json")
