@@ -1,0 +1,176 @@
+package sqlstore
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/mcpd/mcpd/core"
+)
+
+// A block holds parts that one write brought to one trace, compressed together, beside their digests.
+// A span refers to a part by a number: the block's, then the part's place in it.
+const (
+	placeBits = 16
+	// blockBytes ends a block, so that reading one step does not read its whole run.
+	blockBytes = 128 << 10
+)
+
+// serial numbers a trace's blocks, and its passages.
+type serial uint64
+
+func (s serial) id() string { return strconv.FormatUint(uint64(s), 10) }
+
+func serialOf(id string) serial {
+	n, _ := strconv.ParseUint(id, 10, 64) // only id makes these
+	return serial(n)
+}
+
+// partDigest identifies a part's redacted text among servers and across restarts.
+type partDigest [16]byte
+
+var (
+	// Neither constructor fails with these options.
+	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
+	decompressor, _ = zstd.NewReader(nil)
+
+	errDamagedBlock = errors.New("a stored block of payloads is damaged")
+)
+
+func (t *traceState) learnBlock(number serial, digests string) {
+	const size = len(partDigest{})
+	for place := range len(digests) / size {
+		t.parts[partDigest([]byte(digests[place*size:][:size]))] = uint64(number)<<placeBits | uint64(place)
+	}
+	t.nextBlock = max(t.nextBlock, number+1)
+}
+
+type newBlock struct {
+	number        serial
+	parts         uint64
+	digests, text []byte
+}
+
+func (b *newBlock) compressed() string { return string(compressor.EncodeAll(b.text, nil)) }
+
+// blockWriter numbers the parts of the spans being written, and gathers those that the trace lacks.
+type blockWriter struct {
+	trace   *traceState
+	numbers map[core.Digest]uint64
+	written []*newBlock
+	// used lists the blocks that the current span refers to, with repeats.
+	used []serial
+}
+
+// NumberOf implements codec.PartTable.
+func (w *blockWriter) NumberOf(part *core.Part) uint64 {
+	number, met := w.numbers[part.Digest]
+	if !met {
+		if w.numbers == nil {
+			w.numbers = map[core.Digest]uint64{}
+		}
+		number = w.store(part.JSON)
+		w.numbers[part.Digest] = number
+	}
+	w.used = append(w.used, serial(number>>placeBits))
+	return number
+}
+
+// Part implements codec.PartTable.
+func (*blockWriter) Part(uint64) *core.Part { return nil }
+
+func (w *blockWriter) store(text string) uint64 {
+	sum := sha256.Sum256([]byte(text))
+	digest := partDigest(sum[:])
+	if number, stored := w.trace.parts[digest]; stored {
+		return number
+	}
+	if n := len(w.written); n == 0 || len(w.written[n-1].text) >= blockBytes || w.written[n-1].parts == 1<<placeBits {
+		w.written = append(w.written, &newBlock{number: w.trace.nextBlock})
+		w.trace.nextBlock++
+	}
+	b := w.written[len(w.written)-1]
+	number := uint64(b.number)<<placeBits | b.parts
+	b.parts++
+	b.digests = append(b.digests, digest[:]...)
+	b.text = append(binary.AppendUvarint(b.text, uint64(len(text))), text...)
+	w.trace.parts[digest] = number
+	return number
+}
+
+// readBlocks is the blocks of one trace that have been read.
+type readBlocks map[serial][]core.Part
+
+// NumberOf implements codec.PartTable.
+func (readBlocks) NumberOf(*core.Part) uint64 { panic("sqlstore: writing to blocks that were read") }
+
+// Part implements codec.PartTable.
+func (r readBlocks) Part(number uint64) *core.Part {
+	parts, place := r[serial(number>>placeBits)], number%(1<<placeBits)
+	if place >= uint64(len(parts)) {
+		return nil
+	}
+	return &parts[place]
+}
+
+func (r readBlocks) add(id, compressed string) error {
+	raw, err := decompressor.DecodeAll([]byte(compressed), nil)
+	if err != nil {
+		return fmt.Errorf("%w: %w", errDamagedBlock, err)
+	}
+	var parts []core.Part
+	for text, at := string(raw), 0; at < len(text); {
+		length, width := binary.Uvarint(raw[at:])
+		if at += width; width <= 0 || length > uint64(len(text)-at) {
+			return errDamagedBlock
+		}
+		doc := text[at:][:length]
+		parts, at = append(parts, core.Part{JSON: doc, Digest: core.DigestOf(doc)}), at+len(doc)
+	}
+	r[serialOf(id)] = parts
+	return nil
+}
+
+// fill reads the blocks that spans refer to, and gives the spans their payloads.
+func (v *view) fill(ctx context.Context, spans []storedSpan) error {
+	blocks := map[string]readBlocks{}
+	wanted := map[Key]bool{}
+	var keys []Key
+	for i := range spans {
+		trace := spans[i].TraceID.String()
+		if blocks[trace] == nil {
+			blocks[trace] = readBlocks{}
+		}
+		used, _ := spans[i].blocks()
+		for _, number := range used {
+			if key := (Key{trace, number.id()}); !wanted[key] {
+				wanted[key], keys = true, append(keys, key)
+			}
+		}
+	}
+	if len(keys) > 0 {
+		var key Key
+		var compressed string
+		err := v.querier.Query(ctx, v.selectFrom(Blocks, "trace, id, details", v.withKeys(keys)), []any{&key.Trace, &key.ID, &compressed}, func() error {
+			delete(wanted, key)
+			return blocks[key.Trace].add(key.ID, compressed)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if len(wanted) > 0 {
+		return errTorn
+	}
+	for i := range spans {
+		if err := spans[i].decodeDetails(blocks[spans[i].TraceID.String()]); err != nil {
+			return err
+		}
+	}
+	return nil
+}

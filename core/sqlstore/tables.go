@@ -1,0 +1,164 @@
+package sqlstore
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpd/mcpd/core"
+)
+
+// SchemaVersion changes with the tables below, and with the layout of any body in them.
+const SchemaVersion = 1
+
+// Type is the type of a column. No column is ever null.
+type Type int
+
+// Types, with the Go type of their values.
+const (
+	Bytes    Type = iota // string: any bytes, compared bytewise
+	Integer              // int64
+	Float                // float64
+	Strings              // []string
+	Integers             // []int64
+	Floats               // []float64
+	HashList             // Hashes
+)
+
+// Hashes is a list of hashed terms or labels. A column of them has an inverted index.
+type Hashes []int64
+
+// Column is a column of a Table. Columns of the same name have the same type in every table.
+type Column struct {
+	Name string
+	Type Type
+}
+
+// Table is a table. Besides its Columns it has the key project, trace and id, and a version, which
+// is the stamp of the write that made the row.
+type Table struct {
+	Name    string
+	Columns []Column
+	// Sorts are the columns that its lists are ordered by.
+	Sorts []core.Sort
+}
+
+// Key names a row within its table and project. Joined, its fields are a core.Position's ID.
+type Key struct{ Trace, ID string }
+
+// Row is a row to write, with a value for each of its table's Columns.
+type Row struct {
+	Project string
+	Key
+	// Born is the stamp of the first write to the row's trace, or zero for a row outside any.
+	Born   core.Time
+	Values []any
+}
+
+func columns(t Type, names ...string) []Column {
+	list := make([]Column, len(names))
+	for i, name := range names {
+		list[i] = Column{name, t}
+	}
+	return list
+}
+
+func table(name string, sorts []core.Sort, groups ...[]Column) *Table {
+	t := &Table{Name: name, Sorts: sorts}
+	for _, sort := range sorts {
+		t.Columns = append(t.Columns, Column{string(sort), Integer})
+	}
+	t.Columns = append(t.Columns, slices.Concat(groups...)...)
+	return t
+}
+
+var (
+	byArrival        = []core.Sort{core.SortArrival}
+	byTimeAndArrival = []core.Sort{core.SortTime, core.SortArrival}
+
+	// What runs and spans are both filtered and tallied by.
+	stepColumns = slices.Concat(columns(HashList, "labels"), columns(Bytes, "name", "status", "kind"),
+		columns(Integer, "input_tokens", "output_tokens", "priced", "unpriced"), columns(Float, "dollars"))
+	recordColumns = slices.Concat(columns(HashList, "labels"), columns(Bytes, "span", "body"))
+)
+
+// The tables. A body holds its record whole; the other columns repeat what queries need of it.
+var (
+	// Traces has a row for every trace that anything names: see traceHead.
+	Traces = table("traces", byArrival, columns(Integer, "created", "epoch", "changed", "spans_at"))
+
+	Runs = table("runs", []core.Sort{
+		core.SortTime, core.SortDuration, core.SortCost, core.SortSpanCount, core.SortScore, core.SortTokens,
+		core.SortArrival, core.SortSpanArrival,
+	}, stepColumns, columns(Bytes, core.CorrelationKeys[:]...), columns(Integer, "has_feedback"),
+		columns(Strings, "scorers"), columns(Floats, "lowest", "highest"), columns(Bytes, "body"))
+
+	Spans = table("spans", []core.Sort{core.SortTime, core.SortDuration, core.SortCost, core.SortArrival},
+		stepColumns, columns(Bytes, "model", "provider", "entity_name"), columns(Integers, "usage_keys", "usage_counts"),
+		columns(Integer, "billed", "span_bit", "digest"), columns(Bytes, "passage", "body", "details"))
+
+	// Blocks holds each different part of a trace's payloads once: see blocks.go.
+	Blocks = table("blocks", nil, columns(Bytes, "digests", "details"))
+	// Passages is the text index: see passages.go.
+	Passages = table("passages", nil, columns(HashList, "terms"), columns(Integers, "masks"))
+	// Sightings is what discovery lists: see sightings.go.
+	Sightings = table("sightings", nil, columns(Bytes, "label_key", "label_value"), columns(Integer, "received_at"))
+
+	Logs   = table("logs", byTimeAndArrival, recordColumns, columns(Integer, "severity"), columns(HashList, "terms"))
+	Points = table("points", byTimeAndArrival, recordColumns, columns(Bytes, "name", "stream", "unit"),
+		columns(Float, "amount"), columns(Integer, "is_histogram", "observations"),
+		columns(Floats, "bounds"), columns(Integers, "counts"), columns(Strings, "label_keys", "label_values"))
+	Scores = table("scores", byTimeAndArrival, recordColumns,
+		columns(Bytes, "scorer_id", "source", "experiment_id"), columns(Float, "amount"))
+	Feedback = table("feedback", byTimeAndArrival, recordColumns, columns(Bytes, "kind", "author_kind"))
+	Facets   = table("facets", nil, columns(Bytes, "body"))
+
+	Audit = table("audit", []core.Sort{core.SortTime}, columns(Bytes, "body"))
+	// Removals has a row for each write that removed something, until the purge that follows.
+	Removals = table("removals", nil)
+
+	recordTables = []*Table{Logs, Points, Scores, Feedback}
+	traceTables  = append([]*Table{Traces, Runs, Spans, Blocks, Passages, Sightings, Facets}, recordTables...)
+	// Tables lists them all.
+	Tables = append([]*Table{Audit, Removals}, traceTables...)
+)
+
+// labelHash includes the project, so that one inverted index serves all projects apart. It is a
+// strong hash because erasure follows it.
+func labelHash(project string, label core.Label) int64 {
+	var room [128]byte
+	text := room[:0]
+	for _, field := range [...]string{project, label.Key, label.Value} {
+		text = append(binary.AppendUvarint(text, uint64(len(field))), field...)
+	}
+	sum := sha256.Sum256(text)
+	return int64(binary.LittleEndian.Uint64(sum[:]))
+}
+
+func labelHashes(project string, labels []core.Label) Hashes {
+	hashes := make(Hashes, len(labels))
+	for i, label := range labels {
+		hashes[i] = labelHash(project, label)
+	}
+	slices.Sort(hashes)
+	return slices.Compact(hashes)
+}
+
+// keyAt splits a position's id, so that comparing keys is comparing ids.
+func keyAt(t *Table, id string) Key {
+	trace := id[:min(len(id), len(noTrace))]
+	if t == Audit {
+		trace = ""
+	}
+	return Key{trace, strings.TrimPrefix(id, trace)}
+}
+
+// CheckVersion refuses tables that were made for another SchemaVersion.
+func CheckVersion(found int) error {
+	if found != SchemaVersion {
+		return fmt.Errorf("the database has version %d of mcpd's tables, and this mcpd knows version %d: use the mcpd that made them", found, SchemaVersion)
+	}
+	return nil
+}
