@@ -125,6 +125,15 @@ func (s *Server) serve(c *Call) (err error) {
 	if err := c.vocabulary.parse(c); err != nil {
 		return err
 	}
+	// Routes that are audited read payloads, and hold them until their reply is sent.
+	if c.Route.Audit != "" && !c.Route.Unhurried {
+		select {
+		case s.payloadReads <- struct{}{}:
+			defer func() { <-s.payloadReads }()
+		case <-c.Done():
+			return fmt.Errorf("wait for one of %d places to read: %w", limits.PayloadReads, c.Err())
+		}
+	}
 	return c.Route.Handler.serve(c)
 }
 

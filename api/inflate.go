@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dustin/go-humanize"
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
@@ -33,9 +34,9 @@ var (
 	}}
 )
 
-func errBodyTooLarge() error {
-	return core.Errorf(core.ErrTooLarge, "the body is over the limit of %d bytes (%d MiB), before or after inflating: send smaller batches",
-		limits.BodyBytes, limits.BodyBytes>>20)
+func (s *Server) errBodyTooLarge() error {
+	return core.Errorf(core.ErrTooLarge, "the body is over the limit of %d bytes (%s), before or after inflating: send smaller batches",
+		s.MaxBodyBytes, humanize.IBytes(uint64(s.MaxBodyBytes)))
 }
 
 // receive returns the request's body, inflated. The caller releases it.
@@ -55,18 +56,19 @@ func (c *Call) readBody() ([]byte, error) {
 
 // inflate reads a body of size bytes on the wire, or of unknown size if that is negative.
 func (c *Call) inflate(wire io.Reader, size int64, encoding string) (body *buffer, err error) {
-	if size > limits.BodyBytes {
+	limit := c.server.MaxBodyBytes
+	if size > int64(limit) {
 		// A sender that is cut off sees a broken connection, and would send the same again.
 		_, _ = io.CopyN(io.Discard, wire, limits.DrainBytes)
-		return nil, errBodyTooLarge()
+		return nil, c.server.errBodyTooLarge()
 	}
-	limited := &io.LimitedReader{R: wire, N: limits.BodyBytes + 1}
+	limited := &io.LimitedReader{R: wire, N: int64(limit) + 1}
 	if encoding = strings.ToLower(strings.TrimSpace(encoding)); encoding == "" || encoding == "identity" {
 		encoding = "plain"
-		body, err = fill(limited, int(size), size == c.Request.ContentLength)
+		body, err = c.fill(limited, int(size), size == c.Request.ContentLength)
 	} else {
 		err = withInflater(encoding, limited, func(inflater io.Reader) (err error) {
-			body, err = fill(overload.Reader(c, inflater), usualRatio*int(size), false)
+			body, err = c.fill(overload.Reader(c, inflater), usualRatio*int(size), false)
 			return err
 		})
 	}
@@ -74,7 +76,7 @@ func (c *Call) inflate(wire io.Reader, size int64, encoding string) (body *buffe
 	switch {
 	case limited.N == 0 || errors.Is(err, core.ErrTooLarge):
 		_, _ = io.CopyN(io.Discard, wire, limits.DrainBytes) // as above
-		return nil, errBodyTooLarge()
+		return nil, c.server.errBodyTooLarge()
 	case err == nil || worded:
 		return body, err
 	case c.Err() != nil:
@@ -118,14 +120,14 @@ func withInflater(encoding string, wire io.Reader, use func(io.Reader) error) er
 
 // fill reads all of r. A Content-Length is charged to the server's budget whole by the first read,
 // and then gets its room at once. Other bytes are charged as they come, so their room grows with them.
-func fill(r io.Reader, expected int, prepaid bool) (*buffer, error) {
-	b := takeBuffer(0)
+func (c *Call) fill(r io.Reader, expected int, prepaid bool) (*buffer, error) {
+	b, limit := takeBuffer(0), c.server.MaxBodyBytes
 	for {
 		n, err := r.Read(b.bytes[len(b.bytes):cap(b.bytes)])
 		b.bytes = b.bytes[:len(b.bytes)+n]
 		switch {
-		case len(b.bytes) > limits.BodyBytes:
-			return nil, errBodyTooLarge()
+		case len(b.bytes) > limit:
+			return nil, core.ErrTooLarge
 		case err == io.EOF:
 			return b, nil
 		case err != nil:
@@ -138,7 +140,7 @@ func fill(r io.Reader, expected int, prepaid bool) (*buffer, error) {
 			} else if !prepaid {
 				size = min(size, 4*len(b.bytes))
 			}
-			larger := takeBuffer(min(size, limits.BodyBytes+1))
+			larger := takeBuffer(min(size, limit+1))
 			larger.bytes = append(larger.bytes, b.bytes...)
 			b.release()
 			b = larger

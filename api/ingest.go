@@ -39,6 +39,13 @@ func (s *Server) ingest(c *Call) (receipt IngestReceipt, err error) {
 	if body.release(); err != nil {
 		return receipt, err
 	}
+	signals := request.Rejected
+	for i := range request.Batches {
+		signals += request.Batches[i].Len()
+	}
+	if err := s.checkSignals(signals); err != nil {
+		return receipt, err
+	}
 	c.Rejected, receipt.Rejected, receipt.Errors = request.Rejected, request.Rejected, request.Rejections
 	for i := range request.Batches {
 		batch := &request.Batches[i]

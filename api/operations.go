@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/audit"
+	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/core/upkeep"
 )
 
@@ -26,10 +27,12 @@ type Operations struct {
 	Metrics http.Handler
 
 	started time.Time
+	// payloadReads has a place for each read that may run.
+	payloadReads chan struct{}
 }
 
 func (o *Operations) fillIn(store core.Store) {
-	o.started = time.Now()
+	o.started, o.payloadReads = time.Now(), make(chan struct{}, limits.PayloadReads)
 	if o.Audit == nil {
 		o.Audit = audit.New(store)
 	}

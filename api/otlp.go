@@ -89,8 +89,18 @@ func (s *Server) ingestOTLP(c *Call, signal otlp.Signal, body []byte) (*otlp.Res
 	if err != nil {
 		return nil, err
 	}
+	if err := s.checkSignals(result.Batch.Len() + result.Rejected); err != nil {
+		return nil, err
+	}
 	c.Rejected = result.Rejected
 	return result, s.write(c, &result.Batch)
+}
+
+func (s *Server) checkSignals(count int) error {
+	if count > s.MaxSignals {
+		return core.Errorf(core.ErrTooLarge, "the request holds %d records, over this server's limit of %d: send smaller batches", count, s.MaxSignals)
+	}
+	return nil
 }
 
 // write stores a batch. Its records take memory of their own, which is charged like the body's.

@@ -17,6 +17,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/enrich"
 	"github.com/mcpd/mcpd/core/ingest"
+	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/core/pricing"
 	"github.com/mcpd/mcpd/plugins"
 )
@@ -29,6 +30,8 @@ type Config struct {
 	Project string
 	// Counting states, by instrumentation scope, how a sender counts tokens.
 	Counting map[string]pricing.Counting
+	// MaxBodyBytes and MaxSignals may lower limits.BodyBytes and limits.Signals.
+	MaxBodyBytes, MaxSignals int
 	// Timeout bounds the work of one request. The default is 30 seconds.
 	Timeout time.Duration
 	Log     hclog.Logger
@@ -86,6 +89,7 @@ func (s *Server) Routes() []Route {
 func New(config Config) *Server {
 	s := &Server{Config: config, router: mux.NewRouter().SkipClean(true).UseEncodedPath()}
 	s.Project = cmp.Or(s.Project, "default")
+	s.MaxBodyBytes, s.MaxSignals = cmp.Or(s.MaxBodyBytes, limits.BodyBytes), cmp.Or(s.MaxSignals, limits.Signals)
 	s.Timeout = cmp.Or(s.Timeout, 30*time.Second)
 	if s.Log == nil {
 		s.Log = hclog.NewNullLogger()

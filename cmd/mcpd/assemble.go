@@ -73,6 +73,7 @@ func (d *daemon) assemble(ctx context.Context, s *settings) error {
 	d.api = api.New(api.Config{
 		Store: store, Pipeline: pipeline, Project: s.Project, Log: d.log.Named("api"), Page: ui.Handler(),
 		Plugins: host, Enrich: enricher, Counting: s.TokenCounting,
+		MaxBodyBytes: int(s.MaxBodyBytes), MaxSignals: int(s.MaxBatchSignals),
 		Timeout: time.Duration(s.RequestTimeoutSeconds) * time.Second,
 		Admit:   api.AdmitBy(s.keys, sites), Finished: metrics.CountCall,
 		Operations: api.Operations{

@@ -97,7 +97,8 @@ func (l *ledger) check(t *testing.T, server *mcpdtest.Server, searchFrom int) {
 	for run, steps := range l.steps {
 		require.GreaterOrEqual(t, listed[runID(run)], steps, "acknowledged steps of run %d", run)
 		if run > searchFrom {
-			require.Contains(t, find(t, server, markerOf(run, steps-1)), runID(run))
+			marker := markerOf(run, steps-1)
+			require.Contains(t, find(t, server, marker), runID(run), marker)
 		}
 	}
 	for _, run := range l.deleted {

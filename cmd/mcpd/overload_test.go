@@ -122,3 +122,19 @@ func TestOverloadIsRefusedWithinTheMemoryLimit(t *testing.T) {
 	require.Positive(t, peak)
 	require.Less(t, peak, int64(memory))
 }
+
+func TestLoweredLimitsAreNamedAndCounted(t *testing.T) {
+	t.Parallel()
+	server := mcpdtest.Start(t, "--max-body-bytes", "64KiB", "--max-batch-signals", "2")
+	send(t, server, said{run: 1}, said{run: 2, text: strings.Repeat("word ", 12_000)})
+	for body, limit := range map[string]string{
+		exportOf(said{run: 3}, said{run: 4}, said{run: 5}):            "limit of 2",
+		exportOf(said{run: 6, text: strings.Repeat("word ", 14_000)}): "64 KiB",
+	} {
+		status, reply := server.Send(http.MethodPost, "/v1/traces", body)
+		require.Equal(t, http.StatusRequestEntityTooLarge, status)
+		require.Contains(t, reply, limit)
+	}
+	require.Len(t, spanCounts(t, server, ""), 2)
+	require.Contains(t, succeed(t, server, http.MethodGet, "/metrics", ""), "\nmcpd_requests_too_large_total 2\n")
+}

@@ -54,6 +54,8 @@ type settings struct {
 	TokenCounting map[string]pricing.Counting `group:"Cost" mapsep:"," placeholder:"SCOPE=HOW" help:"How an instrumentation scope counts cached tokens: inclusive, without-cache or disjoint."`
 
 	MemoryLimit      byteSize `group:"Memory" placeholder:"SIZE" help:"The memory that the process may use (default: its cgroup's limit, else the machine's memory)."`
+	MaxBodyBytes     byteSize `group:"Memory" placeholder:"SIZE" help:"Lower the limit on a request's body, before and after inflating."`
+	MaxBatchSignals  uint     `group:"Memory" placeholder:"N" help:"Lower the limit on the records in one request."`
 	MaxInflightBytes byteSize `group:"Memory" placeholder:"SIZE" help:"The bodies that requests may hold at once, inflated (default: a twelfth of the memory, at most 256MiB)."`
 
 	file   configFile
@@ -93,8 +95,12 @@ func (s *settings) load() (err error) {
 		return errors.New("--request-timeout-seconds is at least 1")
 	case s.Project == "" || len(s.Project) > limits.ProjectBytes:
 		return fmt.Errorf("--project is a name of 1 to %d bytes", limits.ProjectBytes)
-	case s.Data == "":
-		return errors.New("--data is empty")
+	case s.MaxBodyBytes > limits.BodyBytes:
+		return fmt.Errorf("--max-body-bytes is at most %v", byteSize(limits.BodyBytes))
+	case s.MaxBatchSignals > limits.Signals:
+		return fmt.Errorf("--max-batch-signals is at most %d", limits.Signals)
+	case s.Data == "" || s.Data == ":memory:":
+		return errors.New("--data names a folder; for a store to throw away, give a temporary one")
 	case s.NoAuth && s.keys.Len() > 0:
 		return errors.New("--no-auth contradicts the keys that are set: drop one or the other")
 	}

@@ -42,6 +42,8 @@ const (
 	NameBytes = 1024
 	// ProjectBytes bounds a project's name.
 	ProjectBytes = 128
+	// PayloadReads bounds the searches and reads of runs that are served at once. Further ones wait their turn.
+	PayloadReads = 32
 	// QueryWords bounds the different words in q.
 	QueryWords = 512
 	// Tallies bounds the groups times the stretches of time in one aggregate.

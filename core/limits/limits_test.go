@@ -52,9 +52,12 @@ func table(t *testing.T) string {
 			continue
 		}
 		name := spec.Names[0].Name
-		value, _ := constant.Int64Val(constant.ToInt(checked.Scope().Lookup(name).(*types.Const).Val()))
+		limit := checked.Scope().Lookup(name).(*types.Const).Val()
+		value, isInteger := constant.Int64Val(constant.ToInt(limit))
 		shown := humanize.Comma(value)
-		if strings.Contains(name, "Bytes") {
+		if !isInteger {
+			shown = limit.String()
+		} else if strings.Contains(name, "Bytes") {
 			shown = strings.Replace(humanize.IBytes(uint64(value)), ".0 ", " ", 1)
 		}
 		what, named := strings.CutPrefix(strings.Join(strings.Fields(spec.Doc.Text()), " "), name+" ")
