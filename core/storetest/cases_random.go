@@ -36,6 +36,9 @@ type history struct {
 	seed, turn   uint64
 	// marks are times between changes, so both stores put the same arrivals before each.
 	marks []core.Time
+	// earliestCut is the first mark after the last erasure. Whether a record that was erased from a
+	// run still counts as its latest arrival is left to the store.
+	earliestCut int
 }
 
 // both runs act on each side with the same dice. act names what it did, and returns what it got.
@@ -53,9 +56,10 @@ func (y *history) change() {
 		case 0, 1:
 			return "DeleteRun", h.deleteRun(d.trace())
 		case 2:
+			y.earliestCut = len(y.marks)
 			return "DeleteSubject", h.deleteSubject(d.label("user_id"))
 		case 3:
-			return "Expire", h.expire(y.marks[max(0, len(y.marks)-3-d.IntN(10))])
+			return "Expire", h.expire(y.marks[max(y.earliestCut, len(y.marks)-3-d.IntN(10))])
 		case 4:
 			h.restart()
 		case 5:
