@@ -45,7 +45,12 @@ func (c *exportCommand) Run(ctx context.Context) (err error) {
 	defer response.Body.Close()
 	switch {
 	case c.Output != "" && c.Output != "-":
-		err = saveWhole(c.Output, response.Body)
+		err = writeWhole(c.Output, func(file io.Writer) error {
+			progress := newByteProgress("exporting", -1)
+			defer progress.Close()
+			_, err := io.Copy(io.MultiWriter(file, progress), response.Body)
+			return err
+		})
 	case term.IsTerminal(int(os.Stdout.Fd())):
 		err = printSafely(response.Body)
 	default:
@@ -57,19 +62,17 @@ func (c *exportCommand) Run(ctx context.Context) (err error) {
 	return nil
 }
 
-func saveWhole(path string, from io.Reader) error {
+// writeWhole gives a file its name only once it is whole, so that a failure replaces nothing.
+func writeWhole(path string, write func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a file that can be replaced: redirect standard output instead", path)
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".part")
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".partial-")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(file.Name())
-	progress := newByteProgress("exporting", -1)
-	defer progress.Close()
-	_, err = io.Copy(io.MultiWriter(file, progress), from)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+	if err := errors.Join(write(file), file.Sync(), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)
