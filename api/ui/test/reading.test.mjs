@@ -182,3 +182,10 @@ test('words deep inside a large tool result are brought into view', async ({ pag
     await expect(step(page).locator('mark')).toBeInViewport()
   }
 })
+
+test('broken JSON and control characters are shown, not swallowed', async ({ page, server }) => {
+  const input = '{"score": NaN, "note": "parcel lost"}'
+  await ingest(server.url, { spans: run(1, { project: 'odd' }, { name: 'odd', input, output: 'before\0after' }) })
+  await page.goto(`/ui/runs/${traceId(1)}?project=odd`)
+  await expect(step(page).locator('.prose')).toHaveText([input, 'before␀after'])
+})

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import uPlot from 'uplot'
 import { useStore } from '../lib/store'
 import { colour, theme } from '../lib/theme'
-import { formatTime, zone } from '../lib/time'
+import { formatTime, width, zone } from '../lib/time'
 import { type Plot, plotData, plotOptions } from './plot'
 
 interface Props extends Plot {
@@ -57,7 +57,7 @@ export function Chart({ label, onPick, ...plot }: Props) {
           class="tooltip"
           style={share < 0.5 ? { left: `calc(${share * 100}% + 56px)` } : { right: `calc(${100 - share * 100}% + 24px)` }}
         >
-          <div class="muted">{formatTime(from + hovered * step, step < 60_000 ? 'daySecond' : 'dayMinute')}</div>
+          <div class="muted">{formatTime(from + hovered * step, step < width('1m') ? 'daySecond' : step < width('1d') ? 'dayMinute' : 'date')}</div>
           {series.map(({ name, hue, values }) => {
             const value = values[hovered]
             return (

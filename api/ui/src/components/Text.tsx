@@ -6,8 +6,15 @@ import { type Finder, finderFor, type Hit, redactionMark } from '../lib/hits'
 /** Finds the words being searched for, in every text below the provider. */
 export const Highlight = createContext<Finder>(finderFor())
 
+/** A control character would vanish and join two words, and a direction override would reverse what follows. */
+const visibly = (text: string) =>
+  text.replace(/[^\P{Cc}\t\n\r]|[\u202d\u202e]/gu, (character) => {
+    const code = character.charCodeAt(0)
+    return code < 0x20 ? String.fromCharCode(0x2400 + code) : '\ufffd'
+  })
+
 function withRedactions(text: string): ComponentChild[] {
-  return text.split(redactionMark).map((piece, i) =>
+  return visibly(text).split(redactionMark).map((piece, i) =>
     i % 2 ? (
       <span class="redacted" title="Removed before it was stored">
         {piece}

@@ -61,7 +61,8 @@ const wholeSteps = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8].flatMap((power) =>
 export function plotOptions(plot: Plot, pixels: number, colour: (name: string) => string): uPlot.Options {
   const axis = { stroke: colour('muted'), font: `11px ${getComputedStyle(document.body).fontFamily}`, ticks: { show: false } }
   const tick = (at: number, gap: number) => {
-    if (gap >= width('1d') || formatTime(at, 'second') === '00:00:00') return formatTime(at, 'day')
+    if (gap >= width('28d')) return formatTime(at, 'month')
+ if (gap >= width('1d') || formatTime(at, 'second') === '00:00:00') return formatTime(at, 'day')
     return formatTime(at, gap < width('1m') ? 'second' : 'minute')
   }
   const drawn = ({ hue }: Series): uPlot.Series =>
@@ -91,7 +92,7 @@ export function plotOptions(plot: Plot, pixels: number, colour: (name: string) =
       },
       {
         ...axis,
-        size: plot.counts ? 40 : 58,
+        size: plot.counts ? 44 : 66,
         space: 26,
         grid: { stroke: colour('line'), width: 1 },
         incrs: plot.counts ? wholeSteps : undefined,

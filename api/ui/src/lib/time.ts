@@ -6,7 +6,8 @@ export const localZone = Intl.DateTimeFormat().resolvedOptions().timeZone
 export const zone = (): string => (address.value.params.tz === 'UTC' ? 'UTC' : localZone)
 
 const styles = {
-  day: { month: 'short', day: 'numeric' },
+  month: { year: 'numeric', month: 'short' },
+ day: { month: 'short', day: 'numeric' },
   minute: { hour: '2-digit', minute: '2-digit' },
   second: { hour: '2-digit', minute: '2-digit', second: '2-digit' },
   dayMinute: { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit' },

@@ -7,7 +7,7 @@ import { go, hrefWith, useAddress } from '../lib/address'
 import { useKeys } from '../lib/keys'
 import { useRequest } from '../lib/request'
 import { api } from '../lib/server'
-import { LogCells } from '../logs/LogCells'
+import { StepLogs } from './StepLogs'
 import { Conversation } from './Conversation'
 import { Details } from './Details'
 import { RawJson } from './RawJson'
@@ -26,7 +26,7 @@ export function Step({ outline, logs }: { outline: Span; logs: LogRecord[] }) {
   useKeys({ r: () => go(hrefWith({ tab: tab === 'raw' ? undefined : 'raw' }), { replace: true }) })
 
   function content() {
-    if (tab === 'logs') return <Logs logs={logs} />
+    if (tab === 'logs') return <StepLogs span={outline} logs={logs} />
     if (tab === 'raw') return <RawJson span={outline} />
     if (!data) return <Problem error={error} retry={reload} />
     return (
@@ -69,17 +69,3 @@ function Failure({ span: { error } }: { span: Span }) {
   )
 }
 
-function Logs({ logs }: { logs: LogRecord[] }) {
-  if (logs.length === 0) return <p class="muted">This step has no logs.</p>
-  return (
-    <table class="table rows">
-      <tbody>
-        {logs.map((log) => (
-          <tr key={log.logId}>
-            <LogCells log={log} />
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  )
-}
