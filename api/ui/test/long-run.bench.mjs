@@ -17,15 +17,16 @@ test('a run of 3,000 steps', async ({ page, server }) => {
   })
 
   // Unlike the clock, the page's own CPU time says little about what else the machine is doing.
- const browser = await page.context().newCDPSession(page)
- await browser.send('Performance.enable', { timeDomain: 'threadTicks' })
- const cpu = async () => 1000 * (await browser.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value
+  const browser = await page.context().newCDPSession(page)
+  await browser.send('Performance.enable', { timeDomain: 'threadTicks' })
+  const cpu = async () =>
+    1000 * (await browser.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value
 
- const [opening, working] = [[], []]
+  const [opening, working] = [[], []]
   for (let i = 0; i < 7; i++) {
     await page.goto(`/ui/runs/${traceId(1)}?project=long&q=needle`)
     opening.push(await page.evaluate(() => window.usable))
- working.push(await cpu())
+    working.push(await cpu())
     await expect(step(page)).toContainText('Here is the needle.')
   }
   const moving = await page.evaluate(async () => {
@@ -39,5 +40,5 @@ test('a run of 3,000 steps', async ({ page, server }) => {
   })
   console.log(`from navigation to the matching words on screen: first ${Math.round(opening[0])} ms, median ${median(opening)} ms`)
   console.log(`the page's own CPU time in that: median ${median(working)} ms`)
- console.log(`from a key to the next row selected: median ${median(moving)} ms`)
+  console.log(`from a key to the next row selected: median ${median(moving)} ms`)
 })

@@ -57,7 +57,9 @@ export function Chart({ label, onPick, ...plot }: Props) {
           class="tooltip"
           style={share < 0.5 ? { left: `calc(${share * 100}% + 56px)` } : { right: `calc(${100 - share * 100}% + 24px)` }}
         >
-          <div class="muted">{formatTime(from + hovered * step, step < width('1m') ? 'daySecond' : step < width('1d') ? 'dayMinute' : 'date')}</div>
+          <div class="muted">
+            {formatTime(from + hovered * step, step < width('1m') ? 'daySecond' : step < width('1d') ? 'dayMinute' : 'date')}
+          </div>
           {series.map(({ name, hue, values }) => {
             const value = values[hovered]
             return (

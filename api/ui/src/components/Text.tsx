@@ -14,15 +14,17 @@ const visibly = (text: string) =>
   })
 
 function withRedactions(text: string): ComponentChild[] {
-  return visibly(text).split(redactionMark).map((piece, i) =>
-    i % 2 ? (
-      <span class="redacted" title="Removed before it was stored">
-        {piece}
-      </span>
-    ) : (
-      piece
-    ),
-  )
+  return visibly(text)
+    .split(redactionMark)
+    .map((piece, i) =>
+      i % 2 ? (
+        <span class="redacted" title="Removed before it was stored">
+          {piece}
+        </span>
+      ) : (
+        piece
+      ),
+    )
 }
 
 /** A sender's text with hits and the places of redaction marked. It only ever becomes text nodes. */

@@ -62,7 +62,7 @@ export function plotOptions(plot: Plot, pixels: number, colour: (name: string) =
   const axis = { stroke: colour('muted'), font: `11px ${getComputedStyle(document.body).fontFamily}`, ticks: { show: false } }
   const tick = (at: number, gap: number) => {
     if (gap >= width('28d')) return formatTime(at, 'month')
- if (gap >= width('1d') || formatTime(at, 'second') === '00:00:00') return formatTime(at, 'day')
+    if (gap >= width('1d') || formatTime(at, 'second') === '00:00:00') return formatTime(at, 'day')
     return formatTime(at, gap < width('1m') ? 'second' : 'minute')
   }
   const drawn = ({ hue }: Series): uPlot.Series =>

@@ -7,7 +7,7 @@ export const zone = (): string => (address.value.params.tz === 'UTC' ? 'UTC' : l
 
 const styles = {
   month: { year: 'numeric', month: 'short' },
- day: { month: 'short', day: 'numeric' },
+  day: { month: 'short', day: 'numeric' },
   minute: { hour: '2-digit', minute: '2-digit' },
   second: { hour: '2-digit', minute: '2-digit', second: '2-digit' },
   dayMinute: { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit' },

@@ -56,7 +56,7 @@ export function Session({ run }: { run: Trace }) {
           <li key={turn.traceId}>
             <a class="row" href={runLink(turn.traceId, {}).href} aria-current={i === at ? 'page' : undefined}>
               <KindIcon kind={turn.kind} status={turn.status} />
-              <bdi class="clip answer">
+              <bdi class="clip filling">
                 <Text>{turn.inputPreview ?? turn.name}</Text>
               </bdi>
               <Time at={turn.startTime} />

@@ -110,7 +110,7 @@ function Preview({ run: { inputPreview, outputPreview } }: { run: Trace }) {
       {outputPreview && (
         <>
           <span aria-hidden="true">→</span>
-          <bdi class="clip answer">
+          <bdi class="clip filling">
             <Text>{outputPreview}</Text>
           </bdi>
         </>

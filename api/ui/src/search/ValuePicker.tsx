@@ -51,9 +51,9 @@ export function ValuePicker({ filter, close }: { filter: Filter; close(): void }
           <bdi class="clip">{value}</bdi>
         </MenuItem>
       ))}
-      {offered.length > shownValues && <p class="zone muted">Type to see the others.</p>}
+      {offered.length > shownValues && <p class="menu-note muted">Type to see the others.</p>}
       {offered.length === 0 && !known.loading && (
-        <p class="zone muted">{facet && !typed ? 'No values have been seen yet.' : 'Type a value and press Enter.'}</p>
+        <p class="menu-note muted">{facet && !typed ? 'No values have been seen yet.' : 'Type a value and press Enter.'}</p>
       )}
       <Problem error={known.error} />
     </>

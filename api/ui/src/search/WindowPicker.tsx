@@ -87,7 +87,7 @@ export function WindowPicker({ invalid, fallback }: { invalid: boolean; fallback
               </button>
             </form>
             <hr />
-            <p class="zone muted">Times are in {zone()}.</p>
+            <p class="menu-note muted">Times are in {zone()}.</p>
             {localZone !== 'UTC' && (
               <MenuItem onClick={() => choose({ tz: tz ? undefined : 'UTC' })}>Show them in {tz ? localZone : 'UTC'}</MenuItem>
             )}

@@ -7,13 +7,13 @@ import { go, hrefWith, useAddress } from '../lib/address'
 import { useKeys } from '../lib/keys'
 import { useRequest } from '../lib/request'
 import { api } from '../lib/server'
-import { StepLogs } from './StepLogs'
 import { Conversation } from './Conversation'
 import { Details } from './Details'
 import { RawJson } from './RawJson'
 import { revealMatch } from './reveal'
 import { SelectionSearch } from './SelectionSearch'
 import { StepHeader } from './StepHeader'
+import { StepLogs } from './StepLogs'
 
 /** outline is the step as the waterfall has it, which shows at once. logs are its own, or the whole run's for a top step. */
 export function Step({ outline, logs }: { outline: Span; logs: LogRecord[] }) {
@@ -68,4 +68,3 @@ function Failure({ span: { error } }: { span: Span }) {
     </div>
   )
 }
-

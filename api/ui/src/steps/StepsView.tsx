@@ -56,7 +56,7 @@ function StepCells({ span }: { span: ListedSpan }) {
             {words(span.kind)}
           </a>
           <StatusBadge status={span.status} href={hrefWith({ status: span.status })} />
-          <bdi class="clip muted answer wide-only">
+          <bdi class="clip muted filling wide-only">
             <Text>{span.error?.message.slice(0, 300) ?? ''}</Text>
           </bdi>
         </div>
