@@ -1,54 +1,68 @@
 package index
 
 import (
-	"unsafe"
+	"crypto/rand"
+	"slices"
 
 	bleve "github.com/blevesearch/bleve_index_api"
 )
 
 const termField = "t"
 
-// pageTerm is in every document, with the page's number plus one as its frequency. Reading it is
-// much cheaper than asking Bleve for each document's id.
-const pageTerm = "\xfe"
-
-// document hands Bleve finished terms, with nothing stored, analysed or positioned.
+// document hands Bleve finished terms, with nothing to analyse or store.
 type document struct {
 	id    string
-	page  page
-	table *table
-	terms field
+	terms bleve.TokenFrequencies
+}
+
+func documentOf(t *table) *document {
+	d := &document{id: rand.Text(), terms: bleve.TokenFrequencies{}}
+	var buckets [1 << bucketBits][]uint64
+	var codes codeSet
+	var positions []uint64
+	for _, s := range t.slots {
+		if !s.used {
+			continue
+		}
+		earlier := t.lists[s.list]
+		if len(earlier) < rarePostings {
+			bucket := &buckets[s.term.bucket()]
+			*bucket = append(*bucket, s.term.rarePosition(s.last))
+			for _, c := range earlier {
+				*bucket = append(*bucket, s.term.rarePosition(c))
+			}
+			continue
+		}
+		codes.add(s.last)
+		for _, c := range earlier {
+			codes.add(c)
+		}
+		positions = codes.drain(positions[:0])
+		d.terms[string(s.term.key())] = token(slices.Clone(positions))
+	}
+	for bucket, positions := range buckets {
+		if len(positions) > 0 {
+			d.terms[string(bucketKey(bucket))] = token(positions)
+		}
+	}
+	return d
+}
+
+// token is a term that occurs once, at a place in nested arrays, which Bleve stores as plain numbers.
+func token(positions []uint64) *bleve.TokenFreq {
+	t := new(bleve.TokenFreq)
+	if t.SetFrequency(1); positions != nil {
+		t.Locations = []*bleve.TokenLocation{{ArrayPositions: positions}}
+	}
+	return t
 }
 
 func (d *document) VisitFields(visit bleve.FieldVisitor) {
-	visit(&field{name: "_id", value: d.id, options: bleve.IndexField | bleve.StoreField, frequencies: single(d.id, 1)})
-	visit(&d.terms)
+	visit(&field{name: "_id", value: d.id, options: bleve.IndexField | bleve.StoreField, frequencies: bleve.TokenFrequencies{d.id: token(nil)}})
+	visit(&field{name: termField, options: bleve.IndexField | bleve.IncludeTermVectors, frequencies: d.terms})
 }
 
-// AddIDField is Bleve's first call to a document, so this is where its terms are made.
-func (d *document) AddIDField() {
-	frequencies := make(bleve.TokenFrequencies, d.table.used+1)
-	all := make([]bleve.TokenFreq, d.table.used+1)
-	add := func(term string, frequency int) {
-		all[0].SetFrequency(frequency)
-		frequencies[term], all = &all[0], all[1:]
-	}
-	add(pageTerm, int(d.page)+1)
-	for i := range d.table.slots {
-		if s := &d.table.slots[i]; s.mask != 0 {
-			term := s.term.bytes() // a table no longer changes once it is being flushed
-			add(unsafe.String(&term[0], len(term)), int(s.mask))
-		}
-	}
-	d.terms = field{name: termField, options: bleve.IndexField, frequencies: frequencies}
-}
-
-func single(term string, frequency int) bleve.TokenFrequencies {
-	token := &bleve.TokenFreq{Term: []byte(term)}
-	token.SetFrequency(frequency)
-	return bleve.TokenFrequencies{term: token}
-}
-
+func (*document) AddIDField()                                {}
 func (d *document) ID() string                               { return d.id }
 func (*document) Size() int                                  { return 0 }
 func (*document) VisitComposite(bleve.CompositeFieldVisitor) {}

@@ -11,8 +11,8 @@ import (
 	"github.com/hashicorp/go-hclog"
 )
 
-// bufferPostings is when the buffer goes to Bleve. It bounds both memory and the catching up after a crash.
-const bufferPostings = 256 << 10
+// bufferBytes is when the buffer goes to Bleve. It bounds both memory and the catching up after a crash.
+const bufferBytes = 12 << 20
 
 // Index is a set of slices and the buffer in front of them. Match is safe for concurrent use; all
 // other methods are for one writer at a time.
@@ -86,7 +86,7 @@ func (x *Index) Add(fill func(*Buffer)) {
 // Checkpoint states that everything up to mark has been added, and that nothing added can be lost
 // from the store any more. If the buffer is full it goes to Bleve, in the background.
 func (x *Index) Checkpoint(mark int64) error {
-	if x.buffer.postings < bufferPostings {
+	if x.buffer.bytes < bufferBytes {
 		return nil
 	}
 	return x.startFlush(mark)
@@ -120,7 +120,7 @@ func (x *Index) startFlush(mark int64) error {
 }
 
 func (x *Index) write(full *Buffer, mark int64) error {
-	for number, pages := range full.slices {
+	for number, terms := range full.slices {
 		s := x.slices[number] // only a flush adds slices, and there is one at a time
 		if s == nil {
 			var err error
@@ -131,7 +131,7 @@ func (x *Index) write(full *Buffer, mark int64) error {
 			x.slices[number] = s
 			x.mu.Unlock()
 		}
-		if err := s.write(pages, mark); err != nil {
+		if err := s.write(terms, mark); err != nil {
 			return err
 		}
 	}

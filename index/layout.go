@@ -1,17 +1,17 @@
 // Package index finds the numbered folders that may hold some terms. It only ever grows and may
 // be thrown away: the store has the truth, and can fill it again.
 //
-// Bleve's cost is per posting, so a document stands for a group of 63 folders, and a term's
-// frequency in it is a bit mask of those that hold the term. A common word then costs one posting a
-// group, and no precision is lost. Groups are cut into slices, each a Bleve index of its own, so
-// that erasure rebuilds one slice and a query reads only those that can matter.
+// Bleve spends about a microsecond on each posting and several on each term, which would be most of
+// the cost of ingest. So a document is all that was buffered for one slice, and a term's positions in
+// it are the folders that hold the term; rare terms share an entry of the dictionary. Each slice is a
+// Bleve index of its own, so that erasure rebuilds one and a query reads only those that can matter.
 package index
 
-import "crypto/sha256"
+import "github.com/cespare/xxhash/v2"
 
 const (
-	// GroupSize is the number of bits in a frequency, which Bleve keeps in a signed integer.
-	GroupSize = 63
+	// GroupSize is the number of folders in one word of a Bitmap.
+	GroupSize = 64
 	// SliceGroups sizes a slice so that rebuilding one takes seconds.
 	SliceGroups = 256
 	// SliceSize is the number of folders in a slice.
@@ -40,37 +40,21 @@ const (
 	lanes
 )
 
-// Term is a term in the form in which it is indexed: itself, padded with zeros, or if it is long a hash.
-type Term [16]byte
+// Term is the hash under which a term is indexed. Among a hundred million terms, a query meets a
+// collision about once in six billion.
+type Term uint64
 
-// hashedTermBytes makes a collision less likely than a fault of the disk.
-const hashedTermBytes = 12
+// TermOf hashes a term.
+func TermOf(term []byte) Term { return Term(xxhash.Sum64(term)) }
 
-// TermOf returns the form in which a term is indexed. The term must not end in a zero byte.
-func TermOf(term []byte) (t Term) {
-	if len(term) <= len(t) {
-		copy(t[:], term)
-		return t
-	}
-	sum := sha256.Sum256(term)
-	t[0] = 0xFF // never part of UTF-8
-	copy(t[1:], sum[:hashedTermBytes])
-	return t
-}
+// code is one lane of one folder, within its slice.
+type code uint16
 
-func (t *Term) bytes() []byte {
-	n := len(t)
-	for n > 1 && t[n-1] == 0 {
-		n--
-	}
-	return t[:n]
-}
+const codeBits = 15
 
-// page names a document: one lane of one group.
-type page uint32
+func codeOf(folder uint32, lane Lane) code { return code(int(lane)*SliceSize + int(folder%SliceSize)) }
 
-func pageOf(folder uint32, lane Lane) page { return page(folder/GroupSize)*page(lanes) + page(lane) }
+// codeSet has a bit for each code: the loose lane's Bitmap, then the pinned one's.
+type codeSet [int(lanes) * SliceGroups]uint64
 
-func (p page) slice() int { return int(p) / int(lanes) / SliceGroups }
-func (p page) group() int { return int(p) / int(lanes) % SliceGroups }
-func (p page) lane() Lane { return Lane(p % page(lanes)) }
+func (s *codeSet) add(c code) { s[c/64%code(len(s))] |= 1 << (c % 64) }

@@ -1,6 +1,10 @@
 package index
 
-import "context"
+import (
+	"context"
+
+	bleve "github.com/blevesearch/bleve_index_api"
+)
 
 // Query asks for the folders that hold all of Words, and at least one term from each list in AnyOf.
 type Query struct {
@@ -22,13 +26,13 @@ type Hits struct {
 func (x *Index) Match(ctx context.Context, number int, query *Query) (*Hits, error) {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	var reader *sliceReader
+	var snapshot bleve.IndexReader
 	if s := x.slices[number]; s != nil {
 		var err error
-		if reader, err = s.reader(ctx); err != nil {
+		if snapshot, err = s.bleve.Reader(); err != nil {
 			return nil, err
 		}
-		defer func() { _ = reader.Close() }()
+		defer func() { _ = snapshot.Close() }()
 	}
 	hits := new(Hits)
 	for group := range hits.Folders {
@@ -36,11 +40,14 @@ func (x *Index) Match(ctx context.Context, number int, query *Query) (*Hits, err
 	}
 	for i := range len(query.AnyOf) + len(query.Words) {
 		terms, isWord := query.step(i)
-		var found [lanes]Bitmap
-		for j := range terms {
-			x.buffer.read(number, &terms[j], &found)
-			x.flushing.read(number, &terms[j], &found)
-			if err := reader.read(ctx, &terms[j], &found); err != nil {
+		var found codeSet
+		for _, term := range terms {
+			x.buffer.read(number, term, &found)
+			x.flushing.read(number, term, &found)
+			if snapshot == nil {
+				continue
+			}
+			if err := readSlice(ctx, snapshot, term, &found); err != nil {
 				return nil, err
 			}
 		}
@@ -59,13 +66,14 @@ func (q *Query) step(i int) (terms []Term, isWord bool) {
 }
 
 // narrow keeps the folders that were found, and reports whether any are left.
-func (h *Hits) narrow(found *[lanes]Bitmap, mustBePinned bool) bool {
+func (h *Hits) narrow(found *codeSet, mustBePinned bool) bool {
 	var left uint64
 	for group := range h.Folders {
-		h.Folders[group] &= found[Loose][group] | found[Pinned][group]
+		pinned := found[SliceGroups+group]
+		h.Folders[group] &= found[group] | pinned
 		h.Together[group] &= h.Folders[group]
 		if mustBePinned {
-			h.Together[group] &= found[Pinned][group]
+			h.Together[group] &= pinned
 		}
 		left |= h.Folders[group]
 	}

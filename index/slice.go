@@ -2,12 +2,9 @@ package index
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"sync"
-	"sync/atomic"
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	bleve "github.com/blevesearch/bleve_index_api"
@@ -40,13 +37,6 @@ type slice struct {
 	dir   string
 	bleve bleve.Index
 	fault chan error
-	pages atomic.Pointer[pageList]
-}
-
-// pageList says which page each document of one snapshot is.
-type pageList struct {
-	snapshot bleve.IndexReader
-	pages    []page
 }
 
 func openSlice(dir string) (*slice, error) {
@@ -83,13 +73,10 @@ func (s *slice) mark() (int64, error) {
 	return mark, errors.Join(err, reader.Close())
 }
 
-// write stores pages, together with the mark that they bring the slice to, and returns once they are on disk.
-func (s *slice) write(pages map[page]*table, mark int64) error {
+// write stores a table, together with the mark that it brings the slice to, and returns once it is on disk.
+func (s *slice) write(t *table, mark int64) error {
 	batch := bleve.NewBatch()
-	flush := rand.Text()[:10]
-	for p, t := range pages {
-		batch.Update(&document{id: fmt.Sprint(flush, p), page: p, table: t})
-	}
+	batch.Update(documentOf(t))
 	batch.SetInternal(markKey, binary.AppendVarint(nil, mark))
 	written := make(chan error, 1)
 	go func() { written <- s.bleve.Batch(batch) }()
@@ -101,53 +88,26 @@ func (s *slice) write(pages map[page]*table, mark int64) error {
 	}
 }
 
-// sliceReader reads one snapshot of a slice.
-type sliceReader struct {
-	bleve.IndexReader
-	pages []page
+// readSlice adds a term's codes in one snapshot of a slice to found.
+func readSlice(ctx context.Context, snapshot bleve.IndexReader, term Term, found *codeSet) error {
+	return errors.Join(
+		positionsOf(ctx, snapshot, term.key(), found.addCommon),
+		positionsOf(ctx, snapshot, bucketKey(term.bucket()), func(positions []uint64) { found.addRare(term, positions) }),
+	)
 }
 
-func (s *slice) reader(ctx context.Context) (*sliceReader, error) {
-	snapshot, err := s.bleve.Reader()
-	if err != nil {
-		return nil, err
-	}
-	r := &sliceReader{IndexReader: snapshot}
-	if known := s.pages.Load(); known != nil && known.snapshot == snapshot {
-		r.pages = known.pages
-		return r, nil
-	}
-	// No document is ever deleted, so their numbers have no gaps.
-	err = r.postings(ctx, []byte(pageTerm), func(_, frequency uint64) { r.pages = append(r.pages, page(frequency-1)) })
-	if err != nil {
-		return nil, errors.Join(err, snapshot.Close())
-	}
-	s.pages.Store(&pageList{snapshot, r.pages})
-	return r, nil
-}
-
-func (r *sliceReader) postings(ctx context.Context, term []byte, visit func(doc, frequency uint64)) error {
-	postings, err := r.TermFieldReader(ctx, term, termField, true, false, false)
+func positionsOf(ctx context.Context, snapshot bleve.IndexReader, key []byte, visit func([]uint64)) error {
+	postings, err := snapshot.TermFieldReader(ctx, key, termField, true, true, true)
 	if err != nil {
 		return err
 	}
-	var room bleve.TermFieldDoc
 	for {
-		posting, err := postings.Next(&room)
+		posting, err := postings.Next(nil)
 		if posting == nil || err != nil {
 			return errors.Join(err, postings.Close())
 		}
-		visit(binary.BigEndian.Uint64(posting.ID), posting.Freq)
+		for _, vector := range posting.Vectors {
+			visit(vector.ArrayPositions)
+		}
 	}
-}
-
-// read adds to found the folders that hold a term. r may be nil.
-func (r *sliceReader) read(ctx context.Context, term *Term, found *[lanes]Bitmap) error {
-	if r == nil {
-		return nil
-	}
-	return r.postings(ctx, term.bytes(), func(doc, mask uint64) {
-		p := r.pages[doc]
-		found[p.lane()][p.group()] |= mask
-	})
 }

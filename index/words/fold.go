@@ -73,7 +73,30 @@ func isOwnFold(r rune) bool {
 
 var caseFold = cases.Fold()
 
+// letterFolds has the fold of each letter of the folded scripts, which does not depend on its neighbours.
+var letterFolds = sync.OnceValue(func() *[0x2000]string {
+	var folds [0x2000]string
+	for r := range rune(len(folds)) {
+		if classOf(r) == letter && (r < utf8.RuneSelf || unicode.In(r, foldedScripts...)) {
+			folds[r] = string(appendNormalised(nil, string(r)))
+		}
+	}
+	return &folds
+})
+
+// appendFolded takes a short cut for the words that are made of such letters alone.
 func appendFolded(dst []byte, word string) []byte {
+	folds, start := letterFolds(), len(dst)
+	for _, r := range word {
+		if int(r) >= len(folds) || folds[r] == "" {
+			return appendNormalised(dst[:start], word)
+		}
+		dst = append(dst, folds[r]...)
+	}
+	return dst
+}
+
+func appendNormalised(dst []byte, word string) []byte {
 	start, stripMarks := len(dst), true
 	// Case folding comes between two decompositions because each can uncover work for the other.
 	for _, r := range norm.NFKD.String(caseFold.String(norm.NFKD.String(word))) {
