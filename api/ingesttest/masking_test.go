@@ -11,8 +11,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/blevesearch/bleve/v2/index/scorch"
-	index "github.com/blevesearch/bleve_index_api"
 	"github.com/dgraph-io/badger/v4"
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/pmetric"
@@ -21,6 +19,7 @@ import (
 	"github.com/mcpd/mcpd/api/apitest"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/badgerstore"
+	"github.com/mcpd/mcpd/index/indextest"
 	"github.com/mcpd/mcpd/plugins"
 	"github.com/mcpd/mcpd/plugins/plugintest"
 )
@@ -51,16 +50,8 @@ func decodeRecords(t testing.TB, dir string) (all []byte) {
 }
 
 func decodeTerms(t testing.TB, dir string) (all []byte) {
-	for _, path := range must(filepath.Glob(filepath.Join(dir, "index", "*", "root.bolt"))) {
-		slice := must(scorch.NewScorch(scorch.Name, map[string]any{"path": filepath.Dir(path), "read_only": true}, index.NewAnalysisQueue(1)))
-		require.NoError(t, slice.Open())
-		reader := must(slice.Reader())
-		terms := must(reader.FieldDict("t"))
-		for term := must(terms.Next()); term != nil; term = must(terms.Next()) {
-			all = append(append(all, term.Term...), ' ')
-		}
-		require.NoError(t, reader.Close())
-		require.NoError(t, slice.Close())
+	for _, path := range must(filepath.Glob(filepath.Join(dir, "index", "*", "*.zap"))) {
+		all = append(all, indextest.Decode(t, must(os.ReadFile(path)))...)
 	}
 	return all
 }
@@ -86,7 +77,10 @@ func requireNowhere(s server, dir string, stop func(), secret, witness string) {
 		return err
 	}))
 	require.False(t, bytes.Contains(files, []byte(secret)), "the files hold the secret")
-	for place, content := range map[string][]byte{"replies": replies, "records": decodeRecords(t, dir), "terms": decodeTerms(t, dir)} {
+	terms := string(decodeTerms(t, dir))
+	require.False(t, strings.Contains(terms, indextest.Trace(secret)), "the index holds the secret")
+	require.True(t, strings.Contains(terms, indextest.Trace(witness)), "the index lacks %q", witness)
+	for place, content := range map[string][]byte{"replies": replies, "records": decodeRecords(t, dir)} {
 		if at := bytes.Index(content, []byte(secret)); at >= 0 {
 			require.Fail(t, "a leak", "the %s hold %q", place, content[max(at-80, 0):at+len(secret)])
 		}

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"testing"
 
-	segment "github.com/blevesearch/scorch_segment_api/v2"
-	zap "github.com/blevesearch/zapx/v17"
 	"github.com/dgraph-io/badger/v4/options"
 	"github.com/dgraph-io/badger/v4/table"
 	"github.com/stretchr/testify/require"
+
+	"github.com/mcpd/mcpd/index/indextest"
 )
 
 // remains is what can be had from a data folder without the store's help: each file's bytes, every
@@ -36,7 +36,7 @@ func decodeFolder(t *testing.T, dir string) remains {
 		case ".sst":
 			found[path] = slices.Concat(content, decodeTable(t, content))
 		case ".zap":
-			found[path] = slices.Concat(content, decodeSegment(t, content))
+			found[path] = slices.Concat(content, indextest.Decode(t, content))
 		}
 		return err
 	}))
@@ -55,31 +55,11 @@ func decodeTable(t *testing.T, content []byte) (decoded []byte) {
 	return decoded
 }
 
-func decodeSegment(t *testing.T, content []byte) (terms []byte) {
-	opened, err := new(zap.ZapPlugin).Open(writeFile(t, "copy.zap", string(content)))
-	require.NoError(t, err)
-	defer opened.Close()
-	for _, field := range opened.Fields() {
-		var dictionary segment.TermDictionary
-		dictionary, err = opened.Dictionary(field)
-		require.NoError(t, err)
-		for entries := dictionary.AutomatonIterator(nil, nil, nil); ; {
-			entry, err := entries.Next()
-			require.NoError(t, err)
-			if entry == nil {
-				break
-			}
-			terms = append(append(terms, entry.Term...), ' ')
-		}
-	}
-	return terms
-}
-
 // holding lists the kinds of file in which a text lies. To be seen in the index, it is one word in
-// lower case and short enough not to be hashed.
+// lower case.
 func (r remains) holding(text string) (kinds []string) {
 	for path, content := range r {
-		if bytes.Contains(content, []byte(text)) {
+		if bytes.Contains(content, []byte(text)) || bytes.Contains(content, []byte(indextest.Trace(text))) {
 			kinds = append(kinds, filepath.Ext(path))
 		}
 	}

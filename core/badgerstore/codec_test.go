@@ -21,8 +21,10 @@ func FuzzDecode(f *testing.F) {
 	c = codec.Codec{}
 	codeHead(&c, &folder.head)
 	f.Add(string(c.Out))
-	parts, err := decodeParts(string(folder.pending[textStream]))
-	require.NoError(f, err)
+	var parts storedParts
+	for _, part := range folder.pendingParts {
+		parts = append(parts, *part)
+	}
 
 	f.Fuzz(func(_ *testing.T, stored string) {
 		codeHead(codec.Reader(stored), new(head))

@@ -7,7 +7,6 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/codec"
-	"github.com/mcpd/mcpd/core/rollup"
 )
 
 // spanList is the current version of each of a folder's spans, as outlines until fill is called.
@@ -15,24 +14,23 @@ type spanList struct {
 	view  *view
 	head  *head
 	spans []core.Span
-	// bodies has each span's record, and details the end of it that has not been read.
-	bodies, details []string
-	parts           storedParts
+	// entries has each span's record, and details the end of it that has not been read.
+	entries []streamEntry
+	details []string
+	parts   storedParts
 }
 
 const spanIDBytes = len(core.SpanID{})
 
-func (v *view) entries(h *head, s stream) ([]streamEntry, error) {
+func (v *view) appendEntries(entries []streamEntry, h *head, s stream) ([]streamEntry, error) {
 	stream, err := v.stream(h, s)
 	if err != nil {
 		return nil, err
 	}
-	var entries []streamEntry
 	c := codec.Reader(stream)
 	for c.In != "" {
-		var e streamEntry
-		codeStreamEntry(c, h, &e)
-		entries = append(entries, e)
+		entries = append(entries, streamEntry{})
+		codeStreamEntry(c, h, &entries[len(entries)-1])
 	}
 	return entries, c.Err()
 }
@@ -52,29 +50,33 @@ func lastVersions[T any](items []T, id func(*T) string) []T {
 }
 
 func (v *view) spans(h *head) (*spanList, error) {
-	entries, err := v.entries(h, spanStream)
+	list := new(spanList)
+	return list, v.readSpans(list, h)
+}
+
+// readSpans reuses the memory of what the list held before.
+func (v *view) readSpans(l *spanList, h *head) error {
+	entries, err := v.appendEntries(l.entries[:0], h, spanStream)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if h.run != nil && len(entries) > h.run.SpanCount {
+	if h.flags&holdsReplaced != 0 {
 		entries = lastVersions(entries, func(e *streamEntry) string { return e.body[:min(spanIDBytes, len(e.body))] })
 	}
 	n := len(entries)
-	l := &spanList{view: v, head: h, spans: make([]core.Span, n), bodies: make([]string, n), details: make([]string, n)}
+	*l = spanList{view: v, head: h, entries: entries, spans: slices.Grow(l.spans[:0], n)[:n], details: slices.Grow(l.details[:0], n)[:n]}
 	c := codec.Reader("")
 	for i, e := range entries {
 		s := &l.spans[i]
+		*s = core.Span{}
 		s.TraceID, s.Correlation.Project, s.ReceivedAt = h.trace, h.project, e.arrival
 		c.In = e.body
 		c.SpanOutline(s)
 		s.Derive()
-		l.bodies[i], l.details[i] = e.body, c.In
+		l.details[i] = c.In
 	}
-	return l, c.Err()
+	return c.Err()
 }
-
-// bill sets IsBilled on the spans, and returns their roll-up.
-func (l *spanList) bill() *rollup.Run { return rollup.Of(l.head.project, l.head.trace, l.spans) }
 
 // fill turns one outline into the whole span.
 func (l *spanList) fill(i int) error {
@@ -128,7 +130,7 @@ type storedRecord struct {
 func (v *view) records(h *head, streams ...stream) ([]storedRecord, error) {
 	var all []storedRecord
 	for _, s := range streams {
-		entries, err := v.entries(h, s)
+		entries, err := v.appendEntries(nil, h, s)
 		if err != nil {
 			return nil, err
 		}
@@ -144,7 +146,10 @@ func (v *view) records(h *head, streams ...stream) ([]storedRecord, error) {
 		if c.Failed {
 			return nil, codec.ErrDamaged
 		}
-		all = append(all, lastVersions(records, func(r *storedRecord) string { return r.id })...)
+		if h.flags&holdsReplaced != 0 {
+			records = lastVersions(records, func(r *storedRecord) string { return r.id })
+		}
+		all = append(all, records...)
 	}
 	return all, nil
 }

@@ -4,7 +4,6 @@ import (
 	"hash/maphash"
 	"maps"
 	"slices"
-	"unsafe"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/codec"
@@ -27,6 +26,8 @@ type folder struct {
 	// pending is what this commit appends to each stream.
 	pending                          [streamCount][]byte
 	dirty, rowChanged, labelsChanged bool
+	// pendingParts go into the text stream. They are copied only once, when it is written.
+	pendingParts []*core.Part
 	// looseKeys are the keys that lead from this commit's loose records to the folder.
 	looseKeys [][]byte
 	// replaces is the folder whose records were moved into this one, and which dies as it is written.
@@ -74,7 +75,7 @@ func loadFolder(v *view, number uint32) (*folder, error) {
 	}
 	for i := range all.spans {
 		f.rollup.Put(&all.spans[i])
-		f.spans[all.spans[i].SpanID] = versionOf(&all.spans[i], maphash.String(nameSeed, all.bodies[i]))
+		f.spans[all.spans[i].SpanID] = versionOf(&all.spans[i], maphash.String(nameSeed, all.entries[i].body))
 	}
 	for i := range all.records {
 		f.noteRecord(&all.records[i].record, maphash.String(nameSeed, all.records[i].body))
@@ -198,7 +199,7 @@ func (f *folder) holdLabels(labels []core.Label, change int) {
 
 func (f *folder) append(s stream, arrival core.Time, body []byte) {
 	c := codec.Codec{Out: f.pending[s]}
-	codeStreamEntry(&c, &f.head, &streamEntry{arrival, unsafe.String(unsafe.SliceData(body), len(body))})
+	codeStreamEntry(&c, &f.head, &streamEntry{arrival, frozen(body)})
 	f.pending[s] = c.Out
 	f.arrivals.include(int64(arrival))
 }

@@ -76,7 +76,8 @@ func (h *head) runLabels() []core.Label {
 	return h.run.Labels
 }
 
-func codeHead(c *codec.Codec, h *head) {
+// codeHeadStart codes the start of a head: enough to read the folder's streams.
+func codeHeadStart(c *codec.Codec, h *head) {
 	codec.Text(c, &h.project)
 	c.Fixed(h.trace[:])
 	codec.Integer(c, &h.flags)
@@ -84,6 +85,10 @@ func codeHead(c *codec.Codec, h *head) {
 		codec.Integer(c, &h.pieces[i])
 	}
 	codec.Integer(c, &h.created)
+}
+
+func codeHead(c *codec.Codec, h *head) {
+	codeHeadStart(c, h)
 	c.After(h.created, &h.changed)
 	c.After(h.created, &h.rowAt)
 	c.After(h.created, &h.spansAt)

@@ -1,6 +1,8 @@
 package badgerstore
 
 import (
+	"slices"
+
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/index"
 	"github.com/mcpd/mcpd/index/words"
@@ -22,7 +24,17 @@ type indexer struct {
 	parts     []*core.Part
 	labels    []core.Label
 	term      []byte
+	// shared has the terms of the long parts that several runs have sent, such as a system prompt.
+	// A part that has been seen once has none yet.
+	shared      map[core.Digest][]index.Term
+	sharedTerms int
 }
+
+// What is worth remembering of parts, and how much: in parts and terms together.
+const (
+	shortestShared = 512
+	mostShared     = 64 << 10
+)
 
 // indexWork is a *core.Span or a record's value. The folder's parts and terms are the indexer's until it is done.
 type indexWork struct {
@@ -58,15 +70,15 @@ func (x *indexer) addWords(buffer *index.Buffer, f *folder, span *core.Span) {
 	if x.extendsPinned(f, span) {
 		lane, f.terms.pinnedName = index.Pinned, span.Name
 	}
-	add := buffer.For(f.number, lane).Add
-	x.tokenizer.Text(span.Name, add)
+	adder := buffer.For(f.number, lane)
+	x.tokenizer.Text(span.Name, adder.Add)
 	for _, part := range x.parts {
 		// A part that is not stored is a list's frame, which has no words, or one cut to the index limit.
 		state, stored := f.parts[part.Digest]
 		if !stored && x.limit == 0 || state.inLane>>lane != 0 {
 			continue
 		}
-		x.tokenizer.JSON(part.JSON, add)
+		x.addPart(adder, part)
 		if stored {
 			state.inLane |= 1 << lane
 			f.parts[part.Digest] = state
@@ -74,6 +86,31 @@ func (x *indexer) addWords(buffer *index.Buffer, f *folder, span *core.Span) {
 		if lane == index.Pinned {
 			f.terms.pinnedParts++
 		}
+	}
+}
+
+func (x *indexer) addPart(adder index.Adder, part *core.Part) {
+	if len(part.JSON) < shortestShared {
+		x.tokenizer.JSON(part.JSON, adder.Add)
+		return
+	}
+	if x.shared == nil || x.sharedTerms+len(x.shared) > mostShared {
+		x.shared, x.sharedTerms = map[core.Digest][]index.Term{}, 0
+	}
+	terms, seen := x.shared[part.Digest]
+	if !seen {
+		x.shared[part.Digest] = nil
+		x.tokenizer.JSON(part.JSON, adder.Add)
+		return
+	}
+	if terms == nil {
+		x.tokenizer.JSON(part.JSON, func(term []byte) { terms = append(terms, index.TermOf(term)) })
+		slices.Sort(terms)
+		terms = append([]index.Term{}, slices.Compact(terms)...)
+		x.shared[part.Digest], x.sharedTerms = terms, x.sharedTerms+len(terms)
+	}
+	for _, term := range terms {
+		adder.AddTerm(term)
 	}
 }
 

@@ -20,7 +20,7 @@ func (s *Store) TallyMetric(ctx context.Context, filter core.MetricFilter, by co
 		anyLabels := core.MetricFilter{Project: filter.Project, Name: filter.Name, Window: filter.Window}
 		var cumulative []core.MetricPoint
 		err := inWindow.each(func(c candidate) error {
-			points, err := valuesIn(s, c, anyLabels.Matches)
+			points, err := valuesIn(&inWindow, c, anyLabels.Matches)
 			for _, point := range points {
 				if point.Stream != "" {
 					cumulative = append(cumulative, *point)

@@ -1,8 +1,6 @@
 package badgerstore
 
 import (
-	"encoding/binary"
-
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/codec"
 )
@@ -36,7 +34,7 @@ func (f *folder) NumberOf(part *core.Part) uint64 {
 	if !known {
 		number = partState{number: uint32(len(f.parts))}
 		f.parts[part.Digest] = number
-		f.pending[textStream] = append(binary.AppendUvarint(f.pending[textStream], uint64(len(part.JSON))), part.JSON...)
+		f.pendingParts = append(f.pendingParts, part)
 	}
 	return uint64(number.number)
 }

@@ -42,7 +42,12 @@ func (c *commit) addTerms(buffer *index.Buffer) {
 // with its head, and an ingest key is written after all that it stands for.
 func (c *commit) write() error {
 	out := &transactions{db: c.store.db, txn: c.store.db.NewTransaction(true)}
-	defer func() { out.txn.Discard() }()
+	defer func() {
+		out.txn.Discard()
+		if c.values.Out = c.values.Out[:0]; cap(c.values.Out) > keptValueBytes {
+			c.values, c.scratch = codec.Codec{}, codec.Codec{}
+		}
+	}()
 	for _, f := range c.folders {
 		c.writeFolder(out, f)
 	}
@@ -60,6 +65,11 @@ func (c *commit) write() error {
 }
 
 func (c *commit) writeFolder(out *transactions, f *folder) {
+	f.pending[textStream] = c.encode(func(text *codec.Codec) {
+		for _, part := range f.pendingParts {
+			codec.Text(text, &part.JSON)
+		}
+	})
 	for s, added := range f.pending {
 		out.appendTo(&f.head, stream(s), added)
 	}
@@ -67,21 +77,33 @@ func (c *commit) writeFolder(out *transactions, f *folder) {
 		out.set(key, binary.BigEndian.AppendUint32(nil, f.number))
 		out.mayCommit()
 	}
-	value := &c.scratch
-	value.Out = value.Out[:0]
-	value.Flag(false)
-	if codeHead(value, &f.head); len(value.Out) > pieceBytes {
+	value := c.encode(func(value *codec.Codec) {
+		value.Flag(false)
+		codeHead(value, &f.head)
+	})
+	if len(value) > pieceBytes {
 		from := f.pieces[headStream]
-		out.appendTo(&f.head, headStream, slices.Clone(value.Out[1:]))
-		value.Out = value.Out[:0]
-		value.Flag(true)
-		codec.Integer(value, &from, &f.pieces[headStream])
+		out.appendTo(&f.head, headStream, value[1:])
+		value = c.encode(func(value *codec.Codec) {
+			value.Flag(true)
+			codec.Integer(value, &from, &f.pieces[headStream])
+		})
 	}
-	out.set(folderKey(headPrefix, f.number), slices.Clone(value.Out))
+	out.set(folderKey(headPrefix, f.number), value)
 	if f.replaces != nil {
 		out.set(folderKey(deadPrefix, f.replaces.number), timeValue(c.now))
 	}
 	out.mayCommit()
+}
+
+// keptValueBytes is how large a buffer of values the writer keeps between commits.
+const keptValueBytes = 4 << 20
+
+// encode returns a value that lasts until the next commit.
+func (w *writer) encode(write func(*codec.Codec)) []byte {
+	start := len(w.values.Out)
+	write(&w.values)
+	return w.values.Out[start:]
 }
 
 func (c *commit) publish() {
@@ -98,7 +120,7 @@ func (c *commit) publish() {
 		if f.committed == nil {
 			f.committed = new(head)
 		}
-		*f.committed, f.pending, f.looseKeys, f.replaces = f.head, [streamCount][]byte{}, nil, nil
+		*f.committed, f.pending, f.pendingParts, f.looseKeys, f.replaces = f.head, [streamCount][]byte{}, nil, nil, nil
 		c.open.wrote(f)
 	}
 	for _, h := range c.buried {

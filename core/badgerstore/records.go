@@ -20,7 +20,7 @@ func searchTarget[T any](ctx context.Context, store *Store, of stream, target co
 
 // valuesIn returns the records of the search's stream in a folder that keep selects.
 func valuesIn[T any](s *search, c candidate, keep func(*T) bool) ([]*T, error) {
-	h, err := s.head(c.number)
+	h, err := s.headStart(c.number)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/rollup"
 )
 
 // runSearch is a search for the runs that a filter selects.
@@ -130,6 +131,6 @@ func (s *Store) Run(ctx context.Context, project string, id core.TraceID, detail
 	if err != nil {
 		return core.Run{}, nil, err
 	}
-	list.bill()
+	rollup.MarkBilled(list.spans)
 	return *list.head.run, list.waterfall(), nil
 }

@@ -225,6 +225,10 @@ const anyStream = streamCount
 
 // each calls read with every chosen folder, oldest first.
 func (s *search) each(read func(candidate) error) error {
+	whole := s.view
+	sweep, done := whole.sweeping()
+	defer func() { s.view = whole; done() }()
+	s.view = sweep
 	var failure error
 	stopped := func(*bounds) bool {
 		if failure == nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/rollup"
 )
 
 // spanColumns has the columns between which a folder's spans have their keys in each sort.
@@ -47,15 +48,14 @@ func searchSpans(s *search, filter core.SpanFilter) *spanSearch {
 	return &spanSearch{search: s, filter: filter, searcher: s.requireWords(filter.Query)}
 }
 
-// read returns the places in a folder's list of the spans that the filter and wanted select.
-func (s *spanSearch) read(c candidate, wanted func(*core.Span) bool) (*spanList, []int, error) {
-	h, err := s.head(c.number)
+// read puts a folder's spans in list, and returns the places of those that the filter and wanted select.
+func (s *spanSearch) read(c candidate, list *spanList, wanted func(*core.Span) bool) ([]int, error) {
+	h, err := s.headStart(c.number)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	list, err := s.spans(h)
-	if err != nil {
-		return nil, nil, err
+	if err := s.readSpans(list, h); err != nil {
+		return nil, err
 	}
 	var places []int
 	for i := range list.spans {
@@ -65,7 +65,7 @@ func (s *spanSearch) read(c candidate, wanted func(*core.Span) bool) (*spanList,
 		}
 		if s.searcher != nil {
 			if err := list.fill(i); err != nil {
-				return nil, nil, err
+				return nil, err
 			}
 			if !s.searcher.MatchesSpan(span) {
 				continue
@@ -73,7 +73,7 @@ func (s *spanSearch) read(c candidate, wanted func(*core.Span) bool) (*spanList,
 		}
 		places = append(places, i)
 	}
-	return list, places, nil
+	return places, nil
 }
 
 // listedSpan is a span that may end up on the page, and is completed only if it does.
@@ -92,7 +92,8 @@ func (s *Store) Spans(ctx context.Context, filter core.SpanFilter, page core.Pag
 		spans := searchSpans(s, filter)
 		p := &pager[listedSpan]{Page: page, position: (*listedSpan).position}
 		p.read = func(c candidate, keys extent) ([]*listedSpan, error) {
-			list, places, err := spans.read(c, func(span *core.Span) bool {
+			list := new(spanList)
+			places, err := spans.read(c, list, func(span *core.Span) bool {
 				key := span.Key(page.Sort)
 				return keys.holds(key) && p.mayTake(key)
 			})
@@ -156,7 +157,7 @@ func complete(listed []listedSpan, detail core.Detail) ([]core.Span, error) {
 		span := &l.list.spans[l.place]
 		if !billed[l.list] && (span.Usage != nil || span.Cost != nil) {
 			billed[l.list] = true
-			l.list.bill()
+			rollup.MarkBilled(l.list.spans)
 		}
 		if detail == core.Outline {
 			span.Strip()

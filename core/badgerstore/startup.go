@@ -50,7 +50,7 @@ func (s *Store) load() error {
 		if _, isDead := dead[number]; isDead {
 			return nil
 		}
-		h, err := v.decodeHead(number, string(value))
+		h, err := v.decodeHead(number, string(value), codeHead)
 		if err != nil {
 			return fmt.Errorf("folder %d: %w", number, err)
 		}
@@ -114,6 +114,8 @@ func (s *Store) openIndex() error {
 
 // changedSince visits the folders of a slice that were written after mark.
 func (v *view) changedSince(slice int, mark core.Time, visit func(*contents) error) error {
+	v, done := v.sweeping()
+	defer done()
 	for number := index.Folder(slice, 0, 0); number < index.Folder(slice+1, 0, 0); number++ {
 		if e := v.entry(number); e != nil && e.changed > mark {
 			all, err := v.contents(number)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/rollup"
 	"github.com/mcpd/mcpd/core/tally"
 )
 
@@ -71,11 +72,11 @@ func valueAt(values []string, ordinal uint8) string {
 // TallySpans implements core.Aggregator.
 func (s *Store) TallySpans(ctx context.Context, filter core.SpanFilter, by core.Grouping) ([]core.Tally, error) {
 	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Tally, error) {
-		spans, table := searchSpans(s, filter), tally.New(by)
+		spans, table, list := searchSpans(s, filter), tally.New(by), new(spanList)
 		return tallied(table, s.each(func(c candidate) error {
-			list, places, err := spans.read(c, func(*core.Span) bool { return true })
+			places, err := spans.read(c, list, func(*core.Span) bool { return true })
 			if len(places) > 0 {
-				list.bill()
+				rollup.MarkBilled(list.spans)
 			}
 			for _, place := range places {
 				table.AddSpan(&list.spans[place])

@@ -3,8 +3,8 @@ package badgerstore
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/dgraph-io/badger/v4"
 
@@ -20,6 +20,8 @@ type view struct {
 	// at is the commit.
 	at    core.Time
 	users atomic.Int32
+	// cursors, if it is not nil, has an iterator for each first byte: see sweeping.
+	cursors map[byte]*badger.Iterator
 }
 
 // errPurged says that a folder was deleted and purged after the view was taken. It is passed over.
@@ -92,48 +94,55 @@ func (v *view) scan(prefix []byte, visit func(key, value []byte) error) error {
 }
 
 // appendValue adds one of a folder's values to out.
-func (v *view) appendValue(out *strings.Builder, key []byte) error {
-	item, err := v.txn.Get(key)
+func (v *view) appendValue(out, key []byte) ([]byte, error) {
+	item, err := v.get(key)
 	if errors.Is(err, badger.ErrKeyNotFound) {
 		v.store.viewMu.Lock()
 		defer v.store.viewMu.Unlock()
 		if v.store.current.entry(folderOfKey(key)) == nil {
-			return errPurged
+			return nil, errPurged
 		}
-		return fmt.Errorf("folder %d lacks its key %x: %w", folderOfKey(key), key, codec.ErrDamaged)
+		return nil, fmt.Errorf("folder %d lacks its key %x: %w", folderOfKey(key), key, codec.ErrDamaged)
 	} else if err != nil {
-		return err
+		return nil, err
 	}
-	return item.Value(func(value []byte) error {
-		_, err := out.Write(value)
-		return err
+	err = item.Value(func(value []byte) error {
+		out = append(out, value...)
+		return nil
 	})
+	return out, err
 }
 
 func (v *view) pieces(s stream, number, from, to uint32) (string, error) {
-	var out strings.Builder
+	var out []byte
 	for piece := from; piece < to; piece++ {
-		if err := v.appendValue(&out, pieceKey(s, number, piece)); err != nil {
+		var err error
+		if out, err = v.appendValue(out, pieceKey(s, number, piece)); err != nil {
 			return "", err
 		}
 	}
-	return out.String(), nil
+	return frozen(out), nil
 }
 
 func (v *view) stream(h *head, s stream) (string, error) {
 	return v.pieces(s, h.number, 0, h.pieces[s])
 }
 
-func (v *view) head(number uint32) (*head, error) {
-	var value strings.Builder
-	if err := v.appendValue(&value, folderKey(headPrefix, number)); err != nil {
+func (v *view) head(number uint32) (*head, error) { return v.readHead(number, codeHead) }
+
+// headStart returns a head with only what reading its streams needs.
+func (v *view) headStart(number uint32) (*head, error) { return v.readHead(number, codeHeadStart) }
+
+func (v *view) readHead(number uint32, layout func(*codec.Codec, *head)) (*head, error) {
+	value, err := v.appendValue(nil, folderKey(headPrefix, number))
+	if err != nil {
 		return nil, err
 	}
-	return v.decodeHead(number, value.String())
+	return v.decodeHead(number, frozen(value), layout)
 }
 
 // decodeHead reads a head's value, which may only say where in the head stream the head is.
-func (v *view) decodeHead(number uint32, value string) (*head, error) {
+func (v *view) decodeHead(number uint32, value string, layout func(*codec.Codec, *head)) (*head, error) {
 	h, c := &head{number: number}, codec.Reader(value)
 	var from, to uint32
 	if c.Flag(false) {
@@ -143,7 +152,10 @@ func (v *view) decodeHead(number uint32, value string) (*head, error) {
 			return nil, err
 		}
 	}
-	codeHead(c, h)
+	layout(c, h)
 	h.pieces[headStream] = max(h.pieces[headStream], to)
 	return h, c.Err()
 }
+
+// frozen returns bytes that will not change as a string, without copying them.
+func frozen(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

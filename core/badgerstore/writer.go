@@ -26,7 +26,8 @@ type writer struct {
 	counters
 	open    *openFolders
 	indexer indexer
-	scratch codec.Codec
+	// scratch holds one record at a time, and values all that one commit hands to Badger.
+	scratch, values codec.Codec
 }
 
 // Write implements core.Store.

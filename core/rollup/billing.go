@@ -65,6 +65,30 @@ func (r *Run) Billed(id core.SpanID) bool {
 	return s != nil && s.billed()
 }
 
+// MarkBilled sets IsBilled on all the spans of one run.
+func MarkBilled(spans []core.Span) {
+	// Mostly no span with a charge has children, and then every charge is billed.
+	for i := range spans {
+		s := &spans[i]
+		if s.IsBilled = s.Usage != nil || s.Cost != nil; s.IsBilled && (len(spans) > fewSpans || hasChild(spans, s.SpanID)) {
+			Of("", core.TraceID{}, spans)
+			return
+		}
+	}
+}
+
+// fewSpans is the number up to which comparing every pair of spans is quicker than a roll-up.
+const fewSpans = 128
+
+func hasChild(spans []core.Span, id core.SpanID) bool {
+	for i := range spans {
+		if spans[i].ParentSpanID == id {
+			return true
+		}
+	}
+	return false
+}
+
 func (s *step) billed() bool {
 	if !s.charge.present {
 		return false

@@ -1,0 +1,43 @@
+package badgerstore
+
+import (
+	"bytes"
+
+	"github.com/dgraph-io/badger/v4"
+)
+
+// nearKeys is how far a cursor steps before it seeks.
+const nearKeys = 32
+
+// sweeping returns the same view for one goroutine that reads many folders in the order of their
+// numbers. The next key is then a step away, which costs a tenth of looking it up.
+func (v *view) sweeping() (sweep *view, done func()) {
+	sweep = &view{catalog: v.catalog, store: v.store, txn: v.txn, at: v.at, cursors: map[byte]*badger.Iterator{}}
+	return sweep, func() {
+		for _, cursor := range sweep.cursors {
+			cursor.Close()
+		}
+		sweep.cursors = nil
+	}
+}
+
+func (v *view) get(key []byte) (*badger.Item, error) {
+	if v.cursors == nil {
+		return v.txn.Get(key)
+	}
+	cursor := v.cursors[key[0]]
+	if cursor == nil {
+		cursor = v.txn.NewIterator(badger.IteratorOptions{Prefix: []byte{key[0]}})
+		v.cursors[key[0]] = cursor
+	}
+	for steps := 0; steps < nearKeys && cursor.Valid() && bytes.Compare(cursor.Item().Key(), key) < 0; steps++ {
+		cursor.Next()
+	}
+	isThere := func() bool { return cursor.Valid() && bytes.Equal(cursor.Item().Key(), key) }
+	if !isThere() {
+		if cursor.Seek(key); !isThere() {
+			return nil, badger.ErrKeyNotFound
+		}
+	}
+	return cursor.Item(), nil
+}

@@ -1,0 +1,61 @@
+// Package indextest reads what the index leaves on disk without the index's help, for the tests
+// which prove that a word is not there.
+package indextest
+
+import (
+	"encoding/binary"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	zap "github.com/blevesearch/zapx/v17"
+	"github.com/stretchr/testify/require"
+
+	"github.com/mcpd/mcpd/index"
+)
+
+// Every term leaves at least its last 48 bits: as a key of the dictionary, or above a code in a bucket.
+const (
+	checkMask = 1<<48 - 1
+	codeBits  = 15
+)
+
+// Trace is how Decode shows a word, given in lower case.
+func Trace(word string) string { return trace(uint64(index.TermOf([]byte(word)))) }
+
+func trace(hash uint64) string { return fmt.Sprintf("<term %012x>", hash&checkMask) }
+
+// Decode returns the Trace of every term in the content of one of Bleve's segment files.
+func Decode(t testing.TB, content []byte) (traces []byte) {
+	path := filepath.Join(t.TempDir(), "copy.zap")
+	require.NoError(t, os.WriteFile(path, content, 0o600))
+	segment, err := new(zap.ZapPlugin).Open(path)
+	require.NoError(t, err)
+	defer func() { require.NoError(t, segment.Close()) }()
+	dictionary, err := segment.Dictionary("t")
+	require.NoError(t, err)
+	for entries := dictionary.AutomatonIterator(nil, nil, nil); ; {
+		entry, err := entries.Next()
+		require.NoError(t, err)
+		if entry == nil {
+			return traces
+		}
+		if len(entry.Term) == 8 {
+			traces = append(traces, trace(binary.BigEndian.Uint64([]byte(entry.Term)))...)
+			continue
+		}
+		list, err := dictionary.PostingsList([]byte(entry.Term), nil, nil)
+		require.NoError(t, err)
+		for postings := list.Iterator(true, true, true, nil); ; {
+			posting, err := postings.Next()
+			require.NoError(t, err)
+			if posting == nil {
+				break
+			}
+			for _, position := range posting.Locations()[0].ArrayPositions() {
+				traces = append(traces, trace(position>>codeBits)...)
+			}
+		}
+	}
+}
