@@ -101,7 +101,7 @@ func TestJoinReadsOnceARunAndNotAtAllForSpansWithContent(t *testing.T) {
 	s.send(spans...)
 	require.EqualValues(t, 1, store.reads.Load())
 	s.export("/v1/logs", logsOf(events...))
-	require.EqualValues(t, 7, store.reads.Load())
+	require.EqualValues(t, 5, store.reads.Load())
 	_, stored := s.run(2)
 	require.False(t, slices.ContainsFunc(stored, func(s core.Span) bool { return s.Input.IsZero() || s.Output.IsZero() }))
 }
@@ -141,4 +141,28 @@ func BenchmarkJoin(b *testing.B) {
 			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(uint64(b.N)*size.calls), "µs/call")
 		})
 	}
+}
+
+// slowStore holds back the first amended span, as a busy server might.
+type slowStore struct {
+	core.Store
+	meanwhile func()
+}
+
+func (s *slowStore) Write(ctx context.Context, batch *core.Batch) error {
+	if interrupt := s.meanwhile; batch.Derived && interrupt != nil {
+		s.meanwhile = nil
+		interrupt()
+	}
+	return s.Store.Write(ctx, batch)
+}
+
+func TestJoinThatIsOvertakenMendsWhatItOverwrote(t *testing.T) {
+	store := &slowStore{Store: apitest.NewStore(t)}
+	s := startWith(t, apitest.Options{Store: store})
+	store.meanwhile = func() { s.export("/v1/logs", logsOf(choice(1, 1, "answer"))) }
+	s.send(span{trace: 1, attrs: call("chat", 1, 1)})
+	s.export("/v1/logs", logsOf(turn(1, 1, "user", "question", 0)))
+	require.Nil(t, store.meanwhile)
+	s.finds("question answer", 1)
 }

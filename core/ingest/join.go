@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -15,131 +14,174 @@ import (
 // Whichever half is written later reads the other from the store, and writes the span again with
 // its messages. That version has the same end and a later arrival, so it wins.
 //
-// Every writer reads again after its write, until it finds nothing to change. So the last to write
-// has seen all logs, however requests interleave and on however many servers.
+// Whoever writes such a version reads the logs again, until they change nothing. So the last to write
+// has seen them all, however requests interleave and on however many servers.
 
 const (
-	// maxJoinRounds is reached only while others keep rewriting the same span.
+	// maxJoinRounds is reached only while more logs of the same span keep coming.
 	maxJoinRounds = 16
 	// joinPage is large because a store may read a whole run for each page of it.
 	joinPage = 50_000
 )
 
-// unjoined lists, for each run, the spans whose logs are to be looked at. The key has no span id.
-type unjoined map[core.Target]map[core.SpanID]bool
+// calls holds the starts of some of a run's spans. A start is zero until it is known.
+type calls map[core.SpanID]core.Time
 
-func (u *unjoined) add(project string, trace core.TraceID, span core.SpanID) {
-	if *u == nil {
-		*u = unjoined{}
-	}
+// callsByRun is keyed by project and trace.
+type callsByRun map[core.Target]calls
+
+func (c callsByRun) add(project string, trace core.TraceID, span core.SpanID, start core.Time) {
 	run := core.Target{Project: project, TraceID: trace}
-	if (*u)[run] == nil {
-		(*u)[run] = map[core.SpanID]bool{}
+	if c[run] == nil {
+		c[run] = calls{}
 	}
-	(*u)[run][span] = true
+	c[run][span] = max(c[run][span], start)
 }
 
+// eventsBySpan holds the GenAI events of some of a run's spans.
+type eventsBySpan map[core.SpanID][]core.LogRecord
+
 func (p *Pipeline) join(ctx context.Context, written *core.Batch) error {
-	calls, err := p.findUnjoined(ctx, written)
-	for round := 0; err == nil && len(calls) > 0; round++ {
-		if round == maxJoinRounds {
-			return core.Errorf(core.ErrUnavailable, "a span keeps changing while its logs are joined to it; try again")
+	unjoined := callsByRun{}
+	for i := range written.Spans {
+		if s := &written.Spans[i]; otlp.LacksContent(s) {
+			unjoined.add(s.Correlation.Project, s.TraceID, s.SpanID, s.StartTime)
 		}
-		calls, err = p.joinOnce(ctx, calls)
 	}
-	if err != nil {
-		return fmt.Errorf("join logs to their spans: %w", err)
+	if err := p.dropUnlogged(ctx, unjoined); err != nil {
+		return fmt.Errorf("look for logs: %w", err)
+	}
+	for i := range written.Logs {
+		if l := &written.Logs[i]; otlp.IsConversationEvent(l.EventName) && !l.TraceID.IsZero() && !l.SpanID.IsZero() {
+			unjoined.add(l.Correlation.Project, l.TraceID, l.SpanID, 0)
+		}
+	}
+	var amended []core.Span
+	for run, wanted := range unjoined {
+		spans, err := p.joinRun(ctx, run, wanted)
+		if err != nil {
+			return fmt.Errorf("join logs to their spans: %w", err)
+		}
+		amended = append(amended, spans...)
+	}
+	return p.writeUntilStable(ctx, amended)
+}
+
+// dropUnlogged saves a question for each run by asking one of the project: most senders that leave
+// content out send no logs at all.
+func (p *Pipeline) dropUnlogged(ctx context.Context, unjoined callsByRun) error {
+	if len(unjoined) < 2 {
+		return nil
+	}
+	hasLogs := map[string]bool{}
+	for run := range unjoined {
+		if _, asked := hasLogs[run.Project]; !asked {
+			filter := core.LogFilter{Target: core.Target{Project: run.Project}}
+			newest, err := p.config.Store.Logs(ctx, filter, core.Page{Sort: core.SortTime, Limit: 1})
+			if err != nil {
+				return err
+			}
+			hasLogs[run.Project] = len(newest) > 0
+		}
+		if !hasLogs[run.Project] {
+			delete(unjoined, run)
+		}
 	}
 	return nil
 }
 
-func (p *Pipeline) findUnjoined(ctx context.Context, b *core.Batch) (calls unjoined, err error) {
-	for i := range b.Logs {
-		if l := &b.Logs[i]; otlp.IsConversationEvent(l.EventName) && !l.TraceID.IsZero() && !l.SpanID.IsZero() {
-			calls.add(l.Correlation.Project, l.TraceID, l.SpanID)
-		}
+// joinRun returns those of the wanted spans that their logs change, as they should be.
+func (p *Pipeline) joinRun(ctx context.Context, run core.Target, wanted calls) ([]core.Span, error) {
+	filter := core.SpanFilter{Project: run.Project, TraceIDs: []core.TraceID{run.TraceID}, SpanID: wanted.only()}
+	readSpans := func(detail core.Detail) ([]core.Span, error) {
+		return readAll(func(page core.Page) ([]core.Span, error) { return p.config.Store.Spans(ctx, filter, page, detail) })
 	}
-	// Most senders without content send no logs either. One question a project settles that.
-	hasLogs := map[string]bool{}
-	for i := range b.Spans {
-		s := &b.Spans[i]
-		if !otlp.LacksContent(s) {
-			continue
+	if slices.Contains(slices.Collect(maps.Values(wanted)), 0) {
+		outlines, err := readSpans(core.Outline)
+		if err != nil {
+			return nil, err
 		}
-		project := s.Correlation.Project
-		if _, asked := hasLogs[project]; !asked {
-			newest, err := p.config.Store.Logs(ctx, core.LogFilter{Target: core.Target{Project: project}}, core.Page{Sort: core.SortTime, Limit: 1})
-			if err != nil {
-				return nil, err
-			}
-			hasLogs[project] = len(newest) > 0
-		}
-		if hasLogs[project] {
-			calls.add(project, s.TraceID, s.SpanID)
-		}
+		wanted = wanted.among(outlines)
 	}
-	return calls, nil
+	events, err := p.eventsOf(ctx, run, wanted)
+	if err != nil || len(events) == 0 {
+		return nil, err
+	}
+	starts := slices.Collect(maps.Values(wanted))
+	filter.Window = core.Window{From: slices.Min(starts), To: slices.Max(starts) + 1}
+	spans, err := readSpans(core.Whole)
+	return amend(spans, func(s *core.Span) []core.LogRecord { return events[s.SpanID] }), err
 }
 
-// joinOnce amends the spans that need it, in one write, and returns them.
-func (p *Pipeline) joinOnce(ctx context.Context, calls unjoined) (changed unjoined, err error) {
-	amended := core.Batch{Derived: true}
-	for run, wanted := range calls {
-		if len(wanted) == 1 {
-			run.SpanID = slices.Collect(maps.Keys(wanted))[0]
-		}
-		events, err := p.eventsOf(ctx, run, wanted)
-		if err != nil {
-			return nil, err
-		}
-		spans, err := p.spansOf(ctx, run, events)
-		if err != nil {
-			return nil, err
-		}
-		for i := range spans {
-			if s := &spans[i]; s.Kind.IsModel() && transcribe(events[s.SpanID]).Amend(s) {
-				amended.Spans = append(amended.Spans, *s)
-				changed.add(run.Project, s.TraceID, s.SpanID)
-			}
+// only returns the one span's id, if there is just one.
+func (c calls) only() (id core.SpanID) {
+	if len(c) == 1 {
+		id = slices.Collect(maps.Keys(c))[0]
+	}
+	return id
+}
+
+// among returns the calls that have been stored, with their starts.
+func (c calls) among(stored []core.Span) calls {
+	found := calls{}
+	for i := range stored {
+		if _, wanted := c[stored[i].SpanID]; wanted && stored[i].Kind.IsModel() {
+			found[stored[i].SpanID] = stored[i].StartTime
 		}
 	}
-	if changed == nil {
+	return found
+}
+
+func (p *Pipeline) eventsOf(ctx context.Context, run core.Target, of calls) (eventsBySpan, error) {
+	if len(of) == 0 {
 		return nil, nil
 	}
-	return changed, p.Ingest(ctx, &amended)
-}
-
-func (p *Pipeline) eventsOf(ctx context.Context, run core.Target, wanted map[core.SpanID]bool) (map[core.SpanID][]core.LogRecord, error) {
+	run.SpanID = of.only()
 	logs, err := readAll(func(page core.Page) ([]core.LogRecord, error) {
 		return p.config.Store.Logs(ctx, core.LogFilter{Target: run}, page)
 	})
-	events := map[core.SpanID][]core.LogRecord{}
+	events := eventsBySpan{}
 	for i := range logs {
-		if l := &logs[i]; wanted[l.SpanID] && otlp.IsConversationEvent(l.EventName) {
-			events[l.SpanID] = append(events[l.SpanID], *l)
+		if _, wanted := of[logs[i].SpanID]; wanted && otlp.IsConversationEvent(logs[i].EventName) {
+			events[logs[i].SpanID] = append(events[logs[i].SpanID], logs[i])
 		}
 	}
 	return events, err
 }
 
-// spansOf returns the stored spans that have events, and perhaps some that started between them.
-func (p *Pipeline) spansOf(ctx context.Context, run core.Target, events map[core.SpanID][]core.LogRecord) ([]core.Span, error) {
-	if len(events) == 0 {
-		return nil, nil
-	}
-	filter := core.SpanFilter{Project: run.Project, TraceIDs: []core.TraceID{run.TraceID}, SpanID: run.SpanID}
-	read := func(detail core.Detail) ([]core.Span, error) {
-		return readAll(func(page core.Page) ([]core.Span, error) { return p.config.Store.Spans(ctx, filter, page, detail) })
-	}
-	if run.SpanID.IsZero() {
-		outlines, err := read(core.Outline)
-		outlines = slices.DeleteFunc(outlines, func(s core.Span) bool { return events[s.SpanID] == nil })
-		if err != nil || len(outlines) == 0 {
-			return nil, err
+// amend returns the spans that their events change.
+func amend(spans []core.Span, eventsOf func(*core.Span) []core.LogRecord) (changed []core.Span) {
+	for i := range spans {
+		if s := &spans[i]; s.Kind.IsModel() && transcribe(eventsOf(s)).Amend(s) {
+			changed = append(changed, *s)
 		}
-		filter.Window = core.Window{From: outlines[0].StartTime, To: outlines[len(outlines)-1].StartTime + 1}
 	}
-	return read(core.Whole)
+	return changed
+}
+
+func (p *Pipeline) writeUntilStable(ctx context.Context, spans []core.Span) error {
+	for round := 0; len(spans) > 0; round++ {
+		if round == maxJoinRounds {
+			return core.Errorf(core.ErrUnavailable, "a span's logs keep changing while they are joined to it; try again")
+		}
+		if err := p.Ingest(ctx, &core.Batch{Spans: spans, Derived: true}); err != nil {
+			return err
+		}
+		written, latest := callsByRun{}, map[core.Target]eventsBySpan{}
+		for i := range spans {
+			written.add(spans[i].Correlation.Project, spans[i].TraceID, spans[i].SpanID, spans[i].StartTime)
+		}
+		for run, amended := range written {
+			var err error
+			if latest[run], err = p.eventsOf(ctx, run, amended); err != nil {
+				return fmt.Errorf("read the joined logs again: %w", err)
+			}
+		}
+		spans = amend(spans, func(s *core.Span) []core.LogRecord {
+			return latest[core.Target{Project: s.Correlation.Project, TraceID: s.TraceID}][s.SpanID]
+		})
+	}
+	return nil
 }
 
 // readAll returns a whole list, oldest first.
@@ -155,36 +197,4 @@ func readAll[T any, R core.Row[T]](read func(core.Page) ([]T, error)) (all []T, 
 		}
 	}
 	return all, nil
-}
-
-func transcribe(events []core.LogRecord) *otlp.Transcript {
-	slices.SortStableFunc(events, func(a, b core.LogRecord) int {
-		return cmp.Or(cmp.Compare(a.Timestamp, b.Timestamp), cmp.Compare(a.Ordinal, b.Ordinal), cmp.Compare(a.ReceivedAt, b.ReceivedAt))
-	})
-	var transcript otlp.Transcript
-	for len(events) > 0 {
-		size := 1
-		for size < len(events) && events[size].Timestamp == events[0].Timestamp {
-			size++
-		}
-		for _, event := range rejoin(events[:size]) {
-			transcript.Add(event.EventName, event.Fields.JSON())
-		}
-		events = events[size:]
-	}
-	return &transcript
-}
-
-// rejoin mends a history that an exporter cut between two requests. JavaScript's clock gives all
-// its messages one timestamp. The later ones then open their request, and the earlier ones close theirs.
-func rejoin(events []core.LogRecord) []core.LogRecord {
-	for i, event := range events {
-		if event.Ordinal > i && i > 0 && events[i-1].Ordinal == i-1 {
-			return slices.Concat(events[i:], events[:i])
-		}
-		if event.Ordinal != i {
-			break
-		}
-	}
-	return events
 }
