@@ -50,7 +50,7 @@ func (l *ledger) write(ctx context.Context, c *client.Client, random *rand.Rand)
 		for steps := 0; steps < 2*stepsPerRequest; {
 			var calls []said
 			for range stepsPerRequest {
-				calls = append(calls, said{run: run, step: steps, text: prose(random, 4000) + "common " + markerOf(run, steps)})
+				calls = append(calls, said{run: run, step: steps, text: prose(random, 4000) + "ubiquitous " + markerOf(run, steps)})
 				steps++
 			}
 			if export(ctx, c, exportOf(calls...)) != nil {
@@ -92,7 +92,7 @@ func (l *ledger) erase(ctx context.Context, c *client.Client, random *rand.Rand)
 
 // check holds the server to its promises. Runs after the one numbered searchFrom are also searched for one by one.
 func (l *ledger) check(t *testing.T, server *mcpdtest.Server, searchFrom int) {
-	listed, found := spanCounts(t, server, ""), find(t, server, "common")
+	listed, found := spanCounts(t, server, ""), find(t, server, "ubiquitous")
 	require.Equal(t, listed, found, "the index and the store disagree")
 	for run, steps := range l.steps {
 		require.GreaterOrEqual(t, listed[runID(run)], steps, "acknowledged steps of run %d", run)

@@ -107,11 +107,14 @@ func find(t *testing.T, server *mcpdtest.Server, words string) map[string]int {
 	return spanCounts(t, server, "q="+url.QueryEscape(words))
 }
 
-// prose makes about size bytes of words that neither repeat as a whole nor compress well.
+// prose makes about size bytes of words that neither repeat as a whole nor compress well. They have no
+// digits, with which they would now and then spell a valid IBAN.
 func prose(random *rand.Rand, size int) string {
 	var text strings.Builder
 	for text.Len() < size {
-		text.WriteString(strconv.FormatUint(1e6+random.Uint64N(50_000), 36))
+		for word := 1 + random.IntN(50_000); word > 0; word /= 26 {
+			text.WriteByte(byte('a' + word%26))
+		}
 		text.WriteByte(' ')
 	}
 	return text.String()
