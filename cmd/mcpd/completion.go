@@ -26,7 +26,7 @@ type completionCommand struct {
 var completionScripts = map[string]string{
 	"bash": "complete -o default -C mcpd mcpd",
 	"zsh":  "autoload -U +X bashcompinit && bashcompinit\ncomplete -o default -C mcpd mcpd",
-	"fish": "complete -c mcpd -a '(COMP_LINE=(commandline -cp) mcpd)'",
+	"fish": "complete -c mcpd -a '(COMP_LINE=(commandline -cp) mcpd)'\ncomplete -c mcpd -f -n '__fish_use_subcommand; or __fish_seen_subcommand_from find show tail'",
 }
 
 func (c *completionCommand) Run() error {
