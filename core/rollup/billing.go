@@ -12,10 +12,8 @@ type spending uint8
 const (
 	usage spending = 1 << iota
 	cost
-	// The same again, leaving out whatever is reached through a tool.
-	directUsage
-	directCost
 
+	// toDirect shifts either to the bit that says the same, leaving out whatever is reached through a tool.
 	toDirect = 2
 )
 
