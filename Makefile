@@ -1,8 +1,12 @@
-.PHONY: run build test soak lint generate bench page page-test page-bench dist test-dist
+.PHONY: run demo build test soak lint generate bench page page-test page-bench dist test-dist
 
 # Serve ./mcpd-data on localhost:4317 and :4318.
 run: build
 	bin/mcpd serve
+
+# The same, with a temporary store full of made-up runs.
+demo: build
+	bin/mcpd demo
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/mcpd ./cmd/mcpd
