@@ -3,7 +3,6 @@ package plugins
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -22,8 +21,8 @@ func checkScorers(_ context.Context, p *Plugin) error {
 		if err := seen.add(scorer.ID, scorer.Reads); err != nil {
 			return err
 		}
-		if low, high := boundsOf(scorer); !(low < high) || math.IsInf(low, 0) || math.IsInf(high, 0) {
-			return fmt.Errorf("the scorer %s has the bounds %v and %v, and needs a finite min below its max", scorer.ID, low, high)
+		if low, high := boundsOf(scorer); !(-limits.Value <= low && low < high && high <= limits.Value) { // NaN fails too
+			return fmt.Errorf("the scorer %s has the bounds %v and %v, and needs a min below its max, both within ±%v", scorer.ID, low, high, limits.Value)
 		}
 	}
 	return nil
