@@ -7,6 +7,19 @@ import (
 	"github.com/mcpd/mcpd/api/access"
 )
 
+func (s *Server) admit(c *Call) (Caller, error) {
+	if s.Admit == nil {
+		return Caller{}, nil
+	}
+	caller, err := s.Admit(c.Request, c.Route.Scope)
+	if err != nil && c.Route.StandIn {
+		if standIn, refusal := s.Admit(c.Request, access.StandIn); refusal == nil {
+			return standIn, nil
+		}
+	}
+	return caller, err
+}
+
 // AdmitBy returns a Config.Admit that asks for one of the keys or, if there are none, for a request
 // that no other site has made.
 func AdmitBy(keys *access.Keyring, sites *access.Sites) func(*http.Request, Scope) (Caller, error) {

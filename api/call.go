@@ -114,10 +114,8 @@ func (s *Server) serve(c *Call) (err error) {
 			err = &panicked{cause, debug.Stack()}
 		}
 	}()
-	if s.Admit != nil {
-		if c.Caller, err = s.Admit(c.Request, c.Route.Scope); err != nil {
-			return err
-		}
+	if c.Caller, err = s.admit(c); err != nil {
+		return err
 	}
 	if err := s.require(c.Route.Needs); err != nil {
 		return err

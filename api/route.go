@@ -28,6 +28,8 @@ type Route struct {
 	// Summary is one line. Doc, in Markdown, is whatever else a caller must know.
 	Summary, Doc string
 	Scope        Scope
+	// StandIn also admits the keys that hold access.StandIn.
+	StandIn bool
 	// Needs is the capability without which the route answers 501.
 	Needs Capability
 	// Params is the whole vocabulary, path parameters included. Anything else is refused.

@@ -13,7 +13,7 @@ func (s *Server) verdictRoutes() []Route {
 	const common = "It names a `trace_id` or a `span_id`, which need not have arrived yet. The reply is what was stored. " +
 		"Sending it again under the same id replaces it."
 	return []Route{{
-		Method: http.MethodPost, Path: "/v1/api/scores", ID: "createScore", Scope: ScopeWrite,
+		Method: http.MethodPost, Path: "/v1/api/scores", ID: "createScore", Scope: ScopeWrite, StandIn: true,
 		Summary: "Score a run or a step", Doc: common + " `value` lies between `min` and `max`, which are 0 and 1 unless given.",
 		Params: []Parameter{paramProject}, ProjectInBody: true, Mandatory: []string{"scorer_id", "value"},
 		Handler: Replies(func(c *Call) (*core.Score, error) {
@@ -23,7 +23,7 @@ func (s *Server) verdictRoutes() []Route {
 			})
 		}).Takes(mediaJSON, core.Score{}),
 	}, {
-		Method: http.MethodPost, Path: "/v1/api/feedback", ID: "createFeedback", Scope: ScopeWrite,
+		Method: http.MethodPost, Path: "/v1/api/feedback", ID: "createFeedback", Scope: ScopeWrite, StandIn: true,
 		Summary: "Leave feedback on a run or a step", Doc: common,
 		Params: []Parameter{paramProject}, ProjectInBody: true, Mandatory: []string{"kind", "value"},
 		Handler: Replies(func(c *Call) (*core.Feedback, error) {

@@ -69,14 +69,6 @@ func TestReach(t *testing.T) {
 	reach("reader", access.Write, nil, false)
 }
 
-func TestIngestKeysWriteUntilAKeyHasThatScope(t *testing.T) {
-	sender := access.Grant{Key: "sender", Scope: access.Ingest}
-	_, granted := holder(t, keyring(t, sender), "sender").Reach(access.Write)
-	require.True(t, granted)
-	_, granted = holder(t, keyring(t, sender, access.Grant{Key: "writer", Scope: access.Write}), "sender").Reach(access.Write)
-	require.False(t, granted)
-}
-
 func TestUnusableKeysAreRefused(t *testing.T) {
 	for _, key := range []string{"", "  ", "sha256:abcd", "sha256:not-hex"} {
 		_, err := access.NewKeyring([]access.Grant{{Key: key, Scope: access.Admin}})

@@ -25,7 +25,11 @@ const (
 	Admin  Scope = "admin"
 )
 
-// Scopes lists every scope.
+// StandIn is what ingest keys hold while no key has Write. It opens the routes that only take a
+// score or feedback, and not those that run scorers, whose answers tell of stored runs.
+const StandIn Scope = "stand-in"
+
+// Scopes lists every scope that can be granted.
 var Scopes = []Scope{Ingest, Read, Write, Admin}
 
 // Grant gives a key one scope.
@@ -59,7 +63,7 @@ func nameOf(digest []byte) string { return fmt.Sprintf("key:%x", digest[:4]) }
 // Keyring holds the keys of a server. The zero value has none, and lets everyone do everything.
 type Keyring struct{ holders []*Holder }
 
-// NewKeyring checks the grants. While no key has the write scope, ingest keys have it.
+// NewKeyring checks the grants.
 func NewKeyring(grants []Grant) (*Keyring, error) {
 	ring := &Keyring{}
 	ingestWrites := !slices.ContainsFunc(grants, func(g Grant) bool { return g.Scope == Write })
@@ -75,7 +79,7 @@ func NewKeyring(grants []Grant) (*Keyring, error) {
 		}
 		h.rights = append(h.rights, right{grant.Scope, grant.Project})
 		if grant.Scope == Ingest && ingestWrites {
-			h.rights = append(h.rights, right{Write, grant.Project})
+			h.rights = append(h.rights, right{StandIn, grant.Project})
 		}
 	}
 	return ring, nil

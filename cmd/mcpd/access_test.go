@@ -123,6 +123,17 @@ func TestEveryRouteAsksForItsScopeAndProject(t *testing.T) {
 	require.Contains(t, succeed(t, server, http.MethodGet, "/v1/api/audit?project=shop", "", bearer("all-admin")...), access.Name("all-read"))
 }
 
+func TestIngestKeysAddVerdictsButRunNoScorersWhileNoKeyWrites(t *testing.T) {
+	t.Parallel()
+	server := mcpdtest.Start(t, "--ingest-key", "sender")
+	for _, route := range routes() {
+		if route.Scope == api.ScopeWrite {
+			status, _ := call(server, route, bearer("sender")...)
+			require.Equal(t, route.ID == "createScore" || route.ID == "createFeedback", status != http.StatusForbidden, route.ID)
+		}
+	}
+}
+
 func TestOtherSitesCannotUseAKeylessServer(t *testing.T) {
 	t.Parallel()
 	server := mcpdtest.Start(t, "--cors-origin", "https://friend.example")

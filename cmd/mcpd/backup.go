@@ -2,12 +2,10 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
-	"path/filepath"
 )
 
 type backupCommand struct {
@@ -16,7 +14,6 @@ type backupCommand struct {
 	Force bool   `env:"-" help:"Replace the file if it exists."`
 }
 
-// Run gives the file its name only once it is whole, so that a failure never replaces a good backup.
 func (c *backupCommand) Run(ctx context.Context) error {
 	if c.File == "-" {
 		_, err := c.download(ctx, os.Stdout)
@@ -25,16 +22,12 @@ func (c *backupCommand) Run(ctx context.Context) error {
 	if _, err := os.Stat(c.File); err == nil && !c.Force {
 		return fmt.Errorf("%s exists; --force replaces it", c.File)
 	}
-	draft, err := os.CreateTemp(filepath.Dir(c.File), filepath.Base(c.File)+".partial-")
+	var size int64
+	err := writeWhole(c.File, func(file io.Writer) (err error) {
+		size, err = c.download(ctx, file)
+		return err
+	})
 	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	size, err := c.download(ctx, draft)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Name(), c.File); err != nil {
 		return err
 	}
 	fmt.Printf("Wrote %s (%v). It holds all that the store does: keep it as private.\n", c.File, byteSize(size))
