@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -10,6 +11,9 @@ import (
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/badgerstore"
+	"github.com/mcpd/mcpd/core/clickhouse"
+	"github.com/mcpd/mcpd/core/postgres"
+	"github.com/mcpd/mcpd/core/sqlstore"
 	"github.com/mcpd/mcpd/core/upkeep"
 )
 
@@ -17,12 +21,43 @@ import (
 type storeFlags struct {
 	Data       string   `group:"Storage" default:"./mcpd-data" placeholder:"DIR" help:"The data folder (default: ${default})."`
 	IndexLimit byteSize `group:"Storage" placeholder:"SIZE" help:"Index only this much of each input and output (default: all)."`
+
+	PostgresURL       string `group:"Storage" secret:"" placeholder:"URL" help:"Keep the data in Postgres: postgres://USER:PASSWORD@HOST/DATABASE."`
+	ClickhouseURL     string `group:"Storage" secret:"" placeholder:"URL" help:"Keep the data in ClickHouse: http://USER:PASSWORD@HOST:8123/DATABASE."`
+	ClickhouseCluster string `group:"Storage" placeholder:"NAME" help:"Make replicated and distributed tables on this ClickHouse cluster."`
 }
 
 const embeddedBackend = "badger"
 
 func (f *storeFlags) backendName() string {
+	switch {
+	case f.PostgresURL != "":
+		return "postgres"
+	case f.ClickhouseURL != "":
+		return "clickhouse"
+	}
 	return embeddedBackend
+}
+
+func (f *storeFlags) checkBackend() error {
+	switch {
+	case f.PostgresURL != "" && f.ClickhouseURL != "":
+		return errors.New("--postgres-url and --clickhouse-url are both set: the data is kept in one place")
+	case f.ClickhouseCluster != "" && f.ClickhouseURL == "":
+		return errors.New("--clickhouse-cluster needs --clickhouse-url")
+	}
+	return nil
+}
+
+// openDatabase opens Postgres or ClickHouse, one of which the flags must name.
+func (f *storeFlags) openDatabase(ctx context.Context) (*sqlstore.Store, error) {
+	if err := f.checkBackend(); err != nil {
+		return nil, err
+	}
+	if f.PostgresURL != "" {
+		return postgres.Open(ctx, postgres.Options{URL: f.PostgresURL, IndexLimit: int(f.IndexLimit)})
+	}
+	return clickhouse.Open(ctx, clickhouse.Options{URL: f.ClickhouseURL, Cluster: f.ClickhouseCluster, IndexLimit: int(f.IndexLimit)})
 }
 
 // requireEmbedded refuses a command that works on the embedded store's files.
@@ -51,7 +86,18 @@ type backend struct {
 	maintainer api.Maintainer
 }
 
-func (s *settings) openBackend(_ context.Context, log hclog.Logger) (*backend, error) {
+func (s *settings) openBackend(ctx context.Context, log hclog.Logger) (*backend, error) {
+	if s.backendName() != embeddedBackend {
+		// The folder then holds only what the plugin host remembers.
+		if err := os.MkdirAll(s.Data, 0o700); err != nil {
+			return nil, err
+		}
+		store, err := s.openDatabase(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return &backend{Store: store}, nil
+	}
 	store, err := s.openEmbedded(log)
 	if err != nil {
 		return nil, err

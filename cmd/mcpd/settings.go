@@ -89,6 +89,8 @@ func (s *settings) load() (err error) {
 		return fmt.Errorf("--retention-days is from 1 to %d; leave it out to keep data for ever", maxRetentionDays)
 	case s.MaxDiskBytes != 0 && s.MaxDiskBytes < leastDiskCap:
 		return fmt.Errorf("--max-disk-bytes is at least %v, and is written with its unit, like 20GiB", byteSize(leastDiskCap))
+	case s.MaxDiskBytes != 0 && s.backendName() != embeddedBackend:
+		return errors.New("--max-disk-bytes caps the embedded store only: bound a database with --retention-days")
 	case s.PurgeWithin < 0:
 		return errors.New("--purge-within cannot be negative")
 	case s.RequestTimeoutSeconds == 0:
@@ -103,6 +105,9 @@ func (s *settings) load() (err error) {
 		return errors.New("--data names a folder; for a store to throw away, give a temporary one")
 	case s.NoAuth && s.keys.Len() > 0:
 		return errors.New("--no-auth contradicts the keys that are set: drop one or the other")
+	}
+	if err := s.checkBackend(); err != nil {
+		return err
 	}
 	if err := s.sizeMemory(); err != nil {
 		return err

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/api/conformance"
+	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest/pgtest"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/postgres/pgtest"
 	"github.com/mcpd/mcpd/core/storetest"
 )
 
