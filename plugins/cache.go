@@ -1,6 +1,7 @@
 package plugins
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -26,19 +27,19 @@ func DefaultCacheDir() string {
 
 // compileWithCache keeps each module's native code in a folder named by its hash. The cache only
 // saves time, so trouble with it, such as a damaged entry or a full disk, never refuses a plugin.
-func compileWithCache(code []byte, hash, dir string) (*module, error) {
+func compileWithCache(ctx context.Context, code []byte, hash, dir string) (*module, error) {
 	if dir == "" {
-		return compile(code, nil)
+		return compile(ctx, code, nil)
 	}
 	entry := filepath.Join(dir, hash)
 	cache, err := openCache(entry)
 	if err != nil {
-		return compile(code, nil)
+		return compile(ctx, code, nil)
 	}
-	m, err := compile(code, cache)
+	m, err := compile(ctx, code, cache)
 	if err != nil {
 		_ = os.RemoveAll(entry)
-		return compile(code, nil)
+		return compile(ctx, code, nil)
 	}
 	pruneCache(dir)
 	return m, nil

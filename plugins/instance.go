@@ -44,7 +44,8 @@ type instance struct {
 	deadline, allowed time.Duration
 	until             time.Time
 	// broken is set by a trap or a timeout, after which the copy's memory cannot be trusted.
-	broken bool
+	broken        bool
+	releaseMemory func()
 }
 
 // output keeps the start of what a plugin prints.
@@ -89,9 +90,14 @@ func (m *module) instantiate(settings string, options Options) (*instance, error
 	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").
 		WithStdout(&in.output).WithStderr(&in.output)
 	in.ctx = context.WithValue(context.Background(), instanceKey{}, in)
+	starting, releaseMemory, err := reserveMemory(in.ctx)
+	if err != nil {
+		return nil, err
+	}
+	in.releaseMemory = releaseMemory
 	in.begin(0)
-	var err error
-	if in.module, err = m.runtime.InstantiateModule(in.ctx, m.compiled, config); err != nil {
+	if in.module, err = m.runtime.InstantiateModule(starting, m.compiled, config); err != nil {
+		releaseMemory()
 		defer in.output.flush()
 		return nil, fmt.Errorf("it does not start: %s", in.trapped(err).inFull())
 	}
@@ -195,4 +201,7 @@ func printable(text string) string {
 
 func (in *instance) reusable() bool { return !in.broken && in.module.Memory().Size() <= bloatedBytes }
 
-func (in *instance) close() { _ = in.module.Close(context.Background()) }
+func (in *instance) close() {
+	_ = in.module.Close(context.Background())
+	in.releaseMemory()
+}

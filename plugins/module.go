@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -28,14 +27,16 @@ type module struct {
 }
 
 // compile takes charge of cache, which may be nil.
-func compile(code []byte, cache wazero.CompilationCache) (_ *module, err error) {
-	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0))
+func compile(ctx context.Context, code []byte, cache wazero.CompilationCache) (_ *module, err error) {
 	config := wazero.NewRuntimeConfig().
 		WithMemoryLimitPages(limits.PluginMemoryBytes / pageBytes).
 		WithDebugInfoEnabled(false).
 		WithCompilationCache(cache)
 	m := &module{runtime: wazero.NewRuntimeWithConfig(ctx, config), cache: cache}
 	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the compiler failed on it: %v", cause)
+		}
 		if err != nil {
 			m.close()
 		}

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -114,7 +115,7 @@ func loadBundled(ctx context.Context, b bundled.Plugin, options Options) (*Plugi
 	if err != nil {
 		return nil, err
 	}
-	p.Bundled = true
+	p.Bundled, p.pool.workers = true, runtime.GOMAXPROCS(0)
 	if err := wire.Decode(string(build.Manifest), &p.Manifest); err != nil {
 		return nil, err
 	}

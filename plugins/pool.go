@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tetratelabs/wazero/experimental"
+
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 
@@ -29,6 +31,9 @@ type pool struct {
 	settings string
 	options  Options
 	slots    chan struct{}
+	// workers is how many goroutines compile. It is 1 but for a bundled plugin, because a panic of
+	// the compiler in another goroutine could not be recovered.
+	workers int
 
 	// compiling orders the active callers' use of module. With none active, mu guards it.
 	compiling sync.Mutex
@@ -44,7 +49,7 @@ type pool struct {
 
 func newPool(hash string, code func() ([]byte, error), settings string, options Options) *pool {
 	slots := make(chan struct{}, min(runtime.GOMAXPROCS(0), mostCopies))
-	return &pool{hash: hash, code: code, settings: settings, options: options, slots: slots}
+	return &pool{hash: hash, code: code, settings: settings, options: options, slots: slots, workers: 1}
 }
 
 // manifest starts a copy and returns what it declares.
@@ -114,7 +119,8 @@ func (p *pool) compiled() (*module, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.module, err = compileWithCache(code, p.hash, p.options.CacheDir)
+	ctx := experimental.WithCompilationWorkers(context.Background(), p.workers)
+	p.module, err = compileWithCache(ctx, code, p.hash, p.options.CacheDir)
 	return p.module, err
 }
 
@@ -149,6 +155,9 @@ func (p *pool) unload() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.active == 0 && p.module != nil {
+		for _, in := range p.idle {
+			in.close()
+		}
 		p.module.close()
 		p.module, p.idle = nil, nil
 	}
