@@ -55,8 +55,9 @@ func shownValue(flag *kong.Flag) string {
 		return fmt.Sprintf("(%d, hidden)", value.Len())
 	case flag.Tag.Has("secret"):
 		return "(set, hidden)"
-	case value.Kind() == reflect.Slice:
-		return strings.Trim(fmt.Sprint(value), "[]")
+	case value.Kind() == reflect.Slice || value.Kind() == reflect.Map:
+		_, items, _ := strings.Cut(fmt.Sprint(value), "[")
+		return strings.TrimSuffix(items, "]")
 	}
 	return fmt.Sprint(value)
 }

@@ -5,6 +5,7 @@ import (
 	stdjson "encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"reflect"
 	"strconv"
@@ -61,9 +62,9 @@ func (p *projectName) UnmarshalText(text []byte) error {
 type days int
 
 func (d *days) UnmarshalJSON(text []byte) error {
-	number, err := strconv.Atoi(string(text))
-	if string(text) != "null" && (err != nil || number < 1 || number > maxRetentionDays) {
-		return fmt.Errorf("it is a whole number from 1 to %d", maxRetentionDays)
+	number, err := strconv.ParseFloat(string(text), 64)
+	if string(text) != "null" && (err != nil || number != math.Trunc(number) || number < 1 || number > maxRetentionDays) {
+		return fmt.Errorf("it is a whole number from 1 to %d, without quotes", maxRetentionDays)
 	}
 	*d = days(number)
 	return nil

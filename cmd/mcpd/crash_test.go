@@ -108,9 +108,9 @@ func (l *ledger) check(t *testing.T, server *mcpdtest.Server, searchFrom int) {
 
 func TestKillLosesNothingAcknowledgedAndRevivesNothingDeleted(t *testing.T) {
 	t.Parallel()
-	rounds := 4
+	rounds, longest := 4, 800*time.Millisecond
 	if thorough {
-		rounds = 50
+		rounds, longest = 50, 3*time.Second
 	}
 	random := rand.New(rand.NewPCG(6, 0))
 	fork := func() *rand.Rand { return rand.New(rand.NewPCG(random.Uint64(), 0)) }
@@ -139,7 +139,7 @@ func TestKillLosesNothingAcknowledgedAndRevivesNothingDeleted(t *testing.T) {
 		deletes := func() (count int) { promised.locked(func() { count = len(promised.deleted) }); return count }
 		before := deletes()
 		await(t, "the round has deleted a run", func() bool { return deletes() > before })
-		time.Sleep(time.Duration(random.IntN(800)) * time.Millisecond)
+		time.Sleep(time.Duration(random.Int64N(int64(longest))))
 		server.Kill()
 		cancel()
 		load.Wait()

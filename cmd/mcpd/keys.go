@@ -43,8 +43,13 @@ func (c *newKeyCommand) Run() (err error) {
 		}
 		advice = fmt.Sprintf("Its hash is now in %s. Restart the server with that --config-file.", c.ConfigFile)
 	}
+	reach := "every project"
+	if c.Project != "" {
+		reach = fmt.Sprintf("the project %q", c.Project)
+	}
 	fmt.Println(key)
-	fmt.Fprintf(os.Stderr, "\nThe key is shown only this once. The audit log calls it %s.\n%s\n", access.Name(key), advice)
+	fmt.Fprintf(os.Stderr, "\nThis key has the scope %v in %s. It is shown only this once; the audit log calls it %s.\n%s\n",
+		c.Scope, reach, access.Name(key), advice)
 	return nil
 }
 

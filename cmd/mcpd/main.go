@@ -28,13 +28,13 @@ type commands struct {
 	Import   importCommand   `cmd:"" group:"Operate" help:"Load OTLP JSON files, or what export wrote."`
 	Keys     keysCommand     `cmd:"" group:"Operate" help:"Make access keys."`
 	Config   configCommand   `cmd:"" group:"Operate" help:"Print the settings that a server would run with."`
-	Version  versionCommand  `cmd:"" group:"Operate" help:"Print the version."`
 	Doctor   doctorCommand   `cmd:"" group:"Operate" help:"Check the settings, the plugins and the store."`
 	Backup   backupCommand   `cmd:"" group:"Operate" help:"Save a running server's store to a file."`
 	Restore  restoreCommand  `cmd:"" group:"Operate" help:"Make a data folder from a backup."`
 	Purge    purgeCommand    `cmd:"" group:"Operate" help:"Take deleted data off a running server's disk now."`
 	Reredact reredactCommand `cmd:"" group:"Operate" help:"Apply a running server's redaction rules to what it has stored."`
 	Reindex  reindexCommand  `cmd:"" group:"Operate" help:"Build the search index of a stopped server anew."`
+	Version  versionCommand  `cmd:"" group:"Operate" help:"Print the version."`
 }
 
 func main() {

@@ -59,6 +59,12 @@ func TestUnsafeOrSenselessFlagsAreRefused(t *testing.T) {
 	mcpdtest.Run(t, "config", "--listen", ":4317", "--read-key", "hush").Succeeded(t)
 }
 
+func TestWhatNeedsTheEmbeddedStoreIsRefusedByName(t *testing.T) {
+	for _, command := range [][]string{{"reindex"}, {"restore", "-"}, {"config", "--max-disk-bytes", "1GiB"}} {
+		require.Contains(t, mcpdtest.Run(t, append(command, "--postgres-url", "postgres://127.0.0.1/unused")...).Failed(t), "choose postgres")
+	}
+}
+
 func TestFlagsBeatVariablesAndSecretsStayHidden(t *testing.T) {
 	cmd := mcpdtest.Command(t, "config", "--project", "from-flag", "--config-file",
 		writeFile(t, "mcpd.json", `{"projects": {"shop": {"admin_keys": ["hush"]}}, "plugins": {"mine": {"salt": "hush"}}}`))

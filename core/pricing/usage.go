@@ -24,9 +24,21 @@ const (
 	Disjoint
 )
 
+var statedCountings = map[string]Counting{"inclusive": Inclusive, "without-cache": WithoutCache, "disjoint": Disjoint}
+
+// String returns the word that an operator states a counting with, if there is one.
+func (c Counting) String() string {
+	for word, stated := range statedCountings {
+		if c == stated {
+			return word
+		}
+	}
+	return fmt.Sprint(int(c))
+}
+
 // UnmarshalText reads the countings that an operator can state.
 func (c *Counting) UnmarshalText(text []byte) error {
-	stated, ok := map[string]Counting{"inclusive": Inclusive, "without-cache": WithoutCache, "disjoint": Disjoint}[string(text)]
+	stated, ok := statedCountings[string(text)]
 	if !ok {
 		return fmt.Errorf("%q is not a way of counting: use inclusive, without-cache or disjoint", text)
 	}
