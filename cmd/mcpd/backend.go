@@ -12,6 +12,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/badgerstore"
 	"github.com/mcpd/mcpd/core/clickhouse"
+	"github.com/mcpd/mcpd/core/migrate"
 	"github.com/mcpd/mcpd/core/postgres"
 	"github.com/mcpd/mcpd/core/sqlstore"
 	"github.com/mcpd/mcpd/core/upkeep"
@@ -95,6 +96,9 @@ func (s *settings) openBackend(ctx context.Context, log hclog.Logger) (*backend,
 		store, err := s.openDatabase(ctx)
 		if err != nil {
 			return nil, err
+		}
+		if err := migrate.RefuseUnfinished(ctx, store); err != nil {
+			return nil, errors.Join(err, store.Close())
 		}
 		return &backend{Store: store}, nil
 	}

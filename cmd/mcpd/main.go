@@ -34,6 +34,7 @@ type commands struct {
 	Purge    purgeCommand    `cmd:"" group:"Operate" help:"Take deleted data off a running server's disk now."`
 	Reredact reredactCommand `cmd:"" group:"Operate" help:"Apply a running server's redaction rules to what it has stored."`
 	Reindex  reindexCommand  `cmd:"" group:"Operate" help:"Build the search index of a stopped server anew."`
+	Migrate  migrateCommand  `cmd:"" group:"Operate" help:"Copy a stopped server's data folder into Postgres or ClickHouse."`
 	Version  versionCommand  `cmd:"" group:"Operate" help:"Print the version."`
 }
 

@@ -75,6 +75,20 @@ func Copy(ctx context.Context, from *badgerstore.Store, to core.Store, progress 
 	return summary, c.save(ctx)
 }
 
+// RefuseUnfinished returns an error if a copy into the store has begun and not ended. A server on
+// it would give part of each answer as the whole.
+func RefuseUnfinished(ctx context.Context, store core.Coordinator) error {
+	saved, err := store.State(ctx, checkpointKey)
+	if saved == nil || err != nil {
+		return err
+	}
+	var reached checkpoint
+	if err := json.Unmarshal(saved, &reached); err != nil || reached.Done {
+		return err
+	}
+	return errors.New("the database holds part of a data folder: run `mcpd migrate` again to copy the rest")
+}
+
 // begin finds where to start. The secret goes first, since it is what ties a target to one source.
 func (c *copier) begin(ctx context.Context) error {
 	states, err := c.from.States(ctx)

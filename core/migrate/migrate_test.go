@@ -99,6 +99,7 @@ func TestAnInterruptedCopyResumesAndEndsWhole(t *testing.T) {
 	fill(t, source)
 	_, err := migrate.Copy(t.Context(), source, &failing{target, 1}, quietly)
 	require.ErrorIs(t, err, core.ErrUnavailable)
+	require.ErrorContains(t, migrate.RefuseUnfinished(t.Context(), target), "mcpd migrate")
 
 	require.NoError(t, source.Close())
 	source = open(t, dir)
@@ -108,6 +109,7 @@ func TestAnInterruptedCopyResumesAndEndsWhole(t *testing.T) {
 	require.NotZero(t, done[0], "it starts where it stopped")
 	require.Equal(t, migrate.Summary{Projects: 1, Runs: runs, Spans: runs}, summary)
 	require.Equal(t, contents(t, source), contents(t, target))
+	require.NoError(t, migrate.RefuseUnfinished(t.Context(), target))
 
 	_, err = target.DeleteRun(t.Context(), "shop", traceID(1))
 	require.NoError(t, err)
