@@ -43,6 +43,7 @@ var standardSamples = map[string][]string{
 		"To «iban:DE89370400440532013000».", "«iban:GB82 WEST 1234 5698 7654 32» and so on", "«iban:fr14 2004 1010 0505 0001 3m02 606»",
 		"«iban:BE68 5390 0754 7034» «iban:BE68 5390 0754 7034»",
 		"DE89370400440532013001", "DE8937040044053201300", "XX89370400440532013000", "span be68539007547034", "flight AT136 on May 15",
+		"at44 or so we left for rom",
 	},
 	"phone": {
 		"Ring «phone:+44 20 7946 0958».", "«phone:+1 (415) 555-2671» 2024", "«phone:+33.6.12.34.56.78»", "«phone:+4915123456789»", "«phone:+1-555-0100»",

@@ -30,20 +30,17 @@ func init() {
 
 func main() {}
 
-var (
-	count int
-	hoard [][]byte
-)
+var hoard [][]byte
 
 // misdeeds have the text around the order to give away. Those that reach outside take their target
 // from the order, as in misbehave:read=/some/file, and panic if they get there.
 var misdeeds = map[string]func(text, target string){
-	"loop": func(_, _ string) {
-		for {
-			count++
+	"loop": func(text, _ string) {
+		for turn := 0; turn <= len(text); {
+			turn = (turn + 1) % len(text)
 		}
 	},
-	"recurse": func(_, _ string) { count = descend(0) },
+	"recurse": func(_, _ string) { println(descend(0)) },
 	"eat-memory": func(_, _ string) {
 		for {
 			hoard = append(hoard, make([]byte, 8<<20))

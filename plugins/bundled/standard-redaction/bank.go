@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	sdk "github.com/mcpd/mcpd/sdk-plugin"
 )
@@ -33,7 +34,15 @@ func isIBAN(hit sdk.Hit) bool {
 	inUUID := strings.Contains(hit.Text, "-") && strings.HasPrefix(hit.After, "-")
 	// Sixteen hexadecimal digits are a span id far more often than a Belgian account in small letters.
 	isSpanID := len(hit.Text) == 16 && only(hit.Text, digits+"abcdef") && !mentions(hit.Before, "iban")
-	return !inUUID && !isSpanID && remainder97(hit.Text[4:]+hit.Text[:4]) == 1
+	return !inUUID && !isSpanID && !isSentence(hit.Text) && remainder97(hit.Text[4:]+hit.Text[:4]) == 1
+}
+
+// isSentence recognises words that start with "at12": an IBAN has few letters, or else capitals or groups of four.
+func isSentence(text string) bool {
+	groups := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	uneven := slices.ContainsFunc(groups[:len(groups)-1], func(group string) bool { return len(group) != 4 })
+	mostlyLetters := 2*len(digitsOf(text)) < len(strings.Join(groups, ""))
+	return mostlyLetters && uneven && strings.ContainsAny(text, smalls)
 }
 
 // cardPattern takes a number, or a row of groups, that is not the tail of a word or of a fraction.
