@@ -91,8 +91,6 @@ func (s *settings) load() (err error) {
 		return fmt.Errorf("--max-disk-bytes is at least %v, and is written with its unit, like 20GiB", byteSize(leastDiskCap))
 	case s.MaxDiskBytes != 0 && s.backendName() != embeddedBackend:
 		return errors.New("--max-disk-bytes caps the embedded store only: bound a database with --retention-days")
-	case s.MaxDiskBytes != 0 && s.backendName() != embeddedBackend:
-		return fmt.Errorf("--max-disk-bytes caps the embedded store only, and the settings choose %s: use --retention-days", s.backendName())
 	case s.PurgeWithin < 0:
 		return errors.New("--purge-within cannot be negative")
 	case s.RequestTimeoutSeconds == 0:

@@ -61,7 +61,7 @@ func TestUnsafeOrSenselessFlagsAreRefused(t *testing.T) {
 
 func TestWhatNeedsTheEmbeddedStoreIsRefusedByName(t *testing.T) {
 	for _, command := range [][]string{{"reindex"}, {"restore", "-"}, {"config", "--max-disk-bytes", "1GiB"}} {
-		require.Contains(t, mcpdtest.Run(t, append(command, "--postgres-url", "postgres://127.0.0.1/unused")...).Failed(t), "choose postgres")
+		require.Contains(t, mcpdtest.Run(t, append(command, "--postgres-url", "postgres://127.0.0.1/unused")...).Failed(t), "embedded store only")
 	}
 }
 
