@@ -15,8 +15,8 @@ type dialect struct{ database, cluster string }
 
 func (dialect) Seeks() bool { return false }
 
-func (d dialect) From(table *sqlstore.Table) sql {
-	return build(d.table() + " FINAL PREWHERE relation = '" + table.Name + "'")
+func (d dialect) From(table *sqlstore.Table, where sql) sql {
+	return build(d.table()+" FINAL WHERE relation = '"+table.Name+"' AND ?", where)
 }
 
 func (dialect) OneOf(column string, values []string) sql { return build(column+" IN ?", values) }
@@ -45,8 +45,7 @@ func (dialect) SpansWith(terms sqlstore.Hashes) sql {
 }
 
 func (d dialect) SpanAmong(passages, mask sql) sql {
-	return build("(trace, passage, span_bit) IN (SELECT trace, id, arrayJoin(bitmaskToArray(?)) FROM ? WHERE ?)",
-		mask, d.From(sqlstore.Passages), passages)
+	return build("(trace, passage, span_bit) IN (SELECT trace, id, arrayJoin(bitmaskToArray(?)) FROM ?)", mask, d.From(sqlstore.Passages, passages))
 }
 
 func (dialect) Greatest(column string) sql { return build("coalesce(max(" + column + "), '')") }
@@ -60,6 +59,6 @@ func (d dialect) Projects() sql {
 }
 
 func (d dialect) Discover(project, key, low, high string, limit int64) sql {
-	return build(`SELECT label_value, max(received_at) FROM ? WHERE project = ? AND label_key = ? AND label_value >= ? AND label_value < ?
-		GROUP BY label_value ORDER BY label_value LIMIT ?`, d.From(sqlstore.Sightings), project, key, low, high, limit)
+	wanted := build("project = ? AND label_key = ? AND label_value >= ? AND label_value < ?", project, key, low, high)
+	return build("SELECT label_value, max(received_at) FROM ? GROUP BY label_value ORDER BY label_value LIMIT ?", d.From(sqlstore.Sightings, wanted), limit)
 }

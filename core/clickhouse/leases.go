@@ -128,7 +128,7 @@ type standing struct {
 
 func (db *database) standing(ctx context.Context, lease string) (s standing, err error) {
 	query := build(`SELECT toUnixTimestamp64Nano(now64(9)), maxIf(until, id = ?), maxIf(until, id <> ?), maxIf(last_stamp, id <> ?)
-		FROM ? WHERE project = '' AND trace = ?`, db.holder, db.holder, db.holder, db.From(leaseTable), lease)
+		FROM ?`, db.holder, db.holder, db.holder, db.From(leaseTable, build("project = '' AND trace = ?", lease)))
 	err = db.client.Query(ctx, query, []any{&s.now, &s.ownUntil, &s.othersUntil, &s.othersStamp}, func() error { return nil })
 	return s, err
 }
@@ -167,7 +167,7 @@ func (db *database) leaseRow(out []byte, lease string, until int64, term time.Du
 func (db *database) releaseAll(ctx context.Context) error {
 	var lease string
 	var rows []byte
-	query := build("SELECT trace FROM ? WHERE project = '' AND id = ? AND until > 0", db.From(leaseTable), db.holder)
+	query := build("SELECT trace FROM ?", db.From(leaseTable, build("project = '' AND id = ? AND until > 0", db.holder)))
 	err := db.client.Query(ctx, query, []any{&lease}, func() error {
 		rows = db.leaseRow(rows, lease, 0, 0)
 		return nil

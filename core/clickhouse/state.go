@@ -12,7 +12,7 @@ import (
 
 func (db *database) versionedState(ctx context.Context, key string) (value []byte, version core.Time, err error) {
 	var body string
-	query := build("SELECT body, version FROM ? WHERE project = '' AND trace = ?", db.From(stateTable), key)
+	query := build("SELECT body, version FROM ?", db.From(stateTable, build("project = '' AND trace = ?", key)))
 	err = db.client.Query(ctx, query, []any{&body, (*int64)(&version)}, func() error {
 		value = append([]byte{}, body...)
 		return nil

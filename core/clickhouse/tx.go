@@ -108,7 +108,7 @@ func (g *gathering) Put(_ context.Context, table *sqlstore.Table, rows []sqlstor
 func (g *gathering) Remove(ctx context.Context, table *sqlstore.Table, where sql) (count int, err error) {
 	var row sqlstore.Row
 	var version int64
-	query := build("SELECT project, trace, id, born, version FROM ? WHERE ?", g.db.From(table), where)
+	query := build("SELECT project, trace, id, born, version FROM ?", g.db.From(table, where))
 	err = g.Query(ctx, query, []any{&row.Project, &row.Trace, &row.ID, (*int64)(&row.Born), &version}, func() error {
 		g.rows = appendRow(g.rows, table, row, max(g.stamp, core.Time(version+1)), 1)
 		count++

@@ -15,7 +15,7 @@ type dialect struct{}
 
 func (dialect) Seeks() bool { return true }
 
-func (dialect) From(table *sqlstore.Table) sql { return build(table.Name) }
+func (dialect) From(table *sqlstore.Table, where sql) sql { return build(table.Name+" WHERE ?", where) }
 
 func (dialect) OneOf(column string, values []string) sql { return build(column+" = ANY(?)", values) }
 

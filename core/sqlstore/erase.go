@@ -246,7 +246,7 @@ func (s *Store) Purge(ctx context.Context) error {
 		return err
 	}
 	owed, err := read(ctx, s, "", func(v *view) ([]string, error) {
-		return column[string](ctx, v, Build("SELECT id FROM ?", v.From(Removals)))
+		return column[string](ctx, v, Build("SELECT id FROM ?", v.From(Removals, always)))
 	})
 	if err != nil {
 		return err
@@ -267,7 +267,7 @@ func (s *Store) Purge(ctx context.Context) error {
 // PurgeState implements core.Eraser.
 func (s *Store) PurgeState(ctx context.Context) (state core.PurgeState, err error) {
 	oldest, err := read(ctx, s, "", func(v *view) ([]int64, error) {
-		return column[int64](ctx, v, Build("SELECT version FROM ? ORDER BY version LIMIT 1", v.From(Removals)))
+		return column[int64](ctx, v, Build("SELECT version FROM ? ORDER BY version LIMIT 1", v.From(Removals, always)))
 	})
 	if err != nil {
 		return state, err

@@ -103,7 +103,7 @@ func (v *view) selectSteps(ctx context.Context, s *selection, ids []core.TraceID
 		return nil
 	}
 	// A planner cannot know how rare a quote is, and a wrong guess costs a scan. The index knows.
-	traces, err := column[string](ctx, v, Build("SELECT trace FROM ? WHERE ? LIMIT ?", v.From(Passages), v.allPassagesWith(s.terms), int64(rareTraces+1)))
+	traces, err := column[string](ctx, v, Build("SELECT trace FROM ? LIMIT ?", v.From(Passages, v.allPassagesWith(s.terms)), int64(rareTraces+1)))
 	if s.narrow = len(traces) <= rareTraces; s.narrow {
 		s.add(v.ofTraces(traces...))
 	}
@@ -139,9 +139,9 @@ func (v *view) conditions(s *selection, rowByRow bool) SQL {
 	}
 	// OFFSET 0 keeps a planner from rearranging the subquery.
 	if correlated {
-		return and(conditions, Build("EXISTS (SELECT 1 FROM ? WHERE ? OFFSET 0)", v.From(Passages), passages))
+		return and(conditions, Build("EXISTS (SELECT 1 FROM ? OFFSET 0)", v.From(Passages, passages)))
 	}
-	return and(conditions, Build("trace IN (SELECT trace FROM ? WHERE ? OFFSET 0)", v.From(Passages), passages))
+	return and(conditions, Build("trace IN (SELECT trace FROM ? OFFSET 0)", v.From(Passages, passages)))
 }
 
 func (v *view) selectRuns(ctx context.Context, f *core.RunFilter) (*selection, error) {

@@ -95,7 +95,7 @@ func stretches(table *Table, page core.Page) []SQL {
 	var keyed SQL
 	switch {
 	case !page.Ascending && page.After == nil:
-		return []SQL{Build("1 = 1")}
+		return []SQL{always}
 	case !page.Ascending:
 		return []SQL{past("<")}
 	case page.After == nil:
@@ -111,39 +111,35 @@ func stretches(table *Table, page core.Page) []SQL {
 	return []SQL{keyed, keyless}
 }
 
+// stretch reads the first rows of one stretch. OFFSET 0 keeps a planner from rearranging a subquery.
 func (l *lister[T]) stretch(ctx context.Context, v *view, page core.Page, stretch SQL, limit int64) ([]T, error) {
-	s, from := l.selection, v.From(l.selection.table)
-	direction := "DESC"
+	s, direction := l.selection, "DESC"
 	if page.Ascending {
 		direction = "ASC"
 	}
 	order := Build(fmt.Sprintf("ORDER BY %s %[2]s, trace %[2]s, id %[2]s", page.Sort, direction))
-	first := func(source, conditions SQL) ([]T, error) {
-		return l.scan(ctx, Build("SELECT "+l.columns+" FROM ? WHERE ? ? LIMIT ?", source, conditions, order, limit))
+	first := func(from SQL) ([]T, error) {
+		return l.scan(ctx, Build("SELECT "+l.columns+" FROM ? ? LIMIT ?", from, order, limit))
 	}
-	all := and(v.conditions(s, false), stretch)
+	among := func(rows, conditions SQL) SQL { return Build("(?) AS "+s.table.Name+" WHERE ?", rows, conditions) }
+	all := v.From(s.table, and(v.conditions(s, false), stretch))
 	if !v.Seeks() || !s.inverted {
-		return first(from, all)
+		return first(all)
 	}
-	if !s.narrow {
-		reach := max(walkRows, 4*limit)
-		walk := func(columns string) SQL {
-			return Build("(SELECT "+columns+" FROM ? WHERE ? ? LIMIT ?) AS "+s.table.Name,
-				from, and(v.where(s.bounds[page.Sort]...), stretch), order, reach)
-		}
-		rows, err := first(walk("*"), v.conditions(s, true))
-		if err != nil || int64(len(rows)) == limit {
-			return rows, err
-		}
-		walked, err := column[int64](ctx, v, Build("SELECT count(*) FROM ?", walk("1")))
-		if err != nil || walked[0] < reach {
-			return rows, err
-		}
-	}
-	// Words are checked last, and in order, so that a full page ends the work.
 	if s.narrow {
-		return first(Build("(SELECT * FROM (SELECT * FROM ? WHERE ? OFFSET 0) AS few ? OFFSET 0) AS "+s.table.Name,
-			from, and(v.where(s.filters...), stretch), order), v.conditions(&selection{table: s.table, terms: s.terms}, true))
+		// Words are checked last, and in order, so that a full page ends the work.
+		few := Build("SELECT * FROM (SELECT * FROM ? OFFSET 0) AS few ? OFFSET 0", v.From(s.table, and(v.where(s.filters...), stretch)), order)
+		return first(among(few, v.conditions(&selection{table: s.table, terms: s.terms}, true)))
 	}
-	return first(Build("(SELECT * FROM ? WHERE ? OFFSET 0) AS "+s.table.Name, from, all), v.where())
+	reach := max(walkRows, 4*limit)
+	nearest := Build("FROM ? ? LIMIT ?", v.From(s.table, and(v.where(s.bounds[page.Sort]...), stretch)), order, reach)
+	rows, err := first(among(Build("SELECT * ?", nearest), v.conditions(s, true)))
+	if err != nil || int64(len(rows)) == limit {
+		return rows, err
+	}
+	walked, err := column[int64](ctx, v, Build("SELECT count(*) FROM (SELECT 1 ?) AS walked", nearest))
+	if err != nil || walked[0] < reach {
+		return rows, err
+	}
+	return first(among(Build("SELECT * FROM ? OFFSET 0", all), always))
 }

@@ -29,7 +29,7 @@ func (v *view) matchingSpans(ctx context.Context, query *words.Query, traces []s
 	searcher := core.NewSearcher(query, v.indexLimit)
 	for some := range slices.Chunk(traces, tracesChecked) {
 		s := &selection{table: Spans, filters: []SQL{v.ofTraces(some...)}, narrow: true, terms: v.termsOf(query)}
-		candidates, err := v.storedSpans(ctx, Build("SELECT "+spanColumns(core.Whole)+" FROM ? WHERE ?", v.From(Spans), v.conditions(s, true)), core.Whole)
+		candidates, err := v.storedSpans(ctx, Build("SELECT "+spanColumns(core.Whole)+" FROM ?", v.From(Spans, v.conditions(s, true))), core.Whole)
 		if err != nil {
 			return err
 		}
@@ -58,7 +58,7 @@ func (v *view) settlePhrases(ctx context.Context, s *selection, query *words.Que
 	if !hasPhrase(query) {
 		return nil
 	}
-	traces, err := column[string](ctx, v, Build("SELECT DISTINCT trace FROM ? WHERE ?", v.From(s.table), v.conditions(s, false)))
+	traces, err := column[string](ctx, v, Build("SELECT DISTINCT trace FROM ?", v.From(s.table, v.conditions(s, false))))
 	if err != nil {
 		return err
 	}

@@ -86,7 +86,7 @@ func (s *Store) Run(ctx context.Context, project string, id core.TraceID, detail
 			columns = append(columns[:1], Build("received_at, billed, body, details"), Build("version, version, id, details"))
 		}
 		for i, table := range tables {
-			columns[i] = Build("SELECT ?, ? FROM ? WHERE ?", int64(i), columns[i], v.From(table), v.where(Build("trace = ?", trace)))
+			columns[i] = Build("SELECT ?, ? FROM ?", int64(i), columns[i], v.From(table, v.where(Build("trace = ?", trace))))
 		}
 		var place, received, number int64
 		var body, details string

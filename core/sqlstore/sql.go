@@ -54,15 +54,15 @@ func join(separator string, pieces []SQL) SQL {
 
 func and(conditions ...SQL) SQL { return join(" AND ", conditions) }
 
-var never = Build("1 = 0")
+var always, never = Build("1 = 1"), Build("1 = 0")
 
 // Dialect writes what the databases spell differently. Lists count from one in both.
 type Dialect interface {
 	// Seeks says that the database has an index for each sort, and can look up one row cheaply.
 	// One that does not is best left to scan.
 	Seeks() bool
-	// From names a table's current rows, under the table's name.
-	From(table *Table) SQL
+	// From is what follows FROM for the current rows of a table that meet a condition.
+	From(table *Table, where SQL) SQL
 
 	OneOf(column string, values []string) SQL
 	// OneOfKeys holds for the rows whose trace and id are at the same place in the two lists.

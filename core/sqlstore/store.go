@@ -136,7 +136,7 @@ func (v *view) where(conditions ...SQL) SQL {
 }
 
 func (v *view) selectFrom(table *Table, columns string, conditions ...SQL) SQL {
-	return Build("SELECT "+columns+" FROM ? WHERE ?", v.From(table), v.where(conditions...))
+	return Build("SELECT "+columns+" FROM ?", v.From(table, v.where(conditions...)))
 }
 
 func (v *view) ofTraces(ids ...string) SQL { return v.OneOf("trace", ids) }

@@ -26,7 +26,6 @@ type tallyQuery struct {
 var sumNames = [...]string{"errors", "spans", "input", "output", "priced", "unpriced"}
 
 var (
-	always = Build("1 = 1")
 	one    = Build("1")
 	noText = Build("?", "")
 )
@@ -116,7 +115,7 @@ func (v *view) tally(ctx context.Context, q *tallyQuery) ([]core.Tally, error) {
 // tallyOf starts a query on a selection that can be grouped by the named columns.
 func (v *view) tallyOf(s *selection, by core.Grouping, groupable ...string) *tallyQuery {
 	return &tallyQuery{
-		from: Build("? WHERE ?", v.From(s.table), v.conditions(s, false)), by: by, observations: one,
+		from: v.From(s.table, v.conditions(s, false)), by: by, observations: one,
 		key: func(name string) SQL {
 			if slices.Contains(groupable, name) {
 				return Build(name)

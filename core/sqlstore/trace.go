@@ -122,8 +122,7 @@ func (v *view) catchUp(ctx context.Context, states map[string]*traceState, ids [
 		case Blocks:
 			columns = Build("digests, ?, ?, ?, ?", "", int64(0), int64(0), int64(0))
 		}
-		selects[i] = Build("SELECT ?, trace, id, ? FROM ? WHERE ?",
-			int64(i), columns, v.From(table), v.where(v.ofTraces(ids...), Build("version > ?", since)))
+		selects[i] = Build("SELECT ?, trace, id, ? FROM ?", int64(i), columns, v.From(table, v.where(v.ofTraces(ids...), Build("version > ?", since))))
 	}
 	var key Key
 	var body, passage string
