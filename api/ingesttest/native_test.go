@@ -38,6 +38,15 @@ func TestBatchesComeAloneInArraysAndInLines(t *testing.T) {
 	require.Greater(t, s.only(1).ReceivedAt, core.TimeOf(epoch))
 }
 
+func TestTimesAndCountsAsPythonWritesThem(t *testing.T) {
+	s := start(t)
+	s.ingest(batchOf(ownSpan(1, `,"start_time":"2026-09-03 08:00:00+00:00","end_time":"2026-09-03T10:00:01.5+0200","status":" OK",
+		"usage":{"input_tokens":1200.0,"output_tokens":"350","total_tokens":null}`)))
+	got := s.only(1)
+	require.Equal(t, []any{core.TimeOf(epoch), int64(1.5e9), &core.Usage{InputTokens: new(int64(1200)), OutputTokens: new(int64(350))}},
+		[]any{got.StartTime, *got.DurationNS, got.Usage})
+}
+
 func TestIngestKeyMakesAReplayStoreNothing(t *testing.T) {
 	s := start(t)
 	keyed := func(trace uint64) string {
@@ -74,6 +83,7 @@ func TestRecordOfTheWrongShapeRefusesTheRequest(t *testing.T) {
 		`{"spans":{}}`:                                            "must be a list",
 		ownSpan(2, ""):                                            "none of spans",
 		`{"spans":[{"input":` + strings.Repeat("[", 100_000):      fmt.Sprint(limits.Nesting),
+		batchOf(ownSpan(2, `,"end_time":"2026-09-03T08:00:01"`)):  "end_time must be an RFC 3339 time",
 		`{"spans":[`: "cut short",
 	} {
 		require.Contains(t, s.Post("/v1/ingest", batchOf(ownSpan(1, ""))+body).Refused(400, api.CodeBadRequest).Message, cause)

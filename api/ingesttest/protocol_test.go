@@ -168,7 +168,7 @@ func TestLimitsAreNamed(t *testing.T) {
 func TestBodiesThatAreNotRequests(t *testing.T) {
 	s, one := start(t), asProtobuf(span{trace: 1})
 	for body, cause := range map[string]string{
-		`{"resourceLogs":[]}`: "resourceSpans", `{"spans":[{}]}`: "resourceSpans", `"text"`: "resourceSpans", `{"resourceSpans":7}`: "list of objects",
+		`{"resourceLogs":[]}`: "resourceSpans", `{"spans":[{}]}`: "resourceSpans", `"text"`: "resourceSpans", "": "empty", `{"resourceSpans":7}`: "list of objects",
 		`{"resourceSpans":[{"scopeSpans":[{"spans":"x"}]}]}`: "list of objects", `{"resourceSpans":[`: "cut short", "{\n\n nope}": "line 3",
 		asJSON(span{trace: 1}) + "junk": "line 1", string(one): "Content-Type",
 	} {

@@ -20,6 +20,9 @@ import (
 // again on a mended copy, so that one odd value does not cost a whole batch.
 // A syntax error gives its line and column, and quotes nothing but the character at fault.
 func ReadLeniently(body []byte, read func(*jsontext.Decoder) error) error {
+	if len(bytes.TrimSpace(body)) == 0 {
+		return errors.New("it is empty")
+	}
 	err := read(jsontext.NewDecoder(bytes.NewBuffer(body), lenient...))
 	if _, broken := errors.AsType[*jsontext.SyntacticError](err); broken {
 		if mended := mend(body); len(mended) != len(body) {

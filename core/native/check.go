@@ -32,7 +32,7 @@ func oneOf[E interface {
 	if *value == "" {
 		return missing(field)
 	}
-	if *value = E(strings.ToLower(string(*value))); !core.Valid(*value) {
+	if *value = E(strings.ToLower(strings.TrimSpace(string(*value)))); !core.Valid(*value) {
 		return core.FieldErrorf(field, "%s must be one of: %s", field, strings.Join((*value).Values(), ", "))
 	}
 	return nil

@@ -1,12 +1,15 @@
 package native
 
 import (
+	"bytes"
 	"cmp"
 	"encoding"
 	"errors"
 	"math"
 	"reflect"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -39,6 +42,7 @@ func newReader(in *jsontext.Decoder, project Project) *reader {
 		json.UnmarshalFromFunc(func(*jsontext.Decoder, *core.SpanEvent) error { return r.countExtra() }),
 		json.UnmarshalFromFunc(func(*jsontext.Decoder, *core.SpanLink) error { return r.countExtra() }),
 		json.UnmarshalFromFunc(presetCost), json.UnmarshalFromFunc(readLabels),
+		json.UnmarshalFunc(readTime), json.UnmarshalFunc(readCount),
 	))
 	return r
 }
@@ -68,6 +72,36 @@ func (r *reader) countExtra() error {
 func presetCost(_ *jsontext.Decoder, cost *core.Cost) error {
 	*cost = core.Cost{IsEstimated: true, TotalCost: math.NaN()}
 	return errors.ErrUnsupported
+}
+
+// readTime also takes RFC 3339 as Python's str and strftime write it: with a space for the T, or
+// without the colon in the offset.
+func readTime(raw []byte, t *core.Time) error {
+	if string(raw) == "null" {
+		return nil
+	}
+	text := bytes.Trim(raw, `"`)
+	if t.UnmarshalText(text) == nil {
+		return nil
+	}
+	text = bytes.Replace(text, []byte(" "), []byte("T"), 1)
+	if parsed, err := time.Parse("2006-01-02T15:04:05Z0700", string(text)); err == nil {
+		text = parsed.AppendFormat(nil, time.RFC3339Nano)
+	}
+	return t.UnmarshalText(text)
+}
+
+// readCount also takes 1200.0 and "1200".
+func readCount(raw []byte, count *int64) error {
+	if string(raw) == "null" {
+		return nil
+	}
+	number, err := strconv.ParseFloat(string(bytes.Trim(raw, `"`)), 64)
+	if err != nil || number != math.Trunc(number) || math.Abs(number) >= math.MaxInt64 {
+		return strconv.ErrSyntax
+	}
+	*count = int64(number)
+	return nil
 }
 
 // readLabels takes numbers, booleans and all else as their JSON text.
@@ -106,6 +140,8 @@ func describe(t reflect.Type) string {
 	switch {
 	case t == nil:
 		return "of another type"
+	case t.Kind() == reflect.Pointer:
+		return describe(t.Elem())
 	case t == reflect.TypeFor[core.Time]():
 		return "an RFC 3339 time such as 2026-01-31T09:30:00Z, between the years 1970 and 2262"
 	}

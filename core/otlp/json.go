@@ -275,7 +275,8 @@ func asID(size int) scalar {
 	return func(dst []byte, t tag, raw string) []byte {
 		var room [len(core.TraceID{})]byte
 		text := unquoted(raw)
-		id, err := room[:0], error(nil)
+		var err error
+		id := room[:0]
 		if strings.HasSuffix(text, "=") {
 			id, err = decodeBase64(text)
 		} else {

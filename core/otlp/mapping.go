@@ -67,7 +67,7 @@ func (a *attributes) declaredKind() (found core.SpanKind) {
 	var rank uint16
 	for i := range a.all {
 		if at := &a.all[i]; at.slot == kind && (found == "" || at.rank < rank) {
-			if k, ok := conventions[at.convention].kinds[strings.ToLower(strings.Trim(at.text(), `"`))]; ok {
+			if k, ok := conventions[at.convention].kinds[strings.ToLower(strings.Trim(at.text(), `" `))]; ok {
 				found, rank = k, at.rank
 			}
 		}
