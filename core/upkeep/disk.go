@@ -28,8 +28,8 @@ type Disk struct {
 	MaxUsed int64
 
 	used atomic.Int64
-	// trimFailed is set while expiring data has given no room back.
-	trimFailed atomic.Bool
+	// vainTrims counts the trims in a row that gave no room back. Only Trim touches it.
+	vainTrims int
 }
 
 // Free returns the bytes that the file system can still give.

@@ -23,7 +23,7 @@ func (k *Keeper) Trim(ctx context.Context) error {
 	crowded := func(used int64) bool { return disk.MaxUsed > 0 && float64(used) >= trimFrom*float64(disk.MaxUsed) }
 	used, err := disk.Measure()
 	if err != nil || !crowded(used) {
-		disk.trimFailed.Store(false)
+		disk.vainTrims = 0
 		return err
 	}
 	// What is deleted already goes before anything that is not.
@@ -34,7 +34,7 @@ func (k *Keeper) Trim(ctx context.Context) error {
 	if state.PendingSince != 0 {
 		return k.Purge(ctx)
 	}
-	if disk.trimFailed.Load() {
+	if disk.vainTrims >= mostVainTrims {
 		return errNoRoomGained
 	}
 
@@ -45,11 +45,16 @@ func (k *Keeper) Trim(ctx context.Context) error {
 	if err := k.expire(ctx, "disk cap", func(string) core.Time { return before }); err != nil {
 		return err
 	}
-	// Over the cap nothing came in. If the folder still did not shrink, more deleting will not help.
 	after, err := disk.Measure()
-	disk.trimFailed.Store(used >= disk.MaxUsed && after >= used)
+	if disk.vainTrims++; used < disk.MaxUsed || after < used {
+		disk.vainTrims = 0
+	}
 	return err
 }
+
+// Over the cap nothing new comes in, but one trim can be outweighed by the writes that were under way.
+// If the store does not shrink at the next either, more deleting will not help.
+const mostVainTrims = 2
 
 var errNoRoomGained = errors.New("expiring the oldest data gave no room back, so no more is expired: raise --max-disk-bytes")
 

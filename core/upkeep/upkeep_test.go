@@ -121,7 +121,9 @@ func TestOnlyTheStoresOwnBlocksCount(t *testing.T) {
 func TestCapThatCannotBeMetSaysSo(t *testing.T) {
 	f := open(t)
 	f.Disk.MaxUsed = 1
-	require.NoError(t, f.Trim(t.Context()))
+	for range 2 {
+		require.NoError(t, f.Trim(t.Context()))
+	}
 	require.ErrorContains(t, f.Trim(t.Context()), "raise --max-disk-bytes")
 	require.ErrorIs(t, f.Store.Ready(t.Context()), core.ErrUnavailable)
 }
