@@ -19,6 +19,8 @@ func (d dialect) From(table *sqlstore.Table, where sql) sql {
 	return build(d.table()+" FINAL WHERE relation = '"+table.Name+"' AND ?", where)
 }
 
+func (dialect) InProject(project string) sql { return build("project = ?", project) }
+
 func (dialect) OneOf(column string, values []string) sql { return build(column+" IN ?", values) }
 
 // OneOfKeys repeats the traces by themselves for the sake of the primary index.

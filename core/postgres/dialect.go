@@ -17,6 +17,9 @@ func (dialect) Seeks() bool { return true }
 
 func (dialect) From(table *sqlstore.Table, where sql) sql { return build(table.Name+" WHERE ?", where) }
 
+// InProject hides the name from the planner: see seedStatistics.
+func (dialect) InProject(project string) sql { return build("project = (SELECT ?)", project) }
+
 func (dialect) OneOf(column string, values []string) sql { return build(column+" = ANY(?)", values) }
 
 func (dialect) OneOfKeys(traces, ids []string) sql {
@@ -70,8 +73,8 @@ func (dialect) Projects() sql {
 }
 
 // Discover hops likewise, from each value to the next.
-func (dialect) Discover(project, key, low, high string, limit int64) sql {
-	among := build("FROM sightings WHERE project = ? AND label_key = ?", project, key)
+func (d dialect) Discover(project, key, low, high string, limit int64) sql {
+	among := build("FROM sightings WHERE ? AND label_key = ?", d.InProject(project), key)
 	return build(`WITH RECURSIVE found AS (
 			SELECT (SELECT label_value ? AND label_value >= ? ORDER BY label_value LIMIT 1) AS value
 			UNION ALL

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -24,6 +25,21 @@ const (
 	writerLock = 0x6d637032
 )
 
+// seedStatistics teaches the planner from the start that a project is large and a trace is small.
+// It would take a project that its statistics do not know yet for a few rows, and read all of them
+// through any index that begins with the project. Queries hide the name, so n_distinct is all it has.
+func seedStatistics(table *sqlstore.Table) string {
+	zeros := map[sqlstore.Type]string{sqlstore.Bytes: "''", sqlstore.Integer: "0", sqlstore.Float: "0"}
+	var values string
+	for _, column := range table.Columns {
+		values += ", " + cmp.Or(zeros[column.Type], "'{}'")
+	}
+	return fmt.Sprintf(`ALTER TABLE %[1]s ALTER project SET (n_distinct = 1);
+		INSERT INTO %[1]s SELECT '', int4send(n), '', 0 %[2]s FROM generate_series(1, 10) AS n;
+		ANALYZE %[1]s (project, trace);
+		TRUNCATE %[1]s`, table.Name, values)
+}
+
 func schema() string {
 	var ddl strings.Builder
 	add := func(format string, args ...any) { fmt.Fprintf(&ddl, format+";\n", args...) }
@@ -33,6 +49,7 @@ func schema() string {
 			columns += fmt.Sprintf("%s %s NOT NULL, ", column.Name, typeNames[column.Type])
 		}
 		add(`CREATE TABLE %s (project bytea, trace bytea, id bytea, version bigint NOT NULL, %s PRIMARY KEY (project, trace, id))`, table.Name, columns)
+		add("%s", seedStatistics(table))
 		for _, sort := range table.Sorts {
 			add("CREATE INDEX %[1]s_by_%[2]s ON %[1]s (project, %[2]s, trace, id)", table.Name, sort)
 		}

@@ -23,7 +23,9 @@ type selection struct {
 
 func newSelection(table *Table, window core.Window, ranges []core.Range) *selection {
 	s := &selection{table: table, bounds: map[core.Sort][]SQL{}}
-	s.bound(core.SortTime, Build("start_time >= ?", int64(window.From)))
+	if window.From != 0 {
+		s.bound(core.SortTime, Build("start_time >= ?", int64(window.From)))
+	}
 	if window.To != 0 {
 		s.bound(core.SortTime, Build("start_time < ?", int64(window.To)))
 	}

@@ -64,6 +64,7 @@ type Dialect interface {
 	// From is what follows FROM for the current rows of a table that meet a condition.
 	From(table *Table, where SQL) SQL
 
+	InProject(project string) SQL
 	OneOf(column string, values []string) SQL
 	// OneOfKeys holds for the rows whose trace and id are at the same place in the two lists.
 	OneOfKeys(traces, ids []string) SQL

@@ -132,7 +132,7 @@ func read[T any](ctx context.Context, s *Store, project string, ask func(*view) 
 
 // where selects the project's rows that meet the conditions.
 func (v *view) where(conditions ...SQL) SQL {
-	return and(append([]SQL{Build("project = ?", v.project)}, conditions...)...)
+	return and(append([]SQL{v.InProject(v.project)}, conditions...)...)
 }
 
 func (v *view) selectFrom(table *Table, columns string, conditions ...SQL) SQL {
