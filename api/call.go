@@ -29,7 +29,7 @@ func (c Caller) Reaches(project string) bool {
 
 // Call is one request on its way through a route. It is also that request's context.
 type Call struct {
-	context.Context
+	*currentContext
 	Route   *Route
 	Request *http.Request
 	Writer  http.ResponseWriter
@@ -82,7 +82,7 @@ func (c *Call) ProjectFor(named string) (string, error) {
 func (s *Server) handler(route Route) http.Handler {
 	words := newVocabulary(&route)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		c := &Call{Context: r.Context(), Route: &route, Request: r, Started: time.Now(), server: s, vocabulary: words}
+		c := &Call{currentContext: newCurrentContext(r.Context()), Route: &route, Request: r, Started: time.Now(), server: s, vocabulary: words}
 		c.Writer, c.now = statusWriter{w, c}, core.TimeOf(c.Started)
 		if s.Finished != nil {
 			defer s.Finished(c)
@@ -98,12 +98,12 @@ func (s *Server) handler(route Route) http.Handler {
 
 // within bounds the call's work until the function that it returns is called.
 func (c *Call) within(limit time.Duration) (release func()) {
-	outer := c.Context
+	outer := c.load()
 	bounded, cancel := context.WithTimeout(outer, limit)
-	c.Context = bounded
+	c.store(bounded)
 	return func() {
 		cancel()
-		c.Context = outer
+		c.store(outer)
 	}
 }
 
