@@ -82,13 +82,20 @@ func (c check) scorer(standing []byte, live bool) sdk.Scorer {
 		ID: c.id, Description: "Passes when " + c.passesWhen + ".", Reads: reads, OnDemand: !live, NeedsConfig: c.has != nil,
 		Score: func(run *sdk.Run, asked []byte) sdk.Score {
 			var conf config
-			if err := errors.Join(decode(standing, &conf), decode(asked, &conf)); err != nil {
+			if err := errors.Join(decode(standing, &conf), json.Unmarshal(asked, &conf)); err != nil {
 				return sdk.Skip("config: " + err.Error())
 			}
+			var score sdk.Score
 			if c.has != nil && !c.has(&conf) {
-				return sdk.Skip("it needs config." + c.needs)
+				score = sdk.Skip("it needs config." + c.needs)
+			} else {
+				score = c.judge(run, &conf)
 			}
-			return c.judge(run, &conf)
+			// A request's config serves every plugin's scorers, so a strange key may be another's, or a slip.
+			if err := decode(asked, new(config)); err != nil {
+				score.Reason += " (ignored in config: " + strings.TrimPrefix(err.Error(), "json: ") + ")"
+			}
+			return score
 		},
 	}
 }

@@ -45,7 +45,6 @@ func TestEachCheckPassesFailsAndSkips(t *testing.T) {
 	is("pass", "contains", `{"needle":"leeds"}`, said("At the Leeds depot"))
 	is("fail", "contains", `{"needle":"York"}`, said("At the Leeds depot"))
 	is(skip, "contains", `{"needle":" "}`, said("Anything"))
-	is(skip, "contains", `{"needle":"a","neddle":"b"}`, said("Anything"))
 	is("pass", "json_valid", `{}`, said(` {"a": 1} `))
 	is("fail", "json_valid", `{}`, said("```json\n{}\n```"))
 	is("pass", "latency_budget", `{"max_ms":1500}`, sdk.Run{Ended: true, DurationMS: 1500})
@@ -91,6 +90,10 @@ func TestARequestsConfigIsLaidOverTheSettings(t *testing.T) {
 	all := scorers(t, `{"live":["latency_budget"],"config":{"max_ms":100}}`)
 	run := sdk.Run{Ended: true, DurationMS: 150}
 	require.Equal(t, "pass", score(all, "latency_budget", `{"max_ms":200}`, run).Label)
+	shared := score(all, "latency_budget", `{"for_another_plugin":1,"max_ms":200}`, run)
+	require.Equal(t, "pass", shared.Label)
+	require.Contains(t, shared.Reason, `ignored in config: unknown field "for_another_plugin"`)
+	require.True(t, score(all, "latency_budget", `{"max_ms":"soon"}`, run).Skipped)
 	require.Equal(t, "The run took 150 ms, with a budget of 100.", score(all, "latency_budget", `{}`, run).Reason)
 	for _, scorer := range all {
 		require.Equal(t, scorer.ID != "latency_budget", scorer.OnDemand)
