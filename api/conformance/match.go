@@ -106,6 +106,22 @@ var matchClaims = []claim{
 		require.Equal(h, []string{"Leeds"}, marked(listed.Match))
 		require.True(h, listed.Input.IsZero())
 	}},
+	{"the suggestion for a whole complaint keeps its quote, not the small words around it", func(h *harness) {
+		h.write(run(1, told("Hi, I was wondering if you can help me with my order, it has not come")),
+			run(2, says("Hi! Please collect the chairs from the Bristol warehouse before Friday")))
+		complaint := `Hi, I was told to "collect the chairs from the Bristol warehouse" but my order was not there, can you help me`
+		require.Equal(h, "Hi, collect the chairs from Bristol warehouse", h.missOf(q(complaint)).Suggestion)
+		var filler []string
+		var runs []any
+		for n := range 80 {
+			filler = append(filler, fmt.Sprint("w", n))
+			runs = append(runs, run(10+n, says(filler[n])))
+		}
+		h.write(runs...)
+		miss := h.missOf(q(strings.Join(filler, " ") + " Bristol warehouse"))
+		require.Equal(h, "Bristol warehouse", miss.Suggestion)
+		require.Equal(h, filler, miss.ApartWords)
+	}},
 	{"an empty list says which words are the cause", func(h *harness) {
 		h.write(run(1, says("your refund is delayed")), run(2, says("parcel"), failed))
 		none := []string{}

@@ -29,8 +29,8 @@ const (
 // Probe reports whether anything matches. A nil query is no words at all.
 type Probe func(query *words.Query, reach Reach) (bool, error)
 
-// Telling which words are apart costs a search of them all for each of them.
-const mostWordsToPart = 64
+// Finding the one word that is apart costs a search of them all for each of them.
+const mostWordsToLeaveOneOut = 64
 
 // Explain finds what keeps a query from matching.
 func Explain(query *words.Query, probe Probe) (*Miss, error) {
@@ -62,10 +62,8 @@ func Explain(query *words.Query, probe Probe) (*Miss, error) {
 	if len(present) == 0 {
 		return miss, e.err
 	}
-	kept := e.together(present, reach)
-	if kept != nil {
-		miss.ApartWords = slices.DeleteFunc(slices.Clone(present), func(word string) bool { return slices.Contains(kept, word) })
-	}
+	kept := e.together(typed, present, reach)
+	miss.ApartWords = without(present, kept)
 	if reach == AsAsked {
 		miss.Suggestion = strings.Join(kept, " ")
 	}
@@ -87,23 +85,52 @@ func (e *explainer) finds(typed []string, reach Reach) (found bool) {
 	return found
 }
 
-// together returns words that one step holds: all, else all but one, else what taking them in turn keeps.
-func (e *explainer) together(typed []string, reach Reach) (kept []string) {
-	if e.finds(typed, reach) {
-		return typed
+func without(typed, unwanted []string) []string {
+	return slices.DeleteFunc(slices.Clone(typed), func(word string) bool { return slices.Contains(unwanted, word) })
+}
+
+// together returns present words that one step holds: all, else all but one, else the longest
+// stretch and whichever others are found with it.
+func (e *explainer) together(typed, present []string, reach Reach) []string {
+	if e.finds(present, reach) {
+		return present
 	}
-	if len(typed) > mostWordsToPart {
-		return nil
-	}
-	for i := range slices.Backward(typed) {
-		if rest := slices.Delete(slices.Clone(typed), i, i+1); e.finds(rest, reach) {
+	for i := len(present) - 1; i >= 0 && len(present) <= mostWordsToLeaveOneOut; i-- {
+		if rest := without(present, present[i:i+1]); e.finds(rest, reach) {
 			return rest
 		}
 	}
-	for _, word := range typed {
+	kept := slices.Clone(e.longestStretch(typed, present, reach))
+	for _, word := range without(present, kept) {
 		if e.finds(append(kept, word), reach) {
 			kept = append(kept, word)
 		}
 	}
-	return kept
+	return without(present, without(present, kept))
+}
+
+// longestStretch returns the neighbours that one step holds and that have the most letters. In a
+// complaint that is the quote, where the small words around it would lead to any run at all.
+func (e *explainer) longestStretch(typed, present []string, reach Reach) (longest []string) {
+	start := 0
+	for end, word := range typed {
+		if !slices.Contains(present, word) {
+			start = end + 1
+		}
+		for ; letters(typed[start:end+1]) > letters(longest); start++ {
+			if stretch := typed[start : end+1]; e.finds(stretch, reach) {
+				longest = stretch
+				break
+			}
+		}
+	}
+	return longest
+}
+
+// letters counts bytes, so that one ideograph weighs as much as a few Latin letters.
+func letters(typed []string) (count int) {
+	for _, word := range typed {
+		count += len(word)
+	}
+	return count
 }
