@@ -93,6 +93,11 @@ func analyse[R any](
 	if filter.Window, err = c.closedWindow(usual); err != nil {
 		return nil, err
 	}
+	for _, condition := range filter.Conditions {
+		if slices.Contains(analytics.SpanGroupings, condition.Key) {
+			c.warn(fmt.Sprintf("%s selects whole runs, so the totals include their other steps: group_by=%[1]s gives its own share", condition.Key))
+		}
+	}
 	reply, err := answer(c, c.server.Store, analytics.Question{Runs: filter, GroupBy: paramGroupBy.Of(c), Bucket: paramBucket.Of(c)})
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ var paramPluginName = Text("name", "The plugin's name, which is its file's witho
 
 func (s *Server) backfillRoutes() []Route {
 	return []Route{{
-		Method: http.MethodPost, Path: "/v1/api/backfills/{name}", ID: "startBackfill", Scope: ScopeWrite,
+		Method: http.MethodPost, Path: "/v1/api/backfills/{name}", ID: "startBackfill", Scope: ScopeWrite, LatestPlugins: true,
 		Summary: "Apply a plugin's scorers and facets to stored runs",
 		Doc:     "The work goes on in the background, newest runs first, and resumes after a restart. It takes the place of the plugin's previous backfill.",
 		Params:  []Parameter{paramPluginName},
@@ -63,6 +63,11 @@ func (s *Server) startBackfill(c *Call, body *BackfillRequest) (*enrich.Backfill
 	plugin, latest, err := s.backfillOf(c)
 	if err != nil {
 		return nil, err
+	}
+	for _, status := range s.Plugins.Statuses() {
+		if status.Name == paramPluginName.Of(c) && status.Problem != "" {
+			return nil, core.FieldErrorf("name", "a backfill would apply an earlier version of %s than its file: %s", status.Name, status.Problem)
+		}
 	}
 	if latest != nil && latest.FinishedAt == 0 && !c.Caller.reachesAll(latest.Projects) {
 		return nil, core.Errorf(core.ErrUnavailable, "%s is being backfilled in a project beyond this key's reach: try again when that is done", latest.Plugin)

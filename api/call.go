@@ -117,6 +117,11 @@ func (s *Server) serve(c *Call) (err error) {
 	if c.Caller, err = s.admit(c); err != nil {
 		return err
 	}
+	if c.Route.LatestPlugins && s.Plugins != nil {
+		if err := s.Plugins.CatchUp(c); err != nil {
+			return fmt.Errorf("wait for a plugin to load: %w", err)
+		}
+	}
 	if err := s.require(c.Route.Needs); err != nil {
 		return err
 	}

@@ -39,6 +39,8 @@ func (s *Server) discoveryRoutes() []Route {
 	}, {
 		Method: http.MethodGet, Path: "/v1/api/projects", ID: "listProjects", Scope: ScopeRead,
 		Summary: "The projects that hold data and that the key reaches",
+		Doc:     "`project` is taken, so that a client can send it with every request, and changes nothing.",
+		Params:  []Parameter{paramProject}, OwnProject: true,
 		Handler: Replies(func(c *Call) ([]string, error) {
 			projects, err := s.Store.Projects(c)
 			return slices.DeleteFunc(projects, func(project string) bool { return !c.Caller.Reaches(project) }), err
@@ -60,14 +62,7 @@ func (s *Server) discover(c *Call) (*Discovery, error) {
 	}
 	reply.Warnings = c.warnings
 	prefix, limit := paramPrefix.Of(c), paramLimit.Of(c)
-	values, err := s.Store.Discover(c, c.Project, label, prefix, limit+1)
-	if err == nil && label == core.LabelMetricName {
-		var derived []core.FacetValue
-		derived, err = analytics.DiscoverDerived(c, s.Store, c.Project, prefix)
-		values = append(derived, values...)
-		slices.SortStableFunc(values, func(a, b core.FacetValue) int { return cmp.Compare(a.Value, b.Value) })
-		values = slices.CompactFunc(values, func(a, b core.FacetValue) bool { return a.Value == b.Value })
-	}
+	values, err := analytics.Discover(c, s.Store, c.Project, label, prefix, limit+1)
 	reply.Values, reply.HasMore = values[:min(len(values), limit)], len(values) > limit
 	return reply, err
 }

@@ -56,7 +56,7 @@ func (s *Server) dryRunRoutes() []Route {
 		Mandatory: []string{"text"},
 		Handler:   Accepts(s.redact),
 	}, {
-		Method: http.MethodPost, Path: "/v1/api/plugins/{name}/{ability}", ID: "tryPlugin", Scope: ScopeRead, Audit: "try_plugin",
+		Method: http.MethodPost, Path: "/v1/api/plugins/{name}/{ability}", ID: "tryPlugin", Scope: ScopeRead, Audit: "try_plugin", LatestPlugins: true,
 		Summary: "Try one plugin on a text or a stored run",
 		Doc:     "Nothing is stored. If the plugin lacks the ability, the answer is 501 and names them both.",
 		Params:  []Parameter{paramPluginName, paramAbility, paramProject},

@@ -52,7 +52,7 @@ type PluginList struct {
 
 func (s *Server) pluginRoutes() []Route {
 	return append([]Route{{
-		Method: http.MethodGet, Path: "/v1/api/plugins", ID: "listPlugins", Scope: ScopeRead,
+		Method: http.MethodGet, Path: "/v1/api/plugins", ID: "listPlugins", Scope: ScopeRead, LatestPlugins: true,
 		Summary: "Each plugin's state and figures",
 		Doc:     "Files that failed to load are listed too, with the reason. The figures are this server's, for all projects.",
 		Params:  []Parameter{paramProject},

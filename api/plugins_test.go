@@ -214,6 +214,20 @@ func TestLiveScoresAndFacetsFilterTheRunList(t *testing.T) {
 	}
 }
 
+func TestABackfillStraightAfterACopyAppliesThatFile(t *testing.T) {
+	s := startWithPlugins(t, plugins.Config{}, apitest.Options{})
+	s.answer(1, "default", "Your parcel is in Leeds.")
+	backfill := func(code []byte) *apitest.Reply {
+		require.NoError(t, os.WriteFile(filepath.Join(s.dir, "mine.wasm"), code, 0o600))
+		return s.Post("/v1/api/backfills/mine", ``)
+	}
+	backfill(plugintest.Code(t, "testplugins/language")).OK()
+	job := apitest.As[enrich.Backfill](backfill(plugintest.Code(t, "testplugins/answer-relevance")))
+	require.Equal(t, []string{"answer_relevance"}, job.Scorers)
+	s.until(func() bool { return len(s.listed("has_score=answer_relevance")) == 1 })
+	require.Contains(t, backfill([]byte("not a module")).BadParameter("name"), "earlier version")
+}
+
 func TestAttributeFacetsNeedOnlySettings(t *testing.T) {
 	s := startWithPlugins(t, plugins.Config{Settings: map[string]json.RawMessage{
 		"attribute-facets": []byte(`{"facets":{"Plan":"app.plan","region":"cloud.region"}}`),

@@ -39,8 +39,10 @@ type Route struct {
 	Elsewhere map[string]string
 	// Mandatory names the fields that the body must have.
 	Mandatory []string
-	// ProjectInBody leaves the project to the handler, since the body may name it.
-	ProjectInBody bool
+	// OwnProject leaves the project to the handler: the body may name it, or the route spans projects.
+	OwnProject bool
+	// LatestPlugins holds the request until a file that was just put in the plugins folder has loaded.
+	LatestPlugins bool
 	// Audit is the action to log when the handler calls Call.Touched: it read payloads, or deleted.
 	Audit string
 	// Unhurried lifts Config.Timeout, for a handler that streams or waits and bounds its own work.

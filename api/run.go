@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -16,7 +15,7 @@ import (
 // TraceDetail is a run with its steps.
 type TraceDetail struct {
 	Trace         Trace            `json:"trace"`
-	Spans         []core.Span      `json:"spans" doc:"By start time. At one instant a parent precedes its children, and then span ids decide."`
+	Spans         []core.Span      `json:"spans" doc:"By start time and then span id, except that a step follows a parent that starts at the same instant."`
 	MatchingSpans []core.SpanID    `json:"matching_spans,omitzero" doc:"With q: every step that holds the words, in the order of spans. trace.match has the one that said them first."`
 	Logs          []core.LogRecord `json:"logs,omitzero"`
 	Scores        []core.Score     `json:"scores,omitzero"`
@@ -32,18 +31,17 @@ type SpanDetail struct {
 	Warnings     []string          `json:"warnings,omitempty"`
 }
 
+const attachedMetrics signal = "metrics"
+
 var (
-	paramAttached = List(Choice("include", fmt.Sprintf("What to send with the run, oldest first and at most %d of each.", limits.Attached),
-		signalLogs, signalScores, signalFeedback))
+	paramAttached = List(Choice("include", fmt.Sprintf("What to send with the run, oldest first and at most %d of each. "+
+		"`metrics` adds only a warning.", limits.Attached), signalLogs, signalScores, signalFeedback, attachedMetrics))
 	paramLocate = Text(paramQuery.name, "Words to locate. They filter nothing here.")
 )
 
 func (s *Server) openRoutes() []Route {
 	params := []Parameter{paramTraceID, paramProject, paramAttached, paramLocate}
-	elsewhere := map[string]string{
-		"include=metrics": "GET /v1/api/metrics has them, as series",
-		"include=match":   "q alone adds it",
-	}
+	elsewhere := map[string]string{"include=match": "q alone adds it"}
 	return []Route{{
 		Method: http.MethodGet, Path: "/v1/api/traces/{trace_id}", ID: "getTrace", Scope: ScopeRead, Audit: "read_run",
 		Summary: "Open a run", Params: params, Elsewhere: elsewhere,
@@ -101,37 +99,46 @@ func (s *Server) openRun(c *Call, detail core.Detail) (*TraceDetail, error) {
 	return reply, nil
 }
 
-// parentsFirst takes spans by start time and id, and moves each parent before the descendants that
-// start at the same instant, as many do on a clock that counts milliseconds.
+// parentsFirst takes spans by start time and id, and keeps that order but for one thing: a step that
+// starts at the same instant as its parent, as many do on a clock that counts milliseconds, waits for it.
 func parentsFirst(spans []core.Span) {
 	for start, end := 0, 0; start < len(spans); start = end {
 		for end < len(spans) && spans[end].StartTime == spans[start].StartTime {
 			end++
 		}
 		if tied := spans[start:end]; len(tied) > 1 {
-			depths := depthsAmong(tied)
-			slices.SortStableFunc(tied, func(a, b core.Span) int { return cmp.Compare(depths[a.SpanID], depths[b.SpanID]) })
+			placeAfterParents(tied)
 		}
 	}
 }
 
-func depthsAmong(spans []core.Span) map[core.SpanID]int {
-	parents, depths := make(map[core.SpanID]core.SpanID, len(spans)), make(map[core.SpanID]int, len(spans))
+func placeAfterParents(spans []core.Span) {
+	unplaced := make(map[core.SpanID]bool, len(spans))
 	for i := range spans {
-		parents[spans[i].SpanID] = spans[i].ParentSpanID
+		unplaced[spans[i].SpanID] = true
 	}
-	var depthOf func(core.SpanID) int
-	depthOf = func(id core.SpanID) int {
-		if parent, among := parents[id]; among && depths[id] == 0 {
-			depths[id] = 1 // set first, so that a cycle of parents ends
-			depths[id] += depthOf(parent)
+	byID, placed, waiting := slices.Clone(spans), spans[:0], map[core.SpanID][]*core.Span{}
+	var place func(*core.Span)
+	place = func(span *core.Span) {
+		if !unplaced[span.SpanID] {
+			return
 		}
-		return depths[id]
+		delete(unplaced, span.SpanID)
+		placed = append(placed, *span)
+		for _, child := range waiting[span.SpanID] {
+			place(child)
+		}
 	}
-	for i := range spans {
-		depthOf(spans[i].SpanID)
+	for i := range byID {
+		if parent := byID[i].ParentSpanID; unplaced[parent] {
+			waiting[parent] = append(waiting[parent], &byID[i])
+		} else {
+			place(&byID[i])
+		}
 	}
-	return depths
+	for i := range byID { // steps that are each other's parents are still waiting
+		place(&byID[i])
+	}
 }
 
 func (s *Server) attach(c *Call, reply *TraceDetail) (err error) {
@@ -148,6 +155,8 @@ func (s *Server) attach(c *Call, reply *TraceDetail) (err error) {
 		case signalFeedback:
 			reply.Feedback, err = s.Store.Feedback(c, core.FeedbackFilter{Target: target}, page)
 			reply.Feedback = firstAttached(c, what, reply.Feedback)
+		case attachedMetrics:
+			c.warn("a run does not carry metrics: GET /v1/api/metrics has them, as series")
 		}
 		if err != nil {
 			return err

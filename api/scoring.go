@@ -27,16 +27,16 @@ const usualScoredRuns = 100
 
 func (s *Server) scoringRoutes() []Route {
 	return []Route{{
-		Method: http.MethodGet, Path: "/v1/api/scorers", ID: "listScorers", Scope: ScopeRead, Needs: CapScoring,
+		Method: http.MethodGet, Path: "/v1/api/scorers", ID: "listScorers", Scope: ScopeRead, Needs: CapScoring, LatestPlugins: true,
 		Summary: "The scorers that plugins offer",
 		Params:  []Parameter{paramProject},
 		Handler: Replies(func(*Call) ([]enrich.Scorer, error) { return s.Enrich.Scorers(), nil }),
 	}, {
-		Method: http.MethodPost, Path: "/v1/api/score", ID: "scoreTraces", Scope: ScopeWrite, Needs: CapScoring,
+		Method: http.MethodPost, Path: "/v1/api/score", ID: "scoreTraces", Scope: ScopeWrite, Needs: CapScoring, LatestPlugins: true,
 		Summary: "Score stored runs now",
 		Doc: "`config` is a JSON object for the scorers, and `source` is `offline` unless given. " +
 			"A score replaces the one that the same scorer gave the same run with the same config.",
-		Params: []Parameter{paramProject}, ProjectInBody: true,
+		Params: []Parameter{paramProject}, OwnProject: true,
 		Handler: Accepts(s.scoreRuns),
 	}}
 }

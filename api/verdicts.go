@@ -15,7 +15,7 @@ func (s *Server) verdictRoutes() []Route {
 	return []Route{{
 		Method: http.MethodPost, Path: "/v1/api/scores", ID: "createScore", Scope: ScopeWrite, StandIn: true,
 		Summary: "Score a run or a step", Doc: common + " `value` lies between `min` and `max`, which are 0 and 1 unless given.",
-		Params: []Parameter{paramProject}, ProjectInBody: true, Mandatory: []string{"scorer_id", "value"},
+		Params: []Parameter{paramProject}, OwnProject: true, Mandatory: []string{"scorer_id", "value"},
 		Handler: Replies(func(c *Call) (*core.Score, error) {
 			return record(c, native.DecodeScore, func(batch *core.Batch, score *core.Score) (*core.Score, *core.Correlation) {
 				batch.Scores = []core.Score{*score}
@@ -25,7 +25,7 @@ func (s *Server) verdictRoutes() []Route {
 	}, {
 		Method: http.MethodPost, Path: "/v1/api/feedback", ID: "createFeedback", Scope: ScopeWrite, StandIn: true,
 		Summary: "Leave feedback on a run or a step", Doc: common,
-		Params: []Parameter{paramProject}, ProjectInBody: true, Mandatory: []string{"kind", "value"},
+		Params: []Parameter{paramProject}, OwnProject: true, Mandatory: []string{"kind", "value"},
 		Handler: Replies(func(c *Call) (*core.Feedback, error) {
 			return record(c, native.DecodeFeedback, func(batch *core.Batch, feedback *core.Feedback) (*core.Feedback, *core.Correlation) {
 				batch.Feedback = []core.Feedback{*feedback}

@@ -92,7 +92,7 @@ func (v *vocabulary) parse(c *Call) error {
 	if err := v.fillAbsent(c); err != nil {
 		return err
 	}
-	if _, scoped := v.query[paramProject.name]; scoped && !v.route.ProjectInBody {
+	if _, scoped := v.query[paramProject.name]; scoped && !v.route.OwnProject {
 		c.Project, err = c.ProjectFor(paramProject.Of(c))
 	}
 	return err

@@ -124,20 +124,64 @@ func (h *Host) follow(ctx context.Context) {
 	if h.config.Dir == "" {
 		return
 	}
+	// A file is read at the second look that finds it, so askers wait for two.
+	var waiting [2][]chan struct{}
 	for ticks := time.Tick(lookInterval); ; {
 		select {
 		case <-ctx.Done():
 			return
+		case asker := <-h.askers:
+			if h.isBehind() {
+				waiting[1] = append(waiting[1], asker)
+			} else {
+				close(asker)
+			}
 		case <-ticks:
+			h.applyChanges(ctx)
+			for _, asker := range waiting[0] {
+				close(asker)
+			}
+			waiting[0], waiting[1] = waiting[1], nil
 		}
-		if !h.reload(ctx) {
-			continue
+	}
+}
+
+func (h *Host) applyChanges(ctx context.Context) {
+	if !h.reload(ctx) {
+		return
+	}
+	// The record comes first, so that a redactor that was ever in force is remembered.
+	if err := h.saveRecord(); err != nil {
+		h.config.Log.Error("cannot record which redactors are in use", "error", err)
+	}
+	h.publish()
+}
+
+// isBehind reports whether a file has come, changed or gone since it was last read.
+func (h *Host) isBehind() bool {
+	looks, err := h.list()
+	for name, f := range h.files {
+		if err == nil && !f.tried.equal(looks[name]) {
+			return true
 		}
-		// The record comes first, so that a redactor that was ever in force is remembered.
-		if err := h.saveRecord(); err != nil {
-			h.config.Log.Error("cannot record which redactors are in use", "error", err)
+		delete(looks, name)
+	}
+	return len(looks) > 0
+}
+
+// CatchUp returns once what was done to the folder before the call has taken effect, or ctx is done.
+func (h *Host) CatchUp(ctx context.Context) error {
+	for asker, askers := make(chan struct{}), h.askers; ; {
+		select {
+		case askers <- asker:
+			askers = nil
+		case <-asker:
+			return nil
+		case <-h.stopped:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
 		}
-		h.publish()
 	}
 }
 

@@ -40,6 +40,8 @@ type Host struct {
 	current atomic.Pointer[Set]
 	stop    context.CancelFunc
 	stopped chan struct{}
+	// askers each wait to be closed once the folder, as it is now, is in force.
+	askers chan chan struct{}
 
 	// These belong to Open, then to the goroutine that follows the folder, then to Close.
 	bundled map[string]*Plugin
@@ -78,7 +80,10 @@ func Open(ctx context.Context, config Config) (*Host, error) {
 	if config.Log == nil {
 		config.Log = hclog.NewNullLogger()
 	}
-	h := &Host{config: config, bundled: map[string]*Plugin{}, files: map[string]*file{}, stopped: make(chan struct{})}
+	h := &Host{
+		config: config, bundled: map[string]*Plugin{}, files: map[string]*file{},
+		stopped: make(chan struct{}), askers: make(chan chan struct{}),
+	}
 	if err := h.loadAll(ctx); err != nil {
 		h.closePlugins()
 		return nil, err

@@ -43,6 +43,20 @@ var analyticsClaims = []claim{
 		require.Nil(h, report.Groups[1].TotalCost)
 		require.Equal(h, report.Spend, get[analytics.Costs](h, "analytics/cost?group_by=provider").Spend)
 	}},
+	{"steps without the value count only if they are billed", func(h *harness) {
+		h.write(run(1, failed), step(1, 2, 1), step(1, 3, 1, calls("o3", 10, 1), costs(0.25)), step(1, 4, 1, calls("o3", 5, 1), costs(0.5), failed))
+		require.Equal(h, []analytics.Group{{
+			Key: analytics.None, Count: 2, ErrorCount: 1, Spend: analytics.Spend{InputTokens: 15, OutputTokens: 2, TotalCost: new(0.75)},
+		}}, get[analytics.Costs](h, "analytics/cost?group_by=provider").Groups)
+		require.Len(h, get[analytics.Costs](h, "analytics/cost").Groups, 1)
+	}},
+	{"a total that is filtered by model warns that it is of whole runs", func(h *harness) {
+		h.write(run(1), step(1, 2, 1, calls("o3", 10, 1)), step(1, 3, 1, calls("gpt-4o", 5, 1)))
+		summary := get[analytics.Summary](h, "analytics/summary?model=o3")
+		require.EqualValues(h, 15, summary.InputTokens)
+		require.Contains(h, summary.Warnings[0], "group_by=model")
+		require.Empty(h, get[analytics.Summary](h, "analytics/summary?status=ok").Warnings)
+	}},
 	{"totals cover the groups that are not listed", func(h *harness) {
 		var runs []any
 		for n := 1; n <= 130; n++ {

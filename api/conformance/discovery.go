@@ -64,8 +64,15 @@ var discoveryClaims = []claim{
 	{"metric label keys are the project's, whichever metric carried them", func(h *harness) {
 		h.write(point("queue", 1, 1, "region", "eu"), point("hits", 1, 1, "model", "o3", "region", "us"), run(1, kind(core.KindToolCall)))
 		h.discovers("facet=metric_name", "hits", "mcpd.tool.duration", "queue")
-		h.discovers("facet=metric_label_key", "model", "region")
+		h.discovers("facet=metric_label_key", "model", "region", "status")
 		h.discovers("facet=metric_label_value&key=region", "eu", "us")
+	}},
+	{"the labels of the metrics that come from steps are listed with the others", func(h *harness) {
+		h.write(point("hits", 1, 1, "model", "o3"), run(1, calls("gpt-4o", 1, 1), failed), run(2, calls("o3", 1, 1)))
+		h.discovers("facet=metric_label_key", "model", "status")
+		h.discovers("facet=metric_label_value&key=model", "gpt-4o", "o3")
+		h.discovers("facet=metric_label_value&key=status", "error", "ok")
+		h.discovers("facet=metric_label_value&key=status&prefix=o", "ok")
 	}},
 	{"discovery takes one known facet, and a key only where it means something", func(h *harness) {
 		h.get("discovery").BadParameter("facet")

@@ -106,7 +106,7 @@ var filterClaims = []claim{
 		h.lists("project=nobody")
 		require.Equal(h, []int{2}, runNumbers(apitest.As[api.TraceList](h.server.Get("/v1/api/traces", api.ProjectHeader, other)).Traces))
 		h.get(runPath(2)).Refused(http.StatusNotFound, api.CodeNotFound)
-		require.Subset(h, get[[]string](h, "projects"), []string{h.project, other})
+		require.Subset(h, get[[]string](h, "projects?project=nobody"), []string{h.project, other})
 	}},
 }
 

@@ -36,9 +36,16 @@ var openClaims = []claim{
 		h.write(step(1, 9, 0, during(0, 9)))
 		require.Equal(h, []int{9, 7, 2, 6, 8, 4}, spanNumbers(get[api.TraceDetail](h, runPath(1)).Spans))
 	}},
+	{"steps go by start and id, and only a parent at the same instant changes that", func(h *harness) {
+		together := during(1, 2)
+		h.write(step(1, 1, 0, together), step(1, 2, 1, together), step(1, 3, 2, together), step(1, 4, 1, together), step(1, 5, 4, during(0, 1)))
+		require.Equal(h, []int{5, 1, 2, 3, 4}, spanNumbers(get[api.TraceDetail](h, runPath(1)).Spans))
+		h.write(step(2, 1, 3, together), step(2, 2, 5, together), step(2, 3, 5, together), step(2, 4, 2, together), step(2, 5, 0, together))
+		require.Equal(h, []int{5, 2, 4, 3, 1}, spanNumbers(get[api.TraceDetail](h, runPath(2)).Spans))
+	}},
 	{"steps that are each other's parents still open", func(h *harness) {
 		h.write(step(1, 1, 2, during(0, 1)), step(1, 2, 1, during(0, 1)))
-		require.Len(h, get[api.TraceDetail](h, runPath(1)).Spans, 2)
+		require.Equal(h, []int{1, 2}, spanNumbers(get[api.TraceDetail](h, runPath(1)).Spans))
 	}},
 	{"a payload comes back as it was sent", func(h *harness) {
 		const sent = `{"z":18446744073709551617,"a":[1.10,"<b>\u0000é"],"messages":[{"role":"user","content":"long enough to be a part"}]}`
@@ -53,7 +60,7 @@ var openClaims = []claim{
 		require.Len(h, all.Scores, 1)
 		require.Equal(h, []core.Feedback{}, all.Feedback)
 		require.NotContains(h, get[map[string]any](h, runPath(1)+"?include=scores"), "logs")
-		require.Contains(h, h.get(runPath(1)+"?include=metrics").BadParameter("include"), "/v1/api/metrics")
+		require.Contains(h, get[api.TraceDetail](h, runPath(1)+"?include=logs,metrics").Warnings[0], "/v1/api/metrics")
 	}},
 	{"an outline has every step and no payload, and one step opens alone as messages", func(h *harness) {
 		h.write(run(1), step(1, 2, 1, calls("m", 1, 1), told(`{"messages":[{"role":"user","content":"sesame?"}]}`), says("Open.")))

@@ -116,6 +116,9 @@ func (c *pluginBackfillCommand) Run(ctx context.Context) error {
 		return err
 	}
 	fmt.Printf("Applied %s to %s.\n", job.Plugin, english.Plural(int(job.Done-job.Failed), "run", ""))
+	if job.Skipped > 0 {
+		fmt.Printf("A scorer skipped %d of them. A dry run says why: POST /v1/api/plugins/%s/scoring.\n", job.Skipped, job.Plugin)
+	}
 	if job.Failed > 0 {
 		return fmt.Errorf("it failed on %d more: 'mcpd plugin list' says why", job.Failed)
 	}

@@ -83,26 +83,3 @@ func (m derivedMetric) from(store core.Store) func(context.Context, core.MetricF
 		return tallies, err
 	}
 }
-
-// DiscoverDerived lists the derived metrics that start with prefix and that the project has steps
-// for: the durations, and the two token totals with the models' duration.
-func DiscoverDerived(ctx context.Context, store core.Store, project, prefix string) (values []core.FacetValue, err error) {
-	for _, name := range DerivedMetrics() {
-		kinds := derivedMetrics[name].kinds
-		if name == totalInputTokens || name == totalOutputTokens {
-			kinds = []string{string(core.KindModelGeneration)}
-		}
-		if kinds == nil || !strings.HasPrefix(name, prefix) {
-			continue
-		}
-		filter := core.SpanFilter{Project: project, Conditions: []core.Condition{core.Where(core.LabelKind, kinds...)}}
-		latest, err := store.Spans(ctx, filter, core.Page{Sort: core.SortArrival, Limit: 1}, core.Outline)
-		if err != nil {
-			return nil, err
-		}
-		if len(latest) > 0 {
-			values = append(values, core.FacetValue{Value: name, LastSeen: latest[0].ReceivedAt})
-		}
-	}
-	return values, nil
-}

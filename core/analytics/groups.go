@@ -11,11 +11,11 @@ import (
 	"github.com/mcpd/mcpd/core/limits"
 )
 
-// spanGroupings count steps. Every other grouping counts runs.
-var spanGroupings = []string{core.LabelModel, core.LabelProvider, core.LabelEntityName}
+// SpanGroupings count steps. Every other grouping counts runs.
+var SpanGroupings = []string{core.LabelModel, core.LabelProvider, core.LabelEntityName}
 
 // Groupings are the values that Question.GroupBy takes.
-var Groupings = slices.Concat(spanGroupings, []string{core.LabelName, core.LabelKind, core.LabelStatus}, core.CorrelationKeys[:])
+var Groupings = slices.Concat(SpanGroupings, []string{core.LabelName, core.LabelKind, core.LabelStatus}, core.CorrelationKeys[:])
 
 // Question is what a summary or a cost report is asked.
 type Question struct {
@@ -29,7 +29,7 @@ type Question struct {
 // Group is the totals of the runs or steps that share a value.
 type Group struct {
 	Key        string `json:"key"`
-	Count      int64  `json:"count" doc:"Steps when grouped by model, provider or entity_name, and otherwise runs."`
+	Count      int64  `json:"count" doc:"Steps when grouped by model, provider or entity_name, and otherwise runs. Of the steps without the value, (none) has the billed calls alone, and no latency."`
 	ErrorCount int64  `json:"error_count"`
 	Spend
 	Latency Latency `json:"latency"`
@@ -38,13 +38,21 @@ type Group struct {
 // tallyGroups returns a tally for each value of q.GroupBy in each bucket.
 func tallyGroups(ctx context.Context, store core.Store, q Question, bucket time.Duration) ([]core.Tally, error) {
 	by := core.Grouping{By: []string{q.GroupBy}, Bucket: bucket, Measure: core.MeasureDuration}
-	if !slices.Contains(spanGroupings, q.GroupBy) {
+	if !slices.Contains(SpanGroupings, q.GroupBy) {
 		return store.TallyRuns(ctx, q.Runs, by)
 	}
+	by.By = append(by.By, core.LabelStatus)
 	tallies, err := tallySteps(ctx, store, q.Runs, by)
-	// Most steps have no model. They make a group only if they spent something, which the total needs.
-	spent := slices.ContainsFunc(tallies, func(t core.Tally) bool { return t.Keys[0] == "" && t.Priced+t.Unpriced > 0 })
-	return slices.DeleteFunc(tallies, func(t core.Tally) bool { return t.Keys[0] == "" && !spent }), err
+	for i := range tallies {
+		t := &tallies[i]
+		// Most steps have no model. Of those, only billed calls count, since the total needs them.
+		if t.Keys[0] == "" {
+			t.Count, t.Values = t.Priced+t.Unpriced, core.Distribution{}
+			t.Errors = min(t.Errors, t.Count) // with status in the grouping, all failed or none did
+		}
+		t.Keys = t.Keys[:1]
+	}
+	return merge(slices.DeleteFunc(tallies, func(t core.Tally) bool { return t.Count == 0 }), byKeysAndStart), err
 }
 
 // tallySteps tallies the steps that started in the window, of the runs that the filter selects.

@@ -16,6 +16,7 @@ type Backfill struct {
 	Total    int64     `json:"total" doc:"The runs that there were to do at the start."`
 	Done     int64     `json:"done" doc:"The runs done so far, failed ones included."`
 	Failed   int64     `json:"failed"`
+	Skipped  int64     `json:"skipped" doc:"The runs that a scorer declined to score, as for lack of config."`
 
 	StartedAt  core.Time `json:"started_at"`
 	FinishedAt core.Time `json:"finished_at,omitzero"`
@@ -99,7 +100,8 @@ func (s *Service) StartBackfill(ctx context.Context, plugin Plugin, projects []s
 // advance does a page of the plugin's backfill, if it has one.
 func (w *worker) advance(ctx context.Context) (running, advanced bool, err error) {
 	j, err := w.loadJob(ctx, w.offer.Name)
-	if err != nil || !j.running() {
+	// A worker that is about to be replaced leaves the job to the new version, for which it may be meant.
+	if err != nil || !j.running() || w.Plugin(w.offer.Name) != w.plugin {
 		return false, false, err
 	}
 	advanced, err = w.underLease(ctx, j.Projects[j.Project], func() error {
@@ -132,6 +134,6 @@ func (w *worker) backfillPage(ctx context.Context, j *job) error {
 		}
 		j.Done, j.After = j.Done+1, new(rows[i].Position(core.SortTime))
 	}
-	j.Failed += p.failed
+	j.Failed, j.Skipped = j.Failed+p.failed, j.Skipped+p.skipped
 	return w.write(ctx, &p.batch)
 }

@@ -63,6 +63,10 @@ func TestABackfillTakesAWindowAndScorersAndAddsNoSecondScore(t *testing.T) {
 	require.Len(t, r.scores(), 1)
 	require.Equal(t, map[string]float64{"answered": 1}, r.row(2).ScoreSummary)
 
-	_, err := r.StartBackfill(t.Context(), r.Plugin("standard-scorers"), []string{project}, 0, []string{"told"})
+	_, err := r.StartBackfill(t.Context(), r.Plugin("standard-scorers"), []string{project}, 0, []string{"contains"})
+	require.NoError(t, err)
+	require.EqualValues(t, 2, r.awaitBackfill("standard-scorers").Skipped, "it has no needle")
+
+	_, err = r.StartBackfill(t.Context(), r.Plugin("standard-scorers"), []string{project}, 0, []string{"told"})
 	require.ErrorIs(t, err, core.ErrInvalid)
 }

@@ -105,9 +105,9 @@ func (w *worker) underLease(ctx context.Context, project string, work func() err
 
 // page is the results of some runs, to be written together.
 type page struct {
-	batch  core.Batch
-	until  time.Time
-	failed int64
+	batch           core.Batch
+	until           time.Time
+	failed, skipped int64
 }
 
 func newPage() *page { return &page{batch: core.Batch{Derived: true}, until: time.Now().Add(pageTime)} }
@@ -154,7 +154,10 @@ func (w *worker) addScores(ctx context.Context, p *page, subject *Subject, score
 	if len(scorers) == 0 {
 		return nil
 	}
-	scores, _, err := w.score(ctx, w.plugin, subject, scorers, source, "")
+	scores, skips, err := w.score(ctx, w.plugin, subject, scorers, source, "")
+	if err == nil && len(skips) > 0 {
+		p.skipped++
+	}
 	p.batch.Scores = append(p.batch.Scores, scores...)
 	return err
 }

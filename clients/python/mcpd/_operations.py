@@ -101,9 +101,9 @@ class Operations(Transport):
         """Try one plugin on a text or a stored run."""
         return self._call(m.DryRun, "POST", f"/v1/api/plugins/{segment(name)}/{segment(ability)}", {"project": params.pop("project", None)}, params)
 
-    def list_projects(self) -> list[str]:
+    def list_projects(self, **params: Unpack[p.ListProjectsParams]) -> list[str]:
         """The projects that hold data and that the key reaches."""
-        return self._call(list[str], "GET", "/v1/api/projects", {})
+        return self._call(list[str], "GET", "/v1/api/projects", params)
 
     def get_purge(self) -> m.PurgeStatus:
         """Whether deleted data is still on disk."""

@@ -92,7 +92,8 @@ class AnalyticsCosts:
 @dataclass(frozen=True, kw_only=True)
 class AnalyticsGroup:
     count: int
-    """Steps when grouped by model, provider or entity_name, and otherwise runs."""
+    """Steps when grouped by model, provider or entity_name, and otherwise runs. Of the steps without the
+    value, (none) has the billed calls alone, and no latency."""
     error_count: int
     input_tokens: int
     is_partial: bool | None = None
@@ -252,6 +253,8 @@ class EnrichBackfill:
     plugin: str
     projects: list[str]
     scorers: list[str]
+    skipped: int
+    """The runs that a scorer declined to score, as for lack of config."""
     started_at: datetime
     total: int
     """The runs that there were to do at the start."""
@@ -871,7 +874,7 @@ class TraceDetail:
     first."""
     scores: list[Score] = _field(default_factory=list)
     spans: list[Span]
-    """By start time. At one instant a parent precedes its children, and then span ids decide."""
+    """By start time and then span id, except that a step follows a parent that starts at the same instant."""
     trace: Trace
     warnings: list[str] = _field(default_factory=list)
 

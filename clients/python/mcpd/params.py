@@ -643,6 +643,12 @@ class TryPluginParams(TypedDict, total=False):
     trace_id: str | None
 
 
+class ListProjectsParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
 class RedactParams(TypedDict, total=False):
     project: str | None
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
@@ -882,8 +888,8 @@ class GetTraceParams(TypedDict, total=False):
     project: str | None
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
     default."""
-    include: Sequence[Literal["logs", "scores", "feedback"]] | None
-    """What to send with the run, oldest first and at most 5000 of each."""
+    include: Sequence[Literal["logs", "scores", "feedback", "metrics"]] | None
+    """What to send with the run, oldest first and at most 5000 of each. `metrics` adds only a warning."""
     q: str | None
     """Words to locate. They filter nothing here."""
 
@@ -892,8 +898,8 @@ class GetTraceOutlineParams(TypedDict, total=False):
     project: str | None
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
     default."""
-    include: Sequence[Literal["logs", "scores", "feedback"]] | None
-    """What to send with the run, oldest first and at most 5000 of each."""
+    include: Sequence[Literal["logs", "scores", "feedback", "metrics"]] | None
+    """What to send with the run, oldest first and at most 5000 of each. `metrics` adds only a warning."""
     q: str | None
     """Words to locate. They filter nothing here."""
 
