@@ -31,11 +31,12 @@ func isHexID(value string) bool {
 	return (len(value) == 16 || len(value) == 32) && strings.Trim(value, "0123456789abcdefABCDEF") == ""
 }
 
-// isTime takes RFC 3339, and seconds, milliseconds, microseconds or nanoseconds from 2001 to 2039.
+// isTime takes ISO 8601, with or without a zone, and seconds, milliseconds, microseconds or
+// nanoseconds from 2001 to 2039.
 func isTime(value string) bool {
 	if whole, fraction, _ := strings.Cut(value, "."); isDigits(whole + fraction) {
 		return len(whole) >= 10 && len(whole) <= 19 && len(whole)%3 == 1 && whole >= "10" && whole < "22"
 	}
-	_, err := time.Parse(time.RFC3339, value)
-	return err == nil
+	return len(value) >= len("2006-01-02T15:04:05") && len(value) <= len(time.RFC3339Nano) &&
+		value[4] == '-' && value[7] == '-' && value[13] == ':' && value[16] == ':' && strings.Trim(value, "0123456789-:.+TZ ") == ""
 }
