@@ -98,6 +98,9 @@ func analyse[R any](
 			c.warn(fmt.Sprintf("%s selects whole runs, so the totals include their other steps: group_by=%[1]s gives its own share", condition.Key))
 		}
 	}
+	if paramGroupBy.Of(c) == core.LabelEntityName {
+		c.warn("an entity's tokens and cost are those of its own steps, without the calls beneath them: group_by=name totals whole runs")
+	}
 	reply, err := answer(c, c.server.Store, analytics.Question{Runs: filter, GroupBy: paramGroupBy.Of(c), Bucket: paramBucket.Of(c)})
 	if err != nil {
 		return nil, err

@@ -57,6 +57,10 @@ var analyticsClaims = []claim{
 		require.Contains(h, summary.Warnings[0], "group_by=model")
 		require.Empty(h, get[analytics.Summary](h, "analytics/summary?status=ok").Warnings)
 	}},
+	{"an agent's group warns that it leaves out the calls beneath it", func(h *harness) {
+		h.write(run(1, func(s *core.Span) { s.EntityName = "support" }), step(1, 2, 1, calls("o3", 10, 1)))
+		require.Contains(h, get[analytics.Costs](h, "analytics/cost?group_by=entity_name").Warnings[0], "group_by=name")
+	}},
 	{"totals cover the groups that are not listed", func(h *harness) {
 		var runs []any
 		for n := 1; n <= 130; n++ {
