@@ -63,8 +63,10 @@ func lookUpClass(r rune) class {
 }
 
 // continuesCharacter reports the letters that compose with the one before them: Hangul vowel and
-// final jamo, and half-width voicing marks.
-func continuesCharacter(r rune) bool { return r >= 0x1160 && r <= 0x11FF || r == 'ﾞ' || r == 'ﾟ' }
+// final jamo, half-width voicing marks, and the Thai and Lao vowel am, which begins with a mark.
+func continuesCharacter(r rune) bool {
+	return r >= 0x1160 && r <= 0x11FF || r == 'ﾞ' || r == 'ﾟ' || r == 'ำ' || r == 'ຳ'
+}
 
 // isOwnFold reports the common ideographs, kana and Hangul syllables, which folding leaves alone.
 func isOwnFold(r rune) bool {
