@@ -3,6 +3,7 @@ package rollup_test
 import (
 	"cmp"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -155,4 +156,21 @@ func TestMoneyDoesNotDrift(t *testing.T) {
 		sum.Add(-0.099)
 	}
 	require.InDelta(t, 1, sum.Dollars(), 0)
+}
+
+func TestUpdatingAStepsUsageDoesNotGoOverTheWholeRun(t *testing.T) {
+	run := rollup.New("", core.TraceID{})
+	step := core.Span{Kind: core.KindModelGeneration, ParentSpanID: core.SpanID{7: 1}, Usage: &core.Usage{InputTokens: new(int64(9))}}
+	for i := range 10_000 {
+		step.SpanID = core.SpanID{byte(i), byte(i >> 8), 1}
+		run.Put(&step)
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	step.EndTime, step.Usage = 1, &core.Usage{InputTokens: new(int64(9)), OutputTokens: new(int64(4))}
+	run.Put(&step)
+	row, _ := run.Row()
+	runtime.ReadMemStats(&after)
+	require.Equal(t, &core.Usage{InputTokens: new(int64(90_000)), OutputTokens: new(int64(4))}, row.Usage)
+	require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(100_000), "folding again copies every step")
 }

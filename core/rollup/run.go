@@ -110,8 +110,7 @@ func (r *Run) step(id core.SpanID) *step {
 
 // finishes reports whether s only adds to old, as an end record does to a start record.
 func (s *step) finishes(old *step) bool {
-	return s.parent == old.parent && s.start == old.start && s.covers(old.traits) &&
-		(old.charge == charge{} || old.charge == s.charge)
+	return s.parent == old.parent && s.start == old.start && s.covers(old.traits) && old.charge.reports&^s.charge.reports == 0
 }
 
 func (r *Run) fold(s *step) {
