@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/codec"
@@ -169,8 +170,12 @@ func (f *folder) noteRecord(r *record, body uint64) bool {
 	if f.records == nil {
 		f.records, f.labelHolders = map[recordID]recordVersion{}, map[core.Label]int{}
 	}
+	// Copies, since a record that was read refers to its whole stream.
 	version := recordVersion{body, r.labels()}
-	f.records[id] = version
+	for i, label := range version.labels {
+		version.labels[i].Value = strings.Clone(label.Value)
+	}
+	f.records[recordID{r.stream, strings.Clone(r.id)}] = version
 	f.holdLabels(version.labels, 1)
 	f.holdLabels(old.labels, -1)
 	switch v := r.value.(type) {

@@ -16,6 +16,8 @@ type head struct {
 	project string
 	trace   core.TraceID
 	pieces  [streamCount]uint32
+	// longFrom is the piece of the head stream at which this head starts, if it is that long.
+	longFrom uint32
 
 	// created and changed are the commits that first and last wrote the folder. They equal its
 	// arrivals unless its records were moved here from another folder.

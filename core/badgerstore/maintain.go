@@ -97,12 +97,12 @@ func (c *commit) rewrite(ctx context.Context, number uint32, change func(context
 		return err
 	}
 	batch := all.batch()
-	before := flatten(batch)
+	before := digestsOf(batch)
 	if err := change(ctx, batch); err != nil {
 		return err
 	}
 	// Versions that were replaced cannot be passed through change, so they must go.
-	if slices.Equal(before, flatten(batch)) && all.head.flags&holdsReplaced == 0 {
+	if slices.Equal(before, digestsOf(batch)) && all.head.flags&holdsReplaced == 0 {
 		return nil
 	}
 	for i, r := range recordsOf(batch) { // in the order of recordStreams, as all.records is
@@ -116,17 +116,20 @@ func (c *commit) rewrite(ctx context.Context, number uint32, change func(context
 	return nil
 }
 
-// flatten encodes a batch, so that two can be compared.
-func flatten(batch *core.Batch) []byte {
+// digestsOf hashes a batch a record at a time: written out, a run's replayed history may not fit in memory.
+func digestsOf(batch *core.Batch) (digests []core.Digest) {
 	var c codec.Codec
+	endRecord := func() { digests, c.Out = append(digests, core.DigestOf(frozen(c.Out))), c.Out[:0] }
 	for i := range batch.Spans {
 		c.SpanOutline(&batch.Spans[i])
 		c.SpanDetails(&batch.Spans[i])
+		endRecord()
 	}
 	for _, r := range recordsOf(batch) {
 		c.Record(r.value)
+		endRecord()
 	}
-	return c.Out
+	return digests
 }
 
 // Check reads everything that is stored, and returns the first thing that it finds wrong.

@@ -82,11 +82,15 @@ func (c *commit) writeFolder(out *transactions, f *folder) {
 		codeHead(value, &f.head)
 	})
 	if len(value) > pieceBytes {
-		from := f.pieces[headStream]
+		// The last long head must stay whole until this one counts, but those before it may be written over.
+		if len(value) <= int(f.longFrom)*pieceBytes {
+			f.pieces[headStream] = 0
+		}
+		f.longFrom = f.pieces[headStream]
 		out.appendTo(&f.head, headStream, value[1:])
 		value = c.encode(func(value *codec.Codec) {
 			value.Flag(true)
-			codec.Integer(value, &from, &f.pieces[headStream])
+			codec.Integer(value, &f.longFrom, &f.pieces[headStream])
 		})
 	}
 	out.set(folderKey(headPrefix, f.number), value)
@@ -129,7 +133,6 @@ func (c *commit) publish() {
 		c.open.forget(h.number)
 	}
 	c.store.publish(next, c.now)
-	c.open.trim()
 }
 
 // transactions writes through as many Badger transactions as it takes, and keeps the first error.

@@ -144,16 +144,17 @@ func (v *view) readHead(number uint32, layout func(*codec.Codec, *head)) (*head,
 // decodeHead reads a head's value, which may only say where in the head stream the head is.
 func (v *view) decodeHead(number uint32, value string, layout func(*codec.Codec, *head)) (*head, error) {
 	h, c := &head{number: number}, codec.Reader(value)
-	var from, to uint32
+	var to uint32
 	if c.Flag(false) {
-		codec.Integer(c, &from, &to)
+		codec.Integer(c, &h.longFrom, &to)
 		var err error
-		if c.In, err = v.pieces(headStream, number, from, to); err != nil {
+		if c.In, err = v.pieces(headStream, number, h.longFrom, to); err != nil {
 			return nil, err
 		}
 	}
-	layout(c, h)
-	h.pieces[headStream] = max(h.pieces[headStream], to)
+	if layout(c, h); to > 0 {
+		h.pieces[headStream] = to
+	}
 	return h, c.Err()
 }
 

@@ -123,6 +123,7 @@ func (w *writer) commit(build func(*commit) error) error {
 	if err := w.store.Ready(context.Background()); err != nil {
 		return err
 	}
+	defer func() { w.open.trim() }() // a commit that changes nothing has recalled folders too
 	before := w.counters
 	w.lastCommit = max(core.Now(), w.lastCommit+1)
 	c := &commit{writer: w, view: w.store.current, now: w.lastCommit, extras: map[string][]byte{}}
