@@ -163,6 +163,11 @@ func TestLimitsAreNamed(t *testing.T) {
 	require.Empty(t, s.list(""))
 	s.partly(mediaJSON, nested(1000))
 	require.Contains(t, s.only(1).Attributes.JSON(), `[["[too deeply nested]"]]`)
+
+	rejected, message := s.partly(protobuf, asProtobuf(span{trace: 2, attrs: attrs{"mcpd.tags": strings.Repeat("t,", 2*limits.Tags)}}))
+	require.Zero(t, rejected)
+	require.Contains(t, message, fmt.Sprint(limits.Tags))
+	require.Len(t, s.only(2).Tags, limits.Tags)
 }
 
 func TestBodiesThatAreNotRequests(t *testing.T) {

@@ -22,6 +22,8 @@ const (
 	Events = 500_000
 	// Attributes bounds the attributes of one record. Further ones are counted as dropped.
 	Attributes = 100_000
+	// Tags bounds the tags of one span, since its run's row carries them all.
+	Tags = 1000
 	// Tokens bounds one count of tokens, so that no sum overflows. A larger one is not read as a count.
 	Tokens = 10_000_000_000
 	// Cost bounds the cost that a sender states for one call, so that sums stay finite.

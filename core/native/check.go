@@ -57,6 +57,8 @@ func checkSpan(s *core.Span) error {
 		return rejection("trace_id must be 32 hexadecimal digits, not all zero")
 	case s.SpanID.IsZero():
 		return rejection("span_id must be 16 hexadecimal digits, not all zero")
+	case len(s.Tags) > limits.Tags:
+		return rejection(fmt.Sprintf("tags holds more than the limit of %d", limits.Tags))
 	case s.ParentSpanID == s.SpanID:
 		s.ParentSpanID = core.SpanID{}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/core/limits"
 )
 
 // mapSpan fills in what the span's attributes and events say.
@@ -23,7 +24,10 @@ func (d *decoder) mapSpan(s *core.Span, events *spanEventsRead) {
 	a.setEntity(s)
 	d.setUsage(s)
 	s.Cost = a.cost()
-	s.Tags = a.tags()
+	if s.Tags = a.tags(); len(s.Tags) > limits.Tags {
+		s.Tags = s.Tags[:limits.Tags]
+		d.note("tags past the limit of %d on one span were left out", limits.Tags)
+	}
 	a.setContent(s, &events.transcript)
 	s.Metadata = core.SentPayload(a.take(metadata))
 	s.ModelParameters = core.SentPayload(d.modelParameters())
@@ -116,13 +120,13 @@ func (a *attributes) tags() (found []string) {
 	}
 	if jsonwalk.IsDocument(text) {
 		var w jsonwalk.Walker
-		for w.Reset(text); w.Next(); {
+		for w.Reset(text); w.Next() && len(found) <= limits.Tags; {
 			if w.Kind != jsonwalk.Key && len(w.Keys) == 0 { // redaction may need a value's key
 				found = append(found, w.Text)
 			}
 		}
 	} else {
-		found = strings.Split(text, ",")
+		found = strings.SplitN(text, ",", limits.Tags+1)
 	}
 	for i := range found {
 		found[i] = strings.TrimSpace(found[i])
