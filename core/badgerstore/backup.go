@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/klauspost/compress/zstd"
@@ -36,7 +35,7 @@ func (s *Store) Backup(ctx context.Context, to io.Writer) error {
 	}
 	pending := fmt.Appendf(nil, formatLine, FormatVersion)
 	err = v.scan(nil, func(key, value []byte) error {
-		if key[0] == deadPrefix || strings.IndexByte(folderPrefixes, key[0]) >= 0 && v.entry(folderOfKey(key)) == nil {
+		if key[0] == deadPrefix || key[0] == folderPrefix && v.entry(folderOfKey(key)) == nil {
 			return nil
 		}
 		for _, field := range [...][]byte{key, value} {

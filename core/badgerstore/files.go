@@ -107,7 +107,7 @@ func openBadger(dir string, log hclog.Logger) (*badger.DB, error) {
 		WithCompression(options.ZSTD).WithZSTDCompressionLevel(1).WithBlockSize(64 << 10).
 		WithMemTableSize(memTableBytes).WithNumMemtables(2).WithNumCompactors(2).
 		// A compaction builds several tables at once, and each takes thrice its inflated size in memory.
-		WithBaseTableSize(2 << 20).WithBaseLevelSize(64 << 20).
+		WithBaseTableSize(2 << 20).WithBaseLevelSize(256 << 20).WithCompactL0OnClose(true).
 		WithBlockCacheSize(32 << 20).
 		WithValueThreshold(2 * pieceBytes).WithValueLogFileSize(1 << 20))
 }

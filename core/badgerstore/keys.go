@@ -6,16 +6,16 @@ import (
 )
 
 // The first byte of every key. docs/storage-format.md describes the values.
-// Whatever a sender said lies under a folder's number, so that dropping a few prefixes erases it.
 const (
+	// folderPrefix has whatever a sender said, by folder, so that dropping a few prefixes erases it.
+	// It sorts first, so that the newest folders lie next to the few other keys that keep changing.
+	folderPrefix    = 'F'
 	auditPrefix     = 'a'
 	deadPrefix      = 'd'
 	ingestKeyPrefix = 'i'
 	statePrefix     = 'k'
 	loosePrefix     = 'l'
 	metaPrefix      = 'm'
-	// A folder's head and streams have upper-case prefixes.
-	headPrefix = 'H'
 )
 
 var (
@@ -39,11 +39,12 @@ const (
 	streamCount
 )
 
-// streamPrefixes has each stream's first key byte.
-const streamPrefixes = "STLMRFXO"
-
-// folderPrefixes has every first byte that is followed by a folder's number and holds senders' data.
-const folderPrefixes = string(headPrefix) + streamPrefixes
+// A section is the heads, or one stream, of a shelf's folders.
+const (
+	headSection    = 'H'
+	streamSections = "STLMRFXO"
+	allSections    = string(headSection) + streamSections
+)
 
 // recordStreams hold everything but spans.
 var recordStreams = [...]stream{logStream, pointStream, scoreStream, feedbackStream, facetStream}
@@ -54,15 +55,33 @@ func (s stream) changesRow() bool { return s != logStream && s != pointStream }
 // pieceBytes keeps every value out of Badger's value log, from which nothing can be erased for certain.
 const pieceBytes = 256 << 10
 
-func folderKey(prefix byte, number uint32) []byte {
-	return binary.BigEndian.AppendUint32(append(make([]byte, 0, 9), prefix), number)
+// Folders lie on shelves of 256. Within a shelf, keys go by section, so that like compresses with like
+// and a page of rows is in a block or two. Between shelves they go by age, so that a compaction
+// rewrites only the newest.
+const (
+	shelfSize     = 256
+	shelfKeyBytes = 4
+)
+
+func shelfKey(number uint32) []byte {
+	return append(make([]byte, 0, 10), folderPrefix, byte(number>>24), byte(number>>16), byte(number>>8))
 }
 
-func folderOfKey(key []byte) uint32 { return binary.BigEndian.Uint32(key[1:]) }
+func folderKey(section byte, number uint32) []byte {
+	return append(shelfKey(number), section, byte(number))
+}
+
+func sectionOfKey(key []byte) byte { return key[shelfKeyBytes] }
+
+func folderOfKey(key []byte) uint32 {
+	return binary.BigEndian.Uint32(key)<<8 | uint32(key[shelfKeyBytes+1])
+}
 
 func pieceKey(s stream, number, piece uint32) []byte {
-	return binary.BigEndian.AppendUint32(folderKey(streamPrefixes[s], number), piece)
+	return binary.BigEndian.AppendUint32(folderKey(streamSections[s], number), piece)
 }
+
+func deadKey(number uint32) []byte { return binary.BigEndian.AppendUint32([]byte{deadPrefix}, number) }
 
 // hashedKey makes a short key that does not show its parts.
 func hashedKey(prefix byte, parts ...string) []byte {
@@ -75,5 +94,5 @@ func hashedKey(prefix byte, parts ...string) []byte {
 }
 
 func looseKey(r *record) []byte {
-	return hashedKey(loosePrefix, r.project, streamPrefixes[r.stream:r.stream+1], r.id)
+	return hashedKey(loosePrefix, r.project, streamSections[r.stream:r.stream+1], r.id)
 }

@@ -52,7 +52,7 @@ func (c *commit) write() error {
 		c.writeFolder(out, f)
 	}
 	for _, h := range c.buried {
-		out.set(folderKey(deadPrefix, h.number), timeValue(c.now))
+		out.set(deadKey(h.number), timeValue(c.now))
 		out.mayCommit()
 	}
 	for key, value := range c.extras {
@@ -93,9 +93,9 @@ func (c *commit) writeFolder(out *transactions, f *folder) {
 			codec.Integer(value, &f.longFrom, &f.pieces[headStream])
 		})
 	}
-	out.set(folderKey(headPrefix, f.number), value)
+	out.set(folderKey(headSection, f.number), value)
 	if f.replaces != nil {
-		out.set(folderKey(deadPrefix, f.replaces.number), timeValue(c.now))
+		out.set(deadKey(f.replaces.number), timeValue(c.now))
 	}
 	out.mayCommit()
 }

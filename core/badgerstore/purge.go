@@ -3,6 +3,7 @@ package badgerstore
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,14 +13,14 @@ import (
 	"github.com/mcpd/mcpd/index"
 )
 
-// dropStep is how many folders, or runs of 256 folders, one call to Badger drops. Writes wait for each.
-const dropStep = 128
+// dropStep is how many prefixes one call to Badger drops. Writes wait for each.
+const dropStep = 1024
 
 // deadFolders returns when each folder that awaits a purge was deleted.
 func (v *view) deadFolders() (map[uint32]core.Time, error) {
 	dead := map[uint32]core.Time{}
 	return dead, v.scan([]byte{deadPrefix}, func(key, value []byte) error {
-		dead[folderOfKey(key)] = timeOfValue(value)
+		dead[binary.BigEndian.Uint32(key[1:])] = timeOfValue(value)
 		return nil
 	})
 }
@@ -48,14 +49,14 @@ func (s *Store) Purge(ctx context.Context) error {
 		return err
 	}
 	numbers := slices.Sorted(maps.Keys(dead))
-	for suffixes := range slices.Chunk(keySuffixes(numbers), dropStep) {
-		if err := s.exclusively(ctx, func(w *writer) error { return w.drop(suffixes) }); err != nil {
+	for prefixes := range slices.Chunk(keyPrefixes(numbers), dropStep) {
+		if err := s.exclusively(ctx, func(w *writer) error { return w.drop(prefixes) }); err != nil {
 			return fmt.Errorf("drop deleted records: %w", err)
 		}
 	}
 	done, rebuilt := map[string][]byte{}, -1
 	for _, number := range numbers {
-		done[string(folderKey(deadPrefix, number))] = nil
+		done[string(deadKey(number))] = nil
 		if slice, _, _ := index.Locate(number); slice != rebuilt {
 			if err := s.rebuildSlice(ctx, slice); err != nil {
 				return fmt.Errorf("rebuild the index: %w", err)
@@ -67,26 +68,23 @@ func (s *Store) Purge(ctx context.Context) error {
 	return s.setKeys(ctx, done)
 }
 
-// keySuffixes returns what follows the first byte in the sorted folders' keys. A whole run of 256, as
-// retention leaves them, shares one.
-func keySuffixes(numbers []uint32) (suffixes [][]byte) {
+// keyPrefixes covers the keys of some sorted folders. A whole shelf, as retention leaves them, takes one.
+func keyPrefixes(numbers []uint32) (prefixes [][]byte) {
 	for len(numbers) > 0 {
-		suffix, covered := folderKey(0, numbers[0])[1:], 1
-		if numbers[0]%256 == 0 && len(numbers) >= 256 && numbers[255] == numbers[0]+255 {
-			suffix, covered = suffix[:3], 256
+		first := numbers[0]
+		if first%shelfSize == 0 && len(numbers) >= shelfSize && numbers[shelfSize-1] == first+shelfSize-1 {
+			prefixes, numbers = append(prefixes, shelfKey(first)), numbers[shelfSize:]
+			continue
 		}
-		suffixes, numbers = append(suffixes, suffix), numbers[covered:]
+		for _, section := range []byte(allSections) {
+			prefixes = append(prefixes, folderKey(section, first))
+		}
+		numbers = numbers[1:]
 	}
-	return suffixes
+	return prefixes
 }
 
-func (w *writer) drop(suffixes [][]byte) error {
-	var prefixes [][]byte
-	for _, first := range []byte(folderPrefixes) {
-		for _, suffix := range suffixes {
-			prefixes = append(prefixes, append([]byte{first}, suffix...))
-		}
-	}
+func (w *writer) drop(prefixes [][]byte) error {
 	if err := w.store.db.DropPrefix(prefixes...); err != nil {
 		return err
 	}

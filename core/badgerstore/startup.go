@@ -45,8 +45,7 @@ func (s *Store) load() error {
 		return err
 	}
 	all := v.edit()
-	err = v.scan([]byte{headPrefix}, func(key, value []byte) error {
-		number := folderOfKey(key)
+	err = v.scanHeads(func(number uint32, value []byte) error {
 		if _, isDead := dead[number]; isDead {
 			return nil
 		}
@@ -78,7 +77,7 @@ func (w *writer) buryOrphan(v *view) error {
 		} else if piece != nil {
 			w.nextFolder++
 			return w.store.db.Update(func(txn *badger.Txn) error {
-				return errors.Join(txn.Set(folderKey(deadPrefix, w.nextFolder-1), timeValue(core.Now())), txn.Set(countersKey, w.countersValue()))
+				return errors.Join(txn.Set(deadKey(w.nextFolder-1), timeValue(core.Now())), txn.Set(countersKey, w.countersValue()))
 			})
 		}
 	}

@@ -25,10 +25,10 @@ func (v *view) get(key []byte) (*badger.Item, error) {
 	if v.cursors == nil {
 		return v.txn.Get(key)
 	}
-	cursor := v.cursors[key[0]]
+	cursor := v.cursors[sectionOfKey(key)]
 	if cursor == nil {
-		cursor = v.txn.NewIterator(badger.IteratorOptions{Prefix: []byte{key[0]}})
-		v.cursors[key[0]] = cursor
+		cursor = v.txn.NewIterator(badger.IteratorOptions{Prefix: []byte{folderPrefix}})
+		v.cursors[sectionOfKey(key)] = cursor
 	}
 	for steps := 0; steps < nearKeys && cursor.Valid() && bytes.Compare(cursor.Item().Key(), key) < 0; steps++ {
 		cursor.Next()
@@ -40,4 +40,26 @@ func (v *view) get(key []byte) (*badger.Item, error) {
 		}
 	}
 	return cursor.Item(), nil
+}
+
+// scanHeads visits every stored head, dead or not, in order, and leaps over the streams between them.
+func (v *view) scanHeads(visit func(number uint32, value []byte) error) error {
+	it := v.txn.NewIterator(badger.IteratorOptions{Prefix: []byte{folderPrefix}})
+	defer it.Close()
+	for it.Rewind(); it.Valid(); {
+		key := it.Item().Key()
+		number := folderOfKey(key)
+		switch shelf := number - number%shelfSize; {
+		case sectionOfKey(key) < headSection:
+			it.Seek(folderKey(headSection, shelf))
+		case sectionOfKey(key) > headSection:
+			it.Seek(folderKey(headSection, shelf+shelfSize))
+		default:
+			if err := it.Item().Value(func(value []byte) error { return visit(number, value) }); err != nil {
+				return err
+			}
+			it.Next()
+		}
+	}
+	return nil
 }

@@ -20,7 +20,7 @@ type view struct {
 	// at is the commit.
 	at    core.Time
 	users atomic.Int32
-	// cursors, if it is not nil, has an iterator for each first byte: see sweeping.
+	// cursors, if it is not nil, has an iterator for each section: see sweeping.
 	cursors map[byte]*badger.Iterator
 }
 
@@ -134,7 +134,7 @@ func (v *view) head(number uint32) (*head, error) { return v.readHead(number, co
 func (v *view) headStart(number uint32) (*head, error) { return v.readHead(number, codeHeadStart) }
 
 func (v *view) readHead(number uint32, layout func(*codec.Codec, *head)) (*head, error) {
-	value, err := v.appendValue(nil, folderKey(headPrefix, number))
+	value, err := v.appendValue(nil, folderKey(headSection, number))
 	if err != nil {
 		return nil, err
 	}
