@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -125,4 +126,28 @@ func TestRewriteKeepsArrivalsAndLeavesTheRestAlone(t *testing.T) {
 	state, err := store.PurgeState(t.Context())
 	require.NoError(t, err)
 	require.NotZero(t, state.PendingSince)
+}
+
+func TestAPurgeWaitsForTheReadersThatBeganBeforeTheErasure(t *testing.T) {
+	store := open(t, t.TempDir())
+	write(t, store, call(1, 0, "parcel"), call(2, 0, "parcel"))
+	feedback := core.Feedback{TraceID: traceID(2), FeedbackID: "1", AuthorID: "ana", Correlation: core.Correlation{Project: project}}
+	require.NoError(t, store.Write(t.Context(), &core.Batch{Feedback: []core.Feedback{feedback}}))
+
+	var seen []core.TraceID
+	var purgeErr error
+	require.NoError(t, store.Dump(t.Context(), 0, func(batch *core.Batch, _ uint32) error {
+		if seen = append(seen, batch.Spans[0].TraceID); len(seen) > 1 {
+			return nil
+		}
+		// This moves the second run, which the reader has yet to reach, to another folder.
+		_, err := store.DeleteSubject(t.Context(), project, []string{"ana"})
+		ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
+		defer cancel()
+		purgeErr = store.Purge(ctx)
+		return err
+	}))
+	require.Equal(t, runs(1, 2), seen)
+	require.ErrorIs(t, purgeErr, context.DeadlineExceeded)
+	require.NoError(t, store.Purge(t.Context()))
 }

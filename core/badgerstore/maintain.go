@@ -52,7 +52,7 @@ func (s *Store) Dump(ctx context.Context, after uint32, visit func(batch *core.B
 		if err = cmp.Or(err, ctx.Err()); err == nil {
 			err = visit(all.batch(), number+1)
 		}
-		if err != nil && !errors.Is(err, errPurged) {
+		if err != nil {
 			return err
 		}
 	}
@@ -148,7 +148,7 @@ func (s *Store) Check(ctx context.Context) error {
 				err = errors.New("its row does not follow from its records")
 			}
 		}
-		if err = cmp.Or(ctx.Err(), err); err != nil && !errors.Is(err, errPurged) {
+		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return fmt.Errorf("folder %d: %w", number, err)
 		}
 	}

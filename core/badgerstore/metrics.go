@@ -3,7 +3,6 @@ package badgerstore
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
@@ -64,7 +63,7 @@ func appendPrevious(s *search, filter *core.MetricFilter, points []core.MetricPo
 			break
 		}
 		found, err := valuesIn(s, c, earlier.Matches)
-		if err = cmp.Or(err, s.ctx.Err()); err != nil && !errors.Is(err, errPurged) {
+		if err = cmp.Or(err, s.ctx.Err()); err != nil {
 			return nil, err
 		}
 		for _, point := range found {

@@ -3,7 +3,6 @@ package badgerstore
 import (
 	"cmp"
 	"encoding/binary"
-	"errors"
 	"math"
 	"slices"
 
@@ -143,7 +142,7 @@ func (p *pager[T]) fillFrom(s *search, keys extent, reach func(low, high *column
 				}
 			}
 			rows, err := p.read(c.candidate, keys)
-			if err = cmp.Or(err, s.ctx.Err()); err != nil && !errors.Is(err, errPurged) {
+			if err = cmp.Or(err, s.ctx.Err()); err != nil {
 				return err
 			}
 			p.keep(rows)

@@ -44,8 +44,13 @@ func (s *Store) PurgeState(context.Context) (core.PurgeState, error) {
 func (s *Store) Purge(ctx context.Context) error {
 	s.maintenance.Lock()
 	defer s.maintenance.Unlock()
-	dead, err := reading(s, (*view).deadFolders)
+	var asOf core.Time
+	dead, err := reading(s, func(v *view) (map[uint32]core.Time, error) { asOf = v.at; return v.deadFolders() })
 	if err != nil {
+		return err
+	}
+	// Dropping ignores snapshots, and in an older view a dead folder may be a run that has only moved.
+	if err := s.awaitViewsBefore(ctx, asOf); err != nil {
 		return err
 	}
 	numbers := slices.Sorted(maps.Keys(dead))

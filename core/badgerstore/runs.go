@@ -2,7 +2,6 @@ package badgerstore
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
@@ -113,7 +112,7 @@ func (s *Store) Runs(ctx context.Context, filter core.RunFilter, page core.Page)
 func (s *Store) Run(ctx context.Context, project string, id core.TraceID, detail core.Detail) (core.Run, []core.Span, error) {
 	list, err := searching(ctx, s, project, spanStream, []core.TraceID{id}, func(s *search) (*spanList, error) {
 		if len(s.only) == 0 || s.entry(s.only[0]).streams>>spanStream&1 == 0 {
-			return nil, errPurged
+			return nil, core.Errorf(core.ErrNotFound, "the project has no run %s", id)
 		}
 		h, err := s.head(s.only[0])
 		if err != nil {
@@ -125,9 +124,6 @@ func (s *Store) Run(ctx context.Context, project string, id core.TraceID, detail
 		}
 		return list, err
 	})
-	if errors.Is(err, errPurged) {
-		err = core.Errorf(core.ErrNotFound, "the project has no run %s", id)
-	}
 	if err != nil {
 		return core.Run{}, nil, err
 	}

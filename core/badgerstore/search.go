@@ -238,9 +238,7 @@ func (s *search) each(read func(candidate) error) error {
 	}
 	err := s.walk(false, stopped, func(c candidate) {
 		if failure == nil {
-			if failure = read(c); errors.Is(failure, errPurged) {
-				failure = nil
-			}
+			failure = read(c)
 		}
 	})
 	if failure != nil {

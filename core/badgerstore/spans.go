@@ -2,7 +2,6 @@ package badgerstore
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
@@ -161,9 +160,7 @@ func complete(listed []listedSpan, detail core.Detail) ([]core.Span, error) {
 		}
 		if detail == core.Outline {
 			span.Strip()
-		} else if err := l.list.fill(l.place); errors.Is(err, errPurged) {
-			return nil, core.Errorf(core.ErrUnavailable, "a run on this page was erased while it was being read; ask again")
-		} else if err != nil {
+		} else if err := l.list.fill(l.place); err != nil {
 			return nil, err
 		}
 		spans = append(spans, *span)

@@ -38,9 +38,10 @@ type Store struct {
 
 	viewMu  sync.Mutex
 	current *view
+	// views has current, and the earlier ones that may still be in use.
+	views []*view
 	// unwritable and unreadable say why the store refuses. Only a restart clears them.
 	unwritable, unreadable error
-	views                  sync.WaitGroup
 
 	// tasks goes to the writer, which alone touches what is in writer.
 	tasks            chan *task
@@ -48,7 +49,7 @@ type Store struct {
 	closeOnce        sync.Once
 	writer           writer
 
-	// maintenance is held for a purge or a backup, since a purge would take data from under a backup.
+	// maintenance is held for a purge or a backup, since a backup keeps open the files that a purge must remove.
 	maintenance sync.Mutex
 }
 
@@ -109,7 +110,7 @@ func (s *Store) release() (err error) {
 	s.viewMu.Unlock()
 	if s.current != nil {
 		s.current.release()
-		s.views.Wait()
+		_ = s.awaitViewsBefore(context.Background(), s.current.at+1)
 	}
 	if s.index != nil {
 		err = s.index.Close()

@@ -1,8 +1,10 @@
 package badgerstore
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -20,12 +22,11 @@ type view struct {
 	// at is the commit.
 	at    core.Time
 	users atomic.Int32
+	// released is closed when the last user lets go.
+	released chan struct{}
 	// cursors, if it is not nil, has an iterator for each section: see sweeping.
 	cursors map[byte]*badger.Iterator
 }
-
-// errPurged says that a folder was deleted and purged after the view was taken. It is passed over.
-var errPurged = errors.New("the folder has been purged")
 
 func (s *Store) view() (*view, error) {
 	s.viewMu.Lock()
@@ -39,12 +40,11 @@ func (s *Store) view() (*view, error) {
 
 // publish makes the last commit visible. Only the writer calls it.
 func (s *Store) publish(c *catalog, at core.Time) {
-	next := &view{catalog: c, store: s, txn: s.db.NewTransaction(false), at: at}
+	next := &view{catalog: c, store: s, txn: s.db.NewTransaction(false), at: at, released: make(chan struct{})}
 	next.users.Store(1)
-	s.views.Add(1)
 	s.viewMu.Lock()
 	previous := s.current
-	s.current = next
+	s.current, s.views = next, append(slices.DeleteFunc(s.views, (*view).isReleased), next)
 	s.viewMu.Unlock()
 	if previous != nil {
 		previous.release()
@@ -54,8 +54,32 @@ func (s *Store) publish(c *catalog, at core.Time) {
 func (v *view) release() {
 	if v.users.Add(-1) == 0 {
 		v.txn.Discard()
-		v.store.views.Done()
+		close(v.released)
 	}
+}
+
+func (v *view) isReleased() bool {
+	select {
+	case <-v.released:
+		return true
+	default:
+		return false
+	}
+}
+
+// awaitViewsBefore returns when no one reads the store as it was before a commit.
+func (s *Store) awaitViewsBefore(ctx context.Context, commit core.Time) error {
+	s.viewMu.Lock()
+	older := slices.DeleteFunc(slices.Clone(s.views), func(v *view) bool { return v.at >= commit })
+	s.viewMu.Unlock()
+	for _, v := range older {
+		select {
+		case <-v.released:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
 }
 
 // reading runs read on the current view.
@@ -97,11 +121,6 @@ func (v *view) scan(prefix []byte, visit func(key, value []byte) error) error {
 func (v *view) appendValue(out, key []byte) ([]byte, error) {
 	item, err := v.get(key)
 	if errors.Is(err, badger.ErrKeyNotFound) {
-		v.store.viewMu.Lock()
-		defer v.store.viewMu.Unlock()
-		if v.store.current.entry(folderOfKey(key)) == nil {
-			return nil, errPurged
-		}
 		return nil, fmt.Errorf("folder %d lacks its key %x: %w", folderOfKey(key), key, codec.ErrDamaged)
 	} else if err != nil {
 		return nil, err
