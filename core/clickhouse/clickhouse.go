@@ -32,7 +32,7 @@ type database struct {
 	holder string
 	claims claims
 
-	// writing holds a token while a write runs, and guards the fields below it.
+	// writing holds a token while a write runs, and guards inDoubt.
 	writing chan struct{}
 	// inDoubt is the id of an insert that failed without an answer, and so may still be running.
 	inDoubt string

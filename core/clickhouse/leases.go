@@ -55,7 +55,7 @@ func (c *claims) set(project string, held claim, lastStamp core.Time) {
 	c.byProject[project], c.lastStamp = held, max(c.lastStamp, lastStamp)
 }
 
-func (c *claims) any() bool {
+func (c *claims) holdsAny() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for project, held := range c.byProject {
@@ -112,7 +112,7 @@ func (db *database) stillClaims(ctx context.Context, project string, began claim
 // Lease grants every job to a server that is writing. Only that server can do a job for its own
 // projects, and no other can do it twice, so a reader that held the lease would only stop the work.
 func (db *database) Lease(ctx context.Context, job string, term time.Duration) (bool, error) {
-	if db.claims.any() {
+	if db.claims.holdsAny() {
 		return true, nil
 	}
 	db.claims.asking.Lock()
@@ -165,6 +165,10 @@ func (db *database) leaseRow(out []byte, lease string, until int64, term time.Du
 }
 
 func (db *database) releaseAll(ctx context.Context) error {
+	db.claims.mu.Lock()
+	clear(db.claims.byProject)
+	db.claims.mu.Unlock()
+
 	var lease string
 	var rows []byte
 	query := build("SELECT trace FROM ?", db.From(leaseTable, build("project = '' AND id = ? AND until > 0", db.holder)))

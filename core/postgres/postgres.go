@@ -99,6 +99,9 @@ func classify(ctx context.Context, err error) error {
 	if !answered {
 		return core.Errorf(core.ErrUnavailable, "Postgres cannot be reached: %s", strings.Join(strings.Fields(err.Error()), " "))
 	}
+	if refusal.Code == "22003" {
+		return core.Errorf(core.ErrTooLarge, "a total is beyond the numbers that Postgres can hold; narrow the window or the filter")
+	}
 	switch refusal.Code[:min(2, len(refusal.Code))] {
 	case "08", "25", "28", "3D", "40", "53", "55", "57", "58":
 		// Connection, read-only standby, login, missing database, deadlock, resources, locks, shutdown, disk.

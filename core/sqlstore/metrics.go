@@ -25,7 +25,7 @@ func (s *Store) TallyMetric(ctx context.Context, filter core.MetricFilter, by co
 		if err != nil || !by.Quantiles || len(tallies) == 0 {
 			return tallies, err
 		}
-		q.from = Build("? ? WHERE ?", points, v.EachIndex("counts"), and(append(wanted, Build("(subtracts = 0 OR bounds = last_bounds)"))...))
+		q.from = Build("? ? WHERE ?", points, v.EachIndex("counts"), and(append(wanted, Build("(subtracted < 2 OR bounds = last_bounds)"))...))
 		return tallies, v.addBuckets(ctx, q, tallies)
 	})
 }
@@ -51,15 +51,16 @@ func (v *view) increments(f *core.MetricFilter) SQL {
 			lag(is_histogram) OVER earlier AS last_is_histogram, lag(observations) OVER earlier AS last_observations,
 			lag(bounds) OVER earlier AS last_bounds, lag(counts) OVER earlier AS last_counts
 		FROM (?) AS selected WINDOW earlier AS (PARTITION BY stream ORDER BY start_time, id)`, points)
+	// What is subtracted is 0 for nothing, 1 for the amount, or 2 for the observations and buckets too.
 	judged := Build(`SELECT *, CASE
 			WHEN stream = ? OR place = 1 THEN 0
 			WHEN is_histogram = 1 AND last_is_histogram = 1 THEN CASE WHEN observations >= last_observations THEN 2 ELSE 0 END
 			WHEN amount >= last_amount THEN 1
-			ELSE 0 END AS difference
+			ELSE 0 END AS subtracted
 		FROM (?) AS paired`, "", paired)
-	return Build(`(SELECT *, CASE WHEN difference = 2 THEN 1 ELSE 0 END AS subtracts,
-			CASE WHEN difference > 0 THEN amount - last_amount ELSE amount END AS added_amount,
-			CASE WHEN difference = 2 THEN observations - last_observations ELSE observations END AS added_observations
+	return Build(`(SELECT *,
+			CASE WHEN subtracted > 0 THEN amount - last_amount ELSE amount END AS added_amount,
+			CASE WHEN subtracted = 2 THEN observations - last_observations ELSE observations END AS added_observations
 		FROM (?) AS judged) AS increments`, judged)
 }
 
@@ -67,7 +68,7 @@ func (v *view) increments(f *core.MetricFilter) SQL {
 func (v *view) addBuckets(ctx context.Context, q *tallyQuery, tallies []core.Tally) error {
 	groups, names := q.groups()
 	query := Build(`SELECT ?, bound, CAST(sum(added) AS bigint) FROM (
-			SELECT ?, bounds[i] AS bound, CASE WHEN subtracts = 1 THEN counts[i] - last_counts[i] ELSE counts[i] END AS added FROM ?
+			SELECT ?, bounds[i] AS bound, CASE WHEN subtracted = 2 THEN counts[i] - last_counts[i] ELSE counts[i] END AS added FROM ?
 		) AS buckets GROUP BY ?, bound`, names, groups, q.from, names)
 	group := core.Tally{Keys: make([]string, len(q.by.By))}
 	var bound float64

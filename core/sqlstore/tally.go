@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
@@ -65,7 +66,7 @@ func (v *view) tally(ctx context.Context, q *tallyQuery) ([]core.Tally, error) {
 	give := func(name string, expression SQL) { inner = append(inner, Build("? AS row_"+name, expression)) }
 	take := func(aggregate SQL, to any) { outer, into = append(outer, aggregate), append(into, to) }
 	wholeSum := func(name string) SQL { return Build("CAST(coalesce(sum(row_" + name + "), 0) AS bigint)") }
-	real := func(aggregate SQL) SQL { return Build("CAST(coalesce(?, 0) AS double precision)", aggregate) }
+	asFloat := func(aggregate SQL) SQL { return Build("CAST(coalesce(?, 0) AS double precision)", aggregate) }
 
 	for i, to := range [...]*int64{&t.Errors, &t.Spans, &t.InputTokens, &t.OutputTokens, &t.Priced, &t.Unpriced} {
 		if addend, ok := q.sums[sumNames[i]]; ok {
@@ -75,7 +76,7 @@ func (v *view) tally(ctx context.Context, q *tallyQuery) ([]core.Tally, error) {
 	}
 	if dollars, ok := q.sums["dollars"]; ok {
 		give("dollars", dollars)
-		take(real(Build("sum(row_dollars)")), &t.Cost)
+		take(asFloat(Build("sum(row_dollars)")), &t.Cost)
 	}
 	if q.unit.Text != "" {
 		give("unit", q.unit)
@@ -88,12 +89,12 @@ func (v *view) tally(ctx context.Context, q *tallyQuery) ([]core.Tally, error) {
 			give(name, Build("CASE WHEN ? THEN ? END", q.measured, value))
 		}
 		take(wholeSum("count"), &t.Values.Count)
-		take(real(Build("sum(row_amount)")), &t.Values.Sum)
-		take(real(Build("min(row_mean)")), &t.Values.Min)
-		take(real(Build("max(row_mean)")), &t.Values.Max)
+		take(asFloat(Build("sum(row_amount)")), &t.Values.Sum)
+		take(asFloat(Build("min(row_mean)")), &t.Values.Min)
+		take(asFloat(Build("max(row_mean)")), &t.Values.Max)
 		take(v.Greatest("row_trace"), &exemplar)
 		for i := 0; q.by.Quantiles && i < len(core.Quantiles); i++ {
-			take(real(v.Percentile("row_mean", core.Quantiles[i])), &t.Values.Quantiles[i])
+			take(asFloat(v.Percentile("row_mean", core.Quantiles[i])), &t.Values.Quantiles[i])
 		}
 	}
 
@@ -103,6 +104,7 @@ func (v *view) tally(ctx context.Context, q *tallyQuery) ([]core.Tally, error) {
 	err := v.querier.Query(ctx, query, into, func() error {
 		found := t
 		found.Keys, found.Exemplar = append([]string(nil), t.Keys...), traceID(exemplar)
+		found.Values.Sum = min(max(t.Values.Sum, -math.MaxFloat64), math.MaxFloat64)
 		if tallies = append(tallies, found); len(tallies) > limits.Tallies {
 			return tally.ErrTooMany
 		}

@@ -48,9 +48,6 @@ func Start(t testing.TB) *Server {
 	return s
 }
 
-// Dir is the folder of a server that Start started.
-func (s *Server) Dir() string { return s.dir }
-
 // Crash kills the engine.
 func (s *Server) Crash() {
 	if s.process != nil {

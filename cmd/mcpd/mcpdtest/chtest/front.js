@@ -3,12 +3,13 @@
 import { rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 
 // chdb's wrapper would escape parameters a second time. Its addon passes them on as a server does.
 const engine = createRequire(import.meta.resolve("chdb"))("./dist/loader.js").loadNative();
-const [folder, port = "0", ...engineArguments] = process.argv.slice(2);
+const [path, port = "0", ...engineArguments] = process.argv.slice(2);
+const folder = resolve(path);
 const connection = engine.CreateConnection(folder, engineArguments);
 
 // These belong to one request, and the one connection would keep them for all.
