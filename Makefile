@@ -16,9 +16,10 @@ test:
 	@mkdir -p bin
 	@{ go test -count=1 -timeout=30m -v ./... 2>&1; echo "exit $$?"; } | tee bin/test.log | awk -f .ci/summary.awk
 
-# The crash and overload tests at their full size: 50 kills, and 64 senders that keep trying.
+# The slow checks: 50 kills, 64 senders that keep trying, and a plugin's memory over reloads and calls.
 soak:
 	MCPD_TEST_THOROUGH=1 go test -count=1 -timeout=60m -v -run 'TestKill|TestOverload' ./cmd/mcpd
+	go test -run '^$$' -bench MemoryOver -benchtime 1x ./plugins
 
 lint:
 	golangci-lint run ./...
@@ -29,8 +30,9 @@ generate:
 	go generate ./...
 	$(MAKE) page
 
+# A short run of each benchmark but soak's.
 bench:
-	go test -run '^$$' -bench . -benchmem ./...
+	go test -run '^$$' -bench . -skip MemoryOver -benchtime 300ms -benchmem ./...
 
 # The page and the TypeScript client. These need Node, and the last two Chromium.
 npm_installed := api/ui/node_modules/.package-lock.json clients/typescript/node_modules/.package-lock.json

@@ -113,7 +113,7 @@ func residentMB(b *testing.B) float64 {
 }
 
 // BenchmarkMemoryOverReloadsAndCalls replaces a Go plugin's file 100 times, then calls the last copy
-// a million times. Run it with -benchtime 1x. It fails if memory grows by more than one plugin's worth.
+// a million times. `make soak` runs it. It fails if memory grows by more than one plugin's worth.
 func BenchmarkMemoryOverReloadsAndCalls(b *testing.B) {
 	f, module := newFolder(b), plugintest.Code(b, "testplugins/national-id")
 	f.config.CacheDir = b.TempDir()
