@@ -1,14 +1,6 @@
+// Prints the last day's failures that mention a depot.
 import { Mcpd } from '@mcpd/sdk'
 
-const mcpd = new Mcpd()
+const { traces } = await new Mcpd().listTraces({ from: '-24h', status: 'error', limit: 20, q: 'Leeds depot' })
 
-const bad = await mcpd.listTraces({
-  q: 'Leeds depot',
-  status: 'error',
-  from: '-24h',
-  limit: 20,
-})
-
-for (const trace of bad.traces) {
-  console.log(trace.traceId, trace.name, trace.status)
-}
+console.log(traces.map(({ traceId, name, status }) => `${traceId} ${name} ${status}`).join('\n'))

@@ -1,22 +1,12 @@
+// Prints what each run about refunds cost. It follows the cursors by hand, as iterateTraces does for you.
 import { Mcpd } from '@mcpd/sdk'
 
-const mcpd = new Mcpd()
+const server = new Mcpd()
 
-let cursor: string | undefined
+async function printFrom(cursor?: string): Promise<void> {
+  const { traces, page } = await server.listTraces({ limit: 100, cursor, order: 'desc', sort: 'cost', q: 'refund' })
+  for (const { traceId, cost } of traces) console.log(traceId, cost ? cost.totalCost : 'not priced')
+  if (page.hasMore) await printFrom(page.nextCursor)
+}
 
-do {
-  const page = await mcpd.listTraces({
-    q: 'refund',
-    sort: 'cost',
-    order: 'desc',
-    limit: 100,
-    cursor,
-  })
-
-  for (const trace of page.traces) {
-    console.log(trace.traceId, trace.cost?.totalCost ?? 'not priced')
-  }
-
-  // No total comes with a page, so hasMore ends the loop.
-  cursor = page.page.hasMore ? page.page.nextCursor : undefined
-} while (cursor)
+await printFrom()
