@@ -4,9 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/mcpd/mcpd/core/wholefile"
 )
 
 const recordFile = "plugins.json"
@@ -59,12 +62,5 @@ func (r record) write(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	draft, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(json.NewEncoder(draft).Encode(r), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
+	return wholefile.Write(path, func(file io.Writer) error { return json.NewEncoder(file).Encode(r) })
 }

@@ -62,22 +62,6 @@ func (c *exportCommand) Run(ctx context.Context) (err error) {
 	return nil
 }
 
-// writeWhole gives a file its name only once it is whole, so that a failure replaces nothing.
-func writeWhole(path string, write func(io.Writer) error) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a file that can be replaced: redirect standard output instead", path)
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".partial-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(write(file), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
-}
-
 func printSafely(from io.Reader) error {
 	for lines := bufio.NewReader(from); ; {
 		line, err := lines.ReadString('\n')
