@@ -1,11 +1,11 @@
 package conformance
 
 import (
-	"encoding/binary"
 	"time"
 
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/coretest"
 )
 
 // Claims name runs and steps by small numbers, and times by seconds from epoch.
@@ -18,21 +18,12 @@ func at(seconds float64) core.Time { return epoch.Add(time.Duration(seconds * fl
 // firstHour is the window in which the claims' records lie.
 var firstHour = "from=" + at(0).String() + "&to=" + at(3600).String()
 
-func runID(n int) (id core.TraceID) {
-	binary.BigEndian.PutUint64(id[8:], uint64(n))
-	return id
-}
-
-func stepID(n int) (id core.SpanID) {
-	binary.BigEndian.PutUint64(id[:], uint64(n))
-	return id
-}
+var (
+	runID, runNumber   = coretest.TraceID, coretest.TraceNumber
+	stepID, stepNumber = coretest.SpanID, coretest.SpanNumber
+)
 
 func runPath(n int) string { return "traces/" + runID(n).String() }
-
-func runNumber(id core.TraceID) int { return int(binary.BigEndian.Uint64(id[8:])) }
-
-func stepNumber(id core.SpanID) int { return int(binary.BigEndian.Uint64(id[:])) }
 
 func each[T, U any](rows []T, value func(T) U) (values []U) {
 	for _, row := range rows {

@@ -2,7 +2,6 @@ package enrich_test
 
 import (
 	"context"
-	"encoding/binary"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/badgerstore"
+	"github.com/mcpd/mcpd/core/coretest"
 	"github.com/mcpd/mcpd/core/enrich"
 	"github.com/mcpd/mcpd/core/ingest"
 	"github.com/mcpd/mcpd/plugins"
@@ -120,10 +120,7 @@ func (r *rig) dropIn(name string) {
 	r.until("the plugin has a worker", func() bool { return r.Activity(name) != nil })
 }
 
-func traceID(n int) (id core.TraceID) {
-	binary.BigEndian.PutUint64(id[8:], uint64(n))
-	return id
-}
+var traceID = coretest.TraceID
 
 // root is the one span of run n.
 func root(n int, answer string) core.Span {

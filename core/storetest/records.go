@@ -1,10 +1,10 @@
 package storetest
 
 import (
-	"encoding/binary"
 	"time"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/coretest"
 )
 
 // Cases name traces and spans by small numbers, zero being none, and times by milliseconds from epoch.
@@ -14,22 +14,14 @@ var epoch = core.TimeOf(time.Date(2026, time.September, 3, 0, 0, 0, 0, time.UTC)
 
 func at(ms int) core.Time { return epoch.Add(time.Duration(ms) * time.Millisecond) }
 
-func traceID(n int) (id core.TraceID) {
-	binary.BigEndian.PutUint64(id[8:], uint64(n))
-	return id
-}
-
-func spanID(n int) (id core.SpanID) {
-	binary.BigEndian.PutUint64(id[:], uint64(n))
-	return id
-}
+var traceID, spanID = coretest.TraceID, coretest.SpanID
 
 func traceNumbers(runs []core.Run) []int {
-	return each(runs, func(r *core.Run) int { return int(binary.BigEndian.Uint64(r.TraceID[8:])) })
+	return each(runs, func(r *core.Run) int { return coretest.TraceNumber(r.TraceID) })
 }
 
 func spanNumbers(spans []core.Span) []int {
-	return each(spans, func(s *core.Span) int { return int(binary.BigEndian.Uint64(s.SpanID[:])) })
+	return each(spans, func(s *core.Span) int { return coretest.SpanNumber(s.SpanID) })
 }
 
 func logIDs(logs []core.LogRecord) []string {
