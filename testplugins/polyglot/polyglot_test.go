@@ -26,9 +26,8 @@ func TestGo(t *testing.T) { check(t, plugintest.Build(t, "testplugins/polyglot/g
 func TestRust(t *testing.T) {
 	const target = "wasm32-unknown-unknown"
 	libraries := run(t, ".", mcpdtest.Tool(t, "rustc"), "--print", "target-libdir", "--target", target)
-	if _, err := os.Stat(libraries); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("Rust's target " + target + " is not installed")
-	}
+	_, err := os.Stat(libraries)
+	mcpdtest.Need(t, err, "Rust's target "+target+" is not installed")
 	out := t.TempDir()
 	run(t, "rust", mcpdtest.Tool(t, "cargo"), "build", "--offline", "--locked", "--release", "--target", target, "--target-dir", out)
 	check(t, filepath.Join(out, target, "release", "polyglot.wasm"))

@@ -80,14 +80,20 @@ func (r Result) Failed(t testing.TB) string {
 	return r.Stderr
 }
 
-// Tool returns the path of a program that a test needs besides Go. Without it the test is skipped,
-// except in CI, where it fails.
+// Need takes the outcome of looking for something that a test needs besides Go. Without that thing
+// the test is skipped, except in CI, where it fails.
+func Need(t testing.TB, err error, lack string) {
+	t.Helper()
+	if err != nil && os.Getenv("CI") != "true" {
+		t.Skip(lack)
+	}
+	require.NoError(t, err, lack)
+}
+
+// Tool returns the path of a program that a test needs. See Need.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
-	if err != nil && os.Getenv("CI") != "true" {
-		t.Skipf("%s is not installed", name)
-	}
-	require.NoError(t, err)
+	Need(t, err, name+" is not installed")
 	return path
 }

@@ -62,9 +62,8 @@ func (s *Server) Restart(t testing.TB) {
 	t.Helper()
 	_, source, _, _ := runtime.Caller(0)
 	here := filepath.Dir(source)
-	if _, err := os.Stat(filepath.Join(here, "node_modules", "chdb")); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("ClickHouse's engine is not installed: run npm install in cmd/mcpd/mcpdtest/chtest, or set MCPD_TEST_CLICKHOUSE_URL")
-	}
+	_, err := os.Stat(filepath.Join(here, "node_modules", "chdb"))
+	mcpdtest.Need(t, err, "ClickHouse's engine is not installed: run npm install in cmd/mcpd/mcpdtest/chtest, or set MCPD_TEST_CLICKHOUSE_URL")
 	process := exec.Command(mcpdtest.Tool(t, "node"), filepath.Join(here, "front.js"), s.dir, s.url.Port())
 	process.Stderr = t.Output()
 	output, err := process.StdoutPipe()
