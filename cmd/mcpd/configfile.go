@@ -14,10 +14,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/mcpd/mcpd/api/access"
+	"github.com/mcpd/mcpd/core/jsonwalk"
 	"github.com/mcpd/mcpd/core/limits"
 )
 
@@ -76,10 +75,8 @@ func readConfigFile(path string) (config configFile, err error) {
 	if err != nil {
 		return config, fmt.Errorf("read the config file: %w", err)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
-	if err == nil {
-		err = json.Unmarshal(text, &config, json.RejectUnknownMembers(true))
-	}
+	text := jsonwalk.WithoutBOM(saved)
+	err = json.Unmarshal(text, &config, json.RejectUnknownMembers(true))
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
 		return config, fmt.Errorf("%s:%s: %s", path, place(text, wrong.ByteOffset), explain(wrong))
 	}
