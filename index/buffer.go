@@ -5,17 +5,22 @@ import "math/rand/v2"
 // Buffer holds postings that Bleve does not have yet.
 type Buffer struct {
 	slices map[int]*table
-	// bytes is about how much memory they take.
-	bytes int
 }
 
 func newBuffer() *Buffer { return &Buffer{slices: map[int]*table{}} }
 
+// bytes is about how much memory the postings take, with the room that growing leaves unused.
+func (b *Buffer) bytes() (total int) {
+	for _, t := range b.slices {
+		total += 32*t.terms + 3*len(t.chunks)
+	}
+	return total
+}
+
 // Adder adds terms to one lane of one folder.
 type Adder struct {
-	buffer *Buffer
-	table  *table
-	code   code
+	table *table
+	code  code
 }
 
 // For returns the Adder for a folder's lane.
@@ -23,38 +28,28 @@ func (b *Buffer) For(folder uint32, lane Lane) Adder {
 	slice, _, _ := Locate(folder)
 	t := b.slices[slice]
 	if t == nil {
-		t = &table{slots: make([]slot, 64), lists: make([][]code, 1)}
+		t = &table{slots: make([]slot, 64)}
 		b.slices[slice] = t
 	}
-	return Adder{b, t, codeOf(folder, lane)}
+	return Adder{t, codeOf(folder, lane)}
 }
 
-// What a term, a list and a posting take, with the room that growing leaves unused.
-const (
-	termBytes    = 32
-	listBytes    = 48
-	postingBytes = 3
-)
-
-// Add adds a term, whose bytes it does not keep.
-func (a Adder) Add(term []byte) { a.AddTerm(TermOf(term)) }
-
-// AddTerm adds a term that has been hashed.
-func (a Adder) AddTerm(term Term) {
+// Add adds terms. Many at once go faster, since the processor then waits for their slots together.
+func (a Adder) Add(terms ...Term) {
 	t := a.table
-	s := t.find(term)
-	switch {
-	case !s.used:
-		*s = slot{term: term, last: a.code, used: true}
-		a.buffer.bytes += termBytes
-		t.grew()
-	case s.last != a.code:
-		if s.list == 0 {
-			s.list, t.lists = uint32(len(t.lists)), append(t.lists, make([]code, 0, 4))
-			a.buffer.bytes += listBytes
+	for _, term := range terms {
+		switch s := t.find(term); {
+		case !s.used:
+			*s = slot{term: term, last: a.code, used: true}
+			t.grew()
+		case s.last != a.code:
+			if s.end%chunkSize == 0 {
+				t.chunks = append(t.chunks, []code{code(s.end >> 16), code(s.end), chunkSize - 1: 0}...)
+				s.end = uint32(len(t.chunks) - chunkSize + linkSize)
+			}
+			t.chunks[s.end], s.last = s.last, a.code
+			s.end++
 		}
-		t.lists[s.list], s.last = append(t.lists[s.list], s.last), a.code
-		a.buffer.bytes += postingBytes
 	}
 }
 
@@ -63,15 +58,30 @@ func (a Adder) AddTerm(term Term) {
 type table struct {
 	slots []slot
 	terms int
-	// lists has each term's earlier codes, unordered and with repeats. The first list is empty.
-	lists [][]code
+	// chunks has each term's earlier codes, unordered and with repeats. A chunk starts with the end of
+	// the term's previous one, or zero.
+	chunks []code
 }
+
+const (
+	chunkSize = 16
+	linkSize  = 2
+)
 
 type slot struct {
 	term Term
-	list uint32
+	// end is the place in chunks after the term's last earlier code, or zero.
+	end  uint32
 	last code
 	used bool
+}
+
+func (t *table) appendCodes(codes []code, s *slot) []code {
+	for end := s.end; end != 0; {
+		chunk := t.chunks[(end-1)/chunkSize*chunkSize : end]
+		codes, end = append(codes, chunk[linkSize:]...), uint32(chunk[0])<<16|uint32(chunk[1])
+	}
+	return append(codes, s.last)
 }
 
 // spread keeps senders from choosing words that crowd together.
@@ -106,9 +116,6 @@ func (b *Buffer) read(slice int, term Term, found *codeSet) {
 	}
 	t := b.slices[slice]
 	if s := t.find(term); s.used {
-		found.add(s.last)
-		for _, c := range t.lists[s.list] {
-			found.add(c)
-		}
+		found.add(t.appendCodes(nil, s)...)
 	}
 }

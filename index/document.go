@@ -18,26 +18,22 @@ type document struct {
 func documentOf(t *table) *document {
 	d := &document{id: rand.Text(), terms: bleve.TokenFrequencies{}}
 	var buckets [1 << bucketBits][]uint64
-	var codes codeSet
+	var set codeSet
+	var codes []code
 	var positions []uint64
 	for _, s := range t.slots {
 		if !s.used {
 			continue
 		}
-		earlier := t.lists[s.list]
-		if len(earlier) < rarePostings {
+		if codes = t.appendCodes(codes[:0], &s); len(codes) <= rarePostings {
 			bucket := &buckets[s.term.bucket()]
-			*bucket = append(*bucket, s.term.rarePosition(s.last))
-			for _, c := range earlier {
+			for _, c := range codes {
 				*bucket = append(*bucket, s.term.rarePosition(c))
 			}
 			continue
 		}
-		codes.add(s.last)
-		for _, c := range earlier {
-			codes.add(c)
-		}
-		positions = codes.drain(positions[:0])
+		set.add(codes...)
+		positions = set.drain(positions[:0])
 		d.terms[string(s.term.key())] = token(slices.Clone(positions))
 	}
 	for bucket, positions := range buckets {

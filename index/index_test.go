@@ -28,7 +28,7 @@ func TestEveryTermKeepsItsFolders(t *testing.T) {
 				}
 				for range random.IntN(2 + n*n*n/800) {
 					group, place, lane := random.IntN(index.SliceGroups), random.IntN(index.GroupSize), index.Lane(random.IntN(2))
-					buffer.For(index.Folder(slice, group, place), lane).Add([]byte(term))
+					buffer.For(index.Folder(slice, group, place), lane).Add(index.TermOf([]byte(term)))
 					want[term].Folders[group] |= 1 << place
 					want[term].Together[group] |= uint64(lane) << place
 				}

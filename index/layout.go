@@ -57,4 +57,8 @@ func codeOf(folder uint32, lane Lane) code { return code(int(lane)*SliceSize + i
 // codeSet has a bit for each code: the loose lane's Bitmap, then the pinned one's.
 type codeSet [int(lanes) * SliceGroups]uint64
 
-func (s *codeSet) add(c code) { s[c/64%code(len(s))] |= 1 << (c % 64) }
+func (s *codeSet) add(codes ...code) {
+	for _, c := range codes {
+		s[c/64%code(len(s))] |= 1 << (c % 64)
+	}
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	bleve "github.com/blevesearch/bleve_index_api"
+	zap "github.com/blevesearch/zapx/v17"
 )
 
 var markKey = []byte("mark")
@@ -22,6 +23,8 @@ var faults sync.Map
 const faultCallback = "mcpd"
 
 func init() {
+	// Bleve makes room for a hundred more documents of the last batch's size, and ours is one large one.
+	zap.NewSegmentBufferNumResultsBump = 0
 	scorch.RegistryAsyncErrorCallbacks[faultCallback] = func(err error, path string) {
 		if fault, open := faults.Load(path); open {
 			select {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"os"
 	"runtime/debug"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -16,6 +17,8 @@ const (
 	mostInflight  = 256 << 20
 	// heapShare leaves the rest to what Go's collector does not count: mapped files and compiled plugins.
 	heapShare = 0.7
+	// heapGrowth is half of Go's default. The heap is mostly buffers without pointers, so collecting is cheap.
+	heapGrowth = 50
 )
 
 // sizeMemory fills in the memory settings that were left out.
@@ -36,6 +39,9 @@ func (s *settings) sizeMemory() error {
 
 // limitHeap makes the collector work harder as the process nears its limit, unless GOMEMLIMIT says when.
 func (s *settings) limitHeap() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(heapGrowth)
+	}
 	if debug.SetMemoryLimit(-1) == math.MaxInt64 {
 		debug.SetMemoryLimit(int64(heapShare * float64(s.MemoryLimit)))
 	}

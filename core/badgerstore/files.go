@@ -87,9 +87,10 @@ func writeSynced(path, text string) error {
 }
 
 const (
-	memTableBytes = 16 << 20
-	// transactionBytes is well under Badger's limit, which is 15 % of a memtable.
-	transactionBytes = 1 << 20
+	// Badger keeps up to eight buffers for building tables, each several times a memtable's size.
+	memTableBytes = 8 << 20
+	// transactionBytes leaves room for two more pieces under Badger's limit, which is 15 % of a memtable.
+	transactionBytes = 640 << 10
 )
 
 func openBadger(dir string, log hclog.Logger) (*badger.DB, error) {
@@ -106,8 +107,9 @@ func openBadger(dir string, log hclog.Logger) (*badger.DB, error) {
 		// Neighbouring runs share their prompts and their shape, which only large blocks can use.
 		WithCompression(options.ZSTD).WithZSTDCompressionLevel(1).WithBlockSize(64 << 10).
 		WithMemTableSize(memTableBytes).WithNumMemtables(2).WithNumCompactors(2).
+		WithNumLevelZeroTables(8).WithNumLevelZeroTablesStall(24).
 		// A compaction builds several tables at once, and each takes thrice its inflated size in memory.
-		WithBaseTableSize(2 << 20).WithBaseLevelSize(256 << 20).WithCompactL0OnClose(true).
+		WithBaseTableSize(1 << 20).WithBaseLevelSize(256 << 20).WithCompactL0OnClose(true).
 		WithBlockCacheSize(32 << 20).
 		WithValueThreshold(2 * pieceBytes).WithValueLogFileSize(1 << 20))
 }

@@ -2,7 +2,6 @@ package badgerstore
 
 import (
 	"math"
-	"slices"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/codec"
@@ -108,10 +107,7 @@ func codeHead(c *codec.Codec, h *head) {
 		return
 	}
 	c.Row(h.run)
-	var room [24]core.Label
-	labels := slices.DeleteFunc(append(room[:0], h.run.Labels...), rollup.IsRestated)
-	if c.Labels(&labels); c.Reading {
-		h.run.Labels = slices.Grow(labels, 8)
+	if c.LabelsExcept(&h.run.Labels, rollup.IsRestated); c.Reading {
 		rollup.Relabel(h.run)
 		h.stampRun()
 	}

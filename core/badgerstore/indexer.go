@@ -24,6 +24,7 @@ type indexer struct {
 	parts     []*core.Part
 	labels    []core.Label
 	term      []byte
+	gathered  []index.Term
 	// shared has the terms of the long parts that several runs have sent, such as a system prompt.
 	// A part that has been seen once has none yet.
 	shared      map[core.Digest][]index.Term
@@ -43,25 +44,34 @@ type indexWork struct {
 }
 
 func (x *indexer) add(buffer *index.Buffer, work indexWork) {
-	adder := buffer.For(work.folder.number, index.Loose)
 	switch v := work.value.(type) {
 	case *core.Span:
 		x.addWords(buffer, work.folder, v)
-		x.addSpanLabels(adder, v)
+		x.gatherSpanLabels(v)
 	case *core.LogRecord:
-		x.addLabel(adder, recordLabelTerm, core.Label{Key: levelKey, Value: string(v.Level)})
+		x.gatherLabel(recordLabelTerm, core.Label{Key: levelKey, Value: string(v.Level)})
 		v.Terms(&x.tokenizer, func(word []byte) {
 			x.term = append(append(x.term[:0], logWordTerm), word...)
-			adder.Add(x.term)
+			x.gather(x.term)
 		})
 	case *core.MetricPoint:
-		x.addLabel(adder, recordLabelTerm, core.Label{Key: streamKey, Value: v.Stream})
+		x.gatherLabel(recordLabelTerm, core.Label{Key: streamKey, Value: v.Stream})
 	}
+	x.handOver(buffer.For(work.folder.number, index.Loose))
 }
 
-func (x *indexer) addLabel(adder index.Adder, space byte, label core.Label) {
+func (x *indexer) gather(term []byte) { x.gathered = append(x.gathered, index.TermOf(term)) }
+
+func (x *indexer) gatherLabel(space byte, label core.Label) {
 	x.term = appendLabelTerm(x.term[:0], space, label)
-	adder.Add(x.term)
+	x.gather(x.term)
+}
+
+func (x *indexer) handOver(adder index.Adder) {
+	adder.Add(x.gathered...)
+	if x.gathered = x.gathered[:0]; cap(x.gathered) > mostShared {
+		x.gathered = nil
+	}
 }
 
 func (x *indexer) addWords(buffer *index.Buffer, f *folder, span *core.Span) {
@@ -70,15 +80,14 @@ func (x *indexer) addWords(buffer *index.Buffer, f *folder, span *core.Span) {
 	if x.extendsPinned(f, span) {
 		lane, f.terms.pinnedName = index.Pinned, span.Name
 	}
-	adder := buffer.For(f.number, lane)
-	x.tokenizer.Text(span.Name, adder.Add)
+	x.tokenizer.Text(span.Name, x.gather)
 	for _, part := range x.parts {
 		// A part that is not stored is a list's frame, which has no words, or one cut to the index limit.
 		state, stored := f.parts[part.Digest]
 		if !stored && x.limit == 0 || state.inLane>>lane != 0 {
 			continue
 		}
-		x.addPart(adder, part)
+		x.gatherPart(part)
 		if stored {
 			state.inLane |= 1 << lane
 			f.parts[part.Digest] = state
@@ -87,31 +96,29 @@ func (x *indexer) addWords(buffer *index.Buffer, f *folder, span *core.Span) {
 			f.terms.pinnedParts++
 		}
 	}
+	x.handOver(buffer.For(f.number, lane))
 }
 
-func (x *indexer) addPart(adder index.Adder, part *core.Part) {
+func (x *indexer) gatherPart(part *core.Part) {
+	terms, seen := x.shared[part.Digest]
+	if terms != nil {
+		x.gathered = append(x.gathered, terms...)
+		return
+	}
+	start := len(x.gathered)
+	x.tokenizer.JSON(part.JSON, x.gather)
 	if len(part.JSON) < shortestShared {
-		x.tokenizer.JSON(part.JSON, adder.Add)
 		return
 	}
 	if x.shared == nil || x.sharedTerms+len(x.shared) > mostShared {
 		x.shared, x.sharedTerms = map[core.Digest][]index.Term{}, 0
 	}
-	terms, seen := x.shared[part.Digest]
-	if !seen {
-		x.shared[part.Digest] = nil
-		x.tokenizer.JSON(part.JSON, adder.Add)
-		return
+	if seen {
+		slices.Sort(x.gathered[start:])
+		x.gathered = x.gathered[:start+len(slices.Compact(x.gathered[start:]))]
+		terms = slices.Clone(x.gathered[start:])
 	}
-	if terms == nil {
-		x.tokenizer.JSON(part.JSON, func(term []byte) { terms = append(terms, index.TermOf(term)) })
-		slices.Sort(terms)
-		terms = append([]index.Term{}, slices.Compact(terms)...)
-		x.shared[part.Digest], x.sharedTerms = terms, x.sharedTerms+len(terms)
-	}
-	for _, term := range terms {
-		adder.AddTerm(term)
-	}
+	x.shared[part.Digest], x.sharedTerms = terms, x.sharedTerms+len(terms)
 }
 
 // extendsPinned reports whether a span holds all that is in the folder's pinned lane.
@@ -131,15 +138,15 @@ func (x *indexer) extendsPinned(f *folder, span *core.Span) bool {
 	return held == state.pinnedParts
 }
 
-func (x *indexer) addSpanLabels(adder index.Adder, span *core.Span) {
+func (x *indexer) gatherSpanLabels(span *core.Span) {
 	x.labels = span.AppendLabels(x.labels[:0])
 	for _, label := range x.labels {
 		if !isIndexed(label) {
-			x.addLabel(adder, spanLabelTerm, label)
+			x.gatherLabel(spanLabelTerm, label)
 		}
 		if span.DurationNS != nil && (label.Key == timedKeys[0] || label.Key == timedKeys[1] || label.Key == timedKeys[2]) {
 			x.term = append(appendLabelTerm(x.term[:0], durationTerm, label), byte(durationBand(*span.DurationNS)), 1)
-			adder.Add(x.term)
+			x.gather(x.term)
 		}
 	}
 }
@@ -149,15 +156,15 @@ func (x *indexer) addLabels(buffer *index.Buffer, old, next *head) {
 	if old == nil {
 		old = new(head)
 	}
-	adder := buffer.For(next.number, index.Loose)
 	for label := range missingFrom(next.runLabels(), old.runLabels()) {
 		if isIndexed(label) {
-			x.addLabel(adder, runLabelTerm, label)
+			x.gatherLabel(runLabelTerm, label)
 		}
 	}
 	for label := range missingFrom(next.recordLabels, old.recordLabels) {
-		x.addLabel(adder, recordLabelTerm, label)
+		x.gatherLabel(recordLabelTerm, label)
 	}
+	x.handOver(buffer.For(next.number, index.Loose))
 }
 
 // addFolder indexes a stored folder whole. isFresh says that the index has none of its terms yet.

@@ -149,6 +149,27 @@ func (c *Codec) Labels(field *[]core.Label) {
 	list(c, field, func(l *core.Label) { Text(c, &l.Key, &l.Value) })
 }
 
+// roomForRestated is about how many labels a reader adds to those that were stored.
+const roomForRestated = 8
+
+// LabelsExcept is Labels, but writes only those that the reader cannot work out.
+func (c *Codec) LabelsExcept(field *[]core.Label, implied func(core.Label) bool) {
+	n := 0
+	for _, label := range *field {
+		if !implied(label) {
+			n++
+		}
+	}
+	if n = c.length(n); c.Reading {
+		*field = make([]core.Label, n, n+roomForRestated)
+	}
+	for i := range *field {
+		if l := &(*field)[i]; c.Reading || !implied(*l) {
+			Text(c, &l.Key, &l.Value)
+		}
+	}
+}
+
 // Row codes a run apart from its labels, and what follows from them.
 func (c *Codec) Row(r *core.Run) {
 	c.Fixed(r.RootSpanID[:])

@@ -26,12 +26,25 @@ func Quote(text string) string {
 
 // Unquote returns the text of a valid JSON string, given with its quotes.
 func Unquote(quoted string) string {
-	if strings.IndexByte(quoted, '\\') < 0 {
-		return quoted[1 : len(quoted)-1]
+	rest := quoted[1 : len(quoted)-1]
+	i := strings.IndexByte(rest, '\\')
+	if i < 0 {
+		return rest
 	}
-	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(quoted)), readOnly(quoted)) // as in AppendQuote
-	return owned(text)
+	// Compact leaves little but \n and \", and copying what lies between them is four times faster
+	// than the library's loop.
+	text := make([]byte, 0, len(rest))
+	for ; i >= 0; i = strings.IndexByte(rest, '\\') {
+		if rest[i+1] == 'u' {
+			text, _ = jsontext.AppendUnquote(text[:0], readOnly(quoted)) // as in AppendQuote
+			return owned(text)
+		}
+		text, rest = append(append(text, rest[:i]...), unescaped[rest[i+1]]), rest[i+2:]
+	}
+	return owned(append(text, rest...))
 }
+
+var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
 // Compact returns a copy of doc without spaces or needless escapes, if doc is valid JSON that
 // nests no deeper than the limit. Key order and numbers stay as they are.

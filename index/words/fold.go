@@ -52,7 +52,7 @@ var basicPlane = sync.OnceValue(func() *[1 << 16]class {
 
 func lookUpClass(r rune) class {
 	switch {
-	case unicode.IsMark(r):
+	case unicode.IsMark(r) || isInvisible(r):
 		return mark
 	case r == 'ʼ' || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.Is(unicode.Nl, r):
 		return separator // U+02BC is a letter to Unicode, and an apostrophe to those who type it
@@ -60,6 +60,12 @@ func lookUpClass(r rune) class {
 		return unspacedLetter
 	}
 	return letter
+}
+
+// isInvisible reports what only guides the drawing of a word, and comes along unseen when it is
+// copied: a soft hyphen, a joiner or a variation selector.
+func isInvisible(r rune) bool {
+	return r == '\u00ad' || r == '\u200d' || r == '\u2060' || unicode.Is(unicode.Variation_Selector, r)
 }
 
 // continuesCharacter reports the letters that compose with the one before them: Hangul vowel and
@@ -106,7 +112,7 @@ func appendNormalised(dst []byte, word string) []byte {
 		switch class := classOf(r); {
 		case replaced:
 			dst = append(dst, plain...)
-		case class == mark && !stripMarks && !unicode.Is(unicode.Variation_Selector, r):
+		case class == mark && !stripMarks && !isInvisible(r):
 			dst = utf8.AppendRune(dst, r)
 		case class != mark && class != separator:
 			stripMarks = r < utf8.RuneSelf || unicode.In(r, foldedScripts...)

@@ -58,6 +58,7 @@ func TestSearch(t *testing.T) {
 
 		"case":             {text("Straße ΟΔΟΣ Привет İstanbul"), list{"STRASSE", "οδος", "οδοσ", "ПРИВЕТ", "istanbul", "ISTANBUL"}, nil},
 		"Latin composed":   {text("résumé Łódź Søren Việt"), list{"resume", "re\u0301sume\u0301", "lodz", "soren", "viet"}, list{"sume"}},
+		"invisible marks":  {text("re\u00adfund de\u2060pot"), list{"refund", "depot", "re\u00adfund"}, list{"fund", "pot"}},
 		"Latin decomposed": {text("re\u0301sume\u0301"), list{"resume", "résumé"}, list{"re", "sume"}},
 		"plain text":       {text("resume"), list{"RÉSUMÉ"}, nil},
 		"Greek":            {text("καλημέρα"), list{"καλημερα", "ΚΑΛΗΜΕΡΑ"}, list{"καλη"}},
