@@ -66,32 +66,40 @@ const rewriteStep = 64
 // number, order, project or trace. It returns how many traces and loose folders changed. Their old
 // bytes go with the next Purge.
 func (s *Store) Rewrite(ctx context.Context, change func(context.Context, *core.Batch) error) (changed int, err error) {
-	numbers, err := reading(s, func(v *view) ([]uint32, error) { return slices.Collect(v.numbers(0)), nil })
-	for step := range slices.Chunk(numbers, rewriteStep) {
+	began, err := reading(s, func(v *view) (core.Time, error) { return v.at, nil })
+	// An erasure may move old records to a new folder meanwhile, so each step looks for them afresh.
+	written := map[uint32]bool{}
+	for next, more := uint32(0), true; more && err == nil; {
 		moved := 0
 		err = s.exclusively(ctx, func(w *writer) error {
 			return w.commit(func(c *commit) error {
-				for _, number := range step {
+				taken := 0
+				for number := range c.view.numbers(next) {
+					if next = number + 1; written[number] || core.Time(c.view.entry(number).keys[colFirstArrival]) > began {
+						continue
+					}
 					if err := c.rewrite(ctx, number, change); err != nil {
 						return err
 					}
+					if taken++; taken == rewriteStep {
+						break
+					}
 				}
-				moved = len(c.folders)
+				for _, f := range c.folders {
+					written[f.number] = true
+				}
+				moved, more = len(c.folders), taken > 0
 				return nil
 			})
 		})
-		if err != nil {
-			break
+		if err == nil {
+			changed += moved
 		}
-		changed += moved
 	}
 	return changed, err
 }
 
 func (c *commit) rewrite(ctx context.Context, number uint32, change func(context.Context, *core.Batch) error) error {
-	if c.view.entry(number) == nil {
-		return nil
-	}
 	all, err := c.view.contents(number)
 	if err != nil {
 		return err

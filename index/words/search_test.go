@@ -58,7 +58,7 @@ func TestSearch(t *testing.T) {
 
 		"case":             {text("Straße ΟΔΟΣ Привет İstanbul"), list{"STRASSE", "οδος", "οδοσ", "ПРИВЕТ", "istanbul", "ISTANBUL"}, nil},
 		"Latin composed":   {text("résumé Łódź Søren Việt"), list{"resume", "re\u0301sume\u0301", "lodz", "soren", "viet"}, list{"sume"}},
-		"invisible marks":  {text("re\u00adfund de\u2060pot"), list{"refund", "depot", "re\u00adfund"}, list{"fund", "pot"}},
+		"invisible joins":  {text("re\u00adfund de\u2060pot"), list{"refund", "depot", "re\u00adfund"}, list{"fund", "pot"}},
 		"Latin decomposed": {text("re\u0301sume\u0301"), list{"resume", "résumé"}, list{"re", "sume"}},
 		"plain text":       {text("resume"), list{"RÉSUMÉ"}, nil},
 		"Greek":            {text("καλημέρα"), list{"καλημερα", "ΚΑΛΗΜΕΡΑ"}, list{"καλη"}},
@@ -67,7 +67,7 @@ func TestSearch(t *testing.T) {
 		"Hebrew":           {text("שָׁלוֹם"), list{"שלום"}, list{"של"}},
 		"Indic signs stay": {text("किताब काम"), list{"किताब", "काम"}, list{"कताब", "कम", "क"}},
 		"wide and joined":  {text("ＡＢＣ１２３ ﬁle"), list{"abc123", "file"}, nil},
-		"invisible marks":  {text("re\u00adfund می\u200cخواهم"), list{"re\u00adfund", "می\u200cخواهم"}, nil},
+		"invisible joins":  {text("re\u00adfund می\u200cخواهم"), list{"re\u00adfund", "می\u200cخواهم"}, nil},
 		"emoji separate":   {text("great👍️job"), list{"great", "job"}, list{"👍️", "greatjob"}},
 		"long words":       {text(long + "a"), list{strings.Repeat("E", 80) + "a"}, list{long, long + "b"}},
 
