@@ -67,7 +67,7 @@ func TestSearch(t *testing.T) {
 		"Hebrew":           {text("שָׁלוֹם"), list{"שלום"}, list{"של"}},
 		"Indic signs stay": {text("किताब काम"), list{"किताब", "काम"}, list{"कताब", "कम", "क"}},
 		"wide and joined":  {text("ＡＢＣ１２３ ﬁle"), list{"abc123", "file"}, nil},
-		"invisible joins":  {text("re\u00adfund می\u200cخواهم"), list{"re\u00adfund", "می\u200cخواهم"}, nil},
+		"invisible marks":  {text("re\u00adfund می\u200cخواهم"), list{"re\u00adfund", "می\u200cخواهم"}, nil},
 		"emoji separate":   {text("great👍️job"), list{"great", "job"}, list{"👍️", "greatjob"}},
 		"long words":       {text(long + "a"), list{strings.Repeat("E", 80) + "a"}, list{long, long + "b"}},
 
