@@ -12,7 +12,8 @@ import (
 	"github.com/mcpd/mcpd/core/wholefile"
 )
 
-const recordFile = "plugins.json"
+// RecordFile is the name of the record in Config.StateDir.
+const RecordFile = "plugins.json"
 
 // record remembers the folder's plugins from one start to the next, by name, so that a redactor
 // cannot drop out unnoticed.
@@ -33,7 +34,7 @@ func readRecord(dir string) (record, error) {
 	if dir == "" {
 		return record{}, nil
 	}
-	path := filepath.Join(dir, recordFile)
+	path := filepath.Join(dir, RecordFile)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return record{}, nil
@@ -55,7 +56,7 @@ func (r record) write(dir string) error {
 	if dir == "" {
 		return nil
 	}
-	path := filepath.Join(dir, recordFile)
+	path := filepath.Join(dir, RecordFile)
 	if len(r) == 0 {
 		return os.RemoveAll(path)
 	}

@@ -107,5 +107,5 @@ func (s *settings) openBackend(ctx context.Context, log hclog.Logger) (*backend,
 		return nil, err
 	}
 	disk := s.disk()
-	return &backend{disk.Guard(store), disk, store}, nil
+	return &backend{disk.Guard(store), disk, recordingMaintainer{store, s.Data}}, nil
 }

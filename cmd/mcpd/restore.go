@@ -1,12 +1,15 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/mcpd/mcpd/core/badgerstore"
+	"github.com/mcpd/mcpd/plugins"
 )
 
 type restoreCommand struct {
@@ -26,7 +29,7 @@ func (c *restoreCommand) Run(ctx context.Context) error {
 		size = info.Size()
 	}
 	progress := newByteProgress("restoring", size)
-	err := badgerstore.Restore(c.Data, io.TeeReader(c.File, progress))
+	err := c.restore(bufio.NewReader(io.TeeReader(c.File, progress)))
 	_ = progress.Close() // it only clears the terminal's line
 	if err != nil {
 		return err
@@ -36,4 +39,15 @@ func (c *restoreCommand) Run(ctx context.Context) error {
 	}
 	fmt.Printf("Restored into %s. Repeat any erasure that was made after the backup.\n", c.Data)
 	return nil
+}
+
+func (c *restoreCommand) restore(backup *bufio.Reader) error {
+	record, err := takeRecord(backup)
+	if err != nil {
+		return err
+	}
+	if err := badgerstore.Restore(c.Data, backup); err != nil || record == nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(c.Data, plugins.RecordFile), record, 0o600)
 }
