@@ -84,7 +84,7 @@ var standardSamples = map[string][]string{
 	},
 	"bearer-token": {
 		"sent Bearer «bearer-token:" + noise + "».", "Authorization: Basic «bearer-token:YW5hOmh1bnRlcjI=»", "authorization: Bearer «bearer-token:abc123»",
-		"the bearer responsibilities", "Bearer YOUR_ACCESS_TOKEN_HERE", "Authorization: Bearer <token>", "Authorization: Basic authentication is old",
+		"the bearer responsibilities", "Bearer responsibilities are listed", "Bearer YOUR_ACCESS_TOKEN_HERE", "Authorization: Bearer <token>", "Authorization: Basic authentication is old",
 	},
 	"url-password": {
 		"postgres://«url-password:app:hunter2»@db.example.com:5432/x", "redis://«url-password::p@ss#1»@10.0.0.1",
@@ -98,7 +98,7 @@ var standardSamples = map[string][]string{
 		"my password is wrong", "Reset your password: open the settings", "password: str", `password = input("Password: ")`, "self.password = password",
 		"if password == other:", "connect(password=given, port=1)", "password = form.password.data", "password: ********", "password=${PASSWORD}",
 		"the password is case-sensitive", `print("Password: " + name + "!")`, `getpass("Passphrase: ").encode('utf-8')`,
-		"password = ''.join(letters)",
+		"password = ''.join(letters)", "curl -s -u ana:«password:hunter2» https://example.com", "curl -u ana:$PASSWORD x", "docker run -u app:staff x",
 	},
 	"access-token": {
 		"refresh_token=«access-token:abc.def-1»", "GITLAB_TOKEN=«access-token:" + noise + "»", "&X-Amz-Signature=«access-token:9f86d081884c7d659a2feaa0c55a»",
@@ -106,7 +106,7 @@ var standardSamples = map[string][]string{
 	},
 	"secret": {
 		"client_secret=«secret:abc123»", "aws_secret_access_key = «secret:wJalr/" + noise + "»",
-		"Here is the secret: always salt the water.", "secretary: Ana",
+		"Here is the secret: always salt the water.", "secretary: Ana", "Cookie: «secret:sid=a1b2; theme=dark»\nHost: x", "Best cookie: chocolate chip",
 	},
 }
 
@@ -162,6 +162,38 @@ func TestStandardRedaction(t *testing.T) {
 			expectRedaction(t, set, `{"`+key+`":"plain words"}`)
 		}
 	})
+
+	for name, samples := range map[string][]string{
+		"a name beside its value": {
+			`{"name":"password","label":"Type it here","meta":{"name":"x"},"value":"«password:plain words»"}`,
+			`{ "value" : "«password:plain words»" , "name" : "DB_PASSWORD" }`,
+			`[{"key":"api_key","value":{"stringValue":"«api-key:abc»"}},{"key":"city","value":{"stringValue":"Leeds"}}]`,
+			`{"h.0.name":"Cookie","h.0.value":"«secret:abc»","h.1.name":"Host","h.1.value":"Leeds"}`,
+			`[["Host","Leeds"], ["X-Api-Key", "«api-key:abc»"],["Accept","any"]]`, `{"field":"mobile","value":"«phone:415-555-2671»"}`,
+			`{'name': 'password', 'value': '«password:abc»'}`, `[{"name":"password","value":"«password:cut sho»`,
+			`[(b'host', b'Leeds'), (b'x-api-key', b'«api-key:abc»')]`,
+			`[{"name":"password"},{"value":"Leeds"}]`, `{"a":{"name":"password"},"value":"Leeds"}`, `{"name":"password","a":{"value":"Leeds"}}`,
+			`{"required":["password","user"]}`, `[["email","name"],["password","user","city"]]`, `form.get("password", "none given")`,
+		},
+		"a schema": {
+			`{"properties":{"email":{"type":"string","maxLength":80,"description":"Like «email:ana@example.org»","default":"«email:ana»"}}}`,
+			`{"properties":{"credentials":{"properties":{"password":{"anyOf":[{"type":"string"}],"title":"Password"}},"required":["password"]}}}`,
+			`{'properties': {'email': {'type': 'string', 'description': 'Where to write'}}}`,
+			`{"secret":{"description":"«secret:plain words»"}}`, `{"properties":{"password":"«password:abc»"}}`,
+			`{"secret":{"properties":{"email":{"type":"«email:abc»"}}}}`,
+		},
+		"a token by its look": {`{"token":"«access-token:` + noise + `»"}`, `{"token":"«access-token:abcDEF123456ghiJKL7890xyz»"}`, `{"token":" parcel"}`, `{"token":"getTokenByIdAndUserKey"}`},
+		"glued to base64": {
+			noise + noise + "«api-key:sk-proj-" + noise + "»", noise + noise + "«jwt:" + jwt + "»", noise + noise + "«aws-key:AKIA" + "IOSFODNN7EXAMPLE»",
+			noise + noise + "«github-token:ghp_" + noise + "»", "task-proj-" + noise,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, sample := range samples {
+				expectRedaction(t, set, sample)
+			}
+		})
+	}
 
 	t.Run("a key is a keyword", func(t *testing.T) {
 		expectRedaction(t, set, `{"mobile":"«phone:415-555-2671»","order":"415-555-2671","social_security":{"no":"«ssn:123-45-6789»"}}`)

@@ -21,6 +21,7 @@ type Rule struct {
 
 	// Keys make a hit of every value beneath a JSON key that ends with one of them, whatever the
 	// punctuation and case: "api_key" covers openaiApiKey and X-API-KEY. ExactKeys must be the whole key.
+	// One of Keys that is written between stars, as "*badge*", counts anywhere in a key.
 	Keys, ExactKeys []string
 
 	// Check says whether to redact a hit. Without Check or Find, every hit is redacted.

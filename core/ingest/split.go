@@ -111,8 +111,17 @@ func (s *splitter) watched(quotedKey string) bool {
 	return s.job.rules.WatchesKey(jsonwalk.Unquote(quotedKey))
 }
 
+// opensWithWatched recognises ["Authorization", "..."], whose first string is the key of the second.
+func (s *splitter) opensWithWatched(i, depth int) bool {
+	if i = jsonwalk.SkipSpace(s.doc, i+1); s.at(i) != '"' {
+		return false
+	}
+	end := s.end(i, depth)
+	return end > 0 && end-i < shortestText && s.watched(s.doc[i:end])
+}
+
 func (s *splitter) element(i, depth int) int {
-	if s.at(i) == '[' && depth < deepestSplit {
+	if s.at(i) == '[' && depth < deepestSplit && !s.opensWithWatched(i, depth) {
 		return s.container(i, depth+1)
 	}
 	if guess := s.guess(i); guess != nil {

@@ -67,7 +67,10 @@ func New(redactors ...*Redactor) *Engine {
 }
 
 // WatchesKey reports whether lying beneath key can change how a value is redacted.
-func (e *Engine) WatchesKey(key string) bool { return e.keys.lookUp(key) != nil }
+func (e *Engine) WatchesKey(key string) bool {
+	m := e.keys.lookUp(key)
+	return m != nil && m.changesValues()
+}
 
 // Hit names the rule behind one redaction.
 type Hit struct {

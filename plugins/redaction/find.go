@@ -37,24 +37,53 @@ type hit struct {
 // document notes the hits in doc, and returns the leaves that have any, in order.
 func (j *job) document(doc string, quoting int) (sites []*site) {
 	outer, w := len(j.beneath), &j.walkers[quoting]
+	labels := make([]label, 0, 2*nearestLabels)
+	// listed is the meaning of the previous leaf, if that is the name in a pair.
+	var listed *meaning
 	for w.Reset(doc); w.Next(); {
 		j.beneath = j.beneath[:outer+len(w.Keys)]
+		if listed != nil {
+			j.beneath = append(j.beneath, listed)
+		}
 		if s := j.leaf(w.Text, w.Kind == jsonwalk.Key, quoting); s != nil {
 			s.start, s.end, sites = w.Start, w.End, append(sites, s)
 		}
-		if w.Kind == jsonwalk.Key {
-			j.beneath = append(j.beneath, j.keys.lookUp(w.Text))
+		switch listed = nil; {
+		case w.Kind == jsonwalk.Key:
+			if len(labels) > 0 {
+				labels = stillOpen(labels, doc, w)
+			}
+			j.beneath = append(j.beneath, j.keyMeaning(labels, doc, w))
+		case w.Kind == jsonwalk.Number || len(w.Text) > longestRecentKey || w.Start == 0:
+		case !strings.HasSuffix(trimEnd(doc[:w.Start]), ":"):
+			listed = j.keys.listed(doc, w)
+		default:
+			if m := j.beneath[len(j.beneath)-1]; m != nil && m.half == nameHalf {
+				labels = append(labels, label{len(w.Keys), m.stem, w.Text})
+			}
 		}
 	}
 	j.beneath = j.beneath[:outer]
 	return sites
 }
 
+// keyMeaning returns the meaning of the key that w is at, in its place.
+func (j *job) keyMeaning(labels []label, doc string, w *jsonwalk.Walker) *meaning {
+	switch m := j.keys.lookUp(w.Text); {
+	case m != nil && m.half == valueHalf:
+		return j.keys.named(m, labels, doc, w)
+	case m != nil && m.describes && len(m.masks) == 0 && j.inSchema(w.Keys):
+		return described
+	default:
+		return m
+	}
+}
+
 func (j *job) leaf(text string, isKey bool, quoting int) *site {
 	if text == "" {
 		return nil
 	}
-	maskedOutright := !isKey && j.anyKey(func(m *meaning) bool {
+	maskedOutright := !isKey && !j.isDescribed() && j.anyKey(func(m *meaning) bool {
 		return slices.ContainsFunc(m.masks, func(r *rule) bool { return !r.Decides })
 	})
 	if !maskedOutright && quoting < jsonwalk.MaxQuoting && jsonwalk.IsDocument(text) {
@@ -105,7 +134,7 @@ func (j *job) assign(first int, s *site) {
 // find notes the hits in one key, string or number.
 func (j *job) find(text string, isKey bool) {
 	whole := patterns.Match{End: len(text)}
-	if !isKey && len(j.beneath) > 0 {
+	if !isKey && len(j.beneath) > 0 && !j.isDescribed() {
 		for _, m := range j.beneath {
 			if m != nil {
 				for _, r := range m.masks {

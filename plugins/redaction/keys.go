@@ -15,13 +15,32 @@ type meaning struct {
 	keywordOf, triggerOf []*rule
 	// spares recognises a value, directly beneath the key, that no pattern may touch. It may be nil.
 	spares func(value string) bool
+	// half and stem, the words before the last, match a name with its value. See pairs.go.
+	half half
+	stem string
+	// describes is true of schemaWords.
+	describes bool
 }
+
+// changesValues is false if the key matters only to the keys around it.
+func (m *meaning) changesValues() bool {
+	return len(m.masks)+len(m.keywordOf)+len(m.triggerOf) > 0 || m.spares != nil || m.half == valueHalf
+}
+
+// keyPart is a key written between stars, which counts anywhere in a key.
+type keyPart struct {
+	letters string
+	rule    *rule
+}
+
+func isKeyPart(key string) bool { return strings.HasPrefix(key, "*") && strings.HasSuffix(key, "*") }
 
 // keyRules works out the meaning of keys, and remembers it: senders use the same few again and again.
 type keyRules struct {
 	// endings and wholes have the rules by their keys' words, run together.
 	endings, wholes map[string][]*rule
 	longestEnding   int
+	parts           []keyPart
 	// hinted are the rules that have a pattern, and keywords or triggers.
 	hinted []*rule
 
@@ -41,6 +60,9 @@ func newKeyRules(rules []*rule) *keyRules {
 	for _, r := range rules {
 		for _, key := range r.Keys {
 			ending := strings.Join(wordsOf(key), "")
+			if isKeyPart(key) {
+				k.parts = append(k.parts, keyPart{ending, r})
+			}
 			k.endings[ending], k.longestEnding = append(k.endings[ending], r), max(k.longestEnding, len(ending))
 		}
 		for _, key := range r.ExactKeys {
@@ -72,7 +94,16 @@ func (k *keyRules) workOut(key string) *meaning {
 	// The key "[redacted email]" must not mask what the key that it replaced did not.
 	key = anyMarker.ReplaceAllLiteralString(key, " redacted ")
 	words := wordsOf(key)
-	m := meaning{masks: slices.Clone(k.wholes[strings.Join(words, "")]), spares: sparing(words)}
+	joined := strings.Join(words, "")
+	m := meaning{masks: slices.Clone(k.wholes[joined]), spares: sparing(words), describes: slices.Contains(schemaWords, key)}
+	if last := len(words) - 1; last >= 0 {
+		m.half, m.stem = halves[words[last]], strings.Join(words[:last], "")
+	}
+	for _, part := range k.parts {
+		if strings.Contains(joined, part.letters) {
+			m.masks = append(m.masks, part.rule)
+		}
+	}
 	m.masks = k.appendEndings(m.masks, words)
 	// A small number at the end counts the values, as in password2 or a flattened list's api_keys.0.
 	// A large one makes the key an id, as in credit_card_4421486.
@@ -89,7 +120,7 @@ func (k *keyRules) workOut(key string) *meaning {
 			m.triggerOf = append(m.triggerOf, r)
 		}
 	}
-	if len(m.masks)+len(m.keywordOf)+len(m.triggerOf) == 0 && m.spares == nil {
+	if !m.changesValues() && m.half == 0 && !m.describes {
 		return nil
 	}
 	return new(m)

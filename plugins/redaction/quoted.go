@@ -1,6 +1,7 @@
 package redaction
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/mcpd/mcpd/plugins/patterns"
@@ -14,9 +15,23 @@ const keyEndGroup = "end"
 
 // quotedKeyPattern finds the end of what may be one of the keys. lookUp has the last word.
 func quotedKeyPattern(keys []string) string {
-	return anyOf(keys, func(key string) string { return strings.Join(wordsOf(key), `[-_. ]?`) }) +
-		`[-_.\d]*(?P<` + keyEndGroup + `>["']\]?\s*(?::|=>?)\s*)`
+	spelling := func(key string) string {
+		expression := strings.Join(wordsOf(key), `[-_. ]?`)
+		if isKeyPart(key) {
+			expression += `[\w.-]*`
+		}
+		return expression
+	}
+	// After a comma, the key is the name in a pair.
+	return anyOf(keys, spelling) +
+		`[-_.\d]*(?P<` + keyEndGroup + `>["'](?:\]?\s*(?::|=>?)|,(?:\s*["']?[Vv]alue["']?\s*[:=])?)\s*)`
 }
+
+// opensPair and closesPair surround ('name', 'value') in a list.
+var (
+	opensPair  = regexp.MustCompile(`(?:\[|[)\]],)\s*[(\[]b?$`)
+	closesPair = regexp.MustCompile(`^["']\s*(?:[)\]]|$)|^$`)
+)
 
 func (j *job) findQuotedKeys(text string, v *view, keyEnds []patterns.Match) {
 	covered := 0
@@ -33,7 +48,15 @@ func (j *job) findQuotedKeys(text string, v *view, keyEnds []patterns.Match) {
 		if m == nil || len(m.masks) == 0 {
 			continue
 		}
-		if value := valueAt(text, keyEnd.End); value.End > value.Start {
+		inList := strings.HasSuffix(trimEnd(text[keyEnd.Start:keyEnd.End]), ",")
+		if inList && (!opensPair.MatchString(lead[:opening]) || !startsString(text[keyEnd.End:])) {
+			continue
+		}
+		value := valueAt(text, keyEnd.End)
+		if inList && !closesPair.MatchString(after(text, value.End)) {
+			continue
+		}
+		if value.End > value.Start && !printedSchema.MatchString(text[value.Start:value.End]) {
 			for _, r := range m.masks {
 				j.hits = append(j.hits, hit{Match: value, rule: r, view: v})
 			}
@@ -66,6 +89,11 @@ func valueAt(text string, i int) patterns.Match {
 		return patterns.Match{}
 	}
 	return patterns.Match{Start: i, End: len(text) - len(strings.TrimLeft(rest, "0123456789+-."))}
+}
+
+func startsString(text string) bool {
+	text = strings.TrimPrefix(text, "b")
+	return text != "" && isQuote(text[0])
 }
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' }

@@ -16,6 +16,7 @@ const (
 	// A value without quotes runs to the next space, or to the next setting as in a=1&b=2 or a=1;b=2.
 	quotedValue = `(?P<secret>"(?:[^"\\\n]|\\.)+"|'(?:[^'\\\n]|\\.)+'|` + "`[^`\\n]+`)"
 	bareValue   = `(?P<secret>[^\s=:&;,][^\s&;,]*(?:[&;,][^\s&;,=]*)*)(?:[\s&;,]|$)`
+	cookie      = `[\w.-]+=[^\s;"'\\]+`
 	value       = `(?:` + quotedValue + `|` + bareValue + `)`
 )
 
@@ -30,7 +31,7 @@ func namedSecretRules() []sdk.Rule {
 			{Name: "bearer-token", Keys: []string{"authorization", "bearer"}},
 			{Name: "secret", Keys: []string{"set_cookie", "header_cookie"}, ExactKeys: []string{"signature", "cookie"}},
 			{Name: "password", Pattern: `(?:;[ ]?(?i:pwd)=|--password[ ]+)` + value, Find: findAssigned},
-			{Name: "password", Pattern: `<(?i:password)>(?P<secret>[^<\n]+)</`, Check: func(hit sdk.Hit) bool { return !isPlaceholder(hit.Text) }},
+			{Name: "password", Pattern: `<(?i:password)>(?P<secret>[^<\n]+)</`, Check: isNoPlaceholder},
 			{
 				Name:    "password",
 				Pattern: `(?i:(?:password|passphrase|passcode) (?:is|was)|mot de passe(?: est| ?:)|passwort(?: ist|:)|contraseña(?: es|:)):? +` + value,
@@ -40,12 +41,29 @@ func namedSecretRules() []sdk.Rule {
 			{
 				Name:    "access-token",
 				Pattern: `(?i:token|signature|\bsig|access_?key|account_?key)` + assigned + `["']?(?P<secret>[\w%+/~-][\w%+/~.-]{18,}[\w%+/~-]=*)`,
-				Check: func(hit sdk.Hit) bool {
-					return len(digitGroups(hit.Text)) >= 3 && strings.ContainsAny(hit.Text, letters)
-				},
+				Check:   isOpaque,
 			},
+			{Name: "access-token", Keys: []string{"token", "access_key", "account_key"}, Check: isOpaque},
+			{Name: "secret", Pattern: `\b(?i:cookie):[ \t]*(?P<secret>` + cookie + `(?:; ?` + cookie + `)*)`},
+			{Name: "password", Pattern: `\s(?:-u|--user)[ =]["']?[^\s:"']*:(?P<secret>[^\s"'/][^\s"']*)`, Triggers: []string{"curl "}, Check: isLogin},
 		},
 	)
+}
+
+func isNoPlaceholder(hit sdk.Hit) bool { return !isPlaceholder(hit.Text) }
+
+// isLogin turns away the user and group in docker run -u 1000:1000.
+func isLogin(hit sdk.Hit) bool { return isNoPlaceholder(hit) && !only(hit.Text, digits) }
+
+// isOpaque tells a long random value from words and names.
+func isOpaque(hit sdk.Hit) bool {
+	text := hit.Text
+	if len(text) < 20 || !only(text, letters+digits+"_%+/~.=:|-") {
+		return false
+	}
+	mixesCases := 5*countOf(text, capitals) >= len(text) && 5*countOf(text, smalls) >= len(text)
+	groups := len(digitGroups(text))
+	return groups >= 1 && mixesCases || groups >= 3 && strings.ContainsAny(text, letters)
 }
 
 // keyRules mask what lies beneath the keys in JSON, and what is assigned to them in other text.

@@ -17,6 +17,15 @@ const (
 // only reports whether text has nothing but characters of set.
 func only(text, set string) bool { return strings.Trim(text, set) == "" }
 
+func countOf(text, set string) (count int) {
+	for i := range len(text) {
+		if startsWithAny(text[i:], set) {
+			count++
+		}
+	}
+	return count
+}
+
 func startsWithAny(text, set string) bool { return text != "" && strings.IndexByte(set, text[0]) >= 0 }
 
 func endsWithAny(text, set string) bool { return text != "" && startsWithAny(text[len(text)-1:], set) }

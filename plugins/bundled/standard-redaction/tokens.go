@@ -49,6 +49,16 @@ var tokenRules = []sdk.Rule{
 		},
 	},
 	{Name: "url-password", Pattern: `://(?P<secret>[^\s/:"'?#,]*:[^\s/"']+)@[\w\[]`, Check: isUserAndPassword},
+
+	// Straight after base64 no word starts, so only forms that do not come about by chance are taken.
+	{Name: "api-key", Pattern: `\B(?:sk-(?:proj|ant|svcacct|or-v1|lf)-[\w-]{20,}|[sr]k_live_[A-Za-z0-9]{16,})`, Check: followsBlob},
+	{Name: "jwt", Pattern: `\BeyJhbGci[\w-]+\.eyJ[\w-]+\.[\w-]*`, Check: followsBlob},
+	{Name: "aws-key", Pattern: `\BAKIA[A-Z0-9]{16}\b`, Check: followsBlob},
+	{Name: "github-token", Pattern: `\B(?:gh[pousr]_[A-Za-z0-9]{36,}\b|github_pat_\w{22,})`, Check: followsBlob},
+}
+
+func followsBlob(hit sdk.Hit) bool {
+	return len(hit.Before) >= 48 && only(hit.Before, letters+digits+"+/")
 }
 
 // looksRandom turns away names made of words, such as sk-learn-compatible-estimators.
@@ -58,7 +68,9 @@ func looksRandom(hit sdk.Hit) bool {
 }
 
 func isBearerToken(hit sdk.Hit) bool {
-	inProse := strings.HasSuffix(hit.Before, "bearer ") && only(hit.Text, smalls+"-") && !mentions(hit.Before, "authorization")
+	// A capital may only be the start of a sentence, if that goes on.
+	inSentence := strings.HasSuffix(hit.Before, "bearer ") || len(hit.Text) <= 18 && startsWithAny(hit.After, " ") && startsWithAny(hit.After[1:], smalls)
+	inProse := inSentence && only(hit.Text, smalls+"-") && !mentions(hit.Before, "authorization")
 	return !inProse && !isPlaceholder(hit.Text)
 }
 

@@ -1,0 +1,125 @@
+package redaction
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpd/mcpd/core/jsonwalk"
+)
+
+// A key may also be written as data, beside its value: {"name":"password","value":"..."}, as forms,
+// Kubernetes and OTLP do, or [["Authorization","..."]], as lists of headers do.
+
+// half says which half of such a pair a member is, going by its key's last word.
+type half uint8
+
+const (
+	nameHalf half = iota + 1
+	valueHalf
+)
+
+var halves = map[string]half{
+	"name": nameHalf, "key": nameHalf, "header": nameHalf, "field": nameHalf, "label": nameHalf,
+	"value": valueHalf, "values": valueHalf,
+}
+
+// label is a name half, in an object that is still open.
+type label struct {
+	depth      int
+	stem, text string
+}
+
+const (
+	// nearestLabels is how many labels back a value's own may lie.
+	nearestLabels = 4
+	// deepestValue bounds the look past a value for its name, which would otherwise be quadratic.
+	deepestValue = 3
+)
+
+// stillOpen drops the labels of objects that closed before the key that w is at.
+func stillOpen(labels []label, doc string, w *jsonwalk.Walker) []label {
+	depth := len(w.Keys)
+	if strings.HasSuffix(trimEnd(doc[:w.Start]), "{") {
+		depth--
+	}
+	for len(labels) > 0 && labels[len(labels)-1].depth > depth+1 {
+		labels = labels[:len(labels)-1]
+	}
+	return labels
+}
+
+// named returns the meaning of the value half that w is at: own, and that of the name beside it.
+func (k *keyRules) named(own *meaning, labels []label, doc string, w *jsonwalk.Walker) *meaning {
+	for _, l := range labels[max(0, len(labels)-nearestLabels):] {
+		if l.depth == len(w.Keys)+1 && l.stem == own.stem {
+			own = own.with(k.asKey(l.text))
+		}
+	}
+	value := jsonwalk.SkipSpace(doc, jsonwalk.SkipSpace(doc, w.End)+1)
+	key, keyEnd := stringAfter(doc, jsonwalk.End(doc, value, deepestValue), ',')
+	if keyEnd < 0 {
+		return own
+	}
+	if m := k.lookUp(key); m != nil && m.half == nameHalf && m.stem == own.stem {
+		name, _ := stringAfter(doc, keyEnd, ':')
+		own = own.with(k.asKey(name))
+	}
+	return own
+}
+
+// listed returns the meaning of the string that w is at, if it opens a pair of strings in a list.
+func (k *keyRules) listed(doc string, w *jsonwalk.Walker) *meaning {
+	lead, opens := strings.CutSuffix(trimEnd(doc[:w.Start]), "[")
+	if lead = trimEnd(lead); !opens || !strings.HasSuffix(lead, "[") && !strings.HasSuffix(lead, ",") {
+		return nil
+	}
+	m := k.asKey(w.Text)
+	if m == nil {
+		return nil
+	}
+	// Two keys in a row are the heading of a table.
+	if value, end := stringAfter(doc, w.End, ','); end < 0 || doc[jsonwalk.SkipSpace(doc, end)] != ']' || k.lookUp(value) != nil {
+		return nil
+	}
+	return m
+}
+
+// asKey returns what text would mean as a key, if that is to mask or to be a keyword.
+func (k *keyRules) asKey(text string) *meaning {
+	if len(text) > longestRecentKey || !looksLikeKey(text) {
+		return nil
+	}
+	if m := k.lookUp(text); m != nil && len(m.masks)+len(m.keywordOf) > 0 {
+		return m
+	}
+	return nil
+}
+
+func (m *meaning) with(name *meaning) *meaning {
+	if name == nil {
+		return m
+	}
+	return &meaning{masks: slices.Concat(m.masks, name.masks), keywordOf: slices.Concat(m.keywordOf, name.keywordOf), triggerOf: m.triggerOf, stem: m.stem}
+}
+
+// stringAfter returns the string that follows a separator at i, and its end, or else -1.
+func stringAfter(doc string, i int, separator byte) (text string, end int) {
+	if i < 0 {
+		return "", -1
+	}
+	if i = jsonwalk.SkipSpace(doc, i); doc[i] != separator {
+		return "", -1
+	}
+	if i = jsonwalk.SkipSpace(doc, i+1); doc[i] != '"' {
+		return "", -1
+	}
+	end = jsonwalk.End(doc, i, 0)
+	return jsonwalk.Unquote(doc[i:end]), end
+}
+
+func trimEnd(text string) string {
+	for text != "" && text[len(text)-1] <= ' ' {
+		text = text[:len(text)-1]
+	}
+	return text
+}
