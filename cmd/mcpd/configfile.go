@@ -24,6 +24,9 @@ import (
 type configFile struct {
 	keyLists
 	Projects map[projectName]projectConfig `json:"projects,omitempty"`
+	// MaxBodyBytes and MaxBatchSignals give way to their flags.
+	MaxBodyBytes    uint32 `json:"max_body_bytes,omitzero"`
+	MaxBatchSignals uint   `json:"max_batch_signals,omitzero"`
 	// Plugins holds each plugin's settings, which the plugin checks.
 	Plugins map[string]stdjson.RawMessage `json:"plugins,omitempty"`
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -13,7 +15,7 @@ import (
 // commands is the command line. Each command has a file of its own, and a Run method that may ask
 // for a context, which ends on SIGINT or SIGTERM.
 type commands struct {
-	Serve serveCommand `cmd:"" group:"Serve" help:"Take runs over OTLP, and serve the page and the API."`
+	Serve serveCommand `cmd:"" group:"Serve" help:"Take runs over OTLP, and serve the page and the API (the default)."`
 	Demo  demoCommand  `cmd:"" group:"Serve" help:"Serve a temporary store filled with made-up runs."`
 
 	Find   findCommand   `cmd:"" group:"Read" help:"Find runs by what was said in them."`
@@ -43,6 +45,7 @@ func main() {
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
 
+	os.Args = withDefaultCommand(os.Args)
 	tree := new(commands).declareFilters()
 	cli := kong.Parse(tree,
 		kong.Name("mcpd"),
@@ -54,6 +57,15 @@ func main() {
 		tree.completeIfAsked(),
 	)
 	cli.FatalIfErrorf(cli.Run())
+}
+
+// withDefaultCommand puts serve before flags that have no command. Kong's own default would take a
+// mistyped command for an argument of serve, and suggest nothing.
+func withDefaultCommand(args []string) []string {
+	if len(args) == 1 || strings.HasPrefix(args[1], "--") && args[1] != "--help" {
+		return slices.Insert(args, 1, "serve")
+	}
+	return args
 }
 
 // addPluralVariables lets MCPD_READ_KEYS stand for --read-key, besides MCPD_READ_KEY.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -50,6 +51,8 @@ type settings struct {
 	DisablePlugin []string `group:"Plugins" plural:"" placeholder:"NAME" help:"Plugins to leave out, bundled or not."`
 	NoRedact      bool     `group:"Plugins" help:"The same as --disable-plugin standard-redaction."`
 
+	RedactKeyContains []string `group:"Plugins" placeholder:"TEXT" help:"Also mask what lies beneath any key that contains this."`
+
 	PriceBook     string                      `group:"Cost" placeholder:"FILE" help:"A JSON file of prices, laid over the built-in ones."`
 	TokenCounting map[string]pricing.Counting `group:"Cost" mapsep:"," placeholder:"SCOPE=HOW" help:"How an instrumentation scope counts cached tokens: inclusive, without-cache or disjoint."`
 
@@ -66,7 +69,8 @@ type settings struct {
 }
 
 const (
-	maxRetentionDays = 36_500
+	standardRedaction = "standard-redaction"
+	maxRetentionDays  = 36_500
 	// leastDiskCap leaves room for what a store needs when it is empty, and while it compacts.
 	leastDiskCap = 128 << 20
 )
@@ -77,6 +81,11 @@ func (s *settings) load() (err error) {
 		if s.file, err = readConfigFile(s.ConfigFile); err != nil {
 			return err
 		}
+	}
+	s.MaxBodyBytes = cmp.Or(s.MaxBodyBytes, byteSize(s.file.MaxBodyBytes))
+	s.MaxBatchSignals = cmp.Or(s.MaxBatchSignals, s.file.MaxBatchSignals)
+	if err := s.addMaskedKeys(); err != nil {
+		return err
 	}
 	if s.prices, err = pricing.Load(s.PriceBook); err != nil {
 		return err
@@ -115,6 +124,38 @@ func (s *settings) load() (err error) {
 	return s.checkAddresses()
 }
 
+// addMaskedKeys adds --redact-key-contains to the keys in standard-redaction's settings.
+func (s *settings) addMaskedKeys() error {
+	if len(s.RedactKeyContains) == 0 {
+		return nil
+	}
+	if s.NoRedact || slices.Contains(s.DisablePlugin, standardRedaction) {
+		return errors.New("--redact-key-contains needs " + standardRedaction + ", which is disabled")
+	}
+	var own map[string]any
+	if given := s.file.Plugins[standardRedaction]; given != nil && json.Unmarshal(given, &own) != nil {
+		return errors.New("the settings of " + standardRedaction + " must be a JSON object")
+	}
+	keys, isList := own["keys"].([]any)
+	if !isList && own["keys"] != nil {
+		return errors.New("the keys of " + standardRedaction + " must be a list")
+	}
+	for _, part := range s.RedactKeyContains {
+		keys = append(keys, "*"+part+"*")
+	}
+	merged, err := json.Marshal(withEntry(own, "keys", any(keys)))
+	s.file.Plugins = withEntry(s.file.Plugins, standardRedaction, merged)
+	return err
+}
+
+func withEntry[V any](entries map[string]V, key string, value V) map[string]V {
+	if entries == nil {
+		entries = map[string]V{}
+	}
+	entries[key] = value
+	return entries
+}
+
 func (s *settings) grants() (grants []access.Grant) {
 	add := func(project string, lists keyLists) {
 		for _, scope := range access.Scopes {
@@ -148,7 +189,7 @@ func (s *settings) disk() *upkeep.Disk {
 func (s *settings) pluginConfig(log hclog.Logger) plugins.Config {
 	disabled := s.DisablePlugin
 	if s.NoRedact {
-		disabled = append(slices.Clip(disabled), "standard-redaction")
+		disabled = append(slices.Clip(disabled), standardRedaction)
 	}
 	return plugins.Config{
 		Dir: s.Plugins, StateDir: s.Data, CacheDir: plugins.DefaultCacheDir(),

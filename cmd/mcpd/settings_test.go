@@ -67,10 +67,10 @@ func TestWhatNeedsTheEmbeddedStoreIsRefusedByName(t *testing.T) {
 
 func TestFlagsBeatVariablesAndSecretsStayHidden(t *testing.T) {
 	cmd := mcpdtest.Command(t, "config", "--project", "from-flag", "--config-file",
-		writeFile(t, "mcpd.json", `{"projects": {"shop": {"admin_keys": ["hush"]}}, "plugins": {"mine": {"salt": "hush"}}}`))
+		writeFile(t, "mcpd.json", `{"max_batch_signals": 77, "projects": {"shop": {"admin_keys": ["hush"]}}, "plugins": {"mine": {"salt": "hush"}}}`))
 	cmd.Env = append(cmd.Env, "MCPD_PROJECT=from-variable", "MCPD_RETENTION_DAYS=30", "MCPD_READ_KEYS=hush1,hush2", "MCPD_MEMORY_LIMIT=1.5GiB")
 	shown := mcpdtest.RunCommand(t, cmd).Succeeded(t)
-	for _, line := range []string{`project +from-flag`, `retention-days +30`, `read-key +\(2, hidden\)`, `max-inflight-bytes +128 MiB`, `projects.shop.admin_keys +\(1, hidden\)`} {
+	for _, line := range []string{`project +from-flag`, `retention-days +30`, `max-batch-signals +77`, `read-key +\(2, hidden\)`, `max-inflight-bytes +128 MiB`, `projects.shop.admin_keys +\(1, hidden\)`} {
 		require.Regexp(t, "(?m)^"+line+"$", shown)
 	}
 	require.NotContains(t, shown, "hush")
