@@ -38,7 +38,7 @@ export interface AnalyticsCosts {
 }
 
 export interface AnalyticsGroup {
-  /** Steps when grouped by model, provider or entity_name, and otherwise runs. */
+  /** Steps when grouped by model, provider or entity_name, and otherwise runs. Of the steps without the value, (none) has the billed calls alone, and no latency. */
   count: number
   errorCount: number
   inputTokens: number
@@ -413,6 +413,8 @@ export interface EnrichBackfill {
   plugin: string
   projects: string[]
   scorers: string[]
+  /** The runs that a scorer declined to score, as for lack of config. */
+  skipped: number
   startedAt: string
   /** The runs that there were to do at the start. */
   total: number
@@ -1052,7 +1054,7 @@ export interface TraceDetail {
   /** With q: every step that holds the words, in the order of spans. trace.match has the one that said them first. */
   matchingSpans?: string[]
   scores?: Score[]
-  /** By start time. At one instant a parent precedes its children, and then span ids decide. */
+  /** By start time and then span id, except that a step follows a parent that starts at the same instant. */
   spans: Span[]
   trace: Trace
   warnings?: string[]
@@ -1650,6 +1652,11 @@ export interface TryPluginParams {
   project?: string | undefined
 }
 
+export interface ListProjectsParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
 export interface RedactParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
@@ -1842,8 +1849,8 @@ export interface DeleteTraceParams {
 export interface GetTraceParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
-  /** What to send with the run, oldest first and at most 5000 of each. */
-  include?: ('logs' | 'scores' | 'feedback')[] | undefined
+  /** What to send with the run, oldest first and at most 5000 of each. `metrics` adds only a warning. */
+  include?: ('logs' | 'scores' | 'feedback' | 'metrics')[] | undefined
   /** Words to locate. They filter nothing here. */
   q?: string | undefined
 }
@@ -1851,8 +1858,8 @@ export interface GetTraceParams {
 export interface GetTraceOutlineParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
-  /** What to send with the run, oldest first and at most 5000 of each. */
-  include?: ('logs' | 'scores' | 'feedback')[] | undefined
+  /** What to send with the run, oldest first and at most 5000 of each. `metrics` adds only a warning. */
+  include?: ('logs' | 'scores' | 'feedback' | 'metrics')[] | undefined
   /** Words to locate. They filter nothing here. */
   q?: string | undefined
 }
@@ -1900,7 +1907,7 @@ const shapes: Shapes = {
   DryRun: { ability: '', facets: '*', failure: '', hits: 'RedactionHit', plugin: '', scores: 'Score', skipped: 'EnrichSkip', text: '', time_ms: '' },
   DryRunRequest: { config: 'Payload', question: '', text: '', trace_id: '' },
   EnrichActivity: { failed_runs: '', last_error: '', last_failed_run: '', runs: '' },
-  EnrichBackfill: { done: '', failed: '', finished_at: '', from: '', plugin: '', projects: '', scorers: '', started_at: '', total: '' },
+  EnrichBackfill: { done: '', failed: '', finished_at: '', from: '', plugin: '', projects: '', scorers: '', skipped: '', started_at: '', total: '' },
   EnrichOutcome: { scores: 'Score', scores_written: '', skipped: 'EnrichSkip', traces_scored: '' },
   EnrichScorer: { description: '', id: '', live: '', needs_config: '', plugin: '' },
   EnrichSkip: { reason: '', scorer_id: '', trace_id: '' },
@@ -1981,7 +1988,7 @@ export const routes = {
   queryMetrics: { method: 'GET', path: '/v1/api/metrics', query: ['project', 'name', 'from', 'to', 'bucket', 'agg', 'group_by', 'filter'], reply: 'AnalyticsMetric' },
   listPlugins: { method: 'GET', path: '/v1/api/plugins', query: ['project'], reply: 'PluginList' },
   tryPlugin: { method: 'POST', path: '/v1/api/plugins/{name}/{ability}', query: ['project'], body: 'DryRunRequest', reply: 'DryRun' },
-  listProjects: { method: 'GET', path: '/v1/api/projects', query: [], reply: '' },
+  listProjects: { method: 'GET', path: '/v1/api/projects', query: ['project'], reply: '' },
   getPurge: { method: 'GET', path: '/v1/api/purge', query: [], reply: 'PurgeStatus' },
   purge: { method: 'POST', path: '/v1/api/purge', query: [], reply: 'PurgeStatus' },
   redact: { method: 'POST', path: '/v1/api/redact', query: ['project'], body: 'RedactRequest', reply: 'Redaction' },
@@ -2136,8 +2143,8 @@ export class Operations extends Transport<keyof typeof routes> {
   }
 
   /** The projects that hold data and that the key reaches. */
-  listProjects(options?: CallOptions): Promise<string[]> {
-    return this.call('listProjects', { ...options })
+  listProjects(params: ListProjectsParams = {}, options?: CallOptions): Promise<string[]> {
+    return this.call('listProjects', { params, ...options })
   }
 
   /** Whether deleted data is still on disk. */
