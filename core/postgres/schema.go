@@ -3,6 +3,7 @@ package postgres
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -124,8 +125,11 @@ func (db *database) setUp(ctx context.Context) error {
 		_, err := tx.Exec(ctx, schema())
 		return err
 	})
-	if err != nil {
-		return fmt.Errorf("set up the tables, in a database or schema of their own: %w", classify(ctx, err))
+	switch err = classify(ctx, err); {
+	case errors.Is(err, core.ErrUnavailable):
+		return err
+	case err != nil:
+		return fmt.Errorf("set up the tables, which need a database or an existing schema of their own: %w", err)
 	}
 	return sqlstore.CheckVersion(version)
 }
