@@ -44,7 +44,7 @@ func (c *findCommand) Run(ctx context.Context) (err error) {
 		}
 		if printed == 0 {
 			if printerOn(os.Stderr).Warnings(page.Warnings); len(page.Traces) == 0 {
-				return exitError{errors.New(render.Miss(page.NoMatch)), exitNothingFound}
+				return exitError{errors.New(whyNothing(query.Get("q"), page.NoMatch)), exitNothingFound}
 			}
 			if !c.JSON {
 				out.RunHeading()
@@ -65,6 +65,14 @@ func (c *findCommand) Run(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+// whyNothing never calls a run's id absent: ids are not among the words that are searched.
+func whyNothing(q string, miss *match.Miss) string {
+	if _, isRun := parsePastedRun(q); isRun {
+		return "that names a run, and find searches what was said: give it to mcpd show"
+	}
+	return render.Miss(miss)
 }
 
 // askForWords asks for where the words were said or, for a table without words, for each run's question.

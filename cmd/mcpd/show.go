@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/url"
@@ -11,7 +12,7 @@ import (
 )
 
 type showCommand struct {
-	Trace string `arg:"" name:"run" help:"The run's id."`
+	Trace string `arg:"" name:"run" help:"The run's id, a traceparent, or a link to the run on the page."`
 	Span  string `arg:"" name:"step" optional:"" help:"A step's id, to read its messages."`
 	Find  string `short:"f" env:"-" placeholder:"WORDS" help:"Mark the steps that hold these words."`
 	Logs  bool   `env:"-" help:"Print the run's logs too."`
@@ -21,6 +22,9 @@ type showCommand struct {
 
 func (c *showCommand) Run(ctx context.Context) (err error) {
 	defer classify(&err)
+	if run, ok := parsePastedRun(c.Trace); ok {
+		c.Trace, c.Span, c.Project = run.trace, cmp.Or(c.Span, run.span), cmp.Or(run.project, c.Project)
+	}
 	server, err := c.client()
 	if err != nil {
 		return err

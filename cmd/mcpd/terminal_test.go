@@ -85,6 +85,21 @@ First said in
 			"input: user\n  Where is it?\n\noutput: assistant\n  At the Leeds depot.\n")
 	})
 
+	t.Run("a run is taken as it is handed over", func(t *testing.T) {
+		show := func(args ...string) string { return server.Run(append([]string{"show"}, args...)...).Succeeded(t) }
+		link := server.URL + "/ui/runs/" + complaintRun
+		require.Equal(t, show(complaintRun), show(link+"?q=Leeds"))
+		require.Equal(t, show(complaintRun), show("00-"+complaintRun+"-"+complaintStep+"-01"))
+		require.Equal(t, show(complaintRun, complaintStep), show(link+"?span="+complaintStep))
+
+		said, err := mcpdtest.Command(t, "find", complaintRun, "--endpoint", server.URL).CombinedOutput()
+		require.Error(t, err)
+		require.Contains(t, string(said), "mcpd show")
+		said, err = mcpdtest.Command(t, "show", link+"?project=other", "--endpoint", server.URL).CombinedOutput()
+		require.Error(t, err)
+		require.Contains(t, string(said), "404")
+	})
+
 	t.Run("limits cross pages", func(t *testing.T) {
 		require.Equal(t, 20, lines(t, "find", "--json"))
 		require.Equal(t, 230, lines(t, "find", "--json", "-n", "230"))
