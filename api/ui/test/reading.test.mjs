@@ -42,7 +42,7 @@ test('numbers and key order reach the screen as they were sent', async ({ page, 
     ),
   )
   await page.goto(`/ui/runs/${traceId(1)}?project=numbers`)
-  await expect(step(page)).toContainText(/"b": 12345678901234567891,\s+"city": "内部"/)
+  await expect(step(page)).toContainText(/"b": 12345678901234567891,\s+"2": 0\.10000000000000000001,\s+"city": "内部"/)
   await step(page).getByRole('link', { name: 'Raw JSON' }).click()
   await expect(step(page)).toContainText('"span_id"')
   await expect(step(page)).toContainText(/"b": 12345678901234567891,\s+"2": 0\.10000000000000000001,\s+"city": "内部"/)
@@ -188,4 +188,30 @@ test('broken JSON and control characters are shown, not swallowed', async ({ pag
   await ingest(server.url, { spans: run(1, { project: 'odd' }, { name: 'odd', input, output: 'before\0after' }) })
   await page.goto(`/ui/runs/${traceId(1)}?project=odd`)
   await expect(step(page).locator('.prose')).toHaveText([input, 'before␀after'])
+})
+
+test('a conversation and its details keep every digit and the order of keys', async ({ page, server }) => {
+  const sent = '{"z":1.50,"10":0.12345678901234567890123,"2":1e400}'
+  const spans = run(1, { project: 'exact' }, { name: 'rates', kind: 'tool_call', output: 'SENT', metadata: 'SENT' })
+  await ingest(server.url, JSON.stringify({ spans }).replaceAll('"SENT"', sent))
+  await page.goto(`/ui/runs/${traceId(1)}?project=exact`)
+  await expect(step(page)).toContainText('{ "z": 1.50, "10": 0.12345678901234567890123, "2": 1e400 }')
+  await page.goto(`/ui/runs/${traceId(1)}?project=exact&tab=details`)
+  await expect(step(page).locator('section', { hasText: 'Metadata' }).locator('dt, dd')).toHaveText([
+    'z',
+    '1.50',
+    '10',
+    '0.12345678901234567890123',
+    '2',
+    '1e400',
+  ])
+})
+
+test('words are marked wherever the search finds them', async ({ page, server }) => {
+  const found = { Lieferung: 'Liefe\u00adrung', refund: 're\u2060fund', ガス: 'ｶﾞｽ', 창고: '창고'.normalize('NFD'), الله: 'ٱللَّه' }
+  await ingest(server.url, { spans: run(1, { project: 'marks' }, { name: 'odd', output: Object.values(found).join(' and ') }) })
+  for (const [typed, stored] of Object.entries(found)) {
+    await page.goto(`/ui/runs/${traceId(1)}?project=marks&q=${typed}`)
+    await expect(step(page).locator('mark')).toHaveText(stored)
+  }
 })

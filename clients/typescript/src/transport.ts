@@ -44,6 +44,8 @@ const longestPauseSeconds = 30
 export abstract class Transport<Operation extends string> {
   protected abstract readonly routes: Record<Operation, Route>
   protected abstract readonly shapes: Shapes
+  /** Reads a reply. Outside payloads, a bigint or a boxed number that it gives becomes a number. */
+  protected parse = parseJson
 
   readonly endpoint: string
   readonly project: string | undefined
@@ -90,7 +92,7 @@ export abstract class Transport<Operation extends string> {
     const text = await this.#send(operation, call, (response) => response.text())
     this.#fromWire ??= converter(this.shapes, 'fromWire')
     try {
-      return this.#fromWire(parseJson(text), this.routes[operation].reply ?? '') as Reply
+      return this.#fromWire(this.parse(text), this.routes[operation].reply ?? '') as Reply
     } catch (cause) {
       throw new McpdError(
         200,

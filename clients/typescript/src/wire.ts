@@ -28,7 +28,7 @@ export function converter(shapes: Shapes, direction: 'fromWire' | 'toWire'): (va
 
   return function convert(value, shape): unknown {
     if (shape === 'Payload') return value
-    if (typeof value === 'bigint') return Number(value) // outside payloads, the types promise a number
+    if (typeof value === 'bigint' || value instanceof Number) return Number(value) // outside payloads, the types promise a number
     if (typeof value !== 'object' || value === null || shape === '') return value
     if (Array.isArray(value)) return value.map((item) => convert(item, shape))
     const renaming = renamings.get(shape)

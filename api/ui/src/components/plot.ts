@@ -74,7 +74,7 @@ export function plotOptions(plot: Plot, pixels: number, colour: (name: string) =
     height: plot.height,
     ms: 1,
     tzDate: (at) => uPlot.tzDate(new Date(at), zone()),
-    padding: [8, 12, 0, 0],
+    padding: [8, 24, 0, 0],
     legend: { show: false },
     cursor: { y: false, points: { show: false }, drag: { setScale: false } },
     scales: {

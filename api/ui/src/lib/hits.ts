@@ -11,18 +11,38 @@ export interface Hit {
 const unspaced = ['Han', 'Hira', 'Kana', 'Hang', 'Bopo', 'Thai', 'Laoo', 'Khmr', 'Mymr', 'Tibt']
   .map((script) => `\\p{sc=${script}}`)
   .join('')
-const token = new RegExp(`[${unspaced}ー]\\p{M}*|(?:(?![${unspaced}ーʼ])[\\p{L}\\p{N}\\p{M}]){1,4096}`, 'gu')
+/** Soft hyphens, joiners and variation selectors: they neither end a word nor change it. */
+const invisible = /\u00ad|\u200d|\u2060|\p{Variation_Selector}/gu
+const mark = `\\p{M}|${invisible.source}`
+const character = `(?!\\p{Nd})(?=[\\p{L}\\p{Nl}])[${unspaced}ーｰ〆]`
+const letter = `(?!${character}|ʼ)[\\p{L}\\p{Nd}\\p{Nl}]`
+const continuation = '[\\u1160-\\u11ff\\uff9e\\uff9f\\u0e33\\u0eb3]'
+const token = new RegExp(`${character}(?:${mark}|${continuation})*|${letter}(?:${letter}|${mark}){0,4096}`, 'gu')
 const diacritics = /(?<=[\p{sc=Latn}\p{sc=Grek}\p{sc=Cyrl}\p{sc=Arab}\p{sc=Hebr}])\p{M}+|ـ/gu
 export const redactionMark = /(\[redacted(?: [\w .:/-]{1,64})?\])/
 const unsearchable = new RegExp(`${redactionMark.source}|[A-Za-z0-9+/]{256,}`, 'g')
 const blank = (text: string) => ' '.repeat(text.length)
-const plainForms: Record<string, string> = { ø: 'o', ł: 'l', đ: 'd', ħ: 'h', ŧ: 't', ı: 'i', æ: 'ae', œ: 'oe', ß: 'ss', ς: 'σ' }
+const plainForms: Record<string, string> = {
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ħ: 'h',
+  ŧ: 't',
+  ı: 'i',
+  æ: 'ae',
+  œ: 'oe',
+  ß: 'ss',
+  ς: 'σ',
+  ٱ: 'ا',
+}
 
 function fold(word: string): string {
   const lower = word.toLowerCase()
   if (/^[a-z0-9]*$/.test(lower)) return lower
   return lower
+    .replace(invisible, '')
     .normalize('NFKD')
+    .toLowerCase()
     .replace(diacritics, '')
     .replace(/./gu, (letter) => plainForms[letter] ?? letter)
 }
@@ -42,6 +62,7 @@ export function finderFor(q = ''): Finder {
 function newFinder(q: string): Finder {
   const phrases = q
     .replaceAll('"', '')
+    .replace(unsearchable, ' ')
     .split(/\s+/)
     .map((typed) => (typed.match(token) ?? []).map(fold))
     .filter((terms) => terms.length > 0)

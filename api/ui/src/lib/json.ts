@@ -8,7 +8,7 @@ export interface JsonLine {
   tokens: JsonToken[]
 }
 
-const token = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|\{\s*\}|\[\s*\]|[{}[\],]|[^\s"{}[\],]+/g
+export const jsonToken = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|\{\s*\}|\[\s*\]|[{}[\],]|[^\s"{}[\],]+/g
 
 // Deeper nesting stays at this depth, so that the output cannot grow with the square of the input.
 const deepest = 24
@@ -24,7 +24,7 @@ export function jsonLines(json: string): JsonLine[] {
   const breakLine = () =>
     json.length <= oneLine ? add('punctuation', ' ') : lines.push({ indent: 2 * Math.min(depth, deepest), tokens: [] })
 
-  for (const [text, string, colon] of json.matchAll(token)) {
+  for (const [text, string, colon] of json.matchAll(jsonToken)) {
     if (string) {
       // Escapes such as \u00e9 are written as the characters that they stand for.
       add(colon ? 'key' : 'string', JSON.stringify(JSON.parse(string)))
@@ -53,7 +53,7 @@ export const indented = (json: string): string =>
 export function firstMember(json: string): string {
   const start = json.indexOf(':') + 1
   let depth = 0
-  for (const { 0: text, index } of json.slice(start).matchAll(token)) {
+  for (const { 0: text, index } of json.slice(start).matchAll(jsonToken)) {
     if (text === '{' || text === '[') depth++
     if (text === '}' || text === ']') depth--
     if (depth === 0) return json.slice(start, start + index + text.length)

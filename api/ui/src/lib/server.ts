@@ -2,6 +2,7 @@ import { type Capabilities, Mcpd } from '@mcpd/sdk'
 import { createContext } from 'preact'
 import { useContext } from 'preact/hooks'
 import { address } from './address'
+import { parseExactly } from './exact'
 import { Store } from './store'
 
 const keyName = 'mcpd.key'
@@ -19,9 +20,13 @@ export function setKey(key: string, remember: boolean): void {
   apiKey.value = key
 }
 
+class ExactClient extends Mcpd {
+  protected override parse = parseExactly
+}
+
 /** A client for the server that sent the page, in the project that the address names. */
 export const api = (): Mcpd =>
-  new Mcpd({ endpoint: location.origin, apiKey: apiKey.value, project: address.value.params.project, retries: 1 })
+  new ExactClient({ endpoint: location.origin, apiKey: apiKey.value, project: address.value.params.project, retries: 1 })
 
 export const CapabilitiesContext = createContext({} as Capabilities)
 

@@ -1,16 +1,26 @@
-import { type LogRecord, stringifyJson } from '@mcpd/sdk'
+import type { LogRecord } from '@mcpd/sdk'
 import { useState } from 'preact/hooks'
 import { Json } from '../components/Json'
 import { LongText, Text } from '../components/Text'
 import { Time } from '../components/Time'
+import { membersAsSent, textAsSent } from '../lib/exact'
 
 const levelHues = { trace: '', debug: '', info: 'hue-accent', warn: 'hue-warning', error: 'hue-danger', fatal: 'hue-danger' }
 const lineLength = 400
 
+/** Fields as name=value, without the one that only repeats the message. */
+function preview(fields: unknown, message: string): string {
+  if (fields === undefined) return ''
+  const pairs = membersAsSent(fields)
+    ?.filter(([, value]) => value !== message)
+    .map(([name, value]) => `${name}=${textAsSent(value)}`)
+  return (pairs?.join(' ') ?? textAsSent(fields)).slice(0, lineLength)
+}
+
 /** A log line, which opens to show its fields. */
 export function LogCells({ log }: { log: LogRecord }) {
   const [open, setOpen] = useState(false)
-  const fields = log.fields === undefined ? '' : stringifyJson(log.fields)
+  const fields = log.fields === undefined ? '' : textAsSent(log.fields)
   const message = log.message || log.eventName || ''
   const { logger, correlation } = log
   return (
@@ -25,7 +35,7 @@ export function LogCells({ log }: { log: LogRecord }) {
         <button type="button" class="row-link log-line clip" aria-expanded={open} onClick={() => setOpen(!open)}>
           <Text>{message.slice(0, lineLength) || '(no message)'}</Text>{' '}
           <span class="muted">
-            <Text>{open ? '' : fields.slice(0, lineLength)}</Text>
+            <Text>{open ? '' : preview(log.fields, message)}</Text>
           </span>
         </button>
         {open && (

@@ -1,8 +1,9 @@
-import { type Feedback, type Score, stringifyJson } from '@mcpd/sdk'
+import type { Feedback, Score } from '@mcpd/sdk'
 import { Check, Gauge, MessageSquare, ThumbsDown, ThumbsUp } from 'lucide-preact'
 import { Text } from '../components/Text'
 import { Time } from '../components/Time'
 import { hrefWith } from '../lib/address'
+import { textAsSent } from '../lib/exact'
 import { decimal, words } from '../lib/format'
 import { VerdictForm } from './VerdictForm'
 
@@ -70,7 +71,7 @@ function ScoreLine({ score }: { score: Score }) {
 function FeedbackLine({ feedback: { kind, value, comment, authorKind, timestamp, spanId } }: { feedback: Feedback }) {
   const thumb = kind === 'thumbs' && (value === 'up' || value === 'down') ? value : undefined
   const [Icon, hue] = thumb === 'up' ? [ThumbsUp, 'hue-good'] : thumb ? [ThumbsDown, 'hue-danger'] : [MessageSquare, '']
-  const said = typeof value === 'string' ? value : stringifyJson(value)
+  const said = typeof value === 'string' ? value : textAsSent(value)
   return (
     <div class={`row verdict ${hue}`}>
       <Icon />

@@ -33,7 +33,8 @@ export function FirstRun({ onArrival }: { onArrival(): void }) {
     return () => clearInterval(timer)
   }, [])
 
-  const others = useRequest('projects', (signal) => api().listProjects({ signal })).data?.filter((name) => name !== current) ?? []
+  const others =
+    useRequest('projects', (signal) => api().listProjects({}, { signal })).data?.filter((name) => name !== current) ?? []
   const headers = [apiKey.value && ['x-mcpd-key', '$MCPD_API_KEY'], project && ['x-mcpd-project', project]].filter(
     (header) => !!header,
   )

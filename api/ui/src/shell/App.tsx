@@ -47,7 +47,7 @@ async function connect(signal: AbortSignal): Promise<Capabilities> {
     return await api().getCapabilities({}, { signal })
   } catch (error) {
     if (error instanceof AccessError && error.status === 403 && !address.value.params.project) {
-      const [project] = await api().listProjects({ signal })
+      const [project] = await api().listProjects({}, { signal })
       if (project) go(hrefWith({ project }), { replace: true })
     }
     throw error

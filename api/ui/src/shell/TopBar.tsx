@@ -17,7 +17,7 @@ export function TopBar({ project }: { project?: string }) {
   const key = useStore(apiKey)
   const dark = useStore(theme) === 'dark'
   const [helping, setHelping] = useState(false)
-  const projects = useRequest([key, project], async (signal) => (project ? api().listProjects({ signal }) : [])).data ?? []
+  const projects = useRequest([key, project], async (signal) => (project ? api().listProjects({}, { signal }) : [])).data ?? []
 
   const section = path.startsWith('/ui/runs') ? paths.runs : path
   const within = (to: string) => href(to, to === paths.plugins ? {} : { from: params.from, to: params.to })

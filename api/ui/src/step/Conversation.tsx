@@ -1,8 +1,9 @@
-import { type ConversationMessage, type ConversationSide, stringifyJson } from '@mcpd/sdk'
+import type { ConversationMessage, ConversationSide } from '@mcpd/sdk'
 import { ChevronsUpDown } from 'lucide-preact'
 import { useContext, useMemo, useState } from 'preact/hooks'
 import { Json } from '../components/Json'
 import { Highlight } from '../components/Text'
+import { textAsSent } from '../lib/exact'
 import { plural } from '../lib/format'
 import { heaviest } from '../lib/hits'
 import { Message } from './Message'
@@ -23,7 +24,7 @@ export function Conversation({ input, output }: { input: ConversationSide; outpu
 
   const rest = (side: ConversationSide, label: string) => {
     if (side.rest === undefined) return null
-    const json = stringifyJson(side.rest)
+    const json = textAsSent(side.rest)
     return (
       <details class="rest" open={side.messages.length === 0 || heaviest(find, json) > best}>
         <summary class="muted">{label}</summary>

@@ -1,13 +1,16 @@
-import { type Span, stringifyJson } from '@mcpd/sdk'
+import type { Span } from '@mcpd/sdk'
 import { type ComponentChildren, Fragment } from 'preact'
 import { Json } from '../components/Json'
 import { LongText } from '../components/Text'
 import { href, paths } from '../lib/address'
+import { membersAsSent, textAsSent } from '../lib/exact'
 import { cost, count, milliseconds } from '../lib/format'
 import { between, formatTime } from '../lib/time'
 
-function Facts({ title, facts }: { title: string; facts: Record<string, ComponentChildren> }) {
-  const known = Object.entries(facts).filter(([, value]) => value !== undefined && value !== false)
+function Facts({ title, facts }: { title: string; facts: Record<string, ComponentChildren> | Map<string, ComponentChildren> }) {
+  const known = (facts instanceof Map ? [...facts] : Object.entries(facts)).filter(
+    ([, value]) => value !== undefined && value !== false,
+  )
   if (known.length === 0) return null
   return (
     <section class="stack side">
@@ -27,16 +30,16 @@ function Facts({ title, facts }: { title: string; facts: Record<string, Componen
 /** A sender's own keys and values. */
 function Fields({ title, value }: { title: string; value: unknown }) {
   if (value === undefined || value === null) return null
-  const entries = typeof value === 'object' && !Array.isArray(value) ? Object.entries(value) : [['value', value] as const]
+  const entries = membersAsSent(value) ?? [['value', value] as const]
   const show = (item: unknown) =>
     typeof item === 'string' ? (
       <bdi>
         <LongText text={item} />
       </bdi>
     ) : (
-      <Json text={stringifyJson(item)} />
+      <Json text={textAsSent(item)} />
     )
-  return <Facts title={title} facts={Object.fromEntries(entries.map(([name, item]) => [name, show(item)]))} />
+  return <Facts title={title} facts={new Map(entries.map(([name, item]) => [name, show(item)]))} />
 }
 
 function usageFacts({ usage, cost: price, isBilled }: Span) {

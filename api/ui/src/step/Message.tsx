@@ -1,8 +1,9 @@
-import { type ConversationMessage, type ConversationPart, stringifyJson } from '@mcpd/sdk'
+import type { ConversationMessage, ConversationPart } from '@mcpd/sdk'
 import { CornerDownRight, FileText, ImageOff, Wrench } from 'lucide-preact'
 import { useState } from 'preact/hooks'
 import { Json } from '../components/Json'
 import { LongText, Text } from '../components/Text'
+import { textAsSent } from '../lib/exact'
 
 export const roleHues = { system: 'hue-muted', user: 'hue-blue', assistant: 'hue-violet', tool: 'hue-amber' }
 
@@ -39,7 +40,7 @@ function Part({ part }: { part: ConversationPart }) {
           <LongText text={text} />
         </p>
       )}
-      {value !== undefined && <Json text={stringifyJson(value)} />}
+      {value !== undefined && <Json text={textAsSent(value)} />}
     </>
   )
   if (type === 'text') return content

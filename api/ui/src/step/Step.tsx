@@ -1,9 +1,10 @@
-import { type LogRecord, type Span, stringifyJson } from '@mcpd/sdk'
+import type { LogRecord, Span } from '@mcpd/sdk'
 import { useLayoutEffect } from 'preact/hooks'
 import { Json } from '../components/Json'
 import { Problem } from '../components/Problem'
 import { LongText } from '../components/Text'
 import { go, hrefWith, useAddress } from '../lib/address'
+import { textAsSent } from '../lib/exact'
 import { useKeys } from '../lib/keys'
 import { useRequest } from '../lib/request'
 import { api } from '../lib/server'
@@ -56,7 +57,7 @@ function Failure({ span: { error } }: { span: Span }) {
       <p dir="auto">
         <LongText text={error.message} />
       </p>
-      {error.details !== undefined && <Json text={stringifyJson(error.details)} />}
+      {error.details !== undefined && <Json text={textAsSent(error.details)} />}
       {error.stack && (
         <details>
           <summary>Stack trace</summary>

@@ -1,8 +1,9 @@
-import { type ConversationMessage, type ConversationPart, type ConversationView, stringifyJson } from '@mcpd/sdk'
+import type { ConversationMessage, ConversationPart, ConversationView } from '@mcpd/sdk'
+import { textAsSent } from '../lib/exact'
 
 function textOf({ type, name, text, value }: ConversationPart): string {
   if (type === 'image') return '[image]'
-  return [name, text, value === undefined ? undefined : stringifyJson(value)].filter(Boolean).join(' ')
+  return [name, text, value === undefined ? undefined : textAsSent(value)].filter(Boolean).join(' ')
 }
 
 export const contentOf = (message: ConversationMessage): string => message.parts.map(textOf).join('\n')
