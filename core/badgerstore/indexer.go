@@ -37,6 +37,9 @@ const (
 	mostShared     = 64 << 10
 )
 
+// keptGathered is how many terms the indexer keeps room for: those of a prompt of some megabytes.
+const keptGathered = 1 << 20
+
 // indexWork is a *core.Span or a record's value. The folder's parts and terms are the indexer's until it is done.
 type indexWork struct {
 	folder *folder
@@ -69,7 +72,7 @@ func (x *indexer) gatherLabel(space byte, label core.Label) {
 
 func (x *indexer) handOver(adder index.Adder) {
 	adder.Add(x.gathered...)
-	if x.gathered = x.gathered[:0]; cap(x.gathered) > mostShared {
+	if x.gathered = x.gathered[:0]; cap(x.gathered) > keptGathered {
 		x.gathered = nil
 	}
 }

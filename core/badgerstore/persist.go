@@ -48,6 +48,7 @@ func (c *commit) write() error {
 			c.values, c.scratch = codec.Codec{}, codec.Codec{}
 		}
 	}()
+	c.values.Out = slices.Grow(c.values.Out, c.textBytes())
 	for _, f := range c.folders {
 		c.writeFolder(out, f)
 	}
@@ -63,6 +64,19 @@ func (c *commit) write() error {
 	out.commit()
 	return out.err
 }
+
+// textBytes is about how long the commit's values are, so that a large one is not copied as it grows.
+func (c *commit) textBytes() (total int) {
+	for _, f := range c.folders {
+		total += usualHeadBytes
+		for _, part := range f.pendingParts {
+			total += len(part.JSON) + binary.MaxVarintLen32
+		}
+	}
+	return total
+}
+
+const usualHeadBytes = 512
 
 func (c *commit) writeFolder(out *transactions, f *folder) {
 	f.pending[textStream] = c.encode(func(text *codec.Codec) {

@@ -50,18 +50,40 @@ func (m *Matcher) Complete(found Set) bool {
 
 // InText returns the words that a plain text holds.
 func (m *Matcher) InText(text string) (found Set) {
-	m.Hits(text, func(h Hit) { found[h.Word/64] |= 1 << (h.Word % 64) })
+	m.find(text, &found)
 	return found
 }
 
 // InJSON returns the words that a valid document's values hold. A phrase never spans two values.
 func (m *Matcher) InJSON(doc string) (found Set) {
-	m.tokenizer.Values(doc, func(text string) { found.Add(m.InText(text)) })
+	m.tokenizer.Values(doc, func(text string) { m.find(text, &found) })
 	return found
+}
+
+// find adds to found, and stops reading once no word is missing.
+func (m *Matcher) find(text string, found *Set) {
+	missing := len(m.query.Words) - found.Len()
+	if missing == 0 {
+		return
+	}
+	m.scan(text, func(h Hit) bool {
+		if !found.Has(h.Word) {
+			found[h.Word/64] |= 1 << (h.Word % 64)
+			missing--
+		}
+		return missing > 0
+	})
 }
 
 // Hits calls visit with every occurrence of a word in a plain text, in the order of their ends.
 func (m *Matcher) Hits(text string, visit func(Hit)) {
+	m.scan(text, func(h Hit) bool {
+		visit(h)
+		return true
+	})
+}
+
+func (m *Matcher) scan(text string, visit func(Hit) (more bool)) {
 	q, s := m.query, &m.tokenizer.scanner
 	m.recent, m.starts = m.recent[:0], m.starts[:0]
 	for s.reset(text); s.next(); {
@@ -78,8 +100,9 @@ func (m *Matcher) Hits(text string, visit func(Hit)) {
 		m.recent, m.starts = append(m.recent, token{id, s.joined}), append(m.starts, s.start)
 		for _, word := range q.endings[id] {
 			tokens := q.Words[word].tokens
-			if first := len(m.recent) - len(tokens); first >= 0 && slices.EqualFunc(tokens, m.recent[first:], satisfiedBy) {
-				visit(Hit{word, m.starts[first], s.end})
+			if first := len(m.recent) - len(tokens); first >= 0 && slices.EqualFunc(tokens, m.recent[first:], satisfiedBy) &&
+				!visit(Hit{word, m.starts[first], s.end}) {
+				return
 			}
 		}
 	}
