@@ -17,8 +17,8 @@ const (
 	mostInflight  = 256 << 20
 	// heapShare leaves the rest to what Go's collector does not count: mapped files and compiled plugins.
 	heapShare = 0.7
-	// heapGrowth is half of Go's default. The heap is mostly buffers without pointers, so collecting is cheap.
-	heapGrowth = 50
+	// heapGrowth is Go's GOGC, whose default is 100. The heap is mostly buffers without pointers, so collecting is cheap.
+	heapGrowth = 40
 )
 
 // sizeMemory fills in the memory settings that were left out.

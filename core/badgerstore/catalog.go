@@ -135,11 +135,20 @@ type catalogSlice struct {
 }
 
 type catalogGroup struct {
+	// heads has the stored heads of a group in one of the newest slices, whose rows are the ones that
+	// people list. Reading one from Badger means inflating a block.
+	heads *[index.GroupSize]string
 	bounds
 	edition uint64
 	live    uint64
 	entries [index.GroupSize]entry
 }
+
+// What the catalog keeps of heads: at most 32 MB, and usually a third of that.
+const (
+	slicesWithHeads = 2
+	longestKeptHead = 1 << 10
+)
 
 // edit returns a catalog that can be changed without changing c.
 func (c *catalog) edit() *catalog {
@@ -172,15 +181,49 @@ func (c *catalog) own(s, g int) (*catalogSlice, *catalogGroup) {
 	if group == nil {
 		group = &catalogGroup{bounds: noBounds}
 	} else if group.edition != c.edition {
-		group = new(*group)
+		if group = new(*group); group.heads != nil {
+			group.heads = new(*group.heads)
+		}
 	}
 	slice.edition, group.edition, slice.groups[g], c.slices[s] = c.edition, c.edition, group, slice
 	return slice, group
 }
 
-func (c *catalog) put(h *head) {
+// keptHead returns the stored head of a live folder, or "" if the catalog does not have it.
+func (c *catalog) keptHead(number uint32) string {
+	if s, g, place := index.Locate(number); c.entry(number) != nil && c.slices[s].groups[g].heads != nil {
+		return c.slices[s].groups[g].heads[place]
+	}
+	return ""
+}
+
+func (c *catalog) dropHeads(s int) {
+	if c.slices[s] == nil {
+		return
+	}
+	for g, group := range c.slices[s].groups {
+		if group != nil && group.heads != nil {
+			_, group = c.own(s, g)
+			group.heads = nil
+		}
+	}
+}
+
+// put takes a head and its stored value.
+func (c *catalog) put(h *head, value []byte) {
 	s, g, place := index.Locate(h.number)
+	for aged := max(len(c.slices)-slicesWithHeads, 0); aged <= s-slicesWithHeads && aged < len(c.slices); aged++ {
+		c.dropHeads(aged)
+	}
 	slice, group := c.own(s, g)
+	if s >= len(c.slices)-slicesWithHeads {
+		if group.heads == nil {
+			group.heads = new([index.GroupSize]string)
+		}
+		if group.heads[place] = ""; len(value) <= longestKeptHead {
+			group.heads[place] = string(value)
+		}
+	}
 	group.entries[place] = entryOf(h)
 	group.live |= 1 << place
 	group.include(&group.entries[place].keys)
@@ -190,7 +233,9 @@ func (c *catalog) put(h *head) {
 func (c *catalog) remove(number uint32) {
 	s, g, place := index.Locate(number)
 	slice, group := c.own(s, g)
-	group.entries[place] = entry{}
+	if group.entries[place] = (entry{}); group.heads != nil {
+		group.heads[place] = ""
+	}
 	if group.live &^= 1 << place; group.live == 0 {
 		if slice.groups[g] = nil; slice.groups == [index.SliceGroups]*catalogGroup{} {
 			c.slices[s] = nil

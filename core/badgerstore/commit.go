@@ -22,8 +22,10 @@ type commit struct {
 	now  core.Time
 
 	folders []*folder
-	buried  []*head
-	work    []indexWork
+	// heads has the stored value of each folder's head, once it has been written.
+	heads  [][]byte
+	buried []*head
+	work   []indexWork
 	// born has the folders of the traces that are new in this commit.
 	born map[traceKey]uint32
 	// looseIDs has the folders of the loose records that are new in this commit.

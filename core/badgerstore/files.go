@@ -109,8 +109,9 @@ func openBadger(dir string, log hclog.Logger) (*badger.DB, error) {
 		WithMemTableSize(memTableBytes).WithNumMemtables(2).WithNumCompactors(2).
 		WithNumLevelZeroTables(8).WithNumLevelZeroTablesStall(24).
 		// A compaction builds several tables at once, and each takes thrice its inflated size in memory.
-		WithBaseTableSize(1 << 20).WithBaseLevelSize(256 << 20).WithCompactL0OnClose(true).
-		WithBlockCacheSize(32 << 20).
+		// A builder's buffer starts at twice this size and doubles, and so just fits a flushed memtable.
+		WithBaseTableSize(3 * memTableBytes / 16).WithBaseLevelSize(256 << 20).WithCompactL0OnClose(true).
+		WithBlockCacheSize(24 << 20).
 		WithValueThreshold(2 * pieceBytes).WithValueLogFileSize(1 << 20))
 }
 

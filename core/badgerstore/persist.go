@@ -108,6 +108,7 @@ func (c *commit) writeFolder(out *transactions, f *folder) {
 		})
 	}
 	out.set(folderKey(headSection, f.number), value)
+	c.heads = append(c.heads, value)
 	if f.replaces != nil {
 		out.set(deadKey(f.replaces.number), timeValue(c.now))
 	}
@@ -129,8 +130,8 @@ func (c *commit) publish() {
 	// Whoever finds a folder in the registry then takes a view that has it.
 	registry.mu.Lock()
 	defer registry.mu.Unlock()
-	for _, f := range c.folders {
-		next.put(&f.head)
+	for i, f := range c.folders {
+		next.put(&f.head, c.heads[i])
 		registry.replaceLocked(f.committed, &f.head)
 		if f.replaces != nil {
 			c.buried = append(c.buried, f.replaces)

@@ -53,7 +53,7 @@ func (s *Store) load() error {
 		if err != nil {
 			return fmt.Errorf("folder %d: %w", number, err)
 		}
-		all.put(h)
+		all.put(h, value)
 		s.registry.replaceLocked(nil, h)
 		w.nextFolder, w.lastCommit = max(w.nextFolder, number+1), max(w.lastCommit, h.changed)
 		return nil

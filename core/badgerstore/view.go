@@ -153,6 +153,9 @@ func (v *view) head(number uint32) (*head, error) { return v.readHead(number, co
 func (v *view) headStart(number uint32) (*head, error) { return v.readHead(number, codeHeadStart) }
 
 func (v *view) readHead(number uint32, layout func(*codec.Codec, *head)) (*head, error) {
+	if value := v.keptHead(number); value != "" {
+		return v.decodeHead(number, value, layout)
+	}
 	value, err := v.appendValue(nil, folderKey(headSection, number))
 	if err != nil {
 		return nil, err
