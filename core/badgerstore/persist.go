@@ -20,7 +20,7 @@ func (c *commit) finish() error {
 		f.settle(c.now)
 	}
 	var indexing sync.WaitGroup
-	indexing.Go(func() { c.store.index.Add(c.addTerms) })
+	indexing.Go(c.addTerms)
 	err := c.write()
 	if indexing.Wait(); err != nil {
 		return err
@@ -29,13 +29,16 @@ func (c *commit) finish() error {
 	return nil
 }
 
-func (c *commit) addTerms(buffer *index.Buffer) {
+// addTerms lets queries in between one record and the next.
+func (c *commit) addTerms() {
 	for _, work := range c.work {
-		c.indexer.add(buffer, work)
+		c.store.index.Add(func(buffer *index.Buffer) { c.indexer.add(buffer, work) })
 	}
-	for _, f := range c.folders {
-		c.indexer.addLabels(buffer, f.committed, &f.head)
-	}
+	c.store.index.Add(func(buffer *index.Buffer) {
+		for _, f := range c.folders {
+			c.indexer.addLabels(buffer, f.committed, &f.head)
+		}
+	})
 }
 
 // write is one transaction unless the commit is very large. Then each folder still changes at once,

@@ -80,6 +80,8 @@ export function LatencyPanel({ summary, runs }: SummaryProps) {
 export function CostPanel({ costs, runs }: { costs: AnalyticsCosts; runs: RunsLink }) {
   const grid = gridOf(costs)
   const priced = costs.groups.filter((group) => group.totalCost).map((group) => group.key)
+  // A wrapper names the model that it asked for, while the bill goes to the one that answered.
+  const billed = costs.groups.filter((group) => group.totalCost !== 0 || group.inputTokens + group.outputTokens > 0)
   const hueOf = (model: string) => (priced.includes(model) ? (hues[priced.indexOf(model)] ?? 'grey') : undefined)
   const byHue = Map.groupBy(priced, hueOf)
   return (
@@ -93,7 +95,7 @@ export function CostPanel({ costs, runs }: { costs: AnalyticsCosts; runs: RunsLi
         hue,
         values: spread(grid, costs.series ?? [], (point) => (models.includes(point.key) ? point.totalCost : undefined)),
       }))}
-      legend={costs.groups.map((group) => ({
+      legend={billed.map((group) => ({
         name: group.key,
         hue: hueOf(group.key),
         figure: spent(group),
