@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
+	"strings"
 
 	"github.com/jackc/pgx/v5/pgtype"
 
@@ -14,19 +15,36 @@ import (
 
 var network = binary.BigEndian
 
-// copyData writes rows in COPY's binary format. pgx can too, but it plans the encoding of each
-// element of each array, and a passage has thousands.
-func copyData(rows []sqlstore.Row, version core.Time) io.Reader {
-	const keyColumns = 4
-	out := append(make([]byte, 0, 512*len(rows)), "PGCOPY\n\xff\r\n\x00"+"\x00\x00\x00\x00"+"\x00\x00\x00\x00"...)
-	for _, row := range rows {
-		out = network.AppendUint16(out, uint16(keyColumns+len(row.Values)))
-		out = appendInteger(appendBytes(appendBytes(appendBytes(out, row.Project), row.Trace), row.ID), int64(version))
-		for _, value := range row.Values {
-			out = appendValue(out, value)
-		}
+// copyData gives rows in COPY's binary format, one at a time. pgx can write it too, but it plans the
+// encoding of each element of each array, and a passage has thousands.
+type copyData struct {
+	rows    []sqlstore.Row
+	version core.Time
+	pending bytes.Buffer
+	room    []byte
+}
+
+func newCopyData(rows []sqlstore.Row, version core.Time) io.Reader {
+	const header, trailer = "PGCOPY\n\xff\r\n\x00" + "\x00\x00\x00\x00" + "\x00\x00\x00\x00", "\xff\xff"
+	return io.MultiReader(strings.NewReader(header), &copyData{rows: rows, version: version}, strings.NewReader(trailer))
+}
+
+func (c *copyData) Read(into []byte) (int, error) {
+	for ; len(c.rows) > 0 && c.pending.Len() < len(into); c.rows = c.rows[1:] {
+		c.room = appendRow(c.room[:0], c.rows[0], c.version)
+		c.pending.Write(c.room)
 	}
-	return bytes.NewReader(network.AppendUint16(out, math.MaxUint16))
+	return c.pending.Read(into)
+}
+
+func appendRow(out []byte, row sqlstore.Row, version core.Time) []byte {
+	const keyColumns = 4
+	out = network.AppendUint16(out, uint16(keyColumns+len(row.Values)))
+	out = appendInteger(appendBytes(appendBytes(appendBytes(out, row.Project), row.Trace), row.ID), int64(version))
+	for _, value := range row.Values {
+		out = appendValue(out, value)
+	}
+	return out
 }
 
 func appendValue(out []byte, value any) []byte {

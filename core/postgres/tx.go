@@ -143,6 +143,6 @@ func (tx *transaction) Put(ctx context.Context, table *sqlstore.Table, rows []sq
 			return err
 		}
 	}
-	_, err := tx.Conn().PgConn().CopyFrom(ctx, copyData(rows, tx.stamp), "COPY "+table.Name+" FROM STDIN (FORMAT binary)")
+	_, err := tx.Conn().PgConn().CopyFrom(ctx, newCopyData(rows, tx.stamp), "COPY "+table.Name+" FROM STDIN (FORMAT binary)")
 	return classify(ctx, err)
 }

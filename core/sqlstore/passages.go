@@ -53,6 +53,34 @@ type passage struct {
 	masks []int64
 }
 
+// with returns the passage once the spans with the rewritten bits hold the terms in masks, which it
+// uses up. Most of those are repeated history and in the passage already, so it sorts only the rest.
+func (p passage) with(masks map[int64]int64, rewritten int64) passage {
+	for i, term := range p.terms {
+		p.masks[i] = p.masks[i]&^rewritten | masks[term]
+		delete(masks, term)
+	}
+	added := slices.AppendSeq(make([]int64, 0, len(masks)), maps.Keys(masks))
+	slices.Sort(added)
+	size := len(p.terms) + len(added)
+	next := passage{make(Hashes, 0, size), make([]int64, 0, size)}
+	add := func(term, mask int64) {
+		if mask != 0 {
+			next.terms, next.masks = append(next.terms, term), append(next.masks, mask)
+		}
+	}
+	for i, term := range p.terms {
+		for ; len(added) > 0 && added[0] < term; added = added[1:] {
+			add(added[0], masks[added[0]])
+		}
+		add(term, p.masks[i])
+	}
+	for _, term := range added {
+		add(term, masks[term])
+	}
+	return next
+}
+
 func (p *projectChange) putPassages(ctx context.Context) error {
 	stored, err := p.storedPassages(ctx)
 	if err != nil {
@@ -71,16 +99,7 @@ func (p *projectChange) putPassages(ctx context.Context) error {
 		for number, spans := range byPassage {
 			clear(masks)
 			rewritten := p.gatherTerms(masks, t, spans)
-			old := stored[Key{t.ID, number.id()}]
-			for i, term := range old.terms {
-				if kept := old.masks[i] &^ rewritten; kept != 0 {
-					masks[term] |= kept
-				}
-			}
-			next := passage{slices.Sorted(maps.Keys(masks)), make([]int64, len(masks))}
-			for i, term := range next.terms {
-				next.masks[i] = masks[term]
-			}
+			next := stored[Key{t.ID, number.id()}].with(masks, rewritten)
 			p.put(Passages, t.traceState, number.id(), next.terms, next.masks)
 		}
 	}

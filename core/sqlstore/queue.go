@@ -23,86 +23,102 @@ type request struct {
 	// traces lists what must be locked, with repeats.
 	traces []Trace
 	err    error
-	done   chan struct{}
+	// turn gives the request a group to write, or is closed once err is final.
+	turn chan []*request
 }
 
-// queue joins the batches that wait while the writers are busy into one write.
+// queue joins waiting batches into one write. A batch waits while the writers are busy, and while
+// one of its traces is being written: it would only wait for the lock, and then write the rows of
+// the same runs once more.
 type queue struct {
-	commit  func(context.Context, []*request) error
-	writers chan struct{}
+	commit func(context.Context, []*request) error
 
-	mu      sync.Mutex
-	waiting []*request
+	mu          sync.Mutex
+	idleWriters int
+	waiting     []*request
+	writing     map[Trace]bool
 }
 
 func newQueue(writers int, commit func(context.Context, []*request) error) *queue {
-	return &queue{commit: commit, writers: make(chan struct{}, writers)}
+	return &queue{commit: commit, idleWriters: writers, writing: map[Trace]bool{}}
 }
 
-// submit returns once nothing uses the request any more. Whoever waits may write for the others.
+// submit returns once nothing uses the request any more. The first of a group writes for the others.
 func (q *queue) submit(ctx context.Context, r *request) error {
-	r.done = make(chan struct{})
-	q.mu.Lock()
-	q.waiting = append(q.waiting, r)
-	q.mu.Unlock()
-	for q.isWaiting(r) {
-		select {
-		case <-r.done:
-		case q.writers <- struct{}{}:
-			q.write(ctx, q.takeGroup())
-		case <-ctx.Done():
-			if q.withdraw(r) {
-				return ctx.Err()
-			}
-		}
+	r.turn = make(chan []*request, 1)
+	q.update(func() { q.waiting = append(q.waiting, r) })
+	defer context.AfterFunc(ctx, func() { q.withdraw(r, ctx.Err()) })()
+	if group := <-r.turn; group != nil {
+		q.write(ctx, group)
 	}
-	<-r.done
 	return r.err
 }
 
-func (q *queue) isWaiting(r *request) bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return slices.Contains(q.waiting, r)
+// withdraw leaves a request alone if its write has begun.
+func (q *queue) withdraw(r *request, reason error) {
+	q.update(func() {
+		if at := slices.Index(q.waiting, r); at >= 0 {
+			q.waiting, r.err = slices.Delete(q.waiting, at, at+1), reason
+			close(r.turn)
+		}
+	})
 }
 
-func (q *queue) withdraw(r *request) bool {
+// update changes the queue, and starts the writes that can then start.
+func (q *queue) update(change func()) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	at := slices.Index(q.waiting, r)
-	if at >= 0 {
-		q.waiting = slices.Delete(q.waiting, at, at+1)
+	for change(); q.idleWriters > 0; q.idleWriters-- {
+		group := q.takeGroup()
+		if len(group) == 0 {
+			return
+		}
+		for _, r := range group {
+			for _, trace := range r.traces {
+				q.writing[trace] = true
+			}
+		}
+		group[0].turn <- group
 	}
-	return at >= 0
 }
 
-func (q *queue) takeGroup() []*request {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	n := 0
-	for signals := 0; n < len(q.waiting) && signals < groupSignals; n++ {
-		signals += q.waiting[n].batch.Len()
-	}
-	group := slices.Clone(q.waiting[:n])
-	q.waiting = slices.Delete(q.waiting, 0, n)
+// takeGroup lets no request overtake an earlier one with which it shares a trace, so none starves.
+func (q *queue) takeGroup() (group []*request) {
+	reserved := map[Trace]bool{}
+	isTaken := func(trace Trace) bool { return q.writing[trace] || reserved[trace] }
+	signals := 0
+	q.waiting = slices.DeleteFunc(q.waiting, func(r *request) bool {
+		if signals >= groupSignals {
+			return false
+		}
+		if slices.ContainsFunc(r.traces, isTaken) {
+			for _, trace := range r.traces {
+				reserved[trace] = true
+			}
+			return false
+		}
+		group, signals = append(group, r), signals+r.batch.Len()
+		return true
+	})
 	return group
 }
 
 func (q *queue) write(ctx context.Context, group []*request) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), groupTimeout)
+	defer cancel()
 	// This error stands only if commit panics, so that no sender takes that for success.
 	err := core.Errorf(core.ErrUnavailable, "the write was abandoned")
-	defer func() {
-		cancel()
-		<-q.writers
+	defer q.update(func() {
+		q.idleWriters++
 		for _, r := range group {
+			for _, trace := range r.traces {
+				delete(q.writing, trace)
+			}
 			if err != nil {
 				r.err = err
 			}
-			close(r.done)
+			close(r.turn)
 		}
-	}()
-	if len(group) > 0 {
-		err = q.commit(ctx, group)
-	}
+	})
+	err = q.commit(ctx, group)
 }
