@@ -41,6 +41,12 @@ func seedStatistics(table *sqlstore.Table) string {
 		TRUNCATE %[1]s`, table.Name, values)
 }
 
+// mayHoldText picks the columns that get no statistics, whose sample values would outlast an erasure.
+// The two left out hold ids that the planner must know to be rare.
+func mayHoldText(column sqlstore.Column) bool {
+	return (column.Type == sqlstore.Bytes || column.Type == sqlstore.Strings) && column.Name != "span" && column.Name != "stream"
+}
+
 func schema() string {
 	var ddl strings.Builder
 	add := func(format string, args ...any) { fmt.Fprintf(&ddl, format+";\n", args...) }
@@ -54,8 +60,11 @@ func schema() string {
 		for _, sort := range table.Sorts {
 			add("CREATE INDEX %[1]s_by_%[2]s ON %[1]s (project, %[2]s, trace, id)", table.Name, sort)
 		}
+		add("ALTER TABLE %s ALTER id SET STATISTICS 0", table.Name)
 		for _, column := range table.Columns {
 			switch {
+			case mayHoldText(column):
+				add("ALTER TABLE %s ALTER %s SET STATISTICS 0", table.Name, column.Name)
 			case column.Type == sqlstore.HashList:
 				add("CREATE INDEX %[1]s_with_%[2]s ON %[1]s USING gin (%[2]s)", table.Name, column.Name)
 			case column.Name == "span":
