@@ -109,6 +109,29 @@ func (db *database) stillClaims(ctx context.Context, project string, began claim
 	return err
 }
 
+// keepClaims renews claims until stop is called, so that no other server starts on a project while
+// a slow insert is still to land in it.
+func (db *database) keepClaims(ctx context.Context, projects map[string]claim) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var renewing sync.WaitGroup
+	renewing.Go(func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(time.Second):
+			}
+			for project := range projects {
+				_ = db.Claim(ctx, project) // there are many more tries before it runs out
+			}
+		}
+	})
+	return func() {
+		cancel()
+		renewing.Wait()
+	}
+}
+
 // Lease grants every job to a server that is writing. Only that server can do a job for its own
 // projects, and no other can do it twice, so a reader that held the lease would only stop the work.
 func (db *database) Lease(ctx context.Context, job string, term time.Duration) (bool, error) {

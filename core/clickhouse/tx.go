@@ -69,6 +69,7 @@ func (db *database) Write(ctx context.Context, write func(sqlstore.Tx) error) er
 			return err
 		}
 	}
+	defer db.keepClaims(ctx, g.projects)()
 	for _, rows := range [][]byte{g.rows, g.ingestKeys} {
 		id := rand.Text()
 		if err := db.insert(ctx, id, rows); err != nil {
