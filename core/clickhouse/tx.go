@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"net/url"
+	"slices"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/sqlstore"
@@ -100,6 +101,10 @@ func (g *gathering) Put(_ context.Context, table *sqlstore.Table, rows []sqlstor
 		out := &g.rows
 		if row.Project == "" && g.db.cluster != "" {
 			out = &g.ingestKeys
+		}
+		// Left to itself, append would grow megabytes of rows a quarter at a time.
+		if cap(*out)-len(*out) < len(*out)/8 {
+			*out = slices.Grow(*out, 2*len(*out))
 		}
 		*out = appendRow(*out, table, row, g.stamp, 0)
 	}
