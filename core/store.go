@@ -81,6 +81,8 @@ type Eraser interface {
 	// DeleteSubject removes every run that has one of the ids as LabelSubject, as DeleteRun does,
 	// and every other record that has.
 	DeleteSubject(ctx context.Context, project string, userIDs []string) (Deleted, error)
+	// DeleteScore removes one of a trace's scores, if it is there.
+	DeleteScore(ctx context.Context, project string, trace TraceID, scoreID string) error
 	// Expire removes what arrived before a time: a trace whole, by its latest arrival. The audit
 	// log never expires.
 	Expire(ctx context.Context, project string, before Time) (Deleted, error)

@@ -157,6 +157,20 @@ func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []str
 	})
 }
 
+// DeleteScore implements core.Eraser.
+func (s *Store) DeleteScore(ctx context.Context, project string, trace core.TraceID, scoreID string) error {
+	_, err := s.erase(ctx, project, func(e *erasure) error {
+		number, known := s.registry.traces[traceKey{hashName(project), trace}]
+		if !known {
+			return nil
+		}
+		folder := e.search()
+		folder.only = []uint32{number}
+		return e.removeRecords(folder, func(r *record) bool { return r.stream == scoreStream && r.id == scoreID })
+	})
+	return err
+}
+
 // expiryStep bounds one commit of an expiry, so that ingest goes on in between.
 const expiryStep = 4096
 

@@ -32,6 +32,18 @@ func TestARunIsScoredAndThenScoredAgainWhenItChanges(t *testing.T) {
 	require.EqualValues(t, 2, r.Activity("obedient").Runs, "its own writes must not make a run look changed")
 }
 
+func TestAScoreIsWithdrawnWhenTheChangedRunGetsNone(t *testing.T) {
+	r := newRig(t, enrich.Config{Quiet: time.Hour})
+	r.dropIn("obedient")
+	for n, answer := range map[int]string{1: "skip", 2: "panic"} {
+		r.send(root(n, "0.25"))
+		r.awaitScore(n, "told", 0.25)
+		r.send(root(n, answer))
+		r.until("the score goes after "+answer, func() bool { return len(r.row(n).ScoreSummary) == 0 })
+	}
+	require.Empty(t, r.scores())
+}
+
 func TestARunThatIsNotCompleteWaitsUntilItIsQuiet(t *testing.T) {
 	r := newRig(t, enrich.Config{Quiet: time.Hour})
 	r.dropIn("obedient")

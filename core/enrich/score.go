@@ -97,8 +97,7 @@ func (s *Service) score(ctx context.Context, plugin Plugin, subject *Subject, sc
 		default:
 			verdict := &verdicts[i]
 			scores = append(scores, core.Score{
-				// The same question about the same run has one answer: a later one replaces it.
-				ScoreID: s.config.Pipeline.Hash(strings.Join([]string{"score", run.TraceID.String(), scorer.ID, config}, "\x00")),
+				ScoreID: s.scoreID(run.TraceID, scorer.ID, config),
 				TraceID: run.TraceID, ScorerID: scorer.ID, ScorerVersion: offer.Version, Source: source,
 				Value: verdict.Value, Min: &verdict.Min, Max: &verdict.Max, Label: verdict.Label, Reason: verdict.Reason,
 				Metadata:  core.SentPayload(`{"plugin":` + jsonwalk.Quote(offer.Name) + `}`),
@@ -110,6 +109,11 @@ func (s *Service) score(ctx context.Context, plugin Plugin, subject *Subject, sc
 		}
 	}
 	return scores, skipped, err
+}
+
+// scoreID gives the same question about the same run one answer, which a later one replaces.
+func (s *Service) scoreID(run core.TraceID, scorer, config string) string {
+	return s.config.Pipeline.Hash(strings.Join([]string{"score", run.String(), scorer, config}, "\x00"))
 }
 
 func scorersOf(plugins []Plugin) (scorers []Scorer) {

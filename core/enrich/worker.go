@@ -159,7 +159,24 @@ func (w *worker) addScores(ctx context.Context, p *page, subject *Subject, score
 		p.skipped++
 	}
 	p.batch.Scores = append(p.batch.Scores, scores...)
+	// A failure withdraws a score only when the run has changed, so a broken plugin's backfill loses nothing.
+	if err == nil || source == core.SourceLive && !isPassing(ctx, err) {
+		err = errors.Join(err, w.withdraw(ctx, &subject.Run, skips))
+	}
 	return err
+}
+
+// withdraw deletes the earlier scores of scorers that now give none, which would otherwise pass for current.
+func (w *worker) withdraw(ctx context.Context, run *core.Run, skips []Skip) error {
+	for _, skip := range skips {
+		if _, scored := run.ScoreSummary[skip.ScorerID]; !scored {
+			continue
+		}
+		if err := w.config.Store.DeleteScore(ctx, run.Correlation.Project, run.TraceID, w.scoreID(run.TraceID, skip.ScorerID, "")); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (w *worker) addFacets(ctx context.Context, p *page, subject *Subject) error {

@@ -104,17 +104,17 @@ func (e *erasure) removeTraces(ctx context.Context, ids []string) error {
 // removeRuns also removes the records that name one of the runs' spans and no trace.
 func (e *erasure) removeRuns(ctx context.Context, ids []string) error {
 	ofTheirSpans := Build("span IN (?)", e.selectFrom(Spans, "id", e.ofTraces(ids...)))
-	if err := e.removeRecords(ctx, and(e.ofTraces(noTrace), ofTheirSpans)); err != nil {
+	if err := e.removeRecords(ctx, and(e.ofTraces(noTrace), ofTheirSpans), recordTables...); err != nil {
 		return err
 	}
 	return e.removeTraces(ctx, ids)
 }
 
 // removeRecords removes records from traces that stay, and rolls those up again if their rows showed them.
-func (e *erasure) removeRecords(ctx context.Context, condition SQL) error {
+func (e *erasure) removeRecords(ctx context.Context, condition SQL, tables ...*Table) error {
 	going, gone := map[*Table][]Key{}, map[*Table]map[Key]bool{}
 	states := map[string]*traceState{}
-	for _, table := range recordTables {
+	for _, table := range tables {
 		keys, err := e.keys(ctx, e.selectFrom(table, "trace, id", condition))
 		if err != nil {
 			return err
@@ -199,9 +199,19 @@ func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []str
 		}
 		return join(" UNION ALL ", selects)
 	}, func(e *erasure, found []string) error {
-		return e.removeRecords(ctx, and(e.ofTraces(found...), isSubject))
+		return e.removeRecords(ctx, and(e.ofTraces(found...), isSubject), recordTables...)
 	})
 	return deleted, err
+}
+
+// DeleteScore implements core.Eraser.
+func (s *Store) DeleteScore(ctx context.Context, project string, trace core.TraceID, scoreID string) error {
+	if trace.IsZero() {
+		return nil
+	}
+	return s.erase(ctx, project, []string{trace.String()}, new(core.Deleted), func(e *erasure) error {
+		return e.removeRecords(ctx, e.withKeys([]Key{{Trace: trace.String(), ID: scoreID}}), Scores)
+	})
 }
 
 // Expire implements core.Eraser.

@@ -12,7 +12,7 @@ import (
 
 var eraseCases = []func(*harness){
 	aDeletedRunIsInNoAnswer, aSubjectIsErasedWhereverItIs, aRunExpiresWholeByItsLatestArrival,
-	derivedRecordsDoNotBringARunBack, aPurgeIsOwedUntilItRuns,
+	derivedRecordsDoNotBringARunBack, aPurgeIsOwedUntilItRuns, aDeletedScoreLeavesItsRow,
 }
 
 var stateCases = []func(*harness){stateIsKept, theFirstInitWins, aLoneServerGetsTheLease, projectsAreThoseThatHoldSignals}
@@ -68,6 +68,27 @@ func aDeletedRunIsInNoAnswer(h *harness) {
 
 	h.write(attached("noRun", 7, 0, kept)...)
 	require.Equal(h, core.Deleted{Logs: 1, Metrics: 1, Scores: 1, Feedback: 1}, h.deleteRun(7))
+}
+
+func aDeletedScoreLeavesItsRow(h *harness) {
+	h.write(root(1, says("marker")), root(2))
+	h.write(score("same", 1, "tone", 0.1), score("other", 1, "length", 0.9), score("same", 2, "tone", 0.5), thumbs("same", 1))
+	before := h.row(1)
+	for range 2 {
+		require.NoError(h, h.store.DeleteScore(h.Context(), h.project, traceID(1), "same"))
+	}
+	require.NoError(h, h.store.DeleteScore(h.Context(), h.project, traceID(9), "same"))
+	for range 2 {
+		row := h.row(1)
+		require.Equal(h, map[string]float64{"length": 0.9}, row.ScoreSummary)
+		require.Len(h, row.FeedbackSummary, 1)
+		require.Greater(h, row.ReceivedAt, before.ReceivedAt, "the poll brings the row again")
+		require.Equal(h, before.SpansAt, row.SpansAt, "scorers do not")
+		h.wantRuns(core.RunFilter{Scorer: "tone"}, 2)
+		require.ElementsMatch(h, []string{"same", "other"}, scoreIDs(h.scores(core.ScoreFilter{}, everything)))
+		h.wantFound("marker", 1)
+		h.restart()
+	}
 }
 
 func aSubjectIsErasedWhereverItIs(h *harness) {

@@ -76,6 +76,17 @@ func (m *Model) DeleteSubject(_ context.Context, project string, userIDs []strin
 	})
 }
 
+// DeleteScore implements core.Eraser.
+func (m *Model) DeleteScore(_ context.Context, project string, id core.TraceID, scoreID string) error {
+	_, err := m.erase(project, func(t *trace, deleted *core.Deleted) {
+		m.remove(t, deleted, func(s signal) bool {
+			score, isScore := s.record.(*core.Score)
+			return isScore && t.id == id && !id.IsZero() && score.ScoreID == scoreID
+		})
+	})
+	return err
+}
+
 // Expire implements core.Eraser.
 func (m *Model) Expire(_ context.Context, project string, before core.Time) (core.Deleted, error) {
 	return m.erase(project, func(t *trace, deleted *core.Deleted) {
