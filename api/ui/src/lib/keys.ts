@@ -1,4 +1,4 @@
-import { useEffect, useRef } from 'preact/hooks'
+import { useLayoutEffect, useRef } from 'preact/hooks'
 
 /** Whether a key belongs to an input method. Safari ends the composition before its last keydown, and says 229. */
 export const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === 229
@@ -9,7 +9,8 @@ const ownsItsKeys = 'input, textarea, select, dialog, .popover'
 export function useKeys(bindings: Record<string, (() => void) | undefined>): void {
   const latest = useRef(bindings)
   latest.current = bindings
-  useEffect(() => {
+  // Before the paint, or a key pressed as the view appears would be lost.
+  useLayoutEffect(() => {
     const listener = (event: KeyboardEvent) => {
       const action = latest.current[event.key]
       // AltGr, which types [ and ] on many layouts, arrives as Control and Alt together.

@@ -1,10 +1,10 @@
-import { useEffect, useRef } from 'preact/hooks'
+import { useLayoutEffect, useRef } from 'preact/hooks'
 import { submitting } from '../components/form'
 import { apiKey, setKey } from '../lib/server'
 
 export function KeyForm({ refusal, onDone }: { refusal?: string; onDone?(): void }) {
   const field = useRef<HTMLInputElement>(null)
-  useEffect(() => field.current?.focus(), [])
+  useLayoutEffect(() => field.current?.focus(), [])
   const use = (key: string, remember: boolean) => {
     setKey(key.trim(), remember)
     onDone?.()

@@ -1,5 +1,5 @@
 import { Search } from 'lucide-preact'
-import { useEffect, useState } from 'preact/hooks'
+import { useLayoutEffect, useState } from 'preact/hooks'
 import { go, href, paths } from '../lib/address'
 import { useKeys } from '../lib/keys'
 
@@ -40,7 +40,7 @@ function readSelection() {
 /** Offers to find every run that holds the text selected in a step. */
 export function SelectionSearch() {
   const [offer, setOffer] = useState<ReturnType<typeof readSelection>>()
-  useEffect(() => {
+  useLayoutEffect(() => {
     const stop = new AbortController()
     // Under a pointer that is still selecting, the button would become part of the selection.
     let selecting = false
