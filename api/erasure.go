@@ -79,12 +79,9 @@ func (s *Server) eraseSubject(c *Call) (*SubjectErasure, error) {
 	if strings.TrimSpace(id) == "" {
 		return nil, core.FieldErrorf("user_id", "the user's id is blank")
 	}
-	forms, err := s.Pipeline.Forms(c, id)
-	if err != nil {
-		return nil, err
-	}
-	erasure := &SubjectErasure{Project: c.Project, Subject: "hmac:" + s.Pipeline.Hash(id)}
-	erasure.Deleted, err = s.Store.DeleteSubject(c, c.Project, forms)
+	erasure := &SubjectErasure{Project: c.Project, Subject: s.Pipeline.Pseudonym(id)}
+	var err error
+	erasure.Deleted, err = s.Store.DeleteSubject(c, c.Project, s.Pipeline.Forms(id))
 	erasure.TraceDeletion, err = s.finishDeletion(c, erasure.Subject, erasure.Deleted, err)
 	if erasure.Total() == 0 {
 		erasure.Note = "Nothing in this project carries that user id. Ids are compared exactly, and each project is erased on its own."

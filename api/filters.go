@@ -122,7 +122,7 @@ func (c *Call) query() (*words.Query, error) {
 	return query, nil
 }
 
-func (c *Call) conditions(labels []Parameter) (conditions []core.Condition, err error) {
+func (c *Call) conditions(labels []Parameter) (conditions []core.Condition) {
 	for _, label := range labels {
 		key := label.declared().name
 		value := c.text(key)
@@ -131,13 +131,11 @@ func (c *Call) conditions(labels []Parameter) (conditions []core.Condition, err 
 		}
 		forms := []string{value}
 		if core.IsIdentifier(key) {
-			if forms, err = c.server.Pipeline.Forms(c, value); err != nil {
-				return nil, err
-			}
+			forms = c.server.Pipeline.Forms(value)
 		}
 		conditions = append(conditions, core.Where(key, forms...))
 	}
-	return conditions, nil
+	return conditions
 }
 
 func (c *Call) facetConditions() (conditions []core.Condition, err error) {
@@ -205,9 +203,7 @@ func (c *Call) runFilter() (f core.RunFilter, err error) {
 	if f.Window, err = c.window(); err != nil {
 		return f, err
 	}
-	if f.Conditions, err = c.conditions(runLabels); err != nil {
-		return f, err
-	}
+	f.Conditions = c.conditions(runLabels)
 	for _, tag := range paramTags.Of(c) {
 		f.Conditions = append(f.Conditions, core.Where(core.LabelTag, tag))
 	}
@@ -228,9 +224,7 @@ func (c *Call) spanFilter() (f core.SpanFilter, err error) {
 	if f.Window, err = c.window(); err != nil {
 		return f, err
 	}
-	if f.Conditions, err = c.conditions(spanLabels); err != nil {
-		return f, err
-	}
+	f.Conditions = c.conditions(spanLabels)
 	f.Query, err = c.query()
 	return f, err
 }
@@ -255,9 +249,7 @@ func (c *Call) scoreFilter() (f core.ScoreFilter, err error) {
 		MinValue: paramMinValue.Optional(c), MaxValue: paramMaxValue.Optional(c),
 	}
 	if id, given := paramExperiment.Lookup(c); given {
-		if f.ExperimentIDs, err = c.server.Pipeline.Forms(c, id); err != nil {
-			return f, err
-		}
+		f.ExperimentIDs = c.server.Pipeline.Forms(id)
 	}
 	f.Target, err = c.target()
 	return f, err

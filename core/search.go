@@ -83,15 +83,11 @@ func (s *Searcher) MatchesSpan(span *Span) bool {
 
 // MatchesLog reports whether the record's message and fields together hold every word.
 func (s *Searcher) MatchesLog(log *LogRecord) bool {
-	return s.matcher.Complete(s.logWords(log))
-}
-
-func (s *Searcher) logWords(log *LogRecord) words.Set {
 	found := s.matcher.InJSON(jsonwalk.Quote(log.Message))
 	for _, part := range log.Fields.Parts() {
 		found.Add(s.InPart(part))
 	}
-	return found
+	return s.matcher.Complete(found)
 }
 
 // matches reads the last parts first, because people quote the end of a conversation.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/codec"
-	"github.com/mcpd/mcpd/core/rollup"
 )
 
 // head describes a folder: all that belongs to one trace or, for a loose folder, some records that
@@ -106,9 +105,7 @@ func codeHead(c *codec.Codec, h *head) {
 	if !codec.Present(c, &h.run) {
 		return
 	}
-	c.Row(h.run)
-	if c.LabelsExcept(&h.run.Labels, rollup.IsRestated); c.Reading {
-		rollup.Relabel(h.run)
+	if c.Row(h.run); c.Reading {
 		h.stampRun()
 	}
 }
@@ -117,10 +114,4 @@ func codeHead(c *codec.Codec, h *head) {
 func (h *head) stampRun() {
 	run := h.run
 	run.TraceID, run.Correlation.Project, run.ReceivedAt, run.SpansAt = h.trace, h.project, h.rowAt, h.spansAt
-	if run.ScoreSummary == nil {
-		run.ScoreSummary = map[string]float64{}
-	}
-	if run.FeedbackSummary == nil {
-		run.FeedbackSummary = map[string]int{}
-	}
 }

@@ -66,7 +66,7 @@ const rewriteStep = 64
 // number, order, project or trace. It returns how many traces and loose folders changed. Their old
 // bytes go with the next Purge.
 func (s *Store) Rewrite(ctx context.Context, change func(context.Context, *core.Batch) error) (changed int, err error) {
-	began, err := reading(s, func(v *view) (core.Time, error) { return v.at, nil })
+	began, err := s.Revision()
 	// An erasure may move old records to a new folder meanwhile, so each step looks for them afresh.
 	written := map[uint32]bool{}
 	for next, more := uint32(0), true; more && err == nil; {

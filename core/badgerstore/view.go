@@ -93,10 +93,8 @@ func reading[T any](s *Store, read func(*view) (T, error)) (result T, err error)
 }
 
 // value returns nil for a key that is not there.
-func (v *view) value(key []byte) ([]byte, error) { return valueIn(v.txn, key) }
-
-func valueIn(txn *badger.Txn, key []byte) ([]byte, error) {
-	item, err := txn.Get(key)
+func (v *view) value(key []byte) ([]byte, error) {
+	item, err := v.txn.Get(key)
 	if errors.Is(err, badger.ErrKeyNotFound) {
 		return nil, nil
 	} else if err != nil {

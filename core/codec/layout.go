@@ -2,6 +2,7 @@ package codec
 
 import (
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/rollup"
 )
 
 // This file is the stored layout of every record. Changing it changes every store's format version.
@@ -152,11 +153,11 @@ func (c *Codec) Labels(field *[]core.Label) {
 // roomForRestated is about how many labels a reader adds to those that were stored.
 const roomForRestated = 8
 
-// LabelsExcept is Labels, but writes only those that the reader cannot work out.
-func (c *Codec) LabelsExcept(field *[]core.Label, implied func(core.Label) bool) {
+// rowLabels is Labels, but writes only those that do not restate the row's fields.
+func (c *Codec) rowLabels(field *[]core.Label) {
 	n := 0
 	for _, label := range *field {
-		if !implied(label) {
+		if !rollup.IsRestated(label) {
 			n++
 		}
 	}
@@ -164,14 +165,17 @@ func (c *Codec) LabelsExcept(field *[]core.Label, implied func(core.Label) bool)
 		*field = make([]core.Label, n, n+roomForRestated)
 	}
 	for i := range *field {
-		if l := &(*field)[i]; c.Reading || !implied(*l) {
+		if l := &(*field)[i]; c.Reading || !rollup.IsRestated(*l) {
 			Text(c, &l.Key, &l.Value)
 		}
 	}
 }
 
-// Row codes a run apart from its labels, and what follows from them.
+// Row codes a run apart from its project, trace id and arrivals.
 func (c *Codec) Row(r *core.Run) {
+	if c.Reading {
+		r.ScoreSummary, r.FeedbackSummary = map[string]float64{}, map[string]int{} // empty in a reply, never null
+	}
 	c.Fixed(r.RootSpanID[:])
 	Text(c, &r.Name)
 	Text(c, &r.Kind)
@@ -192,6 +196,9 @@ func (c *Codec) Row(r *core.Run) {
 		c.float(&scores.Low)
 		c.float(&scores.High)
 	})
+	if c.rowLabels(&r.Labels); c.Reading {
+		rollup.Relabel(r)
+	}
 }
 
 // Record codes a pointer to a log, metric point, score, piece of feedback or facet set.

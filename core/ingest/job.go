@@ -158,7 +158,7 @@ func (j *job) settle(t text, redacted string) (string, error) {
 	case t.treatment == asProject && hit:
 		return "", core.FieldErrorf("project", "the project's name holds something that redaction removes; give the project another name")
 	case t.treatment == asIdentifier && (hit || len(value) > limits.NameBytes):
-		return j.pipeline.pseudonym(jsonwalk.Unquote(t.quoted)), nil
+		return j.pipeline.Pseudonym(jsonwalk.Unquote(t.quoted)), nil
 	case t.treatment == asName:
 		return cutName(value), nil
 	}

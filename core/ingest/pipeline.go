@@ -62,7 +62,7 @@ func (p *Pipeline) Ingest(ctx context.Context, batch *core.Batch) error {
 	if batch.IngestKey != "" {
 		batch.IngestKey = p.Hash(batch.Project() + "\x00" + batch.IngestKey)
 	}
-	defer p.Notify()
+	defer p.notify()
 	err := p.config.Store.Write(ctx, batch)
 	// A replay may be the retry of a request whose join failed.
 	if (err == nil || errors.Is(err, core.ErrReplayed)) && !batch.Derived {
@@ -115,13 +115,14 @@ func (p *Pipeline) Hash(text string) string {
 	return hex.EncodeToString(mac.Sum(nil)[:16])
 }
 
-func (p *Pipeline) pseudonym(id string) string { return "hmac:" + p.Hash(id) }
+// Pseudonym returns what is stored in place of an identifier that a rule hits.
+func (p *Pipeline) Pseudonym(id string) string { return "hmac:" + p.Hash(id) }
 
 // Forms returns an identifier as sent and as its pseudonym. Which was stored depends on the rules
 // of the day, so filters and erasure look for both.
-func (p *Pipeline) Forms(_ context.Context, id string) ([]string, error) {
+func (p *Pipeline) Forms(id string) []string {
 	id = jsonwalk.Unquote(jsonwalk.Quote(id))
-	return []string{id, p.pseudonym(id)}, nil
+	return []string{id, p.Pseudonym(id)}
 }
 
 // CleanQuery replaces with markers, which words.Parse drops, whatever redaction would have kept out
@@ -151,8 +152,8 @@ func (p *Pipeline) Changed() <-chan struct{} {
 	return p.changed
 }
 
-// Notify wakes those who wait on Changed.
-func (p *Pipeline) Notify() {
+// notify wakes those who wait on Changed.
+func (p *Pipeline) notify() {
 	p.changedMu.Lock()
 	defer p.changedMu.Unlock()
 	if p.changed != nil {

@@ -195,8 +195,7 @@ func TestIdentifiersAndLongNames(t *testing.T) {
 	}}
 	require.NoError(t, p.Redact(t.Context(), batch))
 	first := batch.Spans[0]
-	forms, err := p.Forms(t.Context(), "ana@example.org")
-	require.NoError(t, err)
+	forms := p.Forms("ana@example.org")
 	require.Equal(t, []string{"ana@example.org", first.Correlation.UserID}, forms)
 	require.Regexp(t, "^hmac:[0-9a-f]{32}$", first.Correlation.UserID)
 	require.Equal(t, "plain", first.Correlation.SessionID)
@@ -204,10 +203,9 @@ func TestIdentifiersAndLongNames(t *testing.T) {
 	require.NotContains(t, first.Name, "\uFFFD")
 	require.NotEqual(t, first.Name, batch.Spans[1].Name)
 
-	other, err := pipelineWith(t, nil).Forms(t.Context(), "ana@example.org")
-	require.NoError(t, err)
+	other := pipelineWith(t, nil).Forms("ana@example.org")
 	require.NotEqual(t, forms, other, "each store has its own secret")
 
-	err = p.Redact(t.Context(), &core.Batch{Spans: []core.Span{{Correlation: core.Correlation{Project: "ana@example.org"}}}})
+	err := p.Redact(t.Context(), &core.Batch{Spans: []core.Span{{Correlation: core.Correlation{Project: "ana@example.org"}}}})
 	require.ErrorIs(t, err, core.ErrInvalid)
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/codec"
-	"github.com/mcpd/mcpd/core/rollup"
 )
 
 // traceID reads the trace column. It is zero if that is no trace id.
@@ -18,9 +17,7 @@ func traceID(hex string) (id core.TraceID) {
 
 func encodeRun(r *core.Run) string {
 	var c codec.Codec
-	labels := slices.DeleteFunc(slices.Clone(r.Labels), rollup.IsRestated)
 	c.Row(r)
-	c.Labels(&labels)
 	return string(c.Out)
 }
 
@@ -28,12 +25,9 @@ func (v *view) decodeRun(trace string, received, spansAt int64, body string) (co
 	r := core.Run{
 		TraceID: traceID(trace), Correlation: core.Correlation{Project: v.project},
 		ReceivedAt: core.Time(received), SpansAt: core.Time(spansAt),
-		ScoreSummary: map[string]float64{}, FeedbackSummary: map[string]int{},
 	}
 	c := codec.Reader(body)
 	c.Row(&r)
-	c.Labels(&r.Labels)
-	rollup.Relabel(&r)
 	return r, c.Err()
 }
 
