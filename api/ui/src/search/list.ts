@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { filtersOf, hrefWith, useAddress } from '../lib/address'
 import { api } from '../lib/server'
 import type { Reply, Source } from './source'
@@ -58,7 +58,8 @@ export function useList<Row>(source: Source<Row>): List<Row> {
     pending.current = undefined
   }
 
-  useEffect(() => {
+  // At once, or a reply to the last question could land after Back and pass for the answer to this one.
+  useLayoutEffect(() => {
     if (state.key !== key) load()
     return () => {
       pending.current?.abort()
