@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/analytics"
+	"github.com/mcpd/mcpd/core/query/analytics"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/enrich"
+	"github.com/mcpd/mcpd/core/jobs/enrich"
 )
 
 // BackfillRequest says which runs a plugin is to be applied to.

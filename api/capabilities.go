@@ -106,7 +106,7 @@ func (s *Server) capabilities() *Capabilities {
 	}
 	return &Capabilities{
 		Traits: traits, TextSearch: "words", UnicodeCaseFolding: true, IdempotentSchemaInit: true, Maintenance: s.Maintainer != nil,
-		Discovery: !traits.NoDiscovery, DiscoveryLabelValues: !traits.NoDiscovery, DeltaPolling: !traits.NoArrivalOrder,
+		Discovery: true, DiscoveryLabelValues: true, DeltaPolling: true,
 		Redaction: able(CapRedaction), Scoring: able(CapScoring), CustomFacets: able(CapCustomFacets), Plugins: plugins,
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/analytics"
+	"github.com/mcpd/mcpd/core/query/analytics"
 )
 
 // Discovery is the values that a facet has taken.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/index/words"
+	"github.com/mcpd/mcpd/core/words"
 )
 
 var (

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/otlp"
+	"github.com/mcpd/mcpd/core/decode/otlp"
 )
 
 // OTLP's three gRPC methods are unary: an HTTP/2 POST of one framed message, with the status in a

@@ -15,9 +15,9 @@ import (
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/mcpd/mcpd/api/overload"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/limits"
-	"github.com/mcpd/mcpd/core/overload"
 )
 
 const encodings = "gzip,deflate,zstd"

@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/native"
+	"github.com/mcpd/mcpd/core/decode/native"
 )
 
 // IngestReceipt says what became of a request's records.

@@ -9,9 +9,9 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/audit"
+	"github.com/mcpd/mcpd/core/jobs/audit"
+	"github.com/mcpd/mcpd/core/jobs/upkeep"
 	"github.com/mcpd/mcpd/core/limits"
-	"github.com/mcpd/mcpd/core/upkeep"
 )
 
 // Operations is the part of Config that a deployment is run with. All of it is optional.

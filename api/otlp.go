@@ -9,10 +9,10 @@ import (
 	"google.golang.org/genproto/googleapis/rpc/status"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/mcpd/mcpd/api/overload"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/decode/otlp"
 	"github.com/mcpd/mcpd/core/jsonwalk"
-	"github.com/mcpd/mcpd/core/otlp"
-	"github.com/mcpd/mcpd/core/overload"
 )
 
 const mediaProtobuf = "application/x-protobuf"

@@ -18,7 +18,7 @@ import (
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/apitest"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/enrich"
+	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/plugins"
 	"github.com/mcpd/mcpd/plugins/plugintest"
 )
@@ -183,7 +183,7 @@ func TestCapabilitiesAndRefusalsAgreeAcrossReloads(t *testing.T) {
 	require.Equal(t, "custom_facets "+always, s.agrees())
 	s.dropIn("mine", "testplugins/answer-relevance")
 	require.Equal(t, "scoring "+always, s.agrees())
-	s.dropIn("badge", "plugins/scaffold/redaction")
+	s.dropIn("badge", "plugins/authoring/scaffold/redaction")
 	require.Equal(t, "redaction scoring "+always, s.agrees())
 	s.remove("mine")
 	require.Equal(t, "redaction "+always, s.agrees())
@@ -243,7 +243,7 @@ func TestDryRunsShowEachAbilityAndStoreNothing(t *testing.T) {
 	s := startWithPlugins(t, plugins.Config{Settings: map[string]json.RawMessage{"obedient": []byte(`{"ondemand":true}`)}}, apitest.Options{})
 	s.answer(1, "default", "0.5 EMP-123456")
 	s.dropIn("obedient", "testplugins/obedient")
-	s.dropIn("badge", "plugins/scaffold/redaction")
+	s.dropIn("badge", "plugins/authoring/scaffold/redaction")
 	try := func(path, body string) api.DryRun {
 		return apitest.As[api.DryRun](s.Post("/v1/api/plugins/"+path, body))
 	}

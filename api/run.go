@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/conversation"
 	"github.com/mcpd/mcpd/core/limits"
-	"github.com/mcpd/mcpd/core/match"
+	"github.com/mcpd/mcpd/core/query/conversation"
+	"github.com/mcpd/mcpd/core/query/match"
 )
 
 // TraceDetail is a run with its steps.

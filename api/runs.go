@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/conversation"
-	"github.com/mcpd/mcpd/core/match"
-	"github.com/mcpd/mcpd/index/words"
+	"github.com/mcpd/mcpd/core/query/conversation"
+	"github.com/mcpd/mcpd/core/query/match"
+	"github.com/mcpd/mcpd/core/words"
 )
 
 // Trace is a run's list row. It holds no payload unless a match or a preview was asked for.

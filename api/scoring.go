@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/enrich"
+	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/core/limits"
 )
 

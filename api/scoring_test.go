@@ -10,7 +10,7 @@ import (
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/apitest"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/enrich"
+	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/plugins"
 )
 

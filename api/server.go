@@ -15,10 +15,10 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/enrich"
 	"github.com/mcpd/mcpd/core/ingest"
+	"github.com/mcpd/mcpd/core/ingest/pricing"
+	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/core/limits"
-	"github.com/mcpd/mcpd/core/pricing"
 	"github.com/mcpd/mcpd/plugins"
 )
 

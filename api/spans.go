@@ -4,8 +4,8 @@ import (
 	"net/http"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/match"
-	"github.com/mcpd/mcpd/index/words"
+	"github.com/mcpd/mcpd/core/query/match"
+	"github.com/mcpd/mcpd/core/words"
 )
 
 // ListedSpan is a step in a list.

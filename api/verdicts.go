@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/native"
+	"github.com/mcpd/mcpd/core/decode/native"
 )
 
 // verdictRoutes take what a scorer or a person made of a run.

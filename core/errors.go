@@ -12,7 +12,9 @@ var (
 	ErrNotFound    = errors.New("not found")
 	ErrTooLarge    = errors.New("over a limit")
 	ErrUnavailable = errors.New("unavailable")
-	ErrReplayed    = errors.New("the ingest key was written before")
+	// ErrDamaged says that the store does not hold what it should. The message names the remedy.
+	ErrDamaged  = errors.New("damaged")
+	ErrReplayed = errors.New("the ingest key was written before")
 )
 
 // Error is an error of one of the classes above, worded for the person who meets it.

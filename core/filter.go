@@ -3,7 +3,7 @@ package core
 import (
 	"slices"
 
-	"github.com/mcpd/mcpd/index/words"
+	"github.com/mcpd/mcpd/core/words"
 )
 
 // A filter's zero fields are not applied, except for Project. Each Matches method is the definition

@@ -22,7 +22,9 @@ const (
 	LabelScorer     = "scorer_id"
 	LabelService    = "service_name"
 	// LabelSubject is every user that a record is about. Erasure follows it.
-	LabelSubject        = "subject"
+	LabelSubject = "subject"
+	// LabelMention is one of Span.Mentions.
+	LabelMention        = "mentions"
 	LabelMetricName     = "metric_name"
 	LabelMetricLabelKey = "metric_label_key"
 	// FacetPrefix, followed by a facet's name, is the key of that plugin facet's values.
@@ -100,7 +102,31 @@ func (s *Span) AppendSharedLabels(labels []Label) []Label {
 	labels = AppendLabel(labels, LabelEntityKind, string(s.EntityKind))
 	labels = AppendLabel(labels, LabelEntityName, s.EntityName)
 	labels = AppendLabel(labels, LabelService, s.Correlation.ServiceName)
-	return AppendLabel(labels, LabelSubject, s.Correlation.UserID)
+	for _, mention := range s.Mentions {
+		labels = append(labels, Label{LabelMention, mention})
+	}
+	return s.AppendSubjects(labels)
+}
+
+// AppendSubjects adds a LabelSubject for each user that the span names.
+func (s *Span) AppendSubjects(labels []Label) []Label {
+	return appendSubjects(appendSubjects(labels, s.Correlation.UserID), s.OtherUserIDs...)
+}
+
+func appendSubjects(labels []Label, userIDs ...string) []Label {
+	for _, id := range userIDs {
+		labels = AppendLabel(labels, LabelSubject, SubjectOf(id))
+	}
+	return labels
+}
+
+// SubjectOf returns the form in which erasure compares a user's id. An e-mail address is one user
+// in any letter case; other ids are exact.
+func SubjectOf(userID string) string {
+	if strings.IndexByte(userID, '@') > 0 {
+		return strings.ToLower(userID)
+	}
+	return userID
 }
 
 // AppendLabels adds every label that the span list can find the span by.
@@ -111,6 +137,7 @@ func (s *Span) AppendLabels(labels []Label) []Label {
 
 // AppendLabels adds what the record gives to discovery and erasure.
 func (l *LogRecord) AppendLabels(labels []Label) []Label {
+	labels = appendSubjects(labels, l.OtherUserIDs...)
 	return AppendLabel(l.Correlation.appendLabels(labels), LabelService, l.Correlation.ServiceName)
 }
 
@@ -129,9 +156,9 @@ func (s *Score) AppendLabels(labels []Label) []Label {
 
 // AppendLabels adds what the record gives to discovery and erasure.
 func (f *Feedback) AppendLabels(labels []Label) []Label {
-	return AppendLabel(f.Correlation.appendLabels(labels), LabelSubject, f.AuthorID)
+	return appendSubjects(f.Correlation.appendLabels(labels), f.AuthorID)
 }
 
 func (c *Correlation) appendLabels(labels []Label) []Label {
-	return AppendLabel(AppendLabel(labels, "environment", c.Environment), LabelSubject, c.UserID)
+	return appendSubjects(AppendLabel(labels, "environment", c.Environment), c.UserID)
 }

@@ -3,7 +3,7 @@
 package core
 
 // Run is a trace's list row. It holds nothing that a model said or was told.
-// Only core/rollup makes one.
+// Only core/store/rollup makes one.
 type Run struct {
 	TraceID         TraceID            `json:"trace_id"`
 	RootSpanID      SpanID             `json:"root_span_id,omitzero"`

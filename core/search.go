@@ -4,7 +4,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpd/mcpd/core/jsonwalk"
-	"github.com/mcpd/mcpd/index/words"
+	"github.com/mcpd/mcpd/core/words"
 )
 
 // AppendSearchable adds the parts of a span's input and output that q covers. With its name, they

@@ -12,6 +12,9 @@ type LogRecord struct {
 	Logger      string      `json:"logger,omitzero"`
 	Correlation Correlation `json:"correlation"`
 	ReceivedAt  Time        `json:"received_at"`
+	// OtherUserIDs and Mentions are as on a Span.
+	OtherUserIDs []string `json:"other_user_ids,omitempty"`
+	Mentions     []string `json:"-"`
 	// EventName is the OpenTelemetry event name. GenAI events carry their span's messages.
 	EventName string `json:"event_name,omitzero"`
 	// Ordinal is the record's place in its request, which orders events that share a timestamp.
@@ -94,50 +97,4 @@ type AuditEntry struct {
 	Actor     string `json:"actor"`
 	Target    string `json:"target,omitzero"`
 	Count     int    `json:"count,omitzero"`
-}
-
-// Batch is what one request writes. Every record names its project.
-//
-// A span is identified by its project, trace id and span id; any other record by its project,
-// its trace id if it has one, and its own id. Writing a record again replaces it.
-type Batch struct {
-	Spans    []Span        `json:"spans,omitempty"`
-	Logs     []LogRecord   `json:"logs,omitempty"`
-	Metrics  []MetricPoint `json:"metrics,omitempty"`
-	Scores   []Score       `json:"scores,omitempty"`
-	Feedback []Feedback    `json:"feedback,omitempty"`
-	// IngestKey makes a replay store nothing. The pipeline scopes it by project and hashes it.
-	IngestKey string `json:"ingest_key,omitzero"`
-
-	Facets []FacetSet   `json:"-"`
-	Audit  []AuditEntry `json:"-"`
-	// Derived marks what was computed from stored runs. Records whose run has been deleted in the
-	// meantime are dropped, so that they cannot bring part of it back.
-	Derived bool `json:"-"`
-	// Copied marks records from another store. Each keeps its own ReceivedAt, and a run arrives when
-	// the latest of its records did, so that retention and scoring carry on where they were.
-	// Only the stores that can be migrated into honour it.
-	Copied bool `json:"-"`
-}
-
-// Len counts the signals that a sender supplied.
-func (b *Batch) Len() int {
-	return len(b.Spans) + len(b.Logs) + len(b.Metrics) + len(b.Scores) + len(b.Feedback)
-}
-
-// Project returns the project of the batch's first signal, which is the one that its ingest key belongs to.
-func (b *Batch) Project() string {
-	switch {
-	case len(b.Spans) > 0:
-		return b.Spans[0].Correlation.Project
-	case len(b.Logs) > 0:
-		return b.Logs[0].Correlation.Project
-	case len(b.Metrics) > 0:
-		return b.Metrics[0].Correlation.Project
-	case len(b.Scores) > 0:
-		return b.Scores[0].Correlation.Project
-	case len(b.Feedback) > 0:
-		return b.Feedback[0].Correlation.Project
-	}
-	return ""
 }

@@ -35,6 +35,10 @@ type Span struct {
 	Dropped         Dropped     `json:"dropped,omitzero"`
 	Tags            []string    `json:"tags,omitempty"`
 	Correlation     Correlation `json:"correlation"`
+	// OtherUserIDs are the users that the span names besides Correlation.UserID. Erasure follows them.
+	OtherUserIDs []string `json:"other_user_ids,omitempty"`
+	// Mentions are keyed hashes of the e-mail addresses that were masked in the span, sorted.
+	Mentions []string `json:"-"`
 	// Model is the one that answered if the sender says so, else the one requested.
 	Model string `json:"model,omitzero"`
 	// RequestModel is set when it differs from Model.

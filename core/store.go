@@ -6,7 +6,7 @@ import (
 )
 
 // Store keeps signals and answers questions about them. It sees redacted data only.
-// core/storetest holds the suite that every Store passes.
+// core/store/storetest holds the suite that every Store passes.
 //
 // Methods are safe for concurrent use. One that runs out of time returns an error, never a short
 // answer. Passing trouble is ErrUnavailable. What a method returns belongs to the caller.
@@ -14,11 +14,11 @@ type Store interface {
 	Reader
 	Aggregator
 	Eraser
+	DocumentStore
 	Coordinator
 
-	// Write stores a batch durably and makes it searchable before it returns. It stamps ReceivedAt,
-	// keeps the winning version of each span (see rollup.Supersedes), and may be retried after any
-	// error. It does not change the batch. A span that is the same as the stored one changes nothing.
+	// Write stores a batch durably, by the rules in batch.go, and makes it searchable before it
+	// returns. It may be retried after any error, and does not change the batch.
 	// If the batch's ingest key was written before, it stores nothing and returns ErrReplayed.
 	Write(ctx context.Context, batch *Batch) error
 
@@ -32,7 +32,7 @@ type Store interface {
 type Detail int
 
 const (
-	// Whole is the span as it was stored.
+	// Whole is the span as it was stored, with the messages that came as its logs: see transcript.Join.
 	Whole Detail = iota
 	// Outline leaves out what Span.Strip removes.
 	Outline
@@ -49,12 +49,24 @@ type Reader interface {
 	Scores(ctx context.Context, filter ScoreFilter, page Page) ([]Score, error)
 	Feedback(ctx context.Context, filter FeedbackFilter, page Page) ([]Feedback, error)
 	Audit(ctx context.Context, project string, window Window, page Page) ([]AuditEntry, error)
+	// Deletions lists the runs that DeleteRun and DeleteSubject removed in the last
+	// limits.DeletionHours. page.Sort is SortArrival, whose promise holds for these rows too.
+	Deletions(ctx context.Context, project string, page Page) ([]Deletion, error)
 	// Projects lists the projects that hold signals, sorted.
 	Projects(ctx context.Context) ([]string, error)
 	// Discover lists, bytewise by value, the first limit values that start with prefix among the
 	// Discoverable labels of the project's runs, logs, metric points, scores and feedback.
 	Discover(ctx context.Context, project, key, prefix string, limit int) ([]FacetValue, error)
 }
+
+// Deletion says that a run was removed.
+type Deletion struct {
+	TraceID TraceID
+	At      Time
+}
+
+// Position returns the row's place in the order of arrival.
+func (d *Deletion) Position(Sort) Position { return Position{int64(d.At), d.TraceID.String()} }
 
 // FacetValue is a value that something stored carries.
 type FacetValue struct {
@@ -77,14 +89,16 @@ type Aggregator interface {
 // Eraser removes data. On return it is in no answer; its bytes leave the disk with the next Purge.
 type Eraser interface {
 	// DeleteRun removes everything that names the trace, or that names no trace and one of its spans.
+	// That includes documents, even those of a run that has expired.
 	DeleteRun(ctx context.Context, project string, id TraceID) (Deleted, error)
 	// DeleteSubject removes every run that has one of the ids as LabelSubject, as DeleteRun does,
-	// and every other record that has.
+	// and every other record and document that has. Ids are in the form that SubjectOf gives.
 	DeleteSubject(ctx context.Context, project string, userIDs []string) (Deleted, error)
-	// DeleteScore removes one of a trace's scores, if it is there.
-	DeleteScore(ctx context.Context, project string, trace TraceID, scoreID string) error
-	// Expire removes what arrived before a time: a trace whole, by its latest arrival. The audit
-	// log never expires.
+	// DeleteRecord removes one score or piece of feedback, named by its signal, project, trace and
+	// id, and reports whether it was there.
+	DeleteRecord(ctx context.Context, record Ref) (bool, error)
+	// Expire removes what arrived before a time: a trace whole, by the latest write that renewed its
+	// retention. Documents and the audit log never expire.
 	Expire(ctx context.Context, project string, before Time) (Deleted, error)
 	// Purge returns when the bytes of everything removed before the call have left the store's files,
 	// as far as Traits.Purge promises.
@@ -100,6 +114,8 @@ type Deleted struct {
 	Metrics  int `json:"metrics"`
 	Scores   int `json:"scores"`
 	Feedback int `json:"feedback"`
+	// Documents are such things as a dataset's cases.
+	Documents int `json:"documents"`
 }
 
 // Add adds the counts of other.
@@ -110,10 +126,13 @@ func (d *Deleted) Add(other Deleted) {
 	d.Metrics += other.Metrics
 	d.Scores += other.Scores
 	d.Feedback += other.Feedback
+	d.Documents += other.Documents
 }
 
 // Total sums the counts.
-func (d Deleted) Total() int { return d.Traces + d.Spans + d.Logs + d.Metrics + d.Scores + d.Feedback }
+func (d Deleted) Total() int {
+	return d.Traces + d.Spans + d.Logs + d.Metrics + d.Scores + d.Feedback + d.Documents
+}
 
 // PurgeState says whether removed data is still on disk. It survives a restart.
 type PurgeState struct {
@@ -147,8 +166,4 @@ type Traits struct {
 	Writers string `json:"writers"`
 	// IndexLimit is how many bytes of a span's input and of its output are searchable. Zero is all.
 	IndexLimit int `json:"index_limit"`
-	// NoDiscovery and NoArrivalOrder are for a backend without Discover, or without SortArrival's
-	// promise. The routes that need them then answer 501.
-	NoDiscovery    bool `json:"-"`
-	NoArrivalOrder bool `json:"-"`
 }

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/enrich"
+	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 
-// enricher is a Plugin as core/enrich sees it.
+// enricher is a Plugin as core/jobs/enrich sees it.
 type enricher struct {
 	plugin *Plugin
 	// yielded lists the plugin's scorers that a later plugin also has, each with a space after it.

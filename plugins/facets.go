@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpd/mcpd/core/enrich"
+	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )

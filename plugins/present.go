@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/conversation"
-	"github.com/mcpd/mcpd/core/enrich"
+	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/core/query/conversation"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 

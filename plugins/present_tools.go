@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/conversation"
+	"github.com/mcpd/mcpd/core/query/conversation"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 

@@ -16,8 +16,8 @@ import (
 
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/badgerstore"
 	"github.com/mcpd/mcpd/core/ingest"
+	"github.com/mcpd/mcpd/core/store/badgerstore"
 )
 
 // Options changes what a server stands on. The zero value is an empty store, without keys,

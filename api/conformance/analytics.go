@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/analytics"
+	"github.com/mcpd/mcpd/core/query/analytics"
 )
 
 var analyticsClaims = []claim{

@@ -13,7 +13,7 @@ import (
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/apitest"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/storetest"
+	"github.com/mcpd/mcpd/core/store/storetest"
 	"github.com/mcpd/mcpd/plugins"
 	"github.com/mcpd/mcpd/plugins/plugintest"
 )

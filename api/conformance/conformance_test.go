@@ -7,7 +7,7 @@ import (
 
 	"github.com/mcpd/mcpd/api/conformance"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/badgerstore"
+	"github.com/mcpd/mcpd/core/store/badgerstore"
 )
 
 func TestBadger(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/conversation"
-	"github.com/mcpd/mcpd/core/match"
+	"github.com/mcpd/mcpd/core/query/conversation"
+	"github.com/mcpd/mcpd/core/query/match"
 )
 
 // chat takes roles and contents in turn.

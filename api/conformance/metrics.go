@@ -4,7 +4,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/analytics"
+	"github.com/mcpd/mcpd/core/query/analytics"
 )
 
 func (h *harness) metric(query string) analytics.Metric {

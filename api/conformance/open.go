@@ -9,7 +9,7 @@ import (
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/apitest"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/conversation"
+	"github.com/mcpd/mcpd/core/query/conversation"
 )
 
 func spanNumbers(spans []core.Span) []int {

@@ -13,11 +13,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/conversation"
+	"github.com/mcpd/mcpd/core/query/conversation"
 )
 
 const (
-	captures        = "../../core/otlp/testdata/captures"
+	captures        = "../../core/decode/otlp/testdata/captures"
 	capturedAddress = "jane.doe@example.com"
 )
 

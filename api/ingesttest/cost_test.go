@@ -11,7 +11,7 @@ import (
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/apitest"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/pricing"
+	"github.com/mcpd/mcpd/core/ingest/pricing"
 )
 
 func call(operation string, input, output any, more ...attrs) attrs {

@@ -18,7 +18,7 @@ import (
 
 	"github.com/mcpd/mcpd/api/apitest"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/badgerstore"
+	"github.com/mcpd/mcpd/core/store/badgerstore"
 	"github.com/mcpd/mcpd/index/indextest"
 	"github.com/mcpd/mcpd/plugins"
 	"github.com/mcpd/mcpd/plugins/plugintest"

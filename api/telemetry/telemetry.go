@@ -16,10 +16,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/overload"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/audit"
-	"github.com/mcpd/mcpd/core/overload"
-	"github.com/mcpd/mcpd/core/upkeep"
+	"github.com/mcpd/mcpd/core/jobs/audit"
+	"github.com/mcpd/mcpd/core/jobs/upkeep"
 )
 
 // Metrics counts one server's work.

@@ -8,12 +8,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest"
+	"github.com/mcpd/mcpd/core/coretest"
 )
 
 func python(t *testing.T, args ...string) *exec.Cmd {
-	path := mcpdtest.Tool(t, "python3")
+	path := coretest.Tool(t, "python3")
 	if exec.Command(path, "-c", "from typing import Unpack").Run() != nil {
-		path = mcpdtest.Tool(t, "python3.11")
+		path = coretest.Tool(t, "python3.11")
 	}
 	return exec.Command(path, args...)
 }

@@ -11,14 +11,14 @@ import (
 
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/access"
+	"github.com/mcpd/mcpd/api/overload"
 	"github.com/mcpd/mcpd/api/telemetry"
 	"github.com/mcpd/mcpd/api/ui"
-	"github.com/mcpd/mcpd/core/audit"
-	"github.com/mcpd/mcpd/core/enrich"
 	"github.com/mcpd/mcpd/core/ingest"
+	"github.com/mcpd/mcpd/core/jobs/audit"
+	"github.com/mcpd/mcpd/core/jobs/enrich"
+	"github.com/mcpd/mcpd/core/jobs/upkeep"
 	"github.com/mcpd/mcpd/core/limits"
-	"github.com/mcpd/mcpd/core/overload"
-	"github.com/mcpd/mcpd/core/upkeep"
 	"github.com/mcpd/mcpd/plugins"
 )
 

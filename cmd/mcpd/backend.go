@@ -10,12 +10,12 @@ import (
 
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/badgerstore"
-	"github.com/mcpd/mcpd/core/clickhouse"
-	"github.com/mcpd/mcpd/core/migrate"
-	"github.com/mcpd/mcpd/core/postgres"
-	"github.com/mcpd/mcpd/core/sqlstore"
-	"github.com/mcpd/mcpd/core/upkeep"
+	"github.com/mcpd/mcpd/core/jobs/upkeep"
+	"github.com/mcpd/mcpd/core/store/badgerstore"
+	"github.com/mcpd/mcpd/core/store/clickhouse"
+	"github.com/mcpd/mcpd/core/store/migrate"
+	"github.com/mcpd/mcpd/core/store/postgres"
+	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
 
 // storeFlags say where the data is.

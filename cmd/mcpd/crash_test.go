@@ -18,6 +18,7 @@ import (
 
 	client "github.com/mcpd/mcpd/clients/go"
 	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest"
+	"github.com/mcpd/mcpd/core/coretest"
 )
 
 // ledger is what a server has promised.
@@ -153,7 +154,7 @@ func TestCommitIsSyncedBeforeTheReply(t *testing.T) {
 	t.Parallel()
 	trace := filepath.Join(t.TempDir(), "trace")
 	// With -D the server stays our own child, and the tracer ends with it.
-	server := mcpdtest.Launch(t, exec.Command(mcpdtest.Tool(t, "strace"), "-D", "-f", "-o", trace, "-e", "trace=read,write,msync,fsync,fdatasync",
+	server := mcpdtest.Launch(t, exec.Command(coretest.Tool(t, "strace"), "-D", "-f", "-o", trace, "-e", "trace=read,write,msync,fsync,fdatasync",
 		mcpdtest.Binary(t), "serve", "--listen", "127.0.0.1:0", "--data", t.TempDir(), "--disable-plugin", "standard-scorers")).Await()
 	const runs = 5
 	for run := 1; run <= runs; run++ {

@@ -17,8 +17,8 @@ import (
 
 	client "github.com/mcpd/mcpd/clients/go"
 	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest"
-	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest/chtest"
-	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest/pgtest"
+	"github.com/mcpd/mcpd/core/store/clickhouse/chtest"
+	"github.com/mcpd/mcpd/core/store/postgres/pgtest"
 )
 
 // balancer sends each request to any of two servers, and tries again as an exporter would.

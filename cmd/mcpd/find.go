@@ -11,7 +11,7 @@ import (
 	"github.com/mcpd/mcpd/api"
 	client "github.com/mcpd/mcpd/clients/go"
 	"github.com/mcpd/mcpd/cmd/mcpd/render"
-	"github.com/mcpd/mcpd/core/match"
+	"github.com/mcpd/mcpd/core/query/match"
 )
 
 type findCommand struct {

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest"
-	"github.com/mcpd/mcpd/core/badgerstore"
+	"github.com/mcpd/mcpd/core/store/badgerstore"
 )
 
 var writeFixture = flag.Bool("write-fixture", false, "write the fixture of the current format; never replace that of a released one")

@@ -7,8 +7,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
-	"github.com/mcpd/mcpd/core/badgerstore"
-	"github.com/mcpd/mcpd/core/migrate"
+	"github.com/mcpd/mcpd/core/store/badgerstore"
+	"github.com/mcpd/mcpd/core/store/migrate"
 )
 
 type migrateCommand struct{ storeFlags }

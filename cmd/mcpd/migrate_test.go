@@ -12,8 +12,8 @@ import (
 
 	"github.com/mcpd/mcpd/cmd/mcpd/demo"
 	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest"
-	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest/chtest"
-	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest/pgtest"
+	"github.com/mcpd/mcpd/core/store/clickhouse/chtest"
+	"github.com/mcpd/mcpd/core/store/postgres/pgtest"
 )
 
 // everythingCarried is what a server says to questions that together touch all that a migration carries.

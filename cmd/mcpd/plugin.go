@@ -9,8 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/mcpd/mcpd/plugins/guest"
-	"github.com/mcpd/mcpd/plugins/scaffold"
+	"github.com/mcpd/mcpd/plugins/authoring/guest"
+	"github.com/mcpd/mcpd/plugins/authoring/scaffold"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 

@@ -17,7 +17,7 @@ import (
 	"github.com/mcpd/mcpd/api"
 	client "github.com/mcpd/mcpd/clients/go"
 	"github.com/mcpd/mcpd/cmd/mcpd/render"
-	"github.com/mcpd/mcpd/core/enrich"
+	"github.com/mcpd/mcpd/core/jobs/enrich"
 )
 
 type pluginListCommand struct{ remoteFlags }

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest"
+	"github.com/mcpd/mcpd/core/coretest"
 	"github.com/mcpd/mcpd/plugins/plugintest"
 )
 
@@ -59,13 +60,13 @@ func TestANewUserGoesFromNothingToEachAbility(t *testing.T) {
 func TestPluginTestShowsWhatAPluginMakesOfRecordedTraces(t *testing.T) {
 	polyglot := plugintest.Build(t, "testplugins/polyglot/go")
 	for _, file := range []string{"langfuse-v5/01-traces.json", "openllmetry/01-traces.pb"} {
-		shown := mcpdtest.Run(t, "plugin", "test", polyglot, "--otlp", "../../core/otlp/testdata/captures/"+file).Succeeded(t)
+		shown := mcpdtest.Run(t, "plugin", "test", polyglot, "--otlp", "../../core/decode/otlp/testdata/captures/"+file).Succeeded(t)
 		require.Contains(t, shown, "facet.tool = lookup_order", file)
 		require.Regexp(t, `score concise = 0\.\d+ +\d+ bytes`, shown, file)
 		require.Contains(t, shown, "Speed of scoring: ", file)
 	}
 
-	recorded, err := os.ReadFile("../../core/otlp/testdata/captures/langfuse-v5/01-traces.json")
+	recorded, err := os.ReadFile("../../core/decode/otlp/testdata/captures/langfuse-v5/01-traces.json")
 	require.NoError(t, err)
 	changed := filepath.Join(t.TempDir(), "vouchers.json")
 	require.NoError(t, os.WriteFile(changed, bytes.ReplaceAll(recorded, []byte("A-1042"), []byte("VC-123455")), 0o600))
@@ -93,8 +94,8 @@ func TestPluginCommandsSayWhatIsWrong(t *testing.T) {
 // The tutorial's commands are run in order. What it shows beneath one must come within the output,
 // with … for anything, and its Go code must be what the commands before it wrote.
 func TestThePluginTutorialWorks(t *testing.T) {
-	mcpdtest.Tool(t, "curl")
-	shell, work := mcpdtest.Tool(t, "sh"), t.TempDir()
+	coretest.Tool(t, "curl")
+	shell, work := coretest.Tool(t, "sh"), t.TempDir()
 	page, err := os.ReadFile("../../docs/plugins.md")
 	require.NoError(t, err)
 	blocks := regexp.MustCompile("(?s)```(\\w+)\n(.*?)```").FindAllStringSubmatch(string(page), -1)

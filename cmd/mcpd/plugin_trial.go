@@ -14,10 +14,10 @@ import (
 
 	"github.com/mcpd/mcpd/cmd/mcpd/render"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/enrich"
+	"github.com/mcpd/mcpd/core/decode/otlp"
+	"github.com/mcpd/mcpd/core/ingest/pricing"
+	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/core/jsonwalk"
-	"github.com/mcpd/mcpd/core/otlp"
-	"github.com/mcpd/mcpd/core/pricing"
 	"github.com/mcpd/mcpd/plugins"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )

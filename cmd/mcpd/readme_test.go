@@ -10,10 +10,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest"
+	"github.com/mcpd/mcpd/core/coretest"
 )
 
 func TestTheReadmesCurlFindsItsRun(t *testing.T) {
-	mcpdtest.Tool(t, "curl")
+	coretest.Tool(t, "curl")
 	readme, err := os.ReadFile("../../README.md")
 	require.NoError(t, err)
 	script := regexp.MustCompile("(?s)```sh\n(curl .*?)```").FindSubmatch(readme)
@@ -21,7 +22,7 @@ func TestTheReadmesCurlFindsItsRun(t *testing.T) {
 
 	server := mcpdtest.Start(t)
 	commands := strings.ReplaceAll(string(script[1]), "localhost:4317", server.URL)
-	printed := mcpdtest.RunCommand(t, exec.CommandContext(t.Context(), mcpdtest.Tool(t, "sh"), "-ec", commands)).Succeeded(t)
+	printed := mcpdtest.RunCommand(t, exec.CommandContext(t.Context(), coretest.Tool(t, "sh"), "-ec", commands)).Succeeded(t)
 	require.Contains(t, printed, `"trace_id":"4bf92f3577b34da6a3ce929d0e0e4736"`)
 	require.Contains(t, printed, "Leeds depot. We wrote to [redacted email]")
 }

@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/mcpd/mcpd/core/badgerstore"
+	"github.com/mcpd/mcpd/core/store/badgerstore"
 )
 
 type reindexCommand struct{ storeFlags }

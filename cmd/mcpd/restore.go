@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/mcpd/mcpd/core/badgerstore"
+	"github.com/mcpd/mcpd/core/store/badgerstore"
 	"github.com/mcpd/mcpd/plugins"
 )
 

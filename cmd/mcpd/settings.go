@@ -15,10 +15,10 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/mcpd/mcpd/api/access"
-	"github.com/mcpd/mcpd/core/badgerstore"
+	"github.com/mcpd/mcpd/core/ingest/pricing"
+	"github.com/mcpd/mcpd/core/jobs/upkeep"
 	"github.com/mcpd/mcpd/core/limits"
-	"github.com/mcpd/mcpd/core/pricing"
-	"github.com/mcpd/mcpd/core/upkeep"
+	"github.com/mcpd/mcpd/core/store/badgerstore"
 	"github.com/mcpd/mcpd/plugins"
 )
 

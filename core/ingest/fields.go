@@ -46,6 +46,9 @@ func (j *job) addSpan(s *core.Span) {
 	j.add(asName, &s.Name, &s.EntityName, &s.Model, &s.RequestModel, &s.Provider)
 	j.add(asIdentifier, &s.EntityID)
 	s.Tags = j.addNames(s.Tags)
+	for i := range s.OtherUserIDs {
+		j.add(asIdentifier, &s.OtherUserIDs[i])
+	}
 	splitFrom := splitConversation
 	if s.Kind.IsTool() {
 		splitFrom = splitOther
@@ -75,6 +78,9 @@ func (j *job) addSpan(s *core.Span) {
 }
 
 func (j *job) addLog(l *core.LogRecord) {
+	for i := range l.OtherUserIDs {
+		j.add(asIdentifier, &l.OtherUserIDs[i])
+	}
 	j.addCorrelation(&l.Correlation)
 	l.Level = own(l.Level)
 	j.add(asIdentifier, &l.LogID)

@@ -2,13 +2,11 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -63,12 +61,7 @@ func (p *Pipeline) Ingest(ctx context.Context, batch *core.Batch) error {
 		batch.IngestKey = p.Hash(batch.Project() + "\x00" + batch.IngestKey)
 	}
 	defer p.notify()
-	err := p.config.Store.Write(ctx, batch)
-	// A replay may be the retry of a request whose join failed.
-	if (err == nil || errors.Is(err, core.ErrReplayed)) && !batch.Derived {
-		err = cmp.Or(p.join(ctx, batch), err)
-	}
-	return err
+	return p.config.Store.Write(ctx, batch)
 }
 
 // Redact brings every value of a batch into its stored form. Doing so twice changes nothing.

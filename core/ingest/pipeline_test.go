@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/badgerstore"
 	"github.com/mcpd/mcpd/core/ingest"
 	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/core/store/badgerstore"
 )
 
 // wordRules masks one word, and records what it was asked to read.

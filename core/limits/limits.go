@@ -58,6 +58,10 @@ const (
 	Attached = 5000
 	// WaitSeconds bounds how long a poll is held. Proxies tend to cut a request that is silent for longer.
 	WaitSeconds = 60
+	// DeletionHours bounds how long after a run is deleted a poll still reports that.
+	DeletionHours = 24
+	// DocumentBytes bounds one stored document, such as a view or a dataset's case.
+	DocumentBytes = 4 << 20
 	// FacetValues bounds the different values of a plugin's facet in one project, so that a facet made
 	// of an id by mistake stays small. With the mark that it is met, discovery can list them all at once.
 	FacetValues = 999

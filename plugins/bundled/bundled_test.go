@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/mcpd/mcpd/plugins/authoring/guest"
 	"github.com/mcpd/mcpd/plugins/bundled"
-	"github.com/mcpd/mcpd/plugins/guest"
 )
 
 func TestTheCommittedModulesAreBuiltFromTodaysSources(t *testing.T) {

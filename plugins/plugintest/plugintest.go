@@ -4,14 +4,14 @@ package plugintest
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/mcpd/mcpd/core/coretest"
 	"github.com/mcpd/mcpd/plugins"
-	"github.com/mcpd/mcpd/plugins/guest"
+	"github.com/mcpd/mcpd/plugins/authoring/guest"
 )
 
 var (
@@ -34,9 +34,8 @@ func Code(t testing.TB, dir string) []byte {
 	building.Lock()
 	defer building.Unlock()
 	if modules[dir] == nil {
-		_, thisFile, _, _ := runtime.Caller(0)
 		path := filepath.Join(t.TempDir(), "plugin.wasm")
-		require.NoError(t, guest.Build(t.Context(), filepath.Join(filepath.Dir(thisFile), "..", "..", dir), path))
+		require.NoError(t, guest.Build(t.Context(), coretest.Path(t, dir), path))
 		code, err := os.ReadFile(path)
 		require.NoError(t, err)
 		modules[dir] = code

@@ -5,7 +5,7 @@ package redaction
 import (
 	"context"
 
-	"github.com/mcpd/mcpd/plugins/patterns"
+	"github.com/mcpd/mcpd/plugins/redaction/patterns"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 

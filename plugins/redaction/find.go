@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpd/mcpd/core/jsonwalk"
-	"github.com/mcpd/mcpd/plugins/patterns"
+	"github.com/mcpd/mcpd/plugins/redaction/patterns"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jsonwalk"
-	"github.com/mcpd/mcpd/plugins/patterns"
+	"github.com/mcpd/mcpd/plugins/redaction/patterns"
 )
 
 const (

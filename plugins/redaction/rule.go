@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core/limits"
-	"github.com/mcpd/mcpd/plugins/patterns"
+	"github.com/mcpd/mcpd/plugins/redaction/patterns"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 

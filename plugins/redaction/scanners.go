@@ -4,7 +4,7 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/mcpd/mcpd/plugins/patterns"
+	"github.com/mcpd/mcpd/plugins/redaction/patterns"
 )
 
 // scannersPerCore leaves some over, so that a few huge requests do not hold up all the small ones.

@@ -16,7 +16,8 @@ import (
 
 	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/enrich"
+	"github.com/mcpd/mcpd/core/coretest"
+	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/plugins"
 	"github.com/mcpd/mcpd/plugins/plugintest"
 )
@@ -25,16 +26,16 @@ func TestGo(t *testing.T) { check(t, plugintest.Build(t, "testplugins/polyglot/g
 
 func TestRust(t *testing.T) {
 	const target = "wasm32-unknown-unknown"
-	libraries := run(t, ".", mcpdtest.Tool(t, "rustc"), "--print", "target-libdir", "--target", target)
+	libraries := run(t, ".", coretest.Tool(t, "rustc"), "--print", "target-libdir", "--target", target)
 	_, err := os.Stat(libraries)
-	mcpdtest.Need(t, err, "Rust's target "+target+" is not installed")
+	coretest.Need(t, err, "Rust's target "+target+" is not installed")
 	out := t.TempDir()
-	run(t, "rust", mcpdtest.Tool(t, "cargo"), "build", "--offline", "--locked", "--release", "--target", target, "--target-dir", out)
+	run(t, "rust", coretest.Tool(t, "cargo"), "build", "--offline", "--locked", "--release", "--target", target, "--target-dir", out)
 	check(t, filepath.Join(out, target, "release", "polyglot.wasm"))
 }
 
 func TestAssemblyScript(t *testing.T) {
-	compiler := mcpdtest.Tool(t, "./assemblyscript/node_modules/.bin/asc")
+	compiler := coretest.Tool(t, "./assemblyscript/node_modules/.bin/asc")
 	out := filepath.Join(t.TempDir(), "polyglot.wasm")
 	run(t, ".", compiler, "assemblyscript/index.ts", "--optimize", "--outFile", out)
 	check(t, out)

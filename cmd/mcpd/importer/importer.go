@@ -16,8 +16,8 @@ import (
 
 	"github.com/mcpd/mcpd/api"
 	client "github.com/mcpd/mcpd/clients/go"
+	"github.com/mcpd/mcpd/core/decode/otlp"
 	"github.com/mcpd/mcpd/core/jsonwalk"
-	"github.com/mcpd/mcpd/core/otlp"
 )
 
 const (

@@ -79,21 +79,3 @@ func (r Result) Failed(t testing.TB) string {
 	require.NotZero(t, r.ExitCode, "%s%s", r.Stdout, r.Stderr)
 	return r.Stderr
 }
-
-// Need takes the outcome of looking for something that a test needs besides Go. Without that thing
-// the test is skipped, except in CI, where it fails.
-func Need(t testing.TB, err error, lack string) {
-	t.Helper()
-	if err != nil && os.Getenv("CI") != "true" {
-		t.Skip(lack)
-	}
-	require.NoError(t, err, lack)
-}
-
-// Tool returns the path of a program that a test needs. See Need.
-func Tool(t testing.TB, name string) string {
-	t.Helper()
-	path, err := exec.LookPath(name)
-	Need(t, err, name+" is not installed")
-	return path
-}

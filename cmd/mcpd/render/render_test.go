@@ -10,7 +10,7 @@ import (
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/cmd/mcpd/render"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/match"
+	"github.com/mcpd/mcpd/core/query/match"
 )
 
 func TestRangesAreHighlightedByCodePoint(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/match"
+	"github.com/mcpd/mcpd/core/query/match"
 )
 
 // Columns have fixed widths, so that rows line up however many pages or polls they come in.

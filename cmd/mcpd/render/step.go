@@ -7,7 +7,7 @@ import (
 
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/conversation"
+	"github.com/mcpd/mcpd/core/query/conversation"
 )
 
 // Step writes one step with its input and output as messages.

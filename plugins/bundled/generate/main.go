@@ -14,8 +14,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/mcpd/mcpd/plugins"
+	"github.com/mcpd/mcpd/plugins/authoring/guest"
 	"github.com/mcpd/mcpd/plugins/bundled"
-	"github.com/mcpd/mcpd/plugins/guest"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 

@@ -1,5 +1,5 @@
 // Finds a query's words in a text, to mark them. The server decides what matches: this follows its
-// rules for words (index/words) closely enough to point at them.
+// rules for words (core/words) closely enough to point at them.
 
 export interface Hit {
   start: number

@@ -1,0 +1,173 @@
+// Package otlp turns OTLP export requests into mcpd's records.
+//
+// It reads protobuf in place, record by record, so that one odd span never costs its batch and no
+// payload is copied. A JSON request is first rewritten as protobuf, so both encodings share one
+// reader. What attributes mean is declared in the convention_*.go files.
+package otlp
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/ingest/pricing"
+	"github.com/mcpd/mcpd/core/limits"
+)
+
+// Signal is one of OTLP's three kinds of request.
+type Signal int
+
+// The signals.
+const (
+	Traces Signal = iota
+	Logs
+	Metrics
+)
+
+// Options is what decoding needs besides the body.
+type Options struct {
+	// Project takes the records that name none.
+	Project string
+	// Admit returns why the sender may not write to a project, or nil. Nil admits all.
+	Admit func(project string) error
+	// Secret keys the ids of logs and metric points. They follow from content that is not yet
+	// redacted, and without a key would let a reader confirm a guess at it.
+	Secret []byte
+	// Counting overrides, by instrumentation scope, how a sender's token counts are read.
+	Counting map[string]pricing.Counting
+}
+
+// Result is a decoded request. Its strings alias the body, which must outlive it.
+type Result struct {
+	Batch core.Batch
+	// Rejected counts the records that can never be stored.
+	Rejected int
+	notes    []string
+}
+
+// maxNotes keeps the reply to a request that is wrong throughout short.
+const maxNotes = 8
+
+// Message says why records were rejected and what was left out of others. It is empty if all is well.
+func (r *Result) Message() string { return strings.Join(r.notes, "; ") }
+
+func (r *Result) note(format string, args ...any) {
+	if len(r.notes) == maxNotes {
+		return
+	}
+	if text := fmt.Sprintf(format, args...); !slices.Contains(r.notes, text) {
+		r.notes = append(r.notes, text)
+	}
+}
+
+func (r *Result) reject(format string, args ...any) {
+	r.Rejected++
+	r.note(format, args...)
+}
+
+// decoder holds what one request's records share.
+type decoder struct {
+	Options
+	*Result
+	group    group
+	attrs    attributes
+	ids      identifier
+	scratch  []byte
+	arena    strings.Builder
+	admitted string
+	// extras counts events and links, which take far more room in memory than on the wire.
+	extras int
+}
+
+// Decode reads a protobuf export request. The error is core.ErrInvalid or core.ErrTooLarge.
+func Decode(signal Signal, body []byte, options Options) (*Result, error) {
+	count, err := countRecords(signal, body)
+	if err != nil {
+		return nil, err
+	}
+	if count > limits.Signals {
+		return nil, core.Errorf(core.ErrTooLarge,
+			"the request holds %d records, over the limit of %d: send smaller batches", count, limits.Signals)
+	}
+	d := &decoder{Options: options, Result: &Result{}, ids: identifier{secret: options.Secret}}
+	read := d.readSpan
+	switch signal {
+	case Traces:
+		d.Batch.Spans = make([]core.Span, 0, count)
+	case Logs:
+		d.Batch.Logs, read = make([]core.LogRecord, 0, count), d.readLog
+	case Metrics:
+		d.Batch.Metrics, read = make([]core.MetricPoint, 0, count), d.readMetric
+	}
+	for resource := range each(body, requestResources) {
+		d.readResource(last(resource, groupHeader))
+		for scope := range each(resource, groupMembers) {
+			d.readScope(last(scope, groupHeader))
+			for record := range each(scope, groupMembers) {
+				read(record)
+			}
+		}
+	}
+	if d.extras > limits.Events {
+		return nil, core.Errorf(core.ErrTooLarge,
+			"the request holds more than the limit of %d events and links: send smaller batches", limits.Events)
+	}
+	d.settleExternalParents()
+	return d.Result, nil
+}
+
+// countRecords also checks the framing around the records, so that nothing is lost unnoticed later.
+func countRecords(signal Signal, body []byte) (int, error) {
+	count, intact := 0, wellFormed(body)
+	for resource := range each(body, requestResources) {
+		intact = intact && wellFormed(resource)
+		for scope := range each(resource, groupMembers) {
+			intact = intact && wellFormed(scope)
+			for record := range each(scope, groupMembers) {
+				count += signal.weigh(record)
+			}
+		}
+	}
+	if !intact {
+		return 0, core.Errorf(core.ErrInvalid,
+			"the body is not an OTLP protobuf request: it is cut short, or its Content-Type or Content-Encoding is wrong")
+	}
+	return count, nil
+}
+
+// weigh returns how many of mcpd's records one of OTLP's stands for.
+func (s Signal) weigh(record []byte) int {
+	if s == Metrics {
+		return max(countPoints(record), 1)
+	}
+	return 1
+}
+
+// admit reports whether the sender may write to the project, and counts the record if not.
+func (d *decoder) admit(project string) bool {
+	if d.Admit == nil || project == d.admitted {
+		return true
+	}
+	if err := d.Admit(project); err != nil {
+		d.reject("%v", err)
+		return false
+	}
+	d.admitted = project
+	return true
+}
+
+const arenaBytes = 16 << 10
+
+// keep returns a lasting copy of text, which was built on d.scratch. Small ones share an allocation.
+func (d *decoder) keep(text []byte) string {
+	d.scratch = text[:0]
+	if d.arena.Cap()-d.arena.Len() < len(text) {
+		size := min(2*d.arena.Cap()+512, arenaBytes)
+		d.arena.Reset()
+		d.arena.Grow(max(len(text), size))
+	}
+	start := d.arena.Len()
+	d.arena.Write(text)
+	return d.arena.String()[start:]
+}

@@ -1,0 +1,69 @@
+package otlp
+
+import (
+	"strings"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/core/transcript"
+)
+
+// spanEventsRead is what a span's events say about the span itself.
+type spanEventsRead struct {
+	transcript transcript.Transcript
+	exception  core.SpanError
+}
+
+func (d *decoder) readEvents(s *core.Span, span []byte) (read spanEventsRead) {
+	for message := range each(span, spanEvents) {
+		if d.extras++; d.extras > limits.Events {
+			break
+		}
+		var event core.SpanEvent
+		for f := (fields{rest: message}); f.next(); {
+			switch f.tag {
+			case eventName:
+				event.Name = f.text()
+			case eventTime:
+				event.Time = f.time()
+			case eventDroppedAttributes:
+				s.Dropped.Attributes += f.count()
+			}
+		}
+		attributes := d.object(message, eventAttributes)
+		if transcript.IsConversationEvent(event.Name) {
+			attributes = read.transcript.Add(event.Name, attributes)
+			d.attrs.borrow(message)
+		} else if event.Name == "exception" && read.exception.Message == "" {
+			read.exception = readException(message)
+		}
+		event.Attributes = core.SentPayload(attributes)
+		s.Events = append(s.Events, event)
+	}
+	return read
+}
+
+// borrow takes from a GenAI event the model and the counts that the span itself does not give.
+func (a *attributes) borrow(event []byte) {
+	for pair := range each(event, eventAttributes) {
+		key, v := readPair(pair)
+		if s := bindings[key].slot; s >= inputTokens && s <= outputImageTokens || s >= responseModel && s <= provider {
+			a.supply(s, v)
+		}
+	}
+}
+
+func readException(event []byte) (e core.SpanError) {
+	for pair := range each(event, eventAttributes) {
+		key, v := readPair(pair)
+		switch strings.TrimPrefix(key, "exception.") {
+		case "message":
+			e.Message = v.text()
+		case "type":
+			e.Kind = v.text()
+		case "stacktrace":
+			e.Stack = v.text()
+		}
+	}
+	return e
+}

@@ -1,0 +1,151 @@
+package otlp
+
+import (
+	"encoding/base64"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/core/limits"
+)
+
+// value is an OTLP AnyValue. The zero value is the empty one.
+type value struct {
+	kind tag
+	// raw is a string's text, or a list's still encoded items.
+	raw  string
+	bits uint64
+}
+
+func readValue(message []byte) (v value) {
+	for f := (fields{rest: message}); f.next(); {
+		switch f.tag {
+		case stringValue, arrayValue, objectValue:
+			v = value{kind: f.tag, raw: f.text()}
+		case boolValue, intValue, doubleValue:
+			v = value{kind: f.tag, bits: f.number}
+		case bytesValue:
+			// Text that was sent as bytes is kept as text: in base64 it would slip past redaction.
+			if v = (value{kind: stringValue, raw: f.text()}); !utf8.Valid(f.bytes) {
+				v.raw = base64.StdEncoding.EncodeToString(f.bytes)
+			}
+		}
+	}
+	return v
+}
+
+func readPair(message []byte) (key string, v value) {
+	for f := (fields{rest: message}); f.next(); {
+		switch f.tag {
+		case pairKey:
+			key = f.text()
+		case pairValue:
+			v = readValue(f.bytes)
+		}
+	}
+	return key, v
+}
+
+// isEmpty is true of the empty string too, which some senders write for everything they do not know.
+func (v value) isEmpty() bool { return v.kind == 0 || v.kind == stringValue && v.raw == "" }
+
+// text returns a string as it is, and any other value as JSON.
+func (v value) text() string {
+	if v.kind == stringValue || v.kind == 0 {
+		return v.raw
+	}
+	var w jsonWriter
+	return alias(w.value(nil, v))
+}
+
+// number reads a number, also from a string.
+func (v value) number() (float64, bool) {
+	switch v.kind {
+	case intValue:
+		return float64(int64(v.bits)), true
+	case doubleValue:
+		return math.Float64frombits(v.bits), true
+	case stringValue:
+		number, err := strconv.ParseFloat(strings.TrimSpace(v.raw), 64)
+		return number, err == nil
+	}
+	return 0, false
+}
+
+// maxValueDepth leaves room for the brackets that the mapping puts around a value.
+const maxValueDepth = limits.Nesting - 2*maxFlattenedDepth
+
+const tooDeep = "[too deeply nested]"
+
+// jsonWriter writes values as JSON. What nests too deeply is replaced by a marker.
+type jsonWriter struct{ depth int }
+
+func (w *jsonWriter) value(dst []byte, v value) []byte {
+	switch v.kind {
+	case stringValue:
+		return jsonwalk.AppendQuote(dst, v.raw)
+	case boolValue:
+		return strconv.AppendBool(dst, v.bits != 0)
+	case intValue:
+		return strconv.AppendInt(dst, int64(v.bits), 10)
+	case doubleValue:
+		return appendFloat(dst, math.Float64frombits(v.bits))
+	case arrayValue, objectValue:
+		if w.depth == maxValueDepth {
+			return jsonwalk.AppendQuote(dst, tooDeep)
+		}
+		w.depth++
+		if v.kind == arrayValue {
+			dst = w.array(dst, readOnly(v.raw))
+		} else {
+			dst = w.object(dst, readOnly(v.raw), listValues)
+		}
+		w.depth--
+		return dst
+	}
+	return append(dst, "null"...)
+}
+
+func (w *jsonWriter) array(dst, message []byte) []byte {
+	dst = append(dst, '[')
+	for f := (fields{rest: message}); f.next(); {
+		if f.tag == listValues {
+			dst = w.value(comma(dst), readValue(f.bytes))
+		}
+	}
+	return append(dst, ']')
+}
+
+// object writes the key-value pairs that a message holds under a tag.
+func (w *jsonWriter) object(dst, message []byte, pairs tag) []byte {
+	dst = append(dst, '{')
+	for f := (fields{rest: message}); f.next(); {
+		if f.tag == pairs {
+			key, v := readPair(f.bytes)
+			dst = w.value(jsonwalk.AppendKey(dst, key), v)
+		}
+	}
+	return append(dst, '}')
+}
+
+// appendFloat writes NaN and the infinities, which JSON lacks, as strings.
+func appendFloat(dst []byte, number float64) []byte {
+	if finite(number) {
+		return jsontext.AppendFloat(dst, number, 64)
+	}
+	return jsonwalk.AppendQuote(dst, jsontext.Float(number).String())
+}
+
+func finite(number float64) bool { return !math.IsNaN(number) && !math.IsInf(number, 0) }
+
+// comma separates the next item of an open array or object from the one before, if there is one.
+func comma(dst []byte) []byte {
+	if c := dst[len(dst)-1]; c == '[' || c == '{' {
+		return dst
+	}
+	return append(dst, ',')
+}

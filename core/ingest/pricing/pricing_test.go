@@ -1,0 +1,131 @@
+package pricing_test
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/ingest/pricing"
+)
+
+// The property tests are seeded. -rapid.seed picks another seed.
+func init() { _ = flag.Set("rapid.seed", "1") }
+
+func load(t *testing.T, text string) (*pricing.Book, error) {
+	path := filepath.Join(t.TempDir(), "prices.json")
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	return pricing.Load(path)
+}
+
+// price takes a span as JSON.
+func price(t *testing.T, book *pricing.Book, text string) *core.Cost {
+	var s core.Span
+	require.NoError(t, json.Unmarshal([]byte(text), &s))
+	book.Price(&s)
+	return s.Cost
+}
+
+func TestBuiltinPrices(t *testing.T) {
+	book, err := pricing.Load("")
+	require.NoError(t, err)
+	for text, dollars := range map[string]float64{
+		`{"model":"claude-sonnet-4","usage":{"input_tokens":1000000,"input_details":{"cache_read":900000}}}`:                                          0.57,
+		`{"model":"gpt-4o","usage":{"input_tokens":1000,"input_details":{"cache_read":900}}}`:                                                         0.001375,
+		`{"model":"gpt-4o","usage":{"input_tokens":1000,"input_details":{"cache_write":900}}}`:                                                        0.0025,
+		`{"model":"claude-haiku-4-5","usage":{"input_tokens":4000,"input_details":{"cache_write":1000,"cache_write_5m":1000,"cache_write_1h":1000}}}`: 0.0055,
+		`{"model":"gpt-5","usage":{"output_tokens":1000,"output_details":{"text":400,"reasoning":600}}}`:                                              0.01,
+		`{"model":"gemini-2.5-flash","usage":{"input_tokens":2000,"input_details":{"audio":1000}}}`:                                                   0.0013,
+		`{"model":"gemini-2.5-pro","usage":{"input_tokens":200000,"output_tokens":1000}}`:                                                             0.26,
+		`{"model":"gemini-2.5-pro","usage":{"input_tokens":300000,"output_tokens":1000,"input_details":{"cache_read":200000}}}`:                       0.315,
+		`{"model":"gpt-5.4","usage":{"input_tokens":1000000},"model_parameters":{"service_tier":"batch"}}`:                                            2.5,
+		`{"model":"deepseek-v4-pro","usage":{"input_tokens":1000000},"start_time":"2026-12-01T12:00:00Z"}`:                                            0.66,
+		`{"model":"deepseek-v4-pro","usage":{"input_tokens":1000000},"start_time":"2026-12-01T09:59:00Z"}`:                                            1.32,
+		`{"model":"gpt-4o","usage":{"input_tokens":1000},"cost":{"currency":"USD","total_cost":7}}`:                                                   7,
+	} {
+		require.InDelta(t, dollars, price(t, book, text).TotalCost, 1e-12, text)
+	}
+	require.Nil(t, price(t, book, `{"model":"gpt-4o","usage":{"total_tokens":10}}`))
+	require.Nil(t, price(t, book, `{"model":"gpt-4o"}`))
+}
+
+func TestModelIDs(t *testing.T) {
+	book, err := pricing.Load("")
+	require.NoError(t, err)
+	for model, perMillion := range map[string]float64{
+		"GPT-4o": 2.5, "openai/gpt-4o": 2.5, "openai:gpt-4o": 2.5, "gpt-4o-2024-08-06": 2.5, "azure/gpt-4o-2024-05-13": 5,
+		"gpt-4.1-mini-2025-04-14": 0.4, "models/gemini-2.5-flash": 0.3, "openrouter/anthropic/claude-sonnet-4.5": 3,
+		"claude-sonnet-4-5@20250929": 3, "claude-3-5-sonnet-v2@20241022": 3, "anthropic.claude-3-5-haiku-20241022-v1:0": 0.8,
+		"global.anthropic.claude-haiku-4-5-20251001-v1:0": 1, "bedrock/eu.anthropic.claude-haiku-4-5-20251001-v1:0": 1.1,
+		"arn:aws:bedrock:us-east-1:1:inference-profile/us.anthropic.claude-opus-4-1-20250805-v1:0": 15,
+
+		"house-model-7": 0, "gpt-5-turbo": 0, "my-gpt-4o": 0, "gpt-4o-mini-tts": 0, "claude-opus-4-9": 0,
+		"ft:gpt-4o": 0, "ft:gpt-4o-mini-2024-07-18:acme::a1b2": 0, "gpt-4.7": 0, ".": 0,
+	} {
+		s := core.Span{Model: model, Usage: &core.Usage{InputTokens: new(int64(1000))}}
+		if book.Price(&s); perMillion == 0 {
+			require.Nil(t, s.Cost, model)
+		} else {
+			require.NotNil(t, s.Cost, model)
+			require.InDelta(t, perMillion/1000, s.Cost.TotalCost, 1e-12, model)
+		}
+	}
+}
+
+func TestFileIsLaidOverTheBuiltinBook(t *testing.T) {
+	book, err := load(t, "\uFEFF"+`{"id":"ours","extends":"builtin","provider_aliases":{"Azure.AI":"azure"},
+		"providers":{"azure":{"gpt-4o":{"input":2,"output":8}}},"service_tier_multipliers":{"priority":2},
+		"models":{"Claude-Opus-4-6":{"input":4},"thinker":{"input":1,"output":2,"reasoning":10}}}`)
+	require.NoError(t, err)
+	for text, want := range map[string]core.Cost{
+		`{"model":"gpt-4o-2024-08-06","provider":"azure.ai","usage":{"input_tokens":1000000}}`:               {TotalCost: 2, PriceBook: "ours@azure"},
+		`{"model":"gpt-4o","usage":{"input_tokens":1000000},"model_parameters":{"service_tier":"priority"}}`: {TotalCost: 5, PriceBook: "builtin+priority"},
+		`{"model":"us.anthropic.claude-opus-4-6-v1","usage":{"input_tokens":1000000}}`:                       {TotalCost: 4, PriceBook: "ours"},
+		`{"model":"thinker","usage":{"output_tokens":2000000,"output_details":{"reasoning":1000000}}}`:       {TotalCost: 12, PriceBook: "ours"},
+	} {
+		got := price(t, book, text)
+		require.Equal(t, want, core.Cost{TotalCost: got.TotalCost, PriceBook: got.PriceBook}, text)
+	}
+	require.Nil(t, price(t, book, `{"model":"claude-opus-4-6","usage":{"output_tokens":1}}`), "output without a rate is not free")
+}
+
+func TestWrongFileIsRefusedWithItsPlace(t *testing.T) {
+	for text, cause := range map[string]string{
+		"{\"models\":{\n\"m\":{\"inptu\":1}}}":         "line 2: the key /models/m/inptu is unknown",
+		`{"models":{"m":{"input":"1,5"}}}`:             "/models/m/input has the wrong type",
+		`{"models":{"m":{"output":1}}}`:                `model "m": it has no input rate`,
+		`{"models":{"m":{"input":-1}}}`:                "the rate -1",
+		`{"models":{"m":{"input":1,"tiers":[{}]}}}`:    "above_input_tokens",
+		`{"models":{"m":{"input":1},"m":{"input":2}}}`: "duplicate",
+		`{"currency":"EUR"}`:                           "convert the rates",
+		"{\n\n\"models\":{},}":                         "line 3",
+	} {
+		_, err := load(t, text)
+		require.ErrorContains(t, err, cause)
+	}
+}
+
+func TestNormalizeRecoversTheBillFromAnHonestTotal(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		count := rapid.Int64Range(0, 1000)
+		fresh, cached, text, reasoning := count.Draw(t, "fresh"), count.Draw(t, "cached"), count.Draw(t, "text"), count.Draw(t, "reasoning")
+		if cached == reasoning {
+			reasoning++ // the total could not tell which was left out
+		}
+		u := core.Usage{
+			InputTokens:  new(fresh + cached*rapid.Int64Range(0, 1).Draw(t, "with cache")),
+			OutputTokens: new(text + reasoning*rapid.Int64Range(0, 1).Draw(t, "with reasoning")),
+			TotalTokens:  new(fresh + cached + text + reasoning),
+			InputDetails: core.InputDetails{CacheRead: &cached}, OutputDetails: core.OutputDetails{Reasoning: &reasoning},
+		}
+		for range 2 {
+			pricing.Normalize(&u, pricing.Counting(rapid.IntRange(int(pricing.Unstated), int(pricing.LikelyDisjoint)).Draw(t, "counting")))
+			require.Equal(t, []int64{fresh + cached, text + reasoning}, []int64{*u.InputTokens, *u.OutputTokens})
+		}
+	})
+}

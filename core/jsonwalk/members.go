@@ -1,0 +1,27 @@
+package jsonwalk
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/mcpd/mcpd/core/limits"
+)
+
+// Members yields the keys and values of a compact JSON object, and nothing for any other value.
+func Members(doc string) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for i := 1; strings.HasPrefix(doc, "{") && i < len(doc)-1; {
+			colon := End(doc, i, limits.Nesting)
+			end := End(doc, colon+1, limits.Nesting)
+			if colon < 0 || end < 0 || !yield(Unquote(doc[i:colon]), doc[colon+1:end]) {
+				return
+			}
+			i = end + 1
+		}
+	}
+}
+
+// AppendKey starts the next member of the object that dst is in the middle of.
+func AppendKey(dst []byte, key string) []byte {
+	return append(AppendQuote(comma(dst), key), ':')
+}

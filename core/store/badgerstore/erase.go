@@ -1,0 +1,231 @@
+package badgerstore
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"github.com/mcpd/mcpd/core"
+)
+
+// erasure removes folders and records from one project in one commit.
+type erasure struct {
+	*commit
+	ctx     context.Context
+	project string
+	deleted core.Deleted
+	gone    map[uint32]bool
+	// spans are those of the runs that have been removed.
+	spans map[core.SpanID]bool
+}
+
+func (s *Store) erase(ctx context.Context, project string, remove func(*erasure) error) (core.Deleted, error) {
+	e := &erasure{ctx: ctx, project: project, gone: map[uint32]bool{}, spans: map[core.SpanID]bool{}}
+	err := s.exclusively(ctx, func(w *writer) error {
+		return w.commit(func(c *commit) error {
+			e.commit = c
+			return remove(e)
+		})
+	})
+	if err != nil {
+		return core.Deleted{}, err
+	}
+	return e.deleted, nil
+}
+
+func (e *erasure) search() *search {
+	return &search{view: e.view, ctx: e.ctx, project: hashName(e.project), stream: anyStream}
+}
+
+// removeFolder removes a folder whole.
+func (e *erasure) removeFolder(h *head) error {
+	records, err := e.view.records(h, recordStreams[:]...)
+	for i := range records {
+		e.removeRecord(&records[i].record)
+	}
+	if h.run != nil {
+		e.deleted.Traces++
+		e.deleted.Spans += h.run.SpanCount
+	}
+	e.gone[h.number] = true
+	e.bury(h)
+	return err
+}
+
+func (e *erasure) removeRecord(r *record) {
+	if r.count(&e.deleted); r.trace.IsZero() {
+		e.extras[string(looseKey(r))] = nil
+	}
+}
+
+// removeRun is removeFolder, and notes the spans that loose records may name.
+func (e *erasure) removeRun(h *head) error {
+	list, err := e.view.spans(h)
+	if err != nil {
+		return err
+	}
+	for i := range list.spans {
+		e.spans[list.spans[i].SpanID] = true
+	}
+	return e.removeFolder(h)
+}
+
+func (e *erasure) namesRemovedSpan(r *record) bool { return r.trace.IsZero() && e.spans[r.span] }
+
+// removeRecords removes the records that doomed selects from the folders that a search chooses. What
+// is left of such a folder moves to a new one, so that the old can be purged whole.
+func (e *erasure) removeRecords(s *search, doomed func(*record) bool) error {
+	return s.each(func(c candidate) error {
+		if e.gone[c.number] {
+			return nil
+		}
+		all, err := e.view.contents(c.number)
+		if err != nil {
+			return err
+		}
+		rowChanged := false
+		kept := slices.DeleteFunc(slices.Clone(all.records), func(r storedRecord) bool {
+			if !doomed(&r.record) {
+				return false
+			}
+			e.removeRecord(&r.record)
+			rowChanged = rowChanged || r.stream.changesRow()
+			return true
+		})
+		if len(kept) < len(all.records) {
+			e.gone[c.number] = true
+			if f := e.move(all.head, all.spans, kept); f != nil && rowChanged {
+				f.rowAt = e.now
+			}
+		}
+		return nil
+	})
+}
+
+// removeLoose removes the loose records that name a removed span, and others in their folders that doomed selects.
+func (e *erasure) removeLoose(doomed func(*record) bool) error {
+	if len(e.spans) == 0 {
+		return nil
+	}
+	s := e.search()
+	s.accept(func(folder *entry) bool { return folder.flags&namesSpans != 0 })
+	return e.removeRecords(s, doomed)
+}
+
+// DeleteRun implements core.Eraser.
+func (s *Store) DeleteRun(ctx context.Context, project string, id core.TraceID) (core.Deleted, error) {
+	return s.erase(ctx, project, func(e *erasure) error {
+		number, known := s.registry.traces[traceKey{hashName(project), id}]
+		if !known {
+			return nil
+		}
+		h, err := e.view.head(number)
+		if err != nil {
+			return err
+		}
+		if err := e.removeRun(h); err != nil {
+			return err
+		}
+		return e.removeLoose(e.namesRemovedSpan)
+	})
+}
+
+// DeleteSubject implements core.Eraser.
+func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []string) (core.Deleted, error) {
+	subject := core.Where(core.LabelSubject, userIDs...)
+	isSubject := func(l core.Label) bool { return l.Key == subject.Key && slices.Contains(userIDs, l.Value) }
+	return s.erase(ctx, project, func(e *erasure) error {
+		runs := e.search()
+		runs.requireLabel(runLabelTerm, subject)
+		err := runs.each(func(c candidate) error {
+			h, err := e.view.head(c.number)
+			if err != nil || !slices.ContainsFunc(h.runLabels(), isSubject) {
+				return err
+			}
+			return e.removeRun(h)
+		})
+		if err != nil {
+			return err
+		}
+		doomed := func(r *record) bool { return e.namesRemovedSpan(r) || slices.ContainsFunc(r.labels(), isSubject) }
+		others := e.search()
+		others.requireLabel(recordLabelTerm, subject)
+		if err := e.removeRecords(others, doomed); err != nil {
+			return err
+		}
+		return e.removeLoose(doomed)
+	})
+}
+
+// DeleteRecord implements core.Eraser.
+func (s *Store) DeleteRecord(ctx context.Context, ref core.Ref) (bool, error) {
+	deleted, err := s.erase(ctx, ref.Project, func(e *erasure) error {
+		number, known := s.registry.traces[traceKey{hashName(ref.Project), ref.TraceID}]
+		if !known {
+			return nil
+		}
+		folder := e.search()
+		folder.only = []uint32{number}
+		return e.removeRecords(folder, func(r *record) bool { return r.value.(core.Record).Ref().Signal == ref.Signal && r.id == ref.ID })
+	})
+	return deleted.Total() > 0, err
+}
+
+// expiryStep bounds one commit of an expiry, so that ingest goes on in between.
+const expiryStep = 4096
+
+// Expire implements core.Eraser.
+func (s *Store) Expire(ctx context.Context, project string, before core.Time) (total core.Deleted, err error) {
+	for more := true; more && err == nil; {
+		var deleted core.Deleted
+		deleted, err = s.erase(ctx, project, func(e *erasure) error {
+			err := e.expire(before)
+			more = len(e.gone) >= expiryStep
+			return err
+		})
+		total.Add(deleted)
+	}
+	if err != nil {
+		return total, err
+	}
+	return total, s.expireIngestKeys(ctx, project, before)
+}
+
+func (e *erasure) expire(before core.Time) error {
+	whole := e.search()
+	whole.within(colLastArrival, colLastArrival, core.Window{To: max(before, 1)})
+	err := whole.each(func(c candidate) error {
+		if len(e.gone) >= expiryStep {
+			return nil
+		}
+		h, err := e.view.head(c.number)
+		if err != nil {
+			return err
+		}
+		return e.removeFolder(h)
+	})
+	if err != nil || len(e.gone) >= expiryStep {
+		return err
+	}
+	partly := e.search()
+	partly.within(colFirstArrival, colFirstArrival, core.Window{To: max(before, 1)})
+	partly.accept(func(folder *entry) bool { return folder.trace.IsZero() })
+	return e.removeRecords(partly, func(r *record) bool { return r.arrival < before })
+}
+
+func (s *Store) expireIngestKeys(ctx context.Context, project string, before core.Time) error {
+	owner := hashedKey(0, project)
+	expired, err := reading(s, func(v *view) (map[string][]byte, error) {
+		expired := map[string][]byte{}
+		return expired, v.scan([]byte{ingestKeyPrefix}, func(key, value []byte) error {
+			if written, owned := bytes.CutPrefix(value, owner); owned && timeOfValue(written) < before {
+				expired[string(key)] = nil
+			}
+			return ctx.Err()
+		})
+	})
+	if err != nil {
+		return err
+	}
+	return s.setKeys(ctx, expired)
+}

@@ -1,0 +1,117 @@
+package badgerstore
+
+import (
+	"math"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/codec"
+)
+
+// head describes a folder: all that belongs to one trace or, for a loose folder, some records that
+// name no trace. Writing it is what makes the pieces that it counts part of the store.
+type head struct {
+	number  uint32
+	project string
+	trace   core.TraceID
+	pieces  [streamCount]uint32
+	// longFrom is the piece of the head stream at which this head starts, if it is that long.
+	longFrom uint32
+
+	// created and changed are the commits that first and last wrote the folder. They equal its
+	// arrivals unless its records were moved here from another folder.
+	created, changed core.Time
+	// arrivals covers all its records, and times the timestamps of those that are not spans.
+	arrivals, times extent
+	// rowAt and spansAt are the run's ReceivedAt and SpansAt.
+	rowAt, spansAt core.Time
+	// These cover every version of every span.
+	starts, durations, costs extent
+	flags                    flags
+
+	// run is nil until a span arrives.
+	run *core.Run
+	// recordLabels are the labels of everything but the spans, sorted.
+	recordLabels []core.Label
+}
+
+// extent is the least and greatest of some sort keys.
+type extent struct{ low, high int64 }
+
+var noExtent = extent{math.MaxInt64, core.NoKey}
+
+func (e *extent) include(key int64) {
+	if key != core.NoKey {
+		e.low, e.high = min(e.low, key), max(e.high, key)
+	}
+}
+
+type flags uint8
+
+const (
+	// lostWords and lostLabels say that the index still lists the folder under terms that it no longer has.
+	lostWords flags = 1 << iota
+	lostLabels
+	// hasOpenSpan says that a span without a duration was written.
+	hasOpenSpan
+	// namesSpans says that a loose folder has a record that names a span.
+	namesSpans
+	// holdsReplaced says that the streams hold an old version of a span or a record.
+	holdsReplaced
+)
+
+func newHead(number uint32, project string, trace core.TraceID, now core.Time) head {
+	return head{
+		number: number, project: project, trace: trace, created: now,
+		arrivals: noExtent, times: noExtent, starts: noExtent, durations: noExtent, costs: noExtent,
+	}
+}
+
+func (h *head) isLoose() bool { return h.trace.IsZero() }
+
+// runLabels returns the labels of the folder's row, if it has one.
+func (h *head) runLabels() []core.Label {
+	if h.run == nil {
+		return nil
+	}
+	return h.run.Labels
+}
+
+// codeHeadStart codes the start of a head: enough to read the folder's streams.
+func codeHeadStart(c *codec.Codec, h *head) {
+	codec.Text(c, &h.project)
+	c.Fixed(h.trace[:])
+	codec.Integer(c, &h.flags)
+	for i := range h.pieces {
+		codec.Integer(c, &h.pieces[i])
+	}
+	codec.Integer(c, &h.created)
+}
+
+func codeHead(c *codec.Codec, h *head) {
+	codeHeadStart(c, h)
+	c.After(h.created, &h.changed)
+	c.After(h.created, &h.rowAt)
+	c.After(h.created, &h.spansAt)
+	for _, e := range [...]*extent{&h.arrivals, &h.times, &h.starts, &h.durations, &h.costs} {
+		if !c.Flag(*e != noExtent) {
+			*e = noExtent
+			continue
+		}
+		width := e.high - e.low
+		codec.Integer(c, &e.low, &width)
+		e.high = e.low + width
+	}
+	c.Labels(&h.recordLabels)
+	if !codec.Present(c, &h.run) {
+		return
+	}
+	if c.Row(h.run); c.Reading {
+		h.stampRun()
+	}
+}
+
+// stampRun gives the row what the head knows.
+func (h *head) stampRun() {
+	run := h.run
+	run.TraceID, run.Correlation.Project, run.ReceivedAt, run.SpansAt = h.trace, h.project, h.rowAt, h.spansAt
+}

@@ -1,0 +1,25 @@
+package badgerstore_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/badgerstore"
+	"github.com/mcpd/mcpd/core/store/storetest"
+)
+
+func TestSuite(t *testing.T) {
+	storetest.Run(t, func(t *testing.T, indexLimit int) func() core.Store {
+		dir, opened := t.TempDir(), 0
+		return func() core.Store {
+			if opened++; opened%2 == 0 {
+				require.NoError(t, badgerstore.DropIndex(dir))
+			}
+			store, err := badgerstore.Open(badgerstore.Options{Dir: dir, IndexLimit: indexLimit})
+			require.NoError(t, err)
+			return store
+		}
+	})
+}

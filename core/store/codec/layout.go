@@ -1,0 +1,218 @@
+package codec
+
+import (
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/rollup"
+)
+
+// This file is the stored layout of every record. Changing it changes every store's format version.
+// A record leaves out its project and trace id, which the store keeps beside it.
+
+func (c *Codec) correlation(field *core.Correlation) {
+	fields := field.Fields()
+	Text(c, fields[:]...)
+}
+
+func (c *Codec) usage(field **core.Usage) {
+	if !Present(c, field) {
+		return
+	}
+	counts, reported := (*field).Counts(), uint64(0)
+	for i, count := range counts {
+		if *count != nil {
+			reported |= 1 << i
+		}
+	}
+	reported = c.Number(reported)
+	for i, count := range counts {
+		if reported>>i&1 == 1 {
+			if c.Reading {
+				*count = new(int64)
+			}
+			Integer(c, *count)
+		}
+	}
+	Text(c, &(*field).Reading)
+}
+
+func (c *Codec) cost(field **core.Cost) {
+	if Present(c, field) {
+		cost := *field
+		Text(c, &cost.Currency, &cost.PriceBook)
+		c.float(&cost.TotalCost)
+		c.optionalFloat(&cost.InputCost, &cost.OutputCost)
+		c.boolean(&cost.IsEstimated, &cost.IsPartial)
+	}
+}
+
+// SpanOutline comes first in a span's record, so that lists can stop reading after it.
+func (c *Codec) SpanOutline(s *core.Span) {
+	c.Fixed(s.SpanID[:])
+	Integer(c, &s.StartTime)
+	c.After(s.StartTime, &s.EndTime)
+	c.Fixed(s.ParentSpanID[:])
+	if c.Flag(!s.ExternalParentSpanID.IsZero()) {
+		c.Fixed(s.ExternalParentSpanID[:])
+	}
+	Text(c, &s.Kind)
+	Text(c, &s.Status)
+	Text(c, &s.EntityKind)
+	Text(c, &s.Name, &s.EntityID, &s.EntityName, &s.Model, &s.RequestModel, &s.Provider)
+	c.boolean(&s.IsEvent)
+	c.texts(&s.Tags)
+	c.correlation(&s.Correlation)
+	Integer(c, &s.Dropped.Attributes, &s.Dropped.Events, &s.Dropped.Links)
+	if Present(c, &s.Error) {
+		Text(c, &s.Error.Message, &s.Error.Kind)
+	}
+	c.usage(&s.Usage)
+	c.cost(&s.Cost)
+}
+
+// SpanDetails codes what SpanOutline leaves out.
+func (c *Codec) SpanDetails(s *core.Span) {
+	payloads := s.Payloads()
+	c.payload(payloads[:]...)
+	if e := s.Error; e != nil {
+		Text(c, &e.Stack, &e.Domain)
+		if Present(c, &e.Retryable) {
+			c.boolean(e.Retryable)
+		}
+		c.payload(&e.Details)
+	}
+	list(c, &s.Events, func(e *core.SpanEvent) {
+		Text(c, &e.Name)
+		c.After(s.StartTime, &e.Time)
+		c.payload(&e.Attributes)
+	})
+	list(c, &s.Links, func(l *core.SpanLink) {
+		c.Fixed(l.TraceID[:])
+		c.Fixed(l.SpanID[:])
+		Text(c, &l.Kind)
+		c.payload(&l.Attributes)
+	})
+}
+
+func (c *Codec) log(l *core.LogRecord) {
+	c.Fixed(l.SpanID[:])
+	Integer(c, &l.Timestamp)
+	Integer(c, &l.Ordinal)
+	Text(c, &l.Level)
+	Text(c, &l.LogID, &l.Logger, &l.EventName, &l.Message)
+	c.correlation(&l.Correlation)
+	c.payload(&l.Fields)
+}
+
+func (c *Codec) point(m *core.MetricPoint) {
+	c.Fixed(m.SpanID[:])
+	Integer(c, &m.Timestamp)
+	Text(c, &m.Kind)
+	Text(c, &m.MetricID, &m.Name, &m.Unit, &m.Stream)
+	c.float(&m.Value)
+	dictionary(c, &m.Labels, func(value *string) { Text(c, value) })
+	if Present(c, &m.Buckets) {
+		Integer(c, &m.Buckets.Count)
+		list(c, &m.Buckets.Bounds, c.float)
+		list(c, &m.Buckets.Counts, func(count *int64) { Integer(c, count) })
+	}
+	c.correlation(&m.Correlation)
+}
+
+func (c *Codec) score(s *core.Score) {
+	c.Fixed(s.SpanID[:])
+	c.Fixed(s.ScoreTraceID[:])
+	Integer(c, &s.Timestamp)
+	Text(c, &s.Source)
+	Text(c, &s.ScoreID, &s.ScorerID, &s.ScorerVersion, &s.Label, &s.Reason)
+	c.float(&s.Value)
+	c.optionalFloat(&s.Min, &s.Max)
+	c.cost(&s.Cost)
+	c.correlation(&s.Correlation)
+	c.payload(&s.Metadata)
+}
+
+func (c *Codec) feedback(f *core.Feedback) {
+	c.Fixed(f.SpanID[:])
+	Integer(c, &f.Timestamp)
+	Text(c, &f.Kind)
+	Text(c, &f.FeedbackID, &f.Comment, &f.AuthorID, &f.AuthorKind)
+	c.correlation(&f.Correlation)
+	c.payload(&f.Value, &f.Metadata)
+}
+
+func (c *Codec) facets(f *core.FacetSet) {
+	Text(c, &f.Plugin)
+	dictionary(c, &f.Values, c.texts)
+}
+
+// Labels codes a list of labels.
+func (c *Codec) Labels(field *[]core.Label) {
+	list(c, field, func(l *core.Label) { Text(c, &l.Key, &l.Value) })
+}
+
+// roomForRestated is about how many labels a reader adds to those that were stored.
+const roomForRestated = 8
+
+// rowLabels is Labels, but writes only those that do not restate the row's fields.
+func (c *Codec) rowLabels(field *[]core.Label) {
+	n := 0
+	for _, label := range *field {
+		if !rollup.IsRestated(label) {
+			n++
+		}
+	}
+	if n = c.length(n); c.Reading {
+		*field = make([]core.Label, n, n+roomForRestated)
+	}
+	for i := range *field {
+		if l := &(*field)[i]; c.Reading || !rollup.IsRestated(*l) {
+			Text(c, &l.Key, &l.Value)
+		}
+	}
+}
+
+// Row codes a run apart from its project, trace id and arrivals.
+func (c *Codec) Row(r *core.Run) {
+	if c.Reading {
+		r.ScoreSummary, r.FeedbackSummary = map[string]float64{}, map[string]int{} // empty in a reply, never null
+	}
+	c.Fixed(r.RootSpanID[:])
+	Text(c, &r.Name)
+	Text(c, &r.Kind)
+	Text(c, &r.Status)
+	Integer(c, &r.StartTime)
+	c.After(r.StartTime, &r.EndTime)
+	if Present(c, &r.DurationNS) {
+		Integer(c, r.DurationNS)
+	}
+	Integer(c, &r.SpanCount, &r.ErrorCount, &r.ModelCount, &r.ToolCount, &r.Unpriced)
+	c.boolean(&r.IsComplete)
+	c.usage(&r.Usage)
+	c.cost(&r.Cost)
+	c.correlation(&r.Correlation)
+	dictionary(c, &r.ScoreSummary, c.float)
+	dictionary(c, &r.FeedbackSummary, func(count *int) { Integer(c, count) })
+	dictionary(c, &r.ScoreRanges, func(scores *core.ScoreRange) {
+		c.float(&scores.Low)
+		c.float(&scores.High)
+	})
+	if c.rowLabels(&r.Labels); c.Reading {
+		rollup.Relabel(r)
+	}
+}
+
+// Record codes a pointer to a log, metric point, score, piece of feedback or facet set.
+func (c *Codec) Record(value any) {
+	switch v := value.(type) {
+	case *core.LogRecord:
+		c.log(v)
+	case *core.MetricPoint:
+		c.point(v)
+	case *core.Score:
+		c.score(v)
+	case *core.Feedback:
+		c.feedback(v)
+	case *core.FacetSet:
+		c.facets(v)
+	}
+}

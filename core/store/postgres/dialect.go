@@ -1,0 +1,84 @@
+package postgres
+
+import (
+	"fmt"
+
+	"github.com/mcpd/mcpd/core/store/sqlstore"
+)
+
+type sql = sqlstore.SQL
+
+var build = sqlstore.Build
+
+// dialect implements sqlstore.Dialect.
+type dialect struct{}
+
+func (dialect) Seeks() bool { return true }
+
+func (dialect) From(table *sqlstore.Table, where sql) sql { return build(table.Name+" WHERE ?", where) }
+
+// InProject hides the name from the planner: see seedStatistics.
+func (dialect) InProject(project string) sql { return build("project = (SELECT ?)", project) }
+
+func (dialect) OneOf(column string, values []string) sql { return build(column+" = ANY(?)", values) }
+
+func (dialect) OneOfKeys(traces, ids []string) sql {
+	return build("(trace, id) IN (SELECT * FROM unnest(?, ?))", traces, ids)
+}
+
+func (dialect) HasAny(column string, hashes sqlstore.Hashes) sql {
+	return build(column+" && ?", hashes)
+}
+
+func (dialect) HasAll(column string, hashes sqlstore.Hashes) sql {
+	return build(column+" @> ?", hashes)
+}
+
+func (dialect) IndexOf(column string, value any) sql {
+	return build("array_position("+column+", ?)", value)
+}
+
+func (dialect) EachIndex(column string) sql {
+	return build("CROSS JOIN generate_subscripts(" + column + ", 1) AS i")
+}
+
+func (dialect) SpansWith(terms sqlstore.Hashes) sql {
+	return build("spans_with(terms, masks, ?)", terms)
+}
+
+func (dialect) SpanAmong(passages, mask sql) sql {
+	return build(`(trace, passage, span_bit) IN (
+		SELECT trace, id, 1::bigint << place FROM (SELECT trace, id, ? AS mask FROM passages WHERE ? OFFSET 0) AS found,
+			generate_series(0, 62 - (position('1' IN mask::bit(63)::text) - 1)) AS place
+		WHERE (mask >> place) & 1 = 1)`, mask, passages)
+}
+
+// Greatest goes by way of hexadecimal, since there is no max of bytea before version 18.
+func (dialect) Greatest(column string) sql {
+	return build(`decode(coalesce(max(encode(` + column + `, 'hex') COLLATE "C"), ''), 'hex')`)
+}
+
+// Percentile works out the rank in integers, where percentile_disc would round a product of floats.
+func (dialect) Percentile(column string, percent int) sql {
+	return build(fmt.Sprintf("(array_agg(%[1]s ORDER BY %[1]s))[(count(%[1]s) * %[2]d + 99) / 100]", column, percent))
+}
+
+// Projects hops from each project to the next in the index, however many rows they have.
+func (dialect) Projects() sql {
+	return build(`WITH RECURSIVE found AS (
+			SELECT (SELECT project FROM traces ORDER BY project LIMIT 1) AS name
+			UNION ALL
+			SELECT (SELECT project FROM traces WHERE project > name ORDER BY project LIMIT 1) FROM found WHERE name IS NOT NULL
+		) SELECT name FROM found WHERE name IS NOT NULL`)
+}
+
+// Discover hops likewise, from each value to the next.
+func (d dialect) Discover(project, key, low, high string, limit int64) sql {
+	among := build("FROM sightings WHERE ? AND label_key = ?", d.InProject(project), key)
+	return build(`WITH RECURSIVE found AS (
+			SELECT (SELECT label_value ? AND label_value >= ? ORDER BY label_value LIMIT 1) AS value
+			UNION ALL
+			SELECT (SELECT label_value ? AND label_value > value ORDER BY label_value LIMIT 1) FROM found WHERE value < ?
+		) SELECT value, (SELECT received_at ? AND label_value = value ORDER BY received_at DESC LIMIT 1)
+		FROM found WHERE value < ? LIMIT ?`, among, low, among, high, among, high, limit)
+}

@@ -1,0 +1,29 @@
+//go:build unix
+
+package postgres
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/mcpd/mcpd/api/conformance"
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/postgres/pgtest"
+	"github.com/mcpd/mcpd/core/store/storetest"
+)
+
+func backend(server *pgtest.Server) storetest.Backend {
+	return func(t *testing.T, indexLimit int) func() core.Store {
+		url := server.NewDatabase(t)
+		return func() core.Store {
+			store, err := Open(t.Context(), Options{URL: url, IndexLimit: indexLimit})
+			require.NoError(t, err)
+			return store
+		}
+	}
+}
+
+func TestStoreSuite(t *testing.T) { storetest.Run(t, backend(pgtest.Any(t))) }
+
+func TestConformance(t *testing.T) { conformance.Run(t, backend(pgtest.Any(t))) }

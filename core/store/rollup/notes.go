@@ -1,0 +1,101 @@
+package rollup
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/transcript"
+)
+
+// notes is what has been said of a run, by the id under which it can be replaced.
+type notes struct {
+	scores   map[string]score
+	feedback map[string]core.FeedbackKind
+	facets   map[string]map[string][]string
+	// kept has the labels that the run never loses.
+	kept map[core.Label]bool
+}
+
+type score struct {
+	scorer string
+	value  float64
+}
+
+// Note takes what a record says of its run, in place of what its earlier version said. For a span
+// or a log that is only whom it names, and that stays even if the record loses or is replaced.
+// It reports whether the row may have changed.
+func (r *Run) Note(record core.Record) bool {
+	switch v := record.(type) {
+	case *core.Span:
+		var room [4]core.Label
+		return r.Keep(v.AppendSubjects(room[:0])...)
+	case *core.LogRecord:
+		if !transcript.IsPartOfSpan(v) {
+			return false
+		}
+		r.Keep(v.AppendLabels(nil)...)
+		for _, mention := range v.Mentions {
+			put(&r.notes.kept, core.Label{Key: core.LabelMention, Value: mention}, true)
+		}
+	case *core.Score:
+		put(&r.notes.scores, v.ScoreID, score{v.ScorerID, v.Value})
+	case *core.Feedback:
+		put(&r.notes.feedback, v.FeedbackID, v.Kind)
+	case *core.FacetSet:
+		put(&r.notes.facets, v.Plugin, v.Values)
+	default:
+		return false
+	}
+	return true
+}
+
+// Keep makes the run the subject of the users among labels for good, and reports whether any is new.
+// A store that reads a run again passes its stored row's labels, since losing versions are not stored.
+func (r *Run) Keep(labels ...core.Label) (added bool) {
+	for _, label := range labels {
+		if label.Key == core.LabelSubject && !r.notes.kept[label] {
+			put(&r.notes.kept, core.Label{Key: core.LabelSubject, Value: strings.Clone(label.Value)}, true)
+			added = true
+		}
+	}
+	return added
+}
+
+func put[K comparable, V any](m *map[K]V, id K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[id] = value
+}
+
+// describe fills in the row's summaries, and adds their labels.
+func (n *notes) describe(row *core.Run) {
+	row.ScoreSummary, row.FeedbackSummary = map[string]float64{}, map[string]int{}
+	for _, kind := range n.feedback {
+		row.FeedbackSummary[string(kind)]++
+	}
+	row.Labels = slices.AppendSeq(row.Labels, maps.Keys(n.kept))
+	var values map[string][]float64
+	for _, s := range n.scores {
+		put(&values, s.scorer, append(values[s.scorer], s.value))
+	}
+	for scorer, all := range values {
+		slices.Sort(all) // so that the mean does not depend on the order of arrival
+		low, high, mean := all[0], all[len(all)-1], 0.0
+		for _, value := range all {
+			mean += value / float64(len(all))
+		}
+		row.ScoreSummary[scorer] = min(max(mean, low), high)
+		put(&row.ScoreRanges, scorer, core.ScoreRange{Low: low, High: high})
+		row.Labels = core.AppendLabel(row.Labels, core.LabelScorer, scorer)
+	}
+	for facets := range maps.Values(n.facets) {
+		for name, all := range facets {
+			for _, value := range all {
+				row.Labels = core.AppendLabel(row.Labels, core.FacetPrefix+name, value)
+			}
+		}
+	}
+}

@@ -1,0 +1,215 @@
+// Package rollup turns a trace's records into its list row, the same for any order of arrival.
+// Adding a span costs about one unit however many the run has.
+package rollup
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/mcpd/mcpd/core"
+)
+
+// Run gathers the records of one trace. It serves one goroutine.
+type Run struct {
+	project string
+	id      core.TraceID
+
+	steps map[core.SpanID]*step
+	// recent holds the last few different traits, which most new steps share.
+	recent []*traits
+	totals totals
+	// stale says that a step was replaced in a way that totals cannot follow.
+	stale bool
+
+	notes notes
+}
+
+// step is what the row needs of a span. One without traits is a parent that has not arrived.
+type step struct {
+	*traits
+	id, parent core.SpanID
+	name       string
+	status     core.Status
+	start, end core.Time
+	isEvent    bool
+	charge     charge
+	below      spending
+}
+
+// totals is what has been folded from the steps.
+type totals struct {
+	spans, errors, models, tools, open int
+	end                                core.Time
+	earliest                           *step
+	// root is the earliest true root, else the earliest step whose parent is missing; nil if not yet known.
+	root *step
+	// holders has, for each correlation field, the earliest step that sets it.
+	holders [len(core.CorrelationKeys)]*step
+	labels  []core.Label
+	bill    bill
+}
+
+// New returns a run without records.
+func New(project string, id core.TraceID) *Run {
+	return &Run{project: project, id: id, steps: map[core.SpanID]*step{}}
+}
+
+// Of returns the run that holds these spans, and sets their IsBilled.
+func Of(project string, id core.TraceID, spans []core.Span) *Run {
+	run := New(project, id)
+	for i := range spans {
+		run.Put(&spans[i])
+	}
+	for i := range spans {
+		spans[i].IsBilled = run.Billed(spans[i].SpanID)
+	}
+	return run
+}
+
+// Len counts the run's spans.
+func (r *Run) Len() int { return r.totals.spans }
+
+// Accepts reports whether the span is new to the run or supersedes the version that it has.
+func (r *Run) Accepts(span *core.Span) bool {
+	old := r.steps[span.SpanID]
+	return old == nil || core.Supersedes(span.EndTime, old.end)
+}
+
+// Put adds a span, of which the outline is enough, or replaces its older version.
+// It reports whether the span was accepted.
+func (r *Run) Put(span *core.Span) bool {
+	r.Note(span)
+	if !r.Accepts(span) {
+		return false
+	}
+	s := r.step(span.SpanID)
+	next := step{
+		traits: r.traitsOf(span), id: span.SpanID, parent: span.ParentSpanID, name: span.Name, status: span.Status,
+		start: span.StartTime, end: span.EndTime, isEvent: span.IsEvent, charge: chargeOf(span), below: s.below,
+	}
+	if s.traits != nil {
+		r.stale = r.stale || !next.finishes(s)
+		r.totals.count(s, -1)
+	}
+	*s = next
+	r.fold(s)
+	return true
+}
+
+func (r *Run) step(id core.SpanID) *step {
+	s := r.steps[id]
+	if s == nil {
+		s = &step{id: id}
+		r.steps[id] = s
+	}
+	return s
+}
+
+// finishes reports whether s only adds to old, as an end record does to a start record.
+func (s *step) finishes(old *step) bool {
+	return s.parent == old.parent && s.start == old.start && s.covers(old.traits) && old.charge.reports&^s.charge.reports == 0
+}
+
+func (r *Run) fold(s *step) {
+	t := &r.totals
+	t.count(s, 1)
+	t.end = max(t.end, s.end)
+	t.earliest = earlier(t.earliest, s)
+	for i, field := range s.correlation.Fields() {
+		if *field != "" {
+			t.holders[i] = earlier(t.holders[i], s)
+		}
+	}
+	if !s.folded {
+		s.folded = true
+		for _, label := range s.labels {
+			if at, found := slices.BinarySearchFunc(t.labels, label, core.Label.Compare); !found {
+				t.labels = slices.Insert(t.labels, at, label)
+			}
+		}
+	}
+	if t.root != nil && !r.isTop(t.root) {
+		t.root = nil
+	}
+	if t.root != nil || t.spans == 1 || s.parent.IsZero() {
+		r.offerRoot(s)
+	}
+	r.spreadSpending(s)
+}
+
+// count adds a step to the counters, or with -1 takes it out.
+func (t *totals) count(s *step, sign int) {
+	t.spans += sign
+	if s.status == core.StatusError {
+		t.errors += sign
+	}
+	if s.kind.IsModel() {
+		t.models += sign
+	}
+	if s.kind.IsTool() {
+		t.tools += sign
+	}
+	if s.end == 0 && !s.isEvent {
+		t.open += sign
+	}
+	t.bill.add(s, sign)
+}
+
+func (r *Run) isTop(s *step) bool {
+	parent := r.steps[s.parent]
+	return s.parent.IsZero() || parent == nil || parent.traits == nil
+}
+
+func (r *Run) offerRoot(s *step) {
+	switch root := r.totals.root; {
+	case !r.isTop(s):
+	case root == nil || s.parent.IsZero() == root.parent.IsZero():
+		r.totals.root = earlier(root, s)
+	case s.parent.IsZero():
+		r.totals.root = s
+	}
+}
+
+func earlier(a, b *step) *step {
+	if a == nil || b.start < a.start || b.start == a.start && bytes.Compare(b.id[:], a.id[:]) < 0 {
+		return b
+	}
+	return a
+}
+
+// settle folds every step again if totals is stale.
+func (r *Run) settle() {
+	if !r.stale {
+		return
+	}
+	r.stale, r.totals, r.recent = false, totals{}, nil
+	arrived := make([]step, 0, len(r.steps))
+	for _, s := range r.steps {
+		if s.traits != nil {
+			s.folded = false
+			arrived = append(arrived, *s)
+		}
+		*s = step{id: s.id}
+	}
+	for _, next := range arrived {
+		s := r.steps[next.id]
+		next.below = s.below
+		*s = next
+		r.fold(s)
+	}
+}
+
+// root returns the step that names the run.
+func (r *Run) root() *step {
+	if r.totals.root == nil {
+		for _, s := range r.steps {
+			if s.traits != nil {
+				r.offerRoot(s)
+			}
+		}
+	}
+	if r.totals.root == nil { // the parents form a ring
+		return r.totals.earliest
+	}
+	return r.totals.root
+}

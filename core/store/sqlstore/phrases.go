@@ -1,0 +1,78 @@
+package sqlstore
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/words"
+)
+
+// The index knows which spans hold a word's terms, but not whether they stand next to each other,
+// as those of INV-40122 must. For such a query the candidates' own text is read.
+
+func hasPhrase(query *words.Query) bool { return query != nil && query.HasPhrase() }
+
+// tracesChecked bounds the runs whose text is in memory at once.
+const tracesChecked = 100
+
+// keepMatching fills spans and returns those that match.
+func (v *view) keepMatching(ctx context.Context, searcher *core.Searcher, spans []storedSpan) ([]storedSpan, error) {
+	if err := v.fill(ctx, spans); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(spans, func(s storedSpan) bool { return !searcher.MatchesSpan(&s.Span) }), nil
+}
+
+// matchingSpans calls visit with each span of the traces that matches a query.
+func (v *view) matchingSpans(ctx context.Context, query *words.Query, traces []string, visit func(Key)) error {
+	searcher := core.NewSearcher(query, v.indexLimit)
+	for some := range slices.Chunk(traces, tracesChecked) {
+		s := &selection{table: Spans, filters: []SQL{v.ofTraces(some...)}, narrow: true, terms: v.termsOf(query)}
+		candidates, err := v.storedSpans(ctx, Build("SELECT "+spanColumns(core.Whole)+" FROM ?", v.From(Spans, v.conditions(s, true))), core.Whole)
+		if err != nil {
+			return err
+		}
+		if candidates, err = v.keepMatching(ctx, searcher, candidates); err != nil {
+			return err
+		}
+		for i := range candidates {
+			visit(Key{candidates[i].TraceID.String(), candidates[i].SpanID.String()})
+		}
+	}
+	return nil
+}
+
+func (v *view) keepMatchingRuns(ctx context.Context, query *words.Query, runs []core.Run) ([]core.Run, error) {
+	traces := make([]string, len(runs))
+	for i := range runs {
+		traces[i] = runs[i].TraceID.String()
+	}
+	matched := map[string]bool{}
+	err := v.matchingSpans(ctx, query, traces, func(span Key) { matched[span.Trace] = true })
+	return slices.DeleteFunc(runs, func(r core.Run) bool { return !matched[r.TraceID.String()] }), err
+}
+
+// settlePhrases makes a selection of runs or spans exact, by naming the rows that match.
+func (v *view) settlePhrases(ctx context.Context, s *selection, query *words.Query) error {
+	if !hasPhrase(query) {
+		return nil
+	}
+	traces, err := column[string](ctx, v, Build("SELECT DISTINCT trace FROM ?", v.From(s.table, v.conditions(s, false))))
+	if err != nil {
+		return err
+	}
+	var matched []Key
+	seen := map[Key]bool{}
+	err = v.matchingSpans(ctx, query, traces, func(key Key) {
+		if s.table == Runs {
+			key.ID = ""
+		}
+		if !seen[key] {
+			seen[key], matched = true, append(matched, key)
+		}
+	})
+	s.terms = nil
+	s.add(v.withKeys(matched))
+	return err
+}
