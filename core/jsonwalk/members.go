@@ -23,5 +23,13 @@ func Members(doc string) iter.Seq2[string, string] {
 
 // AppendKey starts the next member of the object that dst is in the middle of.
 func AppendKey(dst []byte, key string) []byte {
-	return append(AppendQuote(comma(dst), key), ':')
+	return append(AppendQuote(AppendComma(dst), key), ':')
+}
+
+// AppendComma separates the next item of an open array or object from the one before, if there is one.
+func AppendComma(dst []byte) []byte {
+	if c := dst[len(dst)-1]; c == '[' || c == '{' {
+		return dst
+	}
+	return append(dst, ',')
 }

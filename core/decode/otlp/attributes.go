@@ -153,7 +153,7 @@ func appendMembers(dst []byte, all []attribute) []byte {
 		switch {
 		case a.carried:
 		case a.slot != unmapped: // a known key needs no escaping
-			dst = w.value(append(append(append(comma(dst), '"'), a.key...), `":`...), a.value)
+			dst = w.value(append(append(append(jsonwalk.AppendComma(dst), '"'), a.key...), `":`...), a.value)
 		default:
 			dst = w.value(jsonwalk.AppendKey(dst, a.key), a.value)
 		}

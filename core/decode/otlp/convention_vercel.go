@@ -120,7 +120,7 @@ func vercelValues(a *attributes, values *attribute) {
 	}
 	doc := []byte{'['}
 	for item := range each(readOnly(values.raw), listValues) {
-		doc = append(comma(doc), jsonwalk.Normalize(readValue(item).text())...)
+		doc = append(jsonwalk.AppendComma(doc), jsonwalk.Normalize(readValue(item).text())...)
 	}
 	a.replace(input, textValue(alias(append(doc, ']'))))
 }

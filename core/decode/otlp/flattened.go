@@ -115,7 +115,7 @@ func appendPieces(dst []byte, pieces []piece, key, role string) []byte {
 			}
 		}
 		if isArray {
-			dst = appendPieces(comma(dst), pieces[:size], step, role)
+			dst = appendPieces(jsonwalk.AppendComma(dst), pieces[:size], step, role)
 		} else {
 			dst = appendPieces(jsonwalk.AppendKey(dst, step), pieces[:size], step, "")
 		}

@@ -114,7 +114,7 @@ func (w *jsonWriter) array(dst, message []byte) []byte {
 	dst = append(dst, '[')
 	for f := (fields{rest: message}); f.next(); {
 		if f.tag == listValues {
-			dst = w.value(comma(dst), readValue(f.bytes))
+			dst = w.value(jsonwalk.AppendComma(dst), readValue(f.bytes))
 		}
 	}
 	return append(dst, ']')
@@ -141,11 +141,3 @@ func appendFloat(dst []byte, number float64) []byte {
 }
 
 func finite(number float64) bool { return !math.IsNaN(number) && !math.IsInf(number, 0) }
-
-// comma separates the next item of an open array or object from the one before, if there is one.
-func comma(dst []byte) []byte {
-	if c := dst[len(dst)-1]; c == '[' || c == '{' {
-		return dst
-	}
-	return append(dst, ',')
-}
