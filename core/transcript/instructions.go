@@ -27,14 +27,14 @@ func WithInstructions(system, in string) string {
 const systemPrefix = `{"role":"system","parts":`
 
 func systemMessage(system string) string {
-	if isPartList(system) {
+	if IsPartList(system) {
 		return systemPrefix + system + "}"
 	}
 	return systemPrefix + `[{"type":"text","content":` + jsonwalk.Quote(system) + "}]}"
 }
 
-// isPartList reports whether text is the JSON of a message's parts, and not something that was said.
-func isPartList(text string) bool {
+// IsPartList reports whether text is the JSON of a message's parts, and not something that was said.
+func IsPartList(text string) bool {
 	list, isList := strings.CutPrefix(text, "[")
 	return isList && strings.HasPrefix(strings.TrimSpace(list), "{") && strings.Contains(list, `"type"`) && jsonwalk.IsDocument(text)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/core/transcript"
 )
 
 // list is a list that was sent as attributes named PREFIX.N.KEY, where KEY may hold further lists.
@@ -129,7 +130,7 @@ func appendPieces(dst []byte, pieces []piece, key, role string) []byte {
 
 // appendLeaf undoes what flattening does to content that is not text: it arrives as JSON in a string.
 func appendLeaf(dst []byte, key string, v value) []byte {
-	if key == "content" && v.kind == stringValue && (v.raw == "null" || isPartList(v.raw)) {
+	if key == "content" && v.kind == stringValue && (v.raw == "null" || transcript.IsPartList(v.raw)) {
 		return append(dst, v.raw...)
 	}
 	return new(jsonWriter).value(dst, v)
