@@ -13,8 +13,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/apitest"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 )
 
@@ -173,8 +173,8 @@ func BenchmarkRoutes(b *testing.B) {
 
 func timeRoute(b *testing.B, server *apitest.Server, target string) {
 	url := server.URL + "/v1/api/" + strings.NewReplacer(
-		"{page}", apitest.As[api.TraceList](server.Get("/v1/api/traces?limit=500")).Page.NextCursor,
-		"{poll}", apitest.As[api.Deltas](server.Get("/v1/api/deltas?limit=500")).Cursor,
+		"{page}", apitest.As[types.TraceList](server.Get("/v1/api/traces?limit=500")).Page.NextCursor,
+		"{poll}", apitest.As[types.Deltas](server.Get("/v1/api/deltas?limit=500")).Cursor,
 	).Replace(target)
 	var size int64
 	for b.Loop() {

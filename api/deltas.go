@@ -5,108 +5,85 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mcpd/mcpd/api/filters"
+	"github.com/mcpd/mcpd/api/route"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/limits"
 )
 
-// Deltas is what has changed since a cursor, in the order of arrival.
-type Deltas struct {
-	Signal   string           `json:"signal"`
-	Cursor   string           `json:"cursor" doc:"Send it with the next poll. It is unchanged if nothing has arrived."`
-	HasMore  bool             `json:"has_more" doc:"More has arrived already: poll again at once."`
-	Traces   []Trace          `json:"traces,omitzero"`
-	Spans    []ListedSpan     `json:"spans,omitzero"`
-	Logs     []core.LogRecord `json:"logs,omitzero"`
-	Removed  []string         `json:"removed,omitempty" doc:"The trace, span or log ids of the changed rows that the filters reject. Drop any that you hold."`
-	Warnings []string         `json:"warnings,omitempty"`
-}
-
 var (
-	deltaSignals = signalParams{
-		{signalTraces, slices.Concat(runFilters, []Parameter{paramIncludeMatch, paramPreview})},
-		{signalSpans, slices.Concat(spanFilters, []Parameter{paramIncludeMatch, paramPayloads})},
-		{signalLogs, logFilters},
+	deltaSignals = route.SignalParams{
+		{Signal: route.SignalTraces, Params: slices.Concat(filters.RunParams, []route.Parameter{paramIncludeMatch, paramPreview})},
+		{Signal: route.SignalSpans, Params: slices.Concat(filters.SpanParams, []route.Parameter{paramIncludeMatch, paramPayloads})},
+		{Signal: route.SignalLogs, Params: filters.LogParams},
 	}
-	paramPollCursor = Text(paramCursor.name, "`cursor` of the poll before. A list's cursor is refused.")
-	paramSince      = Moment("since", "Without a cursor: the arrival time to start at, inclusive. Without either, the poll starts at the oldest row.")
-	paramWait       = Duration("wait", "How long to hold the request while nothing has arrived, such as `25s`.", 0, limits.WaitSeconds*time.Second)
+	paramPollCursor = route.Text(route.ParamCursor.Name, "`cursor` of the poll before. A list's cursor is refused.")
+	paramSince      = route.Moment("since", "Without a cursor: the arrival time to start at, inclusive. Without either, the poll starts at the oldest row.")
+	paramWait       = route.Duration("wait", "How long to hold the request while nothing has arrived, such as `25s`.", 0, limits.WaitSeconds*time.Second)
 )
 
 // lookAgainEvery is how soon a waiting poll sees what another server wrote to the same store.
 const lookAgainEvery = time.Second
 
-func (s *Server) deltaRoutes() []Route {
+func (s *Server) deltaRoutes() []route.Route {
 	const noArrival = "it carries its sender's timestamp and no arrival time, so a cursor would skip a late row. Read its own list"
-	return []Route{{
-		Method: http.MethodGet, Path: "/v1/api/deltas", ID: "pollDeltas", Scope: ScopeRead, Needs: CapDeltaPolling,
+	return []route.Route{{
+		Method: http.MethodGet, Path: "/v1/api/deltas", ID: "pollDeltas", Scope: route.ScopeRead,
 		Audit: "poll", Unhurried: true,
 		Summary: "What has arrived since a cursor",
 		Doc: "A row comes again whenever it changes, and none is missed. `limit` counts the changed rows, " +
 			"whether or not the filters keep them. Deletions are not reported.",
-		Params:    deltaSignals.vocabulary(paramPollCursor, paramSince, Limit(100, 1000, 100), paramWait),
+		Params:    deltaSignals.Vocabulary(paramPollCursor, paramSince, route.Limit(100, 1000, 100), paramWait),
 		Elsewhere: map[string]string{"signal=scores": noArrival, "signal=feedback": noArrival},
-		Handler:   Replies(s.poll),
+		Handler:   route.Replies(s.poll),
 	}}
 }
 
 // look reads what has changed after the page's start, and fills the reply with the first limit rows
 // of it. It returns the last of those rows' position, or nil if there is none.
-type look func(page core.Page, reply *Deltas) (*core.Position, error)
+type look func(c *route.Call, page core.Page, reply *types.Deltas) (*core.Position, error)
 
-func (s *Server) poll(c *Call) (*Deltas, error) {
-	chosen, err := deltaSignals.check(c)
+func (s *Server) poll(c *route.Call) (*types.Deltas, error) {
+	chosen, err := deltaSignals.Check(c)
 	if err != nil {
 		return nil, err
 	}
-	place, err := pollStart(c, chosen)
+	var since core.Time
+	if at, given := c.TimeOf(paramSince); given {
+		since = at
+	}
+	place, err := c.StartPoll(chosen, since)
 	if err != nil {
 		return nil, err
 	}
-	look, err := map[signal]func(*Call) (look, error){signalTraces: s.lookAtRuns, signalSpans: s.lookAtSpans, signalLogs: s.lookAtLogs}[chosen](c)
+	look, err := map[route.Signal]func(*route.Call) (look, error){route.SignalTraces: s.lookAtRuns, route.SignalSpans: s.lookAtSpans, route.SignalLogs: s.lookAtLogs}[chosen](c)
 	if err != nil {
 		return nil, err
 	}
-	reply := &Deltas{Signal: string(chosen), Warnings: c.warnings}
-	page := core.Page{Sort: core.SortArrival, Ascending: true, After: place.position(), Limit: paramLimit.Of(c) + 1}
-	if place.Key == 0 {
-		page.After = nil
-	}
+	reply := &types.Deltas{Signal: string(chosen), Warnings: c.Warnings()}
+	page := core.Page{Sort: core.SortArrival, Ascending: true, After: place.After(), Limit: route.ParamLimit.Of(c) + 1}
 	for deadline := c.Started.Add(paramWait.Of(c)); ; {
 		// Asked for before looking, so that a write in between is not slept through.
 		written := s.Pipeline.Changed()
-		release := c.within(s.Timeout)
-		last, err := look(page, reply)
-		if release(); err != nil {
+		bounded, cancel := c.Bounded()
+		last, err := look(bounded, page, reply)
+		cancel()
+		if err != nil {
 			return nil, err
 		}
 		if last != nil {
-			place.Key, place.id = last.Key, last.ID
+			place.Advance(*last)
 		}
 		if last != nil || !s.await(c, written, deadline) {
-			reply.Cursor = place.String()
+			reply.Cursor = place.Cursor()
 			return reply, nil
 		}
 	}
 }
 
-func pollStart(c *Call, chosen signal) (cursor, error) {
-	place := cursor{cursorHeader: cursorHeader{Use: forPoll, Question: hash([]byte(string(chosen) + " " + c.Project))}}
-	text, given := paramPollCursor.Lookup(c)
-	if !given {
-		if since, given := paramSince.Lookup(c); given {
-			place.Key = int64(since.resolve(c)) // every id is after the empty one, so this instant is included
-		}
-		return place, nil
-	}
-	sent, err := parseCursor(text, forPoll)
-	if err == nil && sent.Question != place.Question {
-		err = invalidCursor("this cursor comes from a poll of another signal or project")
-	}
-	return sent, err
-}
-
 // await waits until something may have arrived, and reports whether to look again.
-func (s *Server) await(c *Call, written <-chan struct{}, deadline time.Time) bool {
+func (s *Server) await(c *route.Call, written <-chan struct{}, deadline time.Time) bool {
 	left := time.Until(deadline)
 	if left <= 0 {
 		return false
@@ -123,7 +100,7 @@ func (s *Server) await(c *Call, written <-chan struct{}, deadline time.Time) boo
 }
 
 // advance cuts the changed rows to the poll's limit, and returns the last one's position.
-func advance[T any, R core.Row[T]](changed []T, page core.Page, reply *Deltas) ([]T, *core.Position) {
+func advance[T any, R core.Row[T]](changed []T, page core.Page, reply *types.Deltas) ([]T, *core.Position) {
 	if reply.HasMore = len(changed) == page.Limit; reply.HasMore {
 		changed = changed[:page.Limit-1]
 	}
@@ -136,7 +113,7 @@ func advance[T any, R core.Row[T]](changed []T, page core.Page, reply *Deltas) (
 // sift returns those of the matching rows that are among the changed ones, and notes the other
 // changed rows as removed. A row that was written again between the two reads may be judged on
 // either version: it lies past the cursor, so the next poll has the last word.
-func sift[T any, R core.Row[T]](changed, matching []T, reply *Deltas, id func(*T) string) (kept []T) {
+func sift[T any, R core.Row[T]](changed, matching []T, reply *types.Deltas, id func(*T) string) (kept []T) {
 	found := make(map[string]int, len(matching))
 	for i := range matching {
 		found[R(&matching[i]).Position(core.SortArrival).ID] = i
@@ -151,9 +128,9 @@ func sift[T any, R core.Row[T]](changed, matching []T, reply *Deltas, id func(*T
 	return kept
 }
 
-func (s *Server) lookAtRuns(c *Call) (look, error) {
-	filter, err := c.runFilter()
-	return func(page core.Page, reply *Deltas) (*core.Position, error) {
+func (s *Server) lookAtRuns(c *route.Call) (look, error) {
+	filter, err := s.filters.Runs(c)
+	return func(c *route.Call, page core.Page, reply *types.Deltas) (*core.Position, error) {
 		runs, err := s.Store.Runs(c, core.RunFilter{Project: c.Project}, page)
 		if err != nil {
 			return nil, err
@@ -172,11 +149,11 @@ func (s *Server) lookAtRuns(c *Call) (look, error) {
 	}, err
 }
 
-func (s *Server) lookAtSpans(c *Call) (look, error) {
-	filter, err := c.spanFilter()
+func (s *Server) lookAtSpans(c *route.Call) (look, error) {
+	filter, err := s.filters.Spans(c)
 	narrows := filter.Query != nil || len(filter.Conditions)+len(filter.Ranges) > 0 || filter.Window != core.Window{}
-	return func(page core.Page, reply *Deltas) (*core.Position, error) {
-		detail := c.spanDetail(filter.Query)
+	return func(c *route.Call, page core.Page, reply *types.Deltas) (*core.Position, error) {
+		detail := s.spanDetail(c, filter.Query)
 		if narrows {
 			detail = core.Outline
 		}
@@ -188,13 +165,13 @@ func (s *Server) lookAtSpans(c *Call) (look, error) {
 		spans, last := advance(spans, page, reply)
 		if narrowed := filter; last != nil && narrows {
 			narrowed.TraceIDs = runsOf(spans)
-			matching, err := s.Store.Spans(c, narrowed, page, c.spanDetail(filter.Query))
+			matching, err := s.Store.Spans(c, narrowed, page, s.spanDetail(c, filter.Query))
 			if err != nil {
 				return nil, err
 			}
 			spans = sift(spans, matching, reply, func(s *core.Span) string { return s.SpanID.String() })
 		}
-		reply.Spans = c.listedSpans(spans, filter.Query)
+		reply.Spans = s.listedSpans(c, spans, filter.Query)
 		return last, nil
 	}, err
 }
@@ -208,13 +185,13 @@ func runsOf(spans []core.Span) (ids []core.TraceID) {
 	return ids
 }
 
-func (s *Server) lookAtLogs(c *Call) (look, error) {
-	filter, err := c.logFilter()
+func (s *Server) lookAtLogs(c *route.Call) (look, error) {
+	filter, err := s.filters.Logs(c)
 	var searcher *core.Searcher
 	if filter.Query != nil {
 		searcher = core.NewSearcher(filter.Query, 0)
 	}
-	return func(page core.Page, reply *Deltas) (*core.Position, error) {
+	return func(c *route.Call, page core.Page, reply *types.Deltas) (*core.Position, error) {
 		logs, err := s.Store.Logs(c, core.LogFilter{Target: core.Target{Project: c.Project, TraceID: filter.TraceID}}, page)
 		if err != nil {
 			return nil, err
@@ -228,7 +205,7 @@ func (s *Server) lookAtLogs(c *Call) (look, error) {
 				reply.Removed = append(reply.Removed, log.LogID)
 			}
 		}
-		c.touchedRows(len(reply.Logs))
+		c.TouchedRows(len(reply.Logs))
 		return last, nil
 	}, err
 }

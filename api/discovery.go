@@ -6,62 +6,55 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpd/mcpd/api/route"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/query/analytics"
 )
-
-// Discovery is the values that a facet has taken.
-type Discovery struct {
-	Facet    string            `json:"facet"`
-	Key      string            `json:"key,omitzero"`
-	Values   []core.FacetValue `json:"values" doc:"Ordered by value, byte by byte."`
-	HasMore  bool              `json:"has_more,omitzero" doc:"The limit cut the list short: narrow it with prefix."`
-	Warnings []string          `json:"warnings,omitempty"`
-}
 
 const facetLabelValue = "metric_label_value"
 
 var (
 	builtInFacets = slices.Concat(core.RunFacets, []string{core.LabelMetricName, core.LabelMetricLabelKey, facetLabelValue})
 
-	paramDiscovered = Text("facet", "One of `"+strings.Join(builtInFacets, "`, `")+"`, or a plugin's, as `NAME` or `facet.NAME`.").Required()
-	paramLabelKey   = Text("key", "With `facet=metric_label_value`: the label.")
-	paramPrefix     = Text("prefix", "What the values start with, literally and in the same case.")
+	paramDiscovered = route.Text("facet", "One of `"+strings.Join(builtInFacets, "`, `")+"`, or a plugin's, as `NAME` or `facet.NAME`.").Required()
+	paramLabelKey   = route.Text("key", "With `facet=metric_label_value`: the label.")
+	paramPrefix     = route.Text("prefix", "What the values start with, literally and in the same case.")
 )
 
-func (s *Server) discoveryRoutes() []Route {
-	return []Route{{
-		Method: http.MethodGet, Path: "/v1/api/discovery", ID: "discover", Scope: ScopeRead, Needs: CapDiscovery,
+func (s *Server) discoveryRoutes() []route.Route {
+	return []route.Route{{
+		Method: http.MethodGet, Path: "/v1/api/discovery", ID: "discover", Scope: route.ScopeRead,
 		Summary: "The values that a facet has taken",
 		Doc:     "Every facet but the three `metric_` ones is also a filter of the run list, under the same name.",
-		Params:  []Parameter{paramProject, paramDiscovered, paramLabelKey, paramPrefix, Limit(100, 1000, 100)},
-		Handler: Replies(s.discover),
+		Params:  []route.Parameter{route.ParamProject, paramDiscovered, paramLabelKey, paramPrefix, route.Limit(100, 1000, 100)},
+		Handler: route.Replies(s.discover),
 	}, {
-		Method: http.MethodGet, Path: "/v1/api/projects", ID: "listProjects", Scope: ScopeRead,
+		Method: http.MethodGet, Path: "/v1/api/projects", ID: "listProjects", Scope: route.ScopeRead,
 		Summary: "The projects that hold data and that the key reaches",
 		Doc:     "`project` is taken, so that a client can send it with every request, and changes nothing.",
-		Params:  []Parameter{paramProject}, OwnProject: true,
-		Handler: Replies(func(c *Call) ([]string, error) {
+		Params:  []route.Parameter{route.ParamProject}, OwnProject: true,
+		Handler: route.Replies(func(c *route.Call) ([]string, error) {
 			projects, err := s.Store.Projects(c)
 			return slices.DeleteFunc(projects, func(project string) bool { return !c.Caller.Reaches(project) }), err
 		}),
 	}}
 }
 
-func (s *Server) discover(c *Call) (*Discovery, error) {
-	reply := &Discovery{Facet: strings.TrimSpace(paramDiscovered.Of(c)), Key: paramLabelKey.Of(c)}
+func (s *Server) discover(c *route.Call) (*types.Discovery, error) {
+	reply := &types.Discovery{Facet: strings.TrimSpace(paramDiscovered.Of(c)), Key: paramLabelKey.Of(c)}
 	if builtIn := strings.ToLower(reply.Facet); slices.Contains(builtInFacets, builtIn) {
 		reply.Facet = builtIn
 	}
 	label, err := s.labelOf(reply.Facet, reply.Key)
 	if err == nil {
-		err = c.warnIfCapped(label)
+		err = s.warnIfCapped(c, label)
 	}
 	if err != nil {
 		return nil, err
 	}
-	reply.Warnings = c.warnings
-	prefix, limit := paramPrefix.Of(c), paramLimit.Of(c)
+	reply.Warnings = c.Warnings()
+	prefix, limit := paramPrefix.Of(c), route.ParamLimit.Of(c)
 	values, err := analytics.Discover(c, s.Store, c.Project, label, prefix, limit+1)
 	reply.Values, reply.HasMore = values[:min(len(values), limit)], len(values) > limit
 	return reply, err
@@ -75,16 +68,16 @@ func (s *Server) labelOf(facet, key string) (string, error) {
 	ofPlugin := strings.HasPrefix(facet, core.FacetPrefix)
 	switch {
 	case !ofPlugin && !slices.Contains(builtInFacets, facet):
-		return "", core.FieldErrorf(paramDiscovered.name, "%s is not a facet.%s The facets are %s, and facet.NAME for a plugin's.",
-			quote(facet), suggest(facet, builtInFacets), strings.Join(builtInFacets, ", "))
+		return "", core.FieldErrorf(paramDiscovered.Name, "%s is not a facet.%s The facets are %s, and facet.NAME for a plugin's.",
+			route.Quote(facet), route.Suggest(facet, builtInFacets), strings.Join(builtInFacets, ", "))
 	case facet == facetLabelValue && key == "":
-		return "", core.FieldErrorf(paramLabelKey.name, "facet=%s needs key, the label whose values to list", facet)
+		return "", core.FieldErrorf(paramLabelKey.Name, "facet=%s needs key, the label whose values to list", facet)
 	case facet == facetLabelValue:
 		return core.MetricLabelPrefix + key, nil
 	case key != "":
-		return "", core.FieldErrorf(paramLabelKey.name, "key goes only with facet=%s: it would not narrow this list", facetLabelValue)
+		return "", core.FieldErrorf(paramLabelKey.Name, "key goes only with facet=%s: it would not narrow this list", facetLabelValue)
 	case ofPlugin:
-		return facet, cmp.Or(s.require(CapCustomFacets), s.knowsFacet(paramDiscovered.name, facet))
+		return facet, cmp.Or(s.require(types.CapCustomFacets), s.knowsFacet(paramDiscovered.Name, facet))
 	}
 	return facet, nil
 }

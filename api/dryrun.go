@@ -8,63 +8,33 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcpd/mcpd/api/route"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/plugins"
 )
 
-// RedactRequest is a text to try the redaction rules on.
-type RedactRequest struct {
-	Text *string `json:"text"`
-}
+var paramAbility = route.Choice("ability", "The ability to try.", types.CapRedaction, types.CapScoring, types.CapCustomFacets)
 
-// Redaction is a text as it would be stored.
-type Redaction struct {
-	Text string        `json:"text"`
-	Hits []plugins.Hit `json:"hits"`
-}
-
-// DryRunRequest gives a plugin either a text or a stored run.
-type DryRunRequest struct {
-	Text     *string      `json:"text,omitzero" doc:"A text to redact, or the answer of a run of one step."`
-	Question string       `json:"question,omitzero" doc:"That run's question. Without it, the text is the question too."`
-	TraceID  core.TraceID `json:"trace_id,omitzero"`
-	Config   core.Payload `json:"config,omitzero"`
-}
-
-// DryRun is what one plugin made of its input. It has the fields of the ability that was asked for.
-type DryRun struct {
-	Plugin  string              `json:"plugin"`
-	Ability Capability          `json:"ability"`
-	Text    *string             `json:"text,omitzero" doc:"For a stored run: a JSON array of its names, messages and attributes."`
-	Hits    []plugins.Hit       `json:"hits,omitzero"`
-	Scores  []core.Score        `json:"scores,omitzero"`
-	Skipped []enrich.Skip       `json:"skipped,omitzero"`
-	Facets  map[string][]string `json:"facets,omitzero"`
-	Failure string              `json:"failure,omitzero" doc:"Why the plugin gave no result, with what it said itself."`
-	TimeMS  float64             `json:"time_ms"`
-}
-
-var paramAbility = Choice("ability", "The ability to try.", CapRedaction, CapScoring, CapCustomFacets)
-
-func (s *Server) dryRunRoutes() []Route {
-	return []Route{{
-		Method: http.MethodPost, Path: "/v1/api/redact", ID: "redact", Scope: ScopeRead, Needs: CapRedaction,
+func (s *Server) dryRunRoutes() []route.Route {
+	return []route.Route{{
+		Method: http.MethodPost, Path: "/v1/api/redact", ID: "redact", Scope: route.ScopeRead, Needs: types.CapRedaction,
 		Summary:   "A text as every loaded redactor leaves it",
 		Doc:       "Nothing is stored or logged.",
-		Params:    []Parameter{paramProject},
+		Params:    []route.Parameter{route.ParamProject},
 		Mandatory: []string{"text"},
-		Handler:   Accepts(s.redact),
+		Handler:   route.Accepts(s.redact),
 	}, {
-		Method: http.MethodPost, Path: "/v1/api/plugins/{name}/{ability}", ID: "tryPlugin", Scope: ScopeRead, Audit: "try_plugin", LatestPlugins: true,
+		Method: http.MethodPost, Path: "/v1/api/plugins/{name}/{ability}", ID: "tryPlugin", Scope: route.ScopeRead, Audit: "try_plugin", LatestPlugins: true,
 		Summary: "Try one plugin on a text or a stored run",
 		Doc:     "Nothing is stored. If the plugin lacks the ability, the answer is 501 and names them both.",
-		Params:  []Parameter{paramPluginName, paramAbility, paramProject},
-		Handler: Replies(s.tryPlugin).Takes(mediaJSON, DryRunRequest{}),
+		Params:  []route.Parameter{paramPluginName, paramAbility, route.ParamProject},
+		Handler: route.Replies(s.tryPlugin).Takes(route.MediaJSON, types.DryRunRequest{}),
 	}}
 }
 
-func (s *Server) redact(c *Call, body *RedactRequest) (redaction Redaction, err error) {
+func (s *Server) redact(c *route.Call, body *types.RedactRequest) (redaction types.Redaction, err error) {
 	if body.Text == nil {
 		return redaction, core.FieldErrorf("text", "text is required")
 	}
@@ -73,7 +43,7 @@ func (s *Server) redact(c *Call, body *RedactRequest) (redaction Redaction, err 
 }
 
 // ablePlugin refuses with a 501 that names the plugin unless it has the ability.
-func (s *Server) ablePlugin(name string, ability Capability) (*plugins.Plugin, error) {
+func (s *Server) ablePlugin(name string, ability types.Capability) (*plugins.Plugin, error) {
 	lack := s.require(ability)
 	if lack == nil {
 		p, err := s.pluginNamed(name)
@@ -87,19 +57,19 @@ func (s *Server) ablePlugin(name string, ability Capability) (*plugins.Plugin, e
 		lack = notImplemented(ability, fmt.Sprintf("the plugin %s does not support %s, only %s. Ask one that does: %s",
 			name, ability, strings.Join(p.Abilities, " and "), strings.Join(able, ", ")))
 	}
-	problem := ProblemOf(lack)
+	problem := route.ProblemOf(lack)
 	problem.Plugin = core.Cut(name, 100)
 	return nil, problem
 }
 
-func (s *Server) tryPlugin(c *Call) (*DryRun, error) {
-	result := &DryRun{Plugin: paramPluginName.Of(c), Ability: paramAbility.Of(c)}
+func (s *Server) tryPlugin(c *route.Call) (*types.DryRun, error) {
+	result := &types.DryRun{Plugin: paramPluginName.Of(c), Ability: paramAbility.Of(c)}
 	p, err := s.ablePlugin(result.Plugin, result.Ability)
 	if err != nil {
 		return nil, err
 	}
-	var body DryRunRequest
-	if err := c.decodeBody(&body); err != nil {
+	var body types.DryRunRequest
+	if err := c.DecodeBody(&body); err != nil {
 		return nil, err
 	}
 	if (body.Text == nil) == body.TraceID.IsZero() {
@@ -110,7 +80,7 @@ func (s *Server) tryPlugin(c *Call) (*DryRun, error) {
 		return nil, err
 	}
 	var subject *enrich.Subject
-	if body.Text == nil || result.Ability != CapRedaction {
+	if body.Text == nil || result.Ability != types.CapRedaction {
 		if subject, err = s.subjectOf(c, &body); err != nil {
 			return nil, err
 		}
@@ -118,10 +88,10 @@ func (s *Server) tryPlugin(c *Call) (*DryRun, error) {
 
 	began := time.Now()
 	switch result.Ability {
-	case CapScoring:
+	case types.CapScoring:
 		result.Scores, result.Skipped, err = s.Enrich.Try(c, p.Enricher(), subject, config)
 		result.Scores, result.Skipped = orEmpty(result.Scores), orEmpty(result.Skipped)
-	case CapCustomFacets:
+	case types.CapCustomFacets:
 		result.Facets, err = p.Enricher().FacetValues(c, subject)
 	default:
 		if body.Text == nil {
@@ -140,7 +110,7 @@ func (s *Server) tryPlugin(c *Call) (*DryRun, error) {
 }
 
 // subjectOf reads the run, or makes one of the text, redacted as a stored one would be.
-func (s *Server) subjectOf(c *Call, body *DryRunRequest) (*enrich.Subject, error) {
+func (s *Server) subjectOf(c *route.Call, body *types.DryRunRequest) (*enrich.Subject, error) {
 	if body.Text == nil {
 		subject, err := s.Enrich.Read(c, c.Project, body.TraceID, core.Whole)
 		if err == nil {

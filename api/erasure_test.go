@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/apitest"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 )
 
@@ -30,12 +30,12 @@ func TestDeletedDataIsInNoAnswer(t *testing.T) {
 	server.Write(runOfUser(1, "ana/7", "quince"))
 	server.Write(runOfUser(2, "ben", "medlar"))
 	server.Write(runOfUser(3, "cy", "damson"))
-	require.False(t, apitest.As[api.PurgeStatus](server.Get("/v1/api/purge")).Pending)
+	require.False(t, apitest.As[types.PurgeStatus](server.Get("/v1/api/purge")).Pending)
 
-	erasure := apitest.As[api.SubjectErasure](server.Do(http.MethodDelete, "/v1/api/subjects/ana%2F7", nil))
+	erasure := apitest.As[types.SubjectErasure](server.Do(http.MethodDelete, "/v1/api/subjects/ana%2F7", nil))
 	require.Equal(t, core.Deleted{Traces: 1, Spans: 1, Logs: 1, Scores: 1, Feedback: 1}, erasure.Deleted)
-	require.Equal(t, 5, erasure.Count)
-	deletion := apitest.As[api.TraceDeletion](server.Do(http.MethodDelete, "/v1/api/traces/"+core.TraceID{2}.String(), nil))
+	require.Equal(t, 5, erasure.Records)
+	deletion := apitest.As[types.TraceDeletion](server.Do(http.MethodDelete, "/v1/api/traces/"+core.TraceID{2}.String(), nil))
 	require.Equal(t, 5, deletion.Count)
 	require.True(t, deletion.Purge.Pending)
 
@@ -44,7 +44,7 @@ func TestDeletedDataIsInNoAnswer(t *testing.T) {
 		require.Contains(t, reply, "damson", list)
 		require.NotRegexp(t, "quince|medlar", reply, list)
 	}
-	purged := apitest.As[api.PurgeStatus](server.Post("/v1/api/purge", ""))
+	purged := apitest.As[types.PurgeStatus](server.Post("/v1/api/purge", ""))
 	require.False(t, purged.Pending)
 	require.NotZero(t, purged.LastPurge)
 }
@@ -52,8 +52,8 @@ func TestDeletedDataIsInNoAnswer(t *testing.T) {
 func TestDeletingWhatIsNotThere(t *testing.T) {
 	server := apitest.Start(t, apitest.Options{})
 	server.Write(runOfUser(1, "ana", "quince"))
-	require.Zero(t, apitest.As[api.TraceDeletion](server.Do(http.MethodDelete, "/v1/api/traces/"+core.TraceID{9}.String(), nil)).Count)
-	elsewhere := apitest.As[api.SubjectErasure](server.Do(http.MethodDelete, "/v1/api/subjects/ana?project=other", nil))
+	require.Zero(t, apitest.As[types.TraceDeletion](server.Do(http.MethodDelete, "/v1/api/traces/"+core.TraceID{9}.String(), nil)).Count)
+	elsewhere := apitest.As[types.SubjectErasure](server.Do(http.MethodDelete, "/v1/api/subjects/ana?project=other", nil))
 	require.Zero(t, elsewhere.Count)
 	require.NotEmpty(t, elsewhere.Note)
 	server.Do(http.MethodDelete, "/v1/api/subjects/%20", nil).BadParameter("user_id")
@@ -68,18 +68,18 @@ func TestAuditLogHoldsReadsAndDeletesButNoText(t *testing.T) {
 	server.Get("/v1/api/traces/" + run).OK()
 	server.Get("/v1/api/spans?q=quince").OK()
 	server.Get("/v1/api/capabilities").OK()
-	erasure := apitest.As[api.SubjectErasure](server.Do(http.MethodDelete, "/v1/api/subjects/user-ana", nil))
+	erasure := apitest.As[types.SubjectErasure](server.Do(http.MethodDelete, "/v1/api/subjects/user-ana", nil))
 
 	reply := server.Get("/v1/api/audit?order=asc")
 	require.NotRegexp(t, "quince|user-ana", string(reply.Body))
 	var actions []string
-	for _, entry := range apitest.As[api.AuditList](reply).Entries {
+	for _, entry := range apitest.As[types.AuditList](reply).Entries {
 		actions = append(actions, entry.Action+" "+entry.Target)
 	}
 	require.Equal(t, []string{"read_run " + run, "search_steps ", "erase_subject " + erasure.Subject}, actions)
 
-	first := apitest.As[api.AuditList](server.Get("/v1/api/audit?limit=2"))
-	rest := apitest.As[api.AuditList](server.Get("/v1/api/audit?limit=2&cursor=" + first.Page.NextCursor))
+	first := apitest.As[types.AuditList](server.Get("/v1/api/audit?limit=2"))
+	rest := apitest.As[types.AuditList](server.Get("/v1/api/audit?limit=2&cursor=" + first.Page.NextCursor))
 	require.Len(t, rest.Entries, 1)
-	require.Empty(t, apitest.As[api.AuditList](server.Get("/v1/api/audit?project=other")).Entries)
+	require.Empty(t, apitest.As[types.AuditList](server.Get("/v1/api/audit?project=other")).Entries)
 }

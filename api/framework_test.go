@@ -20,6 +20,7 @@ import (
 
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/apitest"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 )
 
@@ -35,10 +36,10 @@ func TestGeneratedFilesAreFresh(t *testing.T) {
 
 func TestUnknownRoutesAndMethodsAnswerInJSON(t *testing.T) {
 	server := apitest.Start(t, apitest.Options{})
-	require.Contains(t, server.Get("/v1/api/trace").Refused(http.StatusNotFound, api.CodeNotFound).Message, `Did you mean "/v1/api/traces"?`)
-	server.Get("/nothing?here=1").Refused(http.StatusNotFound, api.CodeNotFound)
+	require.Contains(t, server.Get("/v1/api/trace").Refused(http.StatusNotFound, types.CodeNotFound).Message, `Did you mean "/v1/api/traces"?`)
+	server.Get("/nothing?here=1").Refused(http.StatusNotFound, types.CodeNotFound)
 	reply := server.Do(http.MethodPut, "/v1/api/scores", nil)
-	reply.Refused(http.StatusMethodNotAllowed, api.CodeMethodNotAllowed)
+	reply.Refused(http.StatusMethodNotAllowed, types.CodeMethodNotAllowed)
 	require.Equal(t, "GET, HEAD, POST", reply.Header.Get("Allow"))
 	server.Get("//v1/api/traces/").OK()
 	server.Do(http.MethodHead, "/v1/api/traces", nil).OK()
@@ -48,7 +49,6 @@ func TestUnknownRoutesAndMethodsAnswerInJSON(t *testing.T) {
 type faultyStore struct {
 	core.Store
 	beforeRuns func(context.Context) error
-	lacks      bool
 }
 
 func (s *faultyStore) Runs(ctx context.Context, filter core.RunFilter, page core.Page) ([]core.Run, error) {
@@ -58,23 +58,17 @@ func (s *faultyStore) Runs(ctx context.Context, filter core.RunFilter, page core
 	return s.Store.Runs(ctx, filter, page)
 }
 
-func (s *faultyStore) Traits() core.Traits {
-	traits := s.Store.Traits()
-	traits.NoDiscovery, traits.NoArrivalOrder = s.lacks, s.lacks
-	return traits
-}
-
 func TestFaultsAnswerInJSONWithoutTheirDetails(t *testing.T) {
 	store := apitest.NewStore(t)
 	for _, fault := range []struct {
 		cause  func(context.Context) error
 		status int
-		code   api.ErrorCode
+		code   types.ErrorCode
 	}{
-		{func(context.Context) error { panic("private") }, http.StatusInternalServerError, api.CodeInternal},
-		{func(context.Context) error { return errors.New("private") }, http.StatusInternalServerError, api.CodeStorage},
-		{func(context.Context) error { return core.ErrUnavailable }, http.StatusServiceUnavailable, api.CodeUnavailable},
-		{func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }, http.StatusServiceUnavailable, api.CodeTimeout},
+		{func(context.Context) error { panic("private") }, http.StatusInternalServerError, types.CodeInternal},
+		{func(context.Context) error { return errors.New("private") }, http.StatusInternalServerError, types.CodeStorage},
+		{func(context.Context) error { return core.ErrUnavailable }, http.StatusServiceUnavailable, types.CodeUnavailable},
+		{func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }, http.StatusServiceUnavailable, types.CodeTimeout},
 	} {
 		server := apitest.Start(t, apitest.Options{
 			Store: &faultyStore{Store: store, beforeRuns: fault.cause}, Configure: func(c *api.Config) { c.Timeout = 10 * time.Millisecond },
@@ -88,15 +82,6 @@ func TestFaultsAnswerInJSONWithoutTheirDetails(t *testing.T) {
 	}
 }
 
-func TestABackendWithoutACapabilityIsRefusedByThatName(t *testing.T) {
-	server := apitest.Start(t, apitest.Options{Store: &faultyStore{Store: apitest.NewStore(t), lacks: true}})
-	published := apitest.As[map[string]any](server.Get("/v1/api/capabilities"))
-	for path, word := range map[string]api.Capability{"discovery?facet=tag": api.CapDiscovery, "deltas": api.CapDeltaPolling} {
-		require.Equal(t, word, server.Get("/v1/api/"+path).Refused(http.StatusNotImplemented, api.CodeNotImplemented).Capability)
-		require.Equal(t, false, published[string(word)])
-	}
-}
-
 func TestStoppingEndsAWaitingPoll(t *testing.T) {
 	store := &faultyStore{Store: apitest.NewStore(t)}
 	server := apitest.Start(t, apitest.Options{Store: store})
@@ -106,7 +91,7 @@ func TestStoppingEndsAWaitingPoll(t *testing.T) {
 		server.Drain()
 		return nil
 	}
-	require.Empty(t, apitest.As[api.Deltas](server.Get("/v1/api/deltas?wait=60s")).Traces)
+	require.Empty(t, apitest.As[types.Deltas](server.Get("/v1/api/deltas?wait=60s")).Traces)
 	require.EqualValues(t, 1, looks.Load())
 }
 
@@ -152,7 +137,7 @@ func TestALargeRunIsExportedOnLinesThatIngestTakes(t *testing.T) {
 		lines++
 	}
 	require.Equal(t, 3, lines)
-	require.Equal(t, 12, apitest.As[api.TraceList](copied.Get("/v1/api/traces")).Traces[0].SpanCount)
+	require.Equal(t, 12, apitest.As[types.TraceList](copied.Get("/v1/api/traces")).Traces[0].SpanCount)
 }
 
 func TestRepliesAreCompressedOnlyForDistantPeersThatAsk(t *testing.T) {

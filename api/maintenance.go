@@ -5,6 +5,8 @@ import (
 	"io"
 	"net/http"
 
+	"github.com/mcpd/mcpd/api/route"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 )
 
@@ -18,46 +20,27 @@ type Maintainer interface {
 	Rewrite(ctx context.Context, change func(context.Context, *core.Batch) error) (int, error)
 }
 
-// StoreCheck is what reading the whole store found.
-type StoreCheck struct {
-	Sound   bool   `json:"sound"`
-	Problem string `json:"problem,omitzero"`
-}
-
-// Reredaction is what applying today's rules to stored data did.
-type Reredaction struct {
-	Rewritten int         `json:"rewritten" doc:"Runs, and groups of records outside any run, that were written anew."`
-	Purge     PurgeStatus `json:"purge"`
-}
-
 const mediaBackup = "application/zstd"
 
-func (s *Server) maintenanceRoutes() []Route {
-	route := func(method, path, id, summary, doc, audit string, handler Handler) Route {
-		serve := handler.serve
-		handler.serve = func(c *Call) error {
-			if c.Caller.Projects != nil {
-				return Refusal(http.StatusForbidden, CodeForbidden, "this covers every project, so it needs an admin key that is not limited to some")
-			}
-			return serve(c)
-		}
-		return Route{
+func (s *Server) maintenanceRoutes() []route.Route {
+	declare := func(method, path, id, summary, doc, audit string, handler route.Handler) route.Route {
+		return route.Route{
 			Method: method, Path: path, ID: id, Summary: summary, Doc: doc + " The key must reach every project.",
-			Scope: ScopeAdmin, Needs: CapMaintenance, Audit: audit, Unhurried: true, Handler: handler,
+			Scope: route.ScopeAdmin, EveryProject: true, Needs: types.CapMaintenance, Audit: audit, Unhurried: true, Handler: handler,
 		}
 	}
-	return []Route{
-		route(http.MethodGet, "/v1/api/backup", "getBackup", "The whole store as it is now",
-			"`mcpd restore` reads it. A purge waits for it.", "backup", Raw(s.serveBackup).Gives(mediaBackup, nil)),
-		route(http.MethodGet, "/v1/api/check", "checkStore", "Read the whole store, looking for damage",
-			"`mcpd doctor` calls it.", "", Replies(s.checkStore)),
-		route(http.MethodPost, "/v1/api/reredact", "reredact", "Apply the redaction rules in force to stored data",
-			"It answers when the data is rewritten and its old bytes are purged. It cannot be undone.", "reredact", Replies(s.reredact)),
+	return []route.Route{
+		declare(http.MethodGet, "/v1/api/backup", "getBackup", "The whole store as it is now",
+			"`mcpd restore` reads it. A purge waits for it.", "backup", route.Raw(s.serveBackup).Gives(mediaBackup, nil)),
+		declare(http.MethodGet, "/v1/api/check", "checkStore", "Read the whole store, looking for damage",
+			"`mcpd doctor` calls it.", "", route.Replies(s.checkStore)),
+		declare(http.MethodPost, "/v1/api/reredact", "reredact", "Apply the redaction rules in force to stored data",
+			"It answers when the data is rewritten and its old bytes are purged. It cannot be undone.", "reredact", route.Replies(s.reredact)),
 	}
 }
 
 // auditEverywhere records the call in every project's log, before the work that it stands for.
-func (s *Server) auditEverywhere(c *Call) error {
+func (s *Server) auditEverywhere(c *route.Call) error {
 	projects, err := s.Store.Projects(c)
 	if err != nil {
 		return err
@@ -68,7 +51,7 @@ func (s *Server) auditEverywhere(c *Call) error {
 	return s.Audit.Flush(c)
 }
 
-func (s *Server) serveBackup(c *Call) error {
+func (s *Server) serveBackup(c *route.Call) error {
 	if err := s.auditEverywhere(c); err != nil {
 		return err
 	}
@@ -78,15 +61,15 @@ func (s *Server) serveBackup(c *Call) error {
 	return s.Maintainer.Backup(c, c.Writer)
 }
 
-func (s *Server) checkStore(c *Call) (StoreCheck, error) {
+func (s *Server) checkStore(c *route.Call) (types.StoreCheck, error) {
 	if err := s.Maintainer.Check(c); err != nil {
-		return StoreCheck{Problem: err.Error()}, c.Err()
+		return types.StoreCheck{Problem: err.Error()}, c.Err()
 	}
-	return StoreCheck{Sound: true}, nil
+	return types.StoreCheck{Sound: true}, nil
 }
 
-func (s *Server) reredact(c *Call) (done Reredaction, err error) {
-	if err := s.require(CapRedaction); err != nil {
+func (s *Server) reredact(c *route.Call) (done types.Reredaction, err error) {
+	if err := s.require(types.CapRedaction); err != nil {
 		return done, err
 	}
 	if err := s.auditEverywhere(c); err != nil {

@@ -8,10 +8,12 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"github.com/mcpd/mcpd/api/route"
+	"github.com/mcpd/mcpd/api/spec"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jobs/audit"
 	"github.com/mcpd/mcpd/core/jobs/upkeep"
-	"github.com/mcpd/mcpd/core/limits"
 )
 
 // Operations is the part of Config that a deployment is run with. All of it is optional.
@@ -27,12 +29,10 @@ type Operations struct {
 	Metrics http.Handler
 
 	started time.Time
-	// payloadReads has a place for each read that may run.
-	payloadReads chan struct{}
 }
 
 func (o *Operations) fillIn(store core.Store) {
-	o.started, o.payloadReads = time.Now(), make(chan struct{}, limits.PayloadReads)
+	o.started = time.Now()
 	if o.Audit == nil {
 		o.Audit = audit.New(store)
 	}
@@ -48,29 +48,18 @@ func (o *Operations) fillIn(store core.Store) {
 }
 
 const (
-	specVersion = "1.0.0"
 	// readyTimeout is below the patience of the usual probes.
 	readyTimeout = 3 * time.Second
 )
 
-// Health is the answer to a probe.
-type Health struct {
-	Status        string `json:"status" doc:"ok, or degraded."`
-	Version       string `json:"version"`
-	SpecVersion   string `json:"spec_version"`
-	UptimeSeconds int64  `json:"uptime_seconds"`
-	Storage       string `json:"storage"`
-	Detail        string `json:"detail,omitzero" doc:"What is wrong."`
-}
-
-func (s *Server) health() *Health {
-	return &Health{
-		Status: "ok", Version: s.Version, SpecVersion: specVersion,
+func (s *Server) health() *types.Health {
+	return &types.Health{
+		Status: "ok", Version: s.Version, SpecVersion: spec.Version,
 		UptimeSeconds: int64(time.Since(s.started).Seconds()), Storage: s.Store.Traits().Backend,
 	}
 }
 
-func (s *Server) serveReadiness(c *Call) error {
+func (s *Server) serveReadiness(c *route.Call) error {
 	ctx, cancel := context.WithTimeout(c, readyTimeout)
 	defer cancel()
 	health, troubles := s.health(), s.Degraded()
@@ -84,23 +73,34 @@ func (s *Server) serveReadiness(c *Call) error {
 	return c.JSON(http.StatusServiceUnavailable, health)
 }
 
-func (s *Server) operationRoutes() []Route {
-	return []Route{{
+func (s *Server) operationRoutes() []route.Route {
+	return []route.Route{{
 		Method: http.MethodGet, Path: "/healthz", ID: "getHealth",
 		Summary: "Whether the process is alive",
 		Doc:     "It never touches the store.",
-		Handler: Replies(func(*Call) (*Health, error) { return s.health(), nil }),
+		Handler: route.Replies(func(*route.Call) (*types.Health, error) { return s.health(), nil }),
 	}, {
 		Method: http.MethodGet, Path: "/readyz", ID: "getReadiness",
 		Summary: "Whether the server takes data",
 		Doc:     "The same body comes with a 503 when the store takes no writes, the disk is nearly full, or a redactor failed to reload.",
-		Handler: Raw(s.serveReadiness).Gives(mediaJSON, Health{}),
+		Handler: route.Raw(s.serveReadiness).Gives(route.MediaJSON, types.Health{}),
 	}, {
 		Method: http.MethodGet, Path: "/metrics", ID: "getPrometheusMetrics",
 		Summary: "The server's own metrics, for Prometheus",
-		Handler: Raw(func(c *Call) error {
+		Handler: route.Raw(func(c *route.Call) error {
 			s.Metrics.ServeHTTP(c.Writer, c.Request)
 			return nil
 		}).Gives("text/plain", nil),
+	}}
+}
+
+func (s *Server) documentRoutes() []route.Route {
+	return []route.Route{{
+		Method: http.MethodGet, Path: "/openapi.json", ID: "getOpenAPI", Summary: "This API as an OpenAPI 3.0 document",
+		Handler: route.Raw(func(c *route.Call) error {
+			c.Writer.Header().Set("Content-Type", route.MediaJSON)
+			_, err := c.Writer.Write(s.document())
+			return err
+		}).Gives(route.MediaJSON, nil),
 	}}
 }

@@ -1,62 +1,27 @@
 package api
 
 import (
+	"context"
 	"net/http"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/mcpd/mcpd/api/route"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/plugins"
 )
 
-// PluginState says whether a plugin is what its file holds.
-type PluginState string
-
-// Plugin states.
-const (
-	PluginServing PluginState = "serving"
-	// PluginStale is an earlier version that serves on, because the file is broken or gone.
-	PluginStale  PluginState = "stale"
-	PluginFailed PluginState = "failed"
-)
-
-// Values implements core.Enum.
-func (PluginState) Values() []string { return []string{"serving", "stale", "failed"} }
-
-// PluginStatus is a plugin, or a file that ought to be one, with its figures since it was loaded.
-type PluginStatus struct {
-	Plugin
-	Description string      `json:"description,omitzero"`
-	Bundled     bool        `json:"bundled"`
-	File        string      `json:"file,omitzero" doc:"Its name in the plugins folder."`
-	State       PluginState `json:"state"`
-	Problem     string      `json:"problem,omitzero" doc:"Why the state is stale or failed."`
-
-	Calls         int64            `json:"calls"`
-	TimeMS        float64          `json:"time_ms" doc:"The time that those calls took."`
-	Failures      int64            `json:"failures"`
-	LastFailure   string           `json:"last_failure,omitzero"`
-	LastFailureAt core.Time        `json:"last_failure_at,omitzero"`
-	Hits          map[string]int64 `json:"hits" doc:"The stretches of text redacted, by rule."`
-	Activity      *enrich.Activity `json:"activity,omitzero"`
-	CappedFacets  []string         `json:"capped_facets,omitempty" doc:"Its facets that have met their cap in the project."`
-}
-
-// PluginList is the reply of GET /v1/api/plugins.
-type PluginList struct {
-	Plugins []PluginStatus `json:"plugins"`
-}
-
-func (s *Server) pluginRoutes() []Route {
-	return append([]Route{{
-		Method: http.MethodGet, Path: "/v1/api/plugins", ID: "listPlugins", Scope: ScopeRead, LatestPlugins: true,
+func (s *Server) pluginRoutes() []route.Route {
+	return append([]route.Route{{
+		Method: http.MethodGet, Path: "/v1/api/plugins", ID: "listPlugins", Scope: route.ScopeRead, LatestPlugins: true,
 		Summary: "Each plugin's state and figures",
 		Doc:     "Files that failed to load are listed too, with the reason. The figures are this server's, for all projects.",
-		Params:  []Parameter{paramProject},
-		Handler: Replies(s.listPlugins),
+		Params:  []route.Parameter{route.ParamProject},
+		Handler: route.Replies(s.listPlugins),
 	}}, s.dryRunRoutes()...)
 }
 
@@ -68,17 +33,17 @@ func (s *Server) pluginSet() *plugins.Set {
 	return s.Plugins.Snapshot()
 }
 
-func (s *Server) loadedPlugins() (loaded []Plugin) {
+func (s *Server) loadedPlugins() (loaded []types.Plugin) {
 	for _, p := range s.pluginSet().Plugins {
 		loaded = append(loaded, describePlugin(p))
 	}
 	return loaded
 }
 
-func describePlugin(p *plugins.Plugin) Plugin {
-	described := Plugin{Name: p.Name, Version: p.Version, SHA256: p.SHA256}
+func describePlugin(p *plugins.Plugin) types.Plugin {
+	described := types.Plugin{Name: p.Name, Version: p.Version, SHA256: p.SHA256}
 	for _, ability := range p.Abilities {
-		described.Abilities = append(described.Abilities, Capability(ability))
+		described.Abilities = append(described.Abilities, types.Capability(ability))
 	}
 	for _, rule := range p.Rules {
 		if !slices.Contains(described.Rules, rule.Name) {
@@ -94,12 +59,12 @@ func describePlugin(p *plugins.Plugin) Plugin {
 	return described
 }
 
-func (s *Server) listPlugins(c *Call) (list PluginList, err error) {
+func (s *Server) listPlugins(c *route.Call) (list types.PluginList, err error) {
 	if s.Plugins == nil {
 		return list, nil
 	}
 	for _, found := range s.Plugins.Statuses() {
-		status := PluginStatus{Plugin: Plugin{Name: found.Name}, State: PluginFailed, Problem: found.Problem}
+		status := types.PluginStatus{Plugin: types.Plugin{Name: found.Name}, State: types.PluginFailed, Problem: found.Problem}
 		if found.File != "" {
 			status.File = filepath.Base(found.File)
 		}
@@ -113,10 +78,10 @@ func (s *Server) listPlugins(c *Call) (list PluginList, err error) {
 	return list, nil
 }
 
-func (s *Server) describeServing(c *Call, p *plugins.Plugin, status *PluginStatus) error {
-	status.Plugin, status.Description, status.Bundled, status.State = describePlugin(p), p.Description, p.Bundled, PluginServing
+func (s *Server) describeServing(c *route.Call, p *plugins.Plugin, status *types.PluginStatus) error {
+	status.Plugin, status.Description, status.Bundled, status.State = describePlugin(p), p.Description, p.Bundled, types.PluginServing
 	if status.Problem != "" {
-		status.State = PluginStale
+		status.State = types.PluginStale
 	}
 	stats := p.Stats()
 	status.Calls, status.TimeMS, status.Hits = stats.Calls, inMilliseconds(stats.Time), stats.Hits
@@ -137,14 +102,14 @@ func (s *Server) describeServing(c *Call, p *plugins.Plugin, status *PluginStatu
 }
 
 // warnIfCapped warns if a label key is that of a plugin's facet which has met its cap.
-func (c *Call) warnIfCapped(key string) error {
+func (s *Server) warnIfCapped(c *route.Call, key string) error {
 	facet, ofPlugin := strings.CutPrefix(key, core.FacetPrefix)
 	if !ofPlugin {
 		return nil
 	}
-	capped, err := c.server.Enrich.IsCapped(c, c.Project, facet)
+	capped, err := s.Enrich.IsCapped(c, c.Project, facet)
 	if capped {
-		c.warn(key + " has met its cap, so some runs have the value " + quote(enrich.OverCap) + " in place of their own")
+		c.Warn(key + " has met its cap, so some runs have the value " + route.Quote(enrich.OverCap) + " in place of their own")
 	}
 	return err
 }
@@ -165,5 +130,35 @@ func (s *Server) pluginNamed(name string) (*plugins.Plugin, error) {
 			loaded = append(loaded, status.Name)
 		}
 	}
-	return nil, core.Errorf(core.ErrNotFound, "there is no plugin %s.%s GET /v1/api/plugins lists them.", quote(name), suggest(name, loaded))
+	return nil, core.Errorf(core.ErrNotFound, "there is no plugin %s.%s GET /v1/api/plugins lists them.", route.Quote(name), route.Suggest(name, loaded))
+}
+
+// knowsFacet refuses a label key, such as facet.topic, that no loaded plugin gives.
+func (s *Server) knowsFacet(field, key string) error {
+	var known []string
+	for _, plugin := range s.loadedPlugins() {
+		for _, name := range plugin.Facets {
+			known = append(known, core.FacetPrefix+name)
+		}
+	}
+	if slices.Contains(known, key) {
+		return nil
+	}
+	slices.Sort(known)
+	return core.FieldErrorf(field, "no loaded plugin gives %s.%s The known ones are: %s.", route.Quote(key), route.Suggest(key, known), strings.Join(known, ", "))
+}
+
+// checkFacet refuses a filter on a facet that no plugin gives, and warns of one that has met its cap.
+func (s *Server) checkFacet(c *route.Call, key string) error {
+	if err := s.knowsFacet(key, key); err != nil {
+		return err
+	}
+	return s.warnIfCapped(c, key)
+}
+
+func (s *Server) awaitPlugins(ctx context.Context) error {
+	if s.Plugins == nil {
+		return nil
+	}
+	return s.Plugins.CatchUp(ctx)
 }

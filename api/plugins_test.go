@@ -17,6 +17,7 @@ import (
 
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/apitest"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/plugins"
@@ -59,23 +60,23 @@ func (s *pluginServer) until(condition func() bool) {
 	}
 }
 
-func (s *pluginServer) status(name string) api.PluginStatus {
-	list := apitest.As[api.PluginList](s.Get("/v1/api/plugins")).Plugins
-	if at := slices.IndexFunc(list, func(p api.PluginStatus) bool { return p.Name == name }); at >= 0 {
+func (s *pluginServer) status(name string) types.PluginStatus {
+	list := apitest.As[types.PluginList](s.Get("/v1/api/plugins")).Plugins
+	if at := slices.IndexFunc(list, func(p types.PluginStatus) bool { return p.Name == name }); at >= 0 {
 		return list[at]
 	}
-	return api.PluginStatus{}
+	return types.PluginStatus{}
 }
 
 // put writes a file into the folder, and waits for the state that it should come to.
-func (s *pluginServer) put(name string, code []byte, want api.PluginState) {
+func (s *pluginServer) put(name string, code []byte, want types.PluginState) {
 	s.t.Helper()
 	require.NoError(s.t, os.WriteFile(filepath.Join(s.dir, name+".wasm"), code, 0o600))
 	s.until(func() bool { return s.status(name).State == want })
 }
 
 func (s *pluginServer) dropIn(name, dir string) {
-	s.put(name, plugintest.Code(s.t, dir), api.PluginServing)
+	s.put(name, plugintest.Code(s.t, dir), types.PluginServing)
 }
 
 func (s *pluginServer) remove(name string) {
@@ -103,7 +104,7 @@ func (s *pluginServer) listed(query string) (numbers []int) {
 }
 
 type need struct {
-	word               api.Capability
+	word               types.Capability
 	method, path, body string
 }
 
@@ -114,17 +115,14 @@ var needs = []need{
 	{"scoring", http.MethodGet, "/v1/api/scorers", ""},
 	{"custom_facets", http.MethodGet, "/v1/api/traces?facet.language=en", ""},
 	{"custom_facets", http.MethodGet, "/v1/api/discovery?facet=facet.language", ""},
-	{"discovery", http.MethodGet, "/v1/api/discovery?facet=tag", ""},
-	{"delta_polling", http.MethodGet, "/v1/api/deltas", ""},
 	{"maintenance", http.MethodGet, "/v1/api/backup", ""},
-	{"theme_analysis", http.MethodGet, "/v1/api/themes", ""},
 }
 
 // agrees walks the table, and returns the words that are true.
 func (s *pluginServer) agrees() string {
 	s.t.Helper()
 	published := s.Get("/v1/api/capabilities")
-	words, loaded := apitest.As[map[string]any](published), apitest.As[api.Capabilities](published).Plugins
+	words, loaded := apitest.As[map[string]any](published), apitest.As[types.Capabilities](published).Plugins
 	var granted []string
 	for _, need := range needs {
 		reply := s.Do(need.method, need.path, []byte(need.body))
@@ -133,22 +131,22 @@ func (s *pluginServer) agrees() string {
 			reply.OK()
 			granted = append(granted, string(need.word))
 		} else {
-			problem := reply.Refused(http.StatusNotImplemented, api.CodeNotImplemented)
+			problem := reply.Refused(http.StatusNotImplemented, types.CodeNotImplemented)
 			require.Equal(s.t, false, words[string(problem.Capability)], need.path)
 			require.True(s.t, problem.Capability == need.word || problem.Capability == api.CapDiscovery, need.path)
 		}
 	}
-	for _, ability := range []api.Capability{api.CapRedaction, api.CapScoring, api.CapCustomFacets} {
+	for _, ability := range []types.Capability{types.CapRedaction, types.CapScoring, types.CapCustomFacets} {
 		anyHas := false
-		for _, p := range append(loaded, api.Plugin{Name: "absent"}) {
+		for _, p := range append(loaded, types.Plugin{Name: "absent"}) {
 			switch reply := s.Post(fmt.Sprintf("/v1/api/plugins/%s/%s", p.Name, ability), `{"text":"Hello"}`); {
 			case slices.Contains(p.Abilities, ability):
 				anyHas = true
 				reply.OK()
 			case p.Name == "absent" && anyHas:
-				reply.Refused(http.StatusNotFound, api.CodeNotFound)
+				reply.Refused(http.StatusNotFound, types.CodeNotFound)
 			default:
-				problem := reply.Refused(http.StatusNotImplemented, api.CodeNotImplemented)
+				problem := reply.Refused(http.StatusNotImplemented, types.CodeNotImplemented)
 				require.Equal(s.t, []any{ability, p.Name}, []any{problem.Capability, problem.Plugin})
 			}
 		}
@@ -157,36 +155,26 @@ func (s *pluginServer) agrees() string {
 	return strings.Join(slices.Compact(granted), " ")
 }
 
-// plainStore lacks the two capabilities that are a backend's.
-type plainStore struct{ core.Store }
-
-func (s plainStore) Traits() core.Traits {
-	traits := s.Store.Traits()
-	traits.NoDiscovery, traits.NoArrivalOrder = true, true
-	return traits
-}
-
 func TestCapabilitiesAndRefusalsAgreeAcrossReloads(t *testing.T) {
-	for _, word := range api.CapScoring.Values() {
+	for _, word := range types.CapScoring.Values() {
 		require.True(t, slices.ContainsFunc(needs, func(n need) bool { return string(n.word) == word }), "the table lacks %s", word)
 	}
-	require.Equal(t, "redaction scoring", startWithPlugins(t, plugins.Config{}, apitest.Options{Store: plainStore{apitest.NewStore(t)}}).agrees())
+	require.Equal(t, "redaction scoring", startWithPlugins(t, plugins.Config{}, apitest.Options{}).agrees())
 
-	const always = "discovery delta_polling"
 	s := startWithPlugins(t, plugins.Config{Disabled: []string{"standard-redaction", "standard-scorers"}}, apitest.Options{})
-	require.Equal(t, always, s.agrees())
-	s.put("broken", []byte("not a module"), api.PluginFailed)
-	require.Equal(t, always, s.agrees())
+	require.Empty(t, s.agrees())
+	s.put("broken", []byte("not a module"), types.PluginFailed)
+	require.Empty(t, s.agrees())
 	s.dropIn("mine", "testplugins/language")
-	require.Equal(t, "custom_facets "+always, s.agrees())
-	s.put("mine", plugintest.Code(t, "testplugins/answer-relevance")[:1000], api.PluginStale)
-	require.Equal(t, "custom_facets "+always, s.agrees())
+	require.Equal(t, "custom_facets", s.agrees())
+	s.put("mine", plugintest.Code(t, "testplugins/answer-relevance")[:1000], types.PluginStale)
+	require.Equal(t, "custom_facets", s.agrees())
 	s.dropIn("mine", "testplugins/answer-relevance")
-	require.Equal(t, "scoring "+always, s.agrees())
+	require.Equal(t, "scoring", s.agrees())
 	s.dropIn("badge", "plugins/authoring/scaffold/redaction")
-	require.Equal(t, "redaction scoring "+always, s.agrees())
+	require.Equal(t, "redaction scoring", s.agrees())
 	s.remove("mine")
-	require.Equal(t, "redaction "+always, s.agrees())
+	require.Equal(t, "redaction", s.agrees())
 }
 
 func TestLiveScoresAndFacetsFilterTheRunList(t *testing.T) {
@@ -201,7 +189,7 @@ func TestLiveScoresAndFacetsFilterTheRunList(t *testing.T) {
 	require.Equal(t, []int{2}, s.listed("facet.word=red&has_score=told&score_below=0.6&q=parcel"))
 	require.Contains(t, s.Get("/v1/api/traces?facet.wrod=red").BadParameter("facet.wrod"), "facet.word")
 	for _, name := range []string{"word", "facet.word"} {
-		found := apitest.As[api.Discovery](s.Get("/v1/api/discovery?facet=" + name))
+		found := apitest.As[types.Discovery](s.Get("/v1/api/discovery?facet=" + name))
 		require.Len(t, found.Values, 2)
 		require.Empty(t, found.Warnings)
 	}
@@ -236,7 +224,7 @@ func TestAttributeFacetsNeedOnlySettings(t *testing.T) {
 		"scopeSpans":[{"spans":[{"traceId":"`+answeredRunID(1)+`","spanId":"0000000000000001","name":"chat",
 		"startTimeUnixNano":"1","endTimeUnixNano":"2","attributes":[{"key":"app.plan","value":{"intValue":3}}]}]}]}]}`).OK()
 	s.until(func() bool { return len(s.listed("facet.Plan=3&facet.region=eu")) == 1 })
-	require.Equal(t, "3", apitest.As[api.Discovery](s.Get("/v1/api/discovery?facet=Plan")).Values[0].Value)
+	require.Equal(t, "3", apitest.As[types.Discovery](s.Get("/v1/api/discovery?facet=Plan")).Values[0].Value)
 }
 
 func TestDryRunsShowEachAbilityAndStoreNothing(t *testing.T) {
@@ -244,8 +232,8 @@ func TestDryRunsShowEachAbilityAndStoreNothing(t *testing.T) {
 	s.answer(1, "default", "0.5 EMP-123456")
 	s.dropIn("obedient", "testplugins/obedient")
 	s.dropIn("badge", "plugins/authoring/scaffold/redaction")
-	try := func(path, body string) api.DryRun {
-		return apitest.As[api.DryRun](s.Post("/v1/api/plugins/"+path, body))
+	try := func(path, body string) types.DryRun {
+		return apitest.As[types.DryRun](s.Post("/v1/api/plugins/"+path, body))
 	}
 	stored := `{"trace_id":"` + answeredRunID(1) + `"}`
 
@@ -261,7 +249,7 @@ func TestDryRunsShowEachAbilityAndStoreNothing(t *testing.T) {
 	s.Post("/v1/api/redact", `{}`).BadParameter("text")
 	s.Post("/v1/api/plugins/obedient/scoring", `{}`).BadParameter("text")
 	s.Post("/v1/api/plugins/obedient/judging", stored).BadParameter("ability")
-	s.Post("/v1/api/plugins/obedient/scoring", `{"trace_id":"`+answeredRunID(9)+`"}`).Refused(http.StatusNotFound, api.CodeNotFound)
+	s.Post("/v1/api/plugins/obedient/scoring", `{"trace_id":"`+answeredRunID(9)+`"}`).Refused(http.StatusNotFound, types.CodeNotFound)
 	require.Empty(t, s.listed("has_score=told"))
 	require.Len(t, s.listed(""), 1)
 

@@ -6,42 +6,32 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpd/mcpd/api/route"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/core/limits"
 )
 
-// ScoreRunsRequest asks for runs to be scored now.
-type ScoreRunsRequest struct {
-	Project  string           `json:"project,omitzero"`
-	TraceIDs []core.TraceID   `json:"trace_ids,omitempty" doc:"The runs to score. Without any, the newest are taken."`
-	From     string           `json:"from,omitzero" doc:"Without trace_ids: the earliest start, as RFC 3339 or like -1h."`
-	Limit    int              `json:"limit,omitzero" doc:"Without trace_ids: how many runs. The default is 100, and above 500 it counts as 500."`
-	Scorers  []string         `json:"scorers,omitempty" doc:"Without any, all that need no config are used."`
-	Config   core.Payload     `json:"config,omitzero"`
-	Source   core.ScoreSource `json:"source,omitzero"`
-	DryRun   bool             `json:"dry_run,omitzero" doc:"Return the scores and store nothing."`
-}
-
 const usualScoredRuns = 100
 
-func (s *Server) scoringRoutes() []Route {
-	return []Route{{
-		Method: http.MethodGet, Path: "/v1/api/scorers", ID: "listScorers", Scope: ScopeRead, Needs: CapScoring, LatestPlugins: true,
+func (s *Server) scoringRoutes() []route.Route {
+	return []route.Route{{
+		Method: http.MethodGet, Path: "/v1/api/scorers", ID: "listScorers", Scope: route.ScopeRead, Needs: types.CapScoring, LatestPlugins: true,
 		Summary: "The scorers that plugins offer",
-		Params:  []Parameter{paramProject},
-		Handler: Replies(func(*Call) ([]enrich.Scorer, error) { return s.Enrich.Scorers(), nil }),
+		Params:  []route.Parameter{route.ParamProject},
+		Handler: route.Replies(func(*route.Call) ([]enrich.Scorer, error) { return s.Enrich.Scorers(), nil }),
 	}, {
-		Method: http.MethodPost, Path: "/v1/api/score", ID: "scoreTraces", Scope: ScopeWrite, Needs: CapScoring, LatestPlugins: true,
+		Method: http.MethodPost, Path: "/v1/api/score", ID: "scoreTraces", Scope: route.ScopeWrite, Needs: types.CapScoring, LatestPlugins: true,
 		Summary: "Score stored runs now",
 		Doc: "`config` is a JSON object for the scorers, and `source` is `offline` unless given. " +
 			"A score replaces the one that the same scorer gave the same run with the same config.",
-		Params: []Parameter{paramProject}, OwnProject: true,
-		Handler: Accepts(s.scoreRuns),
+		Params: []route.Parameter{route.ParamProject}, OwnProject: true,
+		Handler: route.Accepts(s.scoreRuns),
 	}}
 }
 
-func (s *Server) scoreRuns(c *Call, body *ScoreRunsRequest) (_ *enrich.Outcome, err error) {
+func (s *Server) scoreRuns(c *route.Call, body *types.ScoreRunsRequest) (_ *enrich.Outcome, err error) {
 	request := enrich.Request{
 		Scorers: body.Scorers, DryRun: body.DryRun,
 		Source: core.ScoreSource(strings.ToLower(string(cmp.Or(body.Source, core.SourceOffline)))),
@@ -49,7 +39,7 @@ func (s *Server) scoreRuns(c *Call, body *ScoreRunsRequest) (_ *enrich.Outcome, 
 	if !core.Valid(request.Source) {
 		return nil, core.FieldErrorf("source", "source is one of %s", strings.Join(request.Source.Values(), ", "))
 	}
-	if request.Project, err = c.ProjectFor(cmp.Or(body.Project, paramProject.Of(c))); err != nil {
+	if request.Project, err = c.ProjectFor(cmp.Or(body.Project, route.ParamProject.Of(c))); err != nil {
 		return nil, err
 	}
 	if request.Config, err = scorerConfig(body.Config); err != nil {
@@ -72,7 +62,7 @@ func scorerConfig(config core.Payload) (string, error) {
 	return "", core.FieldErrorf("config", "config is a JSON object")
 }
 
-func (s *Server) runsToScore(c *Call, project string, body *ScoreRunsRequest) (ids []core.TraceID, err error) {
+func (s *Server) runsToScore(c *route.Call, project string, body *types.ScoreRunsRequest) (ids []core.TraceID, err error) {
 	if len(body.TraceIDs) > limits.ScoredRuns {
 		return nil, core.FieldErrorf("trace_ids", "at most %d runs are scored in one request: for more, start a backfill", limits.ScoredRuns)
 	}
@@ -90,7 +80,7 @@ func (s *Server) runsToScore(c *Call, project string, body *ScoreRunsRequest) (i
 	if body.Limit < 0 {
 		return nil, core.FieldErrorf("limit", "limit is a whole number, zero or more")
 	}
-	from, err := c.momentInBody("from", body.From)
+	from, err := c.MomentInBody("from", body.From)
 	if err != nil {
 		return nil, err
 	}
@@ -100,16 +90,4 @@ func (s *Server) runsToScore(c *Call, project string, body *ScoreRunsRequest) (i
 		ids = append(ids, runs[i].TraceID)
 	}
 	return ids, err
-}
-
-// momentInBody reads a field as the from parameter is read. An empty one is zero.
-func (c *Call) momentInBody(field, text string) (core.Time, error) {
-	if text == "" {
-		return 0, nil
-	}
-	parsed, err := paramFrom.parse(text)
-	if err != nil {
-		return 0, core.FieldErrorf(field, "%v", err)
-	}
-	return parsed.(moment).resolve(c), nil
 }

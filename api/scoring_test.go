@@ -9,6 +9,8 @@ import (
 
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/apitest"
+	"github.com/mcpd/mcpd/api/route"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/plugins"
@@ -71,19 +73,19 @@ func TestAWrongRequestForScoresNamesItsField(t *testing.T) {
 
 func TestScoringAndBackfillsStayWithinAKeysReach(t *testing.T) {
 	s := startWithPlugins(t, plugins.Config{}, apitest.Options{Configure: func(c *api.Config) {
-		c.Admit = func(r *http.Request, _ api.Scope) (api.Caller, error) {
-			return api.Caller{Projects: strings.Split(r.Header.Get("Reach"), ",")}, nil
+		c.Admit = func(r *http.Request, _ route.Scope) (route.Caller, error) {
+			return route.Caller{Projects: strings.Split(r.Header.Get("Reach"), ",")}, nil
 		}
 	}})
 	s.answer(1, "a", "Yes")
 	s.answer(2, "b", "Yes")
 	s.answer(3, "c", "Yes")
 	s.Post("/v1/api/score", `{"project":"b","dry_run":true}`, "Reach", "a,b").OK()
-	s.Post("/v1/api/score", `{"project":"c"}`, "Reach", "a,b").Refused(http.StatusForbidden, api.CodeForbidden)
+	s.Post("/v1/api/score", `{"project":"c"}`, "Reach", "a,b").Refused(http.StatusForbidden, types.CodeForbidden)
 
 	const path = "/v1/api/backfills/standard-scorers"
-	s.Get(path, "Reach", "a,b").Refused(http.StatusNotFound, api.CodeNotFound)
-	s.Post(path, `{"project":"c"}`, "Reach", "a,b").Refused(http.StatusForbidden, api.CodeForbidden)
+	s.Get(path, "Reach", "a,b").Refused(http.StatusNotFound, types.CodeNotFound)
+	s.Post(path, `{"project":"c"}`, "Reach", "a,b").Refused(http.StatusForbidden, types.CodeForbidden)
 	s.Post("/v1/api/backfills/standard-redaction", ``, "Reach", "a,b").BadParameter("name")
 	job := apitest.As[enrich.Backfill](s.Post(path, ``, "Reach", "a,b"))
 	require.Equal(t, []string{"a", "b"}, job.Projects)
@@ -92,5 +94,5 @@ func TestScoringAndBackfillsStayWithinAKeysReach(t *testing.T) {
 		return job.FinishedAt != 0
 	})
 	require.EqualValues(t, 2, job.Done)
-	s.Get(path, "Reach", "c").Refused(http.StatusNotFound, api.CodeNotFound)
+	s.Get(path, "Reach", "c").Refused(http.StatusNotFound, types.CodeNotFound)
 }

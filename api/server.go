@@ -1,19 +1,26 @@
-// Package api is mcpd's HTTP surface. Each route is declared once, as a Route, and that declaration
-// drives parsing, refusals, the OpenAPI document and docs/api.md.
+// Package api is mcpd's HTTP surface. This package has the server and the handlers that read, one
+// file a subject. route is the framework, filters reads them, receive takes records in, and types
+// has the bodies.
 package api
+
+//go:generate go run ./internal/generate
 
 import (
 	"cmp"
 	"context"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/gorilla/mux"
 	"github.com/hashicorp/go-hclog"
 
+	"github.com/mcpd/mcpd/api/export"
+	"github.com/mcpd/mcpd/api/filters"
+	"github.com/mcpd/mcpd/api/receive"
+	"github.com/mcpd/mcpd/api/route"
+	"github.com/mcpd/mcpd/api/spec"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/ingest"
 	"github.com/mcpd/mcpd/core/ingest/pricing"
@@ -38,9 +45,9 @@ type Config struct {
 
 	// Admit says who is calling, or refuses. It runs before a parameter or the body is read.
 	// Without it, everyone may do everything.
-	Admit func(r *http.Request, scope Scope) (Caller, error)
+	Admit func(r *http.Request, scope route.Scope) (route.Caller, error)
 	// Finished sees every call once it has been answered, refused ones included.
-	Finished func(*Call)
+	Finished func(*route.Call)
 	// Plugins and Enrich come together. Without them, no plugin is loaded.
 	Plugins *plugins.Host
 	Enrich  *enrich.Service
@@ -52,7 +59,9 @@ type Config struct {
 // Server answers every route.
 type Server struct {
 	Config
-	router *mux.Router
+	router   *route.Router
+	filters  *filters.Reader
+	receiver *receive.Receiver
 	// draining is done once the server is stopping.
 	draining context.Context
 	drain    context.CancelFunc
@@ -60,19 +69,17 @@ type Server struct {
 }
 
 // Routes lists every route, in the order of the reference.
-func (s *Server) Routes() []Route {
+func (s *Server) Routes() []route.Route {
 	return slices.Concat(
 		s.runRoutes(),
 		s.openRoutes(),
 		s.spanRoutes(),
 		s.attachedRoutes(),
-		s.verdictRoutes(),
 		s.discoveryRoutes(),
 		s.deltaRoutes(),
 		s.analyticsRoutes(),
-		s.exportRoutes(),
-		s.otlpRoutes(),
-		s.ingestRoutes(),
+		(&export.Exporter{Store: s.Store, Filters: s.filters}).Routes(),
+		s.receiver.Routes(),
 		s.scoringRoutes(),
 		s.pluginRoutes(),
 		s.backfillRoutes(),
@@ -87,7 +94,7 @@ func (s *Server) Routes() []Route {
 
 // New returns a Server.
 func New(config Config) *Server {
-	s := &Server{Config: config, router: mux.NewRouter().SkipClean(true).UseEncodedPath()}
+	s := &Server{Config: config}
 	s.Project = cmp.Or(s.Project, "default")
 	s.MaxBodyBytes, s.MaxSignals = cmp.Or(s.MaxBodyBytes, limits.BodyBytes), cmp.Or(s.MaxSignals, limits.Signals)
 	s.Timeout = cmp.Or(s.Timeout, 30*time.Second)
@@ -97,66 +104,36 @@ func New(config Config) *Server {
 	s.fillIn(s.Store)
 	s.draining, s.drain = context.WithCancel(context.Background())
 	s.document = sync.OnceValue(s.OpenAPI)
-	for _, route := range append(s.Routes(), s.grpcRoutes()...) {
-		s.router.Handle(route.Path, s.handler(route)).Methods(route.methods()...)
-	}
-	s.router.NotFoundHandler = http.HandlerFunc(s.serveUnrouted)
-	s.router.MethodNotAllowedHandler = s.handler(Route{ID: "unknown", Handler: Raw(s.refuseMethod)})
+	s.filters = &filters.Reader{Pipeline: s.Pipeline, CheckFacet: s.checkFacet}
+	s.receiver = &receive.Receiver{Pipeline: s.Pipeline, Counting: s.Counting, MaxSignals: s.MaxSignals}
+	s.router = route.NewRouter(route.Config{
+		Project: s.Project, MaxBodyBytes: s.MaxBodyBytes, Timeout: s.Timeout, Log: s.Log, Page: s.Page,
+		Admit: s.Admit, Require: s.require, CatchUp: s.awaitPlugins, Audit: s.Audit.Note, Finished: s.Finished,
+	}, append(s.Routes(), s.receiver.GRPCRoutes()...))
 	return s
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
+
+// RunFilter reads a query string, such as a saved one, as the run list would at the time now.
+func (s *Server) RunFilter(ctx context.Context, project, query string, now core.Time) (core.RunFilter, error) {
+	c, err := s.router.ParseQuery(ctx, filters.RunParams, project, query, now)
+	if err != nil {
+		return core.RunFilter{}, err
+	}
+	return s.filters.Runs(c)
+}
+
+// OpenAPI returns the document that /openapi.json serves.
+func (s *Server) OpenAPI() []byte { return spec.OpenAPI(s.Routes()) }
+
+// Reference returns docs/api.md.
+func (s *Server) Reference() []byte { return spec.Reference(s.Routes(), filters.RunParams) }
+
+// QueryParameters returns the query's vocabulary on the route with an ID, except for some names.
+func QueryParameters(routeID string, except ...string) []types.QueryParameter {
+	return spec.QueryParameters(new(Server).Routes(), routeID, except...)
 }
 
 // Drain ends the polls that are waiting, so that they do not hold up a shutdown.
 func (s *Server) Drain() { s.drain() }
-
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	// An endpoint that was configured with a slash at its end gives "//v1/traces". A redirect, which
-	// is mux's answer, would turn the POST into a GET.
-	r.URL.Path, r.URL.RawPath = trimSlashes(r.URL.Path), trimSlashes(r.URL.RawPath)
-	s.router.ServeHTTP(w, r)
-}
-
-func trimSlashes(path string) string {
-	if strings.HasPrefix(path, "//") || strings.HasSuffix(path, "/") {
-		return "/" + strings.Trim(path, "/")
-	}
-	return path
-}
-
-func (s *Server) serveUnrouted(w http.ResponseWriter, r *http.Request) {
-	route := Route{ID: "unknown", Handler: Raw(s.refusePath)}
-	if s.Page != nil && isForPage(r) {
-		route = Route{ID: "page", Handler: Raw(func(c *Call) error {
-			s.Page.ServeHTTP(c.Writer, c.Request)
-			return nil
-		})}
-	}
-	s.handler(route).ServeHTTP(w, r)
-}
-
-func isForPage(r *http.Request) bool {
-	path := r.URL.Path
-	return (r.Method == http.MethodGet || r.Method == http.MethodHead) &&
-		(path == "/" || path == "/ui" || strings.HasPrefix(path, "/ui/"))
-}
-
-func (s *Server) refusePath(c *Call) error {
-	var paths []string
-	for _, route := range s.Routes() {
-		paths = append(paths, route.Path)
-	}
-	path := c.Request.URL.Path
-	return core.Errorf(core.ErrNotFound, "there is no route %s.%s GET /openapi.json lists them all.", quote(path), suggest(path, paths))
-}
-
-func (s *Server) refuseMethod(c *Call) error {
-	var allowed []string
-	for _, method := range []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodDelete} {
-		var match mux.RouteMatch
-		if s.router.Match(&http.Request{Method: method, URL: c.Request.URL}, &match) && match.MatchErr == nil {
-			allowed = append(allowed, method)
-		}
-	}
-	list := strings.Join(allowed, ", ")
-	c.Writer.Header().Set("Allow", list)
-	return Refusal(http.StatusMethodNotAllowed, CodeMethodNotAllowed, "this route takes %s, not %s", list, quote(c.Request.Method))
-}

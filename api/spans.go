@@ -3,102 +3,89 @@ package api
 import (
 	"net/http"
 
+	"github.com/mcpd/mcpd/api/filters"
+	"github.com/mcpd/mcpd/api/route"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/query/match"
 	"github.com/mcpd/mcpd/core/words"
 )
 
-// ListedSpan is a step in a list.
-type ListedSpan struct {
-	core.Span
-	Match *match.Match `json:"match,omitzero"`
-}
-
-// SpanList is a page of steps.
-type SpanList struct {
-	Spans    []ListedSpan `json:"spans"`
-	Page     Page         `json:"page"`
-	NoMatch  *match.Miss  `json:"no_match,omitzero"`
-	Warnings []string     `json:"warnings,omitempty"`
-}
-
 var (
-	paramSpanSort = Choice("sort", "What to order by. Rows without the value come last in both orders.",
-		core.SortTime, core.SortDuration, core.SortCost).Default(string(core.SortTime))
-	paramPayloads = Flag("payloads", "`false` sends steps as an outline does, without what was said in them.").Cosmetic()
+	paramPayloads = route.Flag("payloads", "`false` sends steps as an outline does, without what was said in them.").Cosmetic()
 )
 
 // belongsToRuns explains every filter and sort that only the run list has.
 func belongsToRuns() map[string]string {
 	const reason = "it belongs to a run, not to a step. GET /v1/api/traces takes it"
 	reasons := map[string]string{}
-	for _, filter := range runFilters {
-		reasons[filter.declared().name] = reason
+	for _, param := range filters.RunParams {
+		reasons[param.Declared().Name] = reason
 	}
-	for _, sort := range paramRunSort.schema.Enum {
+	for _, sort := range filters.ParamRunSort.Schema.Enum {
 		reasons["sort="+sort] = reason
 	}
 	return reasons
 }
 
-func (s *Server) spanRoutes() []Route {
-	return []Route{{
-		Method: http.MethodGet, Path: "/v1/api/spans", ID: "listSpans", Scope: ScopeRead, Audit: "search_steps",
+func (s *Server) spanRoutes() []route.Route {
+	return []route.Route{{
+		Method: http.MethodGet, Path: "/v1/api/spans", ID: "listSpans", Scope: route.ScopeRead, Audit: "search_steps",
 		Summary:   "Find steps, across runs",
-		Params:    inProject(spanFilters, paramSpanSort, paramOrder, paramLimit, paramCursor, paramIncludeMatch, paramPayloads),
+		Params:    route.InProject(filters.SpanParams, filters.ParamSpanSort, route.ParamOrder, route.ParamLimit, route.ParamCursor, paramIncludeMatch, paramPayloads),
 		Elsewhere: belongsToRuns(),
-		Handler:   Replies(s.listSpans),
+		Handler:   route.Replies(s.listSpans),
 	}}
 }
 
-func (s *Server) listSpans(c *Call) (list SpanList, err error) {
+func (s *Server) listSpans(c *route.Call) (list types.SpanList, err error) {
 	var filter core.SpanFilter
-	spans, page, err := paged(c, paramSpanSort.Of(c), paramOrder.Of(c), func(page core.Page) (_ []core.Span, err error) {
-		if filter, err = c.spanFilter(); err != nil {
+	spans, page, err := route.Paged(c, filters.ParamSpanSort.Of(c), route.ParamOrder.Of(c), func(page core.Page) (_ []core.Span, err error) {
+		if filter, err = s.filters.Spans(c); err != nil {
 			return nil, err
 		}
-		return s.Store.Spans(c, filter, page, c.spanDetail(filter.Query))
+		return s.Store.Spans(c, filter, page, s.spanDetail(c, filter.Query))
 	})
 	if err != nil {
 		return list, err
 	}
-	if len(spans) == 0 && c.explains(filter.Query) {
+	if len(spans) == 0 && explains(c, filter.Query) {
 		list.NoMatch, err = match.Explain(filter.Query, s.probeSpans(c, filter))
 	}
-	list.Spans, list.Page, list.Warnings = c.listedSpans(spans, filter.Query), page, c.warnings
+	list.Spans, list.Page, list.Warnings = s.listedSpans(c, spans, filter.Query), page, c.Warnings()
 	return list, err
 }
 
-func (c *Call) wantsPayloads() bool {
+func wantsPayloads(c *route.Call) bool {
 	wanted, given := paramPayloads.Lookup(c)
 	return wanted || !given
 }
 
 // spanDetail is how much of each span listedSpans needs.
-func (c *Call) spanDetail(query *words.Query) core.Detail {
-	if c.wantsPayloads() || c.finder(query) != nil {
+func (s *Server) spanDetail(c *route.Call, query *words.Query) core.Detail {
+	if wantsPayloads(c) || s.finder(c, query) != nil {
 		return core.Whole
 	}
 	return core.Outline
 }
 
-func (c *Call) listedSpans(spans []core.Span, query *words.Query) []ListedSpan {
-	rows, finder := make([]ListedSpan, len(spans)), c.finder(query)
+func (s *Server) listedSpans(c *route.Call, spans []core.Span, query *words.Query) []types.ListedSpan {
+	rows, finder := make([]types.ListedSpan, len(spans)), s.finder(c, query)
 	for i := range spans {
 		if rows[i].Span = spans[i]; finder != nil {
 			rows[i].Match, _ = finder.First(spans[i : i+1])
 		}
-		if !c.wantsPayloads() {
+		if !wantsPayloads(c) {
 			rows[i].Strip()
 		}
 	}
-	if c.spanDetail(query) == core.Whole {
-		c.touchedRows(len(rows))
+	if s.spanDetail(c, query) == core.Whole {
+		c.TouchedRows(len(rows))
 	}
 	return rows
 }
 
-func (s *Server) probeSpans(c *Call, asked core.SpanFilter) match.Probe {
+func (s *Server) probeSpans(c *route.Call, asked core.SpanFilter) match.Probe {
 	return func(query *words.Query, reach match.Reach) (bool, error) {
 		filter := asked
 		switch reach {

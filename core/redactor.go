@@ -26,3 +26,9 @@ type Rules interface {
 
 // RedactionFailed stands for a text that could not be checked.
 const RedactionFailed = "[redacted redaction-failed]"
+
+// RedactionHit names the rule and the plugin behind one redaction.
+type RedactionHit struct {
+	Rule   string `json:"rule"`
+	Plugin string `json:"plugin"`
+}

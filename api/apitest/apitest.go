@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/ingest"
 	"github.com/mcpd/mcpd/core/store/badgerstore"
@@ -131,7 +132,7 @@ func (r *Reply) OK() *Reply {
 }
 
 // Refused requires a refusal with a status and a code, and returns it.
-func (r *Reply) Refused(status int, code api.ErrorCode) (problem api.Problem) {
+func (r *Reply) Refused(status int, code types.ErrorCode) (problem types.Problem) {
 	r.t.Helper()
 	require.Equal(r.t, status, r.Status, "%s: %s", r.asked, r.Body)
 	require.NoError(r.t, json.Unmarshal(r.Body, &problem), "%s: %s", r.asked, r.Body)
@@ -142,7 +143,7 @@ func (r *Reply) Refused(status int, code api.ErrorCode) (problem api.Problem) {
 // BadParameter requires a refusal that names a field, and returns its message.
 func (r *Reply) BadParameter(field string) string {
 	r.t.Helper()
-	problem := r.Refused(http.StatusBadRequest, api.CodeBadParameter)
+	problem := r.Refused(http.StatusBadRequest, types.CodeBadParameter)
 	require.Equal(r.t, field, problem.Field, "%s: %s", r.asked, r.Body)
 	return problem.Message
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/apitest"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/storetest"
 	"github.com/mcpd/mcpd/plugins"
@@ -123,7 +124,7 @@ func get[T any](h *harness, target string) T {
 // lists requires the run list to be these runs, in this order.
 func (h *harness) lists(query string, want ...int) {
 	h.Helper()
-	require.Equal(h, want, runNumbers(get[api.TraceList](h, "traces?"+query).Traces), query)
+	require.Equal(h, want, runNumbers(get[types.TraceList](h, "traces?"+query).Traces), query)
 }
 
 // finds requires words to find these runs, newest first.
@@ -134,7 +135,7 @@ func (h *harness) finds(words string, want ...int) {
 
 func (h *harness) listsSteps(query string, want ...int) {
 	h.Helper()
-	require.Equal(h, want, stepNumbers(get[api.SpanList](h, "spans?"+query).Spans), query)
+	require.Equal(h, want, stepNumbers(get[types.SpanList](h, "spans?"+query).Spans), query)
 }
 
 func q(words string) string { return "q=" + url.QueryEscape(words) }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/ingest"
 )
@@ -20,9 +20,9 @@ type poller struct {
 	query, cursor string
 }
 
-func (p *poller) next() api.Deltas {
+func (p *poller) next() types.Deltas {
 	p.h.Helper()
-	deltas := get[api.Deltas](p.h, "deltas?"+p.query+"&cursor="+p.cursor)
+	deltas := get[types.Deltas](p.h, "deltas?"+p.query+"&cursor="+p.cursor)
 	p.cursor = deltas.Cursor
 	return deltas
 }
@@ -31,9 +31,9 @@ var deltaClaims = []claim{
 	{"a poll gives runs, steps or logs in the order of arrival", func(h *harness) {
 		h.write(run(5), logLine("b", 5, 9, "info", "x"))
 		h.write(run(2), logLine("a", 2, 1, "info", "x"))
-		require.Equal(h, []int{5, 2}, runNumbers(get[api.Deltas](h, "deltas").Traces))
-		require.Equal(h, []int{5, 2}, stepNumbers(get[api.Deltas](h, "deltas?signal=spans").Spans))
-		require.Equal(h, []string{"b", "a"}, logIDs(get[api.Deltas](h, "deltas?signal=logs").Logs))
+		require.Equal(h, []int{5, 2}, runNumbers(get[types.Deltas](h, "deltas").Traces))
+		require.Equal(h, []int{5, 2}, stepNumbers(get[types.Deltas](h, "deltas?signal=spans").Spans))
+		require.Equal(h, []string{"b", "a"}, logIDs(get[types.Deltas](h, "deltas?signal=logs").Logs))
 	}},
 	{"a batch that a limit cuts is neither replayed nor skipped", func(h *harness) {
 		h.write(manyRuns(5)...)
@@ -46,7 +46,7 @@ var deltaClaims = []claim{
 		p := poller{h: h}
 		for n := 1; n <= 2; n++ {
 			cursor := p.next().Cursor
-			require.Equal(h, api.Deltas{Signal: "traces", Cursor: cursor, Traces: []api.Trace{}}, p.next())
+			require.Equal(h, types.Deltas{Signal: "traces", Cursor: cursor, Traces: []types.Trace{}}, p.next())
 			h.write(run(n))
 			require.Equal(h, []int{n}, runNumbers(p.next().Traces))
 		}
@@ -63,15 +63,15 @@ var deltaClaims = []claim{
 	{"since is inclusive, and yields to a cursor", func(h *harness) {
 		h.write(run(1))
 		h.write(run(2))
-		p := poller{h: h, query: "since=" + get[api.TraceDetail](h, runPath(2)).Trace.ReceivedAt.String()}
+		p := poller{h: h, query: "since=" + get[types.TraceDetail](h, runPath(2)).Trace.ReceivedAt.String()}
 		require.Equal(h, []int{2}, runNumbers(p.next().Traces))
 		require.Empty(h, p.next().Traces)
 	}},
 	{"a page's cursor and a poll's are refused in each other's place", func(h *harness) {
 		h.write(manyRuns(2)...)
-		page, poll := get[api.TraceList](h, "traces?limit=1").Page.NextCursor, get[api.Deltas](h, "deltas").Cursor
+		page, poll := get[types.TraceList](h, "traces?limit=1").Page.NextCursor, get[types.Deltas](h, "deltas").Cursor
 		for _, target := range []string{"deltas?cursor=" + page, "traces?cursor=" + poll, "deltas?signal=logs&cursor=" + poll, "deltas?cursor=" + poll[2:]} {
-			h.get(target).Refused(http.StatusBadRequest, api.CodeInvalidQuery)
+			h.get(target).Refused(http.StatusBadRequest, types.CodeInvalidQuery)
 		}
 	}},
 	{"scores and feedback cannot be polled, and a signal takes only its own filters", func(h *harness) {
@@ -96,7 +96,7 @@ var deltaClaims = []claim{
 		require.Empty(h, runs.next().Removed)
 
 		h.write(logLine("a", 1, 1, "error", "parcel lost"), logLine("b", 1, 1, "info", "parcel lost"), logLine("c", 1, 1, "error", "other"))
-		require.Equal(h, []string{"a"}, logIDs(get[api.Deltas](h, "deltas?signal=logs&level=warn&q=parcel").Logs))
+		require.Equal(h, []string{"a"}, logIDs(get[types.Deltas](h, "deltas?signal=logs&level=warn&q=parcel").Logs))
 	}},
 	{"wait holds a poll until something arrives, also from another server", func(h *harness) {
 		p := poller{h: h, query: "wait=50s"}
@@ -118,7 +118,7 @@ var deltaClaims = []claim{
 // views is what pollers have made of the deltas that they were sent.
 type views struct {
 	runs, failures, steps, logs poller
-	rows, failed                map[string]api.Trace
+	rows, failed                map[string]types.Trace
 	ends                        map[core.SpanID]core.Time
 	logged                      map[string]bool
 }
@@ -149,7 +149,7 @@ func pollerMissesNothing(h *harness) {
 	v := views{
 		runs: poller{h: h, query: "limit=7"}, failures: poller{h: h, query: "limit=7&status=error"},
 		steps: poller{h: h, query: "signal=spans&limit=7"}, logs: poller{h: h, query: "signal=logs&limit=7"},
-		rows: map[string]api.Trace{}, failed: map[string]api.Trace{}, ends: map[core.SpanID]core.Time{}, logged: map[string]bool{},
+		rows: map[string]types.Trace{}, failed: map[string]types.Trace{}, ends: map[core.SpanID]core.Time{}, logged: map[string]bool{},
 	}
 	// Writers share runs. After the restart they end each step again, and most failures are mended.
 	for round := range 2 {
@@ -187,8 +187,8 @@ func pollerMissesNothing(h *harness) {
 	for more := true; more; {
 		more = v.catchUp()
 	}
-	for query, view := range map[string]map[string]api.Trace{"": v.rows, "status=error": v.failed} {
-		listed := get[api.TraceList](h, "traces?"+query).Traces
+	for query, view := range map[string]map[string]types.Trace{"": v.rows, "status=error": v.failed} {
+		listed := get[types.TraceList](h, "traces?"+query).Traces
 		require.Len(h, view, len(listed), query)
 		for _, row := range listed {
 			require.Equal(h, row, view[row.TraceID.String()])

@@ -6,13 +6,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 )
 
 func (h *harness) discovers(query string, want ...string) {
 	h.Helper()
-	require.Equal(h, want, each(get[api.Discovery](h, "discovery?"+query).Values, func(v core.FacetValue) string { return v.Value }), query)
+	require.Equal(h, want, each(get[types.Discovery](h, "discovery?"+query).Values, func(v core.FacetValue) string { return v.Value }), query)
 }
 
 func environment(name string) change { return within(core.Correlation{Environment: name}) }
@@ -21,11 +21,11 @@ var discoveryClaims = []claim{
 	{"discovery orders by value, and says when each was last carried", func(h *harness) {
 		before := core.Now()
 		h.write(run(1, environment("staging")), run(2, environment("production")), run(3))
-		first := get[api.Discovery](h, "discovery?facet=environment").Values
+		first := get[types.Discovery](h, "discovery?facet=environment").Values
 		require.GreaterOrEqual(h, first[1].LastSeen, before.Add(-1e9))
 		h.write(run(4, environment("staging")))
 		h.discovers("facet=environment", "production", "staging")
-		second := get[api.Discovery](h, "discovery?facet=environment").Values
+		second := get[types.Discovery](h, "discovery?facet=environment").Values
 		require.Equal(h, first[0], second[0])
 		require.Greater(h, second[1].LastSeen, first[1].LastSeen)
 	}},
@@ -43,7 +43,7 @@ var discoveryClaims = []claim{
 		}
 		h.write(runs...)
 		for query, want := range map[string]int{"": 100, "&limit=0": 100, "&limit=5000": 1000} {
-			reply := get[api.Discovery](h, "discovery?facet=environment"+query)
+			reply := get[types.Discovery](h, "discovery?facet=environment"+query)
 			require.Len(h, reply.Values, want)
 			require.True(h, reply.HasMore)
 		}
@@ -54,7 +54,7 @@ var discoveryClaims = []claim{
 				s.Provider, s.EntityKind, s.EntityName = "openai", "tool", "lookup"
 			}), score("s", 1, "tone", 1))
 		for _, facet := range core.RunFacets {
-			values := get[api.Discovery](h, "discovery?facet="+facet).Values
+			values := get[types.Discovery](h, "discovery?facet="+facet).Values
 			require.NotEmpty(h, values, facet)
 			for _, v := range values {
 				h.lists(facet+"="+url.QueryEscape(v.Value), 1)

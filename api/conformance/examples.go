@@ -3,7 +3,7 @@ package conformance
 import (
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 )
 
@@ -38,7 +38,7 @@ var exampleClaims = []claim{
 		}
 		h.write(append(runs, run(200, says("a refund")), run(201, costs(9)))...)
 		const query = "q=refund&sort=cost&limit=100"
-		first := get[api.TraceList](h, "traces?"+query)
+		first := get[types.TraceList](h, "traces?"+query)
 		require.Equal(h, 102, runNumber(first.Traces[0].TraceID))
 		h.lists(query+"&cursor="+first.Page.NextCursor, 2, 1, 200)
 	}},

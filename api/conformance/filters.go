@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/apitest"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 )
 
@@ -45,7 +45,7 @@ var filterClaims = []claim{
 	{"a user is asked for by the plain id, even when a pseudonym was stored", func(h *harness) {
 		h.write(run(1, within(core.Correlation{UserID: "ana@example.org"})), run(2))
 		h.lists("user_id=ana@example.org", 1)
-		stored := get[api.TraceDetail](h, runPath(1)).Trace.Correlation.UserID
+		stored := get[types.TraceDetail](h, runPath(1)).Trace.Correlation.UserID
 		require.NotContains(h, stored, "example")
 		h.lists("user_id="+stored, 1)
 	}},
@@ -95,7 +95,7 @@ var filterClaims = []claim{
 	{"score_below alone filters nothing, and says so", func(h *harness) {
 		h.write(run(1), run(2), score("a", 1, "tone", 0.9))
 		h.lists("score_below=0.5", 2, 1)
-		require.Contains(h, get[api.TraceList](h, "traces?score_below=0.5").Warnings[0], "has_score")
+		require.Contains(h, get[types.TraceList](h, "traces?score_below=0.5").Warnings[0], "has_score")
 		require.NotContains(h, string(h.get("traces").Body), "warnings")
 	}},
 	{"projects are apart, and an unknown one is empty", func(h *harness) {
@@ -104,8 +104,8 @@ var filterClaims = []claim{
 		h.lists("", 1)
 		h.lists("project="+other, 2)
 		h.lists("project=nobody")
-		require.Equal(h, []int{2}, runNumbers(apitest.As[api.TraceList](h.server.Get("/v1/api/traces", api.ProjectHeader, other)).Traces))
-		h.get(runPath(2)).Refused(http.StatusNotFound, api.CodeNotFound)
+		require.Equal(h, []int{2}, runNumbers(apitest.As[types.TraceList](h.server.Get("/v1/api/traces", types.ProjectHeader, other)).Traces))
+		h.get(runPath(2)).Refused(http.StatusNotFound, types.CodeNotFound)
 		require.Subset(h, get[[]string](h, "projects?project=nobody"), []string{h.project, other})
 	}},
 }
@@ -113,9 +113,9 @@ var filterClaims = []claim{
 var refusalClaims = []claim{
 	{"every route refuses an unknown parameter by name, even an empty one", func(h *harness) {
 		fill := strings.NewReplacer("{trace_id}", runID(1).String(), "{span_id}", stepID(1).String())
-		for _, route := range h.server.Routes() {
-			if route.Method == http.MethodGet && route.Scope == api.ScopeRead && route.Needs != api.CapThemeAnalysis && route.Needs != api.CapScoring {
-				h.server.Get(fill.Replace(route.Path) + "?zebra=1&aardvark=").BadParameter("aardvark")
+		for _, declared := range h.server.Routes() {
+			if declared.Method == http.MethodGet && declared.Scope == declared.ScopeRead && declared.Needs != types.CapScoring {
+				h.server.Get(fill.Replace(declared.Path) + "?zebra=1&aardvark=").BadParameter("aardvark")
 			}
 		}
 	}},
@@ -158,8 +158,8 @@ var refusalClaims = []claim{
 			"backend": traits.Backend, "immediate_deletes": traits.ImmediateDeletes, "text_search": "words",
 			"unicode_case_folding": true, "discovery": true, "delta_polling": true,
 		})
-		for _, target := range []string{"themes", "traces?facet.topic=billing", "discovery?facet=facet.topic"} {
-			problem := h.get(target).Refused(http.StatusNotImplemented, api.CodeNotImplemented)
+		for _, target := range []string{"traces?facet.topic=billing", "discovery?facet=facet.topic"} {
+			problem := h.get(target).Refused(http.StatusNotImplemented, types.CodeNotImplemented)
 			require.Equal(h, false, published[string(problem.Capability)], target)
 			require.Contains(h, problem.Message, traits.Backend)
 			require.Contains(h, problem.Message, "GET /v1/api/capabilities")

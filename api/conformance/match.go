@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/query/conversation"
 	"github.com/mcpd/mcpd/core/query/match"
@@ -27,14 +27,14 @@ func marked(m *match.Match) []string {
 
 func (h *harness) matchOf(words string) *match.Match {
 	h.Helper()
-	rows := get[api.TraceList](h, "traces?include=match&"+q(words)).Traces
+	rows := get[types.TraceList](h, "traces?include=match&"+q(words)).Traces
 	require.Len(h, rows, 1, words)
 	return rows[0].Match
 }
 
 func (h *harness) missOf(query string) match.Miss {
 	h.Helper()
-	return *get[api.TraceList](h, "traces?include=match&"+query).NoMatch
+	return *get[types.TraceList](h, "traces?include=match&"+query).NoMatch
 }
 
 // writeAgentRun writes a run whose root repeats the answer and whose last call replays everything.
@@ -97,12 +97,12 @@ var matchClaims = []claim{
 	}},
 	{"an opened run says which of its steps hold the words, and a step where", func(h *harness) {
 		h.writeAgentRun()
-		outline := get[api.TraceDetail](h, runPath(1)+"/outline?q=leeds")
+		outline := get[types.TraceDetail](h, runPath(1)+"/outline?q=leeds")
 		require.Equal(h, []int{3, 4, 11}, each(outline.MatchingSpans, stepNumber))
 		require.Equal(h, stepID(3), outline.Trace.Match.SpanID)
 		require.True(h, outline.Spans[2].Output.IsZero())
-		require.Equal(h, 2, *get[api.SpanDetail](h, runPath(1)+"/spans/"+stepID(11).String()+"?q=leeds").Match.Message)
-		listed := get[api.SpanList](h, "spans?q=leeds&include=match&payloads=false").Spans[0]
+		require.Equal(h, 2, *get[types.SpanDetail](h, runPath(1)+"/spans/"+stepID(11).String()+"?q=leeds").Match.Message)
+		listed := get[types.SpanList](h, "spans?q=leeds&include=match&payloads=false").Spans[0]
 		require.Equal(h, []string{"Leeds"}, marked(listed.Match))
 		require.True(h, listed.Input.IsZero())
 	}},
@@ -129,7 +129,7 @@ var matchClaims = []claim{
 		require.Equal(h, match.Miss{AbsentWords: none, ApartWords: []string{"parcel"}, Suggestion: "refund delayed"}, h.missOf("q=parcel refund delayed"))
 		require.Equal(h, match.Miss{AbsentWords: none, ApartWords: none, OutsideWindow: true, OtherFilters: true}, h.missOf("q=refund&from=-1m"))
 		require.Equal(h, match.Miss{AbsentWords: []string{"refund"}, ApartWords: none, OtherFilters: true}, h.missOf("q=refund&status=error"))
-		require.Equal(h, []string{"zebra"}, get[api.SpanList](h, "spans?include=match&q=zebra refund").NoMatch.AbsentWords)
-		require.Nil(h, get[api.TraceList](h, "traces?q=zebra").NoMatch)
+		require.Equal(h, []string{"zebra"}, get[types.SpanList](h, "spans?include=match&q=zebra refund").NoMatch.AbsentWords)
+		require.Nil(h, get[types.TraceList](h, "traces?q=zebra").NoMatch)
 	}},
 }

@@ -9,14 +9,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 )
 
 // walk pages through the run list, and calls between before each page but the first.
 func (h *harness) walk(query string, between func()) (numbers []int) {
 	for cursor := ""; ; between() {
-		list := get[api.TraceList](h, "traces?"+query+"&cursor="+cursor)
+		list := get[types.TraceList](h, "traces?"+query+"&cursor="+cursor)
 		numbers, cursor = append(numbers, runNumbers(list.Traces)...), list.Page.NextCursor
 		require.Equal(h, list.Page.HasMore, cursor != "")
 		require.Nil(h, list.Page.Total)
@@ -52,12 +52,12 @@ var pagingClaims = []claim{
 	{"limit has a default and is clamped", func(h *harness) {
 		h.write(manyRuns(510)...)
 		for query, want := range map[string]int{"": 50, "limit=0": 1, "limit=7": 7, "limit=9000": 500} {
-			require.Len(h, get[api.TraceList](h, "traces?"+query).Traces, want, query)
+			require.Len(h, get[types.TraceList](h, "traces?"+query).Traces, want, query)
 		}
 	}},
 	{"a full last page has no cursor", func(h *harness) {
 		h.write(manyRuns(2)...)
-		require.Equal(h, api.Page{}, get[api.TraceList](h, "traces?limit=2").Page)
+		require.Equal(h, types.Page{}, get[types.TraceList](h, "traces?limit=2").Page)
 	}},
 	{"paging gives every row once, through ties and while runs arrive", func(h *harness) {
 		const before = 23
@@ -81,19 +81,19 @@ var pagingClaims = []claim{
 	}},
 	{"a cursor is hex, and one that was edited or cut is malformed", func(h *harness) {
 		h.write(manyRuns(3)...)
-		cursor := get[api.TraceList](h, "traces?limit=1").Page.NextCursor
+		cursor := get[types.TraceList](h, "traces?limit=1").Page.NextCursor
 		edited, err := hex.DecodeString(cursor)
 		require.NoError(h, err)
 		edited[20] ^= 1
 		for _, bad := range []string{hex.EncodeToString(edited), cursor[:len(cursor)-2], cursor[1:], "00", "MzEzNzQyfDBhZjM..."} {
-			require.Equal(h, "malformed cursor", h.get("traces?cursor="+bad).Refused(http.StatusBadRequest, api.CodeInvalidQuery).Message)
+			require.Equal(h, "malformed cursor", h.get("traces?cursor="+bad).Refused(http.StatusBadRequest, types.CodeInvalidQuery).Message)
 		}
 	}},
 	{"a cursor is refused with other filters, sort or order, and taken with another limit", func(h *harness) {
 		h.write(manyRuns(3)...)
-		cursor := "cursor=" + get[api.TraceList](h, "traces?limit=1&status=ok").Page.NextCursor
+		cursor := "cursor=" + get[types.TraceList](h, "traces?limit=1&status=ok").Page.NextCursor
 		for _, other := range []string{"traces?", "traces?status=ok&sort=cost&", "traces?status=ok&order=asc&", "traces?status=ok&project=x&", "spans?status=ok&"} {
-			require.NotEqual(h, "malformed cursor", h.get(other+cursor).Refused(http.StatusBadRequest, api.CodeInvalidQuery).Message)
+			require.NotEqual(h, "malformed cursor", h.get(other+cursor).Refused(http.StatusBadRequest, types.CodeInvalidQuery).Message)
 		}
 		h.lists("limit=5&sort=start_time&status=OK&include=match&project="+h.project+"&"+cursor, 2, 1)
 	}},
@@ -119,7 +119,7 @@ var stepClaims = []claim{
 		} {
 			h.listsSteps(query, want...)
 		}
-		h.listsSteps("cursor="+get[api.SpanList](h, "spans?limit=3").Page.NextCursor, 1)
+		h.listsSteps("cursor="+get[types.SpanList](h, "spans?limit=3").Page.NextCursor, 1)
 	}},
 	{"steps come with their payloads unless asked not to", func(h *harness) {
 		h.write(run(1, says("parcel")))

@@ -3,7 +3,7 @@ package conformance
 import (
 	"time"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/coretest"
 )
@@ -32,12 +32,12 @@ func each[T, U any](rows []T, value func(T) U) (values []U) {
 	return values
 }
 
-func runNumbers(rows []api.Trace) []int {
-	return each(rows, func(row api.Trace) int { return runNumber(row.TraceID) })
+func runNumbers(rows []types.Trace) []int {
+	return each(rows, func(row types.Trace) int { return runNumber(row.TraceID) })
 }
 
-func stepNumbers(rows []api.ListedSpan) []int {
-	return each(rows, func(row api.ListedSpan) int { return stepNumber(row.SpanID) })
+func stepNumbers(rows []types.ListedSpan) []int {
+	return each(rows, func(row types.ListedSpan) int { return stepNumber(row.SpanID) })
 }
 
 func logIDs(logs []core.LogRecord) []string {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 )
 
@@ -27,7 +27,7 @@ var searchClaims = []claim{
 	{"a run matches when any of its steps does, and comes whole", func(h *harness) {
 		h.write(run(1), step(1, 2, 1), step(1, 3, 2, says("parcel")), step(1, 4, 2, says("parcel")))
 		h.finds("parcel", 1)
-		require.Equal(h, 4, get[api.TraceList](h, "traces?q=parcel").Traces[0].SpanCount)
+		require.Equal(h, 4, get[types.TraceList](h, "traces?q=parcel").Traces[0].SpanCount)
 	}},
 	{"words must all be in one step, in any order and however far apart", func(h *harness) {
 		h.write(run(1, told("delayed again"), says("we owe you a refund")), run(2, says("refund")), step(2, 3, 2, says("delayed")))
@@ -62,8 +62,8 @@ var searchClaims = []claim{
 		h.write(run(1, told(long), says("reply")))
 		h.finds("overture reply", 1)
 		h.finds("finale")
-		require.Equal(h, `"`+long+`"`, get[api.TraceDetail](h, runPath(1)).Spans[0].Input.JSON())
-		require.Equal(h, 64<<10, get[api.Capabilities](h, "capabilities").IndexLimit)
+		require.Equal(h, `"`+long+`"`, get[types.TraceDetail](h, runPath(1)).Spans[0].Input.JSON())
+		require.Equal(h, 64<<10, get[types.Capabilities](h, "capabilities").IndexLimit)
 	}},
 	{"what redaction removed was never indexed, and is dropped from q with a warning", func(h *harness) {
 		h.write(run(1, told("write to anastasia@example.org about the hinge")))
@@ -71,7 +71,7 @@ var searchClaims = []claim{
 		h.finds("redacted")
 		h.finds("anastasia@example.org")
 		target := "traces?include=match&" + q("anastasia@example.org about the hinge")
-		list := get[api.TraceList](h, target)
+		list := get[types.TraceList](h, target)
 		require.Equal(h, []int{1}, runNumbers(list.Traces))
 		require.Len(h, list.Warnings, 1)
 		require.NotContains(h, string(h.get(target).Body), "anastasia")

@@ -15,8 +15,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/overload"
+	"github.com/mcpd/mcpd/api/route"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jobs/audit"
 	"github.com/mcpd/mcpd/core/jobs/upkeep"
@@ -100,12 +100,12 @@ func (m *Metrics) CountOpen(next http.Handler) http.Handler {
 }
 
 // CountCall is an api.Config.Finished.
-func (m *Metrics) CountCall(c *api.Call) {
+func (m *Metrics) CountCall(c *route.Call) {
 	m.requests.WithLabelValues(c.Route.ID, strconv.Itoa(c.Status)).Inc()
 	m.durations.WithLabelValues(c.Route.ID).Observe(time.Since(c.Started).Seconds())
 	m.rejected.Add(float64(c.Rejected))
-	countIf(m.ingests, c.Route.Scope == api.ScopeIngest)
-	countIf(m.queries, c.Route.Scope == api.ScopeRead)
+	countIf(m.ingests, c.Route.Scope == route.ScopeIngest)
+	countIf(m.queries, c.Route.Scope == route.ScopeRead)
 	countIf(m.faults, c.Status >= http.StatusInternalServerError && c.Status != http.StatusNotImplemented)
 	countIf(m.tooLarge, c.Status == http.StatusRequestEntityTooLarge)
 	countIf(m.unavailable, c.Status == http.StatusServiceUnavailable)

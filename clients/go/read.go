@@ -45,7 +45,7 @@ func pause(ctx context.Context, failures int, err error) bool {
 	return ctx.Err() == nil
 }
 
-// Get reads a route into a T, such as one of package api's replies. It outlasts brief trouble.
+// Get reads a route into a T, such as one of package api/types' replies. It outlasts brief trouble.
 func Get[T any](ctx context.Context, c *Client, path string, query url.Values) (reply T, err error) {
 	for attempt := 1; ; attempt++ {
 		bounded, cancel := context.WithTimeout(ctx, readTimeout)

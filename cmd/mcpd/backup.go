@@ -6,6 +6,8 @@ import (
 	"io"
 	"net/http"
 	"os"
+
+	"github.com/mcpd/mcpd/cmd/mcpd/server"
 )
 
 type backupCommand struct {
@@ -30,20 +32,20 @@ func (c *backupCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("Wrote %s (%v). It holds all that the store does: keep it as private.\n", c.File, byteSize(size))
+	fmt.Printf("Wrote %s (%v). It holds all that the store does: keep it as private.\n", c.File, server.ByteSize(size))
 	return nil
 }
 
 func (c *backupCommand) download(ctx context.Context, to io.Writer) (int64, error) {
-	server, err := c.client()
+	remote, err := c.client()
 	if err != nil {
 		return 0, err
 	}
-	request, err := server.NewRequest(ctx, http.MethodGet, "/v1/api/backup", nil, nil)
+	request, err := remote.NewRequest(ctx, http.MethodGet, "/v1/api/backup", nil, nil)
 	if err != nil {
 		return 0, err
 	}
-	response, err := server.Do(request)
+	response, err := remote.Do(request)
 	if err != nil {
 		return 0, err
 	}
@@ -52,7 +54,7 @@ func (c *backupCommand) download(ctx context.Context, to io.Writer) (int64, erro
 	defer progress.Close()
 	size, err := io.Copy(io.MultiWriter(to, progress), response.Body)
 	if err != nil {
-		return size, fmt.Errorf("the backup broke off after %v: %w", byteSize(size), err)
+		return size, fmt.Errorf("the backup broke off after %v: %w", server.ByteSize(size), err)
 	}
 	return size, nil
 }

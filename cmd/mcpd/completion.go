@@ -15,6 +15,7 @@ import (
 	"github.com/willabides/kongplete"
 
 	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 )
 
@@ -77,7 +78,7 @@ func discovered(facet, prefix string) (values []string) {
 	server, unusable := remote.client()
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
-	var reply api.Discovery
+	var reply types.Discovery
 	if err != nil || unusable != nil ||
 		server.Call(ctx, http.MethodGet, "/v1/api/discovery", url.Values{"facet": {facet}, "prefix": {prefix}}, nil, &reply) != nil {
 		return nil

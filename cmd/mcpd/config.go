@@ -12,35 +12,36 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/mcpd/mcpd/api/access"
+	"github.com/mcpd/mcpd/cmd/mcpd/server"
 )
 
-type configCommand struct{ settings }
+type configCommand struct{ server.Settings }
 
 // Run prints what `mcpd serve` would run with, given the same flags, variables and file. It prints
 // nothing secret: neither keys, nor databases' addresses, nor plugins' settings.
 func (c *configCommand) Run(cli *kong.Context) error {
-	if err := c.load(); err != nil {
+	if err := c.Load(); err != nil {
 		return err
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, flag := range cli.Selected().Flags {
 		fmt.Fprintf(table, "%s\t%s\n", flag.Name, shownValue(flag))
 	}
-	lists := func(prefix string, keys keyLists) {
+	lists := func(prefix string, keys server.KeyLists) {
 		for _, scope := range access.Scopes {
-			if count := len(*keys.of(scope)); count > 0 {
+			if count := len(*keys.Of(scope)); count > 0 {
 				fmt.Fprintf(table, "%s%s_keys\t(%d, hidden)\n", prefix, scope, count)
 			}
 		}
 	}
-	lists("", c.file.keyLists)
-	for _, name := range slices.Sorted(maps.Keys(c.file.Projects)) {
-		project := c.file.Projects[name]
-		if lists(fmt.Sprintf("projects.%s.", name), project.keyLists); project.RetentionDays != 0 {
+	lists("", c.File.KeyLists)
+	for _, name := range slices.Sorted(maps.Keys(c.File.Projects)) {
+		project := c.File.Projects[name]
+		if lists(fmt.Sprintf("projects.%s.", name), project.KeyLists); project.RetentionDays != 0 {
 			fmt.Fprintf(table, "projects.%s.retention_days\t%d\n", name, project.RetentionDays)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.file.Plugins)) {
+	for _, name := range slices.Sorted(maps.Keys(c.File.Plugins)) {
 		fmt.Fprintf(table, "plugins.%s\t(set, hidden)\n", name)
 	}
 	return table.Flush()

@@ -12,6 +12,7 @@ import (
 
 	client "github.com/mcpd/mcpd/clients/go"
 	"github.com/mcpd/mcpd/cmd/mcpd/demo"
+	"github.com/mcpd/mcpd/cmd/mcpd/server"
 )
 
 const demoPulse = 4 * time.Second
@@ -26,7 +27,7 @@ type demoCommand struct {
 }
 
 func (c *demoCommand) Run(ctx context.Context) (err error) {
-	var s settings
+	var s server.Settings
 	if err := kong.ApplyDefaults(&s); err != nil {
 		return err
 	}
@@ -35,17 +36,17 @@ func (c *demoCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer os.RemoveAll(s.Data)
-	return serve(ctx, &s, c.fill)
+	return server.Serve(ctx, &s, c.fill)
 }
 
 func (c *demoCommand) fill(ctx context.Context, address string) error {
-	server, err := client.New(client.Config{Endpoint: address})
+	remote, err := client.New(client.Config{Endpoint: address})
 	if err != nil {
 		return err
 	}
 	send := func(requests []demo.Request) error {
 		for _, request := range requests {
-			if err := server.Call(ctx, http.MethodPost, request.Path, nil, request.Body, nil); err != nil {
+			if err := remote.Call(ctx, http.MethodPost, request.Path, nil, request.Body, nil); err != nil {
 				return fmt.Errorf("send the demo's runs to %s: %w", request.Path, err)
 			}
 		}

@@ -12,8 +12,9 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
-	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/access"
+	"github.com/mcpd/mcpd/api/types"
+	"github.com/mcpd/mcpd/cmd/mcpd/server"
 	"github.com/mcpd/mcpd/core/store/badgerstore"
 	"github.com/mcpd/mcpd/plugins"
 )
@@ -26,7 +27,7 @@ const (
 )
 
 type doctorCommand struct {
-	settings
+	server.Settings
 	Endpoint string `placeholder:"URL" help:"The server to ask if one is using the data folder (default: the first --listen address)."`
 	APIKey   string `name:"api-key" placeholder:"KEY" help:"An admin key of that server."`
 
@@ -41,7 +42,7 @@ func (*doctorCommand) Help() string {
 }
 
 func (c *doctorCommand) Run(ctx context.Context) error {
-	if c.verdict("settings", c.load(), "the flags and the config file are valid") {
+	if c.verdict("settings", c.Load(), "the flags and the config file are valid") {
 		c.examineAccess()
 		c.examinePlugins(ctx)
 		c.examineStore(ctx)
@@ -73,20 +74,20 @@ func (c *doctorCommand) examineAccess() {
 	switch {
 	case c.NoAuth:
 		report("warn", "access", "with --no-auth, anyone who can connect may read and delete: `mcpd keys new` makes a key")
-	case c.keys.Len() == 0:
+	case c.Keys.Len() == 0:
 		report("ok", "access", "there are no keys, so only this machine is served")
 	default:
-		report("ok", "access", "keys: %d", c.keys.Len())
+		report("ok", "access", "keys: %d", c.Keys.Len())
 	}
-	for _, grant := range c.grants() {
+	for _, grant := range c.Grants() {
 		if len(grant.Key) < shortKey {
 			report("warn", "access", "%s is short enough to guess: replace it with one from `mcpd keys new`", access.Name(grant.Key))
 		}
 	}
-	secure, err := c.tlsConfig()
+	secure, err := c.TLSConfig()
 	if err == nil && secure == nil {
-		if c.exposed != "" {
-			report("warn", "tls", "keys and payloads reach %s in the clear: give --tls-cert and --tls-key, unless a proxy ends TLS", c.exposed)
+		if c.Exposed != "" {
+			report("warn", "tls", "keys and payloads reach %s in the clear: give --tls-cert and --tls-key, unless a proxy ends TLS", c.Exposed)
 		}
 		return
 	}
@@ -102,7 +103,7 @@ func (c *doctorCommand) examineAccess() {
 }
 
 func (c *doctorCommand) examinePlugins(ctx context.Context) {
-	config := c.pluginConfig(hclog.NewNullLogger())
+	config := c.PluginConfig(hclog.NewNullLogger())
 	config.ReadOnly = true
 	host, err := plugins.Open(ctx, config)
 	if err != nil {
@@ -128,30 +129,30 @@ func (c *doctorCommand) examinePlugins(ctx context.Context) {
 }
 
 func (c *doctorCommand) examineStore(ctx context.Context) {
-	if c.backendName() == embeddedBackend && !badgerstore.Exists(c.Data) {
+	if c.BackendName() == server.EmbeddedBackend && !badgerstore.Exists(c.Data) {
 		report("warn", "store", "%s holds no store yet; `mcpd serve` makes one", c.Data)
 		return
 	}
-	store, err := c.openBackend(ctx, hclog.NewNullLogger())
+	store, err := c.OpenBackend(ctx, hclog.NewNullLogger())
 	if c.serving = errors.Is(err, badgerstore.ErrInUse); c.serving {
 		c.examineDisk()
 		c.examineServer(ctx)
 		return
 	}
-	if err != nil && c.backendName() == embeddedBackend {
+	if err != nil && c.BackendName() == server.EmbeddedBackend {
 		err = fmt.Errorf("%w. If its files are damaged, %s", err, restoreAdvice)
 	}
-	if !c.verdict("store", err, "%s opens", c.backendName()) {
+	if !c.verdict("store", err, "%s opens", c.BackendName()) {
 		return
 	}
 	defer store.Close()
-	if store.maintainer == nil {
+	if store.Maintainer == nil {
 		c.verdict("store", store.Ready(ctx), "it takes writes")
 		return
 	}
 	c.examineDisk()
 	progress := newProgress("reading the store", -1)
-	err = store.maintainer.Check(ctx)
+	err = store.Maintainer.Check(ctx)
 	_ = progress.Close() // it only clears the terminal's line
 	c.judgeRecords(err)
 }
@@ -164,10 +165,10 @@ func (c *doctorCommand) judgeRecords(damage error) {
 }
 
 func (c *doctorCommand) examineDisk() {
-	disk := c.disk()
+	disk := c.Disk()
 	used, err := disk.Measure()
 	free, _ := disk.Free() // Room reports its failure
-	c.verdict("disk", errors.Join(err, disk.Room()), "%v used, %v free", byteSize(used), byteSize(free))
+	c.verdict("disk", errors.Join(err, disk.Room()), "%v used, %v free", server.ByteSize(used), server.ByteSize(free))
 	if info, err := os.Stat(c.Data); err == nil && info.Mode().Perm()&0o022 != 0 {
 		report("warn", "disk", "other users may write to %s: run chmod 700 on it", c.Data)
 	}
@@ -181,7 +182,7 @@ func (c *doctorCommand) examineServer(ctx context.Context) {
 			remote.Endpoint = "https://" + c.Listen[0]
 		}
 	}
-	var check api.StoreCheck
+	var check types.StoreCheck
 	if err := remote.await(ctx, "reading the store", http.MethodGet, "/v1/api/check", &check); err != nil {
 		c.verdict("store", fmt.Errorf("a server is using %s, and asking it failed: %w. Give --endpoint and --api-key, or stop it", c.Data, err), "")
 		return

@@ -11,6 +11,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	client "github.com/mcpd/mcpd/clients/go"
 )
 
@@ -19,7 +20,7 @@ import (
 type filterFlags struct {
 	kong.Plugins
 	routeID string
-	params  []api.QueryParameter
+	params  []types.QueryParameter
 }
 
 // declareFilters must run before kong reads the commands.

@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	client "github.com/mcpd/mcpd/clients/go"
 	"github.com/mcpd/mcpd/cmd/mcpd/render"
 	"github.com/mcpd/mcpd/core/query/match"
@@ -36,7 +36,7 @@ func (c *findCommand) Run(ctx context.Context) (err error) {
 	out, printed := printerOn(os.Stdout), uint(0)
 	for page, err := range client.Pages[struct {
 		rowsReply
-		Page    api.Page
+		Page    types.Page
 		NoMatch *match.Miss `json:"no_match"`
 	}](ctx, server, "/v1/api/traces", query) {
 		if err != nil {

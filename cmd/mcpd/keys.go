@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpd/mcpd/api/access"
+	"github.com/mcpd/mcpd/cmd/mcpd/server"
 )
 
 type keysCommand struct {
@@ -17,16 +18,16 @@ type keysCommand struct {
 }
 
 type newKeyCommand struct {
-	Scope      []access.Scope `default:"ingest" enum:"ingest,read,write,admin" placeholder:"SCOPE" help:"What it may do: ${enum} (default: ${default})."`
-	Project    projectName    `placeholder:"NAME" help:"The one project that it reaches (default: all)."`
-	ConfigFile string         `placeholder:"FILE" help:"Add its hash to this config file, which is made if need be."`
+	Scope      []access.Scope     `default:"ingest" enum:"ingest,read,write,admin" placeholder:"SCOPE" help:"What it may do: ${enum} (default: ${default})."`
+	Project    server.ProjectName `placeholder:"NAME" help:"The one project that it reaches (default: all)."`
+	ConfigFile string             `placeholder:"FILE" help:"Add its hash to this config file, which is made if need be."`
 }
 
 // Run prints the key alone on standard output, so that a script can take it.
 func (c *newKeyCommand) Run() (err error) {
-	var config configFile
+	var config server.ConfigFile
 	if c.ConfigFile != "" {
-		if config, err = readConfigFile(c.ConfigFile); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if config, err = server.ReadConfigFile(c.ConfigFile); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
@@ -53,18 +54,18 @@ func (c *newKeyCommand) Run() (err error) {
 	return nil
 }
 
-func (c *newKeyCommand) addTo(config *configFile, hash string) {
+func (c *newKeyCommand) addTo(config *server.ConfigFile, hash string) {
 	project := config.Projects[c.Project]
-	lists := &project.keyLists
+	lists := &project.KeyLists
 	if c.Project == "" {
-		lists = &config.keyLists
+		lists = &config.KeyLists
 	}
 	for _, scope := range c.Scope {
-		*lists.of(scope) = append(*lists.of(scope), hash)
+		*lists.Of(scope) = append(*lists.Of(scope), hash)
 	}
 	if c.Project != "" {
 		if config.Projects == nil {
-			config.Projects = map[projectName]projectConfig{}
+			config.Projects = map[server.ProjectName]server.ProjectConfig{}
 		}
 		config.Projects[c.Project] = project
 	}

@@ -7,25 +7,26 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
+	"github.com/mcpd/mcpd/cmd/mcpd/server"
 	"github.com/mcpd/mcpd/core/store/badgerstore"
 	"github.com/mcpd/mcpd/core/store/migrate"
 )
 
-type migrateCommand struct{ storeFlags }
+type migrateCommand struct{ server.StoreFlags }
 
 func (c *migrateCommand) Run(ctx context.Context) (err error) {
-	if c.backendName() == embeddedBackend {
+	if c.BackendName() == server.EmbeddedBackend {
 		return errors.New("say where to copy to, with --postgres-url or --clickhouse-url")
 	}
 	if !badgerstore.Exists(c.Data) {
 		return fmt.Errorf("%s holds no store; --data names the data folder", c.Data)
 	}
-	from, err := c.openEmbedded(nil)
+	from, err := c.OpenEmbedded(nil)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, from.Close()) }()
-	to, err := c.openDatabase(ctx)
+	to, err := c.OpenDatabase(ctx)
 	if err != nil {
 		return err
 	}
@@ -49,7 +50,7 @@ func (c *migrateCommand) Run(ctx context.Context) (err error) {
 	case summary.AlreadyDone:
 		fmt.Printf("%s has been copied into this database already.\n", c.Data)
 	default:
-		fmt.Printf("Copied into %s. Projects: %d, runs: %d, spans: %d.\n", c.backendName(), summary.Projects, summary.Runs, summary.Spans)
+		fmt.Printf("Copied into %s. Projects: %d, runs: %d, spans: %d.\n", c.BackendName(), summary.Projects, summary.Runs, summary.Spans)
 		fmt.Printf("%s still holds its own copy, which no erasure will reach.\n", c.Data)
 	}
 	return nil

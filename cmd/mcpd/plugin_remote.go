@@ -14,7 +14,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	client "github.com/mcpd/mcpd/clients/go"
 	"github.com/mcpd/mcpd/cmd/mcpd/render"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
@@ -27,7 +27,7 @@ func (c *pluginListCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var list api.PluginList
+	var list types.PluginList
 	if err := server.Call(ctx, http.MethodGet, "/v1/api/plugins", nil, nil, &list); err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (c *pluginListCommand) Run(ctx context.Context) error {
 }
 
 // offers names a plugin's rules, scorers and facets, or counts them if there are many.
-func offers(p api.Plugin) string {
+func offers(p types.Plugin) string {
 	var kinds []string
 	for i, names := range [...][]string{p.Rules, p.Scorers, p.Facets} {
 		switch kind := [...]string{"rule", "scorer", "facet"}[i]; {
@@ -104,7 +104,7 @@ func (c *pluginBackfillCommand) Run(ctx context.Context) error {
 	switch underWay := err == nil && job.FinishedAt == 0 && !c.Restart; {
 	case !underWay:
 		job = enrich.Backfill{}
-		if err := server.Call(ctx, http.MethodPost, path, nil, api.BackfillRequest{From: c.From, Scorers: c.Scorer}, &job); err != nil {
+		if err := server.Call(ctx, http.MethodPost, path, nil, types.BackfillRequest{From: c.From, Scorers: c.Scorer}, &job); err != nil {
 			return err
 		}
 	case c.Project != "" && !slices.Contains(job.Projects, c.Project):

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 )
 
 type purgeCommand struct {
@@ -19,7 +19,7 @@ func (c *purgeCommand) Run(ctx context.Context) error {
 	if c.Status {
 		method = http.MethodGet
 	}
-	var status api.PurgeStatus
+	var status types.PurgeStatus
 	if err := c.await(ctx, "purging", method, "/v1/api/purge", &status); err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func (c *purgeCommand) Run(ctx context.Context) error {
 	return nil
 }
 
-func describePurge(status api.PurgeStatus) string {
+func describePurge(status types.PurgeStatus) string {
 	const layout = time.RFC3339
 	switch {
 	case status.Pending:

@@ -3,13 +3,14 @@ package main
 import (
 	"fmt"
 
+	"github.com/mcpd/mcpd/cmd/mcpd/server"
 	"github.com/mcpd/mcpd/core/store/badgerstore"
 )
 
-type reindexCommand struct{ storeFlags }
+type reindexCommand struct{ server.StoreFlags }
 
 func (c *reindexCommand) Run() error {
-	if err := c.requireEmbedded("reindex"); err != nil {
+	if err := c.RequireEmbedded("reindex"); err != nil {
 		return err
 	}
 	if !badgerstore.Exists(c.Data) {
@@ -18,7 +19,7 @@ func (c *reindexCommand) Run() error {
 	if err := badgerstore.DropIndex(c.Data); err != nil {
 		return err
 	}
-	if err := c.buildIndex(); err != nil {
+	if err := buildIndex(&c.StoreFlags); err != nil {
 		return err
 	}
 	fmt.Printf("Built the index of %s anew.\n", c.Data)
@@ -26,9 +27,9 @@ func (c *reindexCommand) Run() error {
 }
 
 // buildIndex relies on opening, which indexes whatever the index lacks.
-func (f *storeFlags) buildIndex() error {
+func buildIndex(f *server.StoreFlags) error {
 	defer newProgress("indexing", -1).Close()
-	store, err := f.openEmbedded(nil)
+	store, err := f.OpenEmbedded(nil)
 	if err != nil {
 		return err
 	}

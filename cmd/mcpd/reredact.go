@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 )
 
 type reredactCommand struct{ remoteFlags }
@@ -16,7 +16,7 @@ func (reredactCommand) Help() string {
 }
 
 func (c *reredactCommand) Run(ctx context.Context) error {
-	var done api.Reredaction
+	var done types.Reredaction
 	if err := c.await(ctx, "redacting", http.MethodPost, "/v1/api/reredact", &done); err != nil {
 		return err
 	}

@@ -8,18 +8,19 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/mcpd/mcpd/cmd/mcpd/server"
 	"github.com/mcpd/mcpd/core/store/badgerstore"
 	"github.com/mcpd/mcpd/plugins"
 )
 
 type restoreCommand struct {
-	storeFlags
+	server.StoreFlags
 	File *os.File `arg:"" help:"What mcpd backup wrote, or - for standard input."`
 }
 
 func (c *restoreCommand) Run(ctx context.Context) error {
 	defer c.File.Close()
-	if err := c.requireEmbedded("restore"); err != nil {
+	if err := c.RequireEmbedded("restore"); err != nil {
 		return err
 	}
 	// Closing the file is how a signal stops the copy, which then removes what it wrote.
@@ -34,7 +35,7 @@ func (c *restoreCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := c.buildIndex(); err != nil {
+	if err := buildIndex(&c.StoreFlags); err != nil {
 		return err
 	}
 	fmt.Printf("Restored into %s. Repeat any erasure that was made after the backup.\n", c.Data)
@@ -42,7 +43,7 @@ func (c *restoreCommand) Run(ctx context.Context) error {
 }
 
 func (c *restoreCommand) restore(backup *bufio.Reader) error {
-	record, err := takeRecord(backup)
+	record, err := server.TakeRecord(backup)
 	if err != nil {
 		return err
 	}

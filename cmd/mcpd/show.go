@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"os"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	client "github.com/mcpd/mcpd/clients/go"
 )
 
@@ -45,7 +45,7 @@ func (c *showCommand) Run(ctx context.Context) (err error) {
 	}
 	out, notes := printerOn(os.Stdout), printerOn(os.Stderr)
 	if c.Span != "" {
-		return printRows(c.outputFlags, out, func(step *api.SpanDetail) { notes.Warnings(step.Warnings); out.Step(step) }, doc)
+		return printRows(c.outputFlags, out, func(step *types.SpanDetail) { notes.Warnings(step.Warnings); out.Step(step) }, doc)
 	}
-	return printRows(c.outputFlags, out, func(run *api.TraceDetail) { notes.Warnings(run.Warnings); out.Waterfall(run) }, doc)
+	return printRows(c.outputFlags, out, func(run *types.TraceDetail) { notes.Warnings(run.Warnings); out.Waterfall(run) }, doc)
 }

@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	client "github.com/mcpd/mcpd/clients/go"
 	"github.com/mcpd/mcpd/cmd/mcpd/render"
 	"github.com/mcpd/mcpd/core"
@@ -56,10 +56,10 @@ func (c *tailCommand) Run(ctx context.Context) (err error) {
 }
 
 // changedOnly draws a run again only if its line differs. A score, for one, changes the row and not the line.
-func changedOnly(out *render.Printer) func(*api.Trace) {
+func changedOnly(out *render.Printer) func(*types.Trace) {
 	const remembered = 10_000
 	drawn := map[core.TraceID]core.Digest{}
-	return func(run *api.Trace) {
+	return func(run *types.Trace) {
 		var line strings.Builder
 		draft := *out
 		draft.Out = &line

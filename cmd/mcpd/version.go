@@ -4,15 +4,14 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
-)
 
-// version is set by the linker in a release build.
-var version = "0.1.0"
+	"github.com/mcpd/mcpd/cmd/mcpd/server"
+)
 
 type versionCommand struct{}
 
 func (versionCommand) Run() error {
-	fmt.Printf("mcpd %s (%s, %s, %s/%s)\n", version, revision(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	fmt.Printf("mcpd %s (%s, %s, %s/%s)\n", server.Version, revision(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	return nil
 }
 

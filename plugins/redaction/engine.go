@@ -5,6 +5,7 @@ package redaction
 import (
 	"context"
 
+	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/plugins/redaction/patterns"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
@@ -73,10 +74,7 @@ func (e *Engine) WatchesKey(key string) bool {
 }
 
 // Hit names the rule behind one redaction.
-type Hit struct {
-	Rule   string `json:"rule"`
-	Plugin string `json:"plugin"`
-}
+type Hit = core.RedactionHit
 
 // Report says what a call of Redact did.
 type Report struct {

@@ -144,7 +144,7 @@ func TestOverlappingHitsLeaveNothingAndTheFirstRedactorNamesThem(t *testing.T) {
 	report, err := e.Redact(t.Context(), docs)
 	require.NoError(t, err)
 	require.Equal(t, `"<[redacted middle][redacted right]>"`, docs[0])
-	require.Equal(t, []Hit{{"middle", "first"}, {"left", "second"}, {"right", "second"}, {"right", "second"}}, report.Hits)
+	require.Equal(t, []Hit{{Rule: "middle", Plugin: "first"}, {Rule: "left", Plugin: "second"}, {Rule: "right", Plugin: "second"}, {Rule: "right", Plugin: "second"}}, report.Hits)
 }
 
 func TestWhatARedactionUncoversGoesTooAndMarkersAreLeftAlone(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	client "github.com/mcpd/mcpd/clients/go"
 	"github.com/mcpd/mcpd/core/decode/otlp"
 	"github.com/mcpd/mcpd/core/jsonwalk"
@@ -223,7 +223,7 @@ func (m *Importer) count(answer []byte, records, line int) error {
 		}
 		return nil
 	}
-	var receipt api.IngestReceipt
+	var receipt types.IngestReceipt
 	if err := json.Unmarshal(answer, &receipt); err != nil {
 		return fmt.Errorf("the answer is not mcpd's: %w", err)
 	}

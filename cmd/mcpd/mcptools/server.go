@@ -14,7 +14,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	client "github.com/mcpd/mcpd/clients/go"
 	"github.com/mcpd/mcpd/cmd/mcpd/render"
 	"github.com/mcpd/mcpd/core"
@@ -32,12 +32,15 @@ const (
 	offset = "offset"
 )
 
+// Vocabulary returns the query parameters of the route with an ID, except for some names.
+type Vocabulary func(routeID string, except ...string) []types.QueryParameter
+
 // New returns an MCP server whose tools call server.
-func New(server *client.Client, version string) *mcp.Server {
+func New(server *client.Client, version string, vocabulary Vocabulary) *mcp.Server {
 	s := mcp.NewServer(&mcp.Implementation{Name: "mcpd", Version: version}, &mcp.ServerOptions{Instructions: instructions})
 	for _, t := range tools {
 		mcp.AddTool(s, &mcp.Tool{
-			Name: t.name, Description: t.description, InputSchema: t.schema(),
+			Name: t.name, Description: t.description, InputSchema: t.schema(vocabulary),
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)},
 		}, func(ctx context.Context, _ *mcp.CallToolRequest, arguments map[string]any) (*mcp.CallToolResult, any, error) {
 			text, err := t.call(ctx, server, arguments)
@@ -52,7 +55,7 @@ func New(server *client.Client, version string) *mcp.Server {
 
 var pathArgument = regexp.MustCompile(`{(\w+)}`)
 
-func (t *tool) schema() *jsonschema.Schema {
+func (t *tool) schema(vocabulary Vocabulary) *jsonschema.Schema {
 	schema := &jsonschema.Schema{
 		Type: "object", AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
 		Properties: map[string]*jsonschema.Schema{
@@ -63,7 +66,7 @@ func (t *tool) schema() *jsonschema.Schema {
 		schema.Properties[argument[1]] = &jsonschema.Schema{Type: "string", Pattern: "^[0-9a-fA-F]+$"}
 		schema.Required = append(schema.Required, argument[1])
 	}
-	for _, p := range api.QueryParameters(t.routeID, slices.Collect(maps.Keys(t.fixed))...) {
+	for _, p := range vocabulary(t.routeID, slices.Collect(maps.Keys(t.fixed))...) {
 		property := &jsonschema.Schema{Type: p.Type, Description: p.Doc}
 		value := property
 		switch {

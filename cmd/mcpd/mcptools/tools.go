@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"net/url"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	client "github.com/mcpd/mcpd/clients/go"
 	"github.com/mcpd/mcpd/cmd/mcpd/render"
 )
@@ -28,7 +28,7 @@ var tools = []tool{{
 		"with q, the id of the step that first said the words. Start with a few distinctive words: all must be in one step.",
 	routeID: "listTraces", path: "/v1/api/traces",
 	fixed: map[string]string{"include": "match", "preview": "true"}, usual: map[string]string{"limit": "10"},
-	read: reading(func(out *render.Printer, list *api.TraceList) {
+	read: reading(func(out *render.Printer, list *types.TraceList) {
 		if out.Warnings(list.Warnings); len(list.Traces) == 0 {
 			fmt.Fprintln(out.Out, render.Miss(list.NoMatch))
 			return
@@ -45,7 +45,7 @@ var tools = []tool{{
 	name:        "get_run",
 	description: "Open a run: its steps as a tree, with their ids, timing, cost and errors, and its scores and feedback.",
 	routeID:     "getTraceOutline", path: "/v1/api/traces/{trace_id}/outline", usual: map[string]string{"include": "scores,feedback"},
-	read: reading(func(out *render.Printer, run *api.TraceDetail) {
+	read: reading(func(out *render.Printer, run *types.TraceDetail) {
 		out.Warnings(run.Warnings)
 		out.Waterfall(run)
 	}),
@@ -53,7 +53,7 @@ var tools = []tool{{
 	name:        "get_step",
 	description: "Read one step of a run: its prompt and completion as messages, or a tool's arguments and result.",
 	routeID:     "getSpan", path: "/v1/api/traces/{trace_id}/spans/{span_id}",
-	read: reading(func(out *render.Printer, step *api.SpanDetail) {
+	read: reading(func(out *render.Printer, step *types.SpanDetail) {
 		out.Warnings(step.Warnings)
 		out.Step(step)
 	}),

@@ -7,7 +7,7 @@ import (
 	"github.com/rivo/uniseg"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/cmd/mcpd/render"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/query/match"
@@ -15,7 +15,7 @@ import (
 
 func TestRangesAreHighlightedByCodePoint(t *testing.T) {
 	var out strings.Builder
-	(&render.Printer{Out: &out, Colour: true, Width: 120}).Run(&api.Trace{Match: &match.Match{
+	(&render.Printer{Out: &out, Colour: true, Width: 120}).Run(&types.Trace{Match: &match.Match{
 		Snippet: "😀\u202e Leeds\x1b 退款", Ranges: []match.Range{{Start: 3, End: 8}, {Start: 10, End: 12}},
 	}})
 	require.Contains(t, out.String(), "😀 \x1b[1;30;43mLeeds\x1b[0m\ufffd \x1b[1;30;43m退款\x1b[0m\n")
@@ -24,7 +24,7 @@ func TestRangesAreHighlightedByCodePoint(t *testing.T) {
 func TestALongNameIsCutToTheWidth(t *testing.T) {
 	for _, name := range []string{"n", "退", "e\u0301"} {
 		var out strings.Builder
-		(&render.Printer{Out: &out, Width: 120}).Run(&api.Trace{Run: core.Run{Name: strings.Repeat(name, 99)}})
+		(&render.Printer{Out: &out, Width: 120}).Run(&types.Trace{Run: core.Run{Name: strings.Repeat(name, 99)}})
 		require.InDelta(t, 119.5, uniseg.StringWidth(out.String()), 0.5)
 		require.True(t, strings.HasSuffix(out.String(), name+"…\n"))
 	}
@@ -35,7 +35,7 @@ func TestACostIsNeverShownAsNothing(t *testing.T) {
 		"<$0.0001": {Currency: core.USD, TotalCost: 1e-6}, "$2.0000+": {Currency: core.USD, TotalCost: 2, IsPartial: true}, "-": nil,
 	} {
 		var out strings.Builder
-		(&render.Printer{Out: &out}).Run(&api.Trace{Run: core.Run{Cost: cost}})
+		(&render.Printer{Out: &out}).Run(&types.Trace{Run: core.Run{Cost: cost}})
 		require.True(t, strings.HasSuffix(out.String(), " "+want+"\n"), out.String())
 	}
 }
@@ -45,7 +45,7 @@ func TestEveryStepIsDrawnOnceWhateverItsParent(t *testing.T) {
 	step := func(name string, id, parent byte) core.Span {
 		return core.Span{Name: name, SpanID: core.SpanID{id}, ParentSpanID: core.SpanID{parent}}
 	}
-	(&render.Printer{Out: &out}).Waterfall(&api.TraceDetail{Spans: []core.Span{
+	(&render.Printer{Out: &out}).Waterfall(&types.TraceDetail{Spans: []core.Span{
 		step("early", 1, 2), step("root", 2, 0), step("orphan", 3, 9), step("ring", 4, 5), step("ring", 5, 4), step("own", 6, 6),
 	}})
 	var titles []string

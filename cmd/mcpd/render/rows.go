@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/query/match"
 )
@@ -41,7 +41,7 @@ func (p *Printer) RunHeading() {
 }
 
 // Run writes a list row and, beneath it, where the words were said or else what was asked.
-func (p *Printer) Run(run *api.Trace) {
+func (p *Printer) Run(run *types.Trace) {
 	p.println(p.paint(blue, run.TraceID.String()), p.time(run.StartTime), p.status(run.Status, run.IsComplete),
 		figure(duration(run.DurationNS)), fmt.Sprintf("%5d", run.SpanCount), figure(cost(run.Cost)), p.name(run.Name))
 	if run.Match != nil {
@@ -52,7 +52,7 @@ func (p *Printer) Run(run *api.Trace) {
 }
 
 // Span writes a row of the span list.
-func (p *Printer) Span(span *api.ListedSpan) {
+func (p *Printer) Span(span *types.ListedSpan) {
 	p.println(p.paint(blue, span.TraceID.String()+" "+span.SpanID.String()), p.time(span.StartTime),
 		p.status(span.Status, span.EndTime != 0 || span.IsEvent), figure(duration(span.DurationNS)), p.name(span.Name))
 	if span.Match != nil {

@@ -5,13 +5,13 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/query/conversation"
 )
 
 // Step writes one step with its input and output as messages.
-func (p *Printer) Step(detail *api.SpanDetail) {
+func (p *Printer) Step(detail *types.SpanDetail) {
 	span := &detail.Span
 	p.println(p.paint(bold, Line(span.Name)), p.paint(blue, span.SpanID.String()), Line(string(span.Kind)), Line(span.Model))
 	p.println(strings.TrimSpace(p.status(span.Status, span.EndTime != 0 || span.IsEvent)),

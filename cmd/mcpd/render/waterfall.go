@@ -9,7 +9,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 )
 
@@ -22,7 +22,7 @@ const (
 )
 
 // Waterfall writes a run: what is known of it, then its steps as a tree along a time line.
-func (p *Printer) Waterfall(detail *api.TraceDetail) {
+func (p *Printer) Waterfall(detail *types.TraceDetail) {
 	run := &detail.Trace
 	p.println(p.paint(bold, Line(run.Name)), p.paint(blue, run.TraceID.String()))
 	p.println(strings.TrimSpace(p.status(run.Status, run.IsComplete)), p.time(run.StartTime), duration(run.DurationNS), cost(run.Cost), tokens(run.Usage))
@@ -77,7 +77,7 @@ func (p *Printer) labels(run *core.Run) {
 	}
 }
 
-func (p *Printer) judgements(detail *api.TraceDetail) {
+func (p *Printer) judgements(detail *types.TraceDetail) {
 	if len(detail.Scores)+len(detail.Feedback) > 0 {
 		p.println()
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/api/conformance"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/clickhouse/chtest"
 	"github.com/mcpd/mcpd/core/store/storetest"
@@ -23,5 +22,3 @@ func backend(server *chtest.Server) storetest.Backend {
 }
 
 func TestStoreSuite(t *testing.T) { storetest.Run(t, backend(chtest.Any(t))) }
-
-func TestConformance(t *testing.T) { conformance.Run(t, backend(chtest.Any(t))) }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/api/conformance"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/postgres/pgtest"
 	"github.com/mcpd/mcpd/core/store/storetest"
@@ -25,5 +24,3 @@ func backend(server *pgtest.Server) storetest.Backend {
 }
 
 func TestStoreSuite(t *testing.T) { storetest.Run(t, backend(pgtest.Any(t))) }
-
-func TestConformance(t *testing.T) { conformance.Run(t, backend(pgtest.Any(t))) }

@@ -1,0 +1,2 @@
+// Package e2e tests the real binary, as its users call it.
+package e2e

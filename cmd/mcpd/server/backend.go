@@ -1,0 +1,115 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/mcpd/mcpd/api"
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/jobs/upkeep"
+	"github.com/mcpd/mcpd/core/store/badgerstore"
+	"github.com/mcpd/mcpd/core/store/clickhouse"
+	"github.com/mcpd/mcpd/core/store/migrate"
+	"github.com/mcpd/mcpd/core/store/postgres"
+	"github.com/mcpd/mcpd/core/store/sqlstore"
+)
+
+// StoreFlags say where the data is.
+type StoreFlags struct {
+	Data       string   `group:"Storage" default:"./mcpd-data" placeholder:"DIR" help:"The data folder (default: ${default})."`
+	IndexLimit ByteSize `group:"Storage" placeholder:"SIZE" help:"Index only this much of each input and output (default: all)."`
+
+	PostgresURL       string `group:"Storage" secret:"" placeholder:"URL" help:"Keep the data in Postgres: postgres://USER:PASSWORD@HOST/DATABASE."`
+	ClickhouseURL     string `group:"Storage" secret:"" placeholder:"URL" help:"Keep the data in ClickHouse: http://USER:PASSWORD@HOST:8123/DATABASE."`
+	ClickhouseCluster string `group:"Storage" placeholder:"NAME" help:"Make replicated and distributed tables on this ClickHouse cluster."`
+}
+
+// EmbeddedBackend is the name of the store that needs no database.
+const EmbeddedBackend = "badger"
+
+// BackendName names the store that the flags choose.
+func (f *StoreFlags) BackendName() string {
+	switch {
+	case f.PostgresURL != "":
+		return "postgres"
+	case f.ClickhouseURL != "":
+		return "clickhouse"
+	}
+	return EmbeddedBackend
+}
+
+func (f *StoreFlags) checkBackend() error {
+	switch {
+	case f.PostgresURL != "" && f.ClickhouseURL != "":
+		return errors.New("--postgres-url and --clickhouse-url are both set: the data is kept in one place")
+	case f.ClickhouseCluster != "" && f.ClickhouseURL == "":
+		return errors.New("--clickhouse-cluster needs --clickhouse-url")
+	}
+	return nil
+}
+
+// OpenDatabase opens Postgres or ClickHouse, one of which the flags must name.
+func (f *StoreFlags) OpenDatabase(ctx context.Context) (*sqlstore.Store, error) {
+	if err := f.checkBackend(); err != nil {
+		return nil, err
+	}
+	if f.PostgresURL != "" {
+		return postgres.Open(ctx, postgres.Options{URL: f.PostgresURL, IndexLimit: int(f.IndexLimit)})
+	}
+	return clickhouse.Open(ctx, clickhouse.Options{URL: f.ClickhouseURL, Cluster: f.ClickhouseCluster, IndexLimit: int(f.IndexLimit)})
+}
+
+// RequireEmbedded refuses a command that works on the embedded store's files.
+func (f *StoreFlags) RequireEmbedded(command string) error {
+	if name := f.BackendName(); name != EmbeddedBackend {
+		return fmt.Errorf("`mcpd %s` works on the embedded store only, and the settings choose %s: use that database's own tools", command, name)
+	}
+	return nil
+}
+
+// OpenEmbedded opens the data folder.
+func (f *StoreFlags) OpenEmbedded(log hclog.Logger) (*badgerstore.Store, error) {
+	// A folder that was made for us becomes private. One that holds other things is left as it is,
+	// as is one that we may not change: what the store makes inside is private anyway.
+	if entries, err := os.ReadDir(f.Data); err == nil && len(entries) == 0 {
+		if info, err := os.Stat(f.Data); err == nil && info.Mode()&os.ModeSticky == 0 {
+			_ = os.Chmod(f.Data, 0o700)
+		}
+	}
+	return badgerstore.Open(badgerstore.Options{Dir: f.Data, IndexLimit: int(f.IndexLimit), Log: log})
+}
+
+// Backend is a store, with what only the embedded one has.
+type Backend struct {
+	core.Store
+	Disk       *upkeep.Disk
+	Maintainer api.Maintainer
+}
+
+// OpenBackend opens the store that the settings choose.
+func (s *Settings) OpenBackend(ctx context.Context, log hclog.Logger) (*Backend, error) {
+	if s.BackendName() != EmbeddedBackend {
+		// The folder then holds only what the plugin host remembers.
+		if err := os.MkdirAll(s.Data, 0o700); err != nil {
+			return nil, err
+		}
+		store, err := s.OpenDatabase(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if err := migrate.RefuseUnfinished(ctx, store); err != nil {
+			return nil, errors.Join(err, store.Close())
+		}
+		return &Backend{Store: store}, nil
+	}
+	store, err := s.OpenEmbedded(log)
+	if err != nil {
+		return nil, err
+	}
+	disk := s.Disk()
+	return &Backend{disk.Guard(store), disk, recordingMaintainer{store, s.Data}}, nil
+}

@@ -1,0 +1,48 @@
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"os"
+	"runtime/debug"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+const (
+	leastMemory = 256 << 20
+	// A body costs several times its size on its way to the disk: decoded, redacted, encoded, indexed.
+	inflightShare = 12
+	mostInflight  = 256 << 20
+	// heapShare leaves the rest to what Go's collector does not count: mapped files and compiled plugins.
+	heapShare = 0.7
+	// heapGrowth is Go's GOGC, whose default is 100. The heap is mostly buffers without pointers, so collecting is cheap.
+	heapGrowth = 40
+)
+
+// sizeMemory fills in the memory settings that were left out.
+func (s *Settings) sizeMemory() error {
+	if s.MemoryLimit != 0 && s.MemoryLimit < leastMemory {
+		return fmt.Errorf("--memory-limit is at least %v, and is written with its unit, like 2GiB", ByteSize(leastMemory))
+	}
+	if s.MemoryLimit == 0 {
+		available, err := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)()
+		if err != nil {
+			return fmt.Errorf("cannot tell how much memory there is, so give --memory-limit: %w", err)
+		}
+		s.MemoryLimit = ByteSize(min(available, math.MaxInt64))
+	}
+	s.MaxInflightBytes = cmp.Or(s.MaxInflightBytes, min(s.MemoryLimit/inflightShare, mostInflight))
+	return nil
+}
+
+// limitHeap makes the collector work harder as the process nears its limit, unless GOMEMLIMIT says when.
+func (s *Settings) limitHeap() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(heapGrowth)
+	}
+	if debug.SetMemoryLimit(-1) == math.MaxInt64 {
+		debug.SetMemoryLimit(int64(heapShare * float64(s.MemoryLimit)))
+	}
+}
