@@ -36,7 +36,7 @@ func TestDeletedDataIsInNoAnswer(t *testing.T) {
 	require.Equal(t, core.Deleted{Traces: 1, Spans: 1, Logs: 1, Scores: 1, Feedback: 1}, erasure.Deleted)
 	require.Equal(t, 5, erasure.Records)
 	deletion := apitest.As[types.TraceDeletion](server.Do(http.MethodDelete, "/v1/api/traces/"+core.TraceID{2}.String(), nil))
-	require.Equal(t, 5, deletion.Count)
+	require.Equal(t, 5, deletion.Records)
 	require.True(t, deletion.Purge.Pending)
 
 	for _, list := range []string{"traces", "spans", "logs", "scores", "feedback", "deltas?signal=spans", "deltas?signal=logs", "discovery?facet=environment"} {
@@ -52,7 +52,7 @@ func TestDeletedDataIsInNoAnswer(t *testing.T) {
 func TestDeletingWhatIsNotThere(t *testing.T) {
 	server := apitest.Start(t, apitest.Options{})
 	server.Write(runOfUser(1, "ana", "quince"))
-	require.Zero(t, apitest.As[types.TraceDeletion](server.Do(http.MethodDelete, "/v1/api/traces/"+core.TraceID{9}.String(), nil)).Count)
+	require.Zero(t, apitest.As[types.TraceDeletion](server.Do(http.MethodDelete, "/v1/api/traces/"+core.TraceID{9}.String(), nil)).Records)
 	elsewhere := apitest.As[types.SubjectErasure](server.Do(http.MethodDelete, "/v1/api/subjects/ana?project=other", nil))
 	require.Zero(t, elsewhere.Count)
 	require.NotEmpty(t, elsewhere.Note)

@@ -114,7 +114,7 @@ var refusalClaims = []claim{
 	{"every route refuses an unknown parameter by name, even an empty one", func(h *harness) {
 		fill := strings.NewReplacer("{trace_id}", runID(1).String(), "{span_id}", stepID(1).String())
 		for _, declared := range h.server.Routes() {
-			if declared.Method == http.MethodGet && declared.Scope == declared.ScopeRead && declared.Needs != types.CapScoring {
+			if declared.Method == http.MethodGet && declared.Scope == route.ScopeRead && declared.Needs != types.CapScoring {
 				h.server.Get(fill.Replace(declared.Path) + "?zebra=1&aardvark=").BadParameter("aardvark")
 			}
 		}

@@ -42,7 +42,7 @@ var pathValues = strings.NewReplacer("{trace_id}", runID(1), "{span_id}", "00000
 func routes() []route.Route { return new(api.Server).Routes() }
 
 // call sends a well-formed request for the project shop to a route.
-func call(server *mcpdtest.Server, route route.Route, headers ...string) (int, string) {
+func call(server *mcpdtest.Server, declared route.Route, headers ...string) (int, string) {
 	parts := requiredParts[declared.ID]
 	if declared.Scope == route.ScopeIngest {
 		parts.body = "{}"
@@ -81,7 +81,7 @@ func TestEveryRouteAsksForItsScopeAndProject(t *testing.T) {
 		t.Run(declared.ID, func(t *testing.T) {
 			plant()
 			status := func(headers ...string) int {
-				status, reply := call(server, route, headers...)
+				status, reply := call(server, declared, headers...)
 				require.NotContains(t, reply, "quince")
 				return status
 			}
@@ -96,7 +96,7 @@ func TestEveryRouteAsksForItsScopeAndProject(t *testing.T) {
 					require.Equal(t, http.StatusForbidden, status(bearer("all-"+string(scope))...), "a key with the scope %s", scope)
 				}
 			}
-			if foreign, reply := call(server, route, bearer("lab-admin")...); slices.Contains(sharedRoutes, declared.ID) {
+			if foreign, reply := call(server, declared, bearer("lab-admin")...); slices.Contains(sharedRoutes, declared.ID) {
 				require.NotRegexp(t, "shop|quince", reply)
 			} else {
 				require.Equal(t, http.StatusForbidden, foreign, "another project's key: %s", reply)
@@ -104,7 +104,7 @@ func TestEveryRouteAsksForItsScopeAndProject(t *testing.T) {
 			succeed(t, server, http.MethodGet, "/v1/api/traces/"+runID(1)+"?project=shop", "", bearer("all-read")...)
 
 			for _, key := range []string{"all-" + string(declared.Scope), "all-admin"} {
-				own, _ := call(server, route, bearer(key)...)
+				own, _ := call(server, declared, bearer(key)...)
 				require.NotContains(t, []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusInternalServerError}, own, key)
 			}
 		})
@@ -130,7 +130,7 @@ func TestIngestKeysAddVerdictsButRunNoScorersWhileNoKeyWrites(t *testing.T) {
 	server := mcpdtest.Start(t, "--ingest-key", "sender")
 	for _, declared := range routes() {
 		if declared.Scope == route.ScopeWrite {
-			status, _ := call(server, route, bearer("sender")...)
+			status, _ := call(server, declared, bearer("sender")...)
 			require.Equal(t, declared.ID == "createScore" || declared.ID == "createFeedback", status != http.StatusForbidden, declared.ID)
 		}
 	}
@@ -145,7 +145,7 @@ func TestOtherSitesCannotUseAKeylessServer(t *testing.T) {
 			foreign = append(foreign, []string{"Sec-Fetch-Site", "cross-site"})
 		}
 		for _, headers := range foreign {
-			status, _ := call(server, route, headers...)
+			status, _ := call(server, declared, headers...)
 			require.Equal(t, http.StatusForbidden, status, "%s with %v", declared.ID, headers)
 		}
 	}
