@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/api/apitest"
+	"github.com/mcpd/mcpd/api/route"
 	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 )
