@@ -306,12 +306,9 @@ class Plugin:
 
 class Capability(OpenEnum):
     CUSTOM_FACETS = "custom_facets"
-    DELTA_POLLING = "delta_polling"
-    DISCOVERY = "discovery"
     MAINTENANCE = "maintenance"
     REDACTION = "redaction"
     SCORING = "scoring"
-    THEME_ANALYSIS = "theme_analysis"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -354,6 +351,7 @@ class LogRecord:
     logger: str | None = None
     message: str
     ordinal: int | None = None
+    other_user_ids: list[str] = _field(default_factory=list)
     received_at: datetime
     span_id: str | None = None
     timestamp: datetime
@@ -401,6 +399,7 @@ class ListedSpan:
     model: str | None = None
     model_parameters: Any = None
     name: str
+    other_user_ids: list[str] = _field(default_factory=list)
     output: Any = None
     parent_span_id: str | None = None
     provider: str | None = None
@@ -833,6 +832,7 @@ class SubjectErasure:
     """The run's row, spans, logs, metric points, scores and feedback together."""
     deletes_pending: bool
     """The backend applies the delete after this reply, and the counts say what matched."""
+    documents: int
     feedback: int
     logs: int
     metrics: int
@@ -903,6 +903,7 @@ class Span:
     model: str | None = None
     model_parameters: Any = None
     name: str
+    other_user_ids: list[str] = _field(default_factory=list)
     output: Any = None
     parent_span_id: str | None = None
     provider: str | None = None

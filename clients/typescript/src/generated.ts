@@ -252,7 +252,7 @@ export interface Capabilities {
   writers: string
 }
 
-export const capabilityValues = ['custom_facets', 'delta_polling', 'discovery', 'maintenance', 'redaction', 'scoring', 'theme_analysis'] as const
+export const capabilityValues = ['custom_facets', 'maintenance', 'redaction', 'scoring'] as const
 export type Capability = (typeof capabilityValues)[number]
 
 export interface ConversationMessage {
@@ -448,7 +448,7 @@ export interface EnrichSkip {
 export const entityKindValues = ['agent', 'workflow', 'tool', 'model', 'scorer', 'processor', 'pipeline', 'service'] as const
 export type EntityKind = (typeof entityKindValues)[number]
 
-export const errorCodeValues = ['bad_parameter', 'invalid_query', 'bad_request', 'unauthorized', 'forbidden', 'not_found', 'method_not_allowed', 'payload_too_large', 'storage_error', 'internal_error', 'not_implemented', 'store_busy', 'timeout', 'unavailable'] as const
+export const errorCodeValues = ['bad_parameter', 'invalid_query', 'bad_request', 'unauthorized', 'forbidden', 'not_found', 'method_not_allowed', 'payload_too_large', 'storage_error', 'store_damaged', 'internal_error', 'not_implemented', 'store_busy', 'timeout', 'unavailable'] as const
 export type ErrorCode = (typeof errorCodeValues)[number]
 
 export interface FacetValue {
@@ -557,6 +557,7 @@ export interface ListedSpan {
   model?: string
   modelParameters?: Payload
   name: string
+  otherUserIds?: string[]
   output?: Payload
   parentSpanId?: string
   provider?: string
@@ -590,6 +591,7 @@ export interface LogRecord {
   logger?: string
   message: string
   ordinal?: number
+  otherUserIds?: string[]
   receivedAt: string
   spanId?: string
   timestamp: string
@@ -605,6 +607,7 @@ export interface LogRecordInput {
   logger?: string
   message?: string
   ordinal?: number
+  otherUserIds?: string[]
   receivedAt?: string
   spanId?: string
   timestamp?: string
@@ -869,6 +872,7 @@ export interface Span {
   model?: string
   modelParameters?: Payload
   name: string
+  otherUserIds?: string[]
   output?: Payload
   parentSpanId?: string
   provider?: string
@@ -944,6 +948,7 @@ export interface SpanInput {
   model?: string
   modelParameters?: Payload
   name?: string
+  otherUserIds?: string[]
   output?: Payload
   parentSpanId?: string
   provider?: string
@@ -996,6 +1001,7 @@ export interface SubjectErasure {
   deleted: number
   /** The backend applies the delete after this reply, and the counts say what matched. */
   deletesPending: boolean
+  documents: number
   feedback: number
   logs: number
   metrics: number
@@ -1919,10 +1925,10 @@ const shapes: Shapes = {
   IngestReceipt: { accepted: '', duplicate: '', errors: 'NativeRejection', rejected: '' },
   InputDetails: { audio: '', cache_read: '', cache_write: '', cache_write_1h: '', cache_write_5m: '', image: '', text: '' },
   InputDetailsInput: { audio: '', cache_read: '', cache_write: '', cache_write_1h: '', cache_write_5m: '', image: '', text: '' },
-  ListedSpan: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', match: 'Match', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
+  ListedSpan: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', match: 'Match', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
   LogList: { logs: 'LogRecord', page: 'Page', warnings: '' },
-  LogRecord: { correlation: 'Correlation', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', message: '', ordinal: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
-  LogRecordInput: { correlation: 'CorrelationInput', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', message: '', ordinal: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
+  LogRecord: { correlation: 'Correlation', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', message: '', ordinal: '', other_user_ids: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
+  LogRecordInput: { correlation: 'CorrelationInput', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', message: '', ordinal: '', other_user_ids: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
   Match: { field: '', message: '', ranges: 'MatchRange', role: '', snippet: '', span_id: '', span_kind: '', span_name: '' },
   MatchMiss: { absent_words: '', apart_words: '', other_filters: '', outside_window: '', suggestion: '' },
   MatchRange: { end: '', start: '' },
@@ -1944,18 +1950,18 @@ const shapes: Shapes = {
   ScoreInput: { correlation: 'CorrelationInput', cost: 'CostInput', label: '', max: '', metadata: 'Payload', min: '', reason: '', score_id: '', score_trace_id: '', scorer_id: '', scorer_version: '', source: '', span_id: '', timestamp: '', trace_id: '', value: '' },
   ScoreList: { page: 'Page', scores: 'Score' },
   ScoreRunsRequest: { config: 'Payload', dry_run: '', from: '', limit: '', project: '', scorers: '', source: '', trace_ids: '' },
-  Span: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
+  Span: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
   SpanDetail: { conversation: 'ConversationView', match: 'Match', span: 'Span', warnings: '' },
   SpanError: { details: 'Payload', domain: '', kind: '', message: '', retryable: '', stack: '' },
   SpanErrorInput: { details: 'Payload', domain: '', kind: '', message: '', retryable: '', stack: '' },
   SpanEvent: { attributes: 'Payload', name: '', time: '' },
   SpanEventInput: { attributes: 'Payload', name: '', time: '' },
-  SpanInput: { attributes: 'Payload', correlation: 'CorrelationInput', cost: 'CostInput', dropped: 'DroppedInput', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanErrorInput', events: 'SpanEventInput', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLinkInput', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'UsageInput' },
+  SpanInput: { attributes: 'Payload', correlation: 'CorrelationInput', cost: 'CostInput', dropped: 'DroppedInput', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanErrorInput', events: 'SpanEventInput', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLinkInput', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'UsageInput' },
   SpanLink: { attributes: 'Payload', kind: '', span_id: '', trace_id: '' },
   SpanLinkInput: { attributes: 'Payload', kind: '', span_id: '', trace_id: '' },
   SpanList: { no_match: 'MatchMiss', page: 'Page', spans: 'ListedSpan', warnings: '' },
   StoreCheck: { problem: '', sound: '' },
-  SubjectErasure: { deleted: '', deletes_pending: '', feedback: '', logs: '', metrics: '', note: '', project: '', purge: 'PurgeStatus', scores: '', spans: '', subject: '', traces: '', unmatchable_identifiers: '' },
+  SubjectErasure: { deleted: '', deletes_pending: '', documents: '', feedback: '', logs: '', metrics: '', note: '', project: '', purge: 'PurgeStatus', scores: '', spans: '', subject: '', traces: '', unmatchable_identifiers: '' },
   Trace: { correlation: 'Correlation', cost: 'Cost', duration_ns: '', end_time: '', error_count: '', facets: '*', feedback_summary: '*', input_preview: '', is_complete: '', kind: '', match: 'Match', model_count: '', name: '', output_preview: '', received_at: '', root_span_id: '', score_summary: '*', span_count: '', start_time: '', status: '', tags: '', tool_count: '', trace_id: '', usage: 'Usage' },
   TraceDeletion: { deleted: '', deletes_pending: '', purge: 'PurgeStatus' },
   TraceDetail: { feedback: 'Feedback', logs: 'LogRecord', matching_spans: '', scores: 'Score', spans: 'Span', trace: 'Trace', warnings: '' },
