@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcpd/mcpd/plugins/sandbox"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 
@@ -232,7 +233,7 @@ func (h *Host) read(ctx context.Context, name string, f *file) {
 	}
 	f.plugin = p
 	h.record[name] = recorded{SHA256: p.SHA256, Redacts: p.Has(wire.Redaction)}
-	h.config.Log.Info("loaded a plugin", "plugin", name, "version", printable(p.Version), "abilities", strings.Join(p.Abilities, ","))
+	h.config.Log.Info("loaded a plugin", "plugin", name, "version", sandbox.Printable(p.Version), "abilities", strings.Join(p.Abilities, ","))
 }
 
 // vanished drops a plugin whose file is gone, unless it is a redactor. It reports whether that is news.

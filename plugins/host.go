@@ -16,6 +16,10 @@ import (
 	"github.com/mcpd/mcpd/plugins/bundled"
 )
 
+// linger is how long a replaced plugin stays compiled after its last call, for the requests that
+// began with it.
+const linger = time.Second
+
 // Config says which plugins a Host runs.
 type Config struct {
 	// Dir is the folder of .wasm files to follow. Empty means the bundled plugins only.
@@ -166,7 +170,7 @@ func (h *Host) publish() {
 	close(previous.replaced)
 	for _, p := range previous.Plugins {
 		if !p.Bundled && !slices.Contains(set.Plugins, p) {
-			p.pool.retire(linger)
+			p.pool.Retire(linger)
 		}
 	}
 }

@@ -1,5 +1,5 @@
-// Package plugins runs WebAssembly plugins under wazero: it loads them, keeps them within their
-// limits, and follows a folder of them as it changes. docs/plugin-abi.md has the interface.
+// Package plugins is the host of WebAssembly plugins: it loads them, follows a directory of them as
+// it changes, and puts their abilities to work. docs/plugin-abi.md has the interface.
 package plugins
 
 import (
@@ -14,7 +14,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +22,7 @@ import (
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/plugins/bundled"
 	"github.com/mcpd/mcpd/plugins/redaction"
+	"github.com/mcpd/mcpd/plugins/sandbox"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 
@@ -36,7 +36,7 @@ type Plugin struct {
 	Bundled     bool
 	wire.Manifest
 
-	pool     *pool
+	pool     *sandbox.Pool
 	counters counters
 	redactor *redaction.Redactor
 	created  time.Time
@@ -69,6 +69,15 @@ const (
 
 var validName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)
 
+// DefaultCacheDir is a directory in the user's cache, or empty if the user has none.
+func DefaultCacheDir() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "mcpd", "plugins")
+}
+
 // LoadFile loads one plugin, named after its file. The caller closes it.
 func LoadFile(ctx context.Context, path string, options Options) (*Plugin, error) {
 	code, err := readModule(path)
@@ -97,7 +106,8 @@ func load(ctx context.Context, name string, code []byte, options Options) (*Plug
 	if !validName.MatchString(name) {
 		return nil, fmt.Errorf("%q cannot name a plugin: give the file a name of up to 64 letters, digits, dots, dashes and underscores", name)
 	}
-	p, err := newPlugin(name, hashOf(code), func() ([]byte, error) { return code, nil }, options)
+	module := sandbox.Config{SHA256: hashOf(code), Code: func() ([]byte, error) { return code, nil }}
+	p, err := newPlugin(name, module, options)
 	if err != nil {
 		return nil, err
 	}
@@ -111,21 +121,21 @@ func loadBundled(ctx context.Context, b bundled.Plugin, options Options) (*Plugi
 	if err != nil {
 		return nil, err
 	}
-	p, err := newPlugin(b.Name, build.SHA256, b.Code, options)
+	p, err := newPlugin(b.Name, sandbox.Config{SHA256: build.SHA256, Code: b.Code, Trusted: true}, options)
 	if err != nil {
 		return nil, err
 	}
-	p.Bundled, p.pool.workers = true, runtime.GOMAXPROCS(0)
+	p.Bundled = true
 	if err := wire.Decode(string(build.Manifest), &p.Manifest); err != nil {
 		return nil, err
 	}
-	if b.NeedsSettings || p.pool.settings != noSettings || p.Has(wire.Redaction) {
+	if b.NeedsSettings || len(options.Settings) > 0 || p.Has(wire.Redaction) {
 		return p, p.start(ctx)
 	}
 	return p, p.checkManifest(ctx)
 }
 
-func newPlugin(name, hash string, code func() ([]byte, error), options Options) (*Plugin, error) {
+func newPlugin(name string, module sandbox.Config, options Options) (*Plugin, error) {
 	settings := noSettings
 	if len(options.Settings) > 0 {
 		var compact bytes.Buffer
@@ -134,12 +144,16 @@ func newPlugin(name, hash string, code func() ([]byte, error), options Options) 
 		}
 		settings = compact.String()
 	}
+	module.Settings = settings
+	module.CacheDir = options.CacheDir
+	module.Output = options.Output
+	module.Deadline = options.Deadline
 	return &Plugin{
 		Name:        name,
-		SHA256:      hash,
-		Fingerprint: hashOf([]byte(name + "\x00" + hash + settings)),
+		SHA256:      module.SHA256,
+		Fingerprint: hashOf([]byte(name + "\x00" + module.SHA256 + settings)),
 		created:     time.Now(),
-		pool:        newPool(hash, code, settings, options),
+		pool:        sandbox.NewPool(module),
 	}, nil
 }
 
@@ -150,7 +164,8 @@ func hashOf(data []byte) string {
 
 // start runs the plugin for the first time, and closes it if anything is wrong with it.
 func (p *Plugin) start(ctx context.Context) (err error) {
-	if p.Manifest, err = p.pool.manifest(ctx); err == nil {
+	p.Manifest, err = p.pool.Manifest(ctx)
+	if err == nil {
 		err = p.checkManifest(ctx)
 	}
 	if err != nil {
@@ -186,19 +201,16 @@ func (p *Plugin) Has(ability string) bool { return slices.Contains(p.Abilities, 
 // The error is a *Failure if the plugin ran and went wrong, and core.ErrUnavailable if it could not
 // be run. Cancelling ctx ends the wait for a free copy of the plugin, but not a call under way.
 func (p *Plugin) Call(ctx context.Context, ability string, request, reply wire.Record) error {
-	in, err := p.pool.acquire(ctx)
-	if err != nil {
+	answer, took, err := p.pool.Call(ctx, ability, wire.Append(nil, request))
+	failure, failed := errors.AsType[*Failure](err)
+	if err != nil && !failed {
 		if ctx.Err() == nil { // a caller who left is no fault of the plugin's
 			p.counters.fail(err.Error())
 		}
 		return core.Errorf(core.ErrUnavailable, "the plugin %s cannot be run: %v", p.Name, err)
 	}
-	defer p.pool.release(in)
-
-	began := time.Now()
-	answer, failure := in.call(ability, wire.Append(nil, request))
-	p.counters.call(time.Since(began))
-	if failure != nil {
+	p.counters.call(took)
+	if failed {
 		return p.failed(failure)
 	}
 	if err := wire.Decode(answer, reply); err != nil {
@@ -217,15 +229,7 @@ func (p *Plugin) failed(failure *Failure) error {
 }
 
 // Close frees the plugin's memory and compiled code, at once or when the calls under way end.
-func (p *Plugin) Close() { p.pool.retire(0) }
+func (p *Plugin) Close() { p.pool.Retire(0) }
 
 // Failure is a call in which a plugin went wrong.
-type Failure struct {
-	Plugin string
-	// Reason is in the host's words, and safe to log.
-	Reason string
-	// Detail is in the plugin's words. It may quote the text that the plugin was given: never log it.
-	Detail string
-}
-
-func (f *Failure) Error() string { return "the plugin " + f.Plugin + " failed: " + f.Reason }
+type Failure = sandbox.Failure

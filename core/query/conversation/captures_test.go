@@ -1,6 +1,7 @@
 package conversation_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,8 +11,8 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/decode/otlp"
-	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/core/query/conversation"
+	"github.com/mcpd/mcpd/core/store/rollup"
 )
 
 func capturedRuns(t *testing.T, library string) map[core.TraceID][]core.Span {
@@ -34,6 +35,18 @@ func capturedRuns(t *testing.T, library string) map[core.TraceID][]core.Span {
 	return runs
 }
 
+// rowOf brings a run's spans into the form and order in which a store returns them, and returns its row.
+func rowOf(spans []core.Span) core.Run {
+	for i := range spans {
+		spans[i].Derive()
+	}
+	slices.SortFunc(spans, func(a, b core.Span) int {
+		return cmp.Or(cmp.Compare(a.StartTime, b.StartTime), slices.Compare(a.SpanID[:], b.SpanID[:]))
+	})
+	row, _ := rollup.Of("", spans[0].TraceID, spans).Row()
+	return row
+}
+
 // Each library traced the same agent, which calls one tool, and the same call that fails.
 func TestRealLibrariesTellTheSameConversation(t *testing.T) {
 	libraries, err := filepath.Glob("../../decode/otlp/testdata/captures/*/expect.json")
@@ -47,13 +60,13 @@ func TestRealLibrariesTellTheSameConversation(t *testing.T) {
 		t.Run(filepath.Base(library), func(t *testing.T) {
 			var told []string
 			for _, spans := range capturedRuns(t, library) {
-				run := enrich.SubjectOf(spans)
-				question, answer := conversation.Question(&run.Run, run.Spans), conversation.Answer(&run.Run, run.Spans)
+				run := rowOf(spans)
+				question, answer := conversation.Question(&run, spans), conversation.Answer(&run, spans)
 				switch {
-				case run.Run.Status == core.StatusError:
+				case run.Status == core.StatusError:
 					require.Equal(t, []string{"Please cancel my subscription immediately.", ""}, []string{question, answer})
 					told = append(told, "failure")
-				case run.Run.ToolCount > 0:
+				case run.ToolCount > 0:
 					require.Regexp(t, `(?s)^My parcel with my printed résumé.*example\.com\.$`, question)
 					require.Regexp(t, `^Sorry about the delay\..*£42\.50\.$`, answer)
 					require.True(t, slices.ContainsFunc(spans, asksForOrder), "a model asks for the tool")

@@ -1,4 +1,4 @@
-package enrich_test
+package enrichtest_test
 
 import (
 	"fmt"

@@ -10,7 +10,7 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
-	"github.com/mcpd/mcpd/plugins/meter"
+	"github.com/mcpd/mcpd/plugins/sandbox/meter"
 	"github.com/mcpd/mcpd/plugins/plugintest"
 )
 

@@ -1,4 +1,4 @@
-package plugins
+package sandbox
 
 import (
 	"context"
@@ -13,7 +13,7 @@ import (
 	wasi "github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
 	"github.com/mcpd/mcpd/core/limits"
-	"github.com/mcpd/mcpd/plugins/meter"
+	"github.com/mcpd/mcpd/plugins/sandbox/meter"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 
@@ -46,8 +46,9 @@ func compile(ctx context.Context, code []byte, cache wazero.CompilationCache) (_
 		return nil, err
 	}
 	isTick := func(f api.FunctionDefinition) bool { return f.Index() == tick }
-	if m.compiled, err = m.runtime.CompileModule(checkingDeadline(ctx, isTick), metered); err != nil {
-		return nil, fmt.Errorf("it is not valid WebAssembly: %s", printable(err.Error()))
+	m.compiled, err = m.runtime.CompileModule(checkingDeadline(ctx, isTick), metered)
+	if err != nil {
+		return nil, fmt.Errorf("it is not valid WebAssembly: %s", Printable(err.Error()))
 	}
 	if err := m.checkExports(); err != nil {
 		return nil, err
@@ -84,7 +85,8 @@ func (m *module) checkExports() error {
 	if exports[wire.VersionPrefix+wire.Version] == nil {
 		for name := range exports {
 			if version, found := strings.CutPrefix(name, wire.VersionPrefix); found {
-				return fmt.Errorf("it is written for the unknown ABI version %q; this server speaks version %s", version, wire.Version)
+				return fmt.Errorf("it is written for the unknown ABI version %q; this server speaks version %s",
+					version, wire.Version)
 			}
 		}
 		return fmt.Errorf("it is not a plugin for mcpd: it does not export %s", wire.VersionPrefix+wire.Version)

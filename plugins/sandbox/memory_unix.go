@@ -1,6 +1,6 @@
 //go:build unix
 
-package plugins
+package sandbox
 
 import (
 	"context"
@@ -16,12 +16,14 @@ import (
 // Only the pages that it touches take memory, and release returns them at once. On Go's heap, a
 // plugin that grew to its limit would leave several times as much behind as garbage.
 func reserveMemory(ctx context.Context) (_ context.Context, release func(), err error) {
-	reserved, err := syscall.Mmap(-1, 0, limits.PluginMemoryBytes, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	reserved, err := syscall.Mmap(-1, 0, limits.PluginMemoryBytes,
+		syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
 	if err != nil {
 		return nil, nil, fmt.Errorf("reserve its memory: %w", err)
 	}
 	allocate := func(_, _ uint64) experimental.LinearMemory { return mapping(reserved) }
-	return experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(allocate)), func() { _ = syscall.Munmap(reserved) }, nil
+	release = func() { _ = syscall.Munmap(reserved) }
+	return experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(allocate)), release, nil
 }
 
 type mapping []byte

@@ -1,4 +1,4 @@
-package plugins
+package sandbox
 
 import (
 	"cmp"
@@ -8,7 +8,6 @@ import (
 	"io"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -71,7 +70,9 @@ type instanceKey struct{}
 var errDeadline = errors.New("deadline")
 
 // checkDeadline ends a call by panicking, which wazero turns into the call's error.
-func checkDeadline(ctx context.Context, _ api.Module, _ api.FunctionDefinition, _ []uint64, _ experimental.StackIterator) {
+func checkDeadline(
+	ctx context.Context, _ api.Module, _ api.FunctionDefinition, _ []uint64, _ experimental.StackIterator,
+) {
 	if time.Now().After(ctx.Value(instanceKey{}).(*instance).until) {
 		panic(errDeadline)
 	}
@@ -85,9 +86,9 @@ func logFromGuest(ctx context.Context, guest api.Module, address, size uint32) {
 
 // instantiate starts a copy and gives it its settings. It has seen no sender's text yet, so its
 // own words may go into the error.
-func (m *module) instantiate(settings string, options Options) (*instance, error) {
-	in := &instance{deadline: cmp.Or(options.Deadline, defaultDeadline), output: output{to: options.Output}}
-	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").
+func (m *module) instantiate(config *Config) (*instance, error) {
+	in := &instance{deadline: cmp.Or(config.Deadline, defaultDeadline), output: output{to: config.Output}}
+	moduleConfig := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").
 		WithStdout(&in.output).WithStderr(&in.output)
 	in.ctx = context.WithValue(context.Background(), instanceKey{}, in)
 	starting, releaseMemory, err := reserveMemory(in.ctx)
@@ -96,20 +97,23 @@ func (m *module) instantiate(settings string, options Options) (*instance, error
 	}
 	in.releaseMemory = releaseMemory
 	in.begin(0)
-	if in.module, err = m.runtime.InstantiateModule(starting, m.compiled, config); err != nil {
+	in.module, err = m.runtime.InstantiateModule(starting, m.compiled, moduleConfig)
+	if err != nil {
 		releaseMemory()
 		defer in.output.flush()
 		return nil, fmt.Errorf("it does not start: %s", in.trapped(err).inFull())
 	}
-	in.buffer, in.entries = in.module.ExportedFunction(wire.Buffer), map[string]api.Function{}
+	in.buffer = in.module.ExportedFunction(wire.Buffer)
+	in.entries = map[string]api.Function{}
 	for _, entry := range entryNames() {
 		in.entries[entry] = in.module.ExportedFunction(wire.ExportPrefix + entry)
 	}
 	var failure *Failure
-	if in.manifest, failure = in.call(wire.Configure, []byte(settings)); failure != nil {
+	in.manifest, failure = in.call(wire.Configure, []byte(config.Settings))
+	if failure != nil {
 		in.close()
 		if failure.Reason == reportedError {
-			return nil, fmt.Errorf("it refuses its settings: %s", printable(failure.Detail))
+			return nil, fmt.Errorf("it refuses its settings: %s", Printable(failure.Detail))
 		}
 		return nil, fmt.Errorf("it cannot be configured: %s", failure.inFull())
 	}
@@ -176,27 +180,9 @@ func (in *instance) trapped(err error) *Failure {
 		failure.Reason = "it exited"
 	default:
 		// The lines after the first are a stack trace.
-		failure.Reason = "it crashed: " + printable(err.Error())
+		failure.Reason = "it crashed: " + Printable(err.Error())
 	}
 	return failure
-}
-
-func (f *Failure) inFull() string {
-	if f.Detail == "" {
-		return f.Reason
-	}
-	return f.Reason + ": " + printable(f.Detail)
-}
-
-// printable returns the first line of a plugin's words, without what could steer a terminal.
-func printable(text string) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, line)
 }
 
 func (in *instance) reusable() bool { return !in.broken && in.module.Memory().Size() <= bloatedBytes }

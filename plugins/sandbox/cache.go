@@ -1,4 +1,4 @@
-package plugins
+package sandbox
 
 import (
 	"context"
@@ -15,15 +15,6 @@ import (
 const cachedModules = 16
 
 var cacheEntryName = regexp.MustCompile(`^[0-9a-f]{64}$`)
-
-// DefaultCacheDir is a folder in the user's cache, or empty if the user has none.
-func DefaultCacheDir() string {
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		return ""
-	}
-	return filepath.Join(dir, "mcpd", "plugins")
-}
 
 // compileWithCache keeps each module's native code in a folder named by its hash. The cache only
 // saves time, so trouble with it, such as a damaged entry or a full disk, never refuses a plugin.
