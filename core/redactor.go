@@ -21,7 +21,14 @@ type Rules interface {
 	// outside the keys and values that it changes is kept. It covers keys, strings, numbers, and
 	// JSON inside strings. A text that breaks a redactor becomes RedactionFailed. If a redactor
 	// cannot be run, the error is ErrUnavailable and docs must be thrown away.
-	Redact(ctx context.Context, docs []string) error
+	// It returns the e-mail addresses that it masked.
+	Redact(ctx context.Context, docs []string) ([]MaskedAddress, error)
+}
+
+// MaskedAddress is an e-mail address, with any escapes decoded, and the index of the document that held it.
+type MaskedAddress struct {
+	Doc     int
+	Address string
 }
 
 // RedactionFailed stands for a text that could not be checked.

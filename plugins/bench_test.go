@@ -61,7 +61,7 @@ func BenchmarkRedact(b *testing.B) {
 			b.SetBytes(int64(len(docs) * len(docs[0])))
 			b.ReportAllocs()
 			for b.Loop() {
-				require.NoError(b, rules.Redact(b.Context(), slices.Clone(docs)))
+				require.NoError(b, redact(b, rules, slices.Clone(docs)))
 			}
 		})
 	}
@@ -79,7 +79,7 @@ func BenchmarkRedactAwkwardText(b *testing.B) {
 				doc := jsonwalk.Quote(redraw(rng, strings.Repeat(kind[1], size/len(kind[1]))))
 				b.SetBytes(int64(len(doc)))
 				for b.Loop() {
-					require.NoError(b, rules.Redact(b.Context(), []string{doc}))
+					require.NoError(b, redact(b, rules, []string{doc}))
 				}
 			})
 		}
@@ -125,7 +125,7 @@ func BenchmarkMemoryOverReloadsAndCalls(b *testing.B) {
 			previous := f.host.Snapshot().Named("ids")
 			f.put("ids.wasm", binary.LittleEndian.AppendUint64(append(slices.Clip(module), 0, 10, 1, 'v'), version)) // a custom section
 			f.await(func() bool { return f.host.Snapshot().Named("ids") != previous })
-			require.NoError(b, f.host.Rules().Redact(b.Context(), []string{`"12345678Z"`}))
+			require.NoError(b, redact(b, f.host.Rules(), []string{`"12345678Z"`}))
 		}
 		time.Sleep(2 * time.Second) // a replaced plugin lingers for one
 		return residentMB(b)

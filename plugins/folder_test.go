@@ -101,7 +101,7 @@ func TestAPluginIsAddedAndReplacedWithoutLosingARequest(t *testing.T) {
 		senders.Go(func() {
 			for ticks := time.Tick(time.Millisecond); ; <-ticks {
 				docs := []string{`"12345678Z"`}
-				assert.NoError(t, f.host.Rules().Redact(t.Context(), docs))
+				assert.NoError(t, redact(t, f.host.Rules(), docs))
 				assert.Contains(t, []string{`"[redacted dni]"`, `"[redacted any-id]"`}, docs[0])
 				select {
 				case <-done:
@@ -118,7 +118,7 @@ func TestAPluginIsAddedAndReplacedWithoutLosingARequest(t *testing.T) {
 
 	require.NotEqual(t, first.Fingerprint(), f.host.Rules().Fingerprint())
 	docs := []string{`"12345678Z"`}
-	require.NoError(t, first.Redact(t.Context(), docs))
+	require.NoError(t, redact(t, first, docs))
 	require.Equal(t, `"[redacted dni]"`, docs[0], "a request that began before the reload ends with the same rules")
 }
 

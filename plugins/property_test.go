@@ -15,15 +15,20 @@ import (
 	"github.com/mcpd/mcpd/core/jsonwalk"
 )
 
+func redact(t testing.TB, rules core.Rules, docs []string) error {
+	_, err := rules.Redact(t.Context(), docs)
+	return err
+}
+
 // requireSound redacts a document, and checks that the result is JSON that is then left alone.
 func requireSound(t *testing.T, rules core.Rules, doc string) string {
 	t.Helper()
 	docs := []string{doc}
-	require.NoError(t, rules.Redact(t.Context(), docs))
+	require.NoError(t, redact(t, rules, docs))
 	once := docs[0]
 	require.True(t, json.Valid([]byte(once)), "%s became %s", doc, once)
 	require.Equal(t, strings.Count(doc, core.RedactionFailed) > 0, strings.Count(once, core.RedactionFailed) > 0, "%s broke the redactor", doc)
-	require.NoError(t, rules.Redact(t.Context(), docs))
+	require.NoError(t, redact(t, rules, docs))
 	require.Equal(t, once, docs[0], "from %s", doc)
 	return once
 }

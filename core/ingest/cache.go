@@ -20,6 +20,8 @@ type piece struct {
 	// isJSON is false if what was sent had to be quoted.
 	isJSON bool
 	part   core.Part
+	// mentions stand for the addresses that were masked in it.
+	mentions []string
 	// next is the piece that followed this one last time. An agent's history is usually the last
 	// call's and a little more, so one hash can confirm the guess and nothing is parsed.
 	next atomic.Pointer[piece]
@@ -69,5 +71,5 @@ func (c *cache) putLocked(p *piece) {
 		c.young, c.old, c.youngBytes = c.old, c.young, 0
 	}
 	c.young[p.sent] = p
-	c.youngBytes += len(p.part.JSON) + pieceOverhead
+	c.youngBytes += len(p.part.JSON) + pieceOverhead + mentionBytes*len(p.mentions)
 }

@@ -26,6 +26,7 @@ func (j *job) addBatch(b *core.Batch) {
 	for i := range b.Logs {
 		j.addLog(&b.Logs[i])
 	}
+	j.mentions.current = nil
 	for i := range b.Metrics {
 		j.addPoint(&b.Metrics[i])
 	}
@@ -41,14 +42,13 @@ func (j *job) addBatch(b *core.Batch) {
 }
 
 func (j *job) addSpan(s *core.Span) {
+	j.mentions.current = &s.Mentions
 	j.addCorrelation(&s.Correlation)
 	s.Kind, s.Status, s.EntityKind = own(s.Kind), own(s.Status), own(s.EntityKind)
 	j.add(asName, &s.Name, &s.EntityName, &s.Model, &s.RequestModel, &s.Provider)
 	j.add(asIdentifier, &s.EntityID)
-	s.Tags = j.addNames(s.Tags)
-	for i := range s.OtherUserIDs {
-		j.add(asIdentifier, &s.OtherUserIDs[i])
-	}
+	s.Tags = j.addList(asName, s.Tags)
+	s.OtherUserIDs = j.addList(asUser, s.OtherUserIDs)
 	splitFrom := splitConversation
 	if s.Kind.IsTool() {
 		splitFrom = splitOther
@@ -78,9 +78,8 @@ func (j *job) addSpan(s *core.Span) {
 }
 
 func (j *job) addLog(l *core.LogRecord) {
-	for i := range l.OtherUserIDs {
-		j.add(asIdentifier, &l.OtherUserIDs[i])
-	}
+	j.mentions.current = &l.Mentions
+	l.OtherUserIDs = j.addList(asUser, l.OtherUserIDs)
 	j.addCorrelation(&l.Correlation)
 	l.Level = own(l.Level)
 	j.add(asIdentifier, &l.LogID)
@@ -124,7 +123,8 @@ func (j *job) addScore(s *core.Score) {
 func (j *job) addFeedback(f *core.Feedback) {
 	j.addCorrelation(&f.Correlation)
 	f.Kind = own(f.Kind)
-	j.add(asIdentifier, &f.FeedbackID, &f.AuthorID)
+	j.add(asIdentifier, &f.FeedbackID)
+	j.add(asUser, &f.AuthorID)
 	j.add(asName, &f.AuthorKind)
 	j.add(asProse, &f.Comment)
 	j.addPayload(&f.Value, splitOther)
@@ -134,7 +134,7 @@ func (j *job) addFeedback(f *core.Feedback) {
 func (j *job) addFacets(f *core.FacetSet) {
 	values := make(map[string][]string, len(f.Values))
 	for name, sent := range f.Values {
-		values[name] = j.addNames(sent)
+		values[name] = j.addList(asName, sent)
 	}
 	f.Values = values
 }
@@ -142,12 +142,13 @@ func (j *job) addFacets(f *core.FacetSet) {
 func (j *job) addCorrelation(c *core.Correlation) {
 	j.add(asProject, &c.Project)
 	for i, field := range c.Fields() {
-		if *field == "" {
-			continue
-		}
-		if core.IsIdentifier(core.CorrelationKeys[i]) {
+		switch {
+		case *field == "":
+		case field == &c.UserID:
+			j.add(asUser, field)
+		case core.IsIdentifier(core.CorrelationKeys[i]):
 			j.add(asIdentifier, field)
-		} else {
+		default:
 			j.add(asName, field)
 		}
 	}
@@ -159,13 +160,13 @@ func (j *job) addCost(c *core.Cost) {
 	}
 }
 
-// addNames takes a copy of the list, which decoders may share between records.
-func (j *job) addNames(sent []string) []string {
-	names := slices.Clone(sent)
-	for i := range names {
-		j.add(asName, &names[i])
+// addList takes a copy of the list, which decoders may share between records.
+func (j *job) addList(treatment treatment, sent []string) []string {
+	list := slices.Clone(sent)
+	for i := range list {
+		j.add(treatment, &list[i])
 	}
-	return names
+	return list
 }
 
 // own returns an enum's value in memory that is not the request's. An unknown value becomes none.

@@ -28,6 +28,7 @@ type job struct {
 	textsAt  map[textKey]int
 	uses     []use
 	payloads []*core.Payload
+	mentions mentions
 	// afterwards puts maps back together, since their entries have no address.
 	afterwards []func()
 }
@@ -41,6 +42,8 @@ const (
 	asName
 	// asIdentifier becomes a pseudonym where a name would be masked or cut.
 	asIdentifier
+	// asUser is an identifier whose pseudonym is the same however an e-mail address is typed.
+	asUser
 	// asProject is refused where a name would be masked, since it could then never be asked for.
 	asProject
 )
@@ -53,11 +56,14 @@ type textKey struct {
 type text struct {
 	treatment treatment
 	quoted    string
+	mentions  []string
 }
 
 type use struct {
 	field *string
 	text  int
+	// mentions are those of the field's record, or nil if its kind has none.
+	mentions *[]string
 }
 
 func newJob(p *Pipeline, rules core.Rules, known *cache) *job {
@@ -74,10 +80,10 @@ func (j *job) add(treatment treatment, fields ...*string) {
 		key := textKey{*field, treatment}
 		at, seen := j.textsAt[key]
 		if !seen {
-			at, j.texts = len(j.texts), append(j.texts, text{treatment, jsonwalk.Quote(*field)})
+			at, j.texts = len(j.texts), append(j.texts, text{treatment: treatment, quoted: jsonwalk.Quote(*field)})
 			j.textsAt[key] = at
 		}
-		j.uses = append(j.uses, use{field, at})
+		j.uses = append(j.uses, use{field, at, j.mentions.current})
 	}
 }
 
@@ -96,10 +102,16 @@ func (j *job) addPayload(p *core.Payload, splitFrom int) {
 	}
 	if parts != nil {
 		j.payloads = append(j.payloads, p)
-	} else if whole := &j.piece(doc).part; whole.JSON != "null" {
-		parts = []*core.Part{whole}
+	} else if whole := j.piece(doc); whole.part.JSON != "null" {
+		parts = []*core.Part{j.take(whole)}
 	}
 	*p = core.PayloadOf(parts...)
+}
+
+// take returns a piece's part, for use in the current record.
+func (j *job) take(p *piece) *core.Part {
+	j.mentions.note(p)
+	return &p.part
 }
 
 func (j *job) piece(sent string) *piece {
@@ -129,12 +141,13 @@ func (j *job) finish(ctx context.Context) error {
 	for _, t := range j.texts {
 		docs = append(docs, t.quoted)
 	}
-	if err := j.rules.Redact(ctx, docs); err != nil {
+	masked, err := j.rules.Redact(ctx, docs)
+	if err != nil {
 		return err
 	}
+	j.settleMentions(masked)
 	stored := docs[len(j.fresh):]
 	for i, t := range j.texts {
-		var err error
 		if stored[i], err = j.settle(t, stored[i]); err != nil {
 			return err
 		}
@@ -159,6 +172,8 @@ func (j *job) settle(t text, redacted string) (string, error) {
 		return "", core.FieldErrorf("project", "the project's name holds something that redaction removes; give the project another name")
 	case t.treatment == asIdentifier && (hit || len(value) > limits.NameBytes):
 		return j.pipeline.Pseudonym(jsonwalk.Unquote(t.quoted)), nil
+	case t.treatment == asUser && (hit || len(value) > limits.NameBytes):
+		return j.pipeline.Pseudonym(core.SubjectOf(jsonwalk.Unquote(t.quoted))), nil
 	case t.treatment == asName:
 		return cutName(value), nil
 	}

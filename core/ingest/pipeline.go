@@ -84,9 +84,10 @@ func (p *Pipeline) rules() core.Rules {
 
 type noRules struct{}
 
-func (noRules) Fingerprint() string                    { return "" }
-func (noRules) WatchesKey(string) bool                 { return false }
-func (noRules) Redact(context.Context, []string) error { return nil }
+func (noRules) Fingerprint() string    { return "" }
+func (noRules) WatchesKey(string) bool { return false }
+
+func (noRules) Redact(context.Context, []string) ([]core.MaskedAddress, error) { return nil, nil }
 
 // cacheFor starts afresh when the rules change, so that a new rule meets replayed history.
 func (p *Pipeline) cacheFor(rules core.Rules) *cache {
@@ -112,10 +113,14 @@ func (p *Pipeline) Hash(text string) string {
 func (p *Pipeline) Pseudonym(id string) string { return "hmac:" + p.Hash(id) }
 
 // Forms returns an identifier as sent and as its pseudonym. Which was stored depends on the rules
-// of the day, so filters and erasure look for both.
+// of the day, so filters and erasure look for both. An e-mail address comes in lower case as well.
 func (p *Pipeline) Forms(id string) []string {
 	id = jsonwalk.Unquote(jsonwalk.Quote(id))
-	return []string{id, p.Pseudonym(id)}
+	forms := []string{id, p.Pseudonym(id)}
+	if subject := core.SubjectOf(id); subject != id {
+		forms = append(forms, subject, p.Pseudonym(subject))
+	}
+	return forms
 }
 
 // CleanQuery replaces with markers, which words.Parse drops, whatever redaction would have kept out
@@ -123,7 +128,7 @@ func (p *Pipeline) Forms(id string) []string {
 func (p *Pipeline) CleanQuery(ctx context.Context, q string) (clean string, dropped bool, err error) {
 	quoted := jsonwalk.Quote(q)
 	docs := []string{quoted}
-	if err := p.rules().Redact(ctx, docs); err != nil {
+	if _, err := p.rules().Redact(ctx, docs); err != nil {
 		return "", false, err
 	}
 	if docs[0] == quoted {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"unsafe"
@@ -29,16 +30,23 @@ func (r *wordRules) Rules() core.Rules        { return r }
 func (r *wordRules) Fingerprint() string      { return r.word }
 func (*wordRules) WatchesKey(key string) bool { return key == "password" }
 
-func (r *wordRules) Redact(_ context.Context, docs []string) error {
+func (r *wordRules) Redact(_ context.Context, docs []string) (masked []core.MaskedAddress, _ error) {
 	r.read = append(r.read, docs...)
 	for i, doc := range docs {
+		for _, address := range anAddress.FindAllString(doc, -1) {
+			if strings.Contains(address, r.word) {
+				masked = append(masked, core.MaskedAddress{Doc: i, Address: address})
+			}
+		}
 		docs[i] = strings.ReplaceAll(doc, r.word, "[redacted word]")
 		if r.breaksOn != "" && strings.Contains(doc, r.breaksOn) {
 			docs[i] = `"` + core.RedactionFailed + `"`
 		}
 	}
-	return nil
+	return masked, nil
 }
+
+var anAddress = regexp.MustCompile(`\w+@[\w.]+`)
 
 func (r *wordRules) timesRead(text string) int {
 	return strings.Count(strings.Join(r.read, "\n"), text)

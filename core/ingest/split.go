@@ -46,9 +46,9 @@ func (s *splitter) split(doc string) []*core.Part {
 	if !frame.isJSON {
 		return nil
 	}
-	parts := append(make([]*core.Part, 0, 1+len(s.pieces)), &frame.part)
+	parts := append(make([]*core.Part, 0, 1+len(s.pieces)), s.job.take(frame))
 	for _, p := range s.pieces {
-		parts = append(parts, &p.part)
+		parts = append(parts, s.job.take(p))
 	}
 	return parts
 }

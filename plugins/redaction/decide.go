@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"hash/maphash"
+	"strings"
 	"sync"
 	"time"
 
@@ -24,7 +25,7 @@ const (
 func (j *job) decide(ctx context.Context) error {
 	for _, h := range j.hits {
 		if !h.rule.Decides {
-			h.cut(0, h.End-h.Start)
+			j.cut(h, 0, h.End-h.Start)
 		}
 	}
 	for _, redactor := range j.redactors {
@@ -98,7 +99,7 @@ func (j *job) ask(ctx context.Context, redactor *Redactor, batch []hit) error {
 		return redactor.plugin.Reject(fault)
 	}
 	for _, edit := range verdict.Edits {
-		batch[edit.Hit].cut(edit.Start, edit.End)
+		j.cut(batch[edit.Hit], edit.Start, edit.End)
 	}
 	return nil
 }
@@ -122,19 +123,31 @@ func faultIn(verdict wire.Verdict, request wire.Hits) string {
 	return ""
 }
 
-func (h hit) onWire() wire.Hit {
-	text := h.site.text
+// source returns the text that the hit's offsets are in.
+func (h hit) source() string {
 	if h.view != nil {
-		text = h.view.text
+		return h.view.text
 	}
+	return h.site.text
+}
+
+func (h hit) onWire() wire.Hit {
+	text := h.source()
 	return wire.Hit{Rule: h.rule.index, Before: before(text, h.Start), Text: text[h.Start:h.End], After: after(text, h.End)}
 }
 
-// cut marks part of the hit for removal.
-func (h hit) cut(start, end int) {
+// cut marks part of a hit for removal.
+func (j *job) cut(h hit, start, end int) {
+	if text := h.source()[h.Start+start : h.Start+end]; h.rule.Name == wire.EmailRule && isAddress(text) {
+		j.report.Addresses = append(j.report.Addresses, core.MaskedAddress{Doc: h.site.doc, Address: text})
+	}
 	for _, part := range h.site.outsideMarkers(h.view.inOriginal(patterns.Match{Start: h.Start + start, End: h.Start + end})) {
 		h.site.cuts = append(h.site.cuts, cut{part, h.rule})
 	}
+}
+
+func isAddress(text string) bool {
+	return strings.Count(text, "@") == 1 && !strings.ContainsAny(text, " \n<[")
 }
 
 // poison remembers, for a while and by hash, the hits that broke a plugin. Each may have cost a

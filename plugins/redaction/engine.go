@@ -78,7 +78,8 @@ type Hit = core.RedactionHit
 
 // Report says what a call of Redact did.
 type Report struct {
-	Hits []Hit
+	Hits      []Hit
+	Addresses []core.MaskedAddress
 	// Failure is the first failure of a plugin that left core.RedactionFailed in place of a text.
 	Failure error
 }
@@ -93,6 +94,7 @@ func (e *Engine) Redact(ctx context.Context, docs []string) (Report, error) {
 	found := map[int][]*site{}
 	j.scanning(func() {
 		for i, doc := range docs {
+			j.doc = i
 			if sites := j.document(doc, 0); sites != nil {
 				found[i] = sites
 			}

@@ -15,6 +15,8 @@ import (
 type job struct {
 	*Engine
 	scanner *patterns.Scanner
+	// doc is the index of the document that is being walked.
+	doc     int
 	walkers [jsonwalk.MaxQuoting + 1]jsonwalk.Walker
 	// beneath has the meaning, often nil, of each key around the current leaf, outermost first.
 	beneath []*meaning
@@ -96,7 +98,7 @@ func (j *job) leaf(text string, isKey bool, quoting int) *site {
 	if j.find(text, isKey); len(j.hits) == first {
 		return nil
 	}
-	s := &site{text: text, sent: text, isKey: isKey, beneath: slices.Clone(j.beneath)}
+	s := &site{doc: j.doc, text: text, sent: text, isKey: isKey, beneath: slices.Clone(j.beneath)}
 	j.assign(first, s)
 	return s
 }

@@ -27,6 +27,7 @@ type site struct {
 	start, end int
 	inner      []*site
 
+	doc int
 	// text is as redacted so far.
 	text, sent string
 	isKey      bool

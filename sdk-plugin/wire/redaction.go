@@ -3,6 +3,9 @@ package wire
 // SecretGroup names the part of a rule's pattern that is the hit, where the whole match is not.
 const SecretGroup = "secret"
 
+// EmailRule names the rules whose hits are e-mail addresses, which the filter mentions can then find.
+const EmailRule = "email"
+
 // Surroundings is how many bytes on each side of a hit come with it, at most.
 const Surroundings = 64
 
