@@ -38,7 +38,7 @@ func (s *Store) Audit(ctx context.Context, project string, window core.Window, p
 	if page.After != nil && !page.Admits(start) {
 		start = *page.After
 	}
-	return reading(s, func(v *view) (entries []core.AuditEntry, err error) {
+	return reading(s, func(v *snapshot) (entries []core.AuditEntry, err error) {
 		it := v.txn.NewIterator(badger.IteratorOptions{Prefix: hashedKey(auditPrefix, project), Reverse: !page.Ascending})
 		defer it.Close()
 		for it.Seek(auditKey(project, start)); it.Valid() && len(entries) < page.Limit; it.Next() {
@@ -60,7 +60,7 @@ func (s *Store) Audit(ctx context.Context, project string, window core.Window, p
 
 // DumpAudit visits the audit entries of every project.
 func (s *Store) DumpAudit(ctx context.Context, visit func(core.AuditEntry) error) error {
-	v, err := s.view()
+	v, err := s.snapshot()
 	if err != nil {
 		return err
 	}

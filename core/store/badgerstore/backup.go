@@ -24,7 +24,7 @@ import (
 func (s *Store) Backup(ctx context.Context, to io.Writer) error {
 	s.maintenance.Lock()
 	defer s.maintenance.Unlock()
-	v, err := s.view()
+	v, err := s.snapshot()
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (s *Store) Backup(ctx context.Context, to io.Writer) error {
 	}
 	pending := fmt.Appendf(nil, formatLine, FormatVersion)
 	err = v.scan(nil, func(key, value []byte) error {
-		if key[0] == deadPrefix || key[0] == folderPrefix && v.entry(folderOfKey(key)) == nil {
+		if key[0] == tombstonePrefix || key[0] == partitionPrefix && v.entry(partitionOfKey(key)) == nil {
 			return nil
 		}
 		for _, field := range [...][]byte{key, value} {

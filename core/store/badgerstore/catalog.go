@@ -8,7 +8,7 @@ import (
 	"github.com/mcpd/mcpd/index"
 )
 
-// column is a number that the catalog keeps of each folder. A folder that lacks it has core.NoKey.
+// column is a number that the catalog keeps of each partition. A partition that lacks it has core.NoKey.
 type column uint8
 
 const (
@@ -43,7 +43,7 @@ func runColumn(sort core.Sort) column { return column(max(slices.Index(columnSor
 
 type columns [columnCount]int64
 
-// entry is what choosing, ordering and totalling folders needs. It has no pointers, so the garbage
+// entry is what choosing, ordering and totalling partitions needs. It has no pointers, so the garbage
 // collector does not read it.
 type entry struct {
 	keys  columns
@@ -75,8 +75,8 @@ func entryOf(h *head) entry {
 	for i := range e.keys {
 		e.keys[i] = core.NoKey
 	}
-	for s, pieces := range h.pieces {
-		if pieces > 0 {
+	for s, chunks := range h.chunks {
+		if chunks > 0 {
 			e.streams |= 1 << s
 		}
 	}
@@ -120,7 +120,7 @@ func (b *bounds) include(keys *columns) {
 	}
 }
 
-// catalog holds an entry for every live folder, in the index's groups and slices. A published
+// catalog holds an entry for every live partition, in the index's groups and slices. A published
 // catalog never changes: the writer copies the groups that it touches.
 type catalog struct {
 	slices []*catalogSlice
@@ -155,7 +155,7 @@ func (c *catalog) edit() *catalog {
 	return &catalog{slices: slices.Clone(c.slices), edition: c.edition + 1}
 }
 
-// entry returns a live folder's entry, or nil.
+// entry returns a live partition's entry, or nil.
 func (c *catalog) entry(number uint32) *entry {
 	s, g, place := index.Locate(number)
 	if s >= len(c.slices) || c.slices[s] == nil {
@@ -189,7 +189,7 @@ func (c *catalog) own(s, g int) (*catalogSlice, *catalogGroup) {
 	return slice, group
 }
 
-// keptHead returns the stored head of a live folder, or "" if the catalog does not have it.
+// keptHead returns the stored head of a live partition, or "" if the catalog does not have it.
 func (c *catalog) keptHead(number uint32) string {
 	if s, g, place := index.Locate(number); c.entry(number) != nil && c.slices[s].groups[g].heads != nil {
 		return c.slices[s].groups[g].heads[place]

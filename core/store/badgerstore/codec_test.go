@@ -12,24 +12,24 @@ import (
 
 // FuzzDecode holds that damaged bytes give an error or a value, and never a panic.
 func FuzzDecode(f *testing.F) {
-	folder := newFolder(newHead(1, "shop", core.TraceID{1}, 5))
+	partition := newPartition(newHead(1, "shop", core.TraceID{1}, 5))
 	span := core.Span{SpanID: core.SpanID{1}, Name: "chat", Input: core.PayloadOf(core.NewPart("["+core.Hole+"]"), core.NewPart(`"hello"`))}
 	var c codec.Codec
-	folder.addSpan(&span, 5, &c)
+	partition.addSpan(&span, 5, &c)
 	f.Add(string(c.Out))
-	folder.settle(5)
+	partition.settle(5)
 	c = codec.Codec{}
-	codeHead(&c, &folder.head)
+	codeHead(&c, &partition.head)
 	f.Add(string(c.Out))
 	var parts storedParts
-	for _, part := range folder.pendingParts {
+	for _, part := range partition.pendingParts {
 		parts = append(parts, *part)
 	}
 
 	f.Fuzz(func(_ *testing.T, stored string) {
 		codeHead(codec.Reader(stored), new(head))
 		for _, s := range recordStreams {
-			codec.Reader(stored).Record(blankRecord(s, &folder.head, 1))
+			codec.Reader(stored).Record(blankRecord(s, &partition.head, 1))
 		}
 		c, span := codec.Reader(stored), new(core.Span)
 		c.Parts = parts

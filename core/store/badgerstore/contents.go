@@ -9,11 +9,11 @@ import (
 	"github.com/mcpd/mcpd/core/store/codec"
 )
 
-// spanList is the current version of each of a folder's spans, as outlines until fill is called.
+// spanList is the current version of each of a partition's spans, as outlines until fill is called.
 type spanList struct {
-	view  *view
-	head  *head
-	spans []core.Span
+	snapshot *snapshot
+	head     *head
+	spans    []core.Span
 	// entries has each span's record, and details the end of it that has not been read.
 	entries []streamEntry
 	details []string
@@ -22,7 +22,7 @@ type spanList struct {
 
 const spanIDBytes = len(core.SpanID{})
 
-func (v *view) appendEntries(entries []streamEntry, h *head, s stream) ([]streamEntry, error) {
+func (v *snapshot) appendEntries(entries []streamEntry, h *head, s stream) ([]streamEntry, error) {
 	stream, err := v.stream(h, s)
 	if err != nil {
 		return nil, err
@@ -49,13 +49,13 @@ func lastVersions[T any](items []T, id func(*T) string) []T {
 	return items[kept:]
 }
 
-func (v *view) spans(h *head) (*spanList, error) {
+func (v *snapshot) spans(h *head) (*spanList, error) {
 	list := new(spanList)
 	return list, v.readSpans(list, h)
 }
 
 // readSpans reuses the memory of what the list held before.
-func (v *view) readSpans(l *spanList, h *head) error {
+func (v *snapshot) readSpans(l *spanList, h *head) error {
 	entries, err := v.appendEntries(l.entries[:0], h, spanStream)
 	if err != nil {
 		return err
@@ -64,7 +64,7 @@ func (v *view) readSpans(l *spanList, h *head) error {
 		entries = lastVersions(entries, func(e *streamEntry) string { return e.body[:min(spanIDBytes, len(e.body))] })
 	}
 	n := len(entries)
-	*l = spanList{view: v, head: h, entries: entries, spans: slices.Grow(l.spans[:0], n)[:n], details: slices.Grow(l.details[:0], n)[:n]}
+	*l = spanList{snapshot: v, head: h, entries: entries, spans: slices.Grow(l.spans[:0], n)[:n], details: slices.Grow(l.details[:0], n)[:n]}
 	c := codec.Reader("")
 	for i, e := range entries {
 		s := &l.spans[i]
@@ -81,7 +81,7 @@ func (v *view) readSpans(l *spanList, h *head) error {
 // fill turns one outline into the whole span.
 func (l *spanList) fill(i int) error {
 	if l.parts == nil {
-		stream, err := l.view.stream(l.head, textStream)
+		stream, err := l.snapshot.stream(l.head, textStream)
 		if err != nil {
 			return err
 		}
@@ -126,8 +126,8 @@ type storedRecord struct {
 	body string
 }
 
-// records returns the current version of each record in some of a folder's streams.
-func (v *view) records(h *head, streams ...stream) ([]storedRecord, error) {
+// records returns the current version of each record in some of a partition's streams.
+func (v *snapshot) records(h *head, streams ...stream) ([]storedRecord, error) {
 	var all []storedRecord
 	for _, s := range streams {
 		entries, err := v.appendEntries(nil, h, s)
@@ -154,13 +154,13 @@ func (v *view) records(h *head, streams ...stream) ([]storedRecord, error) {
 	return all, nil
 }
 
-// contents is everything in a folder.
+// contents is everything in a partition.
 type contents struct {
 	*spanList
 	records []storedRecord
 }
 
-func (v *view) contents(number uint32) (*contents, error) {
+func (v *snapshot) contents(number uint32) (*contents, error) {
 	h, err := v.head(number)
 	if err != nil {
 		return nil, err

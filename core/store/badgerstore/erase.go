@@ -8,7 +8,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 )
 
-// erasure removes folders and records from one project in one commit.
+// erasure removes partitions and records from one project in one commit.
 type erasure struct {
 	*commit
 	ctx     context.Context
@@ -34,12 +34,12 @@ func (s *Store) erase(ctx context.Context, project string, remove func(*erasure)
 }
 
 func (e *erasure) search() *search {
-	return &search{view: e.view, ctx: e.ctx, project: hashName(e.project), stream: anyStream}
+	return &search{snapshot: e.snapshot, ctx: e.ctx, project: hashName(e.project), stream: anyStream}
 }
 
-// removeFolder removes a folder whole.
-func (e *erasure) removeFolder(h *head) error {
-	records, err := e.view.records(h, recordStreams[:]...)
+// removePartition removes a partition whole.
+func (e *erasure) removePartition(h *head) error {
+	records, err := e.snapshot.records(h, recordStreams[:]...)
 	for i := range records {
 		e.removeRecord(&records[i].record)
 	}
@@ -48,38 +48,38 @@ func (e *erasure) removeFolder(h *head) error {
 		e.deleted.Spans += h.run.SpanCount
 	}
 	e.gone[h.number] = true
-	e.bury(h)
+	e.remove(h)
 	return err
 }
 
 func (e *erasure) removeRecord(r *record) {
 	if r.count(&e.deleted); r.trace.IsZero() {
-		e.extras[string(looseKey(r))] = nil
+		e.extras[string(untracedKey(r))] = nil
 	}
 }
 
-// removeRun is removeFolder, and notes the spans that loose records may name.
+// removeRun is removePartition, and notes the spans that untraced records may name.
 func (e *erasure) removeRun(h *head) error {
-	list, err := e.view.spans(h)
+	list, err := e.snapshot.spans(h)
 	if err != nil {
 		return err
 	}
 	for i := range list.spans {
 		e.spans[list.spans[i].SpanID] = true
 	}
-	return e.removeFolder(h)
+	return e.removePartition(h)
 }
 
 func (e *erasure) namesRemovedSpan(r *record) bool { return r.trace.IsZero() && e.spans[r.span] }
 
-// removeRecords removes the records that doomed selects from the folders that a search chooses. What
-// is left of such a folder moves to a new one, so that the old can be purged whole.
+// removeRecords removes the records that doomed selects from the partitions that a search chooses. What
+// is left of such a partition moves to a new one, so that the old can be purged whole.
 func (e *erasure) removeRecords(s *search, doomed func(*record) bool) error {
 	return s.each(func(c candidate) error {
 		if e.gone[c.number] {
 			return nil
 		}
-		all, err := e.view.contents(c.number)
+		all, err := e.snapshot.contents(c.number)
 		if err != nil {
 			return err
 		}
@@ -102,13 +102,13 @@ func (e *erasure) removeRecords(s *search, doomed func(*record) bool) error {
 	})
 }
 
-// removeLoose removes the loose records that name a removed span, and others in their folders that doomed selects.
-func (e *erasure) removeLoose(doomed func(*record) bool) error {
+// removeUntraced removes the untraced records that name a removed span, and others in their partitions that doomed selects.
+func (e *erasure) removeUntraced(doomed func(*record) bool) error {
 	if len(e.spans) == 0 {
 		return nil
 	}
 	s := e.search()
-	s.accept(func(folder *entry) bool { return folder.flags&namesSpans != 0 })
+	s.accept(func(partition *entry) bool { return partition.flags&namesSpans != 0 })
 	return e.removeRecords(s, doomed)
 }
 
@@ -119,14 +119,14 @@ func (s *Store) DeleteRun(ctx context.Context, project string, id core.TraceID) 
 		if !known {
 			return nil
 		}
-		h, err := e.view.head(number)
+		h, err := e.snapshot.head(number)
 		if err != nil {
 			return err
 		}
 		if err := e.removeRun(h); err != nil {
 			return err
 		}
-		return e.removeLoose(e.namesRemovedSpan)
+		return e.removeUntraced(e.namesRemovedSpan)
 	})
 }
 
@@ -138,7 +138,7 @@ func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []str
 		runs := e.search()
 		runs.requireLabel(runLabelTerm, subject)
 		err := runs.each(func(c candidate) error {
-			h, err := e.view.head(c.number)
+			h, err := e.snapshot.head(c.number)
 			if err != nil || !slices.ContainsFunc(h.runLabels(), isSubject) {
 				return err
 			}
@@ -153,7 +153,7 @@ func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []str
 		if err := e.removeRecords(others, doomed); err != nil {
 			return err
 		}
-		return e.removeLoose(doomed)
+		return e.removeUntraced(doomed)
 	})
 }
 
@@ -164,9 +164,9 @@ func (s *Store) DeleteRecord(ctx context.Context, ref core.Ref) (bool, error) {
 		if !known {
 			return nil
 		}
-		folder := e.search()
-		folder.only = []uint32{number}
-		return e.removeRecords(folder, func(r *record) bool { return r.value.(core.Record).Ref().Signal == ref.Signal && r.id == ref.ID })
+		partition := e.search()
+		partition.only = []uint32{number}
+		return e.removeRecords(partition, func(r *record) bool { return r.value.(core.Record).Ref().Signal == ref.Signal && r.id == ref.ID })
 	})
 	return deleted.Total() > 0, err
 }
@@ -198,24 +198,24 @@ func (e *erasure) expire(before core.Time) error {
 		if len(e.gone) >= expiryStep {
 			return nil
 		}
-		h, err := e.view.head(c.number)
+		h, err := e.snapshot.head(c.number)
 		if err != nil {
 			return err
 		}
-		return e.removeFolder(h)
+		return e.removePartition(h)
 	})
 	if err != nil || len(e.gone) >= expiryStep {
 		return err
 	}
 	partly := e.search()
 	partly.within(colFirstArrival, colFirstArrival, core.Window{To: max(before, 1)})
-	partly.accept(func(folder *entry) bool { return folder.trace.IsZero() })
+	partly.accept(func(partition *entry) bool { return partition.trace.IsZero() })
 	return e.removeRecords(partly, func(r *record) bool { return r.arrival < before })
 }
 
 func (s *Store) expireIngestKeys(ctx context.Context, project string, before core.Time) error {
 	owner := hashedKey(0, project)
-	expired, err := reading(s, func(v *view) (map[string][]byte, error) {
+	expired, err := reading(s, func(v *snapshot) (map[string][]byte, error) {
 		expired := map[string][]byte{}
 		return expired, v.scan([]byte{ingestKeyPrefix}, func(key, value []byte) error {
 			if written, owned := bytes.CutPrefix(value, owner); owned && timeOfValue(written) < before {

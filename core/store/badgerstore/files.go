@@ -89,7 +89,7 @@ func writeSynced(path, text string) error {
 const (
 	// Badger keeps up to eight buffers for building tables, each several times a memtable's size.
 	memTableBytes = 8 << 20
-	// transactionBytes leaves room for two more pieces under Badger's limit, which is 15 % of a memtable.
+	// transactionBytes leaves room for two more chunks under Badger's limit, which is 15 % of a memtable.
 	transactionBytes = 640 << 10
 )
 
@@ -112,7 +112,7 @@ func openBadger(dir string, log hclog.Logger) (*badger.DB, error) {
 		// A builder's buffer starts at twice this size and doubles, and so just fits a flushed memtable.
 		WithBaseTableSize(3 * memTableBytes / 16).WithBaseLevelSize(256 << 20).WithCompactL0OnClose(true).
 		WithBlockCacheSize(24 << 20).
-		WithValueThreshold(2 * pieceBytes).WithValueLogFileSize(1 << 20))
+		WithValueThreshold(2 * chunkBytes).WithValueLogFileSize(1 << 20))
 }
 
 // removeUnbornLogs removes the empty file that a crash leaves between making a log and sizing it,

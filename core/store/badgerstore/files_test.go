@@ -15,7 +15,7 @@ import (
 	"github.com/mcpd/mcpd/core/store/badgerstore"
 )
 
-func TestAFolderIsRefusedWhenInUseOrNewer(t *testing.T) {
+func TestAPartitionIsRefusedWhenInUseOrNewer(t *testing.T) {
 	dir := t.TempDir()
 	store := open(t, dir)
 	_, err := badgerstore.Open(badgerstore.Options{Dir: dir})
@@ -140,7 +140,7 @@ func TestAPurgeWaitsForTheReadersThatBeganBeforeTheErasure(t *testing.T) {
 		if seen = append(seen, batch.Spans[0].TraceID); len(seen) > 1 {
 			return nil
 		}
-		// This moves the second run, which the reader has yet to reach, to another folder.
+		// This moves the second run, which the reader has yet to reach, to another partition.
 		_, err := store.DeleteSubject(t.Context(), project, []string{"ana"})
 		ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
 		defer cancel()

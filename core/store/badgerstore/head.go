@@ -7,18 +7,18 @@ import (
 	"github.com/mcpd/mcpd/core/store/codec"
 )
 
-// head describes a folder: all that belongs to one trace or, for a loose folder, some records that
-// name no trace. Writing it is what makes the pieces that it counts part of the store.
+// head describes a partition: all that belongs to one trace or, for an untraced partition, some records that
+// name no trace. Writing it is what makes the chunks that it counts part of the store.
 type head struct {
 	number  uint32
 	project string
 	trace   core.TraceID
-	pieces  [streamCount]uint32
-	// longFrom is the piece of the head stream at which this head starts, if it is that long.
+	chunks  [streamCount]uint32
+	// longFrom is the chunk of the head stream at which this head starts, if it is that long.
 	longFrom uint32
 
-	// created and changed are the commits that first and last wrote the folder. They equal its
-	// arrivals unless its records were moved here from another folder.
+	// created and changed are the commits that first and last wrote the partition. They equal its
+	// arrivals unless its records were moved here from another partition.
 	created, changed core.Time
 	// arrivals covers all its records, and times the timestamps of those that are not spans.
 	arrivals, times extent
@@ -48,12 +48,12 @@ func (e *extent) include(key int64) {
 type flags uint8
 
 const (
-	// lostWords and lostLabels say that the index still lists the folder under terms that it no longer has.
+	// lostWords and lostLabels say that the index still lists the partition under terms that it no longer has.
 	lostWords flags = 1 << iota
 	lostLabels
 	// hasOpenSpan says that a span without a duration was written.
 	hasOpenSpan
-	// namesSpans says that a loose folder has a record that names a span.
+	// namesSpans says that an untraced partition has a record that names a span.
 	namesSpans
 	// holdsReplaced says that the streams hold an old version of a span or a record.
 	holdsReplaced
@@ -66,9 +66,9 @@ func newHead(number uint32, project string, trace core.TraceID, now core.Time) h
 	}
 }
 
-func (h *head) isLoose() bool { return h.trace.IsZero() }
+func (h *head) isUntraced() bool { return h.trace.IsZero() }
 
-// runLabels returns the labels of the folder's row, if it has one.
+// runLabels returns the labels of the partition's row, if it has one.
 func (h *head) runLabels() []core.Label {
 	if h.run == nil {
 		return nil
@@ -76,13 +76,13 @@ func (h *head) runLabels() []core.Label {
 	return h.run.Labels
 }
 
-// codeHeadStart codes the start of a head: enough to read the folder's streams.
+// codeHeadStart codes the start of a head: enough to read the partition's streams.
 func codeHeadStart(c *codec.Codec, h *head) {
 	codec.Text(c, &h.project)
 	c.Fixed(h.trace[:])
 	codec.Integer(c, &h.flags)
-	for i := range h.pieces {
-		codec.Integer(c, &h.pieces[i])
+	for i := range h.chunks {
+		codec.Integer(c, &h.chunks[i])
 	}
 	codec.Integer(c, &h.created)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/mcpd/mcpd/index"
 )
 
-// termState follows a folder's conversation. The pinned lane holds the words of one model call; a
+// termState follows a partition's conversation. The pinned lane holds the words of one model call; a
 // later call that repeats all of it, as the next turn does, takes its place by adding what is new.
 type termState struct {
 	// sealed says that the pinned lane has words of which this state knows nothing.
@@ -40,16 +40,16 @@ const (
 // keptGathered is how many terms the indexer keeps room for: those of a prompt of some megabytes.
 const keptGathered = 1 << 20
 
-// indexWork is a *core.Span or a record's value. The folder's parts and terms are the indexer's until it is done.
+// indexWork is a *core.Span or a record's value. The partition's parts and terms are the indexer's until it is done.
 type indexWork struct {
-	folder *folder
-	value  any
+	partition *partition
+	value     any
 }
 
 func (x *indexer) add(buffer *index.Buffer, work indexWork) {
 	switch v := work.value.(type) {
 	case *core.Span:
-		x.addWords(buffer, work.folder, v)
+		x.addWords(buffer, work.partition, v)
 		x.gatherSpanLabels(v)
 	case *core.LogRecord:
 		x.gatherLabel(recordLabelTerm, core.Label{Key: levelKey, Value: string(v.Level)})
@@ -60,7 +60,7 @@ func (x *indexer) add(buffer *index.Buffer, work indexWork) {
 	case *core.MetricPoint:
 		x.gatherLabel(recordLabelTerm, core.Label{Key: streamKey, Value: v.Stream})
 	}
-	x.handOver(buffer.For(work.folder.number, index.Loose))
+	x.handOver(buffer.For(work.partition.number, index.Loose))
 }
 
 func (x *indexer) gather(term []byte) { x.gathered = append(x.gathered, index.TermOf(term)) }
@@ -77,7 +77,7 @@ func (x *indexer) handOver(adder index.Adder) {
 	}
 }
 
-func (x *indexer) addWords(buffer *index.Buffer, f *folder, span *core.Span) {
+func (x *indexer) addWords(buffer *index.Buffer, f *partition, span *core.Span) {
 	x.parts = span.AppendSearchable(x.parts[:0], x.limit)
 	lane := index.Loose
 	if x.extendsPinned(f, span) {
@@ -124,8 +124,8 @@ func (x *indexer) gatherPart(part *core.Part) {
 	x.shared[part.Digest], x.sharedTerms = terms, x.sharedTerms+len(terms)
 }
 
-// extendsPinned reports whether a span holds all that is in the folder's pinned lane.
-func (x *indexer) extendsPinned(f *folder, span *core.Span) bool {
+// extendsPinned reports whether a span holds all that is in the partition's pinned lane.
+func (x *indexer) extendsPinned(f *partition, span *core.Span) bool {
 	state := &f.terms
 	if state.sealed || x.limit > 0 || !span.Kind.IsModel() || state.pinnedName != "" && state.pinnedName != span.Name {
 		return false
@@ -170,9 +170,9 @@ func (x *indexer) addLabels(buffer *index.Buffer, old, next *head) {
 	x.handOver(buffer.For(next.number, index.Loose))
 }
 
-// addFolder indexes a stored folder whole. isFresh says that the index has none of its terms yet.
-func (x *indexer) addFolder(buffer *index.Buffer, all *contents, isFresh bool) {
-	f := newFolder(*all.head)
+// addPartition indexes a stored partition whole. isFresh says that the index has none of its terms yet.
+func (x *indexer) addPartition(buffer *index.Buffer, all *contents, isFresh bool) {
+	f := newPartition(*all.head)
 	f.terms.sealed = !isFresh
 	for i := range all.parts {
 		f.parts[all.parts[i].Digest] = partState{number: uint32(i)}

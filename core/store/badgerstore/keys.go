@@ -7,14 +7,14 @@ import (
 
 // The first byte of every key. docs/storage-format.md describes the values.
 const (
-	// folderPrefix has whatever a sender said, by folder, so that dropping a few prefixes erases it.
-	// It sorts first, so that the newest folders lie next to the few other keys that keep changing.
-	folderPrefix    = 'F'
+	// partitionPrefix has whatever a sender said, by partition, so that dropping a few prefixes erases it.
+	// It sorts first, so that the newest partitions lie next to the few other keys that keep changing.
+	partitionPrefix = 'F'
 	auditPrefix     = 'a'
-	deadPrefix      = 'd'
+	tombstonePrefix = 'd'
 	ingestKeyPrefix = 'i'
 	statePrefix     = 'k'
-	loosePrefix     = 'l'
+	untracedPrefix  = 'l'
 	metaPrefix      = 'm'
 )
 
@@ -23,7 +23,7 @@ var (
 	lastPurgeKey = []byte{metaPrefix, 'p'}
 )
 
-// stream is one of a folder's append-only byte sequences, stored in numbered pieces.
+// stream is one of a partition's append-only byte sequences, stored in numbered chunks.
 type stream uint8
 
 const (
@@ -39,7 +39,7 @@ const (
 	streamCount
 )
 
-// A section is the heads, or one stream, of a shelf's folders.
+// A section is the heads, or one stream, of a shelf's partitions.
 const (
 	headSection    = 'H'
 	streamSections = "STLMRFXO"
@@ -52,10 +52,10 @@ var recordStreams = [...]stream{logStream, pointStream, scoreStream, feedbackStr
 // changesRow reports whether a record stream's contents show in the run's row.
 func (s stream) changesRow() bool { return s != logStream && s != pointStream }
 
-// pieceBytes keeps every value out of Badger's value log, from which nothing can be erased for certain.
-const pieceBytes = 256 << 10
+// chunkBytes keeps every value out of Badger's value log, from which nothing can be erased for certain.
+const chunkBytes = 256 << 10
 
-// Folders lie on shelves of 256. Within a shelf, keys go by section, so that like compresses with like
+// Partitions lie on shelves of 256. Within a shelf, keys go by section, so that like compresses with like
 // and a page of rows is in a block or two. Between shelves they go by age, so that a compaction
 // rewrites only the newest.
 const (
@@ -64,24 +64,26 @@ const (
 )
 
 func shelfKey(number uint32) []byte {
-	return append(make([]byte, 0, 10), folderPrefix, byte(number>>24), byte(number>>16), byte(number>>8))
+	return append(make([]byte, 0, 10), partitionPrefix, byte(number>>24), byte(number>>16), byte(number>>8))
 }
 
-func folderKey(section byte, number uint32) []byte {
+func partitionKey(section byte, number uint32) []byte {
 	return append(shelfKey(number), section, byte(number))
 }
 
 func sectionOfKey(key []byte) byte { return key[shelfKeyBytes] }
 
-func folderOfKey(key []byte) uint32 {
+func partitionOfKey(key []byte) uint32 {
 	return binary.BigEndian.Uint32(key)<<8 | uint32(key[shelfKeyBytes+1])
 }
 
-func pieceKey(s stream, number, piece uint32) []byte {
-	return binary.BigEndian.AppendUint32(folderKey(streamSections[s], number), piece)
+func chunkKey(s stream, number, chunk uint32) []byte {
+	return binary.BigEndian.AppendUint32(partitionKey(streamSections[s], number), chunk)
 }
 
-func deadKey(number uint32) []byte { return binary.BigEndian.AppendUint32([]byte{deadPrefix}, number) }
+func tombstoneKey(number uint32) []byte {
+	return binary.BigEndian.AppendUint32([]byte{tombstonePrefix}, number)
+}
 
 // hashedKey makes a short key that does not show its parts.
 func hashedKey(prefix byte, parts ...string) []byte {
@@ -93,6 +95,6 @@ func hashedKey(prefix byte, parts ...string) []byte {
 	return append([]byte{prefix}, sum[:16]...)
 }
 
-func looseKey(r *record) []byte {
-	return hashedKey(loosePrefix, r.project, streamSections[r.stream:r.stream+1], r.id)
+func untracedKey(r *record) []byte {
+	return hashedKey(untracedPrefix, r.project, streamSections[r.stream:r.stream+1], r.id)
 }

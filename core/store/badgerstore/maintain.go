@@ -15,7 +15,7 @@ import (
 
 // Extent returns the position after which Dump finds nothing.
 func (s *Store) Extent() (uint32, error) {
-	return reading(s, func(v *view) (end uint32, err error) {
+	return reading(s, func(v *snapshot) (end uint32, err error) {
 		for number := range v.numbers(0) {
 			end = number + 1
 		}
@@ -25,10 +25,10 @@ func (s *Store) Extent() (uint32, error) {
 
 // Revision returns the time of the last commit. While it stays the same, so does what Dump finds.
 func (s *Store) Revision() (core.Time, error) {
-	return reading(s, func(v *view) (core.Time, error) { return v.at, nil })
+	return reading(s, func(v *snapshot) (core.Time, error) { return v.at, nil })
 }
 
-// numbers yields the live folders from one on.
+// numbers yields the live partitions from one on.
 func (c *catalog) numbers(from uint32) func(yield func(uint32) bool) {
 	return func(yield func(uint32) bool) {
 		for number := from; number < index.Folder(len(c.slices), 0, 0); number++ {
@@ -39,10 +39,10 @@ func (c *catalog) numbers(from uint32) func(yield func(uint32) bool) {
 	}
 }
 
-// Dump visits what is stored past a position, zero being the start, a trace or some loose records at a
+// Dump visits what is stored past a position, zero being the start, a trace or some untraced records at a
 // time. It gives the position from which to resume after each. Records have their ReceivedAt.
 func (s *Store) Dump(ctx context.Context, after uint32, visit func(batch *core.Batch, position uint32) error) error {
-	v, err := s.view()
+	v, err := s.snapshot()
 	if err != nil {
 		return err
 	}
@@ -59,23 +59,23 @@ func (s *Store) Dump(ctx context.Context, after uint32, visit func(batch *core.B
 	return nil
 }
 
-// rewriteStep is how many folders one commit of a rewrite takes.
+// rewriteStep is how many partitions one commit of a rewrite takes.
 const rewriteStep = 64
 
 // Rewrite passes everything stored through change, which may alter records' values but not their
-// number, order, project or trace. It returns how many traces and loose folders changed. Their old
+// number, order, project or trace. It returns how many traces and untraced partitions changed. Their old
 // bytes go with the next Purge.
 func (s *Store) Rewrite(ctx context.Context, change func(context.Context, *core.Batch) error) (changed int, err error) {
 	began, err := s.Revision()
-	// An erasure may move old records to a new folder meanwhile, so each step looks for them afresh.
+	// An erasure may move old records to a new partition meanwhile, so each step looks for them afresh.
 	written := map[uint32]bool{}
 	for next, more := uint32(0), true; more && err == nil; {
 		moved := 0
 		err = s.exclusively(ctx, func(w *writer) error {
 			return w.commit(func(c *commit) error {
 				taken := 0
-				for number := range c.view.numbers(next) {
-					if next = number + 1; written[number] || core.Time(c.view.entry(number).keys[colFirstArrival]) > began {
+				for number := range c.snapshot.numbers(next) {
+					if next = number + 1; written[number] || core.Time(c.snapshot.entry(number).keys[colFirstArrival]) > began {
 						continue
 					}
 					if err := c.rewrite(ctx, number, change); err != nil {
@@ -85,10 +85,10 @@ func (s *Store) Rewrite(ctx context.Context, change func(context.Context, *core.
 						break
 					}
 				}
-				for _, f := range c.folders {
+				for _, f := range c.partitions {
 					written[f.number] = true
 				}
-				moved, more = len(c.folders), taken > 0
+				moved, more = len(c.partitions), taken > 0
 				return nil
 			})
 		})
@@ -100,7 +100,7 @@ func (s *Store) Rewrite(ctx context.Context, change func(context.Context, *core.
 }
 
 func (c *commit) rewrite(ctx context.Context, number uint32, change func(context.Context, *core.Batch) error) error {
-	all, err := c.view.contents(number)
+	all, err := c.snapshot.contents(number)
 	if err != nil {
 		return err
 	}
@@ -114,8 +114,8 @@ func (c *commit) rewrite(ctx context.Context, number uint32, change func(context
 		return nil
 	}
 	for i, r := range recordsOf(batch) { // in the order of recordStreams, as all.records is
-		if all.head.isLoose() && r.id != all.records[i].id {
-			c.extras[string(looseKey(&all.records[i].record))] = nil
+		if all.head.isUntraced() && r.id != all.records[i].id {
+			c.extras[string(untracedKey(&all.records[i].record))] = nil
 		}
 		r.arrival = all.records[i].arrival
 		all.records[i].record = r
@@ -142,13 +142,13 @@ func digestsOf(batch *core.Batch) (digests []core.Digest) {
 
 // Check reads everything that is stored, and returns the first thing that it finds wrong.
 func (s *Store) Check(ctx context.Context) error {
-	v, err := s.view()
+	v, err := s.snapshot()
 	if err != nil {
 		return err
 	}
 	defer v.release()
 	for number := range v.numbers(0) {
-		f, err := loadFolder(v, number)
+		f, err := loadPartition(v, number)
 		if err == nil && f.run != nil {
 			stored := f.run
 			f.rowChanged = true
@@ -157,7 +157,7 @@ func (s *Store) Check(ctx context.Context) error {
 			}
 		}
 		if err = cmp.Or(ctx.Err(), err); err != nil {
-			return fmt.Errorf("folder %d: %w", number, err)
+			return fmt.Errorf("partition %d: %w", number, err)
 		}
 	}
 	return nil

@@ -52,13 +52,13 @@ func appendPrevious(s *search, filter *core.MetricFilter, points []core.MetricPo
 	earlier := core.MetricFilter{Project: filter.Project, Name: filter.Name, Window: core.Window{To: filter.Window.From}}
 	s.within(colFirstTime, colLastTime, earlier.Window)
 	s.requireLabel(recordLabelTerm, streams)
-	var folders []candidate
-	if err := s.each(func(c candidate) error { folders = append(folders, c); return nil }); err != nil {
+	var partitions []candidate
+	if err := s.each(func(c candidate) error { partitions = append(partitions, c); return nil }); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(folders, func(a, b candidate) int { return cmp.Compare(b.keys[colLastTime], a.keys[colLastTime]) })
+	slices.SortFunc(partitions, func(a, b candidate) int { return cmp.Compare(b.keys[colLastTime], a.keys[colLastTime]) })
 	unfound, oldest := len(previous), earlier.Window.To
-	for _, c := range folders {
+	for _, c := range partitions {
 		if unfound == 0 && core.Time(c.keys[colLastTime]) < oldest {
 			break
 		}

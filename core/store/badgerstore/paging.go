@@ -10,7 +10,7 @@ import (
 	"github.com/mcpd/mcpd/index"
 )
 
-// A page is filled best folder first. The catalog bounds the keys of each folder's rows, so folders
+// A page is filled best partition first. The catalog bounds the keys of each partition's rows, so partitions
 // are read in the order of the best row that they could hold, until none could beat the page's last.
 
 // rank is a place in a page's order, whatever its direction: less comes first.
@@ -33,7 +33,7 @@ func (a rank) compare(b rank) int {
 // pager fills one page with rows of type T.
 type pager[T any] struct {
 	core.Page
-	// read returns a folder's rows that the filter selects and whose key is in an extent.
+	// read returns a partition's rows that the filter selects and whose key is in an extent.
 	read     func(c candidate, keys extent) ([]*T, error)
 	position func(*T, core.Sort) core.Position
 	rows     []placed[T]
@@ -94,7 +94,7 @@ func (p *pager[T]) fillMissing(s *search) error {
 	return p.fillFrom(s, missingKeys, func(*columns, *columns) (int64, int64) { return core.NoKey, core.NoKey })
 }
 
-// fill goes on with the rows whose keys are in o's extent, from the folders that have one of terms, if
+// fill goes on with the rows whose keys are in o's extent, from the partitions that have one of terms, if
 // there are any. Calls must follow the page's order.
 func (p *pager[T]) fill(s *search, o overlap, terms []index.Term) error {
 	switch {
@@ -126,7 +126,7 @@ func compareCandidates(a, b rankedCandidate) int {
 	return cmp.Compare(a.number, b.number)
 }
 
-// fillFrom reads folders in rounds, each of which chooses more than the last. reach returns the first
+// fillFrom reads partitions in rounds, each of which chooses more than the last. reach returns the first
 // and last key that rows within some bounds can have.
 func (p *pager[T]) fillFrom(s *search, keys extent, reach func(low, high *columns) (first, last int64)) error {
 	var after *rankedCandidate
@@ -155,7 +155,7 @@ func (p *pager[T]) fillFrom(s *search, keys extent, reach func(low, high *column
 	return nil
 }
 
-// choose returns the size best folders that come after a folder, in order.
+// choose returns the size best partitions that come after a partition, in order.
 func (p *pager[T]) choose(s *search, after *rankedCandidate, size int, reach func(low, high *columns) (int64, int64)) ([]rankedCandidate, error) {
 	var cursor rank
 	hasCursor := p.After != nil

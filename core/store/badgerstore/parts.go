@@ -29,7 +29,7 @@ func (p storedParts) Part(number uint64) *core.Part {
 }
 
 // NumberOf implements codec.PartTable for the writer.
-func (f *folder) NumberOf(part *core.Part) uint64 {
+func (f *partition) NumberOf(part *core.Part) uint64 {
 	number, known := f.parts[part.Digest]
 	if !known {
 		number = partState{number: uint32(len(f.parts))}
@@ -39,4 +39,4 @@ func (f *folder) NumberOf(part *core.Part) uint64 {
 	return uint64(number.number)
 }
 
-func (*folder) Part(uint64) *core.Part { return nil }
+func (*partition) Part(uint64) *core.Part { return nil }

@@ -15,8 +15,8 @@ import (
 
 // finish writes the commit to disk and to the index, side by side, and then publishes it.
 func (c *commit) finish() error {
-	slices.SortFunc(c.folders, func(a, b *folder) int { return cmp.Compare(a.number, b.number) })
-	for _, f := range c.folders {
+	slices.SortFunc(c.partitions, func(a, b *partition) int { return cmp.Compare(a.number, b.number) })
+	for _, f := range c.partitions {
 		f.settle(c.now)
 	}
 	var indexing sync.WaitGroup
@@ -35,13 +35,13 @@ func (c *commit) addTerms() {
 		c.store.index.Add(func(buffer *index.Buffer) { c.indexer.add(buffer, work) })
 	}
 	c.store.index.Add(func(buffer *index.Buffer) {
-		for _, f := range c.folders {
+		for _, f := range c.partitions {
 			c.indexer.addLabels(buffer, f.committed, &f.head)
 		}
 	})
 }
 
-// write is one transaction unless the commit is very large. Then each folder still changes at once,
+// write is one transaction unless the commit is very large. Then each partition still changes at once,
 // with its head, and an ingest key is written after all that it stands for.
 func (c *commit) write() error {
 	out := &transactions{db: c.store.db, txn: c.store.db.NewTransaction(true)}
@@ -52,11 +52,11 @@ func (c *commit) write() error {
 		}
 	}()
 	c.values.Out = slices.Grow(c.values.Out, c.textBytes())
-	for _, f := range c.folders {
-		c.writeFolder(out, f)
+	for _, f := range c.partitions {
+		c.writePartition(out, f)
 	}
-	for _, h := range c.buried {
-		out.set(deadKey(h.number), timeValue(c.now))
+	for _, h := range c.removed {
+		out.set(tombstoneKey(h.number), timeValue(c.now))
 		out.mayCommit()
 	}
 	for key, value := range c.extras {
@@ -70,7 +70,7 @@ func (c *commit) write() error {
 
 // textBytes is about how long the commit's values are, so that a large one is not copied as it grows.
 func (c *commit) textBytes() (total int) {
-	for _, f := range c.folders {
+	for _, f := range c.partitions {
 		total += usualHeadBytes
 		for _, part := range f.pendingParts {
 			total += len(part.JSON) + binary.MaxVarintLen32
@@ -81,7 +81,7 @@ func (c *commit) textBytes() (total int) {
 
 const usualHeadBytes = 512
 
-func (c *commit) writeFolder(out *transactions, f *folder) {
+func (c *commit) writePartition(out *transactions, f *partition) {
 	f.pending[textStream] = c.encode(func(text *codec.Codec) {
 		for _, part := range f.pendingParts {
 			codec.Text(text, &part.JSON)
@@ -90,7 +90,7 @@ func (c *commit) writeFolder(out *transactions, f *folder) {
 	for s, added := range f.pending {
 		out.appendTo(&f.head, stream(s), added)
 	}
-	for _, key := range f.looseKeys {
+	for _, key := range f.untracedKeys {
 		out.set(key, binary.BigEndian.AppendUint32(nil, f.number))
 		out.mayCommit()
 	}
@@ -98,22 +98,22 @@ func (c *commit) writeFolder(out *transactions, f *folder) {
 		value.Flag(false)
 		codeHead(value, &f.head)
 	})
-	if len(value) > pieceBytes {
+	if len(value) > chunkBytes {
 		// The last long head must stay whole until this one counts, but those before it may be written over.
-		if len(value) <= int(f.longFrom)*pieceBytes {
-			f.pieces[headStream] = 0
+		if len(value) <= int(f.longFrom)*chunkBytes {
+			f.chunks[headStream] = 0
 		}
-		f.longFrom = f.pieces[headStream]
+		f.longFrom = f.chunks[headStream]
 		out.appendTo(&f.head, headStream, value[1:])
 		value = c.encode(func(value *codec.Codec) {
 			value.Flag(true)
-			codec.Integer(value, &f.longFrom, &f.pieces[headStream])
+			codec.Integer(value, &f.longFrom, &f.chunks[headStream])
 		})
 	}
-	out.set(folderKey(headSection, f.number), value)
+	out.set(partitionKey(headSection, f.number), value)
 	c.heads = append(c.heads, value)
 	if f.replaces != nil {
-		out.set(deadKey(f.replaces.number), timeValue(c.now))
+		out.set(tombstoneKey(f.replaces.number), timeValue(c.now))
 	}
 	out.mayCommit()
 }
@@ -129,23 +129,23 @@ func (w *writer) encode(write func(*codec.Codec)) []byte {
 }
 
 func (c *commit) publish() {
-	next, registry := c.view.edit(), &c.store.registry
-	// Whoever finds a folder in the registry then takes a view that has it.
+	next, registry := c.snapshot.edit(), &c.store.registry
+	// Whoever finds a partition in the registry then takes a snapshot that has it.
 	registry.mu.Lock()
 	defer registry.mu.Unlock()
-	for i, f := range c.folders {
+	for i, f := range c.partitions {
 		next.put(&f.head, c.heads[i])
 		registry.replaceLocked(f.committed, &f.head)
 		if f.replaces != nil {
-			c.buried = append(c.buried, f.replaces)
+			c.removed = append(c.removed, f.replaces)
 		}
 		if f.committed == nil {
 			f.committed = new(head)
 		}
-		*f.committed, f.pending, f.pendingParts, f.looseKeys, f.replaces = f.head, [streamCount][]byte{}, nil, nil, nil
+		*f.committed, f.pending, f.pendingParts, f.untracedKeys, f.replaces = f.head, [streamCount][]byte{}, nil, nil, nil
 		c.open.wrote(f)
 	}
-	for _, h := range c.buried {
+	for _, h := range c.removed {
 		next.remove(h.number)
 		registry.replaceLocked(h, nil)
 		c.open.forget(h.number)
@@ -192,9 +192,9 @@ func (t *transactions) commit() {
 }
 
 func (t *transactions) appendTo(h *head, s stream, added []byte) {
-	for piece := range slices.Chunk(added, pieceBytes) {
-		t.set(pieceKey(s, h.number, h.pieces[s]), piece)
-		h.pieces[s]++
+	for chunk := range slices.Chunk(added, chunkBytes) {
+		t.set(chunkKey(s, h.number, h.chunks[s]), chunk)
+		h.chunks[s]++
 		t.mayCommit()
 	}
 }

@@ -16,10 +16,10 @@ import (
 // dropStep is how many prefixes one call to Badger drops. Writes wait for each.
 const dropStep = 1024
 
-// deadFolders returns when each folder that awaits a purge was deleted.
-func (v *view) deadFolders() (map[uint32]core.Time, error) {
+// tombstones returns when each partition that awaits a purge was deleted.
+func (v *snapshot) tombstones() (map[uint32]core.Time, error) {
 	dead := map[uint32]core.Time{}
-	return dead, v.scan([]byte{deadPrefix}, func(key, value []byte) error {
+	return dead, v.scan([]byte{tombstonePrefix}, func(key, value []byte) error {
 		dead[binary.BigEndian.Uint32(key[1:])] = timeOfValue(value)
 		return nil
 	})
@@ -27,8 +27,8 @@ func (v *view) deadFolders() (map[uint32]core.Time, error) {
 
 // PurgeState implements core.Eraser.
 func (s *Store) PurgeState(context.Context) (core.PurgeState, error) {
-	return reading(s, func(v *view) (state core.PurgeState, err error) {
-		dead, err := v.deadFolders()
+	return reading(s, func(v *snapshot) (state core.PurgeState, err error) {
+		dead, err := v.tombstones()
 		if len(dead) > 0 {
 			state.PendingSince = slices.Min(slices.Collect(maps.Values(dead)))
 		}
@@ -39,18 +39,18 @@ func (s *Store) PurgeState(context.Context) (core.PurgeState, error) {
 }
 
 // Purge implements core.Eraser. Deleting a key in Badger or a document in Bleve leaves its bytes, so
-// it drops the dead folders' prefixes and rebuilds their slices of the index. The marks that make
+// it drops the dead partitions' prefixes and rebuilds their slices of the index. The marks that make
 // them dead go last, so a purge that is interrupted starts again.
 func (s *Store) Purge(ctx context.Context) error {
 	s.maintenance.Lock()
 	defer s.maintenance.Unlock()
 	var asOf core.Time
-	dead, err := reading(s, func(v *view) (map[uint32]core.Time, error) { asOf = v.at; return v.deadFolders() })
+	dead, err := reading(s, func(v *snapshot) (map[uint32]core.Time, error) { asOf = v.at; return v.tombstones() })
 	if err != nil {
 		return err
 	}
-	// Dropping ignores snapshots, and in an older view a dead folder may be a run that has only moved.
-	if err := s.awaitViewsBefore(ctx, asOf); err != nil {
+	// Dropping ignores snapshots, and in an older snapshot a dead partition may be a run that has only moved.
+	if err := s.awaitSnapshotsBefore(ctx, asOf); err != nil {
 		return err
 	}
 	numbers := slices.Sorted(maps.Keys(dead))
@@ -61,7 +61,7 @@ func (s *Store) Purge(ctx context.Context) error {
 	}
 	done, rebuilt := map[string][]byte{}, -1
 	for _, number := range numbers {
-		done[string(deadKey(number))] = nil
+		done[string(tombstoneKey(number))] = nil
 		if slice, _, _ := index.Locate(number); slice != rebuilt {
 			if err := s.rebuildSlice(ctx, slice); err != nil {
 				return fmt.Errorf("rebuild the index: %w", err)
@@ -73,7 +73,7 @@ func (s *Store) Purge(ctx context.Context) error {
 	return s.setKeys(ctx, done)
 }
 
-// keyPrefixes covers the keys of some sorted folders. A whole shelf, as retention leaves them, takes one.
+// keyPrefixes covers the keys of some sorted partitions. A whole shelf, as retention leaves them, takes one.
 func keyPrefixes(numbers []uint32) (prefixes [][]byte) {
 	for len(numbers) > 0 {
 		first := numbers[0]
@@ -82,7 +82,7 @@ func keyPrefixes(numbers []uint32) (prefixes [][]byte) {
 			continue
 		}
 		for _, section := range []byte(allSections) {
-			prefixes = append(prefixes, folderKey(section, first))
+			prefixes = append(prefixes, partitionKey(section, first))
 		}
 		numbers = numbers[1:]
 	}
@@ -103,7 +103,7 @@ func (w *writer) drop(prefixes [][]byte) error {
 	return nil
 }
 
-// rebuildSlice indexes a slice's live folders afresh, beside the writer, and then swaps the result in.
+// rebuildSlice indexes a slice's live partitions afresh, beside the writer, and then swaps the result in.
 func (s *Store) rebuildSlice(ctx context.Context, slice int) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -118,7 +118,7 @@ func (s *Store) rebuildSlice(ctx context.Context, slice int) error {
 	if err != nil {
 		return err
 	}
-	mark, err := reading(s, func(v *view) (core.Time, error) { return v.at, v.indexSlice(ctx, scratch, slice, 0) })
+	mark, err := reading(s, func(v *snapshot) (core.Time, error) { return v.at, v.indexSlice(ctx, scratch, slice, 0) })
 	if err = errors.Join(err, scratch.Close()); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
@@ -126,11 +126,11 @@ func (s *Store) rebuildSlice(ctx context.Context, slice int) error {
 		v := s.current
 		err := s.index.Replace(slice, scratch, int64(v.at), func(buffer *index.Buffer) error {
 			return v.changedSince(slice, mark, func(all *contents) error {
-				w.indexer.addFolder(buffer, all, all.head.created > mark)
+				w.indexer.addPartition(buffer, all, all.head.created > mark)
 				return nil
 			})
 		})
-		// What the open folders remember of their terms is true of the old slice only.
+		// What the open partitions remember of their terms is true of the old slice only.
 		for number := range w.open.byNumber {
 			if in, _, _ := index.Locate(number); in == slice {
 				w.open.forget(number)
@@ -146,8 +146,8 @@ func (s *Store) rebuildSlice(ctx context.Context, slice int) error {
 // stopEverything is the answer to a fault after which the index would give wrong answers.
 func (s *Store) stopEverything(cause error) error {
 	err := s.stopWrites(cause)
-	s.viewMu.Lock()
-	defer s.viewMu.Unlock()
+	s.snapshotMu.Lock()
+	defer s.snapshotMu.Unlock()
 	s.unreadable = err
 	return err
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 )
 
-// searchTarget runs find on a search for the folders that may hold a target's records.
+// searchTarget runs find on a search for the partitions that may hold a target's records.
 func searchTarget[T any](ctx context.Context, store *Store, of stream, target core.Target, find func(*search) (T, error)) (T, error) {
 	var traces []core.TraceID
 	if !target.TraceID.IsZero() {
@@ -18,7 +18,7 @@ func searchTarget[T any](ctx context.Context, store *Store, of stream, target co
 	})
 }
 
-// valuesIn returns the records of the search's stream in a folder that keep selects.
+// valuesIn returns the records of the search's stream in a partition that keep selects.
 func valuesIn[T any](s *search, c candidate, keep func(*T) bool) ([]*T, error) {
 	h, err := s.headStart(c.number)
 	if err != nil {

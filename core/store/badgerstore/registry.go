@@ -10,7 +10,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 )
 
-// registry knows which folder a trace is in, and which values discovery lists. It is made from the
+// registry knows which partition a trace is in, and which values discovery lists. It is made from the
 // heads at start and is never stored, so what is deleted leaves no trace in it.
 type registry struct {
 	mu       sync.RWMutex
@@ -24,7 +24,7 @@ type traceKey struct {
 }
 
 type project struct {
-	folders int
+	partitions int
 	// facets holds the discoverable values by key.
 	facets map[string]map[string]*facetValue
 }
@@ -34,7 +34,7 @@ type facetValue struct {
 	lastSeen core.Time
 }
 
-// replaceLocked takes one state of a folder out and puts another in. Either may be nil.
+// replaceLocked takes one state of a partition out and puts another in. Either may be nil.
 func (r *registry) replaceLocked(old, next *head) {
 	if next != nil {
 		p := r.projects[next.project]
@@ -47,7 +47,7 @@ func (r *registry) replaceLocked(old, next *head) {
 			return
 		}
 		p.count(next, 1)
-		if !next.isLoose() {
+		if !next.isUntraced() {
 			r.traces[traceKey{hashName(next.project), next.trace}] = next.number
 		}
 	}
@@ -55,7 +55,7 @@ func (r *registry) replaceLocked(old, next *head) {
 		return
 	}
 	p := r.projects[old.project]
-	if p.count(old, -1); p.folders == 0 {
+	if p.count(old, -1); p.partitions == 0 {
 		delete(r.projects, old.project)
 	}
 	if key := (traceKey{hashName(old.project), old.trace}); next == nil && r.traces[key] == old.number {
@@ -64,7 +64,7 @@ func (r *registry) replaceLocked(old, next *head) {
 }
 
 func (p *project) count(h *head, change int) {
-	p.folders += change
+	p.partitions += change
 	for _, labels := range [...][]core.Label{h.runLabels(), h.recordLabels} {
 		for _, label := range labels {
 			if label.Discoverable() {

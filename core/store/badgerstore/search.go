@@ -12,14 +12,14 @@ import (
 	"github.com/mcpd/mcpd/index"
 )
 
-// search chooses the folders that may hold what is asked for, without reading any. It never leaves
+// search chooses the partitions that may hold what is asked for, without reading any. It never leaves
 // out one that does; the caller checks the records of those that it reads.
 type search struct {
-	*view
+	*snapshot
 	ctx     context.Context
 	project uint64
 	stream  stream
-	// only, if it is not nil, lists the folders to choose from.
+	// only, if it is not nil, lists the partitions to choose from.
 	only     []uint32
 	overlaps []overlap
 	accepts  []func(*entry) bool
@@ -28,7 +28,7 @@ type search struct {
 	hits map[int]*index.Hits
 }
 
-// overlap holds for a folder whose keys from one column to another meet an extent.
+// overlap holds for a partition whose keys from one column to another meet an extent.
 type overlap struct {
 	from, to column
 	extent
@@ -40,7 +40,7 @@ func (o overlap) meets(low, high *columns) bool {
 	return high[o.to] != core.NoKey && high[o.to] >= o.low && low[o.from] <= o.high
 }
 
-// candidate is a folder that a search has chosen.
+// candidate is a partition that a search has chosen.
 type candidate struct {
 	number uint32
 	*entry
@@ -48,12 +48,12 @@ type candidate struct {
 	holdsWords bool
 }
 
-// searching runs find on a search for folders with a stream. If traces is not nil, only theirs are chosen.
+// searching runs find on a search for partitions with a stream. If traces is not nil, only theirs are chosen.
 func searching[T any](ctx context.Context, store *Store, project string, of stream, traces []core.TraceID,
 	find func(*search) (T, error),
 ) (result T, err error) {
 	s := &search{ctx: ctx, project: hashName(project), stream: of}
-	// The registry and the view change together.
+	// The registry and the snapshot change together.
 	store.registry.mu.RLock()
 	if traces != nil {
 		s.only = make([]uint32, 0, len(traces))
@@ -63,7 +63,7 @@ func searching[T any](ctx context.Context, store *Store, project string, of stre
 			s.only = append(s.only, number)
 		}
 	}
-	s.view, err = store.view()
+	s.snapshot, err = store.snapshot()
 	store.registry.mu.RUnlock()
 	if err != nil {
 		return result, err
@@ -129,8 +129,8 @@ func (s *search) meets(low, high *columns) bool {
 	return true
 }
 
-// everyFolder is the answer to a query without terms.
-var everyFolder = func() (all index.Hits) {
+// everyPartition is the answer to a query without terms.
+var everyPartition = func() (all index.Hits) {
 	for i := range all.Folders {
 		all.Folders[i], all.Together[i] = math.MaxUint64, math.MaxUint64
 	}
@@ -139,7 +139,7 @@ var everyFolder = func() (all index.Hits) {
 
 func (s *search) hitsIn(slice int) (*index.Hits, error) {
 	if s.query.IsEmpty() {
-		return &everyFolder, nil
+		return &everyPartition, nil
 	}
 	if hits := s.hits[slice]; hits != nil {
 		return hits, nil
@@ -152,7 +152,7 @@ func (s *search) hitsIn(slice int) (*index.Hits, error) {
 	return hits, err
 }
 
-// walk offers visit the chosen folders, newest or oldest first, passing over the slices and groups
+// walk offers visit the chosen partitions, newest or oldest first, passing over the slices and groups
 // whose bounds skip rejects.
 func (s *search) walk(newestFirst bool, skip func(*bounds) bool, visit func(candidate)) error {
 	if s.only != nil {
@@ -220,15 +220,15 @@ func (s *search) offer(number uint32, e *entry, together bool, visit func(candid
 	visit(candidate{number, e, together && e.flags&lostWords == 0})
 }
 
-// anyStream chooses folders whatever they hold.
+// anyStream chooses partitions whatever they hold.
 const anyStream = streamCount
 
-// each calls read with every chosen folder, oldest first.
+// each calls read with every chosen partition, oldest first.
 func (s *search) each(read func(candidate) error) error {
-	whole := s.view
+	whole := s.snapshot
 	sweep, done := whole.sweeping()
-	defer func() { s.view = whole; done() }()
-	s.view = sweep
+	defer func() { s.snapshot = whole; done() }()
+	s.snapshot = sweep
 	var failure error
 	stopped := func(*bounds) bool {
 		if failure == nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/mcpd/mcpd/core/store/rollup"
 )
 
-// spanColumns has the columns between which a folder's spans have their keys in each sort.
+// spanColumns has the columns between which a partition's spans have their keys in each sort.
 var spanColumns = map[core.Sort][2]column{
 	core.SortTime:     {colStart, colLastStart},
 	core.SortDuration: {colShortestSpan, colDuration},
@@ -47,7 +47,7 @@ func searchSpans(s *search, filter core.SpanFilter) *spanSearch {
 	return &spanSearch{search: s, filter: filter, searcher: s.requireWords(filter.Query)}
 }
 
-// read puts a folder's spans in list, and returns the places of those that the filter and wanted select.
+// read puts a partition's spans in list, and returns the places of those that the filter and wanted select.
 func (s *spanSearch) read(c candidate, list *spanList, wanted func(*core.Span) bool) ([]int, error) {
 	h, err := s.headStart(c.number)
 	if err != nil {

@@ -20,14 +20,14 @@ const indexVersion = 2
 
 const indexVersionFile = "INDEX"
 
-// counters is what must never go backwards, even when the folders that show it have been purged.
+// counters is what must never go backwards, even when the partitions that show it have been purged.
 type counters struct {
-	nextFolder uint32
-	lastCommit core.Time
+	nextPartition uint32
+	lastCommit    core.Time
 }
 
 func codeCounters(c *codec.Codec, field *counters) {
-	codec.Integer(c, &field.nextFolder)
+	codec.Integer(c, &field.nextPartition)
 	codec.Integer(c, &field.lastCommit)
 }
 
@@ -40,7 +40,7 @@ func (s *Store) load() error {
 		return err
 	}
 	codeCounters(codec.Reader(string(saved)), &w.counters)
-	dead, err := v.deadFolders()
+	dead, err := v.tombstones()
 	if err != nil {
 		return err
 	}
@@ -51,33 +51,33 @@ func (s *Store) load() error {
 		}
 		h, err := v.decodeHead(number, string(value), codeHead)
 		if err != nil {
-			return fmt.Errorf("folder %d: %w", number, err)
+			return fmt.Errorf("partition %d: %w", number, err)
 		}
 		all.put(h, value)
 		s.registry.replaceLocked(nil, h)
-		w.nextFolder, w.lastCommit = max(w.nextFolder, number+1), max(w.lastCommit, h.changed)
+		w.nextPartition, w.lastCommit = max(w.nextPartition, number+1), max(w.lastCommit, h.changed)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	if err := w.buryOrphan(v); err != nil {
+	if err := w.removeOrphan(v); err != nil {
 		return err
 	}
 	s.publish(all, w.lastCommit)
 	return nil
 }
 
-// buryOrphan looks for a new folder whose pieces were written and whose head was not, which a crash
-// during a very large request can leave. Folders are written in order, so it can only be the next.
-func (w *writer) buryOrphan(v *view) error {
+// removeOrphan looks for a new partition whose chunks were written and whose head was not, which a crash
+// during a very large request can leave. Partitions are written in order, so it can only be the next.
+func (w *writer) removeOrphan(v *snapshot) error {
 	for s := range streamCount {
-		if piece, err := v.value(pieceKey(s, w.nextFolder, 0)); err != nil {
+		if chunk, err := v.value(chunkKey(s, w.nextPartition, 0)); err != nil {
 			return err
-		} else if piece != nil {
-			w.nextFolder++
+		} else if chunk != nil {
+			w.nextPartition++
 			return w.store.db.Update(func(txn *badger.Txn) error {
-				return errors.Join(txn.Set(deadKey(w.nextFolder-1), timeValue(core.Now())), txn.Set(countersKey, w.countersValue()))
+				return errors.Join(txn.Set(tombstoneKey(w.nextPartition-1), timeValue(core.Now())), txn.Set(countersKey, w.countersValue()))
 			})
 		}
 	}
@@ -111,8 +111,8 @@ func (s *Store) openIndex() error {
 	return nil
 }
 
-// changedSince visits the folders of a slice that were written after mark.
-func (v *view) changedSince(slice int, mark core.Time, visit func(*contents) error) error {
+// changedSince visits the partitions of a slice that were written after mark.
+func (v *snapshot) changedSince(slice int, mark core.Time, visit func(*contents) error) error {
 	v, done := v.sweeping()
 	defer done()
 	for number := index.Folder(slice, 0, 0); number < index.Folder(slice+1, 0, 0); number++ {
@@ -122,24 +122,24 @@ func (v *view) changedSince(slice int, mark core.Time, visit func(*contents) err
 				err = visit(all)
 			}
 			if err != nil {
-				return fmt.Errorf("folder %d: %w", number, err)
+				return fmt.Errorf("partition %d: %w", number, err)
 			}
 		}
 	}
 	return nil
 }
 
-// indexSlice brings one slice of an index from mark up to this view.
-func (v *view) indexSlice(ctx context.Context, into *index.Index, slice int, mark core.Time) error {
+// indexSlice brings one slice of an index from mark up to this snapshot.
+func (v *snapshot) indexSlice(ctx context.Context, into *index.Index, slice int, mark core.Time) error {
 	x, added, isFresh := indexer{limit: v.store.options.IndexLimit}, 0, !into.Has(slice)
 	err := v.changedSince(slice, mark, func(all *contents) error {
-		into.Add(func(buffer *index.Buffer) { x.addFolder(buffer, all, isFresh) })
+		into.Add(func(buffer *index.Buffer) { x.addPartition(buffer, all, isFresh) })
 		added++
 		return errors.Join(into.Checkpoint(int64(mark)), ctx.Err()) // the mark moves only when the slice is whole
 	})
 	if err != nil || added == 0 {
 		return err
 	}
-	v.store.options.Log.Debug("indexed stored runs", "slice", slice, "folders", added)
+	v.store.options.Log.Debug("indexed stored runs", "slice", slice, "partitions", added)
 	return into.Flush(int64(v.at))
 }

@@ -7,7 +7,7 @@ import (
 
 func stateKey(key string) []byte { return append([]byte{statePrefix}, key...) }
 
-// setKeys writes keys outside folders. A nil value deletes.
+// setKeys writes keys outside partitions. A nil value deletes.
 func (s *Store) setKeys(ctx context.Context, values map[string][]byte) error {
 	return s.exclusively(ctx, func(w *writer) error {
 		return w.commit(func(c *commit) error {
@@ -19,7 +19,7 @@ func (s *Store) setKeys(ctx context.Context, values map[string][]byte) error {
 
 // State implements core.Coordinator.
 func (s *Store) State(_ context.Context, key string) ([]byte, error) {
-	return reading(s, func(v *view) ([]byte, error) { return v.value(stateKey(key)) })
+	return reading(s, func(v *snapshot) ([]byte, error) { return v.value(stateKey(key)) })
 }
 
 // SetState implements core.Coordinator.
@@ -45,7 +45,7 @@ func (*Store) Lease(context.Context, string, time.Duration) (bool, error) { retu
 
 // States returns all that SetState and InitState have stored.
 func (s *Store) States(context.Context) (map[string][]byte, error) {
-	return reading(s, func(v *view) (map[string][]byte, error) {
+	return reading(s, func(v *snapshot) (map[string][]byte, error) {
 		states := map[string][]byte{}
 		return states, v.scan([]byte{statePrefix}, func(key, value []byte) error {
 			states[string(key[1:])] = append([]byte{}, value...)

@@ -1,7 +1,7 @@
 // Package badgerstore is the embedded Store: Badger has the records and Bleve finds them.
 //
-// All that belongs to one trace lies in a numbered folder: a head, and streams that only grow. One
-// writer appends to them; readers choose folders from a catalog in memory and from the index, and
+// All that belongs to one trace lies in a numbered partition: a head, and streams that only grow. One
+// writer appends to them; readers choose partitions from a catalog in memory and from the index, and
 // read only those. docs/storage-format.md has the layout and docs/architecture.md the reasons.
 package badgerstore
 
@@ -36,10 +36,10 @@ type Store struct {
 	index    *index.Index
 	registry registry
 
-	viewMu  sync.Mutex
-	current *view
-	// views has current, and the earlier ones that may still be in use.
-	views []*view
+	snapshotMu sync.Mutex
+	current    *snapshot
+	// snapshots has current, and the earlier ones that may still be in use.
+	snapshots []*snapshot
 	// unwritable and unreadable say why the store refuses. Only a restart clears them.
 	unwritable, unreadable error
 
@@ -66,7 +66,7 @@ func Open(options Options) (_ *Store, err error) {
 		options: options, tasks: make(chan *task), closing: make(chan struct{}), stopped: make(chan struct{}),
 		registry: registry{traces: map[traceKey]uint32{}, projects: map[string]*project{}},
 	}
-	s.writer = writer{store: s, open: newOpenFolders(), indexer: indexer{limit: options.IndexLimit}}
+	s.writer = writer{store: s, open: newOpenPartitions(), indexer: indexer{limit: options.IndexLimit}}
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, s.release())
@@ -105,12 +105,12 @@ func (s *Store) Close() (err error) {
 }
 
 func (s *Store) release() (err error) {
-	s.viewMu.Lock()
+	s.snapshotMu.Lock()
 	s.unwritable, s.unreadable = errClosed, errClosed
-	s.viewMu.Unlock()
+	s.snapshotMu.Unlock()
 	if s.current != nil {
 		s.current.release()
-		_ = s.awaitViewsBefore(context.Background(), s.current.at+1)
+		_ = s.awaitSnapshotsBefore(context.Background(), s.current.at+1)
 	}
 	if s.index != nil {
 		err = s.index.Close()
@@ -126,16 +126,16 @@ func (s *Store) release() (err error) {
 
 // Ready implements core.Store.
 func (s *Store) Ready(context.Context) error {
-	s.viewMu.Lock()
-	defer s.viewMu.Unlock()
+	s.snapshotMu.Lock()
+	defer s.snapshotMu.Unlock()
 	return s.unwritable
 }
 
 // stopWrites is the answer to a fault after which memory and disk may disagree.
 func (s *Store) stopWrites(cause error) error {
 	s.options.Log.Error("the store takes no more writes until mcpd is restarted", "error", cause)
-	s.viewMu.Lock()
-	defer s.viewMu.Unlock()
+	s.snapshotMu.Lock()
+	defer s.snapshotMu.Unlock()
 	s.unwritable = core.Errorf(core.ErrUnavailable, "the store could not write to its disk; see the server's log, then restart mcpd")
 	return s.unwritable
 }

@@ -9,10 +9,10 @@ import (
 // nearKeys is how far a cursor steps before it seeks.
 const nearKeys = 32
 
-// sweeping returns the same view for one goroutine that reads many folders in the order of their
+// sweeping returns the same snapshot for one goroutine that reads many partitions in the order of their
 // numbers. The next key is then a step away, which costs a tenth of looking it up.
-func (v *view) sweeping() (sweep *view, done func()) {
-	sweep = &view{catalog: v.catalog, store: v.store, txn: v.txn, at: v.at, cursors: map[byte]*badger.Iterator{}}
+func (v *snapshot) sweeping() (sweep *snapshot, done func()) {
+	sweep = &snapshot{catalog: v.catalog, store: v.store, txn: v.txn, at: v.at, cursors: map[byte]*badger.Iterator{}}
 	return sweep, func() {
 		for _, cursor := range sweep.cursors {
 			cursor.Close()
@@ -21,13 +21,13 @@ func (v *view) sweeping() (sweep *view, done func()) {
 	}
 }
 
-func (v *view) get(key []byte) (*badger.Item, error) {
+func (v *snapshot) get(key []byte) (*badger.Item, error) {
 	if v.cursors == nil {
 		return v.txn.Get(key)
 	}
 	cursor := v.cursors[sectionOfKey(key)]
 	if cursor == nil {
-		cursor = v.txn.NewIterator(badger.IteratorOptions{Prefix: []byte{folderPrefix}})
+		cursor = v.txn.NewIterator(badger.IteratorOptions{Prefix: []byte{partitionPrefix}})
 		v.cursors[sectionOfKey(key)] = cursor
 	}
 	for steps := 0; steps < nearKeys && cursor.Valid() && bytes.Compare(cursor.Item().Key(), key) < 0; steps++ {
@@ -43,17 +43,17 @@ func (v *view) get(key []byte) (*badger.Item, error) {
 }
 
 // scanHeads visits every stored head, dead or not, in order, and leaps over the streams between them.
-func (v *view) scanHeads(visit func(number uint32, value []byte) error) error {
-	it := v.txn.NewIterator(badger.IteratorOptions{Prefix: []byte{folderPrefix}})
+func (v *snapshot) scanHeads(visit func(number uint32, value []byte) error) error {
+	it := v.txn.NewIterator(badger.IteratorOptions{Prefix: []byte{partitionPrefix}})
 	defer it.Close()
 	for it.Rewind(); it.Valid(); {
 		key := it.Item().Key()
-		number := folderOfKey(key)
+		number := partitionOfKey(key)
 		switch shelf := number - number%shelfSize; {
 		case sectionOfKey(key) < headSection:
-			it.Seek(folderKey(headSection, shelf))
+			it.Seek(partitionKey(headSection, shelf))
 		case sectionOfKey(key) > headSection:
-			it.Seek(folderKey(headSection, shelf+shelfSize))
+			it.Seek(partitionKey(headSection, shelf+shelfSize))
 		default:
 			if err := it.Item().Value(func(value []byte) error { return visit(number, value) }); err != nil {
 				return err

@@ -17,7 +17,7 @@ func tallied(table *tally.Table, err error) ([]core.Tally, error) {
 	return table.Result()
 }
 
-// TallyRuns implements core.Aggregator. It reads no folder whose entry in the catalog says enough.
+// TallyRuns implements core.Aggregator. It reads no partition whose entry in the catalog says enough.
 func (s *Store) TallyRuns(ctx context.Context, filter core.RunFilter, by core.Grouping) ([]core.Tally, error) {
 	needsRows := slices.ContainsFunc(by.By, func(key string) bool { return key != core.LabelStatus && key != core.LabelKind })
 	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Tally, error) {

@@ -24,7 +24,7 @@ type task struct {
 type writer struct {
 	store *Store
 	counters
-	open    *openFolders
+	open    *openPartitions
 	indexer indexer
 	// scratch holds one record at a time, and values all that one commit hands to Badger.
 	scratch, values codec.Codec
@@ -104,7 +104,7 @@ func (w *writer) writeGroup(group []*task) {
 		return nil
 	})
 	if err != nil && len(group) > 1 {
-		// One request may have met a damaged folder, which is no reason to fail the others.
+		// One request may have met a damaged partition, which is no reason to fail the others.
 		for i := range group {
 			w.writeGroup(group[i : i+1])
 		}
@@ -123,15 +123,15 @@ func (w *writer) commit(build func(*commit) error) error {
 	if err := w.store.Ready(context.Background()); err != nil {
 		return err
 	}
-	defer func() { w.open.trim() }() // a commit that changes nothing has recalled folders too
+	defer func() { w.open.trim() }() // a commit that changes nothing has recalled partitions too
 	before := w.counters
 	w.lastCommit = max(core.Now(), w.lastCommit+1)
-	c := &commit{writer: w, view: w.store.current, now: w.lastCommit, extras: map[string][]byte{}}
+	c := &commit{writer: w, snapshot: w.store.current, now: w.lastCommit, extras: map[string][]byte{}}
 	if err := build(c); err != nil {
-		w.counters, w.open = before, newOpenFolders() // the open folders have been changed
+		w.counters, w.open = before, newOpenPartitions() // the open partitions have been changed
 		return err
 	}
-	if len(c.folders)+len(c.buried)+len(c.extras) == 0 {
+	if len(c.partitions)+len(c.removed)+len(c.extras) == 0 {
 		w.counters = before
 		return nil
 	}

@@ -11,10 +11,10 @@ import (
 	"github.com/mcpd/mcpd/core/store/rollup"
 )
 
-// folder is what the writer remembers of a folder, so that adding to it reads nothing. It holds no payload.
-type folder struct {
+// partition is what the writer remembers of a partition, so that adding to it reads nothing. It holds no payload.
+type partition struct {
 	head
-	// committed is the head as the last commit left it, or nil for a new folder.
+	// committed is the head as the last commit left it, or nil for a new partition.
 	committed *head
 	rollup    *rollup.Run
 	parts     map[core.Digest]partState
@@ -29,9 +29,9 @@ type folder struct {
 	dirty, rowChanged, labelsChanged bool
 	// pendingParts go into the text stream. They are copied only once, when it is written.
 	pendingParts []*core.Part
-	// looseKeys are the keys that lead from this commit's loose records to the folder.
-	looseKeys [][]byte
-	// replaces is the folder whose records were moved into this one, and which dies as it is written.
+	// untracedKeys are the keys that lead from this commit's untraced records to the partition.
+	untracedKeys [][]byte
+	// replaces is the partition whose records were moved into this one, and which dies as it is written.
 	replaces *head
 }
 
@@ -57,19 +57,19 @@ type recordVersion struct {
 	labels []core.Label
 }
 
-func newFolder(h head) *folder {
-	f := &folder{head: h, parts: map[core.Digest]partState{}, spans: map[core.SpanID]spanVersion{}}
+func newPartition(h head) *partition {
+	f := &partition{head: h, parts: map[core.Digest]partState{}, spans: map[core.SpanID]spanVersion{}}
 	f.rollup = rollup.New(h.project, h.trace)
 	return f
 }
 
-// loadFolder recalls a stored folder.
-func loadFolder(v *view, number uint32) (*folder, error) {
+// loadPartition recalls a stored partition.
+func loadPartition(v *snapshot, number uint32) (*partition, error) {
 	all, err := v.contents(number)
 	if err != nil {
 		return nil, err
 	}
-	f := newFolder(*all.head)
+	f := newPartition(*all.head)
 	f.committed, f.terms.sealed = all.head, true
 	for i := range all.parts {
 		f.parts[all.parts[i].Digest] = partState{number: uint32(i)}
@@ -85,8 +85,8 @@ func loadFolder(v *view, number uint32) (*folder, error) {
 	return f, nil
 }
 
-// weight is about how many hundred bytes the folder takes.
-func (f *folder) weight() int { return 20 + 3*len(f.spans) + len(f.parts) + 3*len(f.records) }
+// weight is about how many hundred bytes the partition takes.
+func (f *partition) weight() int { return 20 + 3*len(f.spans) + len(f.parts) + 3*len(f.records) }
 
 func versionOf(s *core.Span, body uint64) spanVersion {
 	version := spanVersion{body: body}
@@ -104,7 +104,7 @@ func versionOf(s *core.Span, body uint64) spanVersion {
 }
 
 // addSpan appends a span unless it loses to, or equals, the stored version. scratch is the writer's.
-func (f *folder) addSpan(s *core.Span, arrival core.Time, scratch *codec.Codec) bool {
+func (f *partition) addSpan(s *core.Span, arrival core.Time, scratch *codec.Codec) bool {
 	if !f.rollup.Accepts(s) {
 		return false
 	}
@@ -138,7 +138,7 @@ func (f *folder) addSpan(s *core.Span, arrival core.Time, scratch *codec.Codec) 
 }
 
 // addRecord appends a record unless it equals the stored version.
-func (f *folder) addRecord(r *record, arrival core.Time, scratch *codec.Codec) bool {
+func (f *partition) addRecord(r *record, arrival core.Time, scratch *codec.Codec) bool {
 	scratch.Out, scratch.Parts = scratch.Out[:0], nil
 	scratch.Record(r.value)
 	if !f.noteRecord(r, maphash.Bytes(nameSeed, scratch.Out)) {
@@ -148,7 +148,7 @@ func (f *folder) addRecord(r *record, arrival core.Time, scratch *codec.Codec) b
 	if r.stream != facetStream {
 		f.times.include(int64(r.time))
 	}
-	if f.isLoose() && !r.span.IsZero() {
+	if f.isUntraced() && !r.span.IsZero() {
 		f.flags |= namesSpans
 	}
 	if r.stream.changesRow() {
@@ -158,7 +158,7 @@ func (f *folder) addRecord(r *record, arrival core.Time, scratch *codec.Codec) b
 }
 
 // noteRecord reports whether the record is new or changed.
-func (f *folder) noteRecord(r *record, body uint64) bool {
+func (f *partition) noteRecord(r *record, body uint64) bool {
 	id := recordID{r.stream, r.id}
 	old, known := f.records[id]
 	if known && old.body == body {
@@ -192,7 +192,7 @@ func (f *folder) noteRecord(r *record, body uint64) bool {
 	return true
 }
 
-func (f *folder) holdLabels(labels []core.Label, change int) {
+func (f *partition) holdLabels(labels []core.Label, change int) {
 	for _, label := range labels {
 		holders := f.labelHolders[label] + change
 		if f.labelHolders[label] = holders; holders == 0 {
@@ -202,7 +202,7 @@ func (f *folder) holdLabels(labels []core.Label, change int) {
 	}
 }
 
-func (f *folder) append(s stream, arrival core.Time, body []byte) {
+func (f *partition) append(s stream, arrival core.Time, body []byte) {
 	c := codec.Codec{Out: f.pending[s]}
 	codeStreamEntry(&c, &f.head, &streamEntry{arrival, frozen(body)})
 	f.pending[s] = c.Out
@@ -210,12 +210,12 @@ func (f *folder) append(s stream, arrival core.Time, body []byte) {
 }
 
 // settle brings the head up to date with what this commit added.
-func (f *folder) settle(now core.Time) {
+func (f *partition) settle(now core.Time) {
 	f.changed = now
 	if f.labelsChanged {
 		f.recordLabels = slices.SortedFunc(maps.Keys(f.labelHolders), core.Label.Compare)
 	}
-	if f.rowChanged && !f.isLoose() {
+	if f.rowChanged && !f.isUntraced() {
 		if row, ok := f.rollup.Row(); ok {
 			for label := range missingFrom(f.runLabels(), row.Labels) {
 				if isIndexed(label) {

@@ -14,8 +14,8 @@ import (
 	"github.com/mcpd/mcpd/core/store/codec"
 )
 
-// view is the store as one commit left it: a Badger snapshot and the catalog that goes with it.
-type view struct {
+// snapshot is the store as one commit left it: a Badger snapshot and the catalog that goes with it.
+type snapshot struct {
 	*catalog
 	store *Store
 	txn   *badger.Txn
@@ -28,9 +28,9 @@ type view struct {
 	cursors map[byte]*badger.Iterator
 }
 
-func (s *Store) view() (*view, error) {
-	s.viewMu.Lock()
-	defer s.viewMu.Unlock()
+func (s *Store) snapshot() (*snapshot, error) {
+	s.snapshotMu.Lock()
+	defer s.snapshotMu.Unlock()
 	if s.unreadable != nil {
 		return nil, s.unreadable
 	}
@@ -40,25 +40,25 @@ func (s *Store) view() (*view, error) {
 
 // publish makes the last commit visible. Only the writer calls it.
 func (s *Store) publish(c *catalog, at core.Time) {
-	next := &view{catalog: c, store: s, txn: s.db.NewTransaction(false), at: at, released: make(chan struct{})}
+	next := &snapshot{catalog: c, store: s, txn: s.db.NewTransaction(false), at: at, released: make(chan struct{})}
 	next.users.Store(1)
-	s.viewMu.Lock()
+	s.snapshotMu.Lock()
 	previous := s.current
-	s.current, s.views = next, append(slices.DeleteFunc(s.views, (*view).isReleased), next)
-	s.viewMu.Unlock()
+	s.current, s.snapshots = next, append(slices.DeleteFunc(s.snapshots, (*snapshot).isReleased), next)
+	s.snapshotMu.Unlock()
 	if previous != nil {
 		previous.release()
 	}
 }
 
-func (v *view) release() {
+func (v *snapshot) release() {
 	if v.users.Add(-1) == 0 {
 		v.txn.Discard()
 		close(v.released)
 	}
 }
 
-func (v *view) isReleased() bool {
+func (v *snapshot) isReleased() bool {
 	select {
 	case <-v.released:
 		return true
@@ -67,11 +67,11 @@ func (v *view) isReleased() bool {
 	}
 }
 
-// awaitViewsBefore returns when no one reads the store as it was before a commit.
-func (s *Store) awaitViewsBefore(ctx context.Context, commit core.Time) error {
-	s.viewMu.Lock()
-	older := slices.DeleteFunc(slices.Clone(s.views), func(v *view) bool { return v.at >= commit })
-	s.viewMu.Unlock()
+// awaitSnapshotsBefore returns when no one reads the store as it was before a commit.
+func (s *Store) awaitSnapshotsBefore(ctx context.Context, commit core.Time) error {
+	s.snapshotMu.Lock()
+	older := slices.DeleteFunc(slices.Clone(s.snapshots), func(v *snapshot) bool { return v.at >= commit })
+	s.snapshotMu.Unlock()
 	for _, v := range older {
 		select {
 		case <-v.released:
@@ -82,9 +82,9 @@ func (s *Store) awaitViewsBefore(ctx context.Context, commit core.Time) error {
 	return nil
 }
 
-// reading runs read on the current view.
-func reading[T any](s *Store, read func(*view) (T, error)) (result T, err error) {
-	v, err := s.view()
+// reading runs read on the current snapshot.
+func reading[T any](s *Store, read func(*snapshot) (T, error)) (result T, err error) {
+	v, err := s.snapshot()
 	if err != nil {
 		return result, err
 	}
@@ -93,7 +93,7 @@ func reading[T any](s *Store, read func(*view) (T, error)) (result T, err error)
 }
 
 // value returns nil for a key that is not there.
-func (v *view) value(key []byte) ([]byte, error) {
+func (v *snapshot) value(key []byte) ([]byte, error) {
 	item, err := v.txn.Get(key)
 	if errors.Is(err, badger.ErrKeyNotFound) {
 		return nil, nil
@@ -104,7 +104,7 @@ func (v *view) value(key []byte) ([]byte, error) {
 }
 
 // scan visits the keys with a prefix, in order. Their bytes last for the visit.
-func (v *view) scan(prefix []byte, visit func(key, value []byte) error) error {
+func (v *snapshot) scan(prefix []byte, visit func(key, value []byte) error) error {
 	it := v.txn.NewIterator(badger.IteratorOptions{Prefix: prefix})
 	defer it.Close()
 	for it.Rewind(); it.Valid(); it.Next() {
@@ -115,11 +115,11 @@ func (v *view) scan(prefix []byte, visit func(key, value []byte) error) error {
 	return nil
 }
 
-// appendValue adds one of a folder's values to out.
-func (v *view) appendValue(out, key []byte) ([]byte, error) {
+// appendValue adds one of a partition's values to out.
+func (v *snapshot) appendValue(out, key []byte) ([]byte, error) {
 	item, err := v.get(key)
 	if errors.Is(err, badger.ErrKeyNotFound) {
-		return nil, fmt.Errorf("folder %d lacks its key %x: %w", folderOfKey(key), key, codec.ErrDamaged)
+		return nil, fmt.Errorf("partition %d lacks its key %x: %w", partitionOfKey(key), key, codec.ErrDamaged)
 	} else if err != nil {
 		return nil, err
 	}
@@ -130,31 +130,31 @@ func (v *view) appendValue(out, key []byte) ([]byte, error) {
 	return out, err
 }
 
-func (v *view) pieces(s stream, number, from, to uint32) (string, error) {
+func (v *snapshot) chunks(s stream, number, from, to uint32) (string, error) {
 	var out []byte
-	for piece := from; piece < to; piece++ {
+	for chunk := from; chunk < to; chunk++ {
 		var err error
-		if out, err = v.appendValue(out, pieceKey(s, number, piece)); err != nil {
+		if out, err = v.appendValue(out, chunkKey(s, number, chunk)); err != nil {
 			return "", err
 		}
 	}
 	return frozen(out), nil
 }
 
-func (v *view) stream(h *head, s stream) (string, error) {
-	return v.pieces(s, h.number, 0, h.pieces[s])
+func (v *snapshot) stream(h *head, s stream) (string, error) {
+	return v.chunks(s, h.number, 0, h.chunks[s])
 }
 
-func (v *view) head(number uint32) (*head, error) { return v.readHead(number, codeHead) }
+func (v *snapshot) head(number uint32) (*head, error) { return v.readHead(number, codeHead) }
 
 // headStart returns a head with only what reading its streams needs.
-func (v *view) headStart(number uint32) (*head, error) { return v.readHead(number, codeHeadStart) }
+func (v *snapshot) headStart(number uint32) (*head, error) { return v.readHead(number, codeHeadStart) }
 
-func (v *view) readHead(number uint32, layout func(*codec.Codec, *head)) (*head, error) {
+func (v *snapshot) readHead(number uint32, layout func(*codec.Codec, *head)) (*head, error) {
 	if value := v.keptHead(number); value != "" {
 		return v.decodeHead(number, value, layout)
 	}
-	value, err := v.appendValue(nil, folderKey(headSection, number))
+	value, err := v.appendValue(nil, partitionKey(headSection, number))
 	if err != nil {
 		return nil, err
 	}
@@ -162,18 +162,18 @@ func (v *view) readHead(number uint32, layout func(*codec.Codec, *head)) (*head,
 }
 
 // decodeHead reads a head's value, which may only say where in the head stream the head is.
-func (v *view) decodeHead(number uint32, value string, layout func(*codec.Codec, *head)) (*head, error) {
+func (v *snapshot) decodeHead(number uint32, value string, layout func(*codec.Codec, *head)) (*head, error) {
 	h, c := &head{number: number}, codec.Reader(value)
 	var to uint32
 	if c.Flag(false) {
 		codec.Integer(c, &h.longFrom, &to)
 		var err error
-		if c.In, err = v.pieces(headStream, number, h.longFrom, to); err != nil {
+		if c.In, err = v.chunks(headStream, number, h.longFrom, to); err != nil {
 			return nil, err
 		}
 	}
 	if layout(c, h); to > 0 {
-		h.pieces[headStream] = to
+		h.chunks[headStream] = to
 	}
 	return h, c.Err()
 }
