@@ -1,17 +1,30 @@
 package core
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
-// Grouping divides rows into groups, and each group into stretches of time.
+// Grouping divides rows into groups, and each group into buckets of time.
 type Grouping struct {
 	// By names the fields whose values make a group. An absent value groups as "".
-	//   - runs: name, status, kind, or any of CorrelationKeys
-	//   - spans: name, status, kind, model, provider, entity_name
-	//   - scores: scorer_id
+	//   - runs: any label keys. A run with several values of a key counts once under each.
+	//   - spans: name, status, kind, model, billed_model, provider, entity_name, agent
+	//   - scores: scorer_id, experiment_id as Score.Experiment gives it, or any label key of their run
 	//   - metric points: any label keys
 	By []string
-	// Bucket is the width of a stretch, aligned to 1970. Zero is the whole window.
+	// Bucket is the width of a bucket, aligned to 1970. Zero is the whole window.
 	Bucket time.Duration
+	// Starts takes the place of Bucket where buckets are uneven, as a time zone's days are. It rises.
+	// A row before the first start has the start zero.
+	Starts []Time
+	// ByRunStart puts a span or a score in the bucket in which its run started. A score without a
+	// run keeps its own time.
+	ByRunStart bool
+	// Top keeps only that many tallies, however many there are: those with the most rows, and among
+	// equals the first by keys and start. With TopByCost, the greatest cost comes before the most rows.
+	Top       int
+	TopByCost bool
 	// Measure is what Tally.Values describes, for runs and spans: "" for nothing, MeasureDuration,
 	// or for spans one of UsageKeys, which counts on billed spans that report it.
 	// Scores and metric points always describe their value.
@@ -20,21 +33,38 @@ type Grouping struct {
 	Quantiles bool
 }
 
+// StartOf returns the start of the bucket that holds a time, or zero without buckets.
+func (g *Grouping) StartOf(at Time) Time {
+	if width := Time(g.Bucket); width > 0 {
+		return at - at%width
+	}
+	place, isStart := slices.BinarySearch(g.Starts, at)
+	switch {
+	case isStart:
+		return at
+	case place == 0:
+		return 0
+	}
+	return g.Starts[place-1]
+}
+
 // MeasureDuration measures the rows that have a duration, in milliseconds.
 const MeasureDuration = "duration"
 
 // Quantiles are the ranks that Distribution.Quantiles holds, in percent.
 var Quantiles = [...]int{50, 90, 95, 99}
 
-// Tally is the totals of one group in one stretch of time. Empty ones are never returned.
+// Tally is the totals of one group in one bucket. Empty ones are never returned.
 type Tally struct {
 	Keys []string
-	// Start is the beginning of the stretch, or zero without a Bucket.
+	// Start is the beginning of the bucket, or zero without buckets.
 	Start Time
 	// Count is the number of rows, and Errors of those whose status is error.
 	Count, Errors int64
 	// Spans is the sum of the runs' span counts.
 	Spans int64
+	// Runs is how many different runs the spans or scores belong to.
+	Runs int64
 	// Tokens, cost and calls cover billed spans only.
 	InputTokens, OutputTokens int64
 	Cost                      float64

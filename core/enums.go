@@ -123,6 +123,12 @@ func (ScoreSource) Values() []string { return []string{"live", "offline", "exper
 // FeedbackKind says what a piece of feedback's value is.
 type FeedbackKind string
 
+// The kinds of feedback that label their run.
+const (
+	FeedbackThumbs FeedbackKind = "thumbs"
+	FeedbackTag    FeedbackKind = "tag"
+)
+
 // Values implements Enum.
 func (FeedbackKind) Values() []string {
 	return []string{"thumbs", "rating", "correction", "tag", "comment"}

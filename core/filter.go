@@ -7,20 +7,34 @@ import (
 )
 
 // A filter's zero fields are not applied, except for Project. Each Matches method is the definition
-// of its filter, apart from Query, which needs the record's text.
+// of its filter, apart from Query, which needs the record's text, and Runs, which needs its run.
 
 // Condition holds when a record has a label with this key and any of these values.
 type Condition struct {
 	Key    string
 	Values []string
+	// Absent takes the place of Values: the condition holds when no label has the key. Only runs take it.
+	Absent bool
 }
 
 // Where makes a Condition.
-func Where(key string, anyOf ...string) Condition { return Condition{key, anyOf} }
+func Where(key string, anyOf ...string) Condition { return Condition{Key: key, Values: anyOf} }
+
+// Without makes the Condition that a run has no label with a key.
+func Without(key string) Condition { return Condition{Key: key, Absent: true} }
+
+func (c Condition) holds(labels []Label) bool {
+	for _, label := range labels {
+		if label.Key == c.Key && (c.Absent || slices.Contains(c.Values, label.Value)) {
+			return !c.Absent
+		}
+	}
+	return c.Absent
+}
 
 func meets(labels []Label, conditions []Condition) bool {
 	for _, c := range conditions {
-		if !slices.ContainsFunc(labels, func(l Label) bool { return l.Key == c.Key && slices.Contains(c.Values, l.Value) }) {
+		if !c.holds(labels) {
 			return false
 		}
 	}
@@ -90,9 +104,11 @@ type SpanFilter struct {
 	Conditions []Condition
 	Window     Window
 	Ranges     []Range
+	// Runs, if it is set, must select the span's run. It names the same project.
+	Runs *RunFilter
 }
 
-// Matches applies everything but Query.
+// Matches applies everything but Query and Runs.
 func (f *SpanFilter) Matches(s *Span) bool {
 	var room [16]Label
 	return f.Project == s.Correlation.Project && listed(f.TraceIDs, s.TraceID) && wanted(f.SpanID, s.SpanID) &&
@@ -131,16 +147,19 @@ type ScoreFilter struct {
 	Target
 	ScorerID string
 	Source   ScoreSource
-	// ExperimentIDs holds the forms in which one id may have been stored.
+	// ExperimentIDs holds the forms in which one id may have been stored. See Score.Experiment.
 	ExperimentIDs []string
 	// MinValue and MaxValue are inclusive.
 	MinValue, MaxValue *float64
+	// Runs, if it is set, must select the score's run, so the score must have one. It names the same project.
+	Runs *RunFilter
 }
 
-// Matches applies the filter.
-func (f *ScoreFilter) Matches(s *Score) bool {
-	return f.matches(&s.Correlation, s.TraceID, s.SpanID, s.Timestamp) && wanted(f.ScorerID, s.ScorerID) &&
-		wanted(f.Source, s.Source) && (f.ExperimentIDs == nil || slices.Contains(f.ExperimentIDs, s.Correlation.ExperimentID)) &&
+// Matches applies everything but Runs. run is the score's, or nil if it has none.
+func (f *ScoreFilter) Matches(s *Score, run *Run) bool {
+	return f.matches(&s.Correlation, s.TraceID, s.SpanID, s.Timestamp) &&
+		wanted(f.ScorerID, s.ScorerID) && wanted(f.Source, s.Source) &&
+		(f.ExperimentIDs == nil || slices.Contains(f.ExperimentIDs, s.Experiment(run))) &&
 		(f.MinValue == nil || s.Value >= *f.MinValue) && (f.MaxValue == nil || s.Value <= *f.MaxValue)
 }
 

@@ -21,6 +21,20 @@ const (
 	LabelEntityName = "entity_name"
 	LabelScorer     = "scorer_id"
 	LabelService    = "service_name"
+	LabelSession    = "session_id"
+	LabelExperiment = "experiment_id"
+	// LabelRootService is the service in a run's own row, where LabelService is that of any step.
+	LabelRootService = "root_service"
+	// LabelBilledModel is Span.BilledModel, and LabelAgent is Span.AgentName.
+	LabelBilledModel = "billed_model"
+	LabelAgent       = "agent"
+	// LabelFeedback is ThumbUp or ThumbDown, for each author's latest thumb.
+	LabelFeedback    = "feedback"
+	LabelFeedbackTag = "feedback_tag"
+	// LabelMetaKey is each key of a run's metadata that has a value.
+	LabelMetaKey = "meta_key"
+	// MetaPrefix, followed by such a key, is the key of its values: see Span.AppendMetaLabels.
+	MetaPrefix = "meta."
 	// LabelSubject is every user that a record is about. Erasure follows it.
 	LabelSubject = "subject"
 	// LabelMention is one of Span.Mentions.
@@ -33,10 +47,16 @@ const (
 	MetricLabelPrefix = "metric_label_value."
 )
 
+// The values of LabelFeedback.
+const (
+	ThumbUp   = "up"
+	ThumbDown = "down"
+)
+
 // RunFacets are the built-in keys that discovery lists and the run list filters on.
 var RunFacets = []string{
-	LabelEntityKind, LabelEntityName, "environment", LabelModel, LabelName, LabelProvider, "release",
-	LabelScorer, LabelService, "service_version", LabelTag,
+	LabelAgent, LabelEntityKind, LabelEntityName, "environment", LabelFeedbackTag, LabelMetaKey, LabelModel,
+	LabelName, LabelProvider, "release", LabelScorer, LabelService, "service_version", LabelTag,
 }
 
 const maxDiscoveredBytes = 256
@@ -44,7 +64,7 @@ const maxDiscoveredBytes = 256
 // Discoverable reports whether discovery lists the label.
 func (l Label) Discoverable() bool {
 	return len(l.Value) <= maxDiscoveredBytes && (slices.Contains(RunFacets, l.Key) ||
-		l.Key == LabelMetricName || l.Key == LabelMetricLabelKey ||
+		l.Key == LabelMetricName || l.Key == LabelMetricLabelKey || strings.HasPrefix(l.Key, MetaPrefix) ||
 		strings.HasPrefix(l.Key, FacetPrefix) || strings.HasPrefix(l.Key, MetricLabelPrefix))
 }
 
@@ -54,6 +74,16 @@ func (l Label) Compare(other Label) int {
 		return cmp.Compare(l.Key, other.Key)
 	}
 	return cmp.Compare(l.Value, other.Value)
+}
+
+// LabelsOf returns those of some sorted labels that have a key.
+func LabelsOf(sorted []Label, key string) []Label {
+	start, _ := slices.BinarySearchFunc(sorted, Label{Key: key}, Label.Compare)
+	end := start
+	for end < len(sorted) && sorted[end].Key == key {
+		end++
+	}
+	return sorted[start:end]
 }
 
 // AppendLabel adds a label unless its value is empty.
@@ -87,6 +117,50 @@ func hasShape(text, shape string) bool {
 	return true
 }
 
+// BilledModel returns the name under which figures count the step. That is the model that answered,
+// unless it is only a dated form of the one asked for: a failed call knows just the latter, and a
+// model's failures belong beside its successes.
+func (s *Span) BilledModel() string {
+	if s.RequestModel != "" && Undated(s.Model) == strings.TrimSuffix(s.RequestModel, "-latest") {
+		return s.RequestModel
+	}
+	return s.Model
+}
+
+// AgentName returns the name of the agent that the step is or says that it works for, or "".
+func (s *Span) AgentName() string {
+	switch {
+	case s.Kind == KindAgentRun:
+		return cmp.Or(s.EntityName, s.Name)
+	case s.EntityKind == "agent":
+		return s.EntityName
+	}
+	return ""
+}
+
+// Field returns the value by which a Grouping's key groups the span.
+func (s *Span) Field(key string) string {
+	switch key {
+	case LabelName:
+		return s.Name
+	case LabelStatus:
+		return string(s.Status)
+	case LabelKind:
+		return string(s.Kind)
+	case LabelModel:
+		return s.Model
+	case LabelBilledModel:
+		return s.BilledModel()
+	case LabelProvider:
+		return s.Provider
+	case LabelEntityName:
+		return s.EntityName
+	case LabelAgent:
+		return s.Agent
+	}
+	return ""
+}
+
 // AppendSharedLabels adds the labels that a span gives to its run as well. Some may repeat.
 func (s *Span) AppendSharedLabels(labels []Label) []Label {
 	for _, model := range [...]string{s.Model, s.RequestModel} {
@@ -98,6 +172,8 @@ func (s *Span) AppendSharedLabels(labels []Label) []Label {
 	for _, tag := range s.Tags {
 		labels = AppendLabel(labels, LabelTag, tag)
 	}
+	labels = AppendLabel(labels, LabelBilledModel, s.BilledModel())
+	labels = AppendLabel(labels, LabelAgent, s.AgentName())
 	labels = AppendLabel(labels, LabelProvider, s.Provider)
 	labels = AppendLabel(labels, LabelEntityKind, string(s.EntityKind))
 	labels = AppendLabel(labels, LabelEntityName, s.EntityName)

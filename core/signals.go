@@ -71,6 +71,14 @@ type Score struct {
 	ReceivedAt Time `json:"-"`
 }
 
+// Experiment returns the experiment that the score names, or else that of its run, which may be nil.
+func (s *Score) Experiment(run *Run) string {
+	if s.Correlation.ExperimentID == "" && run != nil {
+		return run.Correlation.ExperimentID
+	}
+	return s.Correlation.ExperimentID
+}
+
 // Feedback is what a person said of a run or a step.
 type Feedback struct {
 	FeedbackID  string       `json:"feedback_id"`

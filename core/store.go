@@ -44,6 +44,8 @@ type Reader interface {
 	// Run returns a run and all its spans by start time, then span id. Without spans there is no
 	// run, and the error is ErrNotFound.
 	Run(ctx context.Context, project string, id TraceID, detail Detail) (Run, []Span, error)
+	// Sessions lists the sessions in which the filter selects any run. A row covers all the session's runs.
+	Sessions(ctx context.Context, filter RunFilter, page Page) ([]Session, error)
 	Spans(ctx context.Context, filter SpanFilter, page Page, detail Detail) ([]Span, error)
 	Logs(ctx context.Context, filter LogFilter, page Page) ([]LogRecord, error)
 	Scores(ctx context.Context, filter ScoreFilter, page Page) ([]Score, error)
@@ -76,7 +78,7 @@ type FacetValue struct {
 }
 
 // Aggregator totals what is stored. Tallies come sorted by keys, then by start. Past
-// limits.Tallies of them the error is ErrTooLarge.
+// limits.Tallies of them the error is ErrTooLarge, unless the Grouping has a Top.
 type Aggregator interface {
 	TallyRuns(ctx context.Context, filter RunFilter, by Grouping) ([]Tally, error)
 	TallySpans(ctx context.Context, filter SpanFilter, by Grouping) ([]Tally, error)

@@ -33,3 +33,16 @@ func AppendComma(dst []byte) []byte {
 	}
 	return append(dst, ',')
 }
+
+// Items yields the values of a compact JSON array, and nothing for any other value.
+func Items(doc string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := 1; strings.HasPrefix(doc, "[") && i < len(doc)-1; {
+			end := End(doc, i, limits.Nesting)
+			if end < 0 || !yield(doc[i:end]) {
+				return
+			}
+			i = end + 1
+		}
+	}
+}

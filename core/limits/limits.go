@@ -42,6 +42,8 @@ const (
 	Nesting = 200
 	// NameBytes bounds a name, tag, model or identifier. A longer one is cut and given a hash of the whole.
 	NameBytes = 1024
+	// MetaKeyBytes bounds a metadata key that can be filtered by, with the keys above it. A longer one is stored too.
+	MetaKeyBytes = 256
 	// ProjectBytes bounds a project's name.
 	ProjectBytes = 128
 	// PayloadReads bounds the searches and reads of runs that are served at once. Further ones wait their turn.

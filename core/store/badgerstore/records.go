@@ -35,7 +35,11 @@ func valuesIn[T any](s *search, c candidate, keep func(*T) bool) ([]*T, error) {
 }
 
 func listRecords[T any](s *search, page core.Page, position func(*T, core.Sort) core.Position, keep func(*T) bool) ([]T, error) {
-	p := &pager[T]{Page: page, position: position, read: func(c candidate, _ extent) ([]*T, error) { return valuesIn(s, c, keep) }}
+	return pageRecords(s, page, position, func(c candidate, _ extent) ([]*T, error) { return valuesIn(s, c, keep) })
+}
+
+func pageRecords[T any](s *search, page core.Page, position func(*T, core.Sort) core.Position, read func(candidate, extent) ([]*T, error)) ([]T, error) {
+	p := &pager[T]{Page: page, position: position, read: read}
 	order := overlap{colFirstTime, colLastTime, everyKey}
 	if page.Sort == core.SortArrival {
 		order = overlap{colFirstArrival, colLastArrival, everyKey}
@@ -56,17 +60,33 @@ func (s *Store) Logs(ctx context.Context, filter core.LogFilter, page core.Page)
 	})
 }
 
-func searchScores(s *search, filter *core.ScoreFilter) *search {
+func (s *search) narrowToScores(filter *core.ScoreFilter) error {
 	if filter.ScorerID != "" {
 		s.requireLabel(recordLabelTerm, core.Where(core.LabelScorer, filter.ScorerID))
 	}
-	return s
+	return s.withinRuns(filter.Runs)
+}
+
+// scoresIn returns the candidate's scores that the filter selects, and their run if they have one.
+func (s *search) scoresIn(c candidate, filter *core.ScoreFilter) ([]*core.Score, *core.Run, error) {
+	h, err := s.head(c.number)
+	if err != nil {
+		return nil, nil, err
+	}
+	scores, err := valuesIn(s, c, func(score *core.Score) bool { return filter.Matches(score, h.run) })
+	return scores, h.run, err
 }
 
 // Scores implements core.Reader.
 func (s *Store) Scores(ctx context.Context, filter core.ScoreFilter, page core.Page) ([]core.Score, error) {
 	return searchTarget(ctx, s, scoreStream, filter.Target, func(s *search) ([]core.Score, error) {
-		return listRecords(searchScores(s, &filter), page, (*core.Score).Position, filter.Matches)
+		if err := s.narrowToScores(&filter); err != nil {
+			return nil, err
+		}
+		return pageRecords(s, page, (*core.Score).Position, func(c candidate, _ extent) ([]*core.Score, error) {
+			scores, _, err := s.scoresIn(c, &filter)
+			return scores, err
+		})
 	})
 }
 

@@ -14,6 +14,8 @@ type runSearch struct {
 	filter   *core.RunFilter
 	searcher *core.Searcher
 	isPhrase bool
+	// needsRow says that only the row can tell whether the filter selects it.
+	needsRow bool
 }
 
 func searchRuns(s *search, filter *core.RunFilter) *runSearch {
@@ -24,6 +26,10 @@ func searchRuns(s *search, filter *core.RunFilter) *runSearch {
 		s.overlaps = append(s.overlaps, overlap{runColumn(keys.Sort), runColumn(keys.Sort), extent{keys.Low, keys.High}})
 	}
 	for _, c := range filter.Conditions {
+		if c.Absent {
+			r.needsRow = true
+			continue
+		}
 		switch c.Key {
 		case core.LabelName:
 			acceptAny(s, c.Values, hashName, func(e *entry) uint64 { return e.name })
@@ -63,7 +69,7 @@ func (r *runSearch) holdsQuery(c candidate) bool {
 // isCertain reports whether the filter is known to select the run without reading anything.
 func (r *runSearch) isCertain(c candidate) bool {
 	return r.holdsQuery(c) && (len(r.query.AnyOf) == 0 || c.flags&lostLabels == 0) &&
-		r.filter.ScoreBelow == nil && r.filter.ScoreAbove == nil
+		!r.needsRow && r.filter.ScoreBelow == nil && r.filter.ScoreAbove == nil
 }
 
 // read returns the candidate's row, or nil if the filter does not select it after all.

@@ -20,7 +20,9 @@ type search struct {
 	project uint64
 	stream  stream
 	// only, if it is not nil, lists the partitions to choose from.
-	only     []uint32
+	only []uint32
+	// among, if it is not nil, must have the partition too.
+	among    map[uint32]bool
 	overlaps []overlap
 	accepts  []func(*entry) bool
 	query    index.Query
@@ -210,6 +212,9 @@ func (s *search) walkOnly(visit func(candidate)) error {
 
 func (s *search) offer(number uint32, e *entry, together bool, visit func(candidate)) {
 	if e.project != s.project || s.stream != anyStream && e.streams>>s.stream&1 == 0 || !s.meets(&e.keys, &e.keys) {
+		return
+	}
+	if s.among != nil && !s.among[number] {
 		return
 	}
 	for _, accepts := range s.accepts {

@@ -88,6 +88,9 @@ func (l *listedSpan) position(sort core.Sort) core.Position {
 // Spans implements core.Reader.
 func (s *Store) Spans(ctx context.Context, filter core.SpanFilter, page core.Page, detail core.Detail) ([]core.Span, error) {
 	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Span, error) {
+		if err := s.withinRuns(filter.Runs); err != nil {
+			return nil, err
+		}
 		spans := searchSpans(s, filter)
 		p := &pager[listedSpan]{Page: page, position: (*listedSpan).position}
 		p.read = func(c candidate, keys extent) ([]*listedSpan, error) {

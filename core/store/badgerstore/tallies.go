@@ -48,6 +48,7 @@ func (s *runSketch) of(e *entry) *core.Run {
 	r := &s.run
 	r.TraceID, r.StartTime, r.SpanCount, r.Unpriced = e.trace, core.Time(e.keys[colStart]), int(e.keys[colSpanCount]), int(e.unpriced)
 	r.Kind, r.Status = core.SpanKind(valueAt(r.Kind.Values(), e.kind)), core.Status(valueAt(r.Status.Values(), e.status))
+	r.Labels = append(r.Labels[:0], core.Label{Key: core.LabelKind, Value: string(r.Kind)}, core.Label{Key: core.LabelStatus, Value: string(r.Status)})
 	r.DurationNS, r.Usage, r.Cost = nil, nil, nil
 	if e.keys[colDuration] != core.NoKey {
 		r.DurationNS = &e.keys[colDuration]
@@ -72,14 +73,20 @@ func valueAt(values []string, ordinal uint8) string {
 // TallySpans implements core.Aggregator.
 func (s *Store) TallySpans(ctx context.Context, filter core.SpanFilter, by core.Grouping) ([]core.Tally, error) {
 	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Tally, error) {
+		if err := s.withinRuns(filter.Runs); err != nil {
+			return nil, err
+		}
 		spans, table, list := searchSpans(s, filter), tally.New(by), new(spanList)
 		return tallied(table, s.each(func(c candidate) error {
 			places, err := spans.read(c, list, func(*core.Span) bool { return true })
 			if len(places) > 0 {
 				rollup.MarkBilled(list.spans)
 			}
+			if slices.Contains(by.By, core.LabelAgent) {
+				rollup.MarkAgents(list.spans)
+			}
 			for _, place := range places {
-				table.AddSpan(&list.spans[place])
+				table.AddSpan(&list.spans[place], core.Time(c.keys[colStart]))
 			}
 			return err
 		}))
@@ -89,11 +96,14 @@ func (s *Store) TallySpans(ctx context.Context, filter core.SpanFilter, by core.
 // TallyScores implements core.Aggregator.
 func (s *Store) TallyScores(ctx context.Context, filter core.ScoreFilter, by core.Grouping) ([]core.Tally, error) {
 	return searchTarget(ctx, s, scoreStream, filter.Target, func(s *search) ([]core.Tally, error) {
+		if err := s.narrowToScores(&filter); err != nil {
+			return nil, err
+		}
 		table := tally.New(by)
-		return tallied(table, searchScores(s, &filter).each(func(c candidate) error {
-			scores, err := valuesIn(s, c, filter.Matches)
+		return tallied(table, s.each(func(c candidate) error {
+			scores, run, err := s.scoresIn(c, &filter)
 			for _, score := range scores {
-				table.AddScore(score)
+				table.AddScore(score, run)
 			}
 			return err
 		}))

@@ -12,7 +12,7 @@ import (
 // notes is what has been said of a run, by the id under which it can be replaced.
 type notes struct {
 	scores   map[string]score
-	feedback map[string]core.FeedbackKind
+	feedback map[string]opinion
 	facets   map[string]map[string][]string
 	// kept has the labels that the run never loses.
 	kept map[core.Label]bool
@@ -42,7 +42,7 @@ func (r *Run) Note(record core.Record) bool {
 	case *core.Score:
 		put(&r.notes.scores, v.ScoreID, score{v.ScorerID, v.Value})
 	case *core.Feedback:
-		put(&r.notes.feedback, v.FeedbackID, v.Kind)
+		put(&r.notes.feedback, v.FeedbackID, opinionOf(v))
 	case *core.FacetSet:
 		put(&r.notes.facets, v.Plugin, v.Values)
 	default:
@@ -73,9 +73,10 @@ func put[K comparable, V any](m *map[K]V, id K, value V) {
 // describe fills in the row's summaries, and adds their labels.
 func (n *notes) describe(row *core.Run) {
 	row.ScoreSummary, row.FeedbackSummary = map[string]float64{}, map[string]int{}
-	for _, kind := range n.feedback {
-		row.FeedbackSummary[string(kind)]++
+	for _, o := range n.feedback {
+		row.FeedbackSummary[string(o.kind)]++
 	}
+	row.Labels = appendFeedbackLabels(row.Labels, n.feedback)
 	row.Labels = slices.AppendSeq(row.Labels, maps.Keys(n.kept))
 	var values map[string][]float64
 	for _, s := range n.scores {

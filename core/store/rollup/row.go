@@ -40,16 +40,18 @@ func (r *Run) Row() (core.Run, bool) {
 			*field = *holder.correlation.Fields()[i]
 		}
 	}
-	row.Labels = append(make([]core.Label, 0, len(t.labels)+8), t.labels...)
+	t.sortLabels()
+	row.Labels = append(make([]core.Label, 0, len(t.labels)+12), t.labels...)
 	r.notes.describe(&row)
 	Relabel(&row)
 	return row, true
 }
 
-// IsRestated reports whether a label only repeats one of the row's own fields, so that Relabel
+// IsRestated reports whether a label only repeats the row's fields or other labels, so that Relabel
 // can add it again. A store need not keep such labels.
 func IsRestated(l core.Label) bool {
 	return l.Key == core.LabelName || l.Key == core.LabelKind || l.Key == core.LabelStatus ||
+		l.Key == core.LabelRootService || l.Key == core.LabelMetaKey ||
 		l.Key != core.LabelService && slices.Contains(core.CorrelationKeys[:], l.Key)
 }
 
@@ -58,8 +60,15 @@ func Relabel(row *core.Run) {
 	labels := core.AppendLabel(row.Labels, core.LabelName, row.Name)
 	labels = core.AppendLabel(labels, core.LabelKind, string(row.Kind))
 	labels = core.AppendLabel(labels, core.LabelStatus, string(row.Status))
+	labels = core.AppendLabel(labels, core.LabelRootService, row.Correlation.ServiceName)
 	for i, field := range row.Correlation.Fields() {
 		labels = core.AppendLabel(labels, core.CorrelationKeys[i], *field)
+	}
+	for i, l := range row.Labels {
+		key, isMeta := strings.CutPrefix(l.Key, core.MetaPrefix)
+		if isMeta && (i == 0 || row.Labels[i-1].Key != l.Key) {
+			labels = append(labels, core.Label{Key: core.LabelMetaKey, Value: key})
+		}
 	}
 	slices.SortFunc(labels, core.Label.Compare)
 	row.Labels, row.Tags, row.Facets = slices.Compact(labels), nil, nil

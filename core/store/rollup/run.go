@@ -45,8 +45,9 @@ type totals struct {
 	root *step
 	// holders has, for each correlation field, the earliest step that sets it.
 	holders [len(core.CorrelationKeys)]*step
-	labels  []core.Label
-	bill    bill
+	// labels is sorted, and gained has those that it has yet to take in.
+	labels, gained []core.Label
+	bill           bill
 }
 
 // New returns a run without records.
@@ -75,7 +76,7 @@ func (r *Run) Accepts(span *core.Span) bool {
 	return old == nil || core.Supersedes(span.EndTime, old.end)
 }
 
-// Put adds a span, of which the outline is enough, or replaces its older version.
+// Put adds a span, of which the outline and Metadata are enough, or replaces its older version.
 // It reports whether the span was accepted.
 func (r *Run) Put(span *core.Span) bool {
 	r.Note(span)
@@ -123,8 +124,8 @@ func (r *Run) fold(s *step) {
 	if !s.folded {
 		s.folded = true
 		for _, label := range s.labels {
-			if at, found := slices.BinarySearchFunc(t.labels, label, core.Label.Compare); !found {
-				t.labels = slices.Insert(t.labels, at, label)
+			if _, found := slices.BinarySearchFunc(t.labels, label, core.Label.Compare); !found {
+				t.gained = append(t.gained, label)
 			}
 		}
 	}
@@ -135,6 +136,15 @@ func (r *Run) fold(s *step) {
 		r.offerRoot(s)
 	}
 	r.spreadSpending(s)
+}
+
+// sortLabels takes in the gained labels all at once, since metadata can bring thousands.
+func (t *totals) sortLabels() {
+	if len(t.gained) > 0 {
+		t.labels = append(t.labels, t.gained...)
+		slices.SortFunc(t.labels, core.Label.Compare)
+		t.labels, t.gained = slices.Compact(t.labels), nil
+	}
 }
 
 // count adds a step to the counters, or with -1 takes it out.

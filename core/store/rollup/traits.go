@@ -9,7 +9,8 @@ import (
 // traits is what many of a run's steps have in common, kept once.
 type traits struct {
 	likeness
-	tags   []string
+	tags []string
+	// labels is sorted.
 	labels []core.Label
 	// folded says that labels are in the run's totals.
 	folded bool
@@ -20,19 +21,30 @@ type likeness struct {
 	entityKind                                core.EntityKind
 	entityName, model, requestModel, provider string
 	correlation                               core.Correlation
+	agent                                     string
+	// metadata combines the digests of its parts.
+	metadata core.Digest
 }
 
 const recentTraits = 12
 
 func (r *Run) traitsOf(span *core.Span) *traits {
-	like := likeness{span.Kind, span.EntityKind, span.EntityName, span.Model, span.RequestModel, span.Provider, span.Correlation}
+	like := likeness{
+		kind: span.Kind, entityKind: span.EntityKind, entityName: span.EntityName, agent: span.AgentName(),
+		model: span.Model, requestModel: span.RequestModel, provider: span.Provider, correlation: span.Correlation,
+	}
+	for _, part := range span.Metadata.Parts() {
+		like.metadata = core.Digest{31*like.metadata[0] + part.Digest[0], 31*like.metadata[1] + part.Digest[1]}
+	}
 	for _, t := range r.recent {
 		if t.likeness == like && slices.Equal(t.tags, span.Tags) {
 			return t
 		}
 	}
-	var room [12]core.Label
-	t := &traits{likeness: like, tags: slices.Clone(span.Tags), labels: slices.Clone(span.AppendSharedLabels(room[:0]))}
+	var room [24]core.Label
+	labels := span.AppendMetaLabels(span.AppendSharedLabels(room[:0]))
+	slices.SortFunc(labels, core.Label.Compare)
+	t := &traits{likeness: like, tags: slices.Clone(span.Tags), labels: slices.Clone(slices.Compact(labels))}
 	if len(r.recent) == recentTraits {
 		r.recent = slices.Delete(r.recent, 0, 1)
 	}
@@ -51,5 +63,10 @@ func (t *traits) covers(old *traits) bool {
 			return false
 		}
 	}
-	return t.kind == old.kind && !slices.ContainsFunc(old.labels, func(l core.Label) bool { return !slices.Contains(t.labels, l) })
+	for _, label := range old.labels {
+		if _, found := slices.BinarySearchFunc(t.labels, label, core.Label.Compare); !found {
+			return false
+		}
+	}
+	return t.kind == old.kind
 }

@@ -28,3 +28,8 @@ func (*Store) SwapDocuments(context.Context, []core.Document) ([]int64, error) {
 func (*Store) Deletions(context.Context, string, core.Page) ([]core.Deletion, error) {
 	return nil, errPending
 }
+
+// Sessions implements core.Reader.
+func (*Store) Sessions(context.Context, core.RunFilter, core.Page) ([]core.Session, error) {
+	return nil, errors.New("this store does not list sessions yet")
+}

@@ -84,7 +84,7 @@ func (y *history) ask() {
 		return "every run", each(h.runs(core.RunFilter{}, everything), h.describeRun)
 	})
 	for _, question := range []func(*harness, dice) (what, result any){
-		askRuns, askRuns, askSpans, askRun, askLogs, askScores, askFeedback, askMetric, askDiscovery,
+		askRuns, askRuns, askSpans, askRun, askLogs, askScores, askFeedback, askMetric, askDiscovery, askSessions,
 	} {
 		y.both(question)
 	}
@@ -118,25 +118,36 @@ func listing[T any, P core.Row[T]](h *harness, page core.Page, describe func(*T)
 
 func askRuns(h *harness, d dice) (what, result any) {
 	q := d.search()
-	f := core.RunFilter{
-		TraceIDs: d.traceIDs(), Conditions: d.conditions(runKeys), Window: d.window(),
-		Ranges: d.ranges(core.SortDuration, core.SortCost, core.SortTokens), HasFeedback: maybe(d, 8, new(d.oneIn(2))),
-		Scorer: maybe(d, 6, d.label("scorer_id")), ScoreBelow: maybe(d, 3, new(d.fraction())), ScoreAbove: maybe(d, 3, new(d.fraction())),
-	}
+	f := d.runFilter()
 	page := d.page(append([]core.Sort{core.SortArrival, core.SortSpanArrival}, runSorts...)...)
-	by := d.grouping([]string{"name", "status", "kind", "environment", "user_id", "service_name"}, core.MeasureDuration)
+	by := d.grouping(runKeys, core.MeasureDuration)
 	what, f.Query = []any{"runs", q, f, page, by}, h.query(q)
 	return what, []any{listing(h, page, h.describeRun, func(p core.Page) []core.Run { return h.runs(f, p) }), h.tallyRuns(f, by)}
+}
+
+// someRuns draws the filter that the run of a span or a score must meet, or nil.
+func someRuns(h *harness, d dice) *core.RunFilter {
+	f := d.runFilter()
+	f.Project, f.Query = h.project, h.query(maybe(d, 2, d.search()))
+	return maybe(d, 3, &f)
+}
+
+func askSessions(h *harness, d dice) (what, result any) {
+	q, f := maybe(d, 2, d.search()), d.runFilter()
+	page := d.page(core.SortTime, core.SortLastTime, core.SortRunCount, core.SortCost, core.SortScore)
+	what, f.Query, page.Limit = []any{"sessions", q, f, page}, h.query(q), pick(d, 1, 5)
+	describe := func(s *core.Session) string { return h.json(s) }
+	return what, listing(h, page, describe, func(p core.Page) []core.Session { return h.sessions(f, p) })
 }
 
 func askSpans(h *harness, d dice) (what, result any) {
 	q, detail := d.search(), pick(d, core.Whole, core.Outline)
 	f := core.SpanFilter{
 		TraceIDs: d.traceIDs(), SpanID: maybe(d, 12, spanID(d.spanOf(d.trace()))), Conditions: d.conditions(spanKeys),
-		Window: d.window(), Ranges: d.ranges(core.SortDuration, core.SortCost),
+		Window: d.window(), Ranges: d.ranges(core.SortDuration, core.SortCost), Runs: someRuns(h, d),
 	}
 	page := d.page(append([]core.Sort{core.SortArrival}, spanSorts...)...)
-	by := d.grouping(spanKeys[:6], core.MeasureDuration, "input", "output", "total")
+	by := d.grouping(append([]string{"agent", "billed_model"}, spanKeys[:6]...), core.MeasureDuration, "input", "output", "total")
 	what, f.Query = []any{"spans", q, f, page, by}, h.query(q)
 	return what, []any{listing(h, page, h.describeSpan, func(p core.Page) []core.Span { return h.spans(f, p, detail) }), h.tallySpans(f, by)}
 }
@@ -161,8 +172,9 @@ func askScores(h *harness, d dice) (what, result any) {
 	f := core.ScoreFilter{
 		Target: d.target(), ScorerID: maybe(d, 3, d.label("scorer_id")),
 		MinValue: maybe(d, 4, new(d.fraction())), MaxValue: maybe(d, 4, new(d.fraction())),
+		ExperimentIDs: maybe(d, 5, []string{d.label("experiment_id")}), Runs: someRuns(h, d),
 	}
-	page, by := d.page(core.SortTime), d.grouping([]string{"scorer_id"})
+	page, by := d.page(core.SortTime), d.grouping([]string{"scorer_id", "experiment_id", "meta.tenant", "release"})
 	rows := listing(h, page, func(s *core.Score) string { return h.json(s) }, func(p core.Page) []core.Score { return h.scores(f, p) })
 	return []any{"scores", f, page, by}, []any{rows, h.tallyScores(f, by)}
 }
@@ -180,7 +192,7 @@ func askMetric(h *harness, d dice) (what, result any) {
 }
 
 func askDiscovery(h *harness, d dice) (what, result any) {
-	key := pick(d, append([]string{"facet.tier", "metric_name", "metric_label_key", "metric_label_value.host"}, core.RunFacets...)...)
+	key := pick(d, append([]string{"facet.tier", "meta.tenant", "metric_name", "metric_label_key", "metric_label_value.host"}, core.RunFacets...)...)
 	prefix, limit := maybe(d, 4, pick(d, "g", "s", "l")), pick(d, 1, 10)
 	return []any{"discovery", key, prefix, limit}, h.discover(key, prefix, limit)
 }

@@ -80,11 +80,11 @@ func onlyBilledSpansAreTallied(h *harness) {
 	h.write(span(1, 2, 1, uses(10, 1), costs(1), by("big"), failed), span(1, 3, 1, uses(20, 2), by("house")))
 	require.Equal(h, []core.Tally{
 		{
-			Keys: []string{"big"}, Count: 2, Errors: 1, InputTokens: 10, OutputTokens: 1, Cost: 1, Priced: 1,
+			Keys: []string{"big"}, Count: 2, Errors: 1, Runs: 1, InputTokens: 10, OutputTokens: 1, Cost: 1, Priced: 1,
 			Values: core.Distribution{Count: 1, Sum: 10, Min: 10, Max: 10}, Exemplar: traceID(1),
 		},
 		{
-			Keys: []string{"house"}, Count: 1, InputTokens: 20, OutputTokens: 2, Unpriced: 1,
+			Keys: []string{"house"}, Count: 1, Runs: 1, InputTokens: 20, OutputTokens: 2, Unpriced: 1,
 			Values: core.Distribution{Count: 1, Sum: 20, Min: 20, Max: 20}, Exemplar: traceID(1),
 		},
 	}, h.tallySpans(core.SpanFilter{}, core.Grouping{By: []string{"model"}, Measure: "input"}))

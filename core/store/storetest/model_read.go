@@ -1,6 +1,7 @@
 package storetest
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -46,12 +47,31 @@ func (m *Model) searchSpans(q *words.Query) func(core.Span) bool {
 	return func(s core.Span) bool { return searcher.MatchesSpan(&s) }
 }
 
+func (m *Model) selects(f *core.RunFilter, run *core.Run, spans []core.Span) bool {
+	return f.Matches(run) && slices.ContainsFunc(spans, m.searchSpans(f.Query))
+}
+
+// rows returns the runs that a filter selects, by their ids.
+func (m *Model) rows(f core.RunFilter) map[core.TraceID]*core.Run {
+	rows := map[core.TraceID]*core.Run{}
+	for _, run := range m.runs(f) {
+		rows[run.TraceID] = &run
+	}
+	return rows
+}
+
+func (m *Model) scores(f core.ScoreFilter) []core.Score {
+	rows := m.rows(*cmp.Or(f.Runs, &core.RunFilter{Project: f.Project}))
+	return signals(m, f.Project, func(s *core.Score) bool {
+		return f.Matches(s, rows[s.TraceID]) && (f.Runs == nil || rows[s.TraceID] != nil)
+	})
+}
+
 func (m *Model) runs(f core.RunFilter) (runs []core.Run) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	found := m.searchSpans(f.Query)
 	for _, t := range m.tracesOf(f.Project) {
-		if run, spans, ok := t.run(); ok && f.Matches(&run) && slices.ContainsFunc(spans, found) {
+		if run, spans, ok := t.run(); ok && m.selects(&f, &run, spans) {
 			runs = append(runs, run)
 		}
 	}
@@ -63,7 +83,11 @@ func (m *Model) spans(f core.SpanFilter) (selected []core.Span) {
 	defer m.mu.Unlock()
 	found := m.searchSpans(f.Query)
 	for _, t := range m.tracesOf(f.Project) {
-		_, spans, _ := t.run()
+		run, spans, isRun := t.run()
+		if !isRun || f.Runs != nil && !m.selects(f.Runs, &run, spans) {
+			continue
+		}
+		rollup.MarkAgents(spans)
 		selected = append(selected, slices.DeleteFunc(spans, func(s core.Span) bool { return !f.Matches(&s) || !found(s) })...)
 	}
 	return selected
@@ -97,6 +121,23 @@ func (m *Model) Runs(_ context.Context, f core.RunFilter, page core.Page) ([]cor
 	return paged(m.runs(f), page), nil
 }
 
+// Sessions implements core.Reader.
+func (m *Model) Sessions(_ context.Context, f core.RunFilter, page core.Page) ([]core.Session, error) {
+	selected, sessions := m.rows(f), map[string]*tally.Session{}
+	for _, run := range m.runs(core.RunFilter{Project: f.Project}) {
+		id := run.Correlation.SessionID
+		sessions[id] = cmp.Or(sessions[id], new(tally.Session))
+		sessions[id].Add(&run, selected[run.TraceID] != nil)
+	}
+	var rows []core.Session
+	for id, session := range sessions {
+		if row := session.Row(); id != "" && row.MatchingRuns > 0 {
+			rows = append(rows, row)
+		}
+	}
+	return paged(rows, page), nil
+}
+
 // Run implements core.Reader.
 func (m *Model) Run(_ context.Context, project string, id core.TraceID, detail core.Detail) (core.Run, []core.Span, error) {
 	m.mu.Lock()
@@ -122,7 +163,7 @@ func (m *Model) Logs(_ context.Context, f core.LogFilter, page core.Page) ([]cor
 
 // Scores implements core.Reader.
 func (m *Model) Scores(_ context.Context, f core.ScoreFilter, page core.Page) ([]core.Score, error) {
-	return paged(signals(m, f.Project, f.Matches), page), nil
+	return paged(m.scores(f), page), nil
 }
 
 // Feedback implements core.Reader.
@@ -192,12 +233,14 @@ func (m *Model) TallyRuns(_ context.Context, f core.RunFilter, by core.Grouping)
 
 // TallySpans implements core.Aggregator.
 func (m *Model) TallySpans(_ context.Context, f core.SpanFilter, by core.Grouping) ([]core.Tally, error) {
-	return tallied(m.spans(f), by, (*tally.Table).AddSpan)
+	rows := m.rows(core.RunFilter{Project: f.Project})
+	return tallied(m.spans(f), by, func(t *tally.Table, s *core.Span) { t.AddSpan(s, rows[s.TraceID].StartTime) })
 }
 
 // TallyScores implements core.Aggregator.
 func (m *Model) TallyScores(_ context.Context, f core.ScoreFilter, by core.Grouping) ([]core.Tally, error) {
-	return tallied(signals(m, f.Project, f.Matches), by, (*tally.Table).AddScore)
+	rows := m.rows(core.RunFilter{Project: f.Project})
+	return tallied(m.scores(f), by, func(t *tally.Table, s *core.Score) { t.AddScore(s, rows[s.TraceID]) })
 }
 
 // TallyMetric implements core.Aggregator.

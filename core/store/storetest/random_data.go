@@ -29,10 +29,16 @@ var (
 		"model": {"gpt-4o", "gpt-4o-2024-08-06", "house"}, "provider": {"openai", "local"}, "entity_name": {"triage", "lookup"},
 		"service_name": {"shop", "ship"}, "environment": {"live", "test"}, "session_id": {"s1", "s2", "s3"},
 		"user_id": {"u1", "u2", "u3", "u4", "u5", "u6"}, "release": {"1.0", "1.1"},
-		"scorer_id": {"tone", "facts"}, "facet.tier": {"gold", "free"},
+		"scorer_id": {"tone", "facts"}, "facet.tier": {"gold", "free"}, "experiment_id": {"e1", "e2"},
+		"meta.tenant": {"acme", "globex", "lex"}, "meta.flags.fast": {"true", "false"}, "meta_key": {"tenant", "flags.fast"},
+		"feedback": {"up", "down"}, "feedback_tag": {"up", "late"}, "agent": {"triage", "agent"},
+		"billed_model": {"gpt-4o", "house"}, "root_service": {"shop", "ship"},
 	}
 	spanKeys = []string{"name", "kind", "status", "model", "provider", "entity_name", "tag", "service_name"}
-	runKeys  = append([]string{"environment", "session_id", "user_id", "release", "scorer_id", "facet.tier"}, spanKeys...)
+	runKeys  = append([]string{
+		"environment", "session_id", "user_id", "release", "scorer_id", "facet.tier", "experiment_id", "meta.tenant",
+		"meta.flags.fast", "meta_key", "feedback", "feedback_tag", "agent", "billed_model", "root_service",
+	}, spanKeys...)
 )
 
 func pick[T any](d dice, from ...T) T { return from[d.IntN(len(from))] }
@@ -93,6 +99,8 @@ func (d dice) span() core.Span {
 	s.Provider, s.EntityName = maybe(d, 3, d.label("provider")), maybe(d, 3, d.label("entity_name"))
 	s.Tags = maybe(d, 3, []string{d.label("tag")})
 	s.Input, s.Output, s.Attributes = d.payload(), d.payload(), maybe(d, 4, d.payload())
+	s.Metadata = core.SentPayload(pick(d, "", "", `{"tenant":"`+d.label("meta.tenant")+`"}`,
+		`{"flags":{"fast":`+d.label("meta.flags.fast")+`}}`))
 	if d.oneIn(5) {
 		running(&s)
 	}
@@ -115,6 +123,7 @@ func (d dice) record() any {
 	case 2:
 		return thumbs(id, trace, func(f *core.Feedback) {
 			f.SpanID, f.Correlation, f.Timestamp, f.Kind, f.AuthorID = target, c, at(ms), d.feedbackKind(), maybe(d, 3, d.label("user_id"))
+			f.Value = core.TextPayload(pick(d, "up", "down", "late"))
 		})
 	case 3:
 		m := d.point()
@@ -135,8 +144,10 @@ func (d dice) derived() []any {
 	return []any{set, score("live", d.trace(), "tone", d.fraction(), func(s *core.Score) { s.Reason = d.nonce() })}
 }
 
-func (d dice) level() core.LogLevel            { return pick[core.LogLevel](d, "debug", "info", "error") }
-func (d dice) feedbackKind() core.FeedbackKind { return pick[core.FeedbackKind](d, "thumbs", "rating") }
+func (d dice) level() core.LogLevel { return pick[core.LogLevel](d, "debug", "info", "error") }
+func (d dice) feedbackKind() core.FeedbackKind {
+	return pick[core.FeedbackKind](d, "thumbs", "thumbs", "tag")
+}
 
 // point draws from four series, each with its own labels and one point at a moment, as senders do.
 func (d dice) point() core.MetricPoint {
@@ -170,6 +181,17 @@ func (d dice) conditions(keys []string) (conditions []core.Condition) {
 	return conditions
 }
 
+// runFilter draws a filter with all but its project and its query.
+func (d dice) runFilter() core.RunFilter {
+	return core.RunFilter{
+		TraceIDs: d.traceIDs(), Window: d.window(), HasFeedback: maybe(d, 8, new(d.oneIn(2))),
+		Conditions: append(d.conditions(runKeys), maybe(d, 6, []core.Condition{core.Without(pick(d, runKeys...))})...),
+		Ranges:     d.ranges(core.SortDuration, core.SortCost, core.SortTokens),
+		Scorer:     maybe(d, 6, d.label("scorer_id")),
+		ScoreBelow: maybe(d, 3, new(d.fraction())), ScoreAbove: maybe(d, 3, new(d.fraction())),
+	}
+}
+
 func (d dice) ranges(sorts ...core.Sort) []core.Range {
 	sort := pick(d, sorts...)
 	bound := map[core.Sort]int64{
@@ -184,6 +206,10 @@ func (d dice) page(sorts ...core.Sort) core.Page {
 
 func (d dice) grouping(keys []string, measures ...string) core.Grouping {
 	by := core.Grouping{Bucket: pick(d, 0, time.Second, 7*time.Second), Measure: pick(d, append(measures, "")...), Quantiles: d.oneIn(2)}
+	if by.Bucket == 0 {
+		by.Starts = maybe(d, 3, []core.Time{at(500), at(1700), at(4000)})
+	}
+	by.ByRunStart, by.Top, by.TopByCost = d.oneIn(2), maybe(d, 4, 2), d.oneIn(2)
 	for _, i := range d.Perm(len(keys))[:d.IntN(min(len(keys), 2)+1)] {
 		by.By = append(by.By, keys[i])
 	}

@@ -55,7 +55,8 @@ func (t *Table) AddPoint(point *core.MetricPoint) {
 	if observations <= 0 {
 		return
 	}
-	c := t.countRow(point.Timestamp, "", func(key string) string { return point.Labels[key] })
+	c := t.cellOf(point.Timestamp, func(key string) string { return point.Labels[key] })
+	c.countRow("")
 	c.Unit = max(c.Unit, point.Unit)
 	t.measure(c, point.Value, observations, point.TraceID)
 	if point.Buckets == nil || !t.by.Quantiles {

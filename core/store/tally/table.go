@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -34,6 +35,8 @@ type cell struct {
 	cost     rollup.Money
 	measured bool
 	values   []float64
+	// lastRun is the run that Runs counted last.
+	lastRun core.TraceID
 }
 
 // New returns an empty table.
@@ -44,32 +47,69 @@ func New(by core.Grouping) *Table {
 	}
 }
 
-// countRow counts a row in its cell, which it returns.
-func (t *Table) countRow(at core.Time, status core.Status, field func(name string) string) *cell {
-	var start core.Time
-	if width := core.Time(t.by.Bucket); width > 0 {
-		start = at - at%width
+// cellOf returns the cell of a row that has one value for each key.
+func (t *Table) cellOf(at core.Time, field func(key string) string) *cell {
+	for i, key := range t.by.By {
+		t.keys[i] = field(key)
 	}
-	t.id = binary.LittleEndian.AppendUint64(t.id[:0], uint64(start))
-	for i, name := range t.by.By {
-		t.keys[i] = field(name)
-		t.id = append(binary.AppendUvarint(t.id, uint64(len(t.keys[i]))), t.keys[i]...)
+	return t.cellAt(t.by.StartOf(at))
+}
+
+// cellsOf yields the cell of each combination of a row's values.
+func (t *Table) cellsOf(at core.Time, values func(key string) []core.Label) iter.Seq[*cell] {
+	return func(yield func(*cell) bool) { t.combine(0, t.by.StartOf(at), values, yield) }
+}
+
+// combine tries every value of the keys from one place on, and reports whether yield wants more.
+func (t *Table) combine(place int, start core.Time, values func(key string) []core.Label, yield func(*cell) bool) bool {
+	if place == len(t.keys) {
+		return yield(t.cellAt(start))
 	}
-	c := t.cells[string(t.id)]
-	if c == nil {
-		if c = &t.overflow; len(t.cells) < limits.Tallies {
-			c = &cell{Tally: core.Tally{Start: start}}
-			for _, key := range t.keys {
-				c.Keys = append(c.Keys, strings.Clone(key)) // a copy, so that the row's buffer can go
-			}
-			t.cells[string(t.id)] = c
+	labels := values(t.by.By[place])
+	if len(labels) == 0 {
+		labels = []core.Label{{}}
+	}
+	for _, label := range labels {
+		t.keys[place] = label.Value
+		if !t.combine(place+1, start, values, yield) {
+			return false
 		}
 	}
+	return true
+}
+
+// cellAt returns the cell of t.keys in one bucket.
+func (t *Table) cellAt(start core.Time) *cell {
+	t.id = binary.LittleEndian.AppendUint64(t.id[:0], uint64(start))
+	for _, key := range t.keys {
+		t.id = append(binary.AppendUvarint(t.id, uint64(len(key))), key...)
+	}
+	if c := t.cells[string(t.id)]; c != nil {
+		return c
+	}
+	if len(t.cells) >= limits.Tallies && t.by.Top == 0 {
+		return &t.overflow
+	}
+	c := &cell{Tally: core.Tally{Start: start}}
+	for _, key := range t.keys {
+		c.Keys = append(c.Keys, strings.Clone(key)) // a copy, so that the row's buffer can go
+	}
+	t.cells[string(t.id)] = c
+	return c
+}
+
+func (c *cell) countRow(status core.Status) {
 	c.Count++
 	if status == core.StatusError {
 		c.Errors++
 	}
-	return c
+}
+
+func (c *cell) countRun(trace core.TraceID) {
+	if trace != c.lastRun {
+		c.lastRun = trace
+		c.Runs++
+	}
 }
 
 func (c *cell) spend(usage *core.Usage, cost *core.Cost) {
@@ -120,8 +160,24 @@ func (t *Table) Result() ([]core.Tally, error) {
 		}
 		tallies = append(tallies, c.Tally)
 	}
-	slices.SortFunc(tallies, func(a, b core.Tally) int {
-		return cmp.Or(slices.Compare(a.Keys, b.Keys), cmp.Compare(a.Start, b.Start))
-	})
+	if top := t.by.Top; top > 0 && len(tallies) > top {
+		slices.SortFunc(tallies, t.byRank)
+		tallies = tallies[:top]
+	}
+	slices.SortFunc(tallies, byKeysAndStart)
 	return tallies, nil
+}
+
+func byKeysAndStart(a, b core.Tally) int {
+	return cmp.Or(slices.Compare(a.Keys, b.Keys), cmp.Compare(a.Start, b.Start))
+}
+
+func (t *Table) byRank(a, b core.Tally) int {
+	if t.by.TopByCost && a.Cost != b.Cost {
+		return cmp.Compare(b.Cost, a.Cost)
+	}
+	if a.Count != b.Count {
+		return cmp.Compare(b.Count, a.Count)
+	}
+	return byKeysAndStart(a, b)
 }
