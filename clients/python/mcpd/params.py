@@ -329,9 +329,9 @@ class DiscoverParams(TypedDict, total=False):
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
     default."""
     facet: Required[str]
-    """One of `entity_kind`, `entity_name`, `environment`, `model`, `name`, `provider`, `release`,
-    `scorer_id`, `service_name`, `service_version`, `tag`, `metric_name`, `metric_label_key`,
-    `metric_label_value`, or a plugin's, as `NAME` or `facet.NAME`."""
+    """One of `agent`, `entity_kind`, `entity_name`, `environment`, `feedback_tag`, `meta_key`, `model`,
+    `name`, `provider`, `release`, `scorer_id`, `service_name`, `service_version`, `tag`, `metric_name`,
+    `metric_label_key`, `metric_label_value`, or a plugin's, as `NAME` or `facet.NAME`."""
     key: str | None
     """With `facet=metric_label_value`: the label."""
     prefix: str | None

@@ -1388,7 +1388,7 @@ export interface PollDeltasParams {
 export interface DiscoverParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
-  /** One of `entity_kind`, `entity_name`, `environment`, `model`, `name`, `provider`, `release`, `scorer_id`, `service_name`, `service_version`, `tag`, `metric_name`, `metric_label_key`, `metric_label_value`, or a plugin's, as `NAME` or `facet.NAME`. */
+  /** One of `agent`, `entity_kind`, `entity_name`, `environment`, `feedback_tag`, `meta_key`, `model`, `name`, `provider`, `release`, `scorer_id`, `service_name`, `service_version`, `tag`, `metric_name`, `metric_label_key`, `metric_label_value`, or a plugin's, as `NAME` or `facet.NAME`. */
   facet: string
   /** With `facet=metric_label_value`: the label. */
   key?: string | undefined
