@@ -27,6 +27,8 @@ type Disk struct {
 	// MaxUsed caps the store. Zero is no cap.
 	MaxUsed int64
 
+	// store is the one that Guard was given.
+	store LocalStore
 	used atomic.Int64
 	// vainTrims counts the trims in a row that gave no room back. Only Trim touches it.
 	vainTrims int
@@ -78,7 +80,17 @@ func size(bytes int64) string { return humanize.IBytes(uint64(bytes)) }
 
 // Guard returns a store that takes no signals while there is no Room. Reads, deletes and the audit
 // log go on.
-func (d *Disk) Guard(store core.Store) core.Store { return guardedStore{store, d} }
+func (d *Disk) Guard(store LocalStore) core.Store {
+	d.store = store
+	return guardedStore{store, d}
+}
+
+// LocalStore is a store whose files lie in the data folder.
+type LocalStore interface {
+	core.Store
+	// OldestShare returns the time at which Expire, in every project, takes about a share of the store.
+	OldestShare(ctx context.Context, share float64) (core.Time, error)
+}
 
 type guardedStore struct {
 	core.Store

@@ -35,7 +35,12 @@ func (s *Store) Backup(ctx context.Context, to io.Writer) error {
 	}
 	pending := fmt.Appendf(nil, formatLine, FormatVersion)
 	err = v.scan(nil, func(key, value []byte) error {
-		if key[0] == tombstonePrefix || key[0] == partitionPrefix && v.entry(partitionOfKey(key)) == nil {
+		if key[0] == bodyPrefix {
+			if discarded, err := v.value(append([]byte{garbagePrefix}, key[:9]...)); discarded != nil || err != nil {
+				return err
+			}
+		}
+		if key[0] == tombstonePrefix || key[0] == garbagePrefix || key[0] == partitionPrefix && v.entry(partitionOfKey(key)) == nil {
 			return nil
 		}
 		for _, field := range [...][]byte{key, value} {

@@ -30,6 +30,8 @@ const (
 	colLastTime
 	colFirstArrival
 	colLastArrival
+	// colRenewedAt is the arrival that the partition expires by.
+	colRenewedAt
 	columnCount
 )
 
@@ -81,6 +83,7 @@ func entryOf(h *head) entry {
 		}
 	}
 	e.setExtent(colFirstArrival, colLastArrival, h.arrivals)
+	e.keys[colRenewedAt] = int64(h.renewedAt)
 	e.setExtent(colFirstTime, colLastTime, h.times)
 	if run := h.run; run != nil {
 		e.setExtent(colStart, colLastStart, h.starts)

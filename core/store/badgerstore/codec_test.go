@@ -29,7 +29,7 @@ func FuzzDecode(f *testing.F) {
 	f.Fuzz(func(_ *testing.T, stored string) {
 		codeHead(codec.Reader(stored), new(head))
 		for _, s := range recordStreams {
-			codec.Reader(stored).Record(blankRecord(s, &partition.head, 1))
+			codec.Reader(stored).Record(core.Signal(s).Blank("shop", partition.trace, 1))
 		}
 		c, span := codec.Reader(stored), new(core.Span)
 		c.Parts = parts

@@ -43,27 +43,16 @@ func (c *commit) addBatch(b *core.Batch) error {
 		c.extras[string(key)] = append(hashedKey(0, b.Project()), timeValue(c.now)...)
 	}
 	var f *partition
-	for i := range b.Spans {
-		s := &b.Spans[i]
-		if f == nil || f.trace != s.TraceID || f.project != s.Correlation.Project {
+	for value := range b.Records() {
+		r := recordOf(value)
+		if f == nil || f.isUntraced() || f.trace != r.TraceID || f.project != r.Project {
 			var err error
-			if f, err = c.tracePartition(s.Correlation.Project, s.TraceID, !b.Derived); err != nil {
+			if f, err = c.partitionFor(b, &r); err != nil {
 				return err
 			}
 		}
-		if f != nil {
-			c.addSpan(f, s, c.now)
-		}
-	}
-	records := recordsOf(b)
-	for i := range records {
-		r := &records[i]
-		f, err := c.partitionFor(r, b.Derived)
-		if err != nil {
-			return err
-		}
-		if f != nil {
-			c.addRecord(f, r, c.now)
+		if f != nil && c.add(f, &r, c.now) && (b.RenewsRetention() || f.isUntraced()) {
+			f.renewedAt = c.now
 		}
 	}
 	return c.addAudit(b.Audit)
@@ -76,21 +65,24 @@ func (c *commit) extra(key []byte) ([]byte, error) {
 	return c.snapshot.value(key)
 }
 
-func (c *commit) addSpan(f *partition, s *core.Span, arrival core.Time) {
-	if f.addSpan(s, arrival, &c.scratch) {
+// add reports whether the record, which may be a span, was new or changed.
+func (c *commit) add(f *partition, r *record, arrival core.Time) (added bool) {
+	if span, isSpan := r.value.(*core.Span); !isSpan {
+		added = f.addRecord(r, arrival, &c.scratch)
+	} else if added = f.addSpan(span, arrival, &c.scratch); !added && f.rollup.Note(span) {
+		// A version that loses still makes the run its user's.
+		f.rowChanged = true
 		c.touch(f)
-		c.work = append(c.work, indexWork{f, s})
 	}
-}
-
-func (c *commit) addRecord(f *partition, r *record, arrival core.Time) {
-	if !f.addRecord(r, arrival, &c.scratch) {
-		return
+	if !added {
+		return false
 	}
-	if c.touch(f); f.isUntraced() {
+	c.touch(f)
+	if f.isUntraced() {
 		f.untracedKeys = append(f.untracedKeys, untracedKey(r))
 	}
 	c.work = append(c.work, indexWork{f, r.value})
+	return true
 }
 
 func (c *commit) touch(f *partition) {
@@ -99,13 +91,14 @@ func (c *commit) touch(f *partition) {
 	}
 }
 
-func (c *commit) partitionFor(r *record, derived bool) (*partition, error) {
-	if r.trace.IsZero() {
+// partitionFor returns nil for a record that the batch may not add.
+func (c *commit) partitionFor(b *core.Batch, r *record) (*partition, error) {
+	if r.TraceID.IsZero() && r.Signal != core.SignalSpan {
 		return c.untracedPartition(r)
 	}
-	f, err := c.tracePartition(r.project, r.trace, !derived)
-	if f != nil && derived && f.rollup.Len() == 0 {
-		return nil, nil
+	f, err := c.tracePartition(r.Project, r.TraceID, b.Admits(r.Ref, false))
+	if f == nil || !b.Admits(r.Ref, f.rollup.Len() > 0) {
+		return nil, err
 	}
 	return f, err
 }
@@ -133,28 +126,21 @@ func (c *commit) tracePartition(project string, trace core.TraceID, mayMake bool
 // untracedPartition returns the partition that has the record's id already, or else the open one for its sort.
 func (c *commit) untracedPartition(r *record) (*partition, error) {
 	key := untracedKey(r)
-	number, known := c.untracedIDs[string(key)]
-	if !known {
-		value, err := c.snapshot.value(key)
-		if err != nil {
-			return nil, err
-		}
-		if value != nil {
-			number = binary.BigEndian.Uint32(value)
-			known = c.snapshot.entry(number) != nil
-		}
+	number, known, err := c.holderOf(key)
+	if err != nil {
+		return nil, err
 	}
 	if known {
 		return c.partition(number)
 	}
-	sort := untracedSort{project: r.project, stream: r.stream}
+	sort := untracedSort{project: r.Project, stream: r.stream()}
 	if point, ok := r.value.(*core.MetricPoint); ok {
 		sort.metric = point.Name
 	}
 	number, known = c.open.untraced[sort]
 	f := c.open.byNumber[number]
 	if !known || f == nil || len(f.records) >= untracedRecords || f.created.Add(untracedAge) < c.now {
-		f = c.newPartition(r.project, core.TraceID{})
+		f = c.newPartition(r.Project, core.TraceID{})
 		c.open.untraced[sort] = f.number
 	}
 	if c.untracedIDs == nil {
@@ -193,12 +179,30 @@ func (c *commit) move(old *head, spans []core.Span, records []storedRecord) *par
 		return nil
 	}
 	f := c.newPartition(old.project, old.trace)
-	f.replaces = old
+	f.replaces, f.renewedAt = old, old.renewedAt
 	for i := range spans {
-		c.addSpan(f, &spans[i], spans[i].ReceivedAt)
+		c.add(f, new(recordOf(&spans[i])), spans[i].ReceivedAt)
 	}
 	for i := range records {
-		c.addRecord(f, &records[i].record, records[i].arrival)
+		c.add(f, &records[i].record, records[i].ReceivedAt)
 	}
 	return f
+}
+
+// discard leaves the keys with a prefix to the next purge. Nothing may refer to them any more.
+func (c *commit) discard(prefix []byte) {
+	c.extras[string(garbagePrefix)+string(prefix)] = timeValue(c.now)
+}
+
+// holderOf returns the partition that has the untraced record with a key.
+func (c *commit) holderOf(key []byte) (number uint32, known bool, err error) {
+	if number, known = c.untracedIDs[string(key)]; known {
+		return number, true, nil
+	}
+	value, err := c.snapshot.value(key)
+	if value == nil {
+		return 0, false, err
+	}
+	number = binary.BigEndian.Uint32(value)
+	return number, c.snapshot.entry(number) != nil, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/codec"
+	"github.com/mcpd/mcpd/core/transcript"
 )
 
 // spanList is the current version of each of a partition's spans, as outlines until fill is called.
@@ -18,6 +19,8 @@ type spanList struct {
 	entries []streamEntry
 	details []string
 	parts   storedParts
+	// logs has the logs that are part of each span. It is nil in a list of the spans as they were sent.
+	logs map[core.SpanID][]core.LogRecord
 }
 
 const spanIDBytes = len(core.SpanID{})
@@ -56,6 +59,27 @@ func (v *snapshot) spans(h *head) (*spanList, error) {
 
 // readSpans reuses the memory of what the list held before.
 func (v *snapshot) readSpans(l *spanList, h *head) error {
+	if err := v.readSentSpans(l, h); err != nil || h.flags&joinsLogs == 0 {
+		return err
+	}
+	logs, err := v.records(h, logStream)
+	l.logs = map[core.SpanID][]core.LogRecord{}
+	for i := range logs {
+		if log := &logs[i]; log.isPartOfSpan() {
+			l.logs[log.SpanID] = append(l.logs[log.SpanID], *log.value.(*core.LogRecord))
+		}
+	}
+	for i := range l.spans {
+		span := &l.spans[i]
+		for _, log := range l.logs[span.SpanID] {
+			span.ReceivedAt = max(span.ReceivedAt, log.ReceivedAt)
+		}
+	}
+	return err
+}
+
+// readSentSpans is readSpans without the messages that came as logs.
+func (v *snapshot) readSentSpans(l *spanList, h *head) error {
 	entries, err := v.appendEntries(l.entries[:0], h, spanStream)
 	if err != nil {
 		return err
@@ -92,6 +116,9 @@ func (l *spanList) fill(i int) error {
 	c := codec.Reader(l.details[i])
 	c.Parts = l.parts
 	c.SpanDetails(&l.spans[i])
+	if logs := l.logs[l.spans[i].SpanID]; logs != nil {
+		transcript.Join(l.spans[i:i+1], logs)
+	}
 	return c.Err()
 }
 
@@ -137,24 +164,24 @@ func (v *snapshot) records(h *head, streams ...stream) ([]storedRecord, error) {
 		records := make([]storedRecord, len(entries))
 		c := codec.Reader("")
 		for i, e := range entries {
-			value := blankRecord(s, h, e.arrival)
+			value := core.Signal(s).Blank(h.project, h.trace, e.arrival)
 			c.In = e.body
 			c.Record(value)
 			records[i] = storedRecord{recordOf(value), e.body}
-			records[i].arrival = e.arrival
+			records[i].ReceivedAt = e.arrival
 		}
 		if c.Failed {
 			return nil, codec.ErrDamaged
 		}
 		if h.flags&holdsReplaced != 0 {
-			records = lastVersions(records, func(r *storedRecord) string { return r.id })
+			records = lastVersions(records, func(r *storedRecord) string { return r.ID })
 		}
 		all = append(all, records...)
 	}
 	return all, nil
 }
 
-// contents is everything in a partition.
+// contents is everything in a partition, as it was sent: no log is joined to its span.
 type contents struct {
 	*spanList
 	records []storedRecord
@@ -165,8 +192,8 @@ func (v *snapshot) contents(number uint32) (*contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	spans, err := v.spans(h)
-	if err != nil {
+	spans := new(spanList)
+	if err := v.readSentSpans(spans, h); err != nil {
 		return nil, err
 	}
 	records, err := v.records(h, recordStreams[:]...)
@@ -179,7 +206,7 @@ func (v *snapshot) contents(number uint32) (*contents, error) {
 func (c *contents) batch() *core.Batch {
 	batch := &core.Batch{Spans: c.spans}
 	for i := range c.records {
-		c.records[i].addTo(batch)
+		c.records[i].value.AddTo(batch)
 	}
 	return batch
 }

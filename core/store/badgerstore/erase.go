@@ -15,17 +15,19 @@ type erasure struct {
 	project string
 	deleted core.Deleted
 	gone    map[uint32]bool
-	// spans are those of the runs that have been removed.
-	spans map[core.SpanID]bool
+	// traces and spans are those of the runs that have been erased.
+	traces map[core.TraceID]bool
+	spans  map[core.SpanID]bool
 }
 
 func (s *Store) erase(ctx context.Context, project string, remove func(*erasure) error) (core.Deleted, error) {
-	e := &erasure{ctx: ctx, project: project, gone: map[uint32]bool{}, spans: map[core.SpanID]bool{}}
-	err := s.exclusively(ctx, func(w *writer) error {
-		return w.commit(func(c *commit) error {
-			e.commit = c
-			return remove(e)
-		})
+	e := &erasure{
+		ctx: ctx, project: project,
+		gone: map[uint32]bool{}, traces: map[core.TraceID]bool{}, spans: map[core.SpanID]bool{},
+	}
+	err := s.update(ctx, func(c *commit) error {
+		e.commit = c
+		return remove(e)
 	})
 	if err != nil {
 		return core.Deleted{}, err
@@ -53,7 +55,8 @@ func (e *erasure) removePartition(h *head) error {
 }
 
 func (e *erasure) removeRecord(r *record) {
-	if r.count(&e.deleted); r.trace.IsZero() {
+	e.deleted.Count(r.Signal, 1)
+	if r.TraceID.IsZero() {
 		e.extras[string(untracedKey(r))] = nil
 	}
 }
@@ -67,10 +70,14 @@ func (e *erasure) removeRun(h *head) error {
 	for i := range list.spans {
 		e.spans[list.spans[i].SpanID] = true
 	}
+	e.traces[h.trace] = true
+	if h.run != nil {
+		e.extras[string(deletionKey(e.project, core.Deletion{TraceID: h.trace, At: e.now}))] = []byte{}
+	}
 	return e.removePartition(h)
 }
 
-func (e *erasure) namesRemovedSpan(r *record) bool { return r.trace.IsZero() && e.spans[r.span] }
+func (e *erasure) namesRemovedSpan(r *record) bool { return r.TraceID.IsZero() && e.spans[r.SpanID] }
 
 // removeRecords removes the records that doomed selects from the partitions that a search chooses. What
 // is left of such a partition moves to a new one, so that the old can be purged whole.
@@ -89,13 +96,16 @@ func (e *erasure) removeRecords(s *search, doomed func(*record) bool) error {
 				return false
 			}
 			e.removeRecord(&r.record)
-			rowChanged = rowChanged || r.stream.changesRow()
+			rowChanged = rowChanged || r.Signal.ShowsInRow()
 			return true
 		})
 		if len(kept) < len(all.records) {
 			e.gone[c.number] = true
-			if f := e.move(all.head, all.spans, kept); f != nil && rowChanged {
-				f.rowAt = e.now
+			if f := e.move(all.head, all.spans, kept); f != nil {
+				f.rollup.Keep(all.head.runLabels()...)
+				if rowChanged {
+					f.rowAt = e.now
+				}
 			}
 		}
 		return nil
@@ -116,8 +126,9 @@ func (e *erasure) removeUntraced(doomed func(*record) bool) error {
 func (s *Store) DeleteRun(ctx context.Context, project string, id core.TraceID) (core.Deleted, error) {
 	return s.erase(ctx, project, func(e *erasure) error {
 		number, known := s.registry.traces[traceKey{hashName(project), id}]
-		if !known {
-			return nil
+		e.traces[id] = true
+		if err := e.removeDocuments(nil); err != nil || !known {
+			return err
 		}
 		h, err := e.snapshot.head(number)
 		if err != nil {
@@ -153,6 +164,9 @@ func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []str
 		if err := e.removeRecords(others, doomed); err != nil {
 			return err
 		}
+		if err := e.removeDocuments(userIDs); err != nil {
+			return err
+		}
 		return e.removeUntraced(doomed)
 	})
 }
@@ -161,12 +175,18 @@ func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []str
 func (s *Store) DeleteRecord(ctx context.Context, ref core.Ref) (bool, error) {
 	deleted, err := s.erase(ctx, ref.Project, func(e *erasure) error {
 		number, known := s.registry.traces[traceKey{hashName(ref.Project), ref.TraceID}]
+		if ref.TraceID.IsZero() {
+			var err error
+			if number, known, err = e.holderOf(untracedKey(&record{Ref: ref})); err != nil {
+				return err
+			}
+		}
 		if !known {
 			return nil
 		}
 		partition := e.search()
 		partition.only = []uint32{number}
-		return e.removeRecords(partition, func(r *record) bool { return r.value.(core.Record).Ref().Signal == ref.Signal && r.id == ref.ID })
+		return e.removeRecords(partition, func(r *record) bool { return r.Signal == ref.Signal && r.ID == ref.ID })
 	})
 	return deleted.Total() > 0, err
 }
@@ -193,7 +213,7 @@ func (s *Store) Expire(ctx context.Context, project string, before core.Time) (t
 
 func (e *erasure) expire(before core.Time) error {
 	whole := e.search()
-	whole.within(colLastArrival, colLastArrival, core.Window{To: max(before, 1)})
+	whole.within(colRenewedAt, colRenewedAt, core.Window{To: max(before, 1)})
 	err := whole.each(func(c candidate) error {
 		if len(e.gone) >= expiryStep {
 			return nil
@@ -210,7 +230,7 @@ func (e *erasure) expire(before core.Time) error {
 	partly := e.search()
 	partly.within(colFirstArrival, colFirstArrival, core.Window{To: max(before, 1)})
 	partly.accept(func(partition *entry) bool { return partition.trace.IsZero() })
-	return e.removeRecords(partly, func(r *record) bool { return r.arrival < before })
+	return e.removeRecords(partly, func(r *record) bool { return r.ReceivedAt < before })
 }
 
 func (s *Store) expireIngestKeys(ctx context.Context, project string, before core.Time) error {

@@ -15,7 +15,7 @@ import (
 )
 
 // FormatVersion is the layout of the data folder that this program writes.
-const FormatVersion = 1
+const FormatVersion = 2
 
 const (
 	formatFile = "FORMAT"

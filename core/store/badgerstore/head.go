@@ -24,6 +24,10 @@ type head struct {
 	arrivals, times extent
 	// rowAt and spansAt are the run's ReceivedAt and SpansAt.
 	rowAt, spansAt core.Time
+	// renewedAt is the arrival that the partition expires by: see core.Batch.RenewsRetention.
+	renewedAt core.Time
+	// bytes is about how much room the streams take.
+	bytes int64
 	// These cover every version of every span.
 	starts, durations, costs extent
 	flags                    flags
@@ -57,6 +61,8 @@ const (
 	namesSpans
 	// holdsReplaced says that the streams hold an old version of a span or a record.
 	holdsReplaced
+	// joinsLogs says that some of the logs are part of a span: see transcript.IsPartOfSpan.
+	joinsLogs
 )
 
 func newHead(number uint32, project string, trace core.TraceID, now core.Time) head {
@@ -92,6 +98,8 @@ func codeHead(c *codec.Codec, h *head) {
 	c.After(h.created, &h.changed)
 	c.After(h.created, &h.rowAt)
 	c.After(h.created, &h.spansAt)
+	c.After(h.created, &h.renewedAt)
+	codec.Integer(c, &h.bytes)
 	for _, e := range [...]*extent{&h.arrivals, &h.times, &h.starts, &h.durations, &h.costs} {
 		if !c.Flag(*e != noExtent) {
 			*e = noExtent

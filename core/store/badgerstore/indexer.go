@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/transcript"
 	"github.com/mcpd/mcpd/core/words"
 	"github.com/mcpd/mcpd/index"
 )
@@ -57,6 +58,9 @@ func (x *indexer) add(buffer *index.Buffer, work indexWork) {
 			x.term = append(append(x.term[:0], logWordTerm), word...)
 			x.gather(x.term)
 		})
+		if transcript.IsPartOfSpan(v) {
+			x.gatherJoined(v)
+		}
 	case *core.MetricPoint:
 		x.gatherLabel(recordLabelTerm, core.Label{Key: streamKey, Value: v.Stream})
 	}
@@ -100,6 +104,15 @@ func (x *indexer) addWords(buffer *index.Buffer, f *partition, span *core.Span) 
 		}
 	}
 	x.handOver(buffer.For(f.number, lane))
+}
+
+// gatherJoined gathers the words that a log gives to its span.
+func (x *indexer) gatherJoined(log *core.LogRecord) {
+	call := []core.Span{{SpanID: log.SpanID, Kind: core.KindModelGeneration}}
+	transcript.Join(call, []core.LogRecord{*log})
+	for _, part := range call[0].AppendSearchable(nil, 0) {
+		x.gatherPart(part)
+	}
 }
 
 func (x *indexer) gatherPart(part *core.Part) {

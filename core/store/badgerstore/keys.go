@@ -3,6 +3,8 @@ package badgerstore
 import (
 	"crypto/sha256"
 	"encoding/binary"
+
+	"github.com/mcpd/mcpd/core"
 )
 
 // The first byte of every key. docs/storage-format.md describes the values.
@@ -11,6 +13,10 @@ const (
 	// It sorts first, so that the newest partitions lie next to the few other keys that keep changing.
 	partitionPrefix = 'F'
 	auditPrefix     = 'a'
+	bodyPrefix      = 'b'
+	documentPrefix  = 'c'
+	deletionPrefix  = 'e'
+	garbagePrefix   = 'g'
 	tombstonePrefix = 'd'
 	ingestKeyPrefix = 'i'
 	statePrefix     = 'k'
@@ -26,14 +32,15 @@ var (
 // stream is one of a partition's append-only byte sequences, stored in numbered chunks.
 type stream uint8
 
+// A signal's stream has the signal's number.
 const (
-	spanStream stream = iota
-	textStream
-	logStream
-	pointStream
-	scoreStream
-	feedbackStream
-	facetStream
+	spanStream     = stream(core.SignalSpan)
+	logStream      = stream(core.SignalLog)
+	pointStream    = stream(core.SignalMetric)
+	scoreStream    = stream(core.SignalScore)
+	feedbackStream = stream(core.SignalFeedback)
+	facetStream    = stream(core.SignalFacets)
+	textStream     = stream(iota)
 	// headStream holds heads that are too long for one value.
 	headStream
 	streamCount
@@ -42,15 +49,12 @@ const (
 // A section is the heads, or one stream, of a shelf's partitions.
 const (
 	headSection    = 'H'
-	streamSections = "STLMRFXO"
+	streamSections = "SLMRFXTO"
 	allSections    = string(headSection) + streamSections
 )
 
 // recordStreams hold everything but spans.
 var recordStreams = [...]stream{logStream, pointStream, scoreStream, feedbackStream, facetStream}
-
-// changesRow reports whether a record stream's contents show in the run's row.
-func (s stream) changesRow() bool { return s != logStream && s != pointStream }
 
 // chunkBytes keeps every value out of Badger's value log, from which nothing can be erased for certain.
 const chunkBytes = 256 << 10
@@ -92,9 +96,11 @@ func hashedKey(prefix byte, parts ...string) []byte {
 		text = append(binary.AppendUvarint(text, uint64(len(part))), part...)
 	}
 	sum := sha256.Sum256(text)
-	return append([]byte{prefix}, sum[:16]...)
+	return append([]byte{prefix}, sum[:hashedKeyBytes-1]...)
 }
 
+const hashedKeyBytes = 17
+
 func untracedKey(r *record) []byte {
-	return hashedKey(untracedPrefix, r.project, streamSections[r.stream:r.stream+1], r.id)
+	return hashedKey(untracedPrefix, r.Project, streamSections[r.Signal:r.Signal+1], r.ID)
 }

@@ -113,12 +113,18 @@ func (c *commit) rewrite(ctx context.Context, number uint32, change func(context
 	if slices.Equal(before, digestsOf(batch)) && all.head.flags&holdsReplaced == 0 {
 		return nil
 	}
-	for i, r := range recordsOf(batch) { // in the order of recordStreams, as all.records is
-		if all.head.isUntraced() && r.id != all.records[i].id {
-			c.extras[string(untracedKey(&all.records[i].record))] = nil
+	records := all.records
+	for value := range batch.Records() { // in the order of recordStreams, as all.records is
+		r := recordOf(value)
+		if r.Signal == core.SignalSpan {
+			continue
 		}
-		r.arrival = all.records[i].arrival
-		all.records[i].record = r
+		old := &records[0]
+		if all.head.isUntraced() && r.ID != old.ID {
+			c.extras[string(untracedKey(&old.record))] = nil
+		}
+		r.ReceivedAt = old.ReceivedAt
+		old.record, records = r, records[1:]
 	}
 	c.move(all.head, batch.Spans, all.records)
 	return nil
@@ -127,15 +133,10 @@ func (c *commit) rewrite(ctx context.Context, number uint32, change func(context
 // digestsOf hashes a batch a record at a time: written out, a run's replayed history may not fit in memory.
 func digestsOf(batch *core.Batch) (digests []core.Digest) {
 	var c codec.Codec
-	endRecord := func() { digests, c.Out = append(digests, core.DigestOf(frozen(c.Out))), c.Out[:0] }
-	for i := range batch.Spans {
-		c.SpanOutline(&batch.Spans[i])
-		c.SpanDetails(&batch.Spans[i])
-		endRecord()
-	}
-	for _, r := range recordsOf(batch) {
-		c.Record(r.value)
-		endRecord()
+	for record := range batch.Records() {
+		c.Record(record)
+		digests = append(digests, core.DigestOf(frozen(c.Out)))
+		c.Out = c.Out[:0]
 	}
 	return digests
 }

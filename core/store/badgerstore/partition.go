@@ -71,6 +71,7 @@ func loadPartition(v *snapshot, number uint32) (*partition, error) {
 	}
 	f := newPartition(*all.head)
 	f.committed, f.terms.sealed = all.head, true
+	f.rollup.Keep(f.runLabels()...)
 	for i := range all.parts {
 		f.parts[all.parts[i].Digest] = partState{number: uint32(i)}
 	}
@@ -144,22 +145,28 @@ func (f *partition) addRecord(r *record, arrival core.Time, scratch *codec.Codec
 	if !f.noteRecord(r, maphash.Bytes(nameSeed, scratch.Out)) {
 		return false
 	}
-	f.append(r.stream, arrival, scratch.Out)
-	if r.stream != facetStream {
-		f.times.include(int64(r.time))
+	f.append(r.stream(), arrival, scratch.Out)
+	if r.Signal != core.SignalFacets {
+		f.times.include(int64(r.Time))
 	}
-	if f.isUntraced() && !r.span.IsZero() {
+	if f.isUntraced() && !r.SpanID.IsZero() {
 		f.flags |= namesSpans
 	}
-	if r.stream.changesRow() {
+	if r.Signal.ShowsInRow() {
 		f.rowAt = max(f.rowAt, arrival)
+	}
+	if r.isPartOfSpan() {
+		// Joining may drop some of the span's own words, so a match must be checked.
+		f.flags |= joinsLogs | lostWords
+		f.rowAt = max(f.rowAt, arrival)
+		f.spansAt = max(f.spansAt, arrival)
 	}
 	return true
 }
 
 // noteRecord reports whether the record is new or changed.
 func (f *partition) noteRecord(r *record, body uint64) bool {
-	id := recordID{r.stream, r.id}
+	id := recordID{r.stream(), r.ID}
 	old, known := f.records[id]
 	if known && old.body == body {
 		return false
@@ -175,20 +182,12 @@ func (f *partition) noteRecord(r *record, body uint64) bool {
 	for i, label := range version.labels {
 		version.labels[i].Value = strings.Clone(label.Value)
 	}
-	f.records[recordID{r.stream, strings.Clone(r.id)}] = version
+	f.records[recordID{r.stream(), strings.Clone(r.ID)}] = version
 	f.holdLabels(version.labels, 1)
 	f.holdLabels(old.labels, -1)
-	switch v := r.value.(type) {
-	case *core.Score:
-		f.rollup.Note(v)
-	case *core.Feedback:
-		f.rollup.Note(v)
-	case *core.FacetSet:
-		f.rollup.Note(v)
-	default:
-		return true
+	if f.rollup.Note(r.value) {
+		f.rowChanged = true
 	}
-	f.rowChanged = true
 	return true
 }
 

@@ -195,6 +195,7 @@ func (t *transactions) appendTo(h *head, s stream, added []byte) {
 	for chunk := range slices.Chunk(added, chunkBytes) {
 		t.set(chunkKey(s, h.number, h.chunks[s]), chunk)
 		h.chunks[s]++
+		h.bytes += int64(len(chunk))
 		t.mayCommit()
 	}
 }

@@ -25,16 +25,26 @@ func (v *snapshot) tombstones() (map[uint32]core.Time, error) {
 	})
 }
 
+// garbage returns when each prefix that awaits a purge was discarded.
+func (v *snapshot) garbage() (map[string]core.Time, error) {
+	garbage := map[string]core.Time{}
+	return garbage, v.scan([]byte{garbagePrefix}, func(key, value []byte) error {
+		garbage[string(key[1:])] = timeOfValue(value)
+		return nil
+	})
+}
+
 // PurgeState implements core.Eraser.
 func (s *Store) PurgeState(context.Context) (core.PurgeState, error) {
 	return reading(s, func(v *snapshot) (state core.PurgeState, err error) {
 		dead, err := v.tombstones()
-		if len(dead) > 0 {
-			state.PendingSince = slices.Min(slices.Collect(maps.Values(dead)))
+		garbage, garbageErr := v.garbage()
+		if times := slices.AppendSeq(slices.Collect(maps.Values(dead)), maps.Values(garbage)); len(times) > 0 {
+			state.PendingSince = slices.Min(times)
 		}
 		last, lastErr := v.value(lastPurgeKey)
 		state.LastPurge = timeOfValue(last)
-		return state, errors.Join(err, lastErr)
+		return state, errors.Join(err, garbageErr, lastErr)
 	})
 }
 
@@ -45,7 +55,14 @@ func (s *Store) Purge(ctx context.Context) error {
 	s.maintenance.Lock()
 	defer s.maintenance.Unlock()
 	var asOf core.Time
-	dead, err := reading(s, func(v *snapshot) (map[uint32]core.Time, error) { asOf = v.at; return v.tombstones() })
+	var garbage map[string]core.Time
+	dead, err := reading(s, func(v *snapshot) (_ map[uint32]core.Time, err error) {
+		asOf = v.at
+		if garbage, err = v.garbage(); err != nil {
+			return nil, err
+		}
+		return v.tombstones()
+	})
 	if err != nil {
 		return err
 	}
@@ -54,12 +71,17 @@ func (s *Store) Purge(ctx context.Context) error {
 		return err
 	}
 	numbers := slices.Sorted(maps.Keys(dead))
-	for prefixes := range slices.Chunk(keyPrefixes(numbers), dropStep) {
+	doomed, done := keyPrefixes(numbers), map[string][]byte{}
+	for prefix := range garbage {
+		doomed = append(doomed, []byte(prefix))
+		done[string(garbagePrefix)+prefix] = nil
+	}
+	for prefixes := range slices.Chunk(doomed, dropStep) {
 		if err := s.exclusively(ctx, func(w *writer) error { return w.drop(prefixes) }); err != nil {
 			return fmt.Errorf("drop deleted records: %w", err)
 		}
 	}
-	done, rebuilt := map[string][]byte{}, -1
+	rebuilt := -1
 	for _, number := range numbers {
 		done[string(tombstoneKey(number))] = nil
 		if slice, _, _ := index.Locate(number); slice != rebuilt {
@@ -70,7 +92,10 @@ func (s *Store) Purge(ctx context.Context) error {
 		}
 	}
 	done[string(lastPurgeKey)] = timeValue(core.Now())
-	return s.setKeys(ctx, done)
+	return s.update(ctx, func(c *commit) error {
+		c.extras = done
+		return c.forgetDeletions()
+	})
 }
 
 // keyPrefixes covers the keys of some sorted partitions. A whole shelf, as retention leaves them, takes one.

@@ -27,7 +27,7 @@ func valuesIn[T any](s *search, c candidate, keep func(*T) bool) ([]*T, error) {
 	records, err := s.records(h, s.stream)
 	var values []*T
 	for i := range records {
-		if value := records[i].value.(*T); keep(value) {
+		if value := any(records[i].value).(*T); keep(value) {
 			values = append(values, value)
 		}
 	}

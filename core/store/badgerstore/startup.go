@@ -24,11 +24,13 @@ const indexVersionFile = "INDEX"
 type counters struct {
 	nextPartition uint32
 	lastCommit    core.Time
+	lastRevision  int64
 }
 
 func codeCounters(c *codec.Codec, field *counters) {
 	codec.Integer(c, &field.nextPartition)
 	codec.Integer(c, &field.lastCommit)
+	codec.Integer(c, &field.lastRevision)
 }
 
 // load makes the catalog and the registry from the heads.

@@ -39,6 +39,11 @@ func (s *Store) exclusively(ctx context.Context, job func(*writer) error) error 
 	return s.submit(ctx, &task{job: job})
 }
 
+// update makes one commit of what build puts together.
+func (s *Store) update(ctx context.Context, build func(*commit) error) error {
+	return s.exclusively(ctx, func(w *writer) error { return w.commit(build) })
+}
+
 // submit waits for a task that the writer has taken even if ctx ends, since the writer is reading it.
 func (s *Store) submit(ctx context.Context, t *task) error {
 	if err := ctx.Err(); err != nil {

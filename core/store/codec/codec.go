@@ -162,7 +162,8 @@ func list[T any](c *Codec, field *[]T, item func(*T)) {
 	}
 }
 
-func (c *Codec) texts(field *[]string) { list(c, field, func(item *string) { Text(c, item) }) }
+// Texts codes a list of strings.
+func (c *Codec) Texts(field *[]string) { list(c, field, func(item *string) { Text(c, item) }) }
 
 // dictionary codes a map in the order of its keys, so that equal maps give equal bytes.
 func dictionary[V any](c *Codec, field *map[string]V, item func(*V)) {

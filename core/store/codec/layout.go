@@ -59,7 +59,9 @@ func (c *Codec) SpanOutline(s *core.Span) {
 	Text(c, &s.EntityKind)
 	Text(c, &s.Name, &s.EntityID, &s.EntityName, &s.Model, &s.RequestModel, &s.Provider)
 	c.boolean(&s.IsEvent)
-	c.texts(&s.Tags)
+	c.Texts(&s.Tags)
+	c.Texts(&s.OtherUserIDs)
+	c.Texts(&s.Mentions)
 	c.correlation(&s.Correlation)
 	Integer(c, &s.Dropped.Attributes, &s.Dropped.Events, &s.Dropped.Links)
 	if Present(c, &s.Error) {
@@ -100,6 +102,8 @@ func (c *Codec) log(l *core.LogRecord) {
 	Text(c, &l.Level)
 	Text(c, &l.LogID, &l.Logger, &l.EventName, &l.Message)
 	c.correlation(&l.Correlation)
+	c.Texts(&l.OtherUserIDs)
+	c.Texts(&l.Mentions)
 	c.payload(&l.Fields)
 }
 
@@ -142,7 +146,7 @@ func (c *Codec) feedback(f *core.Feedback) {
 
 func (c *Codec) facets(f *core.FacetSet) {
 	Text(c, &f.Plugin)
-	dictionary(c, &f.Values, c.texts)
+	dictionary(c, &f.Values, c.Texts)
 }
 
 // Labels codes a list of labels.
@@ -201,9 +205,12 @@ func (c *Codec) Row(r *core.Run) {
 	}
 }
 
-// Record codes a pointer to a log, metric point, score, piece of feedback or facet set.
+// Record codes a core.Record whole.
 func (c *Codec) Record(value any) {
 	switch v := value.(type) {
+	case *core.Span:
+		c.SpanOutline(v)
+		c.SpanDetails(v)
 	case *core.LogRecord:
 		c.log(v)
 	case *core.MetricPoint:
