@@ -133,7 +133,7 @@ func (s *pluginServer) agrees() string {
 		} else {
 			problem := reply.Refused(http.StatusNotImplemented, types.CodeNotImplemented)
 			require.Equal(s.t, false, words[string(problem.Capability)], need.path)
-			require.True(s.t, problem.Capability == need.word || problem.Capability == api.CapDiscovery, need.path)
+			require.Equal(s.t, need.word, problem.Capability, need.path)
 		}
 	}
 	for _, ability := range []types.Capability{types.CapRedaction, types.CapScoring, types.CapCustomFacets} {

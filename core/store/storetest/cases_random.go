@@ -27,6 +27,7 @@ func randomHistoriesAgreeWithTheModel(h *harness) {
 			history.change()
 			history.ask()
 		}
+		history.purge()
 	}
 }
 
@@ -39,6 +40,8 @@ type history struct {
 	// earliestCut is the first mark after the last erasure. Whether a record that was erased from a
 	// run still counts as its latest arrival is left to the store.
 	earliestCut int
+	// words are the unique words of all that was written.
+	words [][]byte
 }
 
 // both runs act on each side with the same dice. act names what it did, and returns what it got.
@@ -52,7 +55,7 @@ func (y *history) both(act func(*harness, dice) (what, result any)) {
 func (y *history) change() {
 	y.marks = append(y.marks, core.Now())
 	y.both(func(h *harness, d dice) (what, result any) {
-		switch d.IntN(25) {
+		switch d.IntN(28) {
 		case 0, 1:
 			return "DeleteRun", h.deleteRun(d.trace())
 		case 2:
@@ -65,21 +68,54 @@ func (y *history) change() {
 		case 5:
 			return "Purge", h.store.Purge(h.Context())
 		case 6, 7, 8:
-			derived := h.batch(d.derived()...)
+			derived := h.batch(y.noteWords(d.derived())...)
 			derived.Derived = true
 			return "derived Write", h.ingest(derived)
+		case 9:
+			y.earliestCut = len(y.marks)
+			return "DeleteRecord", h.deleteRecord(pick(d, core.SignalScore, core.SignalFeedback), d.trace(), d.recordID())
+		case 10, 11:
+			return "UpdateDocument", y.changeDocument(h, d)
 		default:
 			records := make([]any, 1+d.IntN(12))
 			for i := range records {
 				records[i] = d.record()
 			}
-			h.write(records...)
+			h.write(y.noteWords(records)...)
 		}
 		return nil, nil
 	})
 }
 
+func (y *history) changeDocument(h *harness, d dice) error {
+	word := y.noteWords([]any{d.uniqueWord()})[0]
+	key := core.DocumentKey{Project: h.project, Kind: "case", ID: d.recordID()}
+	trace, subjects := traceID(d.trace()), maybe(d, 2, []string{d.label("user_id")})
+	return core.UpdateDocument(h.Context(), h.store, key, func(document *core.Document) error {
+		document.Body, document.TraceID, document.Subjects = marshal(word), trace, subjects
+		return nil
+	})
+}
+
+func (y *history) noteWords(records []any) []any {
+	y.words = append(y.words, uniqueWords.FindAll(marshal(records), -1)...)
+	return records
+}
+
+// purge ends a history with one more erasure, and looks at what is left on disk.
+func (y *history) purge() {
+	y.both(func(h *harness, d dice) (what, result any) {
+		return "the last erasure", []any{h.deleteSubject(d.label("user_id")), h.store.Purge(h.Context())}
+	})
+	y.checkRemains()
+}
+
 func (y *history) ask() {
+	y.both(func(h *harness, _ dice) (what, result any) {
+		return "every document", each(h.documents(core.DocumentFilter{}, 100), func(d *core.Document) string {
+			return fmt.Sprint(d.ID, string(d.Body), d.TraceID, d.Subjects)
+		})
+	})
 	y.both(func(h *harness, _ dice) (what, result any) {
 		return "every run", each(h.runs(core.RunFilter{}, everything), h.describeRun)
 	})

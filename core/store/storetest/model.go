@@ -3,7 +3,6 @@ package storetest
 import (
 	"context"
 	"encoding/json"
-	"reflect"
 	"slices"
 	"sync"
 	"testing"
@@ -24,6 +23,9 @@ type Model struct {
 	keys   map[string]bool
 	state  map[string][]byte
 	purge  core.PurgeState
+
+	documents map[core.DocumentKey]core.Document
+	deletions map[string][]core.Deletion
 }
 
 // traceKey with a zero id holds a project's records that name no trace.
@@ -37,24 +39,29 @@ type trace struct {
 	spans   map[core.SpanID]core.Span
 	facets  map[string]core.FacetSet
 	signals map[signalKey]signal
-	// arrived is the last write of anything, changed of what the row shows, and spansAt of a span.
-	arrived, changed, spansAt core.Time
+	// versions has every record that was sent and not removed, replaced and losing ones included.
+	versions map[signalKey][]core.Record
+	// renewed is the last write by a sender, changed of what the row shows, and spansAt of a span.
+	renewed, changed, spansAt core.Time
 }
 
-type signalKey struct{ kind, id string }
+type signalKey struct {
+	kind core.Signal
+	id   string
+}
 
 // signal is a log, point, score or piece of feedback.
 type signal struct {
-	record interface {
-		AppendLabels([]core.Label) []core.Label
-	}
-	span    core.SpanID
+	record  core.Record
 	arrived core.Time
 }
 
 // NewModel returns an empty Model.
 func NewModel() *Model {
-	return &Model{traces: map[traceKey]*trace{}, keys: map[string]bool{}, state: map[string][]byte{}}
+	return &Model{
+		traces: map[traceKey]*trace{}, keys: map[string]bool{}, state: map[string][]byte{},
+		documents: map[core.DocumentKey]core.Document{}, deletions: map[string][]core.Deletion{},
+	}
 }
 
 // ModelBackend is the Backend of Models.
@@ -66,14 +73,18 @@ func ModelBackend(_ *testing.T, indexLimit int) func() core.Store {
 
 // clone copies a record, so that no caller shares memory with the Model.
 func clone[T any](record T) (copied T) {
-	doc, err := json.Marshal(record)
-	if err == nil {
-		err = json.Unmarshal(doc, &copied)
-	}
-	if err != nil {
+	if err := json.Unmarshal(marshal(record), &copied); err != nil {
 		panic("storetest: a record does not survive JSON: " + err.Error())
 	}
 	return copied
+}
+
+func marshal(record any) []byte {
+	doc, err := json.Marshal(record)
+	if err != nil {
+		panic("storetest: a record is not JSON: " + err.Error())
+	}
+	return doc
 }
 
 func (m *Model) tick() core.Time {
@@ -81,86 +92,16 @@ func (m *Model) tick() core.Time {
 	return m.clock
 }
 
-// Write implements core.Store.
-func (m *Model) Write(_ context.Context, batch *core.Batch) error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if batch.IngestKey != "" && m.keys[batch.IngestKey] {
-		return core.ErrReplayed
-	}
-	m.keys[batch.IngestKey] = true
-	b, now := clone(*batch), m.tick()
-
-	arrival := func(own core.Time) core.Time {
-		if batch.Copied {
-			return own
-		}
-		return now
-	}
-	for _, s := range b.Spans {
-		m.trace(s.Correlation.Project, s.TraceID).putSpan(s, arrival(s.ReceivedAt))
-	}
-	// target returns nil for a derived record whose run is gone.
-	target := func(project string, id core.TraceID) *trace {
-		if t := m.trace(project, id); !batch.Derived || id.IsZero() || len(t.spans) > 0 {
-			return t
-		}
-		return nil
-	}
-	for _, l := range b.Logs {
-		l.ReceivedAt = arrival(l.ReceivedAt)
-		target(l.Correlation.Project, l.TraceID).put(signalKey{"log", l.LogID}, signal{&l, l.SpanID, l.ReceivedAt})
-	}
-	for _, p := range b.Metrics {
-		target(p.Correlation.Project, p.TraceID).put(signalKey{"point", p.MetricID}, signal{&p, p.SpanID, arrival(p.ReceivedAt)})
-	}
-	for i, s := range b.Scores {
-		target(s.Correlation.Project, s.TraceID).put(signalKey{"score", s.ScoreID}, signal{&s, s.SpanID, arrival(batch.Scores[i].ReceivedAt)})
-	}
-	for i, f := range b.Feedback {
-		target(f.Correlation.Project, f.TraceID).put(signalKey{"feedback", f.FeedbackID}, signal{&f, f.SpanID, arrival(batch.Feedback[i].ReceivedAt)})
-	}
-	for _, f := range clone(batch.Facets) {
-		if t := target(f.Project, f.TraceID); t != nil {
-			t.facets[f.Plugin], t.arrived, t.changed = f, max(t.arrived, arrival(0)), max(t.changed, arrival(0))
-		}
-	}
-	for _, entry := range batch.Audit {
-		m.audit = append(slices.DeleteFunc(m.audit, func(old core.AuditEntry) bool { return old.AuditID == entry.AuditID }), entry)
-	}
-	return nil
-}
-
 func (m *Model) trace(project string, id core.TraceID) *trace {
 	key := traceKey{project, id}
 	if m.traces[key] == nil {
 		m.traces[key] = &trace{
-			traceKey: key, spans: map[core.SpanID]core.Span{}, facets: map[string]core.FacetSet{}, signals: map[signalKey]signal{},
+			traceKey: key, spans: map[core.SpanID]core.Span{}, facets: map[string]core.FacetSet{},
+			signals: map[signalKey]signal{}, versions: map[signalKey][]core.Record{},
 		}
 	}
 	return m.traces[key]
 }
-
-func (t *trace) putSpan(s core.Span, now core.Time) {
-	old, known := t.spans[s.SpanID]
-	s.ReceivedAt, s.IsBilled = old.ReceivedAt, false
-	if !known || core.Supersedes(s.EndTime, old.EndTime) && !reflect.DeepEqual(s, old) {
-		s.ReceivedAt = now
-		t.spans[s.SpanID], t.arrived, t.changed, t.spansAt = s, max(t.arrived, now), max(t.changed, now), max(t.spansAt, now)
-	}
-}
-
-func (t *trace) put(key signalKey, s signal) {
-	if t == nil {
-		return
-	}
-	t.signals[key], t.arrived = s, max(t.arrived, s.arrived)
-	if key.inRow() {
-		t.changed = max(t.changed, s.arrived)
-	}
-}
-
-func (k signalKey) inRow() bool { return k.kind == "score" || k.kind == "feedback" }
 
 // State implements core.Coordinator.
 func (m *Model) State(_ context.Context, key string) ([]byte, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/rollup"
 	"github.com/mcpd/mcpd/core/store/tally"
+	"github.com/mcpd/mcpd/core/transcript"
 	"github.com/mcpd/mcpd/core/words"
 )
 
@@ -17,14 +18,21 @@ import (
 func (t *trace) run() (core.Run, []core.Span, bool) {
 	spans := paged(slices.Collect(maps.Values(t.spans)), core.Page{Sort: core.SortTime, Ascending: true, Limit: len(t.spans)})
 	rolled := rollup.Of(t.project, t.id, spans)
-	for _, s := range t.signals {
-		switch record := s.record.(type) {
-		case *core.Score:
-			rolled.Note(record)
-		case *core.Feedback:
-			rolled.Note(record)
+	var logs []core.LogRecord
+	for key, versions := range t.versions {
+		for _, version := range versions {
+			if key.kind == core.SignalSpan || key.kind == core.SignalLog {
+				rolled.Note(version)
+			}
 		}
 	}
+	for _, s := range t.signals {
+		rolled.Note(s.record)
+		if log, ok := s.record.(*core.LogRecord); ok {
+			logs = append(logs, *log)
+		}
+	}
+	transcript.Join(spans, logs)
 	for _, f := range t.facets {
 		rolled.Note(&f)
 	}
@@ -113,7 +121,7 @@ func detailed(spans []core.Span, detail core.Detail) []core.Span {
 			spans[i].Strip()
 		}
 	}
-	return clone(spans)
+	return each(spans, cloneSpan)
 }
 
 // Runs implements core.Reader.

@@ -101,6 +101,10 @@ func (d dice) span() core.Span {
 	s.Input, s.Output, s.Attributes = d.payload(), d.payload(), maybe(d, 4, d.payload())
 	s.Metadata = core.SentPayload(pick(d, "", "", `{"tenant":"`+d.label("meta.tenant")+`"}`,
 		`{"flags":{"fast":`+d.label("meta.flags.fast")+`}}`))
+	s.OtherUserIDs = maybe(d, 12, []string{d.label("user_id")})
+	if d.oneIn(2) {
+		says(d.phrase(vocabulary, 2) + " " + d.uniqueWord())(&s)
+	}
 	if d.oneIn(5) {
 		running(&s)
 	}
@@ -109,11 +113,11 @@ func (d dice) span() core.Span {
 
 // record draws a span, or one of the other signals with any kind of target.
 func (d dice) record() any {
-	id, ms, c := fmt.Sprint(d.IntN(6)), d.moment(), d.correlation()
+	id, ms, c := d.recordID(), d.moment(), d.correlation()
 	c.RequestID = d.nonce()
 	trace := pick(d, 0, d.trace(), d.trace())
 	target := maybe(d, 2, spanID(d.spanOf(d.trace())))
-	switch d.IntN(10) {
+	switch d.IntN(11) {
 	case 0:
 		return logLine(id, trace, ms, d.phrase(vocabulary, 2), func(l *core.LogRecord) {
 			l.SpanID, l.Correlation, l.Level, l.Fields = target, c, d.level(), d.payload()
@@ -129,13 +133,21 @@ func (d dice) record() any {
 		m := d.point()
 		m.SpanID, m.Correlation = target, c
 		return m
+	case 4:
+		// Its id is its own, since a sender never moves a message from one span to another.
+		run := d.trace()
+		return message(fmt.Sprint(d.Uint64()), run, d.spanOf(run), d.phrase(vocabulary, 2)+" "+d.uniqueWord(), func(l *core.LogRecord) {
+			l.Timestamp, l.Correlation.UserID = at(ms), maybe(d, 4, d.label("user_id"))
+		})
 	}
 	return d.span()
 }
 
 // nonce keeps a signal from repeating its stored version exactly. Whether such a repeat puts off
 // its run's expiry is left to the store.
-func (d dice) nonce() string { return fmt.Sprint(d.Uint32()) }
+func (d dice) nonce() string { return d.uniqueWord() }
+
+func (d dice) recordID() string { return fmt.Sprint(d.IntN(6)) }
 
 // derived draws what plugins say of runs.
 func (d dice) derived() []any {

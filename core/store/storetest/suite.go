@@ -24,7 +24,11 @@ type Backend func(t *testing.T, indexLimit int) (open func() core.Store)
 // shows that it sees nothing of the others.
 func Run(t *testing.T, backend Backend) {
 	shared := newPlace(t, backend, 0)
-	for _, check := range slices.Concat(runCases, storageCases, searchCases, listCases, signalCases, tallyCases, groupCases, eraseCases, stateCases, randomCases) {
+	cases := slices.Concat(
+		runCases, storageCases, searchCases, listCases, signalCases, tallyCases, groupCases,
+		eraseCases, stateCases, documentCases, ruleCases, randomCases,
+	)
+	for _, check := range cases {
 		name := runtime.FuncForPC(reflect.ValueOf(check).Pointer()).Name()
 		name = name[strings.LastIndexByte(name, '.')+1:]
 		t.Run(name, func(t *testing.T) {
