@@ -1,4 +1,4 @@
-package wide
+package bench
 
 import (
 	"encoding/json"
