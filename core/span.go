@@ -47,7 +47,14 @@ type Span struct {
 	// RequestModel is set when it differs from Model.
 	RequestModel string `json:"request_model,omitzero"`
 	Provider     string `json:"provider,omitzero"`
-	ReceivedAt   Time   `json:"received_at"`
+	// ResponseID is the provider's id for its answer. Spans that share one report the same call.
+	ResponseID string `json:"response_id,omitzero"`
+	// Rates are set on a span that names a priced model and has no counts. They price the counts
+	// that another span of the same call has.
+	Rates *Rates `json:"-"`
+	// RunName is the name that the sender gave the whole run, in place of its root's.
+	RunName    string `json:"run_name,omitzero"`
+	ReceivedAt Time   `json:"received_at"`
 }
 
 // Derive sets the fields that follow from the others, whatever the sender said of them.

@@ -21,6 +21,8 @@ type InputDetails struct {
 	CacheWrite1h *int64 `json:"cache_write_1h,omitzero"`
 	Audio        *int64 `json:"audio,omitzero"`
 	Image        *int64 `json:"image,omitzero"`
+	// CacheReadAudio is the part of CacheRead that is audio. It is not in Audio.
+	CacheReadAudio *int64 `json:"cache_read_audio,omitzero"`
 }
 
 // OutputDetails divides the output tokens.
@@ -36,6 +38,7 @@ var UsageKeys = [...]string{
 	"input", "output", "total",
 	"input_text", "input_cache_read", "input_cache_write", "input_cache_write_5m", "input_cache_write_1h",
 	"input_audio", "input_image", "output_text", "output_reasoning", "output_audio", "output_image",
+	"input_cache_read_audio",
 }
 
 // Counts lists every count. Stores rely on the order.
@@ -45,6 +48,7 @@ func (u *Usage) Counts() [len(UsageKeys)]**int64 {
 		&u.InputTokens, &u.OutputTokens, &u.TotalTokens,
 		&in.Text, &in.CacheRead, &in.CacheWrite, &in.CacheWrite5m, &in.CacheWrite1h,
 		&in.Audio, &in.Image, &out.Text, &out.Reasoning, &out.Audio, &out.Image,
+		&in.CacheReadAudio,
 	}
 }
 
@@ -85,4 +89,31 @@ func (c *Cost) Dollars() (float64, bool) {
 		return 0, false
 	}
 	return c.TotalCost, true
+}
+
+// Rates are a model's prices for text, in dollars per million tokens.
+type Rates struct {
+	// CacheRead and CacheWrite equal Input where the model has no such rate.
+	Input, Output, CacheRead, CacheWrite float64
+	// UpTo is the longest input that the rates hold for, or zero for any.
+	UpTo      int64
+	PriceBook string
+}
+
+// Price returns what some counts cost, or nil if these rates cannot say. u may be nil.
+func (r *Rates) Price(u *Usage) *Cost {
+	input, output := u.Tokens()
+	if input+output == 0 || r.UpTo > 0 && input > r.UpTo {
+		return nil
+	}
+	in, out := &u.InputDetails, &u.OutputDetails
+	for _, metered := range [...]*int64{in.Audio, in.Image, in.CacheReadAudio, in.CacheWrite1h, out.Audio, out.Image} {
+		if OrZero(metered) > 0 {
+			return nil
+		}
+	}
+	read, written := OrZero(in.CacheRead), OrZero(in.CacheWrite)+OrZero(in.CacheWrite5m)
+	dollars := float64(max(input-read-written, 0))*r.Input + float64(read)*r.CacheRead +
+		float64(written)*r.CacheWrite + float64(output)*r.Output
+	return &Cost{Currency: USD, TotalCost: dollars / 1e6, PriceBook: r.PriceBook, IsEstimated: true}
 }

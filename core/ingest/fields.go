@@ -45,8 +45,8 @@ func (j *job) addSpan(s *core.Span) {
 	j.mentions.current = &s.Mentions
 	j.addCorrelation(&s.Correlation)
 	s.Kind, s.Status, s.EntityKind = own(s.Kind), own(s.Status), own(s.EntityKind)
-	j.add(asName, &s.Name, &s.EntityName, &s.Model, &s.RequestModel, &s.Provider)
-	j.add(asIdentifier, &s.EntityID)
+	j.add(asName, &s.Name, &s.EntityName, &s.Model, &s.RequestModel, &s.Provider, &s.RunName)
+	j.add(asIdentifier, &s.EntityID, &s.ResponseID)
 	s.Tags = j.addList(asName, s.Tags)
 	s.OtherUserIDs = j.addList(asUser, s.OtherUserIDs)
 	splitFrom := splitConversation

@@ -69,6 +69,19 @@ func (c *Codec) SpanOutline(s *core.Span) {
 	}
 	c.usage(&s.Usage)
 	c.cost(&s.Cost)
+	c.call(s)
+}
+
+// call codes what tells one call from another and prices it, and the run's name.
+func (c *Codec) call(s *core.Span) {
+	Text(c, &s.ResponseID, &s.RunName)
+	if Present(c, &s.Rates) {
+		for _, rate := range [...]*float64{&s.Rates.Input, &s.Rates.Output, &s.Rates.CacheRead, &s.Rates.CacheWrite} {
+			c.float(rate)
+		}
+		Integer(c, &s.Rates.UpTo)
+		Text(c, &s.Rates.PriceBook)
+	}
 }
 
 // SpanDetails codes what SpanOutline leaves out.

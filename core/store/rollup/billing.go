@@ -1,167 +1,140 @@
 package rollup
 
 import (
-	"math"
-
-	"github.com/mcpd/mcpd/core"
+	"slices"
 )
 
-// spending says what is reported beneath a step, or by it.
-type spending uint8
+// One call is often reported by several spans: a framework's, a client library's inside it, a
+// proxy's inside that. What a span's report means follows from the calls beneath it:
+//
+//   - With none, the span is a call.
+//   - With one, it is that same call, and the two reports are merged.
+//   - With several, it is their sum. It adds only what they lack: the tokens of calls that have no
+//     counts, or the true cost of calls that were estimated or have no price.
+//
+// Calls in different branches are the same if they share a response id: see twins.go.
+//
+// So a step's outcome depends only on its own report and on the sum of what its children pass up,
+// never on the order of arrival. A new span unsettles its ancestors and no other step.
+
+// ledger is the billing of a step that reports, or has a report beneath it.
+type ledger struct {
+	step  *step
+	place int32
+	// own is the span's report, if hasOwn.
+	own    call
+	hasOwn bool
+
+	// below sums what the children have passed up, and passed is this step's part of its parent's.
+	below, passed spending
+	parent        *ledger
+	outcome
+
+	// unsettled says that passed is out of date. waiting counts the children of which that is true.
+	unsettled bool
+	waiting   int32
+	// outer is the ledger that last took this one as its inner.
+	outer *ledger
+	// twinID is the response id under which the ledger is in Run.twins.
+	twinID string
+	// context is what the steps above mean for this one, as of Run.epoch contextEpoch.
+	context      context
+	contextEpoch int
+}
+
+// outcome is what a step's report turned out to be.
+type outcome struct {
+	role role
+	// call is the call as known from this step down. For an extra, it is what the step adds.
+	call call
+	// inner is the ledger whose call was merged into this one.
+	inner *ledger
+	// repricing spreads this step's cost over the calls beneath it.
+	repricing repricing
+}
+
+type role uint8
 
 const (
-	usage spending = 1 << iota
-	cost
-
-	// toDirect shifts either to the bit that says the same, leaving out whatever is reached through a tool.
-	toDirect = 2
+	// silent adds nothing.
+	silent role = iota
+	// calling stands for one call, unless a step above takes it over.
+	calling
+	// echoing is a call that is counted in another branch.
+	echoing
+	// extra adds tokens or a cost without being a call.
+	extra
 )
 
-// charge is what a span reports.
-type charge struct {
-	input, output int64
-	dollars       float64
-	reports       spending
-	present       bool
-	priced        bool
-	estimated     bool
-}
-
-func chargeOf(span *core.Span) charge {
-	c := charge{present: span.Usage != nil || span.Cost != nil}
-	c.input, c.output = span.Usage.Tokens()
-	if HasTokens(span.Usage) {
-		c.reports |= usage
+func (r *Run) ledgerOf(s *step) *ledger {
+	if s.ledger == nil {
+		s.ledger = &ledger{step: s, place: int32(len(r.ledgers))} //nolint:gosec // far fewer steps fit in memory
+		r.ledgers = append(r.ledgers, s.ledger)
 	}
-	if span.Cost != nil && span.Cost.TotalCost != 0 {
-		c.reports |= cost
+	return s.ledger
+}
+
+// unsettle marks a ledger and its ancestors as out of date.
+func (r *Run) unsettle(l *ledger) {
+	if !l.unsettled {
+		l.unsettled = true
+		r.unsettled = append(r.unsettled, l)
+		r.awaitAbove(l)
 	}
-	if c.dollars, c.priced = span.Cost.Dollars(); c.priced {
-		c.estimated = span.Cost.IsEstimated
+}
+
+// awaitAbove makes the parent of an unsettled ledger wait for it.
+func (r *Run) awaitAbove(l *ledger) {
+	if s := l.step; s.traits != nil && !s.parent.IsZero() && !s.inRing {
+		parent := r.ledgerOf(r.step(s.parent))
+		parent.waiting++
+		r.unsettle(parent)
 	}
-	return c
 }
 
-// HasTokens reports whether any token was used. A failed call often reports zeros.
-func HasTokens(u *core.Usage) bool {
-	input, output := u.Tokens()
-	return input != 0 || output != 0 || u != nil && core.OrZero(u.TotalTokens) != 0
-}
-
-// Unpriced reports whether a span is a billed call that is missing from totals in USD.
-func Unpriced(span *core.Span) bool { return span.IsBilled && chargeOf(span).unpriced() }
-
-func (c charge) unpriced() bool { return c.reports != 0 && !c.priced }
-
-// Billed reports whether a span's usage and cost count towards the run. They do unless a descendant
-// has usage, since the span is then a wrapper that repeats it. For a model call, what lies at or
-// beneath a tool does not count: that is another call, with a bill of its own. A span that reports
-// only a cost also gives way to a descendant's cost.
-func (r *Run) Billed(id core.SpanID) bool {
-	r.settle()
-	s := r.steps[id]
-	return s != nil && s.billed()
-}
-
-// MarkBilled sets IsBilled on all the spans of one run.
-func MarkBilled(spans []core.Span) {
-	// Mostly no span with a charge has children, and then every charge is billed.
-	for i := range spans {
-		s := &spans[i]
-		if s.IsBilled = s.Usage != nil || s.Cost != nil; s.IsBilled && (len(spans) > fewSpans || hasChild(spans, s.SpanID)) {
-			Of("", core.TraceID{}, spans)
-			return
+// settleLedgers brings every ledger up to date, children first.
+func (r *Run) settleLedgers() {
+	for len(r.unsettled) > 0 {
+		r.epoch++
+		for _, l := range r.unsettled {
+			for l != nil && l.unsettled && l.waiting == 0 {
+				l = r.settleLedger(l)
+			}
 		}
-	}
-}
-
-// fewSpans is the number up to which comparing every pair of spans is quicker than a roll-up.
-const fewSpans = 128
-
-func hasChild(spans []core.Span, id core.SpanID) bool {
-	for i := range spans {
-		if spans[i].ParentSpanID == id {
-			return true
+		r.unsettled = slices.DeleteFunc(r.unsettled, func(l *ledger) bool { return !l.unsettled })
+		for _, l := range r.unsettled {
+			r.uproot(l)
 		}
-	}
-	return false
-}
-
-func (s *step) billed() bool {
-	if !s.charge.present {
-		return false
-	}
-	repeated := usage
-	if s.charge.reports&usage == 0 {
-		repeated |= cost
-	}
-	if s.kind.IsModel() {
-		repeated <<= toDirect
-	}
-	return s.below&repeated == 0
-}
-
-// spreadSpending tells a step's ancestors what lies beneath them. Each learns each thing once.
-func (r *Run) spreadSpending(s *step) {
-	for s.traits != nil && !s.parent.IsZero() && s.parent != s.id {
-		news := s.below | s.charge.reports | s.charge.reports<<toDirect
-		if s.kind.IsTool() {
-			news &= usage | cost
-		}
-		if news == 0 {
-			return
-		}
-		if s = r.step(s.parent); news&^s.below == 0 {
-			return
-		}
-		r.totals.bill.add(s, -1)
-		s.below |= news
-		r.totals.bill.add(s, 1)
+		r.settleTwins()
 	}
 }
 
-// bill sums the billed steps.
-type bill struct {
-	input, output               int64
-	dollars                     Money
-	priced, unpriced, estimated int
+// uproot treats a step as a root. Ledgers that wait for each other have parents that form a ring.
+func (r *Run) uproot(l *ledger) {
+	r.sumAbove(l).add(&l.passed, -1)
+	l.passed, l.parent, l.waiting = spending{}, nil, 0
+	l.step.inRing = true
+	r.reshared = nil
 }
 
-func (b *bill) add(s *step, sign int) {
-	if !s.billed() {
-		return
+// settleLedger replaces what a ledger passes up, and returns its parent.
+func (r *Run) settleLedger(l *ledger) *ledger {
+	r.sumAbove(l).add(&l.passed, -1)
+	r.noteReshared(l)
+	r.resolve(l)
+	r.noteReshared(l)
+	l.unsettled, l.parent = false, nil
+	if s := l.step; s.traits != nil && !s.parent.IsZero() && !s.inRing {
+		l.parent = r.steps[s.parent].ledger
+		l.parent.waiting--
 	}
-	c := s.charge
-	b.input += int64(sign) * c.input
-	b.output += int64(sign) * c.output
-	b.dollars.Add(float64(sign) * c.dollars)
-	if c.priced {
-		b.priced += sign
-	}
-	if c.unpriced() {
-		b.unpriced += sign
-	}
-	if c.estimated {
-		b.estimated += sign
-	}
+	r.sumAbove(l).add(&l.passed, 1)
+	return l.parent
 }
 
-// Money sums dollars in integers, to 1e-15, so that the order of adding cannot change the total.
-type Money struct{ whole, fraction int64 }
-
-const fractionsInDollar = 1e15
-
-// Add adds an amount, which may be negative.
-func (m *Money) Add(dollars float64) {
-	whole, fraction := math.Modf(dollars)
-	m.fraction += int64(math.Round(fraction * fractionsInDollar))
-	m.whole += int64(whole) + m.fraction/fractionsInDollar
-	if m.fraction %= fractionsInDollar; m.fraction < 0 {
-		m.whole, m.fraction = m.whole-1, m.fraction+fractionsInDollar
+func (r *Run) sumAbove(l *ledger) *spending {
+	if l.parent == nil {
+		return &r.totals.spending
 	}
-}
-
-// Dollars returns the sum.
-func (m Money) Dollars() float64 {
-	return (float64(m.whole)*fractionsInDollar + float64(m.fraction)) / fractionsInDollar
+	return &l.parent.below
 }

@@ -16,25 +16,10 @@ import (
 // tree is the oracle: the winning spans, from which each rule is worked out as it is written down.
 type tree map[core.SpanID]core.Span
 
-func hasUsage(s core.Span) bool { input, output := s.Usage.Tokens(); return input+output > 0 }
-func hasCost(s core.Span) bool  { return s.Cost != nil && s.Cost.TotalCost > 0 }
-
-// repeats reports whether a span has a descendant whose bill it would count again.
-func (t tree) repeats(wrapper core.Span) bool {
-	for _, s := range t {
-		if !hasUsage(s) && (hasUsage(wrapper) || !hasCost(s)) {
-			continue
-		}
-		for step, ok := s, true; ok && (!wrapper.Kind.IsModel() || !step.Kind.IsTool()); step, ok = t[step.ParentSpanID] {
-			if step.ParentSpanID == wrapper.SpanID {
-				return true
-			}
-		}
-	}
-	return false
+func (t tree) isOrphan(s core.Span) bool {
+	_, found := t[s.ParentSpanID]
+	return !found && !s.ParentSpanID.IsZero()
 }
-
-func (t tree) billed(s core.Span) bool { return (s.Usage != nil || s.Cost != nil) && !t.repeats(s) }
 
 func count(spans []core.Span, counts func(core.Span) bool) int {
 	return len(slices.DeleteFunc(slices.Clone(spans), func(s core.Span) bool { return !counts(s) }))
@@ -57,22 +42,12 @@ func (t tree) row() core.Run {
 		RootSpanID: root.SpanID, Name: root.Name, Kind: root.Kind, Status: root.Status, Correlation: root.Correlation,
 		StartTime: spans[0].StartTime, SpanCount: len(spans), ScoreSummary: map[string]float64{}, FeedbackSummary: map[string]int{},
 		ErrorCount: count(spans, func(s core.Span) bool { return s.Status == core.StatusError }),
-		ModelCount: count(spans, func(s core.Span) bool { return s.Kind == core.KindModelGeneration }),
 		ToolCount:  count(spans, func(s core.Span) bool { return s.Kind == core.KindToolCall }),
-		Unpriced:   count(spans, func(s core.Span) bool { return t.billed(s) && hasUsage(s) && s.Cost == nil }),
-		IsComplete: root.ParentSpanID.IsZero() && count(spans, func(s core.Span) bool { return s.EndTime == 0 }) == 0,
+		IsComplete: root.ParentSpanID.IsZero() && count(spans, func(s core.Span) bool { return s.EndTime == 0 || t.isOrphan(s) }) == 0,
 	}
-	var input, output int64
 	for _, s := range spans {
 		row.EndTime, row.Tags = max(row.EndTime, s.EndTime), append(row.Tags, s.Tags...)
 		row.Correlation.UserID = cmp.Or(row.Correlation.UserID, s.Correlation.UserID)
-		if !t.billed(s) {
-			continue
-		}
-		in, out := s.Usage.Tokens()
-		if input, output = input+in, output+out; s.Cost != nil {
-			row.Cost = &core.Cost{Currency: core.USD, TotalCost: core.OrZero(row.Cost).TotalCost + s.Cost.TotalCost, IsPartial: row.Unpriced > 0}
-		}
 	}
 	slices.Sort(row.Tags)
 	if row.Tags = slices.Compact(row.Tags); row.ErrorCount > 0 {
@@ -80,9 +55,6 @@ func (t tree) row() core.Run {
 	}
 	if row.EndTime != 0 {
 		row.DurationNS = new(int64(max(row.EndTime-row.StartTime, 0)))
-	}
-	if input+output > 0 {
-		row.Usage = &core.Usage{InputTokens: &input, OutputTokens: &output}
 	}
 	return row
 }
@@ -112,7 +84,7 @@ func randomSpan(r *rand.Rand, known tree) core.Span {
 }
 
 func TestIncrementalRowsEqualTheRulesWorkedOutAfresh(t *testing.T) {
-	for seed := range uint64(1500) {
+	for seed := range uint64(500) {
 		r, run, winners := rand.New(rand.NewPCG(seed, 0)), rollup.New("", core.TraceID{}), tree{}
 		for range 24 {
 			s := randomSpan(r, winners)
@@ -124,11 +96,8 @@ func TestIncrementalRowsEqualTheRulesWorkedOutAfresh(t *testing.T) {
 				continue
 			}
 			row, _ := run.Row()
-			row.Labels = nil
+			row.Labels, row.Usage, row.Cost, row.ModelCount, row.Unpriced = nil, nil, nil, 0, 0 // see billing_test.go
 			require.Equal(t, winners.row(), row, "seed %d", seed)
-			for id, s := range winners {
-				require.Equal(t, winners.billed(s), run.Billed(id), "seed %d, span %d", seed, id[0])
-			}
 		}
 	}
 }

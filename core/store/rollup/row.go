@@ -1,6 +1,7 @@
 package rollup
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,13 +15,16 @@ func (r *Run) Row() (core.Run, bool) {
 	if t.spans == 0 {
 		return core.Run{}, false
 	}
-	root := r.root()
+	root, b := r.root(), t.spending.whole()
 	row := core.Run{
 		TraceID: r.id, RootSpanID: root.id, Name: root.name, Kind: root.kind, Status: root.status,
 		StartTime: t.earliest.start, EndTime: t.end,
-		SpanCount: t.spans, ErrorCount: t.errors, ModelCount: t.models, ToolCount: t.tools,
-		Correlation: root.correlation, Unpriced: t.bill.unpriced,
-		IsComplete: root.parent.IsZero() && root.end != 0 && t.open == 0,
+		SpanCount: t.spans, ErrorCount: t.errors, ModelCount: int(b.models), ToolCount: t.tools,
+		Correlation: root.correlation, Unpriced: int(b.unpriced),
+		IsComplete: root.parent.IsZero() && root.end != 0 && t.open == 0 && len(r.steps) == t.spans,
+	}
+	if t.namer != nil {
+		row.Name = cmp.Or(root.runName, t.namer.runName)
 	}
 	if t.errors > 0 {
 		row.Status = core.StatusError
@@ -28,10 +32,10 @@ func (r *Run) Row() (core.Run, bool) {
 	if t.end != 0 {
 		row.DurationNS = new(int64(max(t.end-row.StartTime, 0)))
 	}
-	if b := &t.bill; b.input != 0 || b.output != 0 {
+	if b.input != 0 || b.output != 0 {
 		row.Usage = &core.Usage{InputTokens: new(b.input), OutputTokens: new(b.output)}
 	}
-	if b := &t.bill; b.priced > 0 {
+	if b.priced > 0 {
 		row.Cost = &core.Cost{Currency: core.USD, TotalCost: b.dollars.Dollars(), IsEstimated: b.estimated > 0, IsPartial: b.unpriced > 0}
 	}
 	row.Correlation.Project = r.project

@@ -1,5 +1,5 @@
 // Package rollup turns a trace's records into its list row, the same for any order of arrival.
-// Adding a span costs about one unit however many the run has.
+// Adding a span costs at most its depth, however many the run has.
 package rollup
 
 import (
@@ -21,6 +21,15 @@ type Run struct {
 	// stale says that a step was replaced in a way that totals cannot follow.
 	stale bool
 
+	// ledgers and what follows are the billing: see billing.go.
+	ledgers, unsettled, changedTwins []*ledger
+	twins                            map[string][]twin
+	// epoch rises whenever a ledger changes.
+	epoch int
+	// reshared has the spans whose share may have changed, with true if that goes for their
+	// descendants too. It is nil until Reshared is called, and when any share may have changed.
+	reshared map[core.SpanID]bool
+
 	notes notes
 }
 
@@ -32,22 +41,30 @@ type step struct {
 	status     core.Status
 	start, end core.Time
 	isEvent    bool
-	charge     charge
-	below      spending
+	place
+}
+
+// place is what a step keeps when its span is replaced.
+type place struct {
+	firstChild, nextSibling *step
+	ledger                  *ledger
+	inRing                  bool
 }
 
 // totals is what has been folded from the steps.
 type totals struct {
-	spans, errors, models, tools, open int
-	end                                core.Time
-	earliest                           *step
+	spans, errors, tools, open int
+	end                        core.Time
+	earliest                   *step
 	// root is the earliest true root, else the earliest step whose parent is missing; nil if not yet known.
 	root *step
 	// holders has, for each correlation field, the earliest step that sets it.
 	holders [len(core.CorrelationKeys)]*step
 	// labels is sorted, and gained has those that it has yet to take in.
 	labels, gained []core.Label
-	bill           bill
+	// namer is the earliest step that names the run.
+	namer    *step
+	spending spending
 }
 
 // New returns a run without records.
@@ -86,15 +103,41 @@ func (r *Run) Put(span *core.Span) bool {
 	s := r.step(span.SpanID)
 	next := step{
 		traits: r.traitsOf(span), id: span.SpanID, parent: span.ParentSpanID, name: span.Name, status: span.Status,
-		start: span.StartTime, end: span.EndTime, isEvent: span.IsEvent, charge: chargeOf(span), below: s.below,
+		start: span.StartTime, end: span.EndTime, isEvent: span.IsEvent, place: s.place,
 	}
-	if s.traits != nil {
+	if r.reshared != nil && s.firstChild != nil && (s.traits == nil || s.likeness != next.likeness || s.reports() != reports(span)) {
+		r.reshared[s.id] = true
+	}
+	isNew := s.traits == nil
+	if !isNew {
 		r.stale = r.stale || !next.finishes(s)
 		r.totals.count(s, -1)
 	}
 	*s = next
+	if isNew {
+		r.adopt(s)
+	}
+	if reports(span) || s.ledger != nil {
+		l := r.ledgerOf(s)
+		l.own, l.hasOwn = callOf(span), reports(span)
+	}
 	r.fold(s)
+	if isNew && s.ledger != nil && s.ledger.unsettled {
+		r.awaitAbove(s.ledger)
+	} else if s.ledger != nil {
+		r.unsettle(s.ledger)
+	}
 	return true
+}
+
+func (s *step) reports() bool { return s.ledger != nil && s.ledger.hasOwn }
+
+// adopt makes a step its parent's child. A parent that has not arrived is a step without traits.
+func (r *Run) adopt(s *step) {
+	if !s.parent.IsZero() {
+		parent := r.step(s.parent)
+		s.nextSibling, parent.firstChild = parent.firstChild, s
+	}
 }
 
 func (r *Run) step(id core.SpanID) *step {
@@ -108,7 +151,7 @@ func (r *Run) step(id core.SpanID) *step {
 
 // finishes reports whether s only adds to old, as an end record does to a start record.
 func (s *step) finishes(old *step) bool {
-	return s.parent == old.parent && s.start == old.start && s.covers(old.traits) && old.charge.reports&^s.charge.reports == 0
+	return s.parent == old.parent && s.start == old.start && s.covers(old.traits)
 }
 
 func (r *Run) fold(s *step) {
@@ -120,6 +163,9 @@ func (r *Run) fold(s *step) {
 		if *field != "" {
 			t.holders[i] = earlier(t.holders[i], s)
 		}
+	}
+	if s.runName != "" {
+		t.namer = earlier(t.namer, s)
 	}
 	if !s.folded {
 		s.folded = true
@@ -135,7 +181,6 @@ func (r *Run) fold(s *step) {
 	if t.root != nil || t.spans == 1 || s.parent.IsZero() {
 		r.offerRoot(s)
 	}
-	r.spreadSpending(s)
 }
 
 // sortLabels takes in the gained labels all at once, since metadata can bring thousands.
@@ -153,16 +198,12 @@ func (t *totals) count(s *step, sign int) {
 	if s.status == core.StatusError {
 		t.errors += sign
 	}
-	if s.kind.IsModel() {
-		t.models += sign
-	}
 	if s.kind.IsTool() {
 		t.tools += sign
 	}
 	if s.end == 0 && !s.isEvent {
 		t.open += sign
 	}
-	t.bill.add(s, sign)
 }
 
 func (r *Run) isTop(s *step) bool {
@@ -187,25 +228,34 @@ func earlier(a, b *step) *step {
 	return a
 }
 
-// settle folds every step again if totals is stale.
+// settle brings totals up to date.
 func (r *Run) settle() {
-	if !r.stale {
-		return
+	if r.stale {
+		r.refold()
 	}
-	r.stale, r.totals, r.recent = false, totals{}, nil
-	arrived := make([]step, 0, len(r.steps))
-	for _, s := range r.steps {
+	r.settleLedgers()
+}
+
+// refold starts again from the steps that have arrived.
+func (r *Run) refold() {
+	old := r.steps
+	*r = Run{project: r.project, id: r.id, notes: r.notes, steps: make(map[core.SpanID]*step, len(old))}
+	var arrived []*step
+	for id, s := range old {
 		if s.traits != nil {
-			s.folded = false
-			arrived = append(arrived, *s)
+			fresh := *s
+			fresh.place, s.folded = place{}, false
+			r.steps[id], arrived = &fresh, append(arrived, &fresh)
 		}
-		*s = step{id: s.id}
 	}
-	for _, next := range arrived {
-		s := r.steps[next.id]
-		next.below = s.below
-		*s = next
+	for _, s := range arrived {
+		r.adopt(s)
 		r.fold(s)
+		if was := old[s.id]; was.reports() {
+			l := r.ledgerOf(s)
+			l.own, l.hasOwn = was.ledger.own, true
+			r.unsettle(l)
+		}
 	}
 }
 

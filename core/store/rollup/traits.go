@@ -20,6 +20,7 @@ type likeness struct {
 	kind                                      core.SpanKind
 	entityKind                                core.EntityKind
 	entityName, model, requestModel, provider string
+	runName                                   string
 	correlation                               core.Correlation
 	agent                                     string
 	// metadata combines the digests of its parts.
@@ -32,6 +33,7 @@ func (r *Run) traitsOf(span *core.Span) *traits {
 	like := likeness{
 		kind: span.Kind, entityKind: span.EntityKind, entityName: span.EntityName, agent: span.AgentName(),
 		model: span.Model, requestModel: span.RequestModel, provider: span.Provider, correlation: span.Correlation,
+		runName: span.RunName,
 	}
 	for _, part := range span.Metadata.Parts() {
 		like.metadata = core.Digest{31*like.metadata[0] + part.Digest[0], 31*like.metadata[1] + part.Digest[1]}
@@ -68,5 +70,5 @@ func (t *traits) covers(old *traits) bool {
 			return false
 		}
 	}
-	return t.kind == old.kind
+	return t.kind == old.kind && (t.runName != "" || old.runName == "")
 }

@@ -21,6 +21,7 @@ func fullSpan(project string) core.Span {
 	s.StartTime, s.ExternalParentSpanID = s.StartTime+123_457, spanID(9)
 	s.EntityKind, s.EntityID, s.EntityName, s.Tags = "tool", "e1", "look\x00up", []string{"b", "a"}
 	s.Model, s.RequestModel, s.Provider = "gpt-4o-2024-08-06", "gpt-4o", "openai"
+	s.ResponseID, s.RunName = "chatcmpl-1", "refunds"
 	for i, payload := range s.Payloads() {
 		*payload = core.SentPayload(fmt.Sprintf(`{"z":%d,"a":[18446744073709551617,1.50,1e400,null],"z":"é\u0000'\\"}`, i))
 	}
