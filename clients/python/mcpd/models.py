@@ -406,6 +406,8 @@ class ListedSpan:
     received_at: datetime
     request_model: str | None = None
     resource: Any = None
+    response_id: str | None = None
+    run_name: str | None = None
     scope: Any = None
     span_id: str
     start_time: datetime
@@ -509,6 +511,7 @@ class Usage:
 class InputDetails:
     audio: int | None = None
     cache_read: int | None = None
+    cache_read_audio: int | None = None
     cache_write: int | None = None
     cache_write_1h: int | None = None
     cache_write_5m: int | None = None
@@ -910,6 +913,8 @@ class Span:
     received_at: datetime
     request_model: str | None = None
     resource: Any = None
+    response_id: str | None = None
+    run_name: str | None = None
     scope: Any = None
     span_id: str
     start_time: datetime

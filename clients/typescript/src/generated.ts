@@ -516,6 +516,7 @@ export interface IngestReceipt {
 export interface InputDetails {
   audio?: number
   cacheRead?: number
+  cacheReadAudio?: number
   cacheWrite?: number
   cacheWrite1h?: number
   cacheWrite5m?: number
@@ -526,6 +527,7 @@ export interface InputDetails {
 export interface InputDetailsInput {
   audio?: number
   cacheRead?: number
+  cacheReadAudio?: number
   cacheWrite?: number
   cacheWrite1h?: number
   cacheWrite5m?: number
@@ -564,6 +566,8 @@ export interface ListedSpan {
   receivedAt: string
   requestModel?: string
   resource?: Payload
+  responseId?: string
+  runName?: string
   scope?: Payload
   spanId: string
   startTime: string
@@ -879,6 +883,8 @@ export interface Span {
   receivedAt: string
   requestModel?: string
   resource?: Payload
+  responseId?: string
+  runName?: string
   scope?: Payload
   spanId: string
   startTime: string
@@ -955,6 +961,8 @@ export interface SpanInput {
   receivedAt?: string
   requestModel?: string
   resource?: Payload
+  responseId?: string
+  runName?: string
   scope?: Payload
   spanId?: string
   startTime?: string
@@ -1923,9 +1931,9 @@ const shapes: Shapes = {
   FeedbackList: { feedback: 'Feedback', page: 'Page' },
   Health: { detail: '', spec_version: '', status: '', storage: '', uptime_seconds: '', version: '' },
   IngestReceipt: { accepted: '', duplicate: '', errors: 'NativeRejection', rejected: '' },
-  InputDetails: { audio: '', cache_read: '', cache_write: '', cache_write_1h: '', cache_write_5m: '', image: '', text: '' },
-  InputDetailsInput: { audio: '', cache_read: '', cache_write: '', cache_write_1h: '', cache_write_5m: '', image: '', text: '' },
-  ListedSpan: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', match: 'Match', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
+  InputDetails: { audio: '', cache_read: '', cache_read_audio: '', cache_write: '', cache_write_1h: '', cache_write_5m: '', image: '', text: '' },
+  InputDetailsInput: { audio: '', cache_read: '', cache_read_audio: '', cache_write: '', cache_write_1h: '', cache_write_5m: '', image: '', text: '' },
+  ListedSpan: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', match: 'Match', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', response_id: '', run_name: '', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
   LogList: { logs: 'LogRecord', page: 'Page', warnings: '' },
   LogRecord: { correlation: 'Correlation', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', message: '', ordinal: '', other_user_ids: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
   LogRecordInput: { correlation: 'CorrelationInput', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', message: '', ordinal: '', other_user_ids: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
@@ -1950,13 +1958,13 @@ const shapes: Shapes = {
   ScoreInput: { correlation: 'CorrelationInput', cost: 'CostInput', label: '', max: '', metadata: 'Payload', min: '', reason: '', score_id: '', score_trace_id: '', scorer_id: '', scorer_version: '', source: '', span_id: '', timestamp: '', trace_id: '', value: '' },
   ScoreList: { page: 'Page', scores: 'Score' },
   ScoreRunsRequest: { config: 'Payload', dry_run: '', from: '', limit: '', project: '', scorers: '', source: '', trace_ids: '' },
-  Span: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
+  Span: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', response_id: '', run_name: '', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
   SpanDetail: { conversation: 'ConversationView', match: 'Match', span: 'Span', warnings: '' },
   SpanError: { details: 'Payload', domain: '', kind: '', message: '', retryable: '', stack: '' },
   SpanErrorInput: { details: 'Payload', domain: '', kind: '', message: '', retryable: '', stack: '' },
   SpanEvent: { attributes: 'Payload', name: '', time: '' },
   SpanEventInput: { attributes: 'Payload', name: '', time: '' },
-  SpanInput: { attributes: 'Payload', correlation: 'CorrelationInput', cost: 'CostInput', dropped: 'DroppedInput', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanErrorInput', events: 'SpanEventInput', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLinkInput', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'UsageInput' },
+  SpanInput: { attributes: 'Payload', correlation: 'CorrelationInput', cost: 'CostInput', dropped: 'DroppedInput', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanErrorInput', events: 'SpanEventInput', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLinkInput', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', response_id: '', run_name: '', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'UsageInput' },
   SpanLink: { attributes: 'Payload', kind: '', span_id: '', trace_id: '' },
   SpanLinkInput: { attributes: 'Payload', kind: '', span_id: '', trace_id: '' },
   SpanList: { no_match: 'MatchMiss', page: 'Page', spans: 'ListedSpan', warnings: '' },
