@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -16,47 +17,64 @@ import (
 
 var (
 	paramBucket  = route.Duration("bucket", "The width of a series' buckets, such as `5m`.", time.Second, route.LongestDuration)
-	paramGroupBy = route.Choice("group_by", "What to total by. `model`, `provider` and `entity_name` count steps, and the others runs.",
-		analytics.Groupings...)
+	paramZone    = route.Zone("tz", "The time zone whose hours and days the buckets follow, such as `Europe/Paris`.")
+	paramGroupBy = route.Text("group_by", "What to total by: `meta.KEY`, `facet.NAME`, or one of `"+
+		strings.Join(analytics.Groupings, "`, `")+"`. The first four of these count steps, and all others runs.")
+	paramBy = route.Choice("by", "When a step or a score counts: at its `own` time, or at the start of its `run`. "+
+		"With `run`, every figure can say which runs it covers.", byOwnTime, byRunStart)
 
 	paramMetric      = route.Text("name", "The metric: one that was sent, or one that is computed from steps.").Required()
 	paramAggregate   = route.Enum[analytics.Aggregate]("agg", "How the values in a bucket become one.").Default("mean")
 	paramSeriesBy    = route.List(route.Text("group_by", "Label keys, each combination of whose values makes a series."))
 	paramLabelFilter = route.List(route.Text("filter", "Labels that the points must all have, each as `key:value`."))
 
-	histogramSignals = route.SignalParams{{Signal: route.SignalTraces, Params: filters.RunParams}, {Signal: route.SignalSpans, Params: filters.SpanParams}, {Signal: route.SignalLogs, Params: filters.LogParams}}
+	histogramSignals = route.SignalParams{
+		{Signal: route.SignalTraces, Params: filters.RunParams},
+		{Signal: route.SignalSpans, Params: filters.SpanParams},
+		{Signal: route.SignalLogs, Params: filters.LogParams},
+	}
 )
 
-const week = 7 * route.Day
+const (
+	week = 7 * route.Day
+
+	byOwnTime  = "own"
+	byRunStart = "run"
+)
+
+// scoreSummaryParams are the filters of scores, and those of their runs.
+var scoreSummaryParams = slices.Concat(filters.ScoreParams, slices.DeleteFunc(slices.Clone(filters.RunParams),
+	func(p route.Parameter) bool { return route.Named(filters.ScoreParams, p.Declared().Name) }))
 
 func (s *Server) analyticsRoutes() []route.Route {
 	return []route.Route{{
 		Method: http.MethodGet, Path: "/v1/api/histogram", ID: "getHistogram", Scope: route.ScopeRead,
 		Summary: "Count a list's rows over time",
 		Doc:     "Without `from` it starts at the first row, and without `bucket` it has 120 buckets at most.",
-		Params:  histogramSignals.Vocabulary(paramBucket),
+		Params:  histogramSignals.Vocabulary(paramBucket, paramZone),
 		Handler: route.Replies(s.histogram),
 	}, {
 		Method: http.MethodGet, Path: "/v1/api/analytics/summary", ID: "getSummary", Scope: route.ScopeRead,
 		Summary: "Volume, errors, latency, tokens and cost",
 		Doc:     "It covers the runs that the filters select. By default the window is the day before `to`, which is now.",
-		Params:  route.InProject(filters.RunParams, paramGroupBy, paramBucket),
+		Params:  route.InProject(filters.RunParams, paramGroupBy, paramBucket, paramZone, paramBy.Default(byRunStart)),
 		Handler: route.Replies(func(c *route.Call) (*analytics.Summary, error) {
 			return analyse(s, c, route.Day, analytics.Summarize, func(s *analytics.Summary) *[]string { return &s.Warnings })
 		}),
 	}, {
 		Method: http.MethodGet, Path: "/v1/api/analytics/cost", ID: "getCost", Scope: route.ScopeRead,
 		Summary: "Where the money went",
-		Doc:     "By default the window is the week before `to`, which is now. Steps count by their own start.",
-		Params:  route.InProject(filters.RunParams, paramGroupBy.Default(core.LabelModel), paramBucket),
+		Doc:     "By default the window is the week before `to`, which is now. Steps count by their own start, unless `by=run`.",
+		Params: route.InProject(filters.RunParams,
+			paramGroupBy.Default(core.LabelModel), paramBucket, paramZone, paramBy.Default(byOwnTime)),
 		Handler: route.Replies(func(c *route.Call) (*analytics.Costs, error) {
 			return analyse(s, c, week, analytics.CostsOf, func(s *analytics.Costs) *[]string { return &s.Warnings })
 		}),
 	}, {
 		Method: http.MethodGet, Path: "/v1/api/analytics/scores", ID: "getScoreSummary", Scope: route.ScopeRead,
 		Summary: "What each scorer gave",
-		Doc:     "By default the window is the day before `to`, which is now.",
-		Params:  route.InProject(filters.ScoreParams, paramBucket),
+		Doc:     "By default the window is the day before `to`, which is now. Run filters and `group_by` go by each score's run.",
+		Params:  route.InProject(scoreSummaryParams, paramGroupBy, paramBucket, paramZone, paramBy.Default(byOwnTime)),
 		Handler: route.Replies(s.summarizeScores),
 	}, {
 		Method: http.MethodGet, Path: "/v1/api/metrics", ID: "queryMetrics", Scope: route.ScopeRead,
@@ -64,31 +82,61 @@ func (s *Server) analyticsRoutes() []route.Route {
 		Doc: fmt.Sprintf("By default the window is the hour before `to`, which is now. A cumulative point counts for what it adds to "+
 			"the one before it.\n\nThese are computed from steps, with the labels `%s`: `%s`.",
 			strings.Join(analytics.DerivedLabels, "`, `"), strings.Join(analytics.DerivedMetrics(), "`, `")),
-		Params:  []route.Parameter{route.ParamProject, paramMetric, route.ParamFrom, route.ParamTo, paramBucket, paramAggregate, paramSeriesBy, paramLabelFilter},
+		Params: []route.Parameter{
+			route.ParamProject, paramMetric, route.ParamFrom, route.ParamTo, paramBucket, paramZone, paramAggregate,
+			paramSeriesBy, paramLabelFilter,
+		},
 		Handler: route.Replies(s.queryMetric),
 	}}
+}
+
+func bucketsOf(c *route.Call) analytics.Buckets {
+	return analytics.Buckets{Width: paramBucket.Of(c), Zone: paramZone.Of(c)}
+}
+
+// question reads what the three reports have in common. usual is the length of the default window.
+func (s *Server) question(c *route.Call, usual time.Duration) (q analytics.Question, err error) {
+	q = analytics.Question{Asked: filters.Asked(c), Buckets: bucketsOf(c), ByRun: paramBy.Of(c) == byRunStart}
+	if q.Runs, err = s.filters.Runs(c); err != nil {
+		return q, err
+	}
+	if q.Runs.Window, err = c.ClosedWindow(usual); err != nil {
+		return q, err
+	}
+	q.GroupBy, err = s.groupBy(c)
+	return q, err
+}
+
+func (s *Server) groupBy(c *route.Call) (string, error) {
+	key := paramGroupBy.Of(c)
+	if analytics.IsOpenGrouping(key) {
+		return key, s.filters.CheckLabel(c, paramGroupBy.Name, key)
+	}
+	word := strings.ToLower(strings.TrimSpace(key))
+	if word != "" && !slices.Contains(analytics.Groupings, word) {
+		return "", core.FieldErrorf(paramGroupBy.Name, "%s is not meta.KEY, facet.NAME or one of %s.%s",
+			route.Quote(key), strings.Join(analytics.Groupings, ", "), route.Suggest(word, analytics.Groupings))
+	}
+	return word, nil
 }
 
 func analyse[R any](
 	s *Server, c *route.Call, usual time.Duration,
 	answer func(context.Context, core.Store, analytics.Question) (*R, error), warningsOf func(*R) *[]string,
 ) (*R, error) {
-	filter, err := s.filters.Runs(c)
+	q, err := s.question(c, usual)
 	if err != nil {
 		return nil, err
 	}
-	if filter.Window, err = c.ClosedWindow(usual); err != nil {
-		return nil, err
-	}
-	for _, condition := range filter.Conditions {
-		if slices.Contains(analytics.SpanGroupings, condition.Key) {
-			c.Warn(fmt.Sprintf("%s selects whole runs, so the totals include their other steps: group_by=%[1]s gives its own share", condition.Key))
+	// A caller who asks for by=run knows that whole runs are counted.
+	saidBy := maps.Collect(c.Sent([]route.Parameter{paramBy}))
+	for _, key := range analytics.StepGroupings {
+		if q.Asked.Has(key) && key != q.GroupBy && (len(saidBy) == 0 || !q.ByRun) {
+			c.Warn(fmt.Sprintf(
+				"%s selects whole runs, so the totals include their other steps: group_by=%[1]s gives its own share", key))
 		}
 	}
-	if paramGroupBy.Of(c) == core.LabelEntityName {
-		c.Warn("an entity's tokens and cost are those of its own steps, without the calls beneath them: group_by=name totals whole runs")
-	}
-	reply, err := answer(c, s.Store, analytics.Question{Runs: filter, GroupBy: paramGroupBy.Of(c), Bucket: paramBucket.Of(c)})
+	reply, err := answer(c, s.Store, q)
 	if err != nil {
 		return nil, err
 	}
@@ -97,14 +145,20 @@ func analyse[R any](
 }
 
 func (s *Server) summarizeScores(c *route.Call) (*analytics.Scores, error) {
+	q, err := s.question(c, route.Day)
+	if err != nil {
+		return nil, err
+	}
 	filter, err := s.filters.Scores(c)
 	if err != nil {
 		return nil, err
 	}
-	if filter.Window, err = c.ClosedWindow(route.Day); err != nil {
+	scores, err := analytics.ScoresOf(c, s.Store, q, filter)
+	if err != nil {
 		return nil, err
 	}
-	return analytics.ScoresOf(c, s.Store, filter, paramBucket.Of(c))
+	scores.Warnings = slices.Concat(c.Warnings(), scores.Warnings)
+	return scores, nil
 }
 
 func (s *Server) histogram(c *route.Call) (*analytics.Histogram, error) {
@@ -112,11 +166,11 @@ func (s *Server) histogram(c *route.Call) (*analytics.Histogram, error) {
 	if err != nil {
 		return nil, err
 	}
-	histogram, err := counter.Histogram(paramBucket.Of(c), c.Now())
+	histogram, err := counter.Histogram(bucketsOf(c), c.Now())
 	if err != nil {
 		return nil, err
 	}
-	histogram.Warnings = c.Warnings()
+	histogram.Warnings = slices.Concat(c.Warnings(), histogram.Warnings)
 	return histogram, nil
 }
 
@@ -155,6 +209,6 @@ func (s *Server) queryMetric(c *route.Call) (*analytics.Metric, error) {
 	}
 	return analytics.MetricOf(c, s.Store, analytics.MetricQuestion{
 		MetricFilter: core.MetricFilter{Project: c.Project, Name: paramMetric.Of(c), Window: window, Labels: labels},
-		Bucket:       paramBucket.Of(c), Aggregate: paramAggregate.Of(c), GroupBy: paramSeriesBy.Of(c),
+		Buckets:      bucketsOf(c), Aggregate: paramAggregate.Of(c), GroupBy: paramSeriesBy.Of(c),
 	})
 }

@@ -17,9 +17,10 @@ const facetLabelValue = "metric_label_value"
 var (
 	builtInFacets = slices.Concat(core.RunFacets, []string{core.LabelMetricName, core.LabelMetricLabelKey, facetLabelValue})
 
-	paramDiscovered = route.Text("facet", "One of `"+strings.Join(builtInFacets, "`, `")+"`, or a plugin's, as `NAME` or `facet.NAME`.").Required()
-	paramLabelKey   = route.Text("key", "With `facet=metric_label_value`: the label.")
-	paramPrefix     = route.Text("prefix", "What the values start with, literally and in the same case.")
+	paramDiscovered = route.Text("facet", "One of `"+strings.Join(builtInFacets, "`, `")+
+		"`, a key of metadata as `meta.KEY`, or a plugin's facet as `NAME` or `facet.NAME`.").Required()
+	paramLabelKey = route.Text("key", "With `facet=metric_label_value`: the label.")
+	paramPrefix   = route.Text("prefix", "What the values start with, literally and in the same case.")
 )
 
 func (s *Server) discoveryRoutes() []route.Route {
@@ -67,8 +68,8 @@ func (s *Server) labelOf(facet, key string) (string, error) {
 	}
 	ofPlugin := strings.HasPrefix(facet, core.FacetPrefix)
 	switch {
-	case !ofPlugin && !slices.Contains(builtInFacets, facet):
-		return "", core.FieldErrorf(paramDiscovered.Name, "%s is not a facet.%s The facets are %s, and facet.NAME for a plugin's.",
+	case !analytics.IsOpenGrouping(facet) && !slices.Contains(builtInFacets, facet):
+		return "", core.FieldErrorf(paramDiscovered.Name, "%s is not a facet.%s The facets are %s, meta.KEY, and facet.NAME for a plugin's.",
 			route.Quote(facet), route.Suggest(facet, builtInFacets), strings.Join(builtInFacets, ", "))
 	case facet == facetLabelValue && key == "":
 		return "", core.FieldErrorf(paramLabelKey.Name, "facet=%s needs key, the label whose values to list", facet)

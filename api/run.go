@@ -65,7 +65,7 @@ func (s *Server) openRun(c *route.Call, detail core.Detail) (*types.TraceDetail,
 		return nil, err
 	}
 	parentsFirst(spans)
-	reply := &types.TraceDetail{Trace: types.Trace{Run: run}, Spans: spans}
+	reply := &types.TraceDetail{Trace: types.Trace{Run: run}, Spans: spans, Metadata: run.Metadata()}
 	if query != nil {
 		first, all := match.NewFinder(query, s.Store.Traits().IndexLimit).First(spans)
 		reply.Trace.Match, reply.MatchingSpans = first, orEmpty(all)

@@ -73,6 +73,7 @@ func (s *Server) Routes() []route.Route {
 	return slices.Concat(
 		s.runRoutes(),
 		s.openRoutes(),
+		s.sessionRoutes(),
 		s.spanRoutes(),
 		s.attachedRoutes(),
 		s.discoveryRoutes(),

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -46,6 +47,14 @@ func (g *Grouping) StartOf(at Time) Time {
 		return 0
 	}
 	return g.Starts[place-1]
+}
+
+// CompareRank is negative when Top keeps tally a before tally b.
+func (g *Grouping) CompareRank(a, b Tally) int {
+	if g.TopByCost && a.Cost != b.Cost {
+		return cmp.Compare(b.Cost, a.Cost)
+	}
+	return cmp.Or(cmp.Compare(b.Count, a.Count), slices.Compare(a.Keys, b.Keys), cmp.Compare(a.Start, b.Start))
 }
 
 // MeasureDuration measures the rows that have a duration, in milliseconds.

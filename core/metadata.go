@@ -59,3 +59,14 @@ func ShortValue(value string) string {
 	sum := sha256.Sum256([]byte(value))
 	return Cut(value, keptBytes) + "…" + hex.EncodeToString(sum[:hashBytes])
 }
+
+// Metadata returns the values of the run's metadata by their keys, as the filters take them.
+func (r *Run) Metadata() map[string][]string {
+	metadata := map[string][]string{}
+	for _, label := range r.Labels {
+		if key, isMeta := strings.CutPrefix(label.Key, MetaPrefix); isMeta {
+			metadata[key] = append(metadata[key], label.Value)
+		}
+	}
+	return metadata
+}

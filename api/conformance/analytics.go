@@ -46,7 +46,7 @@ var analyticsClaims = []claim{
 	{"steps without the value count only if they are billed", func(h *harness) {
 		h.write(run(1, failed), step(1, 2, 1), step(1, 3, 1, calls("o3", 10, 1), costs(0.25)), step(1, 4, 1, calls("o3", 5, 1), costs(0.5), failed))
 		require.Equal(h, []analytics.Group{{
-			Key: analytics.None, Count: 2, ErrorCount: 1, Spend: analytics.Spend{InputTokens: 15, OutputTokens: 2, TotalCost: new(0.75)},
+			Key: analytics.None, Count: 2, TraceCount: 1, ErrorCount: 1, Spend: analytics.Spend{InputTokens: 15, OutputTokens: 2, TotalCost: new(0.75)},
 		}}, get[analytics.Costs](h, "analytics/cost?group_by=provider").Groups)
 		require.Len(h, get[analytics.Costs](h, "analytics/cost").Groups, 1)
 	}},
@@ -57,9 +57,10 @@ var analyticsClaims = []claim{
 		require.Contains(h, summary.Warnings[0], "group_by=model")
 		require.Empty(h, get[analytics.Summary](h, "analytics/summary?status=ok").Warnings)
 	}},
-	{"an agent's group warns that it leaves out the calls beneath it", func(h *harness) {
-		h.write(run(1, func(s *core.Span) { s.EntityName = "support" }), step(1, 2, 1, calls("o3", 10, 1)))
-		require.Contains(h, get[analytics.Costs](h, "analytics/cost?group_by=entity_name").Warnings[0], "group_by=name")
+	{"an agent's group has the calls beneath it", func(h *harness) {
+		h.write(run(1, kind(core.KindAgentRun), named("support")), step(1, 2, 1, calls("o3", 10, 1), costs(0.25)))
+		group := get[analytics.Costs](h, "analytics/cost?group_by=agent").Groups[0]
+		require.Equal(h, []any{"support", 0.25}, []any{group.Key, *group.TotalCost})
 	}},
 	{"totals cover the groups that are not listed", func(h *harness) {
 		var runs []any
@@ -67,7 +68,8 @@ var analyticsClaims = []claim{
 			runs = append(runs, run(n, costs(float64(n)), within(core.Correlation{SessionID: fmt.Sprint("s", n)})))
 		}
 		h.write(runs...)
-		report := get[analytics.Costs](h, "analytics/cost?group_by=session_id")
+		report := get[analytics.Costs](h, "analytics/cost?group_by=session_id&bucket=1d")
+		require.Len(h, report.Series, 100)
 		require.Len(h, report.Groups, 100)
 		require.Equal(h, "s130", report.Groups[0].Key)
 		require.InDelta(h, 130*131/2, *report.TotalCost, 0)
@@ -129,9 +131,13 @@ func (n *naive) totals() analytics.Totals {
 	}
 }
 
-func (n *naive) group(key string) analytics.Group {
+// group takes from got what linksAreExact checks.
+func (n *naive) group(got analytics.Group) analytics.Group {
 	latency := n.totals().Latency
-	return analytics.Group{Key: key, Count: n.count, ErrorCount: n.errors, Spend: n.spend(), Latency: analytics.Latency{Mean: latency.Mean, Max: latency.Max}}
+	return analytics.Group{
+		Key: got.Key, Count: n.count, ErrorCount: n.errors, Spend: n.spend(),
+		Latency: analytics.Latency{Mean: latency.Mean, Max: latency.Max}, TraceCount: got.TraceCount, Link: got.Link,
+	}
 }
 
 type naiveBy[K comparable] map[K]*naive
@@ -209,13 +215,13 @@ func (h *harness) checkAnalytics(query string, runs [][]core.Span) {
 	}
 	require.Len(h, summary.Groups, len(environments))
 	for _, group := range summary.Groups {
-		require.Equal(h, environments[group.Key].group(group.Key), group, query)
+		require.Equal(h, environments[group.Key].group(group), group, query)
 	}
 	report := get[analytics.Costs](h, "analytics/cost?"+query)
 	require.Equal(h, whole.spend(), report.Spend, query)
 	require.Len(h, report.Groups, len(models))
 	for _, group := range report.Groups {
-		require.Equal(h, models[group.Key].group(group.Key), group, query)
+		require.Equal(h, models[group.Key].group(group), group, query)
 	}
 	require.Len(h, report.Series, len(cells))
 	for _, point := range report.Series {

@@ -30,7 +30,7 @@ func Run(t *testing.T, backend storetest.Backend) {
 	redactor := plugintest.Open(t, plugins.Config{StateDir: t.TempDir(), Disabled: []string{"standard-scorers"}})
 	claims := slices.Concat(
 		searchClaims, filterClaims, refusalClaims, pagingClaims, stepClaims, openClaims, matchClaims, attachedClaims,
-		discoveryClaims, deltaClaims, metricClaims, analyticsClaims, exportClaims, exampleClaims,
+		discoveryClaims, deltaClaims, metricClaims, analyticsClaims, labelClaims, exportClaims, exampleClaims,
 	)
 	for i, claim := range claims {
 		t.Run(claim.says, func(t *testing.T) {

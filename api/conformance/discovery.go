@@ -49,10 +49,10 @@ var discoveryClaims = []claim{
 		}
 	}},
 	{"every value of a run facet finds its run, under the facet's own name", func(h *harness) {
-		h.write(run(1, named("agent, main "), within(core.Correlation{Environment: "prod", ServiceName: "front", ServiceVersion: "1.2", Release: "r7"})),
+		h.write(run(1, named("agent, main "), kind(core.KindAgentRun), noting(`{"a":1}`), within(core.Correlation{Environment: "prod", ServiceName: "front", ServiceVersion: "1.2", Release: "r7"})),
 			step(1, 2, 1, calls("gpt-4o-2024-08-06", 1, 1), tagged("a,b", " spaced"), within(core.Correlation{ServiceName: "back"}), func(s *core.Span) {
 				s.Provider, s.EntityKind, s.EntityName = "openai", "tool", "lookup"
-			}), score("s", 1, "tone", 1))
+			}), score("s", 1, "tone", 1), thumb("f", 1, 1, "tag", "rude"))
 		for _, facet := range core.RunFacets {
 			values := get[types.Discovery](h, "discovery?facet="+facet).Values
 			require.NotEmpty(h, values, facet)

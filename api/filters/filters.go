@@ -95,7 +95,10 @@ func (r *Reader) Runs(c *route.Call) (f core.RunFilter, err error) {
 	if f.Window, err = c.Window(); err != nil {
 		return f, err
 	}
-	f.Conditions = r.conditions(c, runLabels)
+	if f.Conditions, err = r.labelConditions(c); err != nil {
+		return f, err
+	}
+	f.Conditions = append(f.Conditions, r.conditions(c, runLabels)...)
 	for _, tag := range paramTags.Of(c) {
 		f.Conditions = append(f.Conditions, core.Where(core.LabelTag, tag))
 	}

@@ -54,6 +54,10 @@ var (
 		route.Enum[core.EntityKind](core.LabelEntityKind, "The entity kind of any step."),
 		route.Text(core.LabelEntityName, "The agent, tool or workflow of any step."),
 		route.Text(core.LabelService, "The service of any step."),
+		route.Text(core.LabelRootService, "The service in the run's own row, which `group_by=service_name` goes by."),
+		route.Text(core.LabelBilledModel, "A model under exactly the name by which cost and other figures count its calls."),
+		route.Text(core.LabelAgent, "An agent that worked on the run."),
+		route.Text(core.LabelMetaKey, "A key that has a value in any step's metadata."),
 		route.Text("service_version", "The service's version."),
 		route.Text("release", "The release."),
 		route.Text("resource_id", "The sender's resource id."),
@@ -77,7 +81,7 @@ var (
 var (
 	bounds    = []route.Parameter{paramMinDuration, paramMaxDuration, paramMinCost, paramMaxCost}
 	target    = []route.Parameter{route.ParamTraceID, route.ParamSpanID, route.ParamFrom, route.ParamTo}
-	RunParams = slices.Concat([]route.Parameter{ParamQuery, route.ParamFrom, route.ParamTo, paramTags}, runLabels, bounds,
+	RunParams = slices.Concat([]route.Parameter{ParamQuery, route.ParamFrom, route.ParamTo, paramTags}, runLabels, labelParams, bounds,
 		[]route.Parameter{paramMinTokens, paramHasScore, paramScoreBelow, paramScoreAbove, paramHasFeedback, paramFacet})
 	SpanParams     = slices.Concat([]route.Parameter{ParamQuery, route.ParamFrom, route.ParamTo, route.ParamTraceID}, spanLabels, bounds)
 	LogParams      = slices.Concat([]route.Parameter{ParamQuery, paramLevel}, target)

@@ -60,6 +60,18 @@ func Duration(name, doc string, least, most time.Duration) Param[time.Duration] 
 	})
 }
 
+// Zone is the IANA name of a time zone.
+func Zone(name, doc string) Param[*time.Location] {
+	return newParam(name, doc, Schema{Type: "string"}, func(text string) (*time.Location, error) {
+		// The + of Etc/GMT+5 arrives as a space when it was not escaped.
+		zone, err := time.LoadLocation(strings.ReplaceAll(strings.TrimSpace(text), " ", "+"))
+		if err != nil || zone == time.Local {
+			return nil, fmt.Errorf("%s is not a time zone like Europe/Paris", Quote(text))
+		}
+		return zone, nil
+	})
+}
+
 // Lengths of time.
 const (
 	Day             = 24 * time.Hour

@@ -2,6 +2,7 @@ package route
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"net/url"
 	"reflect"
@@ -187,4 +188,17 @@ func splitQuery(query string) (pairs []pair, err error) {
 		pairs = append(pairs, pair{name, strings.ToValidUTF8(value, "\uFFFD")})
 	}
 	return pairs, nil
+}
+
+// Sent yields the name and text of those of some parameters that the request's query gives a value.
+func (c *Call) Sent(params []Parameter) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		pairs, _ := splitQuery(c.Request.URL.RawQuery) // it has been read once already
+		for _, pair := range pairs {
+			isGiven := strings.TrimSpace(pair.value) != "" && Named(params, family(pair.name))
+			if isGiven && !yield(pair.name, pair.value) {
+				return
+			}
+		}
+	}
 }

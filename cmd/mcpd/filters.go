@@ -26,6 +26,7 @@ type filterFlags struct {
 // declareFilters must run before kong reads the commands.
 func (c *commands) declareFilters() *commands {
 	c.Find.declare("listTraces", "limit", "cursor", "include", "preview")
+	c.Sessions.declare("listSessions", "limit", "cursor")
 	c.Tail.declare("pollDeltas", "limit", "cursor", "include", "preview", "wait")
 	c.Export.declare("export")
 	return c

@@ -18,11 +18,13 @@ type commands struct {
 	Serve serveCommand `cmd:"" group:"Serve" help:"Take runs over OTLP, and serve the page and the API (the default)."`
 	Demo  demoCommand  `cmd:"" group:"Serve" help:"Serve a temporary store filled with made-up runs."`
 
-	Find   findCommand   `cmd:"" group:"Read" help:"Find runs by what was said in them."`
-	Show   showCommand   `cmd:"" group:"Read" help:"Print a run as a waterfall, or one of its steps."`
-	Tail   tailCommand   `cmd:"" group:"Read" help:"Print runs, steps or logs as they arrive."`
-	Export exportCommand `cmd:"" group:"Read" help:"Save a whole list as JSON Lines or CSV."`
-	MCP    mcpCommand    `cmd:"" name:"mcp" group:"Read" help:"Serve read-only tools to a coding agent, on standard input and output."`
+	Find     findCommand     `cmd:"" group:"Read" help:"Find runs by what was said in them."`
+	Show     showCommand     `cmd:"" group:"Read" help:"Print a run as a waterfall, or one of its steps."`
+	Sessions sessionsCommand `cmd:"" group:"Read" help:"List sessions, by what was said in them and by filters."`
+	Session  sessionCommand  `cmd:"" group:"Read" help:"Print a session as one conversation."`
+	Tail     tailCommand     `cmd:"" group:"Read" help:"Print runs, steps or logs as they arrive."`
+	Export   exportCommand   `cmd:"" group:"Read" help:"Save a whole list as JSON Lines or CSV."`
+	MCP      mcpCommand      `cmd:"" name:"mcp" group:"Read" help:"Serve read-only tools to a coding agent, on standard input and output."`
 
 	Completion completionCommand `cmd:"" group:"Read" help:"Print the line that sets up a shell's completion."`
 

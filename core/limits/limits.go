@@ -58,6 +58,8 @@ const (
 	Groups = 100
 	// Attached bounds the logs, the scores and the feedback sent with a run. Their own lists page through more.
 	Attached = 5000
+	// TurnBytes bounds the question and the answer that a session shows of one run. The run has them whole.
+	TurnBytes = 32 << 10
 	// WaitSeconds bounds how long a poll is held. Proxies tend to cut a request that is silent for longer.
 	WaitSeconds = 60
 	// DeletionHours bounds how long after a run is deleted a poll still reports that.

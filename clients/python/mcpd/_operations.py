@@ -141,6 +141,22 @@ class Operations(Transport):
         """Score a run or a step."""
         return self._call(m.Score, "POST", "/v1/api/scores", {"project": params.pop("project", None)}, params, "score_id")
 
+    def list_sessions(self, **params: Unpack[p.ListSessionsParams]) -> m.SessionList:
+        """Find sessions."""
+        return self._call(m.SessionList, "GET", "/v1/api/sessions", params)
+
+    def iter_sessions(self, **params: Unpack[p.ListSessionsParams]) -> Iterator[m.Session]:
+        """Every row of `list_sessions`, page after page. `limit` is the size of a page."""
+        return self._walk(self.list_sessions, "sessions", params)
+
+    def get_session(self, session_id: str, **params: Unpack[p.GetSessionParams]) -> m.SessionDetail:
+        """Read a session as one conversation."""
+        return self._call(m.SessionDetail, "GET", f"/v1/api/sessions/{segment(session_id)}", params)
+
+    def get_session(self, session_id: str, **params: Unpack[p.GetSessionParams]) -> Iterator[m.Turn]:
+        """Every row of `get_session`, page after page. `limit` is the size of a page."""
+        return self._walk(self.get_session, "turns", params)
+
     def list_spans(self, **params: Unpack[p.ListSpansParams]) -> m.SpanList:
         """Find steps, across runs."""
         return self._call(m.SpanList, "GET", "/v1/api/spans", params)

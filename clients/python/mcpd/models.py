@@ -70,11 +70,16 @@ class EntityKind(OpenEnum):
 @dataclass(frozen=True, kw_only=True)
 class AnalyticsCosts:
     bucket: str | None = None
-    """The buckets' width in seconds, as in 60s. They are aligned to 1970."""
+    """The buckets' width in seconds, as in 60s. Without tz they are aligned to 1970 in UTC."""
     currency: str
+    edges: list[datetime] = _field(default_factory=list)
+    """With tz: where every bucket starts, and where the last one ends."""
+    filter: str | None = None
+    """A query string that lists exactly the runs that spent this. Absent where steps count by their own
+    start."""
     from_: datetime
     groups: list[AnalyticsGroup]
-    """The most costly first."""
+    """The most costly first. A run that has several values is in the group of each."""
     input_tokens: int
     is_partial: bool | None = None
     """Some calls have no price, and are not in total_cost."""
@@ -92,17 +97,22 @@ class AnalyticsCosts:
 @dataclass(frozen=True, kw_only=True)
 class AnalyticsGroup:
     count: int
-    """Steps when grouped by model, provider or entity_name, and otherwise runs. Of the steps without the
-    value, (none) has the billed calls alone, and no latency."""
+    """Calls when grouped by model, provider or agent, steps by entity_name, and otherwise runs. By
+    entity_name, (none) has the billed calls alone, and no latency."""
     error_count: int
     input_tokens: int
     is_partial: bool | None = None
     """Some calls have no price, and are not in total_cost."""
     key: str
     latency: AnalyticsLatency
+    narrow: str | None = None
+    """A query string. Set over the reply's filter, it lists exactly what this counts. Absent where no filter
+    does."""
     output_tokens: int
     total_cost: float | None = None
     """In USD. Absent when there were calls and none of them has a price."""
+    trace_count: int
+    """How many runs those belong to."""
     unpriced_count: int | None = None
     """How many calls have no price."""
 
@@ -123,6 +133,9 @@ class AnalyticsCostPoint:
     is_partial: bool | None = None
     """Some calls have no price, and are not in total_cost."""
     key: str
+    narrow: str | None = None
+    """A query string. Set over the reply's filter, it lists exactly what this counts. Absent where no filter
+    does."""
     output_tokens: int
     timestamp: datetime
     total_cost: float | None = None
@@ -141,22 +154,48 @@ class ScoreSource(OpenEnum):
 @dataclass(frozen=True, kw_only=True)
 class AnalyticsScores:
     bucket: str | None = None
-    """The buckets' width in seconds, as in 60s. They are aligned to 1970."""
+    """The buckets' width in seconds, as in 60s. Without tz they are aligned to 1970 in UTC."""
+    edges: list[datetime] = _field(default_factory=list)
+    """With tz: where every bucket starts, and where the last one ends."""
+    filter: str | None = None
+    """With by=run: the query string of the runs whose scores these are."""
     from_: datetime
     scorers: list[AnalyticsScorer]
     """By id."""
     to: datetime
+    warnings: list[str] = _field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
 class AnalyticsScorer:
     count: int
+    groups: list[AnalyticsScoreGroup] = _field(default_factory=list)
+    """With group_by: the largest first."""
     max: float
     mean: float
     min: float
+    narrow: str | None = None
+    """A query string. Set over the reply's filter, it lists exactly what this counts. Absent where no filter
+    does."""
     scorer_id: str
     series: list[AnalyticsScorePoint] = _field(default_factory=list)
     """With bucket: oldest first, without the empty ones."""
+    trace_count: int
+    """How many runs the scores belong to."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyticsScoreGroup:
+    count: int
+    key: str
+    max: float
+    mean: float
+    min: float
+    narrow: str | None = None
+    """A query string. Set over the reply's filter, it lists exactly what this counts. Absent where no filter
+    does."""
+    trace_count: int
+    """How many runs the scores belong to."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -165,21 +204,30 @@ class AnalyticsScorePoint:
     max: float
     mean: float
     min: float
+    narrow: str | None = None
+    """A query string. Set over the reply's filter, it lists exactly what this counts. Absent where no filter
+    does."""
     timestamp: datetime
+    trace_count: int
+    """How many runs the scores belong to."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class AnalyticsSummary:
     bucket: str | None = None
-    """The buckets' width in seconds, as in 60s. They are aligned to 1970."""
+    """The buckets' width in seconds, as in 60s. Without tz they are aligned to 1970 in UTC."""
     currency: str
+    edges: list[datetime] = _field(default_factory=list)
+    """With tz: where every bucket starts, and where the last one ends."""
     error_count: int
     """How many runs failed."""
     error_rate: float
     """From 0 to 1."""
+    filter: str
+    """A query string that lists exactly these runs."""
     from_: datetime
     groups: list[AnalyticsGroup] = _field(default_factory=list)
-    """With group_by: the largest first."""
+    """With group_by: the largest first. A run that has several values is in the group of each."""
     input_tokens: int
     is_partial: bool | None = None
     """Some calls have no price, and are not in total_cost."""
@@ -207,6 +255,9 @@ class AnalyticsSummaryPoint:
     is_partial: bool | None = None
     """Some calls have no price, and are not in total_cost."""
     latency: AnalyticsLatency
+    narrow: str | None = None
+    """A query string. Set over the reply's filter, it lists exactly what this counts. Absent where no filter
+    does."""
     output_tokens: int
     span_count: int
     timestamp: datetime
@@ -606,10 +657,14 @@ class Feedback:
 @dataclass(frozen=True, kw_only=True)
 class AnalyticsHistogram:
     bucket: str | None = None
-    """The buckets' width in seconds, as in 60s. They are aligned to 1970."""
+    """The buckets' width in seconds, as in 60s. Without tz they are aligned to 1970 in UTC."""
     buckets: list[AnalyticsHistogramBucket]
     """Oldest first, empty ones included."""
+    edges: list[datetime] = _field(default_factory=list)
+    """With tz: where every bucket starts, and where the last one ends."""
     from_: datetime
+    outside: int | None = None
+    """Without from or to: the rows of total that are in no bucket, because their time cannot be right."""
     to: datetime
     total: int
     warnings: list[str] = _field(default_factory=list)
@@ -620,6 +675,9 @@ class AnalyticsHistogramBucket:
     count: int
     error_count: int
     """Failed runs or steps, or logs of level error and above."""
+    narrow: str | None = None
+    """A query string. Set over the reply's filter, it lists exactly what this counts. Absent where no filter
+    does."""
     timestamp: datetime
 
 
@@ -633,7 +691,9 @@ class LogList:
 @dataclass(frozen=True, kw_only=True)
 class AnalyticsMetric:
     bucket: str | None = None
-    """The buckets' width in seconds, as in 60s. They are aligned to 1970."""
+    """The buckets' width in seconds, as in 60s. Without tz they are aligned to 1970 in UTC."""
+    edges: list[datetime] = _field(default_factory=list)
+    """With tz: where every bucket starts, and where the last one ends."""
     from_: datetime
     name: str
     series: list[AnalyticsSeries]
@@ -808,6 +868,67 @@ class ScoreList:
 
 
 @dataclass(frozen=True, kw_only=True)
+class SessionList:
+    page: Page
+    sessions: list[Session]
+    warnings: list[str] = _field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Session:
+    cost: Cost | None = None
+    error_count: int
+    """How many of its runs failed."""
+    last_time: datetime
+    """When its latest run started."""
+    lowest_score: float | None = None
+    matching_runs: int
+    """How many of its runs the filters select."""
+    run_count: int
+    session_id: str
+    start_time: datetime
+    """When its first run started."""
+    user_id: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SessionDetail:
+    page: Page
+    session: Session
+    turns: list[Turn]
+    """Oldest first."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    answer: str
+    correlation: Correlation
+    cost: Cost | None = None
+    duration_ns: int | None = None
+    end_time: datetime | None = None
+    error_count: int
+    facets: dict[str, list[str]] = _field(default_factory=dict)
+    feedback_summary: dict[str, int]
+    is_complete: bool
+    is_cut: bool | None = None
+    """The question or the answer goes on: the run has all of it."""
+    kind: SpanKind
+    model_count: int
+    name: str
+    question: str
+    received_at: datetime
+    root_span_id: str | None = None
+    score_summary: dict[str, float]
+    span_count: int
+    start_time: datetime
+    status: Status
+    tags: list[str] = _field(default_factory=list)
+    tool_count: int
+    trace_id: str
+    usage: Usage | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class SpanList:
     no_match: MatchMiss | None = None
     page: Page
@@ -875,6 +996,8 @@ class TraceDetail:
     matching_spans: list[str] = _field(default_factory=list)
     """With q: every step that holds the words, in the order of spans. trace.match has the one that said them
     first."""
+    metadata: dict[str, list[str]] = _field(default_factory=dict)
+    """The values in all the steps' metadata, by key, as meta.KEY takes them."""
     scores: list[Score] = _field(default_factory=list)
     spans: list[Span]
     """By start time and then span id, except that a step follows a parent that starts at the same instant."""

@@ -50,6 +50,14 @@ class GetCostParams(TypedDict, total=False):
     """The agent, tool or workflow of any step."""
     service_name: str | None
     """The service of any step."""
+    root_service: str | None
+    """The service in the run's own row, which `group_by=service_name` goes by."""
+    billed_model: str | None
+    """A model under exactly the name by which cost and other figures count its calls."""
+    agent: str | None
+    """An agent that worked on the run."""
+    meta_key: str | None
+    """A key that has a value in any step's metadata."""
     service_version: str | None
     """The service's version."""
     release: str | None
@@ -64,6 +72,17 @@ class GetCostParams(TypedDict, total=False):
     """The experiment."""
     scorer_id: str | None
     """A scorer that has scored the run, as with `has_score`."""
+    feedback: Literal["up", "down", "none"] | None
+    """The run's thumbs, of which each author's latest counts. `none` is no thumb."""
+    feedback_tag: str | None
+    """A tag that was left as feedback."""
+    mentions: str | None
+    """An e-mail address that was masked somewhere in the run, in any letter case."""
+    missing: Sequence[str] | None
+    """Filters for which the run has no value at all, such as `user_id` or `meta.tenant`."""
+    meta: dict[str, str] | None
+    """A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their
+    text."""
     min_duration_ms: int | None
     """The least duration. A row without one is left out."""
     max_duration_ms: int | None
@@ -84,10 +103,18 @@ class GetCostParams(TypedDict, total=False):
     """Whether the run has feedback."""
     facet: dict[str, str] | None
     """A value that a plugin's facet gave the run."""
-    group_by: Literal["model", "provider", "entity_name", "name", "kind", "status", "environment", "service_name", "service_version", "session_id", "thread_id", "user_id", "resource_id", "run_id", "request_id", "experiment_id", "release"] | None
-    """What to total by. `model`, `provider` and `entity_name` count steps, and the others runs."""
+    group_by: str | None
+    """What to total by: `meta.KEY`, `facet.NAME`, or one of `model`, `provider`, `agent`, `entity_name`,
+    `name`, `kind`, `status`, `tag`, `feedback`, `feedback_tag`, `environment`, `service_name`,
+    `service_version`, `session_id`, `thread_id`, `user_id`, `resource_id`, `run_id`, `request_id`,
+    `experiment_id`, `release`. The first four of these count steps, and all others runs."""
     bucket: timedelta | str | None
     """The width of a series' buckets, such as `5m`."""
+    tz: str | None
+    """The time zone whose hours and days the buckets follow, such as `Europe/Paris`."""
+    by: Literal["own", "run"] | None
+    """When a step or a score counts: at its `own` time, or at the start of its `run`. With `run`, every
+    figure can say which runs it covers."""
 
 
 class GetScoreSummaryParams(TypedDict, total=False):
@@ -112,8 +139,97 @@ class GetScoreSummaryParams(TypedDict, total=False):
     """The window's start, inclusive."""
     to: datetime | str | None
     """The window's end, exclusive."""
+    q: str | None
+    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    tags: Sequence[str] | None
+    """Tags that the run must all carry."""
+    status: models.Status | str | None
+    """The run's status: `error` if any step failed, and otherwise the root's."""
+    kind: models.SpanKind | str | None
+    """The root step's kind."""
+    name: str | None
+    """The root step's whole name."""
+    tag: str | None
+    """One tag of any step, taken as it is, commas included."""
+    session_id: str | None
+    """The session."""
+    thread_id: str | None
+    """The thread."""
+    user_id: str | None
+    """The user. Send the plain id, even if a pseudonym was stored."""
+    environment: str | None
+    """The environment."""
+    model: str | None
+    """A model that any step asked for or was answered by, with or without its date suffix."""
+    provider: str | None
+    """The provider of any step."""
+    entity_kind: models.EntityKind | str | None
+    """The entity kind of any step."""
+    entity_name: str | None
+    """The agent, tool or workflow of any step."""
+    service_name: str | None
+    """The service of any step."""
+    root_service: str | None
+    """The service in the run's own row, which `group_by=service_name` goes by."""
+    billed_model: str | None
+    """A model under exactly the name by which cost and other figures count its calls."""
+    agent: str | None
+    """An agent that worked on the run."""
+    meta_key: str | None
+    """A key that has a value in any step's metadata."""
+    service_version: str | None
+    """The service's version."""
+    release: str | None
+    """The release."""
+    resource_id: str | None
+    """The sender's resource id."""
+    run_id: str | None
+    """The sender's own id for the run."""
+    request_id: str | None
+    """The sender's request id."""
+    feedback: Literal["up", "down", "none"] | None
+    """The run's thumbs, of which each author's latest counts. `none` is no thumb."""
+    feedback_tag: str | None
+    """A tag that was left as feedback."""
+    mentions: str | None
+    """An e-mail address that was masked somewhere in the run, in any letter case."""
+    missing: Sequence[str] | None
+    """Filters for which the run has no value at all, such as `user_id` or `meta.tenant`."""
+    meta: dict[str, str] | None
+    """A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their
+    text."""
+    min_duration_ms: int | None
+    """The least duration. A row without one is left out."""
+    max_duration_ms: int | None
+    """The greatest duration."""
+    min_cost: float | None
+    """The least cost in USD. A row without a price is left out."""
+    max_cost: float | None
+    """The greatest cost in USD."""
+    min_tokens: int | None
+    """The least input and output tokens, together."""
+    has_score: str | None
+    """A scorer that has scored the run."""
+    score_below: float | None
+    """With `has_score`: that scorer gave a value strictly below this."""
+    score_above: float | None
+    """With `has_score`: that scorer gave a value strictly above this."""
+    has_feedback: bool | None
+    """Whether the run has feedback."""
+    facet: dict[str, str] | None
+    """A value that a plugin's facet gave the run."""
+    group_by: str | None
+    """What to total by: `meta.KEY`, `facet.NAME`, or one of `model`, `provider`, `agent`, `entity_name`,
+    `name`, `kind`, `status`, `tag`, `feedback`, `feedback_tag`, `environment`, `service_name`,
+    `service_version`, `session_id`, `thread_id`, `user_id`, `resource_id`, `run_id`, `request_id`,
+    `experiment_id`, `release`. The first four of these count steps, and all others runs."""
     bucket: timedelta | str | None
     """The width of a series' buckets, such as `5m`."""
+    tz: str | None
+    """The time zone whose hours and days the buckets follow, such as `Europe/Paris`."""
+    by: Literal["own", "run"] | None
+    """When a step or a score counts: at its `own` time, or at the start of its `run`. With `run`, every
+    figure can say which runs it covers."""
 
 
 class GetSummaryParams(TypedDict, total=False):
@@ -154,6 +270,14 @@ class GetSummaryParams(TypedDict, total=False):
     """The agent, tool or workflow of any step."""
     service_name: str | None
     """The service of any step."""
+    root_service: str | None
+    """The service in the run's own row, which `group_by=service_name` goes by."""
+    billed_model: str | None
+    """A model under exactly the name by which cost and other figures count its calls."""
+    agent: str | None
+    """An agent that worked on the run."""
+    meta_key: str | None
+    """A key that has a value in any step's metadata."""
     service_version: str | None
     """The service's version."""
     release: str | None
@@ -168,6 +292,17 @@ class GetSummaryParams(TypedDict, total=False):
     """The experiment."""
     scorer_id: str | None
     """A scorer that has scored the run, as with `has_score`."""
+    feedback: Literal["up", "down", "none"] | None
+    """The run's thumbs, of which each author's latest counts. `none` is no thumb."""
+    feedback_tag: str | None
+    """A tag that was left as feedback."""
+    mentions: str | None
+    """An e-mail address that was masked somewhere in the run, in any letter case."""
+    missing: Sequence[str] | None
+    """Filters for which the run has no value at all, such as `user_id` or `meta.tenant`."""
+    meta: dict[str, str] | None
+    """A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their
+    text."""
     min_duration_ms: int | None
     """The least duration. A row without one is left out."""
     max_duration_ms: int | None
@@ -188,10 +323,18 @@ class GetSummaryParams(TypedDict, total=False):
     """Whether the run has feedback."""
     facet: dict[str, str] | None
     """A value that a plugin's facet gave the run."""
-    group_by: Literal["model", "provider", "entity_name", "name", "kind", "status", "environment", "service_name", "service_version", "session_id", "thread_id", "user_id", "resource_id", "run_id", "request_id", "experiment_id", "release"] | None
-    """What to total by. `model`, `provider` and `entity_name` count steps, and the others runs."""
+    group_by: str | None
+    """What to total by: `meta.KEY`, `facet.NAME`, or one of `model`, `provider`, `agent`, `entity_name`,
+    `name`, `kind`, `status`, `tag`, `feedback`, `feedback_tag`, `environment`, `service_name`,
+    `service_version`, `session_id`, `thread_id`, `user_id`, `resource_id`, `run_id`, `request_id`,
+    `experiment_id`, `release`. The first four of these count steps, and all others runs."""
     bucket: timedelta | str | None
     """The width of a series' buckets, such as `5m`."""
+    tz: str | None
+    """The time zone whose hours and days the buckets follow, such as `Europe/Paris`."""
+    by: Literal["own", "run"] | None
+    """When a step or a score counts: at its `own` time, or at the start of its `run`. With `run`, every
+    figure can say which runs it covers."""
 
 
 class ListAuditParams(TypedDict, total=False):
@@ -266,6 +409,14 @@ class PollDeltasParams(TypedDict, total=False):
     """The agent, tool or workflow of any step. For traces and spans."""
     service_name: str | None
     """The service of any step. For traces."""
+    root_service: str | None
+    """The service in the run's own row, which `group_by=service_name` goes by. For traces."""
+    billed_model: str | None
+    """A model under exactly the name by which cost and other figures count its calls. For traces."""
+    agent: str | None
+    """An agent that worked on the run. For traces."""
+    meta_key: str | None
+    """A key that has a value in any step's metadata. For traces."""
     service_version: str | None
     """The service's version. For traces."""
     release: str | None
@@ -280,6 +431,17 @@ class PollDeltasParams(TypedDict, total=False):
     """The experiment. For traces."""
     scorer_id: str | None
     """A scorer that has scored the run, as with `has_score`. For traces."""
+    feedback: Literal["up", "down", "none"] | None
+    """The run's thumbs, of which each author's latest counts. `none` is no thumb. For traces."""
+    feedback_tag: str | None
+    """A tag that was left as feedback. For traces."""
+    mentions: str | None
+    """An e-mail address that was masked somewhere in the run, in any letter case. For traces."""
+    missing: Sequence[str] | None
+    """Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. For traces."""
+    meta: dict[str, str] | None
+    """A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their
+    text. For traces."""
     min_duration_ms: int | None
     """The least duration. A row without one is left out. For traces and spans."""
     max_duration_ms: int | None
@@ -331,7 +493,8 @@ class DiscoverParams(TypedDict, total=False):
     facet: Required[str]
     """One of `agent`, `entity_kind`, `entity_name`, `environment`, `feedback_tag`, `meta_key`, `model`,
     `name`, `provider`, `release`, `scorer_id`, `service_name`, `service_version`, `tag`, `metric_name`,
-    `metric_label_key`, `metric_label_value`, or a plugin's, as `NAME` or `facet.NAME`."""
+    `metric_label_key`, `metric_label_value`, a key of metadata as `meta.KEY`, or a plugin's facet as `NAME`
+    or `facet.NAME`."""
     key: str | None
     """With `facet=metric_label_value`: the label."""
     prefix: str | None
@@ -382,6 +545,14 @@ class ExportParams(TypedDict, total=False):
     """The agent, tool or workflow of any step. For traces and spans."""
     service_name: str | None
     """The service of any step. For traces."""
+    root_service: str | None
+    """The service in the run's own row, which `group_by=service_name` goes by. For traces."""
+    billed_model: str | None
+    """A model under exactly the name by which cost and other figures count its calls. For traces."""
+    agent: str | None
+    """An agent that worked on the run. For traces."""
+    meta_key: str | None
+    """A key that has a value in any step's metadata. For traces."""
     service_version: str | None
     """The service's version. For traces."""
     release: str | None
@@ -396,6 +567,17 @@ class ExportParams(TypedDict, total=False):
     """The experiment. For traces and scores."""
     scorer_id: str | None
     """A scorer that has scored the run, as with `has_score`. For traces and scores."""
+    feedback: Literal["up", "down", "none"] | None
+    """The run's thumbs, of which each author's latest counts. `none` is no thumb. For traces."""
+    feedback_tag: str | None
+    """A tag that was left as feedback. For traces."""
+    mentions: str | None
+    """An e-mail address that was masked somewhere in the run, in any letter case. For traces."""
+    missing: Sequence[str] | None
+    """Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. For traces."""
+    meta: dict[str, str] | None
+    """A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their
+    text. For traces."""
     min_duration_ms: int | None
     """The least duration. A row without one is left out. For traces and spans."""
     max_duration_ms: int | None
@@ -537,6 +719,14 @@ class GetHistogramParams(TypedDict, total=False):
     """The agent, tool or workflow of any step. For traces and spans."""
     service_name: str | None
     """The service of any step. For traces."""
+    root_service: str | None
+    """The service in the run's own row, which `group_by=service_name` goes by. For traces."""
+    billed_model: str | None
+    """A model under exactly the name by which cost and other figures count its calls. For traces."""
+    agent: str | None
+    """An agent that worked on the run. For traces."""
+    meta_key: str | None
+    """A key that has a value in any step's metadata. For traces."""
     service_version: str | None
     """The service's version. For traces."""
     release: str | None
@@ -551,6 +741,17 @@ class GetHistogramParams(TypedDict, total=False):
     """The experiment. For traces."""
     scorer_id: str | None
     """A scorer that has scored the run, as with `has_score`. For traces."""
+    feedback: Literal["up", "down", "none"] | None
+    """The run's thumbs, of which each author's latest counts. `none` is no thumb. For traces."""
+    feedback_tag: str | None
+    """A tag that was left as feedback. For traces."""
+    mentions: str | None
+    """An e-mail address that was masked somewhere in the run, in any letter case. For traces."""
+    missing: Sequence[str] | None
+    """Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. For traces."""
+    meta: dict[str, str] | None
+    """A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their
+    text. For traces."""
     min_duration_ms: int | None
     """The least duration. A row without one is left out. For traces and spans."""
     max_duration_ms: int | None
@@ -579,6 +780,8 @@ class GetHistogramParams(TypedDict, total=False):
     """The step's id. For logs."""
     bucket: timedelta | str | None
     """The width of a series' buckets, such as `5m`."""
+    tz: str | None
+    """The time zone whose hours and days the buckets follow, such as `Europe/Paris`."""
 
 
 class ListLogsParams(TypedDict, total=False):
@@ -617,6 +820,8 @@ class QueryMetricsParams(TypedDict, total=False):
     """The window's end, exclusive."""
     bucket: timedelta | str | None
     """The width of a series' buckets, such as `5m`."""
+    tz: str | None
+    """The time zone whose hours and days the buckets follow, such as `Europe/Paris`."""
     agg: Literal["mean", "sum", "count", "min", "max", "p50", "p90", "p95", "p99"] | None
     """How the values in a bucket become one."""
     group_by: Sequence[str] | None
@@ -738,6 +943,117 @@ class CreateScoreParams(TypedDict, total=False):
     value: Required[float]
 
 
+class ListSessionsParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    q: str | None
+    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    tags: Sequence[str] | None
+    """Tags that the run must all carry."""
+    status: models.Status | str | None
+    """The run's status: `error` if any step failed, and otherwise the root's."""
+    kind: models.SpanKind | str | None
+    """The root step's kind."""
+    name: str | None
+    """The root step's whole name."""
+    tag: str | None
+    """One tag of any step, taken as it is, commas included."""
+    session_id: str | None
+    """The session."""
+    thread_id: str | None
+    """The thread."""
+    user_id: str | None
+    """The user. Send the plain id, even if a pseudonym was stored."""
+    environment: str | None
+    """The environment."""
+    model: str | None
+    """A model that any step asked for or was answered by, with or without its date suffix."""
+    provider: str | None
+    """The provider of any step."""
+    entity_kind: models.EntityKind | str | None
+    """The entity kind of any step."""
+    entity_name: str | None
+    """The agent, tool or workflow of any step."""
+    service_name: str | None
+    """The service of any step."""
+    root_service: str | None
+    """The service in the run's own row, which `group_by=service_name` goes by."""
+    billed_model: str | None
+    """A model under exactly the name by which cost and other figures count its calls."""
+    agent: str | None
+    """An agent that worked on the run."""
+    meta_key: str | None
+    """A key that has a value in any step's metadata."""
+    service_version: str | None
+    """The service's version."""
+    release: str | None
+    """The release."""
+    resource_id: str | None
+    """The sender's resource id."""
+    run_id: str | None
+    """The sender's own id for the run."""
+    request_id: str | None
+    """The sender's request id."""
+    experiment_id: str | None
+    """The experiment."""
+    scorer_id: str | None
+    """A scorer that has scored the run, as with `has_score`."""
+    feedback: Literal["up", "down", "none"] | None
+    """The run's thumbs, of which each author's latest counts. `none` is no thumb."""
+    feedback_tag: str | None
+    """A tag that was left as feedback."""
+    mentions: str | None
+    """An e-mail address that was masked somewhere in the run, in any letter case."""
+    missing: Sequence[str] | None
+    """Filters for which the run has no value at all, such as `user_id` or `meta.tenant`."""
+    meta: dict[str, str] | None
+    """A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their
+    text."""
+    min_duration_ms: int | None
+    """The least duration. A row without one is left out."""
+    max_duration_ms: int | None
+    """The greatest duration."""
+    min_cost: float | None
+    """The least cost in USD. A row without a price is left out."""
+    max_cost: float | None
+    """The greatest cost in USD."""
+    min_tokens: int | None
+    """The least input and output tokens, together."""
+    has_score: str | None
+    """A scorer that has scored the run."""
+    score_below: float | None
+    """With `has_score`: that scorer gave a value strictly below this."""
+    score_above: float | None
+    """With `has_score`: that scorer gave a value strictly above this."""
+    has_feedback: bool | None
+    """Whether the run has feedback."""
+    facet: dict[str, str] | None
+    """A value that a plugin's facet gave the run."""
+    sort: Literal["last_time", "start_time", "run_count", "cost", "score"] | None
+    """What to order by. `score` is the lowest of any run. Rows without the value come last in both orders."""
+    order: Literal["desc", "asc"] | None
+    """The sort's direction."""
+    limit: int | None
+    """The most rows to return. Above 500 it counts as 500."""
+    cursor: str | None
+    """`page.next_cursor` of the page before."""
+
+
+class GetSessionParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    limit: int | None
+    """The most rows to return. Above 500 it counts as 500."""
+    cursor: str | None
+    """`page.next_cursor` of the page before."""
+
+
 class ListSpansParams(TypedDict, total=False):
     project: str | None
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
@@ -830,6 +1146,14 @@ class ListTracesParams(TypedDict, total=False):
     """The agent, tool or workflow of any step."""
     service_name: str | None
     """The service of any step."""
+    root_service: str | None
+    """The service in the run's own row, which `group_by=service_name` goes by."""
+    billed_model: str | None
+    """A model under exactly the name by which cost and other figures count its calls."""
+    agent: str | None
+    """An agent that worked on the run."""
+    meta_key: str | None
+    """A key that has a value in any step's metadata."""
     service_version: str | None
     """The service's version."""
     release: str | None
@@ -844,6 +1168,17 @@ class ListTracesParams(TypedDict, total=False):
     """The experiment."""
     scorer_id: str | None
     """A scorer that has scored the run, as with `has_score`."""
+    feedback: Literal["up", "down", "none"] | None
+    """The run's thumbs, of which each author's latest counts. `none` is no thumb."""
+    feedback_tag: str | None
+    """A tag that was left as feedback."""
+    mentions: str | None
+    """An e-mail address that was masked somewhere in the run, in any letter case."""
+    missing: Sequence[str] | None
+    """Filters for which the run has no value at all, such as `user_id` or `meta.tenant`."""
+    meta: dict[str, str] | None
+    """A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their
+    text."""
     min_duration_ms: int | None
     """The least duration. A row without one is left out."""
     max_duration_ms: int | None

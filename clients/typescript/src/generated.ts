@@ -8,6 +8,8 @@ export interface AnalyticsCostPoint {
   /** Some calls have no price, and are not in total_cost. */
   isPartial?: boolean
   key: string
+  /** A query string. Set over the reply's filter, it lists exactly what this counts. Absent where no filter does. */
+  narrow?: string
   outputTokens: number
   timestamp: string
   /** In USD. Absent when there were calls and none of them has a price. */
@@ -17,11 +19,15 @@ export interface AnalyticsCostPoint {
 }
 
 export interface AnalyticsCosts {
-  /** The buckets' width in seconds, as in 60s. They are aligned to 1970. */
+  /** The buckets' width in seconds, as in 60s. Without tz they are aligned to 1970 in UTC. */
   bucket?: string
   currency: string
+  /** With tz: where every bucket starts, and where the last one ends. */
+  edges?: string[]
+  /** A query string that lists exactly the runs that spent this. Absent where steps count by their own start. */
+  filter?: string
   from: string
-  /** The most costly first. */
+  /** The most costly first. A run that has several values is in the group of each. */
   groups: AnalyticsGroup[]
   inputTokens: number
   /** Some calls have no price, and are not in total_cost. */
@@ -38,7 +44,7 @@ export interface AnalyticsCosts {
 }
 
 export interface AnalyticsGroup {
-  /** Steps when grouped by model, provider or entity_name, and otherwise runs. Of the steps without the value, (none) has the billed calls alone, and no latency. */
+  /** Calls when grouped by model, provider or agent, steps by entity_name, and otherwise runs. By entity_name, (none) has the billed calls alone, and no latency. */
   count: number
   errorCount: number
   inputTokens: number
@@ -46,19 +52,27 @@ export interface AnalyticsGroup {
   isPartial?: boolean
   key: string
   latency: AnalyticsLatency
+  /** A query string. Set over the reply's filter, it lists exactly what this counts. Absent where no filter does. */
+  narrow?: string
   outputTokens: number
   /** In USD. Absent when there were calls and none of them has a price. */
   totalCost?: number
+  /** How many runs those belong to. */
+  traceCount: number
   /** How many calls have no price. */
   unpricedCount?: number
 }
 
 export interface AnalyticsHistogram {
-  /** The buckets' width in seconds, as in 60s. They are aligned to 1970. */
+  /** The buckets' width in seconds, as in 60s. Without tz they are aligned to 1970 in UTC. */
   bucket?: string
   /** Oldest first, empty ones included. */
   buckets: AnalyticsHistogramBucket[]
+  /** With tz: where every bucket starts, and where the last one ends. */
+  edges?: string[]
   from: string
+  /** Without from or to: the rows of total that are in no bucket, because their time cannot be right. */
+  outside?: number
   to: string
   total: number
   warnings?: string[]
@@ -68,6 +82,8 @@ export interface AnalyticsHistogramBucket {
   count: number
   /** Failed runs or steps, or logs of level error and above. */
   errorCount: number
+  /** A query string. Set over the reply's filter, it lists exactly what this counts. Absent where no filter does. */
+  narrow?: string
   timestamp: string
 }
 
@@ -81,8 +97,10 @@ export interface AnalyticsLatency {
 }
 
 export interface AnalyticsMetric {
-  /** The buckets' width in seconds, as in 60s. They are aligned to 1970. */
+  /** The buckets' width in seconds, as in 60s. Without tz they are aligned to 1970 in UTC. */
   bucket?: string
+  /** With tz: where every bucket starts, and where the last one ends. */
+  edges?: string[]
   from: string
   name: string
   /** One for each combination of the group_by labels. */
@@ -101,31 +119,58 @@ export interface AnalyticsPoint {
   value: number
 }
 
+export interface AnalyticsScoreGroup {
+  count: number
+  key: string
+  max: number
+  mean: number
+  min: number
+  /** A query string. Set over the reply's filter, it lists exactly what this counts. Absent where no filter does. */
+  narrow?: string
+  /** How many runs the scores belong to. */
+  traceCount: number
+}
+
 export interface AnalyticsScorePoint {
   count: number
   max: number
   mean: number
   min: number
+  /** A query string. Set over the reply's filter, it lists exactly what this counts. Absent where no filter does. */
+  narrow?: string
   timestamp: string
+  /** How many runs the scores belong to. */
+  traceCount: number
 }
 
 export interface AnalyticsScorer {
   count: number
+  /** With group_by: the largest first. */
+  groups?: AnalyticsScoreGroup[]
   max: number
   mean: number
   min: number
+  /** A query string. Set over the reply's filter, it lists exactly what this counts. Absent where no filter does. */
+  narrow?: string
   scorerId: string
   /** With bucket: oldest first, without the empty ones. */
   series?: AnalyticsScorePoint[]
+  /** How many runs the scores belong to. */
+  traceCount: number
 }
 
 export interface AnalyticsScores {
-  /** The buckets' width in seconds, as in 60s. They are aligned to 1970. */
+  /** The buckets' width in seconds, as in 60s. Without tz they are aligned to 1970 in UTC. */
   bucket?: string
+  /** With tz: where every bucket starts, and where the last one ends. */
+  edges?: string[]
+  /** With by=run: the query string of the runs whose scores these are. */
+  filter?: string
   from: string
   /** By id. */
   scorers: AnalyticsScorer[]
   to: string
+  warnings?: string[]
 }
 
 export interface AnalyticsSeries {
@@ -135,15 +180,19 @@ export interface AnalyticsSeries {
 }
 
 export interface AnalyticsSummary {
-  /** The buckets' width in seconds, as in 60s. They are aligned to 1970. */
+  /** The buckets' width in seconds, as in 60s. Without tz they are aligned to 1970 in UTC. */
   bucket?: string
   currency: string
+  /** With tz: where every bucket starts, and where the last one ends. */
+  edges?: string[]
   /** How many runs failed. */
   errorCount: number
   /** From 0 to 1. */
   errorRate: number
+  /** A query string that lists exactly these runs. */
+  filter: string
   from: string
-  /** With group_by: the largest first. */
+  /** With group_by: the largest first. A run that has several values is in the group of each. */
   groups?: AnalyticsGroup[]
   inputTokens: number
   /** Some calls have no price, and are not in total_cost. */
@@ -171,6 +220,8 @@ export interface AnalyticsSummaryPoint {
   /** Some calls have no price, and are not in total_cost. */
   isPartial?: boolean
   latency: AnalyticsLatency
+  /** A query string. Set over the reply's filter, it lists exactly what this counts. Absent where no filter does. */
+  narrow?: string
   outputTokens: number
   spanCount: number
   timestamp: string
@@ -853,6 +904,35 @@ export interface ScoreRunsRequest {
 export const scoreSourceValues = ['live', 'offline', 'experiment', 'manual'] as const
 export type ScoreSource = (typeof scoreSourceValues)[number]
 
+export interface Session {
+  cost?: Cost
+  /** How many of its runs failed. */
+  errorCount: number
+  /** When its latest run started. */
+  lastTime: string
+  lowestScore?: number
+  /** How many of its runs the filters select. */
+  matchingRuns: number
+  runCount: number
+  sessionId: string
+  /** When its first run started. */
+  startTime: string
+  userId?: string
+}
+
+export interface SessionDetail {
+  page: Page
+  session: Session
+  /** Oldest first. */
+  turns: Turn[]
+}
+
+export interface SessionList {
+  page: Page
+  sessions: Session[]
+  warnings?: string[]
+}
+
 export interface Span {
   attributes?: Payload
   correlation: Correlation
@@ -1067,6 +1147,8 @@ export interface TraceDetail {
   logs?: LogRecord[]
   /** With q: every step that holds the words, in the order of spans. trace.match has the one that said them first. */
   matchingSpans?: string[]
+  /** The values in all the steps' metadata, by key, as meta.KEY takes them. */
+  metadata?: Record<string, string[]>
   scores?: Score[]
   /** By start time and then span id, except that a step follows a parent that starts at the same instant. */
   spans: Span[]
@@ -1079,6 +1161,34 @@ export interface TraceList {
   page: Page
   traces: Trace[]
   warnings?: string[]
+}
+
+export interface Turn {
+  answer: string
+  correlation: Correlation
+  cost?: Cost
+  durationNs?: number
+  endTime?: string
+  errorCount: number
+  facets?: Record<string, string[]>
+  feedbackSummary: Record<string, number>
+  isComplete: boolean
+  /** The question or the answer goes on: the run has all of it. */
+  isCut?: boolean
+  kind: SpanKind
+  modelCount: number
+  name: string
+  question: string
+  receivedAt: string
+  rootSpanId?: string
+  scoreSummary: Record<string, number>
+  spanCount: number
+  startTime: string
+  status: Status
+  tags?: string[]
+  toolCount: number
+  traceId: string
+  usage?: Usage
 }
 
 export interface Usage {
@@ -1136,6 +1246,14 @@ export interface GetCostParams {
   entityName?: string | undefined
   /** The service of any step. */
   serviceName?: string | undefined
+  /** The service in the run's own row, which `group_by=service_name` goes by. */
+  rootService?: string | undefined
+  /** A model under exactly the name by which cost and other figures count its calls. */
+  billedModel?: string | undefined
+  /** An agent that worked on the run. */
+  agent?: string | undefined
+  /** A key that has a value in any step's metadata. */
+  metaKey?: string | undefined
   /** The service's version. */
   serviceVersion?: string | undefined
   /** The release. */
@@ -1150,6 +1268,16 @@ export interface GetCostParams {
   experimentId?: string | undefined
   /** A scorer that has scored the run, as with `has_score`. */
   scorerId?: string | undefined
+  /** The run's thumbs, of which each author's latest counts. `none` is no thumb. */
+  feedback?: 'up' | 'down' | 'none' | undefined
+  /** A tag that was left as feedback. */
+  feedbackTag?: string | undefined
+  /** An e-mail address that was masked somewhere in the run, in any letter case. */
+  mentions?: string | undefined
+  /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. */
+  missing?: string[] | undefined
+  /** A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their text. */
+  meta?: Record<string, string> | undefined
   /** The least duration. A row without one is left out. */
   minDurationMs?: number | undefined
   /** The greatest duration. */
@@ -1170,10 +1298,14 @@ export interface GetCostParams {
   hasFeedback?: boolean | undefined
   /** A value that a plugin's facet gave the run. */
   facet?: Record<string, string> | undefined
-  /** What to total by. `model`, `provider` and `entity_name` count steps, and the others runs. */
-  groupBy?: 'model' | 'provider' | 'entity_name' | 'name' | 'kind' | 'status' | 'environment' | 'service_name' | 'service_version' | 'session_id' | 'thread_id' | 'user_id' | 'resource_id' | 'run_id' | 'request_id' | 'experiment_id' | 'release' | undefined
+  /** What to total by: `meta.KEY`, `facet.NAME`, or one of `model`, `provider`, `agent`, `entity_name`, `name`, `kind`, `status`, `tag`, `feedback`, `feedback_tag`, `environment`, `service_name`, `service_version`, `session_id`, `thread_id`, `user_id`, `resource_id`, `run_id`, `request_id`, `experiment_id`, `release`. The first four of these count steps, and all others runs. */
+  groupBy?: string | undefined
   /** The width of a series' buckets, such as `5m`. */
   bucket?: string | undefined
+  /** The time zone whose hours and days the buckets follow, such as `Europe/Paris`. */
+  tz?: string | undefined
+  /** When a step or a score counts: at its `own` time, or at the start of its `run`. With `run`, every figure can say which runs it covers. */
+  by?: 'own' | 'run' | undefined
 }
 
 export interface GetScoreSummaryParams {
@@ -1197,8 +1329,92 @@ export interface GetScoreSummaryParams {
   from?: string | Date | undefined
   /** The window's end, exclusive. */
   to?: string | Date | undefined
+  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  q?: string | undefined
+  /** Tags that the run must all carry. */
+  tags?: string[] | undefined
+  /** The run's status: `error` if any step failed, and otherwise the root's. */
+  status?: Status | undefined
+  /** The root step's kind. */
+  kind?: SpanKind | undefined
+  /** The root step's whole name. */
+  name?: string | undefined
+  /** One tag of any step, taken as it is, commas included. */
+  tag?: string | undefined
+  /** The session. */
+  sessionId?: string | undefined
+  /** The thread. */
+  threadId?: string | undefined
+  /** The user. Send the plain id, even if a pseudonym was stored. */
+  userId?: string | undefined
+  /** The environment. */
+  environment?: string | undefined
+  /** A model that any step asked for or was answered by, with or without its date suffix. */
+  model?: string | undefined
+  /** The provider of any step. */
+  provider?: string | undefined
+  /** The entity kind of any step. */
+  entityKind?: EntityKind | undefined
+  /** The agent, tool or workflow of any step. */
+  entityName?: string | undefined
+  /** The service of any step. */
+  serviceName?: string | undefined
+  /** The service in the run's own row, which `group_by=service_name` goes by. */
+  rootService?: string | undefined
+  /** A model under exactly the name by which cost and other figures count its calls. */
+  billedModel?: string | undefined
+  /** An agent that worked on the run. */
+  agent?: string | undefined
+  /** A key that has a value in any step's metadata. */
+  metaKey?: string | undefined
+  /** The service's version. */
+  serviceVersion?: string | undefined
+  /** The release. */
+  release?: string | undefined
+  /** The sender's resource id. */
+  resourceId?: string | undefined
+  /** The sender's own id for the run. */
+  runId?: string | undefined
+  /** The sender's request id. */
+  requestId?: string | undefined
+  /** The run's thumbs, of which each author's latest counts. `none` is no thumb. */
+  feedback?: 'up' | 'down' | 'none' | undefined
+  /** A tag that was left as feedback. */
+  feedbackTag?: string | undefined
+  /** An e-mail address that was masked somewhere in the run, in any letter case. */
+  mentions?: string | undefined
+  /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. */
+  missing?: string[] | undefined
+  /** A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their text. */
+  meta?: Record<string, string> | undefined
+  /** The least duration. A row without one is left out. */
+  minDurationMs?: number | undefined
+  /** The greatest duration. */
+  maxDurationMs?: number | undefined
+  /** The least cost in USD. A row without a price is left out. */
+  minCost?: number | undefined
+  /** The greatest cost in USD. */
+  maxCost?: number | undefined
+  /** The least input and output tokens, together. */
+  minTokens?: number | undefined
+  /** A scorer that has scored the run. */
+  hasScore?: string | undefined
+  /** With `has_score`: that scorer gave a value strictly below this. */
+  scoreBelow?: number | undefined
+  /** With `has_score`: that scorer gave a value strictly above this. */
+  scoreAbove?: number | undefined
+  /** Whether the run has feedback. */
+  hasFeedback?: boolean | undefined
+  /** A value that a plugin's facet gave the run. */
+  facet?: Record<string, string> | undefined
+  /** What to total by: `meta.KEY`, `facet.NAME`, or one of `model`, `provider`, `agent`, `entity_name`, `name`, `kind`, `status`, `tag`, `feedback`, `feedback_tag`, `environment`, `service_name`, `service_version`, `session_id`, `thread_id`, `user_id`, `resource_id`, `run_id`, `request_id`, `experiment_id`, `release`. The first four of these count steps, and all others runs. */
+  groupBy?: string | undefined
   /** The width of a series' buckets, such as `5m`. */
   bucket?: string | undefined
+  /** The time zone whose hours and days the buckets follow, such as `Europe/Paris`. */
+  tz?: string | undefined
+  /** When a step or a score counts: at its `own` time, or at the start of its `run`. With `run`, every figure can say which runs it covers. */
+  by?: 'own' | 'run' | undefined
 }
 
 export interface GetSummaryParams {
@@ -1238,6 +1454,14 @@ export interface GetSummaryParams {
   entityName?: string | undefined
   /** The service of any step. */
   serviceName?: string | undefined
+  /** The service in the run's own row, which `group_by=service_name` goes by. */
+  rootService?: string | undefined
+  /** A model under exactly the name by which cost and other figures count its calls. */
+  billedModel?: string | undefined
+  /** An agent that worked on the run. */
+  agent?: string | undefined
+  /** A key that has a value in any step's metadata. */
+  metaKey?: string | undefined
   /** The service's version. */
   serviceVersion?: string | undefined
   /** The release. */
@@ -1252,6 +1476,16 @@ export interface GetSummaryParams {
   experimentId?: string | undefined
   /** A scorer that has scored the run, as with `has_score`. */
   scorerId?: string | undefined
+  /** The run's thumbs, of which each author's latest counts. `none` is no thumb. */
+  feedback?: 'up' | 'down' | 'none' | undefined
+  /** A tag that was left as feedback. */
+  feedbackTag?: string | undefined
+  /** An e-mail address that was masked somewhere in the run, in any letter case. */
+  mentions?: string | undefined
+  /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. */
+  missing?: string[] | undefined
+  /** A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their text. */
+  meta?: Record<string, string> | undefined
   /** The least duration. A row without one is left out. */
   minDurationMs?: number | undefined
   /** The greatest duration. */
@@ -1272,10 +1506,14 @@ export interface GetSummaryParams {
   hasFeedback?: boolean | undefined
   /** A value that a plugin's facet gave the run. */
   facet?: Record<string, string> | undefined
-  /** What to total by. `model`, `provider` and `entity_name` count steps, and the others runs. */
-  groupBy?: 'model' | 'provider' | 'entity_name' | 'name' | 'kind' | 'status' | 'environment' | 'service_name' | 'service_version' | 'session_id' | 'thread_id' | 'user_id' | 'resource_id' | 'run_id' | 'request_id' | 'experiment_id' | 'release' | undefined
+  /** What to total by: `meta.KEY`, `facet.NAME`, or one of `model`, `provider`, `agent`, `entity_name`, `name`, `kind`, `status`, `tag`, `feedback`, `feedback_tag`, `environment`, `service_name`, `service_version`, `session_id`, `thread_id`, `user_id`, `resource_id`, `run_id`, `request_id`, `experiment_id`, `release`. The first four of these count steps, and all others runs. */
+  groupBy?: string | undefined
   /** The width of a series' buckets, such as `5m`. */
   bucket?: string | undefined
+  /** The time zone whose hours and days the buckets follow, such as `Europe/Paris`. */
+  tz?: string | undefined
+  /** When a step or a score counts: at its `own` time, or at the start of its `run`. With `run`, every figure can say which runs it covers. */
+  by?: 'own' | 'run' | undefined
 }
 
 export interface ListAuditParams {
@@ -1337,6 +1575,14 @@ export interface PollDeltasParams {
   entityName?: string | undefined
   /** The service of any step. For traces. */
   serviceName?: string | undefined
+  /** The service in the run's own row, which `group_by=service_name` goes by. For traces. */
+  rootService?: string | undefined
+  /** A model under exactly the name by which cost and other figures count its calls. For traces. */
+  billedModel?: string | undefined
+  /** An agent that worked on the run. For traces. */
+  agent?: string | undefined
+  /** A key that has a value in any step's metadata. For traces. */
+  metaKey?: string | undefined
   /** The service's version. For traces. */
   serviceVersion?: string | undefined
   /** The release. For traces. */
@@ -1351,6 +1597,16 @@ export interface PollDeltasParams {
   experimentId?: string | undefined
   /** A scorer that has scored the run, as with `has_score`. For traces. */
   scorerId?: string | undefined
+  /** The run's thumbs, of which each author's latest counts. `none` is no thumb. For traces. */
+  feedback?: 'up' | 'down' | 'none' | undefined
+  /** A tag that was left as feedback. For traces. */
+  feedbackTag?: string | undefined
+  /** An e-mail address that was masked somewhere in the run, in any letter case. For traces. */
+  mentions?: string | undefined
+  /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. For traces. */
+  missing?: string[] | undefined
+  /** A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their text. For traces. */
+  meta?: Record<string, string> | undefined
   /** The least duration. A row without one is left out. For traces and spans. */
   minDurationMs?: number | undefined
   /** The greatest duration. For traces and spans. */
@@ -1396,7 +1652,7 @@ export interface PollDeltasParams {
 export interface DiscoverParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
-  /** One of `agent`, `entity_kind`, `entity_name`, `environment`, `feedback_tag`, `meta_key`, `model`, `name`, `provider`, `release`, `scorer_id`, `service_name`, `service_version`, `tag`, `metric_name`, `metric_label_key`, `metric_label_value`, or a plugin's, as `NAME` or `facet.NAME`. */
+  /** One of `agent`, `entity_kind`, `entity_name`, `environment`, `feedback_tag`, `meta_key`, `model`, `name`, `provider`, `release`, `scorer_id`, `service_name`, `service_version`, `tag`, `metric_name`, `metric_label_key`, `metric_label_value`, a key of metadata as `meta.KEY`, or a plugin's facet as `NAME` or `facet.NAME`. */
   facet: string
   /** With `facet=metric_label_value`: the label. */
   key?: string | undefined
@@ -1445,6 +1701,14 @@ export interface ExportParams {
   entityName?: string | undefined
   /** The service of any step. For traces. */
   serviceName?: string | undefined
+  /** The service in the run's own row, which `group_by=service_name` goes by. For traces. */
+  rootService?: string | undefined
+  /** A model under exactly the name by which cost and other figures count its calls. For traces. */
+  billedModel?: string | undefined
+  /** An agent that worked on the run. For traces. */
+  agent?: string | undefined
+  /** A key that has a value in any step's metadata. For traces. */
+  metaKey?: string | undefined
   /** The service's version. For traces. */
   serviceVersion?: string | undefined
   /** The release. For traces. */
@@ -1459,6 +1723,16 @@ export interface ExportParams {
   experimentId?: string | undefined
   /** A scorer that has scored the run, as with `has_score`. For traces and scores. */
   scorerId?: string | undefined
+  /** The run's thumbs, of which each author's latest counts. `none` is no thumb. For traces. */
+  feedback?: 'up' | 'down' | 'none' | undefined
+  /** A tag that was left as feedback. For traces. */
+  feedbackTag?: string | undefined
+  /** An e-mail address that was masked somewhere in the run, in any letter case. For traces. */
+  mentions?: string | undefined
+  /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. For traces. */
+  missing?: string[] | undefined
+  /** A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their text. For traces. */
+  meta?: Record<string, string> | undefined
   /** The least duration. A row without one is left out. For traces and spans. */
   minDurationMs?: number | undefined
   /** The greatest duration. For traces and spans. */
@@ -1570,6 +1844,14 @@ export interface GetHistogramParams {
   entityName?: string | undefined
   /** The service of any step. For traces. */
   serviceName?: string | undefined
+  /** The service in the run's own row, which `group_by=service_name` goes by. For traces. */
+  rootService?: string | undefined
+  /** A model under exactly the name by which cost and other figures count its calls. For traces. */
+  billedModel?: string | undefined
+  /** An agent that worked on the run. For traces. */
+  agent?: string | undefined
+  /** A key that has a value in any step's metadata. For traces. */
+  metaKey?: string | undefined
   /** The service's version. For traces. */
   serviceVersion?: string | undefined
   /** The release. For traces. */
@@ -1584,6 +1866,16 @@ export interface GetHistogramParams {
   experimentId?: string | undefined
   /** A scorer that has scored the run, as with `has_score`. For traces. */
   scorerId?: string | undefined
+  /** The run's thumbs, of which each author's latest counts. `none` is no thumb. For traces. */
+  feedback?: 'up' | 'down' | 'none' | undefined
+  /** A tag that was left as feedback. For traces. */
+  feedbackTag?: string | undefined
+  /** An e-mail address that was masked somewhere in the run, in any letter case. For traces. */
+  mentions?: string | undefined
+  /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. For traces. */
+  missing?: string[] | undefined
+  /** A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their text. For traces. */
+  meta?: Record<string, string> | undefined
   /** The least duration. A row without one is left out. For traces and spans. */
   minDurationMs?: number | undefined
   /** The greatest duration. For traces and spans. */
@@ -1612,6 +1904,8 @@ export interface GetHistogramParams {
   spanId?: string | undefined
   /** The width of a series' buckets, such as `5m`. */
   bucket?: string | undefined
+  /** The time zone whose hours and days the buckets follow, such as `Europe/Paris`. */
+  tz?: string | undefined
 }
 
 export interface ListLogsParams {
@@ -1648,6 +1942,8 @@ export interface QueryMetricsParams {
   to?: string | Date | undefined
   /** The width of a series' buckets, such as `5m`. */
   bucket?: string | undefined
+  /** The time zone whose hours and days the buckets follow, such as `Europe/Paris`. */
+  tz?: string | undefined
   /** How the values in a bucket become one. */
   agg?: 'mean' | 'sum' | 'count' | 'min' | 'max' | 'p50' | 'p90' | 'p95' | 'p99' | undefined
   /** Label keys, each combination of whose values makes a series. */
@@ -1716,6 +2012,114 @@ export interface ListScoresParams {
 export interface CreateScoreParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
+}
+
+export interface ListSessionsParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  q?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** Tags that the run must all carry. */
+  tags?: string[] | undefined
+  /** The run's status: `error` if any step failed, and otherwise the root's. */
+  status?: Status | undefined
+  /** The root step's kind. */
+  kind?: SpanKind | undefined
+  /** The root step's whole name. */
+  name?: string | undefined
+  /** One tag of any step, taken as it is, commas included. */
+  tag?: string | undefined
+  /** The session. */
+  sessionId?: string | undefined
+  /** The thread. */
+  threadId?: string | undefined
+  /** The user. Send the plain id, even if a pseudonym was stored. */
+  userId?: string | undefined
+  /** The environment. */
+  environment?: string | undefined
+  /** A model that any step asked for or was answered by, with or without its date suffix. */
+  model?: string | undefined
+  /** The provider of any step. */
+  provider?: string | undefined
+  /** The entity kind of any step. */
+  entityKind?: EntityKind | undefined
+  /** The agent, tool or workflow of any step. */
+  entityName?: string | undefined
+  /** The service of any step. */
+  serviceName?: string | undefined
+  /** The service in the run's own row, which `group_by=service_name` goes by. */
+  rootService?: string | undefined
+  /** A model under exactly the name by which cost and other figures count its calls. */
+  billedModel?: string | undefined
+  /** An agent that worked on the run. */
+  agent?: string | undefined
+  /** A key that has a value in any step's metadata. */
+  metaKey?: string | undefined
+  /** The service's version. */
+  serviceVersion?: string | undefined
+  /** The release. */
+  release?: string | undefined
+  /** The sender's resource id. */
+  resourceId?: string | undefined
+  /** The sender's own id for the run. */
+  runId?: string | undefined
+  /** The sender's request id. */
+  requestId?: string | undefined
+  /** The experiment. */
+  experimentId?: string | undefined
+  /** A scorer that has scored the run, as with `has_score`. */
+  scorerId?: string | undefined
+  /** The run's thumbs, of which each author's latest counts. `none` is no thumb. */
+  feedback?: 'up' | 'down' | 'none' | undefined
+  /** A tag that was left as feedback. */
+  feedbackTag?: string | undefined
+  /** An e-mail address that was masked somewhere in the run, in any letter case. */
+  mentions?: string | undefined
+  /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. */
+  missing?: string[] | undefined
+  /** A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their text. */
+  meta?: Record<string, string> | undefined
+  /** The least duration. A row without one is left out. */
+  minDurationMs?: number | undefined
+  /** The greatest duration. */
+  maxDurationMs?: number | undefined
+  /** The least cost in USD. A row without a price is left out. */
+  minCost?: number | undefined
+  /** The greatest cost in USD. */
+  maxCost?: number | undefined
+  /** The least input and output tokens, together. */
+  minTokens?: number | undefined
+  /** A scorer that has scored the run. */
+  hasScore?: string | undefined
+  /** With `has_score`: that scorer gave a value strictly below this. */
+  scoreBelow?: number | undefined
+  /** With `has_score`: that scorer gave a value strictly above this. */
+  scoreAbove?: number | undefined
+  /** Whether the run has feedback. */
+  hasFeedback?: boolean | undefined
+  /** A value that a plugin's facet gave the run. */
+  facet?: Record<string, string> | undefined
+  /** What to order by. `score` is the lowest of any run. Rows without the value come last in both orders. */
+  sort?: 'last_time' | 'start_time' | 'run_count' | 'cost' | 'score' | undefined
+  /** The sort's direction. */
+  order?: 'desc' | 'asc' | undefined
+  /** The most rows to return. Above 500 it counts as 500. */
+  limit?: number | undefined
+  /** `page.next_cursor` of the page before. */
+  cursor?: string | undefined
+}
+
+export interface GetSessionParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** The most rows to return. Above 500 it counts as 500. */
+  limit?: number | undefined
+  /** `page.next_cursor` of the page before. */
+  cursor?: string | undefined
 }
 
 export interface ListSpansParams {
@@ -1807,6 +2211,14 @@ export interface ListTracesParams {
   entityName?: string | undefined
   /** The service of any step. */
   serviceName?: string | undefined
+  /** The service in the run's own row, which `group_by=service_name` goes by. */
+  rootService?: string | undefined
+  /** A model under exactly the name by which cost and other figures count its calls. */
+  billedModel?: string | undefined
+  /** An agent that worked on the run. */
+  agent?: string | undefined
+  /** A key that has a value in any step's metadata. */
+  metaKey?: string | undefined
   /** The service's version. */
   serviceVersion?: string | undefined
   /** The release. */
@@ -1821,6 +2233,16 @@ export interface ListTracesParams {
   experimentId?: string | undefined
   /** A scorer that has scored the run, as with `has_score`. */
   scorerId?: string | undefined
+  /** The run's thumbs, of which each author's latest counts. `none` is no thumb. */
+  feedback?: 'up' | 'down' | 'none' | undefined
+  /** A tag that was left as feedback. */
+  feedbackTag?: string | undefined
+  /** An e-mail address that was masked somewhere in the run, in any letter case. */
+  mentions?: string | undefined
+  /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. */
+  missing?: string[] | undefined
+  /** A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their text. */
+  meta?: Record<string, string> | undefined
   /** The least duration. A row without one is left out. */
   minDurationMs?: number | undefined
   /** The greatest duration. */
@@ -1886,20 +2308,21 @@ export interface GetSpanParams {
 }
 
 const shapes: Shapes = {
-  AnalyticsCostPoint: { input_tokens: '', is_partial: '', key: '', output_tokens: '', timestamp: '', total_cost: '', unpriced_count: '' },
-  AnalyticsCosts: { bucket: '', currency: '', from: '', groups: 'AnalyticsGroup', input_tokens: '', is_partial: '', output_tokens: '', series: 'AnalyticsCostPoint', to: '', total_cost: '', unpriced_count: '', warnings: '' },
-  AnalyticsGroup: { count: '', error_count: '', input_tokens: '', is_partial: '', key: '', latency: 'AnalyticsLatency', output_tokens: '', total_cost: '', unpriced_count: '' },
-  AnalyticsHistogram: { bucket: '', buckets: 'AnalyticsHistogramBucket', from: '', to: '', total: '', warnings: '' },
-  AnalyticsHistogramBucket: { count: '', error_count: '', timestamp: '' },
+  AnalyticsCostPoint: { input_tokens: '', is_partial: '', key: '', narrow: '', output_tokens: '', timestamp: '', total_cost: '', unpriced_count: '' },
+  AnalyticsCosts: { bucket: '', currency: '', edges: '', filter: '', from: '', groups: 'AnalyticsGroup', input_tokens: '', is_partial: '', output_tokens: '', series: 'AnalyticsCostPoint', to: '', total_cost: '', unpriced_count: '', warnings: '' },
+  AnalyticsGroup: { count: '', error_count: '', input_tokens: '', is_partial: '', key: '', latency: 'AnalyticsLatency', narrow: '', output_tokens: '', total_cost: '', trace_count: '', unpriced_count: '' },
+  AnalyticsHistogram: { bucket: '', buckets: 'AnalyticsHistogramBucket', edges: '', from: '', outside: '', to: '', total: '', warnings: '' },
+  AnalyticsHistogramBucket: { count: '', error_count: '', narrow: '', timestamp: '' },
   AnalyticsLatency: { max: '', mean: '', p50: '', p90: '', p95: '', p99: '' },
-  AnalyticsMetric: { bucket: '', from: '', name: '', series: 'AnalyticsSeries', to: '', unit: '', warnings: '' },
+  AnalyticsMetric: { bucket: '', edges: '', from: '', name: '', series: 'AnalyticsSeries', to: '', unit: '', warnings: '' },
   AnalyticsPoint: { count: '', exemplar_trace_id: '', timestamp: '', value: '' },
-  AnalyticsScorePoint: { count: '', max: '', mean: '', min: '', timestamp: '' },
-  AnalyticsScorer: { count: '', max: '', mean: '', min: '', scorer_id: '', series: 'AnalyticsScorePoint' },
-  AnalyticsScores: { bucket: '', from: '', scorers: 'AnalyticsScorer', to: '' },
+  AnalyticsScoreGroup: { count: '', key: '', max: '', mean: '', min: '', narrow: '', trace_count: '' },
+  AnalyticsScorePoint: { count: '', max: '', mean: '', min: '', narrow: '', timestamp: '', trace_count: '' },
+  AnalyticsScorer: { count: '', groups: 'AnalyticsScoreGroup', max: '', mean: '', min: '', narrow: '', scorer_id: '', series: 'AnalyticsScorePoint', trace_count: '' },
+  AnalyticsScores: { bucket: '', edges: '', filter: '', from: '', scorers: 'AnalyticsScorer', to: '', warnings: '' },
   AnalyticsSeries: { labels: '*', points: 'AnalyticsPoint' },
-  AnalyticsSummary: { bucket: '', currency: '', error_count: '', error_rate: '', from: '', groups: 'AnalyticsGroup', input_tokens: '', is_partial: '', latency: 'AnalyticsLatency', output_tokens: '', series: 'AnalyticsSummaryPoint', span_count: '', to: '', total_cost: '', trace_count: '', unpriced_count: '', warnings: '' },
-  AnalyticsSummaryPoint: { error_count: '', error_rate: '', input_tokens: '', is_partial: '', latency: 'AnalyticsLatency', output_tokens: '', span_count: '', timestamp: '', total_cost: '', trace_count: '', unpriced_count: '' },
+  AnalyticsSummary: { bucket: '', currency: '', edges: '', error_count: '', error_rate: '', filter: '', from: '', groups: 'AnalyticsGroup', input_tokens: '', is_partial: '', latency: 'AnalyticsLatency', output_tokens: '', series: 'AnalyticsSummaryPoint', span_count: '', to: '', total_cost: '', trace_count: '', unpriced_count: '', warnings: '' },
+  AnalyticsSummaryPoint: { error_count: '', error_rate: '', input_tokens: '', is_partial: '', latency: 'AnalyticsLatency', narrow: '', output_tokens: '', span_count: '', timestamp: '', total_cost: '', trace_count: '', unpriced_count: '' },
   AuditEntry: { action: '', actor: '', audit_id: '', count: '', project: '', target: '', timestamp: '' },
   AuditList: { entries: 'AuditEntry', page: 'Page' },
   BackfillRequest: { from: '', project: '', scorers: '' },
@@ -1958,6 +2381,9 @@ const shapes: Shapes = {
   ScoreInput: { correlation: 'CorrelationInput', cost: 'CostInput', label: '', max: '', metadata: 'Payload', min: '', reason: '', score_id: '', score_trace_id: '', scorer_id: '', scorer_version: '', source: '', span_id: '', timestamp: '', trace_id: '', value: '' },
   ScoreList: { page: 'Page', scores: 'Score' },
   ScoreRunsRequest: { config: 'Payload', dry_run: '', from: '', limit: '', project: '', scorers: '', source: '', trace_ids: '' },
+  Session: { cost: 'Cost', error_count: '', last_time: '', lowest_score: '', matching_runs: '', run_count: '', session_id: '', start_time: '', user_id: '' },
+  SessionDetail: { page: 'Page', session: 'Session', turns: 'Turn' },
+  SessionList: { page: 'Page', sessions: 'Session', warnings: '' },
   Span: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', response_id: '', run_name: '', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
   SpanDetail: { conversation: 'ConversationView', match: 'Match', span: 'Span', warnings: '' },
   SpanError: { details: 'Payload', domain: '', kind: '', message: '', retryable: '', stack: '' },
@@ -1972,8 +2398,9 @@ const shapes: Shapes = {
   SubjectErasure: { deleted: '', deletes_pending: '', documents: '', feedback: '', logs: '', metrics: '', note: '', project: '', purge: 'PurgeStatus', scores: '', spans: '', subject: '', traces: '', unmatchable_identifiers: '' },
   Trace: { correlation: 'Correlation', cost: 'Cost', duration_ns: '', end_time: '', error_count: '', facets: '*', feedback_summary: '*', input_preview: '', is_complete: '', kind: '', match: 'Match', model_count: '', name: '', output_preview: '', received_at: '', root_span_id: '', score_summary: '*', span_count: '', start_time: '', status: '', tags: '', tool_count: '', trace_id: '', usage: 'Usage' },
   TraceDeletion: { deleted: '', deletes_pending: '', purge: 'PurgeStatus' },
-  TraceDetail: { feedback: 'Feedback', logs: 'LogRecord', matching_spans: '', scores: 'Score', spans: 'Span', trace: 'Trace', warnings: '' },
+  TraceDetail: { feedback: 'Feedback', logs: 'LogRecord', matching_spans: '', metadata: '*', scores: 'Score', spans: 'Span', trace: 'Trace', warnings: '' },
   TraceList: { no_match: 'MatchMiss', page: 'Page', traces: 'Trace', warnings: '' },
+  Turn: { answer: '', correlation: 'Correlation', cost: 'Cost', duration_ns: '', end_time: '', error_count: '', facets: '*', feedback_summary: '*', is_complete: '', is_cut: '', kind: '', model_count: '', name: '', question: '', received_at: '', root_span_id: '', score_summary: '*', span_count: '', start_time: '', status: '', tags: '', tool_count: '', trace_id: '', usage: 'Usage' },
   Usage: { input_details: 'InputDetails', input_tokens: '', output_details: 'OutputDetails', output_tokens: '', reading: '', total_tokens: '' },
   UsageInput: { input_details: 'InputDetailsInput', input_tokens: '', output_details: 'OutputDetailsInput', output_tokens: '', reading: '', total_tokens: '' },
 }
@@ -1983,23 +2410,23 @@ export const routes = {
   getPrometheusMetrics: { method: 'GET', path: '/metrics', query: [] },
   getOpenAPI: { method: 'GET', path: '/openapi.json', query: [], reply: 'Payload' },
   getReadiness: { method: 'GET', path: '/readyz', query: [], reply: 'Health' },
-  getCost: { method: 'GET', path: '/v1/api/analytics/cost', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'group_by', 'bucket'], reply: 'AnalyticsCosts' },
-  getScoreSummary: { method: 'GET', path: '/v1/api/analytics/scores', query: ['project', 'scorer_id', 'source', 'experiment_id', 'min_value', 'max_value', 'trace_id', 'span_id', 'from', 'to', 'bucket'], reply: 'AnalyticsScores' },
-  getSummary: { method: 'GET', path: '/v1/api/analytics/summary', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'group_by', 'bucket'], reply: 'AnalyticsSummary' },
+  getCost: { method: 'GET', path: '/v1/api/analytics/cost', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsCosts' },
+  getScoreSummary: { method: 'GET', path: '/v1/api/analytics/scores', query: ['project', 'scorer_id', 'source', 'experiment_id', 'min_value', 'max_value', 'trace_id', 'span_id', 'from', 'to', 'q', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsScores' },
+  getSummary: { method: 'GET', path: '/v1/api/analytics/summary', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsSummary' },
   listAudit: { method: 'GET', path: '/v1/api/audit', query: ['project', 'from', 'to', 'order', 'limit', 'cursor'], reply: 'AuditList' },
   getBackfill: { method: 'GET', path: '/v1/api/backfills/{name}', query: [], reply: 'EnrichBackfill' },
   startBackfill: { method: 'POST', path: '/v1/api/backfills/{name}', query: [], body: 'BackfillRequest', reply: 'EnrichBackfill' },
   getBackup: { method: 'GET', path: '/v1/api/backup', query: [] },
   getCapabilities: { method: 'GET', path: '/v1/api/capabilities', query: ['project'], reply: 'Capabilities' },
   checkStore: { method: 'GET', path: '/v1/api/check', query: [], reply: 'StoreCheck' },
-  pollDeltas: { method: 'GET', path: '/v1/api/deltas', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'include', 'preview', 'trace_id', 'payloads', 'level', 'span_id', 'cursor', 'since', 'limit', 'wait'], reply: 'Deltas' },
+  pollDeltas: { method: 'GET', path: '/v1/api/deltas', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'include', 'preview', 'trace_id', 'payloads', 'level', 'span_id', 'cursor', 'since', 'limit', 'wait'], reply: 'Deltas' },
   discover: { method: 'GET', path: '/v1/api/discovery', query: ['project', 'facet', 'key', 'prefix', 'limit'], reply: 'Discovery' },
-  export: { method: 'GET', path: '/v1/api/export', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'sort', 'trace_id', 'level', 'span_id', 'source', 'min_value', 'max_value', 'author_kind', 'order', 'limit', 'format'] },
+  export: { method: 'GET', path: '/v1/api/export', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'sort', 'trace_id', 'level', 'span_id', 'source', 'min_value', 'max_value', 'author_kind', 'order', 'limit', 'format'] },
   listFeedback: { method: 'GET', path: '/v1/api/feedback', query: ['project', 'kind', 'author_kind', 'trace_id', 'span_id', 'from', 'to', 'order', 'limit', 'cursor'], reply: 'FeedbackList' },
   createFeedback: { method: 'POST', path: '/v1/api/feedback', query: ['project'], body: 'FeedbackInput', reply: 'Feedback' },
-  getHistogram: { method: 'GET', path: '/v1/api/histogram', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'trace_id', 'level', 'span_id', 'bucket'], reply: 'AnalyticsHistogram' },
+  getHistogram: { method: 'GET', path: '/v1/api/histogram', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'trace_id', 'level', 'span_id', 'bucket', 'tz'], reply: 'AnalyticsHistogram' },
   listLogs: { method: 'GET', path: '/v1/api/logs', query: ['project', 'q', 'level', 'trace_id', 'span_id', 'from', 'to', 'order', 'limit', 'cursor'], reply: 'LogList' },
-  queryMetrics: { method: 'GET', path: '/v1/api/metrics', query: ['project', 'name', 'from', 'to', 'bucket', 'agg', 'group_by', 'filter'], reply: 'AnalyticsMetric' },
+  queryMetrics: { method: 'GET', path: '/v1/api/metrics', query: ['project', 'name', 'from', 'to', 'bucket', 'tz', 'agg', 'group_by', 'filter'], reply: 'AnalyticsMetric' },
   listPlugins: { method: 'GET', path: '/v1/api/plugins', query: ['project'], reply: 'PluginList' },
   tryPlugin: { method: 'POST', path: '/v1/api/plugins/{name}/{ability}', query: ['project'], body: 'DryRunRequest', reply: 'DryRun' },
   listProjects: { method: 'GET', path: '/v1/api/projects', query: ['project'], reply: '' },
@@ -2011,9 +2438,11 @@ export const routes = {
   listScorers: { method: 'GET', path: '/v1/api/scorers', query: ['project'], reply: 'EnrichScorer' },
   listScores: { method: 'GET', path: '/v1/api/scores', query: ['project', 'scorer_id', 'source', 'experiment_id', 'min_value', 'max_value', 'trace_id', 'span_id', 'from', 'to', 'limit', 'cursor'], reply: 'ScoreList' },
   createScore: { method: 'POST', path: '/v1/api/scores', query: ['project'], body: 'ScoreInput', reply: 'Score' },
+  listSessions: { method: 'GET', path: '/v1/api/sessions', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'sort', 'order', 'limit', 'cursor'], reply: 'SessionList' },
+  getSession: { method: 'GET', path: '/v1/api/sessions/{session_id}', query: ['project', 'limit', 'cursor'], reply: 'SessionDetail' },
   listSpans: { method: 'GET', path: '/v1/api/spans', query: ['project', 'q', 'from', 'to', 'trace_id', 'status', 'kind', 'name', 'model', 'provider', 'entity_kind', 'entity_name', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'sort', 'order', 'limit', 'cursor', 'include', 'payloads'], reply: 'SpanList' },
   eraseSubject: { method: 'DELETE', path: '/v1/api/subjects/{user_id}', query: ['project'], reply: 'SubjectErasure' },
-  listTraces: { method: 'GET', path: '/v1/api/traces', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'sort', 'order', 'limit', 'cursor', 'include', 'preview'], reply: 'TraceList' },
+  listTraces: { method: 'GET', path: '/v1/api/traces', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'sort', 'order', 'limit', 'cursor', 'include', 'preview'], reply: 'TraceList' },
   deleteTrace: { method: 'DELETE', path: '/v1/api/traces/{trace_id}', query: ['project'], reply: 'TraceDeletion' },
   getTrace: { method: 'GET', path: '/v1/api/traces/{trace_id}', query: ['project', 'include', 'q'], reply: 'TraceDetail' },
   getTraceOutline: { method: 'GET', path: '/v1/api/traces/{trace_id}/outline', query: ['project', 'include', 'q'], reply: 'TraceDetail' },
@@ -2204,6 +2633,26 @@ export class Operations extends Transport<keyof typeof routes> {
   /** Score a run or a step. */
   createScore(body: ScoreInput, params: CreateScoreParams = {}, options?: CallOptions): Promise<Score> {
     return this.call('createScore', { body, params, ...options })
+  }
+
+  /** Find sessions. */
+  listSessions(params: ListSessionsParams = {}, options?: CallOptions): Promise<SessionList> {
+    return this.call('listSessions', { params, ...options })
+  }
+
+  /** Every row of listSessions, page after page. */
+  iterateSessions(params: ListSessionsParams = {}, options?: CallOptions): AsyncGenerator<Session> {
+    return rowsOf((cursor) => this.listSessions({ ...params, cursor }, options), (reply) => reply.sessions, params.cursor)
+  }
+
+  /** Read a session as one conversation. */
+  getSession(sessionId: string, params: GetSessionParams = {}, options?: CallOptions): Promise<SessionDetail> {
+    return this.call('getSession', { ids: [sessionId], params, ...options })
+  }
+
+  /** Every row of getSession, page after page. */
+  getSession(params: GetSessionParams = {}, options?: CallOptions): AsyncGenerator<Turn> {
+    return rowsOf((cursor) => this.getSession({ ...params, cursor }, options), (reply) => reply.turns, params.cursor)
   }
 
   /** Find steps, across runs. */

@@ -58,6 +58,32 @@ var tools = []tool{{
 		out.Step(step)
 	}),
 }, {
+	name:        "find_sessions",
+	description: "List the sessions in which words were said or filters select a run, with each one's runs, errors and cost.",
+	routeID:     "listSessions", path: "/v1/api/sessions", usual: map[string]string{"limit": "10"},
+	read: reading(func(out *render.Printer, list *types.SessionList) {
+		out.Warnings(list.Warnings)
+		out.SessionHeading()
+		for i := range list.Sessions {
+			out.Session(&list.Sessions[i])
+		}
+		if list.Page.HasMore {
+			fmt.Fprintf(out.Out, "More sessions match: call again with cursor=%s\n", list.Page.NextCursor)
+		}
+	}),
+}, {
+	name:        "get_session",
+	description: "Read a session as one conversation: each run's id, question and answer, oldest first.",
+	routeID:     "getSession", path: "/v1/api/sessions/{session_id}", usual: map[string]string{"limit": "20"},
+	read: reading(func(out *render.Printer, session *types.SessionDetail) {
+		for i := range session.Turns {
+			out.Turn(&session.Turns[i])
+		}
+		if session.Page.HasMore {
+			fmt.Fprintf(out.Out, "The session goes on: call again with cursor=%s\n", session.Page.NextCursor)
+		}
+	}),
+}, {
 	name: "get_statistics",
 	description: "Count runs, errors, latency in milliseconds, tokens and cost, as JSON: in total, by group_by, " +
 		"or over time with bucket. Without from, it covers the last day.",

@@ -2,62 +2,15 @@
 package analytics
 
 import (
-	"cmp"
 	"iter"
-	"math"
 	"slices"
-	"strconv"
-	"time"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/core/store/rollup"
 )
 
 // None is the key of the rows that lack the value they are grouped by.
 const None = "(none)"
-
-// Period is the window that an answer covers, and the width of its buckets.
-type Period struct {
-	From   core.Time `json:"from"`
-	To     core.Time `json:"to"`
-	Bucket string    `json:"bucket,omitzero" doc:"The buckets' width in seconds, as in 60s. They are aligned to 1970."`
-}
-
-func periodOf(window core.Window, bucket time.Duration) Period {
-	period := Period{From: window.From, To: window.To}
-	if bucket > 0 {
-		period.Bucket = strconv.FormatInt(int64(bucket/time.Second), 10) + "s"
-	}
-	return period
-}
-
-const day = 24 * time.Hour
-
-var bucketWidths = []time.Duration{
-	time.Second, 5 * time.Second, 15 * time.Second, 30 * time.Second, time.Minute, 5 * time.Minute,
-	15 * time.Minute, time.Hour, 6 * time.Hour, day,
-}
-
-// BucketFor picks a round width that cuts a window into 120 buckets at most. A day serves for
-// years, and only a window longer still gets more.
-func BucketFor(window core.Window) time.Duration {
-	length := time.Duration(window.To - window.From)
-	for _, width := range bucketWidths {
-		if width*120 >= length {
-			return width
-		}
-	}
-	return (length / 1000).Truncate(day) + day
-}
-
-func checkPoints(points int64) error {
-	if points > limits.SeriesPoints {
-		return core.FieldErrorf("bucket", "the answer would have %d points, over the limit of %d: widen the bucket, narrow the window or group by less",
-			points, limits.SeriesPoints)
-	}
-	return nil
-}
 
 // Spend is what billed calls used and cost.
 type Spend struct {
@@ -103,45 +56,22 @@ func fullLatency(d *core.Distribution) Latency {
 	return latency
 }
 
-// sum adds tallies up under the first one's keys and start. Quantiles do not add up, and are left out.
+// sum adds up what tallies spent.
 func sum(tallies []core.Tally) (total core.Tally) {
 	var cost rollup.Money
 	for i := range tallies {
-		t, values := &tallies[i], &total.Values
-		if i == 0 {
-			total.Keys, total.Start = t.Keys, t.Start
-		}
-		total.Count += t.Count
-		total.Errors += t.Errors
+		t := &tallies[i]
 		total.InputTokens += t.InputTokens
 		total.OutputTokens += t.OutputTokens
 		total.Priced += t.Priced
 		total.Unpriced += t.Unpriced
 		cost.Add(t.Cost)
-		if values.Count == 0 {
-			values.Min, values.Max = t.Values.Min, t.Values.Max
-		} else if t.Values.Count > 0 {
-			values.Min, values.Max = min(values.Min, t.Values.Min), max(values.Max, t.Values.Max)
-		}
-		values.Count += t.Values.Count
-		values.Sum = min(max(values.Sum+t.Values.Sum, -math.MaxFloat64), math.MaxFloat64) // as within one tally
 	}
 	total.Cost = cost.Dollars()
 	return total
 }
 
 func byKeys(a, b core.Tally) int { return slices.Compare(a.Keys, b.Keys) }
-
-func byKeysAndStart(a, b core.Tally) int { return cmp.Or(byKeys(a, b), cmp.Compare(a.Start, b.Start)) }
-
-// merge sums the tallies that compare as equal. It sorts its argument.
-func merge(tallies []core.Tally, compare func(a, b core.Tally) int) (merged []core.Tally) {
-	slices.SortStableFunc(tallies, compare)
-	for equal := range runsOf(tallies, compare) {
-		merged = append(merged, sum(equal))
-	}
-	return merged
-}
 
 // runsOf cuts sorted tallies into the stretches that compare as equal.
 func runsOf(tallies []core.Tally, compare func(a, b core.Tally) int) iter.Seq[[]core.Tally] {

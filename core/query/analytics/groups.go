@@ -4,92 +4,137 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/limits"
 )
 
-// SpanGroupings count steps. Every other grouping counts runs.
-var SpanGroupings = []string{core.LabelModel, core.LabelProvider, core.LabelEntityName}
+// StepGroupings count steps. Every other grouping counts runs.
+var StepGroupings = []string{core.LabelModel, core.LabelProvider, core.LabelAgent, core.LabelEntityName}
 
-// Groupings are the values that Question.GroupBy takes.
-var Groupings = slices.Concat(SpanGroupings, []string{core.LabelName, core.LabelKind, core.LabelStatus}, core.CorrelationKeys[:])
+// Groupings are the values that Question.GroupBy takes, besides the keys of metadata and of facets.
+var Groupings = slices.Concat(StepGroupings, []string{
+	core.LabelName, core.LabelKind, core.LabelStatus, core.LabelTag, core.LabelFeedback, core.LabelFeedbackTag,
+}, core.CorrelationKeys[:])
 
-// Question is what a summary or a cost report is asked.
+// Question is what a summary, a cost report or a report on scores is asked.
 type Question struct {
 	// Runs has both ends of its window set.
-	Runs    core.RunFilter
+	Runs core.RunFilter
+	// Asked is the same filter as its caller wrote it, for the answer's links.
+	Asked   url.Values
 	GroupBy string
-	// Bucket asks for a series.
-	Bucket time.Duration
+	// Buckets with a width ask for a series.
+	Buckets Buckets
+	// ByRun counts steps and scores at their run's start, in place of their own time.
+	ByRun bool
 }
 
 // Group is the totals of the runs or steps that share a value.
 type Group struct {
 	Key        string `json:"key"`
-	Count      int64  `json:"count" doc:"Steps when grouped by model, provider or entity_name, and otherwise runs. Of the steps without the value, (none) has the billed calls alone, and no latency."`
+	Count      int64  `json:"count" doc:"Calls when grouped by model, provider or agent, steps by entity_name, and otherwise runs. By entity_name, (none) has the billed calls alone, and no latency."`
+	TraceCount int64  `json:"trace_count" doc:"How many runs those belong to."`
 	ErrorCount int64  `json:"error_count"`
 	Spend
 	Latency Latency `json:"latency"`
+	Link
 }
 
-// tallyGroups returns a tally for each value of q.GroupBy in each bucket.
-func tallyGroups(ctx context.Context, store core.Store, q Question, bucket time.Duration) ([]core.Tally, error) {
-	by := core.Grouping{By: []string{q.GroupBy}, Bucket: bucket, Measure: core.MeasureDuration}
-	if !slices.Contains(SpanGroupings, q.GroupBy) {
+func (q *Question) countsSteps() bool { return slices.Contains(StepGroupings, q.GroupBy) }
+
+// label returns the key under which a run has the values of its groups.
+func (q *Question) label() string {
+	switch q.GroupBy {
+	case core.LabelModel:
+		return core.LabelBilledModel
+	case core.LabelService:
+		return core.LabelRootService
+	}
+	return q.GroupBy
+}
+
+// narrowTo returns the parameters that list the runs of one group.
+func (q *Question) narrowTo(value string) narrowing {
+	if q.countsSteps() && (!q.ByRun || value == "") {
+		return nil
+	}
+	return narrowing{}.labelled(q.Asked, q.label(), value)
+}
+
+// steps selects the steps that the question counts.
+func (q *Question) steps() core.SpanFilter {
+	steps := core.SpanFilter{Project: q.Runs.Project}
+	if q.ByRun || q.Runs.Narrows() {
+		steps.Runs = &q.Runs
+	}
+	if !q.ByRun {
+		steps.Window = q.Runs.Window
+	}
+	return steps
+}
+
+// tallyGroups adds the question's key to a grouping, and tallies its runs or their steps.
+func (q *Question) tallyGroups(ctx context.Context, store core.Store, by core.Grouping) ([]core.Tally, error) {
+	by.Measure, by.ByRunStart = core.MeasureDuration, q.ByRun
+	if !q.countsSteps() {
+		by.By = []string{q.label()}
 		return store.TallyRuns(ctx, q.Runs, by)
 	}
-	by.By = append(by.By, core.LabelStatus)
-	tallies, err := tallySteps(ctx, store, q.Runs, by)
+	by.By = []string{q.GroupBy}
+	tallies, err := store.TallySpans(ctx, q.steps(), by)
+	for i := range tallies {
+		// Most steps name no entity. Of those, only billed calls count, since the total needs them.
+		if t := &tallies[i]; t.Keys[0] == "" && q.GroupBy == core.LabelEntityName {
+			t.Count, t.Values = t.Priced+t.Unpriced, core.Distribution{}
+			t.Errors, t.Runs = min(t.Errors, t.Count), min(t.Runs, t.Count)
+		}
+	}
+	isEmpty := func(t core.Tally) bool { return t.Count+t.Priced+t.Unpriced == 0 }
+	return slices.DeleteFunc(tallies, isEmpty), err
+}
+
+// topGroups is how many groups to ask for: one that may be dropped as empty, and one that shows there are more.
+const topGroups = limits.Groups + 2
+
+// leading returns the largest groups or the most costly, in that order, and whether there are more.
+func (q *Question) leading(ctx context.Context, store core.Store, byCost bool) ([]core.Tally, bool, error) {
+	tallies, err := q.tallyGroups(ctx, store, core.Grouping{Top: topGroups, TopByCost: byCost})
+	tallies, hasMore := firstGroups(tallies, byCost)
+	return tallies, hasMore, err
+}
+
+func firstGroups(tallies []core.Tally, byCost bool) (first []core.Tally, hasMore bool) {
+	slices.SortFunc(tallies, (&core.Grouping{TopByCost: byCost}).CompareRank)
+	return tallies[:min(len(tallies), limits.Groups)], len(tallies) > limits.Groups
+}
+
+func moreGroups(hasMore bool) []string {
+	if !hasMore {
+		return nil
+	}
+	return []string{fmt.Sprintf("only the first %d groups are listed; the totals cover them all", limits.Groups)}
+}
+
+func (q *Question) groupsOf(tallies []core.Tally) []Group {
+	groups := make([]Group, len(tallies))
 	for i := range tallies {
 		t := &tallies[i]
-		// Most steps have no model. Of those, only billed calls count, since the total needs them.
-		if t.Keys[0] == "" {
-			t.Count, t.Values = t.Priced+t.Unpriced, core.Distribution{}
-			t.Errors = min(t.Errors, t.Count) // with status in the grouping, all failed or none did
+		groups[i] = Group{
+			Key: cmp.Or(t.Keys[0], None), Count: t.Count, TraceCount: t.Count, ErrorCount: t.Errors,
+			Spend: spendOf(t), Latency: briefLatency(&t.Values), Link: q.narrowTo(t.Keys[0]).link(),
 		}
-		t.Keys = t.Keys[:1]
+		if q.countsSteps() {
+			groups[i].TraceCount = t.Runs
+		}
 	}
-	return merge(slices.DeleteFunc(tallies, func(t core.Tally) bool { return t.Count == 0 }), byKeysAndStart), err
+	return groups
 }
 
-// tallySteps tallies the steps that started in the window, of the runs that the filter selects.
-func tallySteps(ctx context.Context, store core.Store, runs core.RunFilter, by core.Grouping) (tallies []core.Tally, err error) {
-	steps := core.SpanFilter{Project: runs.Project, Window: runs.Window}
-	if !runs.Narrows() {
-		return store.TallySpans(ctx, steps, by)
-	}
-	read := func(page core.Page) ([]core.Run, error) { return store.Runs(ctx, runs, page) }
-	for rows, err := range core.Walk(core.Page{Sort: core.SortTime, Limit: 500}, read) {
-		if err != nil {
-			return nil, err
-		}
-		steps.TraceIDs = core.IDsOf(rows)
-		more, err := store.TallySpans(ctx, steps, by)
-		if err != nil {
-			return nil, err
-		}
-		tallies = merge(append(tallies, more...), byKeysAndStart)
-	}
-	return tallies, nil
+// IsOpenGrouping reports whether a key is one of metadata or of a facet, which no list can name.
+func IsOpenGrouping(key string) bool {
+	return strings.HasPrefix(key, core.MetaPrefix) || strings.HasPrefix(key, core.FacetPrefix)
 }
-
-// leading returns the groups that come first in an order, and a warning if there are more.
-func leading(tallies []core.Tally, first func(a, b core.Tally) int) (groups []Group, warnings []string) {
-	slices.SortFunc(tallies, func(a, b core.Tally) int { return cmp.Or(first(a, b), byKeys(a, b)) })
-	if len(tallies) > limits.Groups {
-		warnings = []string{fmt.Sprintf("only the first %d of %d groups are listed; the totals cover them all", limits.Groups, len(tallies))}
-	}
-	groups = []Group{}
-	for i := range min(len(tallies), limits.Groups) {
-		t := &tallies[i]
-		groups = append(groups, Group{cmp.Or(t.Keys[0], None), t.Count, t.Errors, spendOf(t), briefLatency(&t.Values)})
-	}
-	return groups, warnings
-}
-
-func mostRows(a, b core.Tally) int { return cmp.Compare(b.Count, a.Count) }
-
-func mostCostly(a, b core.Tally) int { return cmp.Or(cmp.Compare(b.Cost, a.Cost), mostRows(a, b)) }

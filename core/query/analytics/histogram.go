@@ -2,7 +2,7 @@ package analytics
 
 import (
 	"context"
-	"math"
+	"fmt"
 	"time"
 
 	"github.com/mcpd/mcpd/core"
@@ -12,6 +12,7 @@ import (
 type Histogram struct {
 	Period
 	Total    int64             `json:"total"`
+	Outside  int64             `json:"outside,omitzero" doc:"Without from or to: the rows of total that are in no bucket, because their time cannot be right."`
 	Buckets  []HistogramBucket `json:"buckets" doc:"Oldest first, empty ones included."`
 	Warnings []string          `json:"warnings,omitempty"`
 }
@@ -21,6 +22,7 @@ type HistogramBucket struct {
 	Timestamp  core.Time `json:"timestamp"`
 	Count      int64     `json:"count"`
 	ErrorCount int64     `json:"error_count" doc:"Failed runs or steps, or logs of level error and above."`
+	Link
 }
 
 // Counter is a filtered list whose rows can be counted.
@@ -28,7 +30,7 @@ type Counter struct {
 	window core.Window
 	// edge returns the time of the page's first row, if it has one.
 	edge  func(core.Page) (core.Time, bool, error)
-	tally func(bucket time.Duration) ([]core.Tally, error)
+	tally func(core.Grouping) ([]core.Tally, error)
 }
 
 func edgeOf[T any, R core.Row[T]](rows []T, err error) (core.Time, bool, error) {
@@ -43,9 +45,7 @@ func CountRuns(ctx context.Context, store core.Store, filter core.RunFilter) Cou
 	return Counter{
 		filter.Window,
 		func(page core.Page) (core.Time, bool, error) { return edgeOf(store.Runs(ctx, filter, page)) },
-		func(bucket time.Duration) ([]core.Tally, error) {
-			return store.TallyRuns(ctx, filter, core.Grouping{Bucket: bucket})
-		},
+		func(by core.Grouping) ([]core.Tally, error) { return store.TallyRuns(ctx, filter, by) },
 	}
 }
 
@@ -56,26 +56,25 @@ func CountSpans(ctx context.Context, store core.Store, filter core.SpanFilter) C
 		func(page core.Page) (core.Time, bool, error) {
 			return edgeOf(store.Spans(ctx, filter, page, core.Outline))
 		},
-		func(bucket time.Duration) ([]core.Tally, error) {
-			return store.TallySpans(ctx, filter, core.Grouping{Bucket: bucket})
-		},
+		func(by core.Grouping) ([]core.Tally, error) { return store.TallySpans(ctx, filter, by) },
 	}
 }
 
 // CountLogs counts logs by their timestamp. Stores do not tally logs, so it reads them.
 func CountLogs(ctx context.Context, store core.Store, filter core.LogFilter) Counter {
 	read := func(page core.Page) ([]core.LogRecord, error) { return store.Logs(ctx, filter, page) }
-	tally := func(bucket time.Duration) (tallies []core.Tally, err error) {
+	tally := func(by core.Grouping) (tallies []core.Tally, err error) {
 		for logs, err := range core.Walk(core.Page{Sort: core.SortTime, Ascending: true, Limit: 2000}, read) {
 			if err != nil {
 				return nil, err
 			}
 			for i := range logs {
-				if start := floor(logs[i].Timestamp, bucket); tallies == nil || tallies[len(tallies)-1].Start != start {
+				if start := by.StartOf(logs[i].Timestamp); tallies == nil || tallies[len(tallies)-1].Start != start {
 					tallies = append(tallies, core.Tally{Start: start})
 				}
 				last := &tallies[len(tallies)-1]
-				if last.Count++; logs[i].Level.Rank() >= core.LogLevel("error").Rank() {
+				last.Count++
+				if logs[i].Level.Rank() >= core.LogLevel("error").Rank() {
 					last.Errors++
 				}
 			}
@@ -85,57 +84,72 @@ func CountLogs(ctx context.Context, store core.Store, filter core.LogFilter) Cou
 	return Counter{filter.Window, func(page core.Page) (core.Time, bool, error) { return edgeOf(read(page)) }, tally}
 }
 
-func floor(at core.Time, bucket time.Duration) core.Time { return at - at%core.Time(bucket) }
-
-// Histogram counts the rows. A bucket of zero is chosen to suit the window.
-func (c Counter) Histogram(bucket time.Duration, now core.Time) (*Histogram, error) {
+// Histogram counts the rows. Buckets without a width get one that suits the window.
+func (c Counter) Histogram(buckets Buckets, now core.Time) (*Histogram, error) {
 	window, err := c.closedWindow(now)
 	if err != nil {
 		return nil, err
 	}
-	if bucket == 0 {
-		bucket = BucketFor(window)
-	}
-	first := floor(window.From, bucket)
-	count := int64(window.To-1-first)/int64(bucket) + 1
-	if err := checkPoints(count); err != nil {
+	buckets = buckets.orSuiting(window)
+	if err := checkPoints(int64(window.To-window.From) / int64(buckets.Width)); err != nil {
 		return nil, err
 	}
-	tallies, err := c.tally(bucket)
+	line, err := buckets.over(window)
 	if err != nil {
 		return nil, err
 	}
-	h := &Histogram{Period: periodOf(window, bucket), Buckets: make([]HistogramBucket, count)}
-	for i := range h.Buckets {
-		h.Buckets[i].Timestamp = first.Add(time.Duration(i) * bucket)
+	by := line.divide(core.Grouping{})
+	tallies, err := c.tally(by)
+	if err != nil {
+		return nil, err
 	}
+	h := &Histogram{Period: line.period()}
+	byStart := map[core.Time]core.Tally{}
 	for _, t := range tallies {
-		// A row may have arrived outside the window since it was closed.
-		if i := int64(t.Start-first) / int64(bucket); t.Start >= first && i < count {
-			h.Buckets[i].Count, h.Buckets[i].ErrorCount, h.Total = t.Count, t.Errors, h.Total+t.Count
-		}
+		byStart[t.Start] = t
+		h.Total += t.Count
+	}
+	h.Outside = h.Total
+	for start := by.StartOf(window.From); start < window.To; start = line.endOf(start) {
+		t := byStart[start]
+		link := narrowing{}.during(line.windowOf(start)).link()
+		h.Buckets = append(h.Buckets, HistogramBucket{start, t.Count, t.Errors, link})
+		h.Outside -= t.Count
+	}
+	if h.Outside > 0 {
+		h.Warnings = []string{fmt.Sprintf(
+			"%d of the rows are dated before 2000 or over a year ahead, and are in no bucket: check their sender's clock", h.Outside)}
 	}
 	return h, nil
 }
+
+// A time in the wrong unit lands in 1970, or centuries ahead. One such row would squeeze all the
+// others into a single bucket, so an open window stays within these bounds while any row does.
+var earliestPlausible = core.TimeOf(time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC))
+
+const furthestPlausible = 366 * day
 
 // closedWindow makes an open window start at its first row, and end now or after its last.
 func (c Counter) closedWindow(now core.Time) (core.Window, error) {
 	window := c.window
 	if window.To == 0 {
-		last, _, err := c.edge(core.Page{Sort: core.SortTime, Limit: 1})
+		ahead := &core.Position{Key: int64(now.Add(furthestPlausible))}
+		last, _, err := c.edge(core.Page{Sort: core.SortTime, After: ahead, Limit: 1})
 		if err != nil {
 			return window, err
 		}
-		window.To = max(now, window.From, min(last, math.MaxInt64-1)+1)
+		window.To = max(now, window.From, last+1)
 	}
-	if window.From == 0 {
-		first, found, err := c.edge(core.Page{Sort: core.SortTime, Ascending: true, Limit: 1})
-		if err != nil {
+	if window.From != 0 {
+		return window, nil
+	}
+	for _, after := range []*core.Position{{Key: int64(earliestPlausible)}, nil} {
+		first, found, err := c.edge(core.Page{Sort: core.SortTime, Ascending: true, After: after, Limit: 1})
+		if found || err != nil {
+			window.From = min(first, window.To)
 			return window, err
 		}
-		if window.From = min(first, window.To); !found {
-			window.From = max(0, window.To.Add(-time.Hour))
-		}
 	}
+	window.From = max(0, window.To.Add(-time.Hour))
 	return window, nil
 }

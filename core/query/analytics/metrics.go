@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/mcpd/mcpd/core"
 )
@@ -75,8 +74,8 @@ func interpolate(buckets map[float64]int64, percent int) (float64, bool) {
 type MetricQuestion struct {
 	// MetricFilter has both ends of its window set.
 	core.MetricFilter
-	// Bucket is chosen to suit the window if it is zero.
-	Bucket    time.Duration
+	// Buckets without a width get one that suits the window.
+	Buckets   Buckets
 	Aggregate Aggregate
 	GroupBy   []string
 }
@@ -106,7 +105,11 @@ type Point struct {
 
 // MetricOf answers from stored points, or from spans if the metric is a derived one.
 func MetricOf(ctx context.Context, store core.Store, q MetricQuestion) (*Metric, error) {
-	by := core.Grouping{By: q.GroupBy, Bucket: cmp.Or(q.Bucket, BucketFor(q.Window)), Quantiles: !q.Aggregate.isAdditive()}
+	line, err := q.Buckets.orSuiting(q.Window).over(q.Window)
+	if err != nil {
+		return nil, err
+	}
+	by := line.divide(core.Grouping{By: q.GroupBy, Quantiles: !q.Aggregate.isAdditive()})
 	tally := store.TallyMetric
 	if derived, ok := derivedMetrics[q.Name]; ok {
 		tally = derived.from(store)
@@ -116,7 +119,7 @@ func MetricOf(ctx context.Context, store core.Store, q MetricQuestion) (*Metric,
 		return nil, err
 	}
 	tallies = slices.DeleteFunc(tallies, func(t core.Tally) bool { return t.Values.Count == 0 })
-	metric := &Metric{Name: q.Name, Period: periodOf(q.Window, by.Bucket)}
+	metric := &Metric{Name: q.Name, Period: line.period()}
 	for buckets := range runsOf(tallies, byKeys) {
 		series := Series{Labels: map[string]string{}}
 		for i, key := range q.GroupBy {

@@ -1,8 +1,9 @@
 package analytics
 
 import (
+	"cmp"
 	"context"
-	"time"
+	"slices"
 
 	"github.com/mcpd/mcpd/core"
 )
@@ -10,7 +11,9 @@ import (
 // Scores describes what each scorer gave in a window.
 type Scores struct {
 	Period
-	Scorers []Scorer `json:"scorers" doc:"By id."`
+	Filter   string   `json:"filter,omitzero" doc:"With by=run: the query string of the runs whose scores these are."`
+	Scorers  []Scorer `json:"scorers" doc:"By id."`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Scorer describes one scorer's values.
@@ -18,6 +21,7 @@ type Scorer struct {
 	ScorerID string `json:"scorer_id"`
 	ScoreStats
 	Series []ScorePoint `json:"series,omitzero" doc:"With bucket: oldest first, without the empty ones."`
+	Groups []ScoreGroup `json:"groups,omitzero" doc:"With group_by: the largest first."`
 }
 
 // ScorePoint describes one scorer's values in one bucket.
@@ -26,29 +30,117 @@ type ScorePoint struct {
 	ScoreStats
 }
 
-// ScoreStats describes at least one value.
-type ScoreStats struct {
-	Count int64   `json:"count"`
-	Mean  float64 `json:"mean"`
-	Min   float64 `json:"min"`
-	Max   float64 `json:"max"`
+// ScoreGroup describes one scorer's values among the runs that share a value.
+type ScoreGroup struct {
+	Key string `json:"key"`
+	ScoreStats
 }
 
-func statsOf(d *core.Distribution) ScoreStats { return ScoreStats{d.Count, mean(d), d.Min, d.Max} }
+// ScoreStats describes at least one value.
+type ScoreStats struct {
+	Count      int64   `json:"count"`
+	TraceCount int64   `json:"trace_count" doc:"How many runs the scores belong to."`
+	Mean       float64 `json:"mean"`
+	Min        float64 `json:"min"`
+	Max        float64 `json:"max"`
+	Link
+}
 
-// ScoresOf totals scores by scorer, and over time if bucket is set.
-func ScoresOf(ctx context.Context, store core.Store, filter core.ScoreFilter, bucket time.Duration) (*Scores, error) {
-	tallies, err := store.TallyScores(ctx, filter, core.Grouping{By: []string{core.LabelScorer}, Bucket: bucket})
+func statsOf(t *core.Tally, runs narrowing) ScoreStats {
+	values := &t.Values
+	return ScoreStats{values.Count, t.Runs, min(max(mean(values), values.Min), values.Max), values.Min, values.Max, runs.link()}
+}
+
+// scoreReport is a question about scores, with the filter of the scores themselves.
+type scoreReport struct {
+	Question
+	store  core.Store
+	scores core.ScoreFilter
+	// runs is nil unless a filter can list the runs whose scores count.
+	runs narrowing
+}
+
+// ScoresOf totals by scorer the scores that both q and a filter select. The window is q's, and the
+// filter's scorer and experiment are among q's conditions too.
+func ScoresOf(ctx context.Context, store core.Store, q Question, filter core.ScoreFilter) (*Scores, error) {
+	line, err := q.Buckets.over(q.Runs.Window)
 	if err != nil {
 		return nil, err
 	}
-	scores := &Scores{Period: periodOf(filter.Window, bucket)}
-	for series := range runsOf(tallies, byKeys) {
-		scorer := Scorer{ScorerID: series[0].Keys[0], ScoreStats: statsOf(new(sum(series).Values))}
-		for i := 0; bucket > 0 && i < len(series); i++ {
-			scorer.Series = append(scorer.Series, ScorePoint{series[i].Start, statsOf(&series[i].Values)})
+	r := newScoreReport(store, q, filter)
+	byScorer := core.Grouping{By: []string{core.LabelScorer}, ByRunStart: q.ByRun}
+	wholes, err := store.TallyScores(ctx, r.scores, byScorer)
+	if err != nil {
+		return nil, err
+	}
+	var buckets []core.Tally
+	if line.width > 0 {
+		if buckets, err = store.TallyScores(ctx, r.scores, line.divide(byScorer)); err != nil {
+			return nil, err
+		}
+	}
+	scores := &Scores{Period: line.period()}
+	if r.runs != nil {
+		scores.Filter = q.filter()
+	}
+	series := map[string][]core.Tally{}
+	for own := range runsOf(buckets, byKeys) {
+		series[own[0].Keys[0]] = own
+	}
+	for i := range wholes {
+		id := wholes[i].Keys[0]
+		scored := r.runs.labelled(q.Asked, core.LabelScorer, id)
+		scorer := Scorer{ScorerID: id, ScoreStats: statsOf(&wholes[i], scored)}
+		for _, t := range series[id] {
+			scorer.Series = append(scorer.Series, ScorePoint{t.Start, statsOf(&t, scored.during(line.windowOf(t.Start)))})
+		}
+		hasMore, err := r.group(ctx, &scorer, scored)
+		if err != nil {
+			return nil, err
+		}
+		if hasMore {
+			scores.Warnings = moreGroups(true)
 		}
 		scores.Scorers = append(scores.Scorers, scorer)
 	}
-	return scores, checkPoints(int64(len(tallies)))
+	return scores, checkPoints(int64(len(buckets)))
+}
+
+func newScoreReport(store core.Store, q Question, filter core.ScoreFilter) *scoreReport {
+	r := &scoreReport{Question: q, store: store, scores: filter}
+	runs := q.Runs
+	if q.ByRun {
+		r.scores.Window, r.scores.ExperimentIDs, r.scores.Runs = core.Window{}, nil, &runs
+		picksScores := filter.Source != "" || filter.MinValue != nil || filter.MaxValue != nil ||
+			!filter.TraceID.IsZero() || !filter.SpanID.IsZero()
+		if !picksScores {
+			r.runs = narrowing{}
+		}
+		return r
+	}
+	// A score has its own time, scorer and experiment, so these alone need no run.
+	r.scores.Window, runs.Window = q.Runs.Window, core.Window{}
+	runs.Conditions = slices.DeleteFunc(slices.Clone(runs.Conditions), func(c core.Condition) bool {
+		return !c.Absent && (c.Key == core.LabelScorer || c.Key == core.LabelExperiment)
+	})
+	if runs.Narrows() {
+		r.scores.Runs = &runs
+	}
+	return r
+}
+
+// group adds a scorer's groups, and reports whether it has more.
+func (r *scoreReport) group(ctx context.Context, scorer *Scorer, scored narrowing) (hasMore bool, err error) {
+	if r.GroupBy == "" {
+		return false, nil
+	}
+	own := r.scores
+	own.ScorerID = scorer.ScorerID
+	tallies, err := r.store.TallyScores(ctx, own, core.Grouping{By: []string{r.label()}, Top: topGroups})
+	tallies, hasMore = firstGroups(tallies, false)
+	for _, t := range tallies {
+		runs := scored.labelled(r.Asked, r.label(), t.Keys[0])
+		scorer.Groups = append(scorer.Groups, ScoreGroup{cmp.Or(t.Keys[0], None), statsOf(&t, runs)})
+	}
+	return hasMore, err
 }

@@ -25,7 +25,8 @@ type Summary struct {
 	Period
 	Totals
 	Currency string         `json:"currency"`
-	Groups   []Group        `json:"groups,omitzero" doc:"With group_by: the largest first."`
+	Filter   string         `json:"filter" doc:"A query string that lists exactly these runs."`
+	Groups   []Group        `json:"groups,omitzero" doc:"With group_by: the largest first. A run that has several values is in the group of each."`
 	Series   []SummaryPoint `json:"series,omitzero" doc:"With bucket: oldest first, without the empty ones."`
 	Warnings []string       `json:"warnings,omitempty"`
 }
@@ -34,34 +35,40 @@ type Summary struct {
 type SummaryPoint struct {
 	Timestamp core.Time `json:"timestamp"`
 	Totals
+	Link
 }
 
 // Summarize totals the runs that a question selects.
 func Summarize(ctx context.Context, store core.Store, q Question) (*Summary, error) {
+	line, err := q.Buckets.over(q.Runs.Window)
+	if err != nil {
+		return nil, err
+	}
 	by := core.Grouping{Measure: core.MeasureDuration, Quantiles: true}
 	whole, err := store.TallyRuns(ctx, q.Runs, by)
 	if err != nil {
 		return nil, err
 	}
 	whole = append(whole, core.Tally{}) // for a window without runs
-	summary := &Summary{Period: periodOf(q.Runs.Window, q.Bucket), Totals: totalsOf(&whole[0]), Currency: core.USD}
+	summary := &Summary{Period: line.period(), Totals: totalsOf(&whole[0]), Currency: core.USD, Filter: q.filter()}
 	if q.GroupBy != "" {
-		groups, err := tallyGroups(ctx, store, q, 0)
+		groups, hasMore, err := q.leading(ctx, store, false)
 		if err != nil {
 			return nil, err
 		}
-		summary.Groups, summary.Warnings = leading(groups, mostRows)
+		summary.Groups, summary.Warnings = q.groupsOf(groups), moreGroups(hasMore)
 	}
-	if by.Bucket = q.Bucket; by.Bucket == 0 {
+	if line.width == 0 {
 		return summary, nil
 	}
-	buckets, err := store.TallyRuns(ctx, q.Runs, by)
+	buckets, err := store.TallyRuns(ctx, q.Runs, line.divide(by))
 	if err != nil {
 		return nil, err
 	}
 	summary.Series = make([]SummaryPoint, len(buckets))
 	for i := range buckets {
-		summary.Series[i] = SummaryPoint{buckets[i].Start, totalsOf(&buckets[i])}
+		t := &buckets[i]
+		summary.Series[i] = SummaryPoint{t.Start, totalsOf(t), narrowing{}.during(line.windowOf(t.Start)).link()}
 	}
 	return summary, checkPoints(int64(len(buckets)))
 }

@@ -161,7 +161,7 @@ func (t *Table) Result() ([]core.Tally, error) {
 		tallies = append(tallies, c.Tally)
 	}
 	if top := t.by.Top; top > 0 && len(tallies) > top {
-		slices.SortFunc(tallies, t.byRank)
+		slices.SortFunc(tallies, t.by.CompareRank)
 		tallies = tallies[:top]
 	}
 	slices.SortFunc(tallies, byKeysAndStart)
@@ -170,14 +170,4 @@ func (t *Table) Result() ([]core.Tally, error) {
 
 func byKeysAndStart(a, b core.Tally) int {
 	return cmp.Or(slices.Compare(a.Keys, b.Keys), cmp.Compare(a.Start, b.Start))
-}
-
-func (t *Table) byRank(a, b core.Tally) int {
-	if t.by.TopByCost && a.Cost != b.Cost {
-		return cmp.Compare(b.Cost, a.Cost)
-	}
-	if a.Count != b.Count {
-		return cmp.Compare(b.Count, a.Count)
-	}
-	return byKeysAndStart(a, b)
 }
