@@ -7,10 +7,21 @@ import (
 	"github.com/mcpd/mcpd/core/words"
 )
 
-// AppendSearchable adds the parts of a span's input and output that q covers. With its name, they
-// are all that it covers. indexLimit is Traits.IndexLimit.
+// AppendSearchable adds the parts of a span's input and output that q covers. With its Captions,
+// they are all that it covers. indexLimit is Traits.IndexLimit.
 func (s *Span) AppendSearchable(parts []*Part, indexLimit int) []*Part {
 	return s.Output.appendSearchable(s.Input.appendSearchable(parts, indexLimit), indexLimit)
+}
+
+// Captions returns the plain texts that q covers: the span's name, its run's, and its error's message.
+func (s *Span) Captions() [3]string { return [...]string{s.Name, s.RunName, s.ErrorMessage()} }
+
+// ErrorMessage is empty for a span without an error.
+func (s *Span) ErrorMessage() string {
+	if s.Error == nil {
+		return ""
+	}
+	return s.Error.Message
 }
 
 func (p Payload) appendSearchable(parts []*Part, limit int) []*Part {
@@ -75,10 +86,18 @@ func (s *Searcher) InPart(part *Part) words.Set {
 	return found
 }
 
-// MatchesSpan reports whether the span's name, input and output together hold every word.
+// MatchesSpan reports whether the span's captions, input and output together hold every word.
 func (s *Searcher) MatchesSpan(span *Span) bool {
 	s.parts = span.AppendSearchable(s.parts[:0], s.indexLimit)
-	return s.matches(span.Name, s.parts)
+	var found words.Set
+	for _, caption := range span.Captions() {
+		found.Add(s.matcher.InText(caption))
+	}
+	// The last parts come first, because people quote the end of a conversation.
+	for i := len(s.parts) - 1; i >= 0 && !s.matcher.Complete(found); i-- {
+		found.Add(s.InPart(s.parts[i]))
+	}
+	return s.matcher.Complete(found)
 }
 
 // MatchesLog reports whether the record's message and fields together hold every word.
@@ -86,15 +105,6 @@ func (s *Searcher) MatchesLog(log *LogRecord) bool {
 	found := s.matcher.InJSON(jsonwalk.Quote(log.Message))
 	for _, part := range log.Fields.Parts() {
 		found.Add(s.InPart(part))
-	}
-	return s.matcher.Complete(found)
-}
-
-// matches reads the last parts first, because people quote the end of a conversation.
-func (s *Searcher) matches(name string, parts []*Part) bool {
-	found := s.matcher.InText(name)
-	for i := len(parts) - 1; i >= 0 && !s.matcher.Complete(found); i-- {
-		found.Add(s.InPart(parts[i]))
 	}
 	return s.matcher.Complete(found)
 }

@@ -12,6 +12,7 @@ import (
 // answer. Passing trouble is ErrUnavailable. What a method returns belongs to the caller.
 type Store interface {
 	Reader
+	Ranker
 	Aggregator
 	Eraser
 	DocumentStore

@@ -48,7 +48,7 @@ const (
 	ProjectBytes = 128
 	// PayloadReads bounds the searches and reads of runs that are served at once. Further ones wait their turn.
 	PayloadReads = 32
-	// QueryWords bounds the different words in q.
+	// QueryWords bounds the different words in q, and the words in phrase.
 	QueryWords = 512
 	// Tallies bounds the groups times the stretches of time in one aggregate.
 	Tallies = 200_000

@@ -8,8 +8,11 @@ import (
 	"github.com/mcpd/mcpd/core/limits"
 )
 
-// ErrTooManyWords is the only error that a query can have.
-var ErrTooManyWords = fmt.Errorf("the search holds more than %d different words", limits.QueryWords)
+// The errors that a query can have.
+var (
+	ErrTooManyWords = fmt.Errorf("the search holds more than %d different words", limits.QueryWords)
+	ErrLongPhrase   = fmt.Errorf("the phrase holds more than %d words", limits.QueryWords)
+)
 
 // Query is a parsed q: words that must all be in one span. It never changes.
 type Query struct {
@@ -23,7 +26,7 @@ type Query struct {
 	lengths [256]uint64
 }
 
-// Word is what was typed between spaces.
+// Word is what was typed between spaces, or a whole phrase.
 type Word struct {
 	Typed string
 	// Terms are all in the index wherever the word is.
@@ -41,21 +44,38 @@ type token struct {
 
 // Parse reads q. It returns nil for a q of nothing but spaces and double quotes, which is no filter.
 // Redaction markers in q are dropped, as they are from the index.
-func Parse(q string) (*Query, error) {
-	q = strings.ReplaceAll(q, `"`, "")
-	if strings.TrimSpace(q) == "" {
+func Parse(q string) (*Query, error) { return ParseWithPhrase(q, "") }
+
+// ParseWithPhrase is Parse, with one more word: a phrase, which is read as if it had no spaces to end it.
+func ParseWithPhrase(q, phrase string) (*Query, error) {
+	q, phrase = strings.ReplaceAll(q, `"`, ""), strings.TrimSpace(phrase)
+	if strings.TrimSpace(q) == "" && strings.Trim(phrase, `" `) == "" {
 		return nil, nil
 	}
+	if Count(phrase) > limits.QueryWords {
+		return nil, ErrLongPhrase
+	}
 	query := &Query{vocabulary: map[string]int{}}
+	query.add(phrase)
 	for typed := range strings.FieldsSeq(anyMarker.ReplaceAllString(q, " ")) {
-		if query.add(typed); len(query.Words) > limits.QueryWords {
+		query.add(typed)
+		if len(query.Words) > limits.QueryWords {
 			return nil, ErrTooManyWords
 		}
 	}
 	return query, nil
 }
 
-// add takes a typed word. A blob inside it has no terms, so what stands around it becomes two words.
+// Count counts a text's words, and its characters in scripts without spaces.
+func Count(text string) (count int) {
+	var s scanner
+	for s.reset(text); s.next(); {
+		count++
+	}
+	return count
+}
+
+// add takes a typed word. A blob or a marker in it has no terms, so what stands around it becomes two words.
 func (q *Query) add(typed string) {
 	word := Word{Typed: typed}
 	var s scanner

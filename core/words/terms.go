@@ -10,6 +10,7 @@ import (
 type Tokenizer struct {
 	scanner scanner
 	pair    []byte
+	said    []byte
 	walkers []*jsonwalk.Walker
 }
 

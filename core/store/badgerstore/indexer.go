@@ -51,6 +51,10 @@ func (x *indexer) add(buffer *index.Buffer, work indexWork) {
 	switch v := work.value.(type) {
 	case *core.Span:
 		x.addWords(buffer, work.partition, v)
+		// No later call repeats these, so they are never pinned.
+		x.tokenizer.Text(v.RunName, x.gather)
+		x.tokenizer.Text(v.ErrorMessage(), x.gather)
+		x.gatherSaid(v)
 		x.gatherSpanLabels(v)
 	case *core.LogRecord:
 		x.gatherLabel(recordLabelTerm, core.Label{Key: levelKey, Value: string(v.Level)})
@@ -112,6 +116,14 @@ func (x *indexer) gatherJoined(log *core.LogRecord) {
 	transcript.Join(call, []core.LogRecord{*log})
 	for _, part := range call[0].AppendSearchable(nil, 0) {
 		x.gatherPart(part)
+	}
+	x.gatherSaid(&call[0])
+}
+
+func (x *indexer) gatherSaid(span *core.Span) {
+	x.parts = span.AppendSaid(x.parts[:0], x.limit)
+	for _, part := range x.parts {
+		x.tokenizer.Said(part.JSON, x.gather)
 	}
 }
 

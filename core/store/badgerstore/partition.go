@@ -44,7 +44,7 @@ type partState struct {
 // spanVersion has hashes of a span's record, and of what is searchable in it.
 type spanVersion struct {
 	body       uint64
-	searchable [3]uint32
+	searchable [4]uint32
 }
 
 type recordID struct {
@@ -92,6 +92,9 @@ func (f *partition) weight() int { return 20 + 3*len(f.spans) + len(f.parts) + 3
 func versionOf(s *core.Span, body uint64) spanVersion {
 	version := spanVersion{body: body}
 	version.searchable[0] = uint32(hashName(s.Name))
+	if s.RunName != "" || s.Error != nil {
+		version.searchable[3] = uint32(hashName(s.RunName + " " + s.ErrorMessage()))
+	}
 	for i, payload := range [...]core.Payload{s.Input, s.Output} {
 		var sum uint64
 		for _, part := range payload.Parts() {

@@ -50,14 +50,19 @@ func pageRecords[T any](s *search, page core.Page, position func(*T, core.Sort) 
 // Logs implements core.Reader.
 func (s *Store) Logs(ctx context.Context, filter core.LogFilter, page core.Page) ([]core.LogRecord, error) {
 	return searchTarget(ctx, s, logStream, filter.Target, func(s *search) ([]core.LogRecord, error) {
-		searcher := s.requireWords(filter.Query, logWordTerm)
-		if rank := filter.Level.Rank(); rank > 0 {
-			s.requireLabel(recordLabelTerm, core.Where(levelKey, filter.Level.Values()[rank:]...))
-		}
-		return listRecords(s, page, (*core.LogRecord).Position, func(log *core.LogRecord) bool {
-			return filter.Matches(log) && (searcher == nil || searcher.MatchesLog(log))
-		})
+		return listRecords(s, page, (*core.LogRecord).Position, searchLogs(s, &filter))
 	})
+}
+
+// searchLogs narrows a search to a filter, and returns what checks each log against it.
+func searchLogs(s *search, filter *core.LogFilter) func(*core.LogRecord) bool {
+	searcher := s.requireWords(filter.Query, logWordTerm)
+	if rank := filter.Level.Rank(); rank > 0 {
+		s.requireLabel(recordLabelTerm, core.Where(levelKey, filter.Level.Values()[rank:]...))
+	}
+	return func(log *core.LogRecord) bool {
+		return filter.Matches(log) && (searcher == nil || searcher.MatchesLog(log))
+	}
 }
 
 func (s *search) narrowToScores(filter *core.ScoreFilter) error {

@@ -16,7 +16,7 @@ import (
 )
 
 // indexVersion changes with the tokenizer or the terms. Another version's index is built again.
-const indexVersion = 2
+const indexVersion = 3
 
 const indexVersionFile = "INDEX"
 

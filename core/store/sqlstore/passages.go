@@ -131,7 +131,12 @@ func (p *projectChange) gatherTerms(masks map[int64]int64, t *traceChange, spans
 	for _, span := range spans {
 		mask = t.spans[span.SpanID].slot.bit()
 		all |= mask
-		p.tokenizer.Text(span.Name, emit)
+		for _, caption := range span.Captions() {
+			p.tokenizer.Text(caption, emit)
+		}
+		for _, part := range span.AppendSaid(parts[:0], p.indexLimit) {
+			p.tokenizer.Said(part.JSON, emit)
+		}
 		parts = span.AppendSearchable(parts[:0], p.indexLimit)
 		for _, part := range parts {
 			holders[part.Digest] = holding{part.JSON, holders[part.Digest].spans | mask}

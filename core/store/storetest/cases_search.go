@@ -8,24 +8,42 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/core/words"
 )
 
 var searchCases = []func(*harness){
-	searchCoversNameInputAndOutput, wordsMustMeetInOneSpan, replayedHistoryIsSearched, everyScriptIsSearched,
+	searchCoversNameInputOutputAndError, aPhraseKeepsItsOrder, wordsMustMeetInOneSpan, replayedHistoryIsSearched, everyScriptIsSearched,
 	awkwardTextIsSearched, theWholePayloadIsSearched, anIndexLimitBoundsTheSearch, searchCombinesWithFiltersAndSorts,
 }
 
-func searchCoversNameInputAndOutput(h *harness) {
+func searchCoversNameInputOutputAndError(h *harness) {
 	h.write(root(1, named("lookup_order"), told(`{"question":"Where is 40122?","urgent":true}`), says("Refunds are delayed"), func(s *core.Span) {
 		s.Attributes, s.Metadata = core.SentPayload(`{"a":"attribute"}`), core.SentPayload(`{"m":"metadata"}`)
-		s.Tags, s.Model, s.Error = []string{"label"}, "model", &core.SpanError{Message: "failure"}
+		s.Tags, s.Model, s.Error = []string{"label"}, "model", &core.SpanError{Message: "failure", Stack: "frame"}
 	}), logLine("l", 1, 0, "logged"))
-	for _, q := range []string{"order", "40122", "DELAYED", "lookup where refunds", `"refunds are" *`, "is are"} {
+	for _, q := range []string{"order", "40122", "DELAYED", "lookup where refunds", `"refunds are" *`, "is are", "failure", "failure refunds"} {
 		h.wantFound(q, 1)
 	}
-	for _, q := range []string{"refund", "question", "true", "attribute", "metadata", "label", "model", "failure", "logged", "order OR lost", "* --"} {
+	for _, q := range []string{"refund", "question", "true", "attribute", "metadata", "label", "model", "frame", "logged", "order OR lost", "* --"} {
 		h.wantFound(q)
 	}
+}
+
+func aPhraseKeepsItsOrder(h *harness) {
+	h.write(
+		root(1, says("Your refund has been approved.")), root(2, says("Your refund has not been approved.")),
+		root(3, told(conversation("your refund has", "been approved"))), root(4, says("Approved: your REFUND, has\nbeen…approved")),
+		root(5, func(s *core.Span) { s.Error = &core.SpanError{Message: "no refund has been approved"} }),
+		logLine("a", 1, 0, "refund has been approved"), logLine("b", 1, 1, "has been approved: refund"),
+	)
+	phrase := must(words.ParseWithPhrase("", "refund has been approved"))(h)
+	h.wantRuns(core.RunFilter{Query: phrase}, 1, 4, 5)
+	h.wantSpans(core.SpanFilter{Query: phrase}, 1, 4, 5)
+	require.Equal(h, []string{"a"}, logIDs(h.logs(core.LogFilter{Query: phrase}, everything)))
+	h.wantRuns(core.RunFilter{Query: must(words.ParseWithPhrase("not", "been approved"))(h)}, 2)
+
+	h.write(root(5))
+	h.wantFound("no")
 }
 
 func wordsMustMeetInOneSpan(h *harness) {

@@ -25,7 +25,7 @@ type Backend func(t *testing.T, indexLimit int) (open func() core.Store)
 func Run(t *testing.T, backend Backend) {
 	shared := newPlace(t, backend, 0)
 	cases := slices.Concat(
-		runCases, storageCases, searchCases, listCases, signalCases, tallyCases, groupCases,
+		runCases, storageCases, searchCases, rankCases, listCases, signalCases, tallyCases, groupCases,
 		eraseCases, stateCases, documentCases, ruleCases, randomCases,
 	)
 	for _, check := range cases {

@@ -1,0 +1,231 @@
+package badgerstore
+
+import (
+	"cmp"
+	"context"
+	"math/bits"
+	"slices"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/index"
+)
+
+// CountTerms implements core.Ranker. It counts partitions.
+func (s *Store) CountTerms(ctx context.Context, project string, of core.Signal, terms []string) (core.TermCounts, error) {
+	holding := spanStream
+	if of == core.SignalLog {
+		holding = logStream
+	}
+	return searching(ctx, s, project, holding, nil, func(s *search) (core.TermCounts, error) {
+		counts := core.TermCounts{Holders: make([]int, len(terms))}
+		hashes := s.hashed(terms)
+		err := s.eachSlice(func(slice int, chosen *index.Bitmap) error {
+			counts.Total += countCommon(chosen, chosen)
+			return s.store.index.Holders(ctx, slice, hashes, func(term int, partitions *index.Bitmap) {
+				counts.Holders[term] += countCommon(partitions, chosen)
+			})
+		})
+		return counts, err
+	})
+}
+
+func countCommon(a, b *index.Bitmap) (count int) {
+	for group := range a {
+		count += bits.OnesCount64(a[group] & b[group])
+	}
+	return count
+}
+
+// hashed returns the terms as the index has them for the search's stream.
+func (s *search) hashed(terms []string) []index.Term {
+	var text []byte
+	if s.stream == logStream {
+		text = append(text, logWordTerm)
+	}
+	hashes, prefix := make([]index.Term, len(terms)), len(text)
+	for i, term := range terms {
+		text = append(text[:prefix], term...)
+		hashes[i] = index.TermOf(text)
+	}
+	return hashes
+}
+
+// eachSlice calls visit with the chosen partitions of each slice that has any.
+func (s *search) eachSlice(visit func(slice int, chosen *index.Bitmap) error) error {
+	chosen := make([]*index.Bitmap, len(s.slices))
+	err := s.walk(false, func(*bounds) bool { return false }, func(c candidate) {
+		slice, group, place := index.Locate(c.number)
+		if chosen[slice] == nil {
+			chosen[slice] = new(index.Bitmap)
+		}
+		chosen[slice][group] |= 1 << place
+	})
+	for slice := 0; slice < len(chosen) && err == nil; slice++ {
+		if chosen[slice] != nil {
+			err = cmp.Or(visit(slice, chosen[slice]), s.ctx.Err())
+		}
+	}
+	return err
+}
+
+// scored is a partition and its core.Cover.Score.
+type scored struct {
+	number uint32
+	score  uint16
+}
+
+// score returns every chosen partition that holds a clue.
+func (s *search) score(cover *core.Cover) (partitions []scored, err error) {
+	var terms []string
+	var clueOf []int
+	for i, clue := range cover.Clues {
+		for _, term := range clue.Terms {
+			terms, clueOf = append(terms, term), append(clueOf, i)
+		}
+	}
+	hashes, holders := s.hashed(terms), make([]index.Bitmap, len(cover.Clues))
+	err = s.eachSlice(func(slice int, chosen *index.Bitmap) error {
+		clear(holders)
+		err := s.store.index.Holders(s.ctx, slice, hashes, func(term int, found *index.Bitmap) {
+			for group := range found {
+				holders[clueOf[term]][group] |= found[group] & chosen[group]
+			}
+		})
+		for group := range chosen {
+			if chosen[group] == 0 {
+				continue
+			}
+			for place, score := range scoreGroup(cover, holders, group) {
+				if score > 0 {
+					partitions = append(partitions, scored{index.Folder(slice, group, place), score})
+				}
+			}
+		}
+		return err
+	})
+	return partitions, err
+}
+
+// scoreGroup is core.Cover.Score for all the partitions of a group at once. It costs a step for each
+// clue that a partition holds, and none for the others.
+func scoreGroup(cover *core.Cover, holders []index.Bitmap, group int) (best [index.GroupSize]uint16) {
+	var sums [index.GroupSize]uint16
+	first := 0
+	for i := range cover.Clues {
+		clue := &cover.Clues[i]
+		for ; cover.Clues[first].Place <= clue.Place-cover.Stretch; first++ {
+			for left := holders[first][group]; left != 0; left &= left - 1 {
+				sums[bits.TrailingZeros64(left)%index.GroupSize] -= uint16(cover.Clues[first].Weight)
+			}
+		}
+		for left := holders[i][group]; left != 0; left &= left - 1 {
+			place := bits.TrailingZeros64(left) % index.GroupSize
+			sums[place] += uint16(clue.Weight)
+			best[place] = max(best[place], sums[place])
+		}
+	}
+	return best
+}
+
+// bestFirst offers visit the chosen partitions by their score and then by a time, until it has enough.
+// It sorts them in rounds, since the first few are nearly always all that is wanted.
+func (s *search) bestFirst(cover *core.Cover, time column, visit func(c candidate, score int) (enough bool, err error)) error {
+	left, err := s.score(cover)
+	if err != nil {
+		return err
+	}
+	for size := 256; len(left) > 0; size *= 8 {
+		var round []scored
+		round, left = splitBest(left, size)
+		slices.SortFunc(round, func(a, b scored) int {
+			if a.score != b.score {
+				return cmp.Compare(b.score, a.score)
+			}
+			return cmp.Compare(s.entry(b.number).keys[time], s.entry(a.number).keys[time])
+		})
+		for _, partition := range round {
+			enough, err := visit(candidate{number: partition.number, entry: s.entry(partition.number)}, int(partition.score))
+			if err = cmp.Or(err, s.ctx.Err()); enough || err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// splitBest parts the partitions into at least size with the highest scores, and the rest.
+func splitBest(partitions []scored, size int) (best, rest []scored) {
+	var counts []int
+	for _, partition := range partitions {
+		if missing := int(partition.score) + 1 - len(counts); missing > 0 {
+			counts = append(counts, make([]int, missing)...)
+		}
+		counts[partition.score]++
+	}
+	least := len(counts)
+	for taken := 0; taken < size && least > 0; taken += counts[least] {
+		least--
+	}
+	taken := 0
+	for i, partition := range partitions {
+		if int(partition.score) >= least {
+			partitions[taken], partitions[i] = partition, partitions[taken]
+			taken++
+		}
+	}
+	return partitions[:taken], partitions[taken:]
+}
+
+func (s *search) covering(cover *core.Cover, limit int, selects func(candidate) (bool, error)) (runs []core.Covering, err error) {
+	err = s.bestFirst(cover, colStart, func(c candidate, score int) (bool, error) {
+		selected, err := selects(c)
+		if selected {
+			runs = append(runs, core.Covering{TraceID: c.trace, Score: score})
+		}
+		return len(runs) >= limit, err
+	})
+	return runs, err
+}
+
+// RunsCovering implements core.Ranker.
+func (s *Store) RunsCovering(ctx context.Context, filter core.RunFilter, cover *core.Cover, limit int) ([]core.Covering, error) {
+	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Covering, error) {
+		runs := searchRuns(s, &filter)
+		return s.covering(cover, limit, func(c candidate) (bool, error) {
+			if runs.isCertain(c) {
+				return true, nil
+			}
+			run, err := runs.read(c)
+			return run != nil, err
+		})
+	})
+}
+
+// StepsCovering implements core.Ranker.
+func (s *Store) StepsCovering(ctx context.Context, filter core.SpanFilter, cover *core.Cover, limit int) ([]core.Covering, error) {
+	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Covering, error) {
+		spans, list := searchSpans(s, filter), new(spanList)
+		return s.covering(cover, limit, func(c candidate) (bool, error) {
+			places, err := spans.read(c, list, func(*core.Span) bool { return true })
+			return len(places) > 0, err
+		})
+	})
+}
+
+// LogsCovering implements core.Ranker. A partition's score bounds those of its logs.
+func (s *Store) LogsCovering(ctx context.Context, filter core.LogFilter, cover *core.Cover, limit int) ([]core.LogRecord, error) {
+	return searchTarget(ctx, s, logStream, filter.Target, func(s *search) ([]core.LogRecord, error) {
+		selects, best := searchLogs(s, &filter), core.NewLogRanking(cover, limit)
+		err := s.bestFirst(cover, colLastTime, func(c candidate, score int) (bool, error) {
+			if !best.MayTake(score, core.Time(c.keys[colLastTime])) {
+				return true, nil
+			}
+			logs, err := valuesIn(s, c, selects)
+			for _, log := range logs {
+				best.Offer(log)
+			}
+			return false, err
+		})
+		return best.Logs(), err
+	})
+}
