@@ -13,9 +13,13 @@ import './overview/overview.css'
 import './plugins/plugins.css'
 import { render } from 'preact'
 import { followLinks } from './lib/address'
+import { leaveFieldsOnEscape } from './lib/keys'
 import { followTheme } from './lib/theme'
+import { followKey } from './server/key'
 import { App } from './shell/App'
 
 followTheme()
 followLinks()
+followKey()
+leaveFieldsOnEscape()
 render(<App />, document.body.appendChild(Object.assign(document.createElement('div'), { className: 'app' })))

@@ -1,7 +1,6 @@
 // What the page does on other servers and other screens, and with payloads that hold markup.
 import { execSync } from 'node:child_process'
-import { fileURLToPath } from 'node:url'
-import { expect, expectAccessible, ingest, rows, startServer, step, test } from './fixtures.mjs'
+import { expect, expectAccessible, ingest, rows, step, test } from './fixtures.mjs'
 import { chat, run, say, spanId, traceId } from './runs.mjs'
 
 const views = ['/?q=Leeds', `/ui/runs/${traceId(2)}?q=Leeds`, '/ui/steps', '/ui/logs', '/ui/overview', '/ui/plugins']
@@ -69,69 +68,12 @@ test('the plugins view shows what is loaded, and tries redaction', async ({ page
   await expectAccessible(page)
 })
 
-test('a server is asked only for what it can do, and for a key when it needs one', async ({ page, refusals }) => {
-  refusals.push(401, 403)
-  const [admin, reader] = ['admin-key-for-the-tests', 'read-key-for-the-tests']
-  const bare = await startServer(
-    '--admin-key',
-    admin,
-    '--read-key',
-    reader,
-    '--disable-plugin',
-    'standard-redaction',
-    '--disable-plugin',
-    'standard-scorers',
-  )
-  try {
-    await ingest(bare.url, { spans: run(1, {}, { name: 'guarded' }) }, { authorization: `Bearer ${admin}` })
-    await page.goto(`${bare.url}/ui/runs/${traceId(1)}`)
-    const enter = async (key) => {
-      await page.getByRole('textbox', { name: 'API key' }).fill(key)
-      await page.keyboard.press('Enter')
-    }
-    await enter('wrong')
-    await expect(page.getByRole('textbox', { name: 'API key' })).toHaveAttribute('aria-invalid', 'true')
-    await expectAccessible(page)
-    await enter(reader)
-    await page.getByRole('button', { name: 'Thumbs up' }).click()
-    await page.getByRole('button', { name: 'Use another key' }).click()
-    await enter(admin)
-    await expect(page.getByRole('alert')).toHaveCount(0)
-    await page.getByRole('button', { name: 'Thumbs up' }).click()
-    await expect(page.locator('.verdict')).toContainText('Thumbs up')
-    await expect(page.getByRole('button', { name: 'Run the scorers' })).toHaveCount(0)
-
-    await page.goto(`${bare.url}/ui/plugins`)
-    await expect(page.getByText('No loaded plugin redacts')).toBeVisible()
-    await expect(page.getByText('Try redaction')).toHaveCount(0)
-  } finally {
-    await page.goto('about:blank')
-    await bare.stop()
-  }
-})
-
-test('a key that does not reach the default project opens one that it does', async ({ page, refusals }) => {
-  refusals.push(401, 403)
-  const key = 'key-of-two-projects'
-  const shared = await startServer('--config-file', fileURLToPath(new URL('two-projects.json', import.meta.url)))
-  try {
-    await ingest(shared.url, { spans: run(1, { project: 'shop' }, { name: 'guarded' }) }, { authorization: `Bearer ${key}` })
-    await page.goto(shared.url)
-    await page.getByRole('textbox', { name: 'API key' }).fill(key)
-    await page.keyboard.press('Enter')
-    await expect(rows(page)).toHaveText([/guarded/])
-  } finally {
-    await page.goto('about:blank')
-    await shared.stop()
-  }
-})
-
 test('every view fits a narrow window and is legible in the dark', async ({ page }) => {
-  await page.setViewportSize({ width: 390, height: 800 })
+  await page.setViewportSize({ width: 360, height: 800 })
   await page.emulateMedia({ colorScheme: 'dark' })
   for (const view of views) {
     await settle(page, view)
-    expect(await page.locator('main').evaluate((main) => main.scrollWidth), view).toBeLessThanOrEqual(390)
+    expect(await page.locator('main').evaluate((main) => main.scrollWidth), view).toBeLessThanOrEqual(360)
     await expectAccessible(page)
   }
   await page.getByRole('button', { name: 'Use the light theme' }).click()

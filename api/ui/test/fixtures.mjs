@@ -4,7 +4,10 @@ import { test as base, expect } from '@playwright/test'
 import { startServer } from '../../../clients/typescript/test/server.mjs'
 import { supportDesk } from './runs.mjs'
 
-export { expect, startServer }
+export { expect }
+
+/** The path of a file beside the tests. */
+export const testFile = (name) => fileURLToPath(new URL(name, import.meta.url))
 
 /** Sends a batch, given as an object or as JSON text. */
 export async function ingest(url, batch, headers = {}) {
@@ -20,7 +23,7 @@ export async function ingest(url, batch, headers = {}) {
 export const test = base.extend({
   server: [
     async ({ browserName: _ }, use) => {
-      const server = await startServer('--config-file', fileURLToPath(new URL('config.json', import.meta.url)))
+      const server = await startServer('--config-file', testFile('config.json'))
       await ingest(server.url, supportDesk())
       await use(server)
       await server.stop()
@@ -29,7 +32,18 @@ export const test = base.extend({
   ],
   baseURL: ({ server }, use) => use(server.url),
 
-  /** The statuses of the refusals that a test means to provoke. Chromium logs each as a console error. */
+  /** Starts servers that are the test's alone. */
+  ownServer: async ({ page }, use) => {
+    const started = []
+    await use(async (...flags) => {
+      started.push(await startServer(...flags))
+      return started.at(-1)
+    })
+    for (const tab of page.context().pages()) await tab.goto('about:blank')
+    for (const server of started) await server.stop()
+  },
+
+  /** The statuses of the refusals that a test means to provoke, and 'outage' for no answer. Chromium logs each as a console error. */
   refusals: ({ browserName: _ }, use) => use([]),
 
   /** A page that fails its test on any console error, and on any request to another host. */
@@ -43,7 +57,8 @@ export const test = base.extend({
       if (!own) faults.push(`requested ${url}`)
     })
     await use(page)
-    expect(faults.filter((fault) => !refusals.some((status) => fault.includes(`status of ${status}`)))).toEqual([])
+    const signs = refusals.map((status) => (status === 'outage' ? 'net::ERR_' : `status of ${status}`))
+    expect(faults.filter((fault) => !signs.some((sign) => fault.includes(sign)))).toEqual([])
   },
 })
 
@@ -60,3 +75,26 @@ export const selectedStep = (page) => page.getByRole('treeitem', { selected: tru
 export const step = (page) => page.getByRole('region', { name: 'Selected step' })
 export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText())
 export const param = (page, name) => new URL(page.url()).searchParams.get(name)
+export const title = (page) => page.getByRole('heading', { level: 1 })
+
+export async function enterKey(page, key) {
+  await page.getByRole('textbox', { name: 'API key' }).fill(key)
+  await page.keyboard.press('Enter')
+}
+
+/** Holds back the replies to some requests until release is called. asked resolves when the first is held. */
+export async function holdReplies(page, url) {
+  let [release, onAsked] = []
+  const released = new Promise((resolve) => {
+    release = resolve
+  })
+  const asked = new Promise((resolve) => {
+    onAsked = resolve
+  })
+  await page.route(url, async (route) => {
+    onAsked()
+    await released
+    await route.continue()
+  })
+  return { asked, release }
+}

@@ -1,10 +1,21 @@
 // Reading a run, moving around it, and handing it over.
 import { execSync } from 'node:child_process'
-import { clipboard, expect, expectAccessible, ingest, param, rows, searchBox, selectedStep, step, test } from './fixtures.mjs'
+import {
+  clipboard,
+  expect,
+  expectAccessible,
+  ingest,
+  param,
+  rows,
+  searchBox,
+  selectedStep,
+  step,
+  test,
+  title,
+} from './fixtures.mjs'
 import { longRun, run, spanId, traceId } from './runs.mjs'
 
 const complaint = (span) => `/ui/runs/${traceId(2)}?span=${spanId(span)}`
-const title = (page) => page.getByRole('heading', { level: 1 })
 
 test('a step reads as a conversation, with its history folded', async ({ page }) => {
   await page.goto(complaint(6))
@@ -137,24 +148,6 @@ test('a run is handed over as a link, as text and as curl', async ({ page }) => 
   expect([new URL(page.url()).pathname, param(page, 'span')]).toEqual([`/ui/runs/${traceId(2)}`, spanId(5)])
   expect(Math.round((Date.parse(param(page, 'to')) - Date.parse(param(page, 'from'))) / 60_000)).toBe(24 * 60)
   await expect(selectedStep(page)).toHaveText(/answer/)
-})
-
-test('a thumb, a comment and a score are kept', async ({ page }) => {
-  await page.goto(`/ui/runs/${traceId(4)}`)
-  const verdicts = page.getByRole('region', { name: 'Scores and feedback' })
-  await verdicts.getByLabel('Comment').fill('Too curt')
-  await verdicts.getByRole('button', { name: 'Thumbs down' }).click()
-  await expect(verdicts).toContainText('Thumbs down Too curt')
-  await verdicts.getByLabel('Comment').fill('Sent to billing')
-  await page.keyboard.press('Enter')
-  await expect(verdicts).toContainText('Comment Sent to billing')
-  await verdicts.getByLabel(/Score, from/).fill('0.25')
-  await page.keyboard.press('Enter')
-  await expect(verdicts).toContainText('review 0.25')
-  await verdicts.getByRole('button', { name: 'Run the scorers' }).click()
-  await expect(verdicts).toContainText('no_errors')
-  await page.reload()
-  await expect(verdicts).toContainText(/review 0.25.*Too curt.*Sent to billing/s)
 })
 
 test('a run in progress grows on screen', async ({ page, server }) => {

@@ -8,9 +8,7 @@ import { fileURLToPath } from 'node:url'
 
 const binary = process.env.MCPD_BINARY ?? fileURLToPath(new URL('../../../bin/mcpd', import.meta.url))
 
-/** Serves a new data folder on a free port. `make build` makes the binary. */
-export async function startServer(...flags) {
-  const data = mkdtempSync(join(tmpdir(), 'mcpd-'))
+async function launch(data, flags) {
   const listen = flags.includes('--listen') ? [] : ['--listen', '127.0.0.1:0']
   const child = spawn(binary, ['serve', '--data', data, ...listen, ...flags], { stdio: ['ignore', 'ignore', 'pipe'] })
   const exited = once(child, 'exit')
@@ -23,11 +21,27 @@ export async function startServer(...flags) {
     })
     exited.then(() => reject(new Error(`mcpd ended before it listened:\n${log}`)), reject)
   })
+  return { url, child, exited }
+}
+
+/** Serves a new data folder on a free port. `make build` makes the binary. */
+export async function startServer(...flags) {
+  const data = mkdtempSync(join(tmpdir(), 'mcpd-'))
+  let running = await launch(data, flags)
+  const { url } = running
+  async function kill() {
+    running.child.kill('SIGKILL')
+    await running.exited
+  }
   return {
     url,
+    kill,
+    /** Serves the same folder at the same address again, after kill. */
+    async revive(...otherFlags) {
+      running = await launch(data, ['--listen', new URL(url).host, ...otherFlags])
+    },
     async stop() {
-      child.kill('SIGKILL')
-      await exited
+      await kill()
       rmSync(data, { recursive: true, force: true })
     },
   }

@@ -1,6 +1,6 @@
-import type { Trace } from '@mcpd/sdk'
+import type { Trace, Usage } from '@mcpd/sdk'
 import { CircleAlert, MessageSquare } from 'lucide-preact'
-import { compact, cost, count, decimal, plural } from '../lib/format'
+import { compact, cost, count, plural, score } from '../lib/format'
 
 /** Says how a run or a step ended, unless it ended well. */
 export function StatusBadge({ status, href }: { status: Trace['status']; href?: string }) {
@@ -29,8 +29,8 @@ export function LowestScore({ run }: { run: Trace }) {
   if (lowest === undefined) return null
   const allEqual = scores.length > 1 && scores.at(-1)?.[1] === lowest
   return (
-    <span class="row" title={scores.map(([name, value]) => `${name} ${decimal(value)}`).join('\n')}>
-      <span class={lowest < 0.5 ? 'badge score hue-warning' : 'badge score'}>{decimal(lowest)}</span>
+    <span class="row" title={scores.map(([name, value]) => `${name} ${score(value)}`).join('\n')}>
+      <span class={lowest < 0.5 ? 'badge score hue-warning' : 'badge score'}>{score(lowest)}</span>
       <bdi class="clip muted hint">{allEqual ? `all ${scores.length} scorers` : scorer}</bdi>
     </span>
   )
@@ -56,12 +56,15 @@ export function Price({ of }: { of: Pick<Trace, 'cost' | 'usage'> }) {
   )
 }
 
+export const tokensOf = ({ inputTokens = 0, outputTokens = 0, totalTokens = 0 }: Usage): number =>
+  inputTokens + outputTokens || totalTokens
+
 export function Tokens({ usage }: Pick<Trace, 'usage'>) {
   if (!usage) return null
-  const { inputTokens = 0, outputTokens = 0, totalTokens } = usage
+  const { inputTokens = 0, outputTokens = 0 } = usage
   return (
     <span class="number" title={`${count(inputTokens)} in, ${count(outputTokens)} out`}>
-      {compact(inputTokens + outputTokens || (totalTokens ?? 0))}
+      {compact(tokensOf(usage))}
     </span>
   )
 }

@@ -48,9 +48,29 @@ export function Chart({ label, onPick, ...plot }: Props) {
     }
   }, [JSON.stringify(plot), useStore(theme), zone()])
 
+  const onKeyDown = (event: KeyboardEvent) => {
+    const at = hovered ?? plot.length - 1
+    const next = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: plot.length - 1 }[event.key]
+    if (event.key === 'Enter') onPick(from + at * step, from + (at + 1) * step)
+    if (next === undefined || event.altKey || event.metaKey) return
+    event.preventDefault()
+    setHovered(Math.max(0, Math.min(plot.length - 1, next)))
+  }
+
   const share = hovered === undefined ? 0 : (hovered + 0.5) / plot.length
   return (
-    <div class="chart" role="img" aria-label={label}>
+    <div
+      class="chart"
+      role="slider"
+      tabIndex={0}
+      aria-label={label}
+      aria-valuemin={0}
+      aria-valuemax={plot.length - 1}
+      aria-valuenow={hovered ?? plot.length - 1}
+      onKeyDown={onKeyDown}
+      onFocus={() => setHovered(hovered ?? plot.length - 1)}
+      onBlur={() => setHovered(undefined)}
+    >
       <div ref={box} style={{ height: `${plot.height}px` }} />
       {hovered !== undefined && (
         <div

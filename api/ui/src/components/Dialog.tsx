@@ -5,7 +5,10 @@ import { useLayoutEffect, useRef } from 'preact/hooks'
 /** A modal dialog, open for as long as it is rendered. */
 export function Dialog({ title, onClose, children }: { title: string; onClose(): void; children: ComponentChildren }) {
   const dialog = useRef<HTMLDialogElement>(null)
-  useLayoutEffect(() => dialog.current?.showModal(), [])
+  useLayoutEffect(() => {
+    dialog.current?.showModal()
+    dialog.current?.querySelector('input')?.focus()
+  }, [])
   return (
     <dialog ref={dialog} aria-label={title} onClose={onClose}>
       <div class="row">

@@ -1,13 +1,9 @@
 import { AccessError, McpdError } from '@mcpd/sdk'
 import { CircleAlert, Info } from 'lucide-preact'
-import { askingForKey } from '../lib/server'
+import { askForKey } from '../server/key'
 
 /** The parameter that the API's error names, if it names one. */
 export const fieldOf = (error: unknown): string | undefined => (error instanceof McpdError ? error.field : undefined)
-
-function askForKey(): void {
-  askingForKey.value = true
-}
 
 export function Problem({ error, id, retry }: { error: unknown; id?: string; retry?(): void }) {
   if (!error) return null

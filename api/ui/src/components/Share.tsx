@@ -1,8 +1,8 @@
 import { Share2 } from 'lucide-preact'
 import { address, hrefWith, type Params } from '../lib/address'
 import { useKeys } from '../lib/keys'
-import { useCapabilities } from '../lib/server'
 import { pinned } from '../lib/time'
+import { useCapabilities } from '../server/capabilities'
 import { type Choice, Menu } from './Menu'
 import { copy } from './Toast'
 

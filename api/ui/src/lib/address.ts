@@ -16,6 +16,8 @@ export const paths = {
 interface Address {
   path: string
   params: Params
+  /** It was reached by Back or Forward. */
+  fromHistory?: boolean
 }
 
 function read(): Address {
@@ -58,7 +60,7 @@ export function without(params: Params, ...names: string[]): Params {
 /** Makes Back and plain clicks on links change the view without loading the page again. */
 export function followLinks(): void {
   addEventListener('popstate', () => {
-    address.value = read()
+    address.value = { ...read(), fromHistory: true }
   })
   addEventListener('click', (event) => {
     const link = (event.target as Element).closest('a')

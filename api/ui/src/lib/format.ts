@@ -10,6 +10,15 @@ const cents = new Intl.NumberFormat('en', { minimumFractionDigits: 2, maximumFra
 export const count = (n: number): string => whole.format(n)
 export const compact = (n: number): string => (n < 10_000 ? count(n) : brief.format(n))
 export const decimal = (n: number): string => (Math.abs(n) < 100 ? threeDigits.format(n) : count(Math.round(n)))
+
+/** A score, with as many digits as it takes not to pass for a whole number: 0.9996 is not a perfect 1. */
+export function score(n: number): string {
+  const rounded = Number(n.toPrecision(3))
+  if (Math.abs(n) >= 100 || !Number.isInteger(rounded)) return decimal(n)
+  const gap = Math.abs(n - rounded)
+  return gap < 1e-12 ? decimal(rounded) : n.toFixed(Math.ceil(-Math.log10(gap)))
+}
+
 export const percent = (share: number): string => `${threeDigits.format(share * 100)}%`
 export const plural = (n: number, noun: string): string => `${count(n)} ${noun}${n === 1 ? '' : 's'}`
 

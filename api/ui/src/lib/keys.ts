@@ -5,6 +5,11 @@ export const isComposing = (event: KeyboardEvent): boolean => event.isComposing 
 
 const ownsItsKeys = 'input, textarea, select, dialog, .popover'
 
+const inUse = new Set<{ current: object }>()
+
+/** Whether something on screen listens for a key. */
+export const isBound = (key: string): boolean => [...inUse].some((bindings) => key in bindings.current)
+
 /** Binds single keys for as long as the component is shown. They rest while someone is typing. */
 export function useKeys(bindings: Record<string, (() => void) | undefined>): void {
   const latest = useRef(bindings)
@@ -20,8 +25,23 @@ export function useKeys(bindings: Record<string, (() => void) | undefined>): voi
       action()
     }
     addEventListener('keydown', listener)
-    return () => removeEventListener('keydown', listener)
+    inUse.add(latest)
+    return () => {
+      removeEventListener('keydown', listener)
+      inUse.delete(latest)
+    }
   }, [])
+}
+
+/** Escape leaves a field and keeps its text, which gives the single keys back. Dialogs close instead. */
+export function leaveFieldsOnEscape(): void {
+  addEventListener('keydown', (event) => {
+    const field = event.target as HTMLElement
+    if (event.key !== 'Escape' || isComposing(event) || !field.matches('input, textarea') || field.closest('dialog, .popover'))
+      return
+    event.preventDefault()
+    field.blur()
+  })
 }
 
 /** Moves focus by some places among the elements that a selector finds. It starts at the first. */

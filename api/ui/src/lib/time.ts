@@ -58,8 +58,8 @@ export function between(from: string, to: string): number {
   return Date.parse(to) - Date.parse(from) + fraction(to) - fraction(from)
 }
 
-/** The same window in timestamps, so that a link shows the same rows tomorrow. */
+/** The same window in timestamps, so that a link shows the same rows tomorrow. Only one that moves with the clock gains an end. */
 export function pinned({ from, to }: Params): Params {
   const pin = (at?: string) => (at?.startsWith('-') && !Number.isNaN(resolve(at)) ? timestamp(resolve(at)) : at)
-  return { from: pin(from), to: pin(to ?? '-0s') }
+  return { from: pin(from), to: pin(to ?? (from?.startsWith('-') ? '-0s' : undefined)) }
 }

@@ -1,4 +1,5 @@
 import type { LogRecord } from '@mcpd/sdk'
+import type { ComponentChildren } from 'preact'
 import { useState } from 'preact/hooks'
 import { Json } from '../components/Json'
 import { LongText, Text } from '../components/Text'
@@ -18,7 +19,7 @@ function preview(fields: unknown, message: string): string {
 }
 
 /** A log line, which opens to show its fields. */
-export function LogCells({ log }: { log: LogRecord }) {
+export function LogCells({ log, badge }: { log: LogRecord; badge?: ComponentChildren }) {
   const [open, setOpen] = useState(false)
   const fields = log.fields === undefined ? '' : textAsSent(log.fields)
   const message = log.message || log.eventName || ''
@@ -38,6 +39,7 @@ export function LogCells({ log }: { log: LogRecord }) {
             <Text>{open ? '' : preview(log.fields, message)}</Text>
           </span>
         </button>
+        {badge}
         {open && (
           <div class="row-detail stack code">
             <p class="muted">

@@ -1,5 +1,6 @@
 import type { LogRecord } from '@mcpd/sdk'
 import { ArrowUpRight } from 'lucide-preact'
+import type { ComponentChildren } from 'preact'
 import { logFilters } from '../search/filters'
 import { ListView } from '../search/ListView'
 import { SortHeader } from '../search/SortHeader'
@@ -15,8 +16,11 @@ const source: Source<LogRecord> = {
   operation: 'listLogs',
   detail: {},
   rows: (reply) => reply.logs,
+  read: async (_, log) => log, // a log does not change
   id: (log) => log.logId,
   time: (log) => log.timestamp,
+  sorts: {},
+  removed: (deltas) => deltas.removed ?? [],
   link: linkTo,
 }
 
@@ -29,11 +33,11 @@ const head = (
   </>
 )
 
-function cells(log: LogRecord) {
+function cells(log: LogRecord, badge: ComponentChildren) {
   const link = linkTo(log)
   return (
     <>
-      <LogCells log={log} />
+      <LogCells log={log} badge={badge} />
       <td class="col-icon end">
         {link && (
           <a class="button quiet icon small" href={link.href} aria-label="Open run" title="Open run">

@@ -1,14 +1,16 @@
+import type { CallOptions, Mcpd } from '@mcpd/sdk'
 import { Blank } from '../components/Blank'
-import { fieldOf, Problem, Warning } from '../components/Problem'
+import { fieldOf, Warning } from '../components/Problem'
+import { Progress } from '../components/Progress'
 import { Share } from '../components/Share'
 import { filtersOf, href, hrefWith, type Params, paths, useAddress } from '../lib/address'
-import { useRequest } from '../lib/request'
-import { api, useCapabilities } from '../lib/server'
 import { resolve, width } from '../lib/time'
 import { useTitle } from '../lib/title'
 import { chipsOf, FilterBar } from '../search/FilterBar'
 import { runFilters } from '../search/filters'
 import { WindowPicker } from '../search/WindowPicker'
+import { useCapabilities } from '../server/capabilities'
+import { useRead } from '../server/queries'
 import { CostPanel, ErrorPanel, LatencyPanel, ScorePanel, VolumePanel } from './panels'
 import { Totals } from './Totals'
 
@@ -16,14 +18,16 @@ const usualWindow = '-24h'
 const buckets = ['1s', '5s', '15s', '1m', '5m', '15m', '30m', '1h', '3h', '6h', '12h', '1d', '7d', '30d']
 const mostBuckets = 60
 
-async function load(filters: Params, signal: AbortSignal) {
+const refreshMs = 15_000
+
+async function load(api: Mcpd, filters: Params, call: CallOptions) {
   const { from = usualWindow, to } = filters
   const length = resolve(to ?? '-0s') - resolve(from)
   const bucket = buckets.find((candidate) => length / width(candidate) <= mostBuckets) ?? '365d'
   const [summary, costs, scores] = await Promise.all([
-    api().getSummary({ ...filters, bucket }, { signal }),
-    api().getCost({ ...filters, bucket, groupBy: 'model' }, { signal }),
-    api().getScoreSummary({ from, to, bucket }, { signal }),
+    api.getSummary({ ...filters, bucket }, call),
+    api.getCost({ ...filters, bucket, groupBy: 'model' }, call),
+    api.getScoreSummary({ from, to, bucket }, call),
   ])
   return { summary, costs, scores }
 }
@@ -32,7 +36,8 @@ export function OverviewView() {
   useTitle('Overview')
   const { params } = useAddress()
   const filters: Params = { from: usualWindow, ...filtersOf(params) }
-  const { data, error, loading, reload } = useRequest(filters, (signal) => load(filters, signal))
+  const read = useRead(['overview', filters], (api, call) => load(api, filters, call), { every: refreshMs })
+  const { data, error, loading } = read
   const invalid = fieldOf(error)
   const runs = (more: Params = {}) => href(paths.runs, { ...filters, ...more })
   const filtered = !!params.q || Object.keys(chipsOf(params)).length > 0
@@ -48,7 +53,7 @@ export function OverviewView() {
       <FilterBar filters={runFilters(useCapabilities())} invalid={invalid}>
         <Share class="button small quiet" settled={filters} />
       </FilterBar>
-      <Problem error={error} retry={invalid ? undefined : reload} />
+      <Progress of={read} />
       {data?.summary.warnings?.map((warning) => (
         <Warning key={warning} text={warning} />
       ))}

@@ -35,7 +35,12 @@ export function PluginCard({ plugin }: { plugin: PluginStatus }) {
         </code>
       </div>
       {plugin.description && <p class="muted">{plugin.description}</p>}
-      {plugin.problem && <p class={`note ${stateHues[state]}`}>{plugin.problem}</p>}
+      {plugin.problem && (
+        <p class={`note ${stateHues[state]}`}>
+          {state === 'stale' && 'The file has changed and cannot be used, so the version loaded before still serves.\n'}
+          {plugin.problem}
+        </p>
+      )}
       {state !== 'failed' && (
         <div class="figure-row">
           <Figure name="Calls" value={count(calls)} />

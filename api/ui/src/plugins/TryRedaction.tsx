@@ -1,19 +1,23 @@
-import { useState } from 'preact/hooks'
 import { Problem } from '../components/Problem'
 import { Text } from '../components/Text'
-import { useRequest } from '../lib/request'
-import { api } from '../lib/server'
+import { useDraft } from '../lib/draft'
+import { useCapabilities } from '../server/capabilities'
+import { useRead } from '../server/queries'
 
 const typingPause = 200
 
 /** The text stays out of the address, unlike the page's other state: it may well hold a real secret. */
 export function TryRedaction() {
-  const [text, setText] = useState('')
-  const { data, error } = useRequest(text, async (signal) => {
-    if (!text) return
-    await new Promise((resolve) => setTimeout(resolve, typingPause))
-    return api().redact({ text }, {}, { signal })
-  })
+  const [text, setText] = useDraft('redaction')
+  const { plugins } = useCapabilities()
+  const { data, error } = useRead(
+    ['redaction', text, plugins],
+    async (api, call) => {
+      await new Promise((resolve) => setTimeout(resolve, typingPause))
+      return api.redact({ text }, {}, call)
+    },
+    { when: text !== '' },
+  )
   const rules = Map.groupBy(data?.hits ?? [], ({ rule, plugin }) => `${rule} · ${plugin}`)
   return (
     <section class="card padded stack">
@@ -27,6 +31,7 @@ export function TryRedaction() {
             dir="auto"
             spellcheck={false}
             placeholder="Write to ana@example.org, card 4242 4242 4242 4242"
+            value={text}
             aria-invalid={!!error}
             onInput={(event) => setText(event.currentTarget.value)}
           />

@@ -15,14 +15,21 @@ import { trail } from '../search/trail'
 
 const nearby = 15 * 60_000
 
-/** children are the header's actions. */
-export function RunHeader({ run, notes, children }: { run: Trace; notes: string[]; children: ComponentChildren }) {
+interface Props {
+  run: Trace
+  /** The run that the address names, from which the keys move on. */
+  wanted: string
+  notes: string[]
+  /** The header's actions. */
+  children: ComponentChildren
+}
+
+export function RunHeader({ run, wanted, notes, children }: Props) {
   const { q, from, to } = useAddress().params
-  const links = [...new Map(trail?.links.map((link) => [link.traceId, link.href]))]
-  const at = links.findIndex(([traceId]) => traceId === run.traceId)
+  const links = [...new Map(trail()?.links.map((link) => [link.traceId, link.href]))]
+  const at = links.findIndex(([traceId]) => traceId === wanted)
   const [previous, next] = [links[at - 1]?.[1], links[at + 1]?.[1]]
-  const back = trail?.href ?? href(paths.runs, { q, from, to })
-  if (trail) trail.visited = run.traceId
+  const back = trail()?.href ?? href(paths.runs, { q, from, to })
   useKeys({ Escape: () => go(back), K: () => previous && go(previous), J: () => next && go(next) })
 
   const runs = (filters: Params) => href(paths.runs, filters)

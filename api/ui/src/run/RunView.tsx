@@ -1,34 +1,39 @@
 import { type GetTraceParams, NotFoundError, type TraceDetail } from '@mcpd/sdk'
-import { useMemo } from 'preact/hooks'
+import { useLayoutEffect, useMemo } from 'preact/hooks'
 import { Blank } from '../components/Blank'
-import { Problem } from '../components/Problem'
+import { Progress } from '../components/Progress'
 import { Share } from '../components/Share'
 import { Highlight } from '../components/Text'
 import { copy } from '../components/Toast'
 import { go, href, hrefWith, paths, useAddress } from '../lib/address'
 import { finderFor } from '../lib/hits'
 import { useKeys } from '../lib/keys'
-import { useRequest } from '../lib/request'
-import { api, curl } from '../lib/server'
 import { useTitle } from '../lib/title'
-import { forgetList } from '../search/trail'
+import { forgetList, noteVisit, trail } from '../search/trail'
+import { api, curl } from '../server/client'
+import { useRead } from '../server/queries'
 import { transcript } from '../step/messages'
 import { Step } from '../step/Step'
+import { Assessments } from './Assessments'
 import { useGrowth } from './growth'
 import { Jumps } from './Jumps'
 import { RunHeader } from './RunHeader'
 import { Session } from './Session'
 import { arrange, failures, type Node } from './tree'
-import { Verdicts } from './Verdicts'
 import { Waterfall } from './Waterfall'
 
 const attached: GetTraceParams['include'] = ['logs', 'scores', 'feedback']
 
-export function RunView({ traceId }: { traceId: string }) {
+/** While the next run loads, this one stays, so that keys pressed meanwhile move on from the address. */
+export function RunView({ id }: { id: string }) {
+  const traceId = id.toLowerCase()
   const { q } = useAddress().params
-  const { data, error, reload } = useRequest(q, (signal) => api().getTraceOutline(traceId, { q, include: attached }, { signal }))
-  useTitle(data?.trace.name)
-  useGrowth(traceId, data?.trace.isComplete === false ? data.trace.receivedAt : undefined, reload)
+  const read = useRead(['run', traceId, q], (api, call) => api.getTraceOutline(traceId, { q, include: attached }, call))
+  const { data, error, loading } = read
+  const isMissing = error instanceof NotFoundError
+  useTitle(isMissing ? undefined : data?.trace.name)
+  useGrowth(loading || isMissing ? undefined : data?.trace, read.reload)
+  useLayoutEffect(() => noteVisit(traceId), [traceId])
   useKeys({
     '/': () => {
       forgetList()
@@ -36,25 +41,26 @@ export function RunView({ traceId }: { traceId: string }) {
     },
   })
 
-  if (error instanceof NotFoundError) {
+  if (isMissing) {
     return (
-      <Blank title="There is no such run">
-        <p class="sentence">{error.message}. It may be in another project, or have expired or been deleted.</p>
-        <a class="button" href={href(paths.runs)}>
-          Go to the runs
+      <Blank title={data ? 'This run has been deleted' : 'There is no such run'}>
+        {!data && <p class="sentence">{error.message}. It may be in another project, or have expired or been deleted.</p>}
+        <a class="button" href={trail()?.href ?? href(paths.runs)}>
+          Back to the list
         </a>
       </Blank>
     )
   }
-  if (data) return <Run detail={data} reload={reload} />
+  if (data && !error) return <Run detail={data} wanted={traceId} loading={loading} />
   return (
     <div class="page">
-      <Problem error={error} retry={reload} />
+      <Progress of={read} />
     </div>
   )
 }
 
-function Run({ detail, reload }: { detail: TraceDetail; reload(): void }) {
+/** wanted is the run that the address names, which is another while loading. */
+function Run({ detail, wanted, loading }: { detail: TraceDetail; wanted: string; loading: boolean }) {
   const { trace, spans, matchingSpans, logs = [], scores = [], feedback = [], warnings } = detail
   const { q, span } = useAddress().params
   const nodes = useMemo(() => arrange(spans, trace.startTime), [spans])
@@ -67,13 +73,16 @@ function Run({ detail, reload }: { detail: TraceDetail; reload(): void }) {
   }, [nodes, matching])
 
   const withId = (id?: string) => nodes.find((node) => node.span.spanId === id?.toLowerCase())
-  const opening = useMemo(() => (withId(trace.match?.spanId) ?? failures(nodes)[0] ?? firstToRead(nodes))?.span.spanId, [q])
+  const opening = useMemo(
+    () => (withId(trace.match?.spanId) ?? failures(nodes)[0] ?? firstToRead(nodes))?.span.spanId,
+    [trace.traceId, trace.match?.spanId],
+  )
   const selected = withId(span) ?? withId(opening)
   // Moving between steps replaces the address, so that Back leaves the run.
-  const select = (node: Node) => go(hrefWith({ span: node.span.spanId }), { replace: true })
-  const notes = [...(warnings ?? []), ...(span && !withId(span) ? [`this run has no step ${span}`] : [])]
+  const select = (node: Node) => loading || go(hrefWith({ span: node.span.spanId }), { replace: true })
+  const notes = [...(warnings ?? []), ...(span && !loading && !withId(span) ? [`this run has no step ${span}`] : [])]
 
-  const asText = async () => transcript((await api().getSpan(trace.traceId, selected?.span.spanId ?? '')).conversation)
+  const asText = async () => transcript(await api().getSpan(trace.traceId, selected?.span.spanId ?? ''))
   const asCurl = () => curl(api().url('getTrace', { ids: [trace.traceId], params: { include: attached } }))
   const copies = [
     { name: 'Copy the step as text', choose: () => copy(asText()) },
@@ -81,11 +90,11 @@ function Run({ detail, reload }: { detail: TraceDetail; reload(): void }) {
   ]
   return (
     <Highlight.Provider value={finderFor(q)}>
-      <div class="run">
-        <RunHeader run={trace} notes={notes}>
+      <div class="run" aria-busy={loading}>
+        <RunHeader run={trace} wanted={wanted} notes={notes}>
           <Share settled={{ span: selected?.span.spanId }} others={copies} />
         </RunHeader>
-        <section class="run-steps" aria-label="Waterfall">
+        <section key={trace.traceId} class="run-steps" aria-label="Waterfall">
           <Jumps nodes={nodes} matches={matches} selected={selected} onSelect={select} />
           <Waterfall nodes={nodes} selected={selected} matching={matching} onSelect={select} />
         </section>
@@ -93,8 +102,8 @@ function Run({ detail, reload }: { detail: TraceDetail; reload(): void }) {
           <Step outline={selected.span} logs={logs.filter((log) => !selected.parent || log.spanId === selected.span.spanId)} />
         )}
         <div class="run-context">
-          <Verdicts traceId={trace.traceId} scores={scores} feedback={feedback} onSaved={reload} />
-          <Session run={trace} />
+          <Assessments key={trace.traceId} traceId={trace.traceId} scores={scores} feedback={feedback} />
+          <Session run={trace} wanted={wanted} />
         </div>
       </div>
     </Highlight.Provider>

@@ -1,37 +1,40 @@
-import type { ListTracesParams, Trace } from '@mcpd/sdk'
+import type { CallOptions, Mcpd, Trace } from '@mcpd/sdk'
 import { KindIcon } from '../components/Kind'
 import { Problem } from '../components/Problem'
 import { Text } from '../components/Text'
 import { Time } from '../components/Time'
-import { go, href, paths } from '../lib/address'
+import { go, href, type Params, paths } from '../lib/address'
 import { useKeys } from '../lib/keys'
-import { useRequest } from '../lib/request'
-import { api } from '../lib/server'
 import { runLink } from '../search/source'
+import { useRead } from '../server/queries'
 
 const eachWay = 5
 
-/** The runs just before and after this one, oldest first, however long the session is. */
-async function neighbours(run: Trace, filter: ListTracesParams, signal: AbortSignal): Promise<Trace[]> {
+/** How far the keys can run ahead of the server, and how many runs of one start time keep their order. */
+const readEachWay = 200
+
+/** The runs before and after this one, oldest first, however long the session is. */
+async function neighbours(api: Mcpd, run: Trace, filter: Params, call: CallOptions): Promise<Trace[]> {
+  const query = { ...filter, preview: true, limit: readEachWay }
   const [earlier, later] = await Promise.all([
-    api().listTraces({ ...filter, preview: true, to: run.startTime, limit: eachWay }, { signal }),
-    api().listTraces({ ...filter, preview: true, from: run.startTime, order: 'asc', limit: eachWay + 1 }, { signal }),
+    api.listTraces({ ...query, to: run.startTime }, call),
+    api.listTraces({ ...query, from: run.startTime, order: 'asc' }, call),
   ])
   return [...earlier.traces.toReversed(), ...later.traces]
 }
 
 /** The run's place in its session or thread, and the way on to its user's other runs. */
-export function Session({ run }: { run: Trace }) {
+export function Session({ run, wanted }: { run: Trace; wanted: string }) {
   const { sessionId, threadId, userId } = run.correlation
   const filter = sessionId ? { session_id: sessionId } : threadId ? { thread_id: threadId } : undefined
-  const {
-    data: turns = [],
-    error,
-    reload,
-  } = useRequest(filter, async (signal) => (filter ? neighbours(run, sessionId ? { sessionId } : { threadId }, signal) : []))
-  const at = turns.findIndex((turn) => turn.traceId === run.traceId)
+  const read = useRead(['neighbours', filter, run.startTime], (api, call) => neighbours(api, run, filter ?? {}, call), {
+    when: !!filter,
+  })
+  const all = read.data ?? []
+  const at = all.findIndex((turn) => turn.traceId === wanted)
+  const turns = at < 0 ? [] : all.slice(Math.max(0, at - eachWay), at + eachWay + 1)
   const open = (turn?: Trace) => turn && (() => go(runLink(turn.traceId, {}).href))
-  useKeys({ '[': open(turns[at - 1]), ']': open(turns[at + 1]) })
+  useKeys({ '[': open(all[at - 1]), ']': open(at < 0 ? undefined : all[at + 1]) })
   if (!filter && !userId) return null
 
   return (
@@ -50,11 +53,11 @@ export function Session({ run }: { run: Trace }) {
           </a>
         )}
       </div>
-      <Problem error={error} retry={reload} />
+      <Problem error={read.error} retry={read.reload} />
       <ol class="turns">
-        {turns.map((turn, i) => (
+        {turns.map((turn) => (
           <li key={turn.traceId}>
-            <a class="row" href={runLink(turn.traceId, {}).href} aria-current={i === at ? 'page' : undefined}>
+            <a class="row" href={runLink(turn.traceId, {}).href} aria-current={turn.traceId === wanted ? 'page' : undefined}>
               <KindIcon kind={turn.kind} status={turn.status} />
               <bdi class="clip filling">
                 <Text>{turn.inputPreview ?? turn.name}</Text>

@@ -44,6 +44,8 @@ export function Waterfall({ nodes, selected, matching, onSelect }: Props) {
     const next = new Set(folded)
     if (!next.delete(node.span.spanId)) next.add(node.span.spanId)
     setFolded(next)
+    // The selection never hides under a fold.
+    for (let above = selected?.parent; above; above = above.parent) if (above === node) onSelect(node)
   }
   const select = (node?: Node) => node && onSelect(node)
   const treeKeys: Record<string, () => void> = {

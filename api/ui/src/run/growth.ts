@@ -1,27 +1,23 @@
-import { useEffect } from 'preact/hooks'
-import { api, useCapabilities } from '../lib/server'
-import { useVisible } from '../lib/visible'
+import type { Deltas, Trace } from '@mcpd/sdk'
+import { useCapabilities } from '../server/capabilities'
+import { usePoll } from '../server/queries'
 
-/** Calls back when a step of a run in progress arrives after the given time. */
-export function useGrowth(traceId: string, after: string | undefined, onGrowth: () => void): void {
+/** A run in progress is waited on. One that has ended is only looked at now and then, which holds no connection. */
+const pauseMs = { growing: 1000, complete: 3000 }
+
+/** Calls back when a step of an open run arrives. */
+export function useGrowth(run: Trace | undefined, onChange: () => void): void {
   const { deltaPolling } = useCapabilities()
-  const visible = useVisible()
-  useEffect(() => {
-    if (!after || !deltaPolling || !visible) return
-    const stop = new AbortController()
-    async function follow() {
-      for await (const { spans } of api().follow(
-        { signal: 'spans', traceId, payloads: false, since: after, limit: 1000 },
-        { signal: stop.signal },
-      )) {
-        if (spans?.some((span) => span.receivedAt !== after)) onGrowth()
-      }
-    }
-    // Reading the run again shows why the poll failed, if the cause lasts.
-    const timer = setTimeout(() => follow().catch(() => stop.signal.aborted || onGrowth()), 1000)
-    return () => {
-      clearTimeout(timer)
-      stop.abort()
-    }
-  }, [after, visible])
+  const { traceId, receivedAt, isComplete } = run ?? {}
+  usePoll<Deltas>(
+    ['growth', traceId, receivedAt],
+    async (api, { before, mayWait }, call) => {
+      const start = before ? { cursor: before.cursor } : { since: receivedAt }
+      const wait = mayWait && !isComplete ? '25s' : undefined
+      const deltas = await api.pollDeltas({ ...start, signal: 'spans', traceId, payloads: false, limit: 1000, wait }, call)
+      if (deltas.spans?.some((span) => span.receivedAt !== receivedAt)) onChange()
+      return { ...deltas, spans: undefined }
+    },
+    { when: deltaPolling && !!run, every: isComplete ? pauseMs.complete : pauseMs.growing },
+  )
 }

@@ -1,16 +1,17 @@
 import type { Trace } from '@mcpd/sdk'
-import { FeedbackBadge, IncompleteBadge, LowestScore, Price, StatusBadge, Tokens } from '../components/Badges'
+import type { ComponentChildren } from 'preact'
+import { FeedbackBadge, IncompleteBadge, LowestScore, Price, StatusBadge, Tokens, tokensOf } from '../components/Badges'
 import { KindIcon } from '../components/Kind'
 import { Text } from '../components/Text'
 import { Time } from '../components/Time'
 import { hrefWith } from '../lib/address'
 import { count, duration } from '../lib/format'
-import { useCapabilities } from '../lib/server'
 import { runFilters } from '../search/filters'
 import { ListView } from '../search/ListView'
 import { Snippet } from '../search/Snippet'
 import { SortHeader } from '../search/SortHeader'
 import { runLink, type Source } from '../search/source'
+import { useCapabilities } from '../server/capabilities'
 import { labelsOf } from './labels'
 
 const linkTo = (run: Trace) => runLink(run.traceId, { span: run.match?.spanId })
@@ -21,8 +22,17 @@ const source: Source<Trace> = {
   operation: 'listTraces',
   detail: { include: ['match'], preview: true },
   rows: (reply) => reply.traces,
+  read: async (api, run, call) => (await api.getTraceOutline(run.traceId, {}, call)).trace,
   id: (run) => run.traceId,
   time: (run) => run.startTime,
+  sorts: {
+    duration: (run) => run.durationNs,
+    span_count: (run) => run.spanCount,
+    tokens: ({ usage }) => usage && tokensOf(usage),
+    cost: (run) => run.cost?.totalCost,
+    score: (run) => Object.values(run.scoreSummary).sort((a, b) => a - b)[0],
+  },
+  removed: (deltas) => deltas.removed ?? [],
   link: linkTo,
 }
 
@@ -50,7 +60,7 @@ const head = (
 
 const shownInRows = /^(environment|user_id|tag|facet\..*)$/
 
-function RunCells({ run }: { run: Trace }) {
+function RunCells({ run, badge }: { run: Trace; badge: ComponentChildren }) {
   return (
     <>
       <td class="muted">
@@ -65,6 +75,7 @@ function RunCells({ run }: { run: Trace }) {
           <StatusBadge status={run.status} href={hrefWith({ status: run.status })} />
           <IncompleteBadge run={run} />
           <FeedbackBadge run={run} />
+          {badge}
           <span class="row labels">
             {labelsOf(run)
               .filter(({ filter }) => shownInRows.test(filter))
@@ -127,7 +138,7 @@ export function RunsView() {
       source={source}
       filters={runFilters(useCapabilities())}
       head={head}
-      cells={(run) => <RunCells run={run} />}
+      cells={(run, badge) => <RunCells run={run} badge={badge} />}
     />
   )
 }

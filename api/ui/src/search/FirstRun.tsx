@@ -1,11 +1,8 @@
 import { Copy } from 'lucide-preact'
-import { useEffect } from 'preact/hooks'
 import { copy } from '../components/Toast'
 import { href, paths, useAddress } from '../lib/address'
-import { useRequest } from '../lib/request'
-import { api, apiKey, useCapabilities } from '../lib/server'
-
-const pollEvery = 2000
+import { useCapabilities, useProjects } from '../server/capabilities'
+import { apiKey } from '../server/key'
 
 function Command({ children: text }: { children: string }) {
   return (
@@ -18,23 +15,12 @@ function Command({ children: text }: { children: string }) {
   )
 }
 
-/** How to send a first span to an empty project. It gives way as soon as one arrives. */
-export function FirstRun({ onArrival }: { onArrival(): void }) {
+/** How to send a first span to an empty project. */
+export function FirstRun() {
   // The name comes from the address and goes into a shell: any but a plain one is left to a variable.
   const project = useAddress().params.project?.replace(/^.*[^\w.-].*$/s, '$MCPD_PROJECT')
   const current = useCapabilities().defaultProject
-  useEffect(() => {
-    const timer = setInterval(async () => {
-      const reply = await api()
-        .listTraces({ limit: 1 })
-        .catch(() => undefined)
-      if (reply?.traces.length) onArrival()
-    }, pollEvery)
-    return () => clearInterval(timer)
-  }, [])
-
-  const others =
-    useRequest('projects', (signal) => api().listProjects({}, { signal })).data?.filter((name) => name !== current) ?? []
+  const others = useProjects().filter((name) => name !== current)
   const headers = [apiKey.value && ['x-mcpd-key', '$MCPD_API_KEY'], project && ['x-mcpd-project', project]].filter(
     (header) => !!header,
   )
@@ -55,7 +41,7 @@ export function FirstRun({ onArrival }: { onArrival(): void }) {
       <h2>No runs yet</h2>
       {others.length > 0 && (
         <p class="row wrap">
-          Other projects have some:
+          Other projects:
           {others.slice(0, 8).map((name) => (
             <a key={name} class="badge hue-accent" href={href(paths.runs, { project: name })}>
               <bdi class="clip">{name}</bdi>

@@ -4,22 +4,21 @@ import { Problem } from '../components/Problem'
 import { gridOf, spread } from '../components/plot'
 import { change, filtersOf, useAddress, without } from '../lib/address'
 import { compact, count, plural } from '../lib/format'
-import { useRequest } from '../lib/request'
-import { api } from '../lib/server'
 import { timestamp } from '../lib/time'
+import { useRead } from '../server/queries'
 import type { Source } from './source'
 
 interface Props {
   source: Pick<Source<unknown>, 'signal' | 'noun'>
   /** It counts again when this changes. */
-  version: number
+  version: string
 }
 
 /** A list's rows over time: since when, and is it still happening? */
 export function Histogram({ source, version }: Props) {
   const filters = without(filtersOf(useAddress().params), 'sort', 'order')
-  const { data, error, loading, reload } = useRequest(filters, (signal) =>
-    api().getHistogram({ ...filters, signal: source.signal }, { signal }),
+  const { data, error, loading, reload } = useRead(['histogram', source.signal, filters], (api, call) =>
+    api.getHistogram({ ...filters, signal: source.signal }, call),
   )
   const counted = useRef(version)
   useEffect(() => {

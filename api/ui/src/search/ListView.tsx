@@ -2,6 +2,7 @@ import { ArrowUp } from 'lucide-preact'
 import type { ComponentChildren } from 'preact'
 import { useEffect } from 'preact/hooks'
 import { fieldOf, Problem, Warning } from '../components/Problem'
+import { Progress } from '../components/Progress'
 import { Share } from '../components/Share'
 import { Highlight } from '../components/Text'
 import { copy } from '../components/Toast'
@@ -9,9 +10,9 @@ import { change, filtersOf, useAddress } from '../lib/address'
 import { plural } from '../lib/format'
 import { finderFor } from '../lib/hits'
 import { useKeys } from '../lib/keys'
-import { api, curl, useCapabilities } from '../lib/server'
 import { useTitle } from '../lib/title'
-import { useVisible } from '../lib/visible'
+import { useCapabilities } from '../server/capabilities'
+import { api, curl } from '../server/client'
 import { download } from './download'
 import { FilterBar } from './FilterBar'
 import type { Filter } from './filters'
@@ -20,6 +21,7 @@ import { useList } from './list'
 import { useLive } from './live'
 import { NoRows } from './NoRows'
 import { Rows } from './Rows'
+import { useVisitedRevisions } from './revisions'
 import { SearchBox } from './SearchBox'
 import type { Source } from './source'
 import { WindowPicker } from './WindowPicker'
@@ -30,7 +32,8 @@ interface Props<Row> {
   source: Source<Row>
   filters: Filter[]
   head: ComponentChildren
-  cells(row: Row): ComponentChildren
+  /** badge says why a row is struck through, and belongs beside its name. */
+  cells(row: Row, badge: ComponentChildren): ComponentChildren
 }
 
 /** A searchable list of runs, steps or logs. */
@@ -39,27 +42,34 @@ export function ListView<Row>({ title, placeholder, source, filters, head, cells
   const { deltaPolling } = useCapabilities()
   const isLive = deltaPolling && !!params.live
   const list = useList(source)
-  const live = useLive(source, list, useVisible() && isLive)
-  const waiting = live.waiting.size
-  const refusal = list.rows.length === 0 ? list.error : undefined
-  const invalid = fieldOf(refusal)
+  const live = useLive(source, list, isLive)
+  const visited = useVisitedRevisions(source, list)
+  const [latest, earlier] = isLive ? [live.data?.revisions, visited] : [visited, live.data?.revisions]
+  const shown = new Set(list.rows.map(source.id))
+  const waiting = [...(live.data?.waiting.keys() ?? [])].filter((id) => !shown.has(id)).length
+  const invalid = fieldOf(list.error)
 
   const toggleLive = () => change({ live: isLive ? undefined : 'on' })
-  const showArrivals = () => {
-    list.reload()
-    document.querySelector('main')?.scrollTo(0, 0)
-  }
   useTitle(params.q, title)
-  useKeys({ l: deltaPolling ? toggleLive : undefined, '.': showArrivals })
+  useKeys({ l: deltaPolling ? toggleLive : undefined, '.': list.restart })
   useEffect(() => {
-    if (waiting > 0 && list.rows.length === 0) list.reload()
+    if (waiting > 0 && list.rows.length === 0 && !list.loading) list.restart()
   }, [waiting])
 
+  const line = (read: Row) => {
+    const id = source.id(read)
+    const { row = read, gone } = latest?.get(id) ?? earlier?.get(id) ?? {}
+    return (
+      <tr key={id} class={gone && 'gone'}>
+        {cells(row, gone && <span class="badge hue-warning">{gone}</span>)}
+      </tr>
+    )
+  }
   return (
     <div class="page">
       <h1 class="unseen">{title}</h1>
       <div class="row wrap search-line">
-        <SearchBox label={`Search ${source.noun}s`} placeholder={placeholder} invalid={invalid === 'q'} onRepeat={list.reload} />
+        <SearchBox label={`Search ${source.noun}s`} placeholder={placeholder} invalid={invalid === 'q'} onRepeat={list.restart} />
         <WindowPicker invalid={invalid === 'from' || invalid === 'to'} />
         {deltaPolling && (
           <button type="button" class="button" aria-pressed={isLive} title="Follow what arrives (l)" onClick={toggleLive}>
@@ -77,33 +87,29 @@ export function ListView<Row>({ title, placeholder, source, filters, head, cells
           ]}
         />
       </FilterBar>
-      <Problem id="refusal" error={refusal} retry={invalid ? undefined : list.reload} />
+      {list.rows.length === 0 && <Progress id="refusal" of={list} />}
       {list.first?.warnings?.map((warning) => (
         <Warning key={warning} text={warning} />
       ))}
+      {isLive && <Problem error={live.error} retry={live.reload} />}
       {list.rows.length > 0 ? (
         <>
-          <Histogram source={source} version={(list.askedAt ?? 0) + live.changes} />
-          <Problem error={live.error} retry={list.reload} />
+          <Histogram source={source} version={`${list.first?.askedAt} ${live.data?.cursor}`} />
           <div class="arrivals" aria-live="polite">
             {waiting > 0 && (
-              <button type="button" class="button primary" onClick={showArrivals}>
+              <button type="button" class="button primary" onClick={list.restart}>
                 <ArrowUp /> {plural(waiting, `new ${source.noun}`)}
               </button>
             )}
           </div>
           <Highlight.Provider value={finderFor(params.q)}>
-            <Rows list={list} noun={source.noun} head={head}>
-              {list.rows.map((row) => (
-                <tr key={source.id(row)} class={live.gone.has(source.id(row)) ? 'gone' : undefined}>
-                  {cells(row)}
-                </tr>
-              ))}
+            <Rows list={list} total={plural(list.rows.length, source.noun)} head={head}>
+              {list.rows.map(line)}
             </Rows>
           </Highlight.Provider>
         </>
       ) : (
-        list.first && !list.loading && <NoRows noun={source.noun} miss={list.first.noMatch} reload={list.reload} />
+        list.first && !list.loading && <NoRows noun={source.noun} miss={list.first.noMatch} />
       )}
     </div>
   )

@@ -1,7 +1,7 @@
 import type { MatchMiss } from '@mcpd/sdk'
 import { Blank } from '../components/Blank'
 import { hrefWith, useAddress } from '../lib/address'
-import { useCapabilities } from '../lib/server'
+import { useCapabilities } from '../server/capabilities'
 import { chipsOf } from './FilterBar'
 import { FirstRun } from './FirstRun'
 
@@ -9,13 +9,13 @@ const list = new Intl.ListFormat('en')
 const quoted = (words: string[]) => list.format(words.map((word) => `“\u2068${word}\u2069”`))
 
 /** Says why a list is empty, and offers the changes that would fill it. */
-export function NoRows({ noun, miss, reload }: { noun: string; miss?: MatchMiss; reload(): void }) {
+export function NoRows({ noun, miss }: { noun: string; miss?: MatchMiss }) {
   const { params } = useAddress()
   const { indexLimit } = useCapabilities()
   const chips = Object.keys(chipsOf(params))
   const hasWindow = !!(params.from || params.to)
   if (!params.q && !hasWindow && chips.length === 0) {
-    if (noun !== 'log') return <FirstRun onArrival={reload} />
+    if (noun !== 'log') return <FirstRun />
     return <Blank title="No logs yet">Logs that an OpenTelemetry exporter sends to {location.origin} show here.</Blank>
   }
 

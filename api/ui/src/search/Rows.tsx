@@ -1,9 +1,8 @@
 import type { ComponentChildren } from 'preact'
 import { useEffect, useRef } from 'preact/hooks'
 import { Problem } from '../components/Problem'
-import { plural } from '../lib/format'
 import { moveFocus, useKeys } from '../lib/keys'
-import type { List } from './list'
+import type { Pages } from '../server/queries'
 
 /** A click anywhere on a row is a click on its link, unless it selects text or has a target of its own. */
 function openRow(event: MouseEvent): void {
@@ -20,23 +19,24 @@ function onArrow(event: KeyboardEvent): void {
 }
 
 interface Props {
-  list: Omit<List<unknown>, 'update'>
-  noun: string
+  list: Pages<unknown>
+  /** What stands under the last row, such as “12 runs”. */
+  total: string
   head: ComponentChildren
   children: ComponentChildren
 }
 
 /** A list's table, which loads its next page as its end comes near. */
-export function Rows({ list, noun, head, children }: Props) {
+export function Rows({ list, total, head, children }: Props) {
   const end = useRef<HTMLDivElement>(null)
   useKeys({ j: () => moveFocus('.row-link', 1), k: () => moveFocus('.row-link', -1) })
   useEffect(() => {
-    if (!end.current || list.error) return
+    if (!end.current || !list.hasMore || list.error) return
     const options = { root: end.current.closest('main'), rootMargin: '600px' }
     const observer = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && list.more(), options)
     observer.observe(end.current)
     return () => observer.disconnect()
-  }, [list.cursor, list.loading, list.error])
+  }, [list.data, list.loading, list.error])
 
   return (
     <div class="card" aria-busy={list.loading}>
@@ -50,7 +50,7 @@ export function Rows({ list, noun, head, children }: Props) {
       </table>
       <div ref={end} class="list-end muted">
         <Problem error={list.error} retry={list.more} />
-        {!list.error && (list.cursor ? 'Loading more…' : plural(list.rows.length, noun))}
+        {!list.error && (list.hasMore ? 'Loading more…' : total)}
       </div>
     </div>
   )

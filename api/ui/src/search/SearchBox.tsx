@@ -1,9 +1,9 @@
 import { Search } from 'lucide-preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import { submitting } from '../components/form'
-import { change, go, href, paths, useAddress } from '../lib/address'
+import { change, go, href, hrefWith, paths, useAddress } from '../lib/address'
 import { isComposing, moveFocus, useKeys } from '../lib/keys'
-import { api } from '../lib/server'
+import { api } from '../server/client'
 
 /** A trace id alone, in a traceparent header, or in a link to this page. */
 const pastedId = /^(?:00-|\S+\/ui\/runs\/)?([0-9a-f]{32})(?:-([0-9a-f]{16})-[0-9a-f]{2}|\?\S*?\bspan=([0-9a-f]{16})\S*|\?\S*)?$/i
@@ -27,25 +27,31 @@ interface Props {
 }
 
 export function SearchBox({ label, placeholder, invalid, onRepeat }: Props) {
-  const { q = '' } = useAddress().params
+  const { params, fromHistory } = useAddress()
+  const { q = '' } = params
   const input = useRef<HTMLInputElement>(null)
+  const typed = () => input.current?.value.replace(/\s+/g, ' ').trim() ?? ''
+  // The box never shows words that the list was not searched by: choosing a filter takes along what is typed.
+  const searched = useRef<string | undefined>(undefined)
   useLayoutEffect(() => {
-    if (input.current) input.current.value = q
-  }, [q])
+    if (!input.current) return
+    if (q !== searched.current || fromHistory) input.current.value = q
+    else if (typed() !== q) go(hrefWith({ q: typed() }), { replace: true })
+    searched.current = q
+  }, [params])
   useKeys({ '/': () => input.current?.select() })
 
-  const onSubmit = submitting(async (fields) => {
-    const typed = (fields.q ?? '').replace(/\s+/g, ' ').trim()
-    const run = await runNamedBy(typed)
+  const onSubmit = submitting(async () => {
+    const text = typed()
+    const run = await runNamedBy(text)
     if (run) go(run)
-    else if (typed === q) onRepeat()
-    else change({ q: typed })
+    else if (text === q) onRepeat()
+    else change({ q: text })
   })
   const onKeyDown = (event: KeyboardEvent) => {
-    if (isComposing(event) || (event.key !== 'ArrowDown' && event.key !== 'Escape')) return
+    if (isComposing(event) || event.key !== 'ArrowDown') return
     event.preventDefault()
-    if (event.key === 'Escape') input.current?.blur()
-    else moveFocus('.row-link', 1)
+    moveFocus('.row-link', 1)
   }
 
   return (
@@ -64,7 +70,7 @@ export function SearchBox({ label, placeholder, invalid, onRepeat }: Props) {
           aria-describedby={invalid ? 'refusal' : undefined}
           placeholder={placeholder}
           onKeyDown={onKeyDown}
-          onInput={(event) => q && event.currentTarget.value === '' && !event.inputType && change({ q: undefined })}
+          onInput={(event) => q && event.currentTarget.value === '' && change({ q: undefined })}
         />
         <kbd class="wide-only">/</kbd>
       </form>

@@ -3,8 +3,8 @@ import { submitting } from '../components/form'
 import { MenuItem } from '../components/Popover'
 import { Problem } from '../components/Problem'
 import { address, change } from '../lib/address'
-import { useRequest } from '../lib/request'
-import { api, useCapabilities } from '../lib/server'
+import { useCapabilities } from '../server/capabilities'
+import { useRead } from '../server/queries'
 import type { Filter } from './filters'
 
 const fetchedValues = 1000
@@ -12,11 +12,15 @@ const shownValues = 100
 
 /** The values of a facet. When there are more than one reply holds, typing asks the server by prefix. */
 function useDiscovery(facet: string | undefined, typed: string) {
-  const discover = async (prefix: string, signal: AbortSignal) =>
-    facet ? (await api().discover({ facet, prefix, limit: fetchedValues }, { signal })).values.map(({ value }) => value) : []
-  const all = useRequest(facet, (signal) => discover('', signal))
-  const prefix = all.data?.length === fetchedValues ? typed : ''
-  const more = useRequest(prefix, async (signal) => (prefix ? discover(prefix, signal) : []))
+  const useValues = (prefix: string, when: boolean) =>
+    useRead(
+      ['values', facet, prefix],
+      async (api, call) =>
+        (await api.discover({ facet: facet ?? '', prefix, limit: fetchedValues }, call)).values.map(({ value }) => value),
+      { when },
+    )
+  const all = useValues('', !!facet)
+  const more = useValues(typed, all.data?.length === fetchedValues)
   return { ...all, values: [...new Set([...(all.data ?? []), ...(more.data ?? [])])] }
 }
 

@@ -1,6 +1,6 @@
 import { toast } from '../components/Toast'
 import type { Params } from '../lib/address'
-import { api } from '../lib/server'
+import { api } from '../server/client'
 import type { Source } from './source'
 
 /** Saves every row that the filters select. A plain link could not carry the key. */

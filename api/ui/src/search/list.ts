@@ -1,103 +1,81 @@
-import { useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks'
 import { filtersOf, hrefWith, useAddress } from '../lib/address'
-import { api } from '../lib/server'
+import { type Pages, usePages } from '../server/queries'
 import type { Reply, Source } from './source'
-import { rememberList, trail } from './trail'
+import { rememberList, type Trail, trail } from './trail'
 
-interface State<Row> {
-  /** The query that the rest answers. */
-  key?: string
-  first?: Reply
-  /** When the first page was asked for, by this browser's clock. */
-  askedAt?: number
+/** askedAt is by this browser's clock. */
+type Page = Reply & { askedAt: number }
+
+export interface List<Row> extends Pages<Page> {
+  first?: Page
   rows: Row[]
-  cursor?: string
-  error?: unknown
+  /** The runs that were opened from these rows. */
+  visited: string[]
+  /** Asks from the first page again. */
+  restart(): void
 }
 
-export interface List<Row> extends State<Row> {
-  /** The rows are still those of the previous query. */
-  loading: boolean
-  more(): void
-  reload(): void
-  /** Changes rows where they stand. */
-  update(change: (row: Row) => Row): void
-}
+/** How soon a list that has never had a row looks again. */
+const emptyPauseMs = 2000
+
+let editions = 0
 
 /** The rows that the address asks for, page after page. Coming back from a run finds them as they were left. */
 export function useList<Row>(source: Source<Row>): List<Row> {
-  const { path, params } = useAddress()
+  const { params } = useAddress()
   const filters = filtersOf(params)
-  const key = JSON.stringify([path, params.project, filters])
-  const [kept] = useState(trail?.key === key && trail.visited ? trail : undefined)
-  const [state, setState] = useState((kept?.state ?? { rows: [] }) as State<Row>)
-  const pending = useRef<AbortController | undefined>(undefined)
+  const question = JSON.stringify([source.operation, filters])
+  const [restarts, setRestarts] = useState(0)
+  // Each asking is an edition of its own, so that old pages are never taken for a new answer.
+  const { edition, left } = useMemo(() => {
+    const list = trail()
+    const left = restarts === 0 && list?.question === question && list.visited.length > 0 ? list : undefined
+    return { edition: left?.edition ?? ++editions, left }
+  }, [question, restarts])
 
-  async function load(cursor?: string): Promise<void> {
-    pending.current?.abort()
-    pending.current = new AbortController()
-    const { signal } = pending.current
-    const askedAt = Date.now()
-    try {
-      const reply: Reply = await api()[source.operation]({ ...filters, ...source.detail, cursor }, { signal })
-      if (signal.aborted) return
-      setState((held) => {
-        // A row whose sort value changed between two pages can come twice.
-        const rows = new Map([...(cursor ? held.rows : []), ...(source.rows(reply) ?? [])].map((row) => [source.id(row), row]))
-        return {
-          ...(cursor ? held : { key, first: reply, askedAt }),
-          rows: [...rows.values()],
-          cursor: reply.page.nextCursor,
-          error: undefined,
-        }
-      })
-    } catch (error) {
-      if (signal.aborted) return
-      setState((held) => (cursor ? { ...held, error } : { key, rows: [], error }))
-    }
-    pending.current = undefined
-  }
+  const awaitsFirstRow = Object.keys(filters).length === 0 && !params.live
+  const pages = usePages<Page>(
+    ['list', edition],
+    async (api, before, call) => {
+      const askedAt = Date.now()
+      return {
+        ...(await api[source.operation]({ ...filters, ...source.detail, cursor: before?.page.nextCursor }, call)),
+        askedAt,
+      }
+    },
+    { asLeft: true, every: ([first]) => (awaitsFirstRow && first && !source.rows(first)?.length ? emptyPauseMs : undefined) },
+  )
+  // A row whose sort value changed between two pages can come twice.
+  const rows = useMemo(
+    () => [...new Map(pages.data?.flatMap((page) => source.rows(page) ?? []).map((row) => [source.id(row), row])).values()],
+    [pages.data],
+  )
 
-  // At once, or a reply to the last question could land after Back and pass for the answer to this one.
-  useLayoutEffect(() => {
-    if (state.key !== key) load()
-    return () => {
-      pending.current?.abort()
-      pending.current = undefined
-    }
-  }, [key])
+  const visited = left?.visited ?? []
+  const links = useMemo(() => (pages.loading ? [] : rows.flatMap((row) => source.link(row) ?? [])), [rows, pages.loading])
+  usePlace({ href: hrefWith({}), question, edition, links, visited, scrollTop: left?.scrollTop ?? 0 })
+  return { ...pages, first: pages.data?.[0], rows, visited, restart: () => setRestarts(restarts + 1) }
+}
 
-  const here = hrefWith({})
-  useLayoutEffect(() => {
-    const scroller = document.querySelector('main')
-    if (!scroller || state.key !== key) return
-    const list = {
-      href: here,
-      key,
-      state,
-      links: state.rows.flatMap((row) => source.link(row) ?? []),
-      scrollTop: scroller.scrollTop,
-    }
-    rememberList(list)
-    const onScroll = () => Object.assign(list, { scrollTop: scroller.scrollTop })
-    scroller.addEventListener('scroll', onScroll)
-    return () => scroller.removeEventListener('scroll', onScroll)
-  }, [state, here])
+/** Starts an edition at its top, or where it was left, and keeps the trail back to it. */
+function usePlace(list: Trail): void {
+  useLayoutEffect(() => document.querySelector('main')?.scrollTo(0, list.scrollTop), [list.edition])
 
   useLayoutEffect(() => {
-    document.querySelector('main')?.scrollTo(0, kept?.scrollTop ?? 0)
-    const left = kept && document.querySelector<HTMLElement>(`.row-link[href*="/${CSS.escape(kept.visited ?? '')}"]`)
-    if (left) left.focus()
+    const last = list.visited.at(-1)
+    const row = last && document.querySelector<HTMLElement>(`.row-link[href*="/${CSS.escape(last)}"]`)
+    if (row) row.focus()
     else document.querySelector<HTMLInputElement>('.search input')?.select()
   }, [])
 
-  const loading = state.key !== key
-  return {
-    ...state,
-    error: loading ? undefined : state.error,
-    loading,
-    more: () => state.cursor && !loading && !pending.current && load(state.cursor),
-    reload: () => load(),
-    update: (change) => setState((held) => ({ ...held, rows: held.rows.map(change) })),
-  }
+  useLayoutEffect(() => {
+    const scroller = document.querySelector('main')
+    if (!scroller) return
+    const place = { ...list, scrollTop: scroller.scrollTop }
+    rememberList(place)
+    const onScroll = () => Object.assign(place, { scrollTop: scroller.scrollTop })
+    scroller.addEventListener('scroll', onScroll)
+    return () => scroller.removeEventListener('scroll', onScroll)
+  }, [list.edition, list.links, list.href])
 }

@@ -1,67 +1,73 @@
-import { useEffect, useRef, useState } from 'preact/hooks'
-import { filtersOf, useAddress, without } from '../lib/address'
-import { api } from '../lib/server'
+import type { Deltas } from '@mcpd/sdk'
+import { useRef } from 'preact/hooks'
+import { filtersOf, type Params, useAddress, without } from '../lib/address'
+import { type Read, usePoll } from '../server/queries'
 import type { List } from './list'
+import { type Revisions, reread } from './revisions'
 import type { Source } from './source'
 
-export interface Live {
-  /** The ids of the rows that have arrived and are not shown yet. */
-  waiting: ReadonlySet<string>
-  /** The ids of the rows shown that the filters no longer keep. */
-  gone: ReadonlySet<string>
-  /** Goes up whenever something has changed. */
-  changes: number
-  error?: unknown
+export interface Live<Row> extends Pick<Deltas, 'cursor' | 'hasMore'> {
+  revisions: Revisions<Row>
+  /** The rows that have arrived and are not shown yet, by id. */
+  waiting: ReadonlyMap<string, Row>
 }
-
-const quiet: Live = { waiting: new Set(), gone: new Set(), changes: 0 }
-
-/** A step's row is known by its trace id and span id, and the poll names only the second. */
-const spanIdLength = 16
 
 /** The most that a busy server makes the page redraw. */
 const breathMs = 1000
 
-/** Follows a list on the delta poll. No row ever moves: those shown change in place, and new ones are only counted. */
-export function useLive<Row>(source: Source<Row>, list: List<Row>, on: boolean): Live {
+/**
+ * Says of a changed row that is not shown whether it is news: it would stand among the rows that are, or it
+ * started after all of them. An old row that changes on a page not loaded yet is none.
+ */
+function newsTo<Row>(source: Source<Row>, { rows, hasMore }: List<Row>, { sort, order }: Params): (row: Row) => boolean {
+  const last = rows.at(-1)
+  if (!hasMore || !last) return () => true
+  const start = (row: Row) => Date.parse(source.time(row))
+  const value = source.sorts[sort?.toLowerCase() ?? ''] ?? start
+  const direction = order?.toLowerCase() === 'asc' ? -1 : 1
+  // A row without the value sorts last in both orders.
+  const rank = (row: Row) => direction * (value(row) ?? -direction * Number.POSITIVE_INFINITY)
+  const newest = rows.reduce((time, row) => Math.max(time, start(row)), 0)
+  return (row) => rank(row) >= rank(last) || start(row) > newest
+}
+
+/** Follows a list on the delta poll: rows that are shown change in place, and new ones are only counted. */
+export function useLive<Row>(source: Source<Row>, list: List<Row>, on: boolean): Read<Live<Row>> {
   const { params } = useAddress()
-  const [live, setLive] = useState(quiet)
-  const held = useRef(list)
-  held.current = list
+  const askedAt = list.first?.askedAt ?? 0
+  // More pages may be loaded while a poll waits.
+  const latest = useRef(list)
+  latest.current = list
 
-  useEffect(() => {
-    setLive(({ changes }) => ({ ...quiet, changes }))
-    if (!on || list.loading || !list.askedAt) return
-    const stop = new AbortController()
-    // Counting back from the server's now makes the two clocks' difference irrelevant.
-    const since = `-${Math.ceil((Date.now() - list.askedAt) / 1000) + 1}s`
-    const poll = { ...without(filtersOf(params), 'sort', 'order'), ...source.detail, signal: source.signal, since, limit: 1000 }
+  return usePoll<Live<Row>>(
+    ['live', askedAt],
+    async (api, { before, mayWait }, call) => {
+      // Counting back from the server's now makes the two clocks' difference irrelevant.
+      const start = before ? { cursor: before.cursor } : { since: `-${Math.ceil((Date.now() - askedAt) / 1000) + 1}s` }
+      const filters = without(filtersOf(params), 'sort', 'order')
+      const wait = mayWait ? '25s' : undefined
+      const deltas = await api.pollDeltas(
+        { ...filters, ...source.detail, ...start, signal: source.signal, limit: 1000, wait },
+        call,
+      )
 
-    async function follow() {
-      const [waiting, gone] = [new Set<string>(), new Set<string>()]
-      for await (const deltas of api().follow(poll, { signal: stop.signal })) {
-        const { rows, cursor, update } = held.current
-        const changed = new Map(source.rows(deltas)?.map((row) => [source.id(row), row]))
-        const shown = new Set(rows.map(source.id))
-        // An old row that changes on a page not loaded yet is no news.
-        const times = rows.map((row) => Date.parse(source.time(row)))
-        const newestFirst = !params.sort && params.order !== 'asc'
-        const horizon = cursor ? times.reduce((a, b) => (newestFirst ? Math.min(a, b) : Math.max(a, b))) : 0
-        for (const [id, row] of changed) {
-          if (!gone.delete(id) && !shown.has(id) && Date.parse(source.time(row)) >= horizon) waiting.add(id)
-        }
-        const removed = new Set(deltas.removed)
-        const isRemoved = (id: string) => removed.has(source.signal === 'spans' ? id.slice(-spanIdLength) : id)
-        for (const id of waiting) if (isRemoved(id)) waiting.delete(id)
-        for (const id of shown) if (isRemoved(id)) gone.add(id)
-        update((row) => changed.get(source.id(row)) ?? row)
-        setLive(({ changes }) => ({ waiting, gone, changes: changes + 1 }))
-        if (!deltas.hasMore) await new Promise((resolve) => setTimeout(resolve, breathMs))
+      const shown = new Map(latest.current.rows.map((row) => [source.id(row), row]))
+      const isNews = newsTo(source, latest.current, params)
+      const revisions = new Map(before?.revisions)
+      const waiting = new Map(before?.waiting)
+      for (const row of source.rows(deltas) ?? []) {
+        const id = source.id(row)
+        if (shown.has(id)) revisions.set(id, { row })
+        else if (isNews(row)) waiting.set(id, row)
       }
-    }
-    follow().catch((error) => stop.signal.aborted || setLive((before) => ({ ...before, error })))
-    return () => stop.abort()
-  }, [on, list.loading, list.askedAt])
-
-  return live
+      const removed = source.removed(deltas)
+      for (const id of [...shown.keys(), ...waiting.keys()].filter((id) => removed.some((end) => id.endsWith(end)))) {
+        waiting.delete(id)
+        const row = shown.get(id)
+        if (row) revisions.set(id, { gone: 'no longer matches', ...(await reread(api, source, row, call)) })
+      }
+      return { cursor: deltas.cursor, hasMore: deltas.hasMore, revisions, waiting }
+    },
+    { when: on && !list.loading && !!list.first, every: ({ hasMore }) => (hasMore ? 1 : breathMs) },
+  )
 }

@@ -1,4 +1,4 @@
-import type { Deltas, MatchMiss, Page } from '@mcpd/sdk'
+import type { CallOptions, Deltas, MatchMiss, Mcpd, Page } from '@mcpd/sdk'
 import { address, href, type Params, paths } from '../lib/address'
 
 /** What the replies of all three lists have in common. */
@@ -12,8 +12,14 @@ export interface Source<Row> {
   detail: object
   operation: 'listTraces' | 'listSpans' | 'listLogs'
   rows(reply: Pick<Reply, 'traces' | 'spans' | 'logs'>): Row[] | undefined
+  /** Reads one row again. */
+  read(api: Mcpd, row: Row, call: CallOptions): Promise<Row>
   id(row: Row): string
   time(row: Row): string
+  /** The value that each sort goes by, but for the usual one, which is time. */
+  sorts: Record<string, (row: Row) => number | undefined>
+  /** The ids of the changed rows that the filters reject. */
+  removed(deltas: Deltas): string[]
   /** Where a row leads, if it belongs to a run. */
   link(row: Row): RunLink | undefined
 }

@@ -1,25 +1,32 @@
 // What the page remembers of the list that a run was opened from, to go back to it and to move along it.
-
+import { connection } from '../server/client'
 import type { RunLink } from './source'
 
-interface Trail {
+export interface Trail {
   href: string
   /** Where each row leads. */
   links: RunLink[]
-  /** The list's own state, and the query that it answers. */
-  key: string
-  state: unknown
+  /** The list's question, and which asking of it the rows answer. */
+  question: string
+  edition: number
   scrollTop: number
-  /** The run that was open last. */
-  visited?: string
+  /** The runs opened from it, the latest last. */
+  visited: string[]
 }
 
-export let trail: Trail | undefined
+let kept: { connection: string; trail: Trail } | undefined
+
+export const trail = (): Trail | undefined => (kept?.connection === connection().id ? kept.trail : undefined)
 
 export function rememberList(list: Trail): void {
-  trail = list
+  kept = { connection: connection().id, trail: list }
 }
 
 export function forgetList(): void {
-  trail = undefined
+  kept = undefined
+}
+
+export function noteVisit(traceId: string): void {
+  const list = trail()
+  if (list) list.visited = [...list.visited.filter((other) => other !== traceId), traceId]
 }

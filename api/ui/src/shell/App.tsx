@@ -1,37 +1,23 @@
-import { AccessError, type Capabilities } from '@mcpd/sdk'
+import { AccessError } from '@mcpd/sdk'
+import { Unplug } from 'lucide-preact'
 import { Blank } from '../components/Blank'
 import { Dialog } from '../components/Dialog'
-import { Problem } from '../components/Problem'
+import { Progress } from '../components/Progress'
 import { Toast } from '../components/Toast'
-import { address, go, href, hrefWith, paths, useAddress } from '../lib/address'
-import { useRequest } from '../lib/request'
-import { api, apiKey, askingForKey, CapabilitiesContext } from '../lib/server'
+import { href, paths, useAddress } from '../lib/address'
 import { useStore } from '../lib/store'
-import { LogsView } from '../logs/LogsView'
-import { OverviewView } from '../overview/OverviewView'
-import { PluginsView } from '../plugins/PluginsView'
-import { RunView } from '../run/RunView'
-import { RunsView } from '../runs/RunsView'
-import { StepsView } from '../steps/StepsView'
+import { useOutage } from '../server/cache'
+import { CapabilitiesContext, useHeartbeat } from '../server/capabilities'
+import { useConnection } from '../server/client'
+import { apiKey, askingForKey } from '../server/key'
 import { KeyForm } from './KeyForm'
 import { TopBar } from './TopBar'
-
-const views = {
-  [paths.runs]: RunsView,
-  '/ui': RunsView,
-  '/ui/runs': RunsView,
-  [paths.steps]: StepsView,
-  [paths.logs]: LogsView,
-  [paths.overview]: OverviewView,
-  [paths.plugins]: PluginsView,
-}
+import { viewAt } from './views'
 
 function CurrentView() {
-  const path = useAddress().path.replace(/(.)\/$/, '$1')
-  const traceId = path.match(/^\/ui\/runs\/([^/]+)$/)?.[1]
-  const View = views[path]
-  if (traceId) return <RunView key={traceId} traceId={traceId.toLowerCase()} />
-  if (View) return <View />
+  const { view, id } = viewAt(useAddress().path)
+  if (view?.Item && id) return <view.Item id={id} />
+  if (view) return <view.List />
   return (
     <Blank title="There is no such page">
       <a class="button" href={href(paths.runs)}>
@@ -41,17 +27,22 @@ function CurrentView() {
   )
 }
 
-/** A key may reach several projects and not the default one. The page then moves to one that it does reach. */
-async function connect(signal: AbortSignal): Promise<Capabilities> {
-  try {
-    return await api().getCapabilities({}, { signal })
-  } catch (error) {
-    if (error instanceof AccessError && error.status === 403 && !address.value.params.project) {
-      const [project] = await api().listProjects({}, { signal })
-      if (project) go(hrefWith({ project }), { replace: true })
-    }
-    throw error
-  }
+function Outage() {
+  const outage = useOutage()
+  return outage ? (
+    <p class="note hue-warning outage" role="alert">
+      <Unplug /> <span class="sentence">{outage}. What is shown may be out of date; the page keeps trying.</span>
+    </p>
+  ) : null
+}
+
+function Gate({ error }: { error: AccessError }) {
+  return (
+    <section class="card gate stack">
+      <h1>This server needs a key</h1>
+      <KeyForm refusal={apiKey.value || error.status === 403 ? error.message : undefined} />
+    </section>
+  )
 }
 
 function stopAsking(): void {
@@ -59,30 +50,28 @@ function stopAsking(): void {
 }
 
 export function App() {
-  const { project } = useAddress().params
-  const key = useStore(apiKey)
+  const { id } = useConnection()
   const asking = useStore(askingForKey)
-  const { data: capabilities, error, loading, reload } = useRequest([key, project], connect)
+  const heartbeat = useHeartbeat()
+  const { error } = heartbeat
+  const capabilities = error instanceof AccessError ? undefined : heartbeat.data
   return (
     <>
-      <TopBar project={project ?? capabilities?.defaultProject} />
-      <main>
+      <TopBar capabilities={capabilities} />
+      <Outage />
+      {/* No view's state outlives the key and the project that it came from. */}
+      <main key={id}>
         {error instanceof AccessError ? (
-          <section class="card gate stack">
-            <h1>This server needs a key</h1>
-            <KeyForm refusal={key || error.status === 403 ? error.message : undefined} />
-          </section>
-        ) : error ? (
-          <div class="page">
-            <Problem error={error} retry={reload} />
-          </div>
+          <Gate error={error} />
         ) : (
-          capabilities &&
-          !loading && (
-            <CapabilitiesContext.Provider value={capabilities}>
-              <CurrentView />
-            </CapabilitiesContext.Provider>
-          )
+          <div class="page connecting">
+            <Progress of={heartbeat} />
+          </div>
+        )}
+        {capabilities && (
+          <CapabilitiesContext.Provider value={capabilities}>
+            <CurrentView />
+          </CapabilitiesContext.Provider>
         )}
       </main>
       {asking && (

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import { submitting } from '../components/form'
-import { apiKey, setKey } from '../lib/server'
+import { apiKey, setKey } from '../server/key'
 
 export function KeyForm({ refusal, onDone }: { refusal?: string; onDone?(): void }) {
   const field = useRef<HTMLInputElement>(null)

@@ -1,31 +1,35 @@
-import { Folder, Keyboard, KeyRound, Moon, Sun } from 'lucide-preact'
+import type { Capabilities } from '@mcpd/sdk'
+import { ChevronDown, Folder, Keyboard, KeyRound, type LucideIcon, Moon, Sun } from 'lucide-preact'
 import { useState } from 'preact/hooks'
 import { Menu } from '../components/Menu'
-import { go, href, paths, useAddress } from '../lib/address'
+import { address, go, href, type Params, paths, useAddress } from '../lib/address'
 import { useKeys } from '../lib/keys'
-import { useRequest } from '../lib/request'
-import { api, apiKey, askingForKey } from '../lib/server'
 import { useStore } from '../lib/store'
 import { theme, toggleTheme } from '../lib/theme'
 import { forgetList } from '../search/trail'
+import { useProjects } from '../server/capabilities'
+import { apiKey, askForKey } from '../server/key'
 import { Shortcuts } from './Shortcuts'
+import { type View, viewAt, views } from './views'
 
-const sections = { Runs: paths.runs, Steps: paths.steps, Logs: paths.logs, Overview: paths.overview, Plugins: paths.plugins }
+function linkTo(view: View | undefined, more?: Params): string {
+  const { from, to } = view?.windowed ? address.value.params : ({} as Params)
+  return href(view?.path ?? paths.runs, { from, to, ...more })
+}
 
-export function TopBar({ project }: { project?: string }) {
-  const { path, params } = useAddress()
+function visit(view: View | undefined, more?: Params): void {
+  forgetList()
+  go(linkTo(view, more))
+}
+
+export function TopBar({ capabilities }: { capabilities?: Capabilities }) {
+  const { view: current } = viewAt(useAddress().path)
   const key = useStore(apiKey)
   const dark = useStore(theme) === 'dark'
   const [helping, setHelping] = useState(false)
-  const projects = useRequest([key, project], async (signal) => (project ? api().listProjects({}, { signal }) : [])).data ?? []
-
-  const section = path.startsWith('/ui/runs') ? paths.runs : path
-  const within = (to: string) => href(to, to === paths.plugins ? {} : { from: params.from, to: params.to })
-  const visit = (to: string) => () => {
-    forgetList()
-    go(within(to))
-  }
-  useKeys({ '?': () => setHelping(true), ...Object.fromEntries(Object.values(sections).map((to, i) => [i + 1, visit(to)])) })
+  const offered = views.filter((view) => !view.offered || (capabilities && view.offered(capabilities)))
+  const numbered = offered.slice(0, 9)
+  useKeys({ '?': () => setHelping(true), ...Object.fromEntries(numbered.map((view, i) => [i + 1, () => visit(view)])) })
 
   return (
     <header class="top-bar">
@@ -35,64 +39,60 @@ export function TopBar({ project }: { project?: string }) {
           mcpd
         </span>
       </a>
-      <nav class="tabs" aria-label="Views">
-        {Object.entries(sections).map(([name, to]) => (
-          <a key={to} href={within(to)} aria-current={to === section ? 'page' : undefined} onClick={forgetList}>
-            {name}
+      <nav class="tabs wide-only" aria-label="Views">
+        {offered.map((view) => (
+          <a key={view.name} href={linkTo(view)} aria-current={view === current ? 'page' : undefined} onClick={forgetList}>
+            {view.name}
           </a>
         ))}
       </nav>
+      <Menu
+        label={`View: ${current?.name ?? 'none'}`}
+        class="button quiet view-menu"
+        face={
+          <>
+            {current?.name ?? 'Views'} <ChevronDown />
+          </>
+        }
+        choices={offered.map((view) => ({ name: view.name, current: view === current, choose: () => visit(view) }))}
+      />
       <div class="row push top-tools">
-        {projects.some((name) => name !== project) && (
-          <Menu
-            label={`Project: ${project}`}
-            class="button quiet"
-            face={
-              <>
-                <Folder />
-                <bdi class="clip wide-only">{project}</bdi>
-              </>
-            }
-            choices={projects.map((name) => ({
-              name,
-              current: name === project,
-              choose: () => go(href(section, { project: name })),
-            }))}
-          />
-        )}
-        {key && (
-          <button
-            type="button"
-            class="button quiet icon"
-            aria-label="Change the API key"
-            title="Change the API key"
-            onClick={() => {
-              askingForKey.value = true
-            }}
-          >
-            <KeyRound />
-          </button>
-        )}
-        <button
-          type="button"
-          class="button quiet icon wide-only"
-          aria-label="Keyboard shortcuts"
-          title="Keyboard shortcuts (?)"
-          onClick={() => setHelping(true)}
-        >
-          <Keyboard />
-        </button>
-        <button
-          type="button"
-          class="button quiet icon"
-          aria-label={dark ? 'Use the light theme' : 'Use the dark theme'}
-          title="Light or dark"
-          onClick={toggleTheme}
-        >
-          {dark ? <Sun /> : <Moon />}
-        </button>
+        {capabilities && <ProjectMenu project={capabilities.defaultProject} view={current} />}
+        {key && <Tool label="Change the API key" icon={KeyRound} onClick={askForKey} />}
+        <Tool label="Keyboard shortcuts" icon={Keyboard} class="wide-only" onClick={() => setHelping(true)} />
+        <Tool label={dark ? 'Use the light theme' : 'Use the dark theme'} icon={dark ? Sun : Moon} onClick={toggleTheme} />
       </div>
-      {helping && <Shortcuts onClose={() => setHelping(false)} />}
+      {helping && <Shortcuts views={numbered.map((view) => view.name)} onClose={() => setHelping(false)} />}
     </header>
+  )
+}
+
+function ProjectMenu({ project, view }: { project: string; view?: View }) {
+  const projects = [...new Set([...useProjects(), project])]
+  const face = (
+    <>
+      <Folder />
+      <bdi class="clip">{project}</bdi>
+    </>
+  )
+  const choices = projects.map((name) => ({ name, current: name === project, choose: () => visit(view, { project: name }) }))
+  return <Menu label={`Project: ${project}`} class="button quiet project" face={face} choices={choices} />
+}
+
+function Tool({
+  label,
+  icon: Icon,
+  class: look = '',
+  onClick,
+}: {
+  label: string
+  icon: LucideIcon
+  class?: string
+  onClick(): void
+}) {
+  return (
+    <button type="button" class={`button quiet icon ${look}`} aria-label={label} title={label} onClick={onClick}>
+      <Icon />
+    </button>
   )
 }

@@ -1,13 +1,12 @@
 import type { LogRecord, Span } from '@mcpd/sdk'
 import { useLayoutEffect } from 'preact/hooks'
 import { Json } from '../components/Json'
-import { Problem } from '../components/Problem'
+import { Progress } from '../components/Progress'
 import { LongText } from '../components/Text'
 import { go, hrefWith, useAddress } from '../lib/address'
 import { textAsSent } from '../lib/exact'
 import { useKeys } from '../lib/keys'
-import { useRequest } from '../lib/request'
-import { api } from '../lib/server'
+import { useRead } from '../server/queries'
 import { Conversation } from './Conversation'
 import { Details } from './Details'
 import { RawJson } from './RawJson'
@@ -20,16 +19,15 @@ import { StepLogs } from './StepLogs'
 export function Step({ outline, logs }: { outline: Span; logs: LogRecord[] }) {
   const { traceId, spanId, receivedAt } = outline
   const { tab, q } = useAddress().params
-  const { data, error, loading, reload } = useRequest([spanId, receivedAt], (signal) =>
-    api().getSpan(traceId, spanId, {}, { signal }),
-  )
+  const read = useRead(['step', traceId, spanId, receivedAt], (api, call) => api.getSpan(traceId, spanId, {}, call))
+  const { data, loading } = read
   useLayoutEffect(revealMatch, [data?.span.spanId, tab, q])
   useKeys({ r: () => go(hrefWith({ tab: tab === 'raw' ? undefined : 'raw' }), { replace: true }) })
 
   function content() {
     if (tab === 'logs') return <StepLogs span={outline} logs={logs} />
     if (tab === 'raw') return <RawJson span={outline} />
-    if (!data) return <Problem error={error} retry={reload} />
+    if (!data || read.error) return <Progress of={read} />
     return (
       <>
         <Failure span={data.span} />

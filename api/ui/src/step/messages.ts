@@ -1,4 +1,4 @@
-import type { ConversationMessage, ConversationPart, ConversationView } from '@mcpd/sdk'
+import type { ConversationMessage, ConversationPart, ConversationSide, SpanDetail } from '@mcpd/sdk'
 import { textAsSent } from '../lib/exact'
 
 function textOf({ type, name, text, value }: ConversationPart): string {
@@ -8,11 +8,15 @@ function textOf({ type, name, text, value }: ConversationPart): string {
 
 export const contentOf = (message: ConversationMessage): string => message.parts.map(textOf).join('\n')
 
-/** A step's messages as plain text, for a ticket or a chat. */
-export const transcript = ({ input, output }: ConversationView): string =>
-  [...input.messages, ...output.messages]
-    .map((message) => `${message.role ?? message.name ?? 'data'}: ${contentOf(message)}`)
-    .join('\n\n')
+/** A step as plain text, for a ticket or a chat: its name, its messages or else its fields, and its error. */
+export function transcript({ span: { name, error }, conversation: { input, output } }: SpanDetail): string {
+  const lines = ({ messages, rest }: ConversationSide, side: string) =>
+    messages.length === 0 && rest !== undefined
+      ? `${side}: ${textAsSent(rest)}`
+      : messages.map((message) => `${message.role ?? message.name ?? side}: ${contentOf(message)}`)
+  const failure = error && [`error: ${[error.kind, error.message].filter(Boolean).join(': ')}`, error.stack ?? []]
+  return [`step: ${name}`, lines(input, 'input'), lines(output, 'output'), failure ?? []].flat(2).join('\n\n')
+}
 
 /**
  * Says which of an input's messages are only replayed from earlier steps. That leaves what is new,

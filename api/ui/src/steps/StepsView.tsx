@@ -1,4 +1,5 @@
 import type { ListedSpan } from '@mcpd/sdk'
+import type { ComponentChildren } from 'preact'
 import { Price, StatusBadge, Tokens } from '../components/Badges'
 import { Entity, KindIcon } from '../components/Kind'
 import { Text } from '../components/Text'
@@ -19,8 +20,11 @@ const source: Source<ListedSpan> = {
   operation: 'listSpans',
   detail: { include: ['match'], payloads: false },
   rows: (reply) => reply.spans,
+  read: async (api, span, call) => (await api.getSpan(span.traceId, span.spanId, {}, call)).span,
   id: (span) => span.traceId + span.spanId,
   time: (span) => span.startTime,
+  sorts: { duration: (span) => span.durationNs, cost: (span) => span.cost?.totalCost },
+  removed: (deltas) => deltas.removed ?? [],
   link: linkTo,
 }
 
@@ -39,7 +43,7 @@ const head = (
   </>
 )
 
-function StepCells({ span }: { span: ListedSpan }) {
+function StepCells({ span, badge }: { span: ListedSpan; badge: ComponentChildren }) {
   return (
     <>
       <td class="muted">
@@ -56,6 +60,7 @@ function StepCells({ span }: { span: ListedSpan }) {
             {words(span.kind)}
           </a>
           <StatusBadge status={span.status} href={hrefWith({ status: span.status })} />
+          {badge}
           <bdi class="clip muted filling wide-only">
             <Text>{span.error?.message.slice(0, 300) ?? ''}</Text>
           </bdi>
@@ -86,7 +91,7 @@ export function StepsView() {
       source={source}
       filters={stepFilters}
       head={head}
-      cells={(span) => <StepCells span={span} />}
+      cells={(span, badge) => <StepCells span={span} badge={badge} />}
     />
   )
 }

@@ -4,20 +4,19 @@ import { Text } from '../components/Text'
 import { Time } from '../components/Time'
 import { hrefWith } from '../lib/address'
 import { textAsSent } from '../lib/exact'
-import { decimal, words } from '../lib/format'
-import { VerdictForm } from './VerdictForm'
+import { decimal, score as formatScore, words } from '../lib/format'
+import { ReviewForm } from './ReviewForm'
 
 interface Props {
   traceId: string
   scores: Score[]
   feedback: Feedback[]
-  onSaved(): void
 }
 
 const share = ({ value, min, max }: Score) => (value - (min ?? 0)) / ((max ?? 1) - (min ?? 0))
 
 /** What scorers and people made of a run. Passes are only named, so that the rest stands out. */
-export function Verdicts({ traceId, scores, feedback, onSaved }: Props) {
+export function Assessments({ traceId, scores, feedback }: Props) {
   const isPass = (score: Score) => score.label === 'pass'
   return (
     <section class="stack" aria-label="Scores and feedback">
@@ -36,7 +35,7 @@ export function Verdicts({ traceId, scores, feedback, onSaved }: Props) {
       {feedback.map((item) => (
         <FeedbackLine key={item.feedbackId} feedback={item} />
       ))}
-      <VerdictForm traceId={traceId} onSaved={onSaved} />
+      <ReviewForm traceId={traceId} feedback={feedback} />
     </section>
   )
 }
@@ -51,11 +50,11 @@ function OnStep({ spanId }: { spanId?: string }) {
 
 function ScoreLine({ score }: { score: Score }) {
   return (
-    <div class={share(score) < 0.5 ? 'row verdict hue-warning' : 'row verdict'}>
+    <div class={share(score) < 0.5 ? 'row assessment hue-warning' : 'row assessment'}>
       <Gauge />
       <p>
         <b>
-          <bdi>{score.scorerId}</bdi> {decimal(score.value)}
+          <bdi>{score.scorerId}</bdi> {formatScore(score.value)}
           {score.max !== null && score.max !== 1 && ` of ${decimal(score.max)}`}
         </b>{' '}
         {score.label && <span class="badge">{score.label}</span>}{' '}
@@ -73,7 +72,7 @@ function FeedbackLine({ feedback: { kind, value, comment, authorKind, timestamp,
   const [Icon, hue] = thumb === 'up' ? [ThumbsUp, 'hue-good'] : thumb ? [ThumbsDown, 'hue-danger'] : [MessageSquare, '']
   const said = typeof value === 'string' ? value : textAsSent(value)
   return (
-    <div class={`row verdict ${hue}`}>
+    <div class={`row assessment ${hue}`}>
       <Icon />
       <p>
         <b>{thumb ? `Thumbs ${thumb}` : kind[0]?.toUpperCase() + kind.slice(1)}</b>{' '}
