@@ -32,12 +32,14 @@ func (s *Server) discoveryRoutes() []route.Route {
 		Handler: route.Replies(s.discover),
 	}, {
 		Method: http.MethodGet, Path: "/v1/api/projects", ID: "listProjects", Scope: route.ScopeRead,
-		Summary: "The projects that hold data and that the key reaches",
+		Summary: "The projects that the key names, or else all that hold data",
 		Doc:     "`project` is taken, so that a client can send it with every request, and changes nothing.",
 		Params:  []route.Parameter{route.ParamProject}, OwnProject: true,
 		Handler: route.Replies(func(c *route.Call) ([]string, error) {
-			projects, err := s.Store.Projects(c)
-			return slices.DeleteFunc(projects, func(project string) bool { return !c.Caller.Reaches(project) }), err
+			if c.Caller.Projects != nil {
+				return slices.Sorted(slices.Values(c.Caller.Projects)), nil
+			}
+			return s.Store.Projects(c)
 		}),
 	}}
 }

@@ -17,10 +17,10 @@ const { metafile } = await build({
 })
 const inputs = Object.keys(metafile.inputs).sort()
 
-const packages = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/[^/]+/) ?? []))
+const packages = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []))
 const licences = [...packages].map((folder) => {
   const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name))
-  return `# ${folder.split('/').at(-1)}\n\n${readFileSync(`${folder}/${file}`, 'utf8').trim()}\n`
+  return `# ${folder.split('node_modules/').at(-1)}\n\n${readFileSync(`${folder}/${file}`, 'utf8').trim()}\n`
 })
 writeFileSync('dist/licenses.txt', licences.join('\n'))
 

@@ -92,3 +92,12 @@ test('a key of two projects opens one, and offers the other in the same window',
   await expect(rows(page)).toHaveText([/shop secret/])
   expect(param(page, 'from')).toBe('-1h')
 })
+
+test('a key of two empty projects opens one, and offers the other', async ({ page, ownServer, refusals }) => {
+  refusals.push(401, 403)
+  await page.goto((await ownServer('--config-file', testFile('keys.json'))).url)
+  await enterKey(page, both)
+  await expect(page.getByText('No runs yet')).toBeVisible()
+  await page.getByRole('button', { name: 'Project: bank' }).click()
+  await expect(page.getByRole('dialog').getByRole('button')).toHaveText(['bank', 'shop'])
+})

@@ -19,7 +19,7 @@ export function run(n, { minutesAgo = 0, ...correlation }, root, ...steps) {
   let at = start
   const children = steps.map(({ ms = 100, ...fields }, i) => {
     at += ms
-    return span(i + 2, at - ms, at, { parent_span_id: spanId(1), ...fields })
+    return span(i + 2, at - ms, at, { parent_span_id: spanId(1), kind: 'generic', ...fields })
   })
   return [span(1, start, at + 5, { kind: 'agent_run', ...root }), ...children]
 }
