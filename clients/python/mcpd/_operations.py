@@ -102,7 +102,7 @@ class Operations(Transport):
         return self._call(m.DryRun, "POST", f"/v1/api/plugins/{segment(name)}/{segment(ability)}", {"project": params.pop("project", None)}, params)
 
     def list_projects(self, **params: Unpack[p.ListProjectsParams]) -> list[str]:
-        """The projects that hold data and that the key reaches."""
+        """The projects that the key names, or else all that hold data."""
         return self._call(list[str], "GET", "/v1/api/projects", params)
 
     def get_purge(self) -> m.PurgeStatus:

@@ -2585,7 +2585,7 @@ export class Operations extends Transport<keyof typeof routes> {
     return this.call('tryPlugin', { ids: [name, ability], body, params, ...options })
   }
 
-  /** The projects that hold data and that the key reaches. */
+  /** The projects that the key names, or else all that hold data. */
   listProjects(params: ListProjectsParams = {}, options?: CallOptions): Promise<string[]> {
     return this.call('listProjects', { params, ...options })
   }
