@@ -10,7 +10,8 @@ import (
 type Grouping struct {
 	// By names the fields whose values make a group. An absent value groups as "".
 	//   - runs: any label keys. A run with several values of a key counts once under each.
-	//   - spans: name, status, kind, model, billed_model, provider, entity_name, agent
+	//   - spans: name, status, kind, entity_name, and the model, provider and agent of their rollup.Share.
+	//     Under entity_name, what a call spent goes to its agent if it has one.
 	//   - scores: scorer_id, experiment_id as Score.Experiment gives it, or any label key of their run
 	//   - metric points: any label keys
 	By []string
@@ -30,8 +31,17 @@ type Grouping struct {
 	// or for spans one of UsageKeys, which counts on billed spans that report it.
 	// Scores and metric points always describe their value.
 	Measure string
+	// Calls counts only the spans that stand for a call: see CountsCalls.
+	Calls bool
 	// Quantiles asks for Values.Quantiles, which cost more than the rest.
 	Quantiles bool
+}
+
+// CountsCalls reports whether a span that is no call adds only what it spent, and is not a row.
+func (g *Grouping) CountsCalls() bool {
+	return g.Calls || slices.ContainsFunc(g.By, func(key string) bool {
+		return key == LabelModel || key == LabelProvider || key == LabelAgent
+	})
 }
 
 // StartOf returns the start of the bucket that holds a time, or zero without buckets.

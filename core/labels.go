@@ -25,7 +25,7 @@ const (
 	LabelExperiment = "experiment_id"
 	// LabelRootService is the service in a run's own row, where LabelService is that of any step.
 	LabelRootService = "root_service"
-	// LabelBilledModel is Span.BilledModel, and LabelAgent is Span.AgentName.
+	// LabelBilledModel and LabelAgent are the models and the agents under which figures list a run's calls.
 	LabelBilledModel = "billed_model"
 	LabelAgent       = "agent"
 	// LabelFeedback is ThumbUp or ThumbDown, for each author's latest thumb.
@@ -117,16 +117,6 @@ func hasShape(text, shape string) bool {
 	return true
 }
 
-// BilledModel returns the name under which figures count the step. That is the model that answered,
-// unless it is only a dated form of the one asked for: a failed call knows just the latter, and a
-// model's failures belong beside its successes.
-func (s *Span) BilledModel() string {
-	if s.RequestModel != "" && Undated(s.Model) == strings.TrimSuffix(s.RequestModel, "-latest") {
-		return s.RequestModel
-	}
-	return s.Model
-}
-
 // AgentName returns the name of the agent that the step is or says that it works for, or "".
 func (s *Span) AgentName() string {
 	switch {
@@ -134,29 +124,6 @@ func (s *Span) AgentName() string {
 		return cmp.Or(s.EntityName, s.Name)
 	case s.EntityKind == "agent":
 		return s.EntityName
-	}
-	return ""
-}
-
-// Field returns the value by which a Grouping's key groups the span.
-func (s *Span) Field(key string) string {
-	switch key {
-	case LabelName:
-		return s.Name
-	case LabelStatus:
-		return string(s.Status)
-	case LabelKind:
-		return string(s.Kind)
-	case LabelModel:
-		return s.Model
-	case LabelBilledModel:
-		return s.BilledModel()
-	case LabelProvider:
-		return s.Provider
-	case LabelEntityName:
-		return s.EntityName
-	case LabelAgent:
-		return s.Agent
 	}
 	return ""
 }
@@ -172,8 +139,6 @@ func (s *Span) AppendSharedLabels(labels []Label) []Label {
 	for _, tag := range s.Tags {
 		labels = AppendLabel(labels, LabelTag, tag)
 	}
-	labels = AppendLabel(labels, LabelBilledModel, s.BilledModel())
-	labels = AppendLabel(labels, LabelAgent, s.AgentName())
 	labels = AppendLabel(labels, LabelProvider, s.Provider)
 	labels = AppendLabel(labels, LabelEntityKind, string(s.EntityKind))
 	labels = AppendLabel(labels, LabelEntityName, s.EntityName)

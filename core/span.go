@@ -39,9 +39,6 @@ type Span struct {
 	OtherUserIDs []string `json:"other_user_ids,omitempty"`
 	// Mentions are keyed hashes of the e-mail addresses that were masked in the span, sorted.
 	Mentions []string `json:"-"`
-	// Agent is the AgentName of the step, or of the nearest step above it that has one. Only tallies
-	// read it, and rollup.MarkAgents sets it.
-	Agent string `json:"-"`
 	// Model is the one that answered if the sender says so, else the one requested.
 	Model string `json:"model,omitzero"`
 	// RequestModel is set when it differs from Model.

@@ -75,7 +75,7 @@ func (m derivedMetric) from(store core.Store) func(context.Context, core.MetricF
 		for key, value := range filter.Labels {
 			spans.Conditions = append(spans.Conditions, core.Where(key, value))
 		}
-		by.Measure = m.measure
+		by.Measure, by.Calls = m.measure, slices.Contains(m.kinds, string(core.KindModelGeneration))
 		tallies, err := store.TallySpans(ctx, spans, by)
 		for i := range tallies {
 			tallies[i].Unit = m.unit

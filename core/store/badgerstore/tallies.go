@@ -79,14 +79,12 @@ func (s *Store) TallySpans(ctx context.Context, filter core.SpanFilter, by core.
 		spans, table, list := searchSpans(s, filter), tally.New(by), new(spanList)
 		return tallied(table, s.each(func(c candidate) error {
 			places, err := spans.read(c, list, func(*core.Span) bool { return true })
-			if len(places) > 0 {
-				rollup.MarkBilled(list.spans)
+			if len(places) == 0 {
+				return err
 			}
-			if slices.Contains(by.By, core.LabelAgent) {
-				rollup.MarkAgents(list.spans)
-			}
+			shares := rollup.Shares(list.spans)
 			for _, place := range places {
-				table.AddSpan(&list.spans[place], core.Time(c.keys[colStart]))
+				table.AddSpan(&list.spans[place], &shares[place], core.Time(c.keys[colStart]))
 			}
 			return err
 		}))

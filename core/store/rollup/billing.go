@@ -40,6 +40,8 @@ type ledger struct {
 	// context is what the steps above mean for this one, as of Run.epoch contextEpoch.
 	context      context
 	contextEpoch int
+	// labelledModel and labelledAgent are what the step counts for in Run.callLabels.
+	labelledModel, labelledAgent string
 }
 
 // outcome is what a step's report turned out to be.
@@ -114,15 +116,15 @@ func (r *Run) uproot(l *ledger) {
 	r.sumAbove(l).add(&l.passed, -1)
 	l.passed, l.parent, l.waiting = spending{}, nil, 0
 	l.step.inRing = true
-	r.reshared = nil
+	r.following, r.marks = false, nil
 }
 
 // settleLedger replaces what a ledger passes up, and returns its parent.
 func (r *Run) settleLedger(l *ledger) *ledger {
 	r.sumAbove(l).add(&l.passed, -1)
-	r.noteReshared(l)
+	r.markOutcome(l)
 	r.resolve(l)
-	r.noteReshared(l)
+	r.markOutcome(l)
 	l.unsettled, l.parent = false, nil
 	if s := l.step; s.traits != nil && !s.parent.IsZero() && !s.inRing {
 		l.parent = r.steps[s.parent].ledger

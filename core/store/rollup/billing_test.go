@@ -201,6 +201,11 @@ func TestSharesAddUpToTheRowWhateverCameBefore(t *testing.T) {
 			afresh := rollup.Of("", core.TraceID{}, spans)
 			want := totalsOf(afresh)
 			require.Equal(t, want, totalsOf(run), "seed %d", seed)
+			row, _ := run.Row()
+			freshRow, _ := afresh.Row()
+			for _, key := range []string{core.LabelAgent, core.LabelBilledModel} {
+				require.Equal(t, core.LabelsOf(freshRow.Labels, key), core.LabelsOf(row.Labels, key), "seed %d", seed)
+			}
 			sum := totals{calls: want.calls}
 			for _, s := range spans {
 				share := afresh.Share(s.SpanID)

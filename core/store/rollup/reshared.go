@@ -7,46 +7,89 @@ import (
 	"github.com/mcpd/mcpd/core"
 )
 
+// sharing follows which shares change, so that neither the row's labels nor a store that keeps
+// shares has to go over the whole run for each span.
+type sharing struct {
+	// following is false at first, and whenever any share may have changed. marks is then empty.
+	following bool
+	marks     []mark
+	// callLabels counts the shares that have each model and each agent.
+	callLabels map[core.Label]int
+	// reshared is nil until Reshared is called, and whenever any share may have changed.
+	reshared map[core.SpanID]bool
+}
+
+// mark is a span whose share may have changed.
+type mark struct {
+	id              core.SpanID
+	withDescendants bool
+}
+
 // Reshared returns the spans whose Share may have changed since it was last called, for a store
 // that keeps shares. The first call returns every span.
 func (r *Run) Reshared() []core.SpanID {
-	r.settle()
-	var changed []core.SpanID
+	r.followShares()
+	ids := slices.Collect(maps.Keys(r.reshared))
 	if r.reshared == nil {
-		changed = slices.Collect(maps.Keys(r.steps))
-	}
-	for id, withDescendants := range r.reshared {
-		changed = append(changed, id)
-		if withDescendants {
-			changed = r.steps[id].appendDescendants(changed)
-		}
+		ids = slices.Collect(maps.Keys(r.steps))
 	}
 	r.reshared = map[core.SpanID]bool{}
-	found := map[core.SpanID]bool{}
-	for _, id := range changed {
-		s := r.steps[id]
-		if s == nil || s.traits == nil {
-			continue
-		}
-		found[id] = true
-		if s.ledger == nil {
-			continue
-		}
-		if twins := r.twinsOf(s.ledger); twins != nil { // the best of them may take its agent from this one
-			found[twins[0].ledger.outermost().call.counted] = true
-		}
-	}
-	return slices.Collect(maps.Keys(found))
+	return slices.DeleteFunc(ids, func(id core.SpanID) bool { return r.steps[id].traits == nil })
 }
 
-// appendDescendants adds the steps beneath s that have a ledger.
-func (s *step) appendDescendants(ids []core.SpanID) []core.SpanID {
-	for child := s.firstChild; child != nil; child = child.nextSibling {
-		if child.ledger != nil && !child.inRing {
-			ids = child.appendDescendants(append(ids, child.id))
+// followShares looks again at every share that may have changed.
+func (r *Run) followShares() {
+	r.settle()
+	if !r.following {
+		r.following, r.reshared = true, nil
+		for _, l := range r.ledgers {
+			r.follow(l)
 		}
 	}
-	return ids
+	for _, m := range r.marks {
+		if s := r.steps[m.id]; s != nil && s.ledger != nil {
+			r.followFrom(s, m.withDescendants)
+		}
+	}
+	r.marks = r.marks[:0]
+}
+
+func (r *Run) followFrom(s *step, withDescendants bool) {
+	r.follow(s.ledger)
+	if twins := r.twinsOf(s.ledger); twins != nil { // the best of them may take its agent from this one
+		r.follow(r.steps[twins[0].ledger.outermost().call.counted].ledger)
+	}
+	for child := s.firstChild; withDescendants && child != nil; child = child.nextSibling {
+		if child.ledger != nil && !child.inRing {
+			r.followFrom(child, true)
+		}
+	}
+}
+
+func (r *Run) follow(l *ledger) {
+	if r.reshared != nil {
+		r.reshared[l.step.id] = true
+	}
+	share := r.Share(l.step.id)
+	r.recount(core.LabelBilledModel, &l.labelledModel, share.Model)
+	r.recount(core.LabelAgent, &l.labelledAgent, share.Agent)
+}
+
+// recount moves a share from one of the row's labels to another.
+func (r *Run) recount(key string, counted *string, value string) {
+	if *counted == value {
+		return
+	}
+	old := core.Label{Key: key, Value: *counted}
+	if r.callLabels[old] > 1 {
+		r.callLabels[old]--
+	} else {
+		delete(r.callLabels, old)
+	}
+	*counted = value
+	if label := (core.Label{Key: key, Value: value}); value != "" {
+		put(&r.callLabels, label, r.callLabels[label]+1)
+	}
 }
 
 // outermost returns the last ledger into which this one's call was merged.
@@ -57,16 +100,23 @@ func (l *ledger) outermost() *ledger {
 	return l
 }
 
-// noteReshared marks the spans that a ledger's outcome bears on.
-func (r *Run) noteReshared(l *ledger) {
-	if r.reshared == nil || l.role == silent && l.repricing.by == nil {
+func (r *Run) mark(id core.SpanID, withDescendants bool) {
+	m := mark{id, withDescendants}
+	if r.following && (len(r.marks) == 0 || r.marks[len(r.marks)-1] != m) {
+		r.marks = append(r.marks, m)
+	}
+}
+
+// markOutcome marks the spans that a ledger's outcome bears on.
+func (r *Run) markOutcome(l *ledger) {
+	if l.role == silent && l.repricing.by == nil {
 		return
 	}
-	ids := []core.SpanID{l.step.id, l.call.counted, l.call.billed}
+	r.mark(l.step.id, l.repricing.by != nil)
+	r.mark(l.call.counted, false)
+	r.mark(l.call.billed, false)
 	if l.inner != nil {
-		ids = append(ids, l.inner.call.counted, l.inner.call.billed)
-	}
-	for _, id := range ids {
-		r.reshared[id] = r.reshared[id] || id == l.step.id && l.repricing.by != nil
+		r.mark(l.inner.call.counted, false)
+		r.mark(l.inner.call.billed, false)
 	}
 }

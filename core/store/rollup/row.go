@@ -2,6 +2,7 @@ package rollup
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 
 // Row returns the run's list row, without ReceivedAt and SpansAt. A run without spans has none.
 func (r *Run) Row() (core.Run, bool) {
-	r.settle()
+	r.followShares()
 	t := &r.totals
 	if t.spans == 0 {
 		return core.Run{}, false
@@ -46,6 +47,7 @@ func (r *Run) Row() (core.Run, bool) {
 	}
 	t.sortLabels()
 	row.Labels = append(make([]core.Label, 0, len(t.labels)+12), t.labels...)
+	row.Labels = slices.AppendSeq(row.Labels, maps.Keys(r.callLabels))
 	r.notes.describe(&row)
 	Relabel(&row)
 	return row, true

@@ -26,9 +26,7 @@ type Run struct {
 	twins                            map[string][]twin
 	// epoch rises whenever a ledger changes.
 	epoch int
-	// reshared has the spans whose share may have changed, with true if that goes for their
-	// descendants too. It is nil until Reshared is called, and when any share may have changed.
-	reshared map[core.SpanID]bool
+	sharing
 
 	notes notes
 }
@@ -105,8 +103,8 @@ func (r *Run) Put(span *core.Span) bool {
 		traits: r.traitsOf(span), id: span.SpanID, parent: span.ParentSpanID, name: span.Name, status: span.Status,
 		start: span.StartTime, end: span.EndTime, isEvent: span.IsEvent, place: s.place,
 	}
-	if r.reshared != nil && s.firstChild != nil && (s.traits == nil || s.likeness != next.likeness || s.reports() != reports(span)) {
-		r.reshared[s.id] = true
+	if s.firstChild != nil && (s.traits == nil || !s.tellsCallsTheSame(next.traits) || s.reports() != reports(span)) {
+		r.mark(s.id, true)
 	}
 	isNew := s.traits == nil
 	if !isNew {

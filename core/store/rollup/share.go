@@ -39,12 +39,11 @@ func Shares(spans []core.Span) []Share {
 	for i := range spans {
 		span := &spans[i]
 		span.IsBilled = span.Usage != nil || span.Cost != nil
-		if reports(span) {
+		if isCall := isCallKind(span.Kind) || HasTokens(span.Usage); isCall || span.IsBilled {
 			shares[i] = Share{
-				IsCall: isCallKind(span.Kind) || HasTokens(span.Usage), IsBilled: span.IsBilled,
-				Model: ModelName(span), Provider: span.Provider, Usage: span.Usage, Cost: span.Cost,
+				IsCall: isCall, IsBilled: span.IsBilled, Usage: span.Usage, Cost: span.Cost,
+				Model: ModelName(span), Provider: span.Provider, Agent: agentAbove(spans, span),
 			}
-			shares[i].Agent = agentAbove(spans, span)
 		}
 	}
 	return shares
@@ -117,7 +116,7 @@ func (r *Run) Share(id core.SpanID) Share {
 	if top.role == echoing {
 		return Share{}
 	}
-	if c.counted != id {
+	if c.counted != id || top.role == extra && c.usage == nil && c.cost == nil {
 		return Share{IsBilled: c.billed == id}
 	}
 	context := r.contextOf(top)

@@ -72,3 +72,9 @@ func (t *traits) covers(old *traits) bool {
 	}
 	return t.kind == old.kind && (t.runName != "" || old.runName == "")
 }
+
+// tellsCallsTheSame reports whether two versions of a step mean the same for the calls beneath it.
+func (t *traits) tellsCallsTheSame(other *traits) bool {
+	return t.agent == other.agent && t.model == other.model && t.requestModel == other.requestModel &&
+		t.provider == other.provider
+}

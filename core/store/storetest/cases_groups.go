@@ -125,10 +125,10 @@ func callsAreBilledToTheNearestAgent(h *harness) {
 	h.write(root(2, ofKind(core.KindModelGeneration), by("gpt-4o"), failed))
 
 	agents := h.tallySpans(core.SpanFilter{}, core.Grouping{By: []string{core.LabelAgent}})
-	require.Equal(h, []string{"=1", "boss=2", "clerk=3"}, counts(agents))
+	require.Equal(h, []string{"=1", "boss=1", "clerk=1"}, counts(agents))
 	require.Equal(h, []float64{0, 1, 2}, each(agents, func(t *core.Tally) float64 { return t.Cost }))
-	require.Equal(h, []string{"=3", "gpt-4o=3"},
-		counts(h.tallySpans(core.SpanFilter{}, core.Grouping{By: []string{core.LabelBilledModel}})))
+	require.Equal(h, []string{"gpt-4o=3"},
+		counts(h.tallySpans(core.SpanFilter{}, core.Grouping{By: []string{core.LabelModel}})))
 	h.wantRuns(core.RunFilter{Conditions: where(core.LabelAgent, "clerk")}, 1)
 }
 

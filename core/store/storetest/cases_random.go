@@ -183,7 +183,7 @@ func askSpans(h *harness, d dice) (what, result any) {
 		Window: d.window(), Ranges: d.ranges(core.SortDuration, core.SortCost), Runs: someRuns(h, d),
 	}
 	page := d.page(append([]core.Sort{core.SortArrival}, spanSorts...)...)
-	by := d.grouping(append([]string{"agent", "billed_model"}, spanKeys[:6]...), core.MeasureDuration, "input", "output", "total")
+	by := d.grouping(append([]string{"agent"}, spanKeys[:6]...), core.MeasureDuration, "input", "output", "total")
 	what, f.Query = []any{"spans", q, f, page, by}, h.query(q)
 	return what, []any{listing(h, page, h.describeSpan, func(p core.Page) []core.Span { return h.spans(f, p, detail) }), h.tallySpans(f, by)}
 }

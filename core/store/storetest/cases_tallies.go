@@ -76,11 +76,11 @@ func runsAreTallied(h *harness) {
 }
 
 func onlyBilledSpansAreTallied(h *harness) {
-	h.write(span(1, 1, 0, uses(30, 3), costs(3), by("big")))
+	h.write(span(1, 1, 0, uses(30, 3), by("big")))
 	h.write(span(1, 2, 1, uses(10, 1), costs(1), by("big"), failed), span(1, 3, 1, uses(20, 2), by("house")))
 	require.Equal(h, []core.Tally{
 		{
-			Keys: []string{"big"}, Count: 2, Errors: 1, Runs: 1, InputTokens: 10, OutputTokens: 1, Cost: 1, Priced: 1,
+			Keys: []string{"big"}, Count: 1, Errors: 1, Runs: 1, InputTokens: 10, OutputTokens: 1, Cost: 1, Priced: 1,
 			Values: core.Distribution{Count: 1, Sum: 10, Min: 10, Max: 10}, Exemplar: traceID(1),
 		},
 		{

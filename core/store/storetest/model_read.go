@@ -95,7 +95,6 @@ func (m *Model) spans(f core.SpanFilter) (selected []core.Span) {
 		if !isRun || f.Runs != nil && !m.selects(f.Runs, &run, spans) {
 			continue
 		}
-		rollup.MarkAgents(spans)
 		selected = append(selected, slices.DeleteFunc(spans, func(s core.Span) bool { return !f.Matches(&s) || !found(s) })...)
 	}
 	return selected
@@ -242,7 +241,14 @@ func (m *Model) TallyRuns(_ context.Context, f core.RunFilter, by core.Grouping)
 // TallySpans implements core.Aggregator.
 func (m *Model) TallySpans(_ context.Context, f core.SpanFilter, by core.Grouping) ([]core.Tally, error) {
 	rows := m.rows(core.RunFilter{Project: f.Project})
-	return tallied(m.spans(f), by, func(t *tally.Table, s *core.Span) { t.AddSpan(s, rows[s.TraceID].StartTime) })
+	runs := map[core.TraceID]*rollup.Run{}
+	for _, s := range m.spans(core.SpanFilter{Project: f.Project}) {
+		runs[s.TraceID] = cmp.Or(runs[s.TraceID], rollup.New(f.Project, s.TraceID))
+		runs[s.TraceID].Put(&s)
+	}
+	return tallied(m.spans(f), by, func(t *tally.Table, s *core.Span) {
+		t.AddSpan(s, new(runs[s.TraceID].Share(s.SpanID)), rows[s.TraceID].StartTime)
+	})
 }
 
 // TallyScores implements core.Aggregator.

@@ -1,6 +1,8 @@
 package tally
 
 import (
+	"cmp"
+
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/rollup"
 )
@@ -17,29 +19,59 @@ func (t *Table) AddRun(r *core.Run) {
 	}
 }
 
-// AddSpan counts a span of a run that started at runStart. Its outline is enough, with IsBilled set,
-// and Agent if the table groups by that. The spans of one run must come one after another.
-func (t *Table) AddSpan(s *core.Span, runStart core.Time) {
+// AddSpan counts a span of a run that started at runStart. Its outline is enough. The spans of one
+// run must come one after another.
+func (t *Table) AddSpan(s *core.Span, share *rollup.Share, runStart core.Time) {
 	at := s.StartTime
 	if t.by.ByRunStart {
 		at = runStart
 	}
-	c := t.cellOf(at, s.Field)
-	c.countRow(s.Status)
-	c.countRun(s.TraceID)
-	t.measureDuration(c, s.DurationNS, s.TraceID)
-	if !s.IsBilled {
+	entity := s.EntityName
+	field := func(key string) string {
+		if key == core.LabelEntityName {
+			return entity
+		}
+		return spanField(s, share, key)
+	}
+	if share.IsCall || !t.by.CountsCalls() {
+		c := t.cellOf(at, field)
+		c.countRow(s.Status)
+		c.countRun(s.TraceID)
+		t.measureDuration(c, s.DurationNS, s.TraceID)
+	}
+	if share.Usage == nil && share.Cost == nil {
 		return
 	}
-	c.spend(s.Usage, s.Cost)
-	if rollup.Unpriced(s) {
+	entity = cmp.Or(share.Agent, entity)
+	c := t.cellOf(at, field)
+	c.countRun(s.TraceID)
+	c.spend(share.Usage, share.Cost)
+	if share.Unpriced() {
 		c.Unpriced++
 	}
-	if t.count >= 0 && s.Usage != nil {
-		if tokens := *s.Usage.Counts()[t.count]; tokens != nil {
+	if t.count >= 0 && share.Usage != nil {
+		if tokens := *share.Usage.Counts()[t.count]; tokens != nil {
 			t.measure(c, float64(*tokens), 1, s.TraceID)
 		}
 	}
+}
+
+func spanField(s *core.Span, share *rollup.Share, key string) string {
+	switch key {
+	case core.LabelName:
+		return s.Name
+	case core.LabelStatus:
+		return string(s.Status)
+	case core.LabelKind:
+		return string(s.Kind)
+	case core.LabelModel:
+		return share.Model
+	case core.LabelProvider:
+		return share.Provider
+	case core.LabelAgent:
+		return share.Agent
+	}
+	return ""
 }
 
 // AddScore counts a score. run is nil if it has none. The scores of one run must come one after another.
