@@ -27,6 +27,10 @@ var capabilityTable = map[types.Capability]struct {
 		func(c *types.Capabilities) bool { return c.CustomFacets },
 		"no loaded plugin gives facets. Configure attribute-facets, or put a facet plugin in the server's --plugins folder",
 	},
+	types.CapAlerts: {
+		func(c *types.Capabilities) bool { return c.Alerts },
+		"there is nowhere to send them. Add `channels` to the server's --config-file",
+	},
 	types.CapMaintenance: {
 		func(c *types.Capabilities) bool { return c.Maintenance },
 		"only the built-in backend backs up, checks and re-redacts itself. Use the database's own tools",
@@ -40,7 +44,7 @@ func (s *Server) capabilities() *types.Capabilities {
 	}
 	return &types.Capabilities{
 		Traits: traits, TextSearch: "words", UnicodeCaseFolding: true, IdempotentSchemaInit: true, Maintenance: s.Maintainer != nil,
-		Discovery: true, DiscoveryLabelValues: true, DeltaPolling: true,
+		Discovery: true, DiscoveryLabelValues: true, DeltaPolling: true, Alerts: len(s.Alerts.Channels) > 0,
 		Redaction: able(types.CapRedaction), Scoring: able(types.CapScoring), CustomFacets: able(types.CapCustomFacets), Plugins: plugins,
 	}
 }

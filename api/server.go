@@ -24,6 +24,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/ingest"
 	"github.com/mcpd/mcpd/core/ingest/pricing"
+	"github.com/mcpd/mcpd/core/jobs/alerts"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/plugins"
@@ -51,6 +52,8 @@ type Config struct {
 	// Plugins and Enrich come together. Without them, no plugin is loaded.
 	Plugins *plugins.Host
 	Enrich  *enrich.Service
+	// Alerts is given its Filter by the Server. Without it, views are kept and none can alert.
+	Alerts *alerts.Service
 	// Page serves "/" and everything under "/ui".
 	Page http.Handler
 	Operations
@@ -84,6 +87,8 @@ func (s *Server) Routes() []route.Route {
 		s.scoringRoutes(),
 		s.pluginRoutes(),
 		s.backfillRoutes(),
+		s.viewRoutes(),
+		s.alertRoutes(),
 		s.capabilityRoutes(),
 		s.erasureRoutes(),
 		s.auditRoutes(),
@@ -105,7 +110,11 @@ func New(config Config) *Server {
 	s.fillIn(s.Store)
 	s.draining, s.drain = context.WithCancel(context.Background())
 	s.document = sync.OnceValue(s.OpenAPI)
-	s.filters = &filters.Reader{Pipeline: s.Pipeline, CheckFacet: s.checkFacet}
+	if s.Alerts == nil {
+		s.Alerts = &alerts.Service{Store: s.Store, Now: core.Now}
+	}
+	s.Alerts.Filter = s.RunFilter
+	s.filters = &filters.Reader{Store: s.Store, Pipeline: s.Pipeline, CheckFacet: s.checkFacet}
 	s.receiver = &receive.Receiver{Pipeline: s.Pipeline, Counting: s.Counting, MaxSignals: s.MaxSignals}
 	s.router = route.NewRouter(route.Config{
 		Project: s.Project, MaxBodyBytes: s.MaxBodyBytes, Timeout: s.Timeout, Log: s.Log, Page: s.Page,

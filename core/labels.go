@@ -37,6 +37,8 @@ const (
 	MetaPrefix = "meta."
 	// LabelSubject is every user that a record is about. Erasure follows it.
 	LabelSubject = "subject"
+	// LabelReviewed is on a run that has this word as a LabelFeedbackTag, so that a filter can ask for its absence.
+	LabelReviewed = "reviewed"
 	// LabelMention is one of Span.Mentions.
 	LabelMention        = "mentions"
 	LabelMetricName     = "metric_name"

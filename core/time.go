@@ -2,7 +2,10 @@ package core
 
 import (
 	"errors"
+	"fmt"
 	"math"
+	"strconv"
+	"strings"
 	"time"
 )
 
@@ -43,3 +46,40 @@ func (w Window) Holds(t Time) bool { return w.Meets(t, t) }
 
 // Meets reports whether any time from first to last is inside the window.
 func (w Window) Meets(first, last Time) bool { return last >= w.From && (w.To == 0 || first < w.To) }
+
+// Period is a length of time, written as a whole number of seconds, minutes, hours or days: 90s, 7d.
+type Period time.Duration
+
+// LongestPeriod is a century.
+const LongestPeriod = 36500 * 24 * time.Hour
+
+var periodUnits = []struct {
+	letter string
+	length time.Duration
+}{{"d", 24 * time.Hour}, {"h", time.Hour}, {"m", time.Minute}, {"s", time.Second}}
+
+// String uses the largest unit that divides the period.
+func (p Period) String() string {
+	for _, unit := range periodUnits {
+		if time.Duration(p)%unit.length == 0 {
+			return fmt.Sprint(int64(time.Duration(p)/unit.length), unit.letter)
+		}
+	}
+	return time.Duration(p).String()
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (p Period) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (p *Period) UnmarshalText(text []byte) error {
+	for _, unit := range periodUnits {
+		digits, hasUnit := strings.CutSuffix(string(text), unit.letter)
+		count, err := strconv.ParseUint(digits, 10, 63)
+		if hasUnit && err == nil && time.Duration(count) <= LongestPeriod/unit.length {
+			*p = Period(time.Duration(count) * unit.length)
+			return nil
+		}
+	}
+	return errors.New("a duration is written like 30s, 5m, 1h or 1d")
+}

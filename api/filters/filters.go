@@ -15,6 +15,7 @@ import (
 
 // Reader reads the filters of calls.
 type Reader struct {
+	Store    core.Store
 	Pipeline *ingest.Pipeline
 	// CheckFacet refuses a label key, such as facet.topic, that cannot be filtered by.
 	CheckFacet func(c *route.Call, key string) error
@@ -81,8 +82,8 @@ func rangeOf[T any](sort core.Sort, least, most *T, key func(T) int64) []core.Ra
 	return []core.Range{r}
 }
 
-// Runs reads RunParams.
-func (r *Reader) Runs(c *route.Call) (f core.RunFilter, err error) {
+// ownRuns reads savedParams.
+func (r *Reader) ownRuns(c *route.Call) (f core.RunFilter, err error) {
 	f = core.RunFilter{Project: c.Project, Ranges: ranges(c), Scorer: paramHasScore.Of(c), HasFeedback: paramHasFeedback.Optional(c)}
 	if f.Scorer != "" {
 		f.ScoreBelow, f.ScoreAbove = paramScoreBelow.Optional(c), paramScoreAbove.Optional(c)

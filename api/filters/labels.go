@@ -24,7 +24,7 @@ var (
 		"Filters for which the run has no value at all, such as `user_id` or `meta.tenant`."))
 
 	// labelParams are the filters on labels that take more than comparing their text.
-	labelParams = []route.Parameter{paramFeedback, paramFeedbackTag, paramMentions, paramMissing, paramMeta}
+	labelParams = []route.Parameter{paramFeedback, paramFeedbackTag, paramReviewed, paramMentions, paramMissing, paramMeta}
 )
 
 // labelConditions reads labelParams.
@@ -37,11 +37,20 @@ func (r *Reader) labelConditions(c *route.Call) (conditions []core.Condition, er
 	if tag, given := paramFeedbackTag.Lookup(c); given {
 		conditions = append(conditions, core.Where(core.LabelFeedbackTag, core.ShortValue(tag)))
 	}
+	if isReviewed, given := paramReviewed.Lookup(c); isReviewed {
+		conditions = append(conditions, core.Where(core.LabelFeedbackTag, core.LabelReviewed))
+	} else if given {
+		conditions = append(conditions, core.Without(core.LabelReviewed))
+	}
 	if address, given := paramMentions.Lookup(c); given {
-		if strings.IndexByte(address, '@') <= 0 {
+		mention, isHashed := strings.CutPrefix(address, hashedMention)
+		if !isHashed && strings.IndexByte(address, '@') <= 0 {
 			return nil, core.FieldErrorf(paramMentions.Name, "mentions takes a whole e-mail address: nothing else can be found once masked")
 		}
-		conditions = append(conditions, core.Where(core.LabelMention, r.Pipeline.Mention(address)))
+		if !isHashed {
+			mention = r.Pipeline.Mention(address)
+		}
+		conditions = append(conditions, core.Where(core.LabelMention, mention))
 	}
 	for _, key := range paramMissing.Of(c) {
 		if err := r.CheckLabel(c, paramMissing.Name, key); err != nil {

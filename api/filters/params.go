@@ -79,10 +79,12 @@ var (
 
 // What chooses the rows of each list. Polls, histograms, analytics and exports take the same.
 var (
-	bounds    = []route.Parameter{paramMinDuration, paramMaxDuration, paramMinCost, paramMaxCost}
-	target    = []route.Parameter{route.ParamTraceID, route.ParamSpanID, route.ParamFrom, route.ParamTo}
-	RunParams = slices.Concat([]route.Parameter{ParamQuery, route.ParamFrom, route.ParamTo, paramTags}, runLabels, labelParams, bounds,
+	bounds      = []route.Parameter{paramMinDuration, paramMaxDuration, paramMinCost, paramMaxCost}
+	target      = []route.Parameter{route.ParamTraceID, route.ParamSpanID, route.ParamFrom, route.ParamTo}
+	savedParams = slices.Concat([]route.Parameter{ParamQuery, route.ParamFrom, route.ParamTo, paramTags}, runLabels, labelParams, bounds,
 		[]route.Parameter{paramMinTokens, paramHasScore, paramScoreBelow, paramScoreAbove, paramHasFeedback, paramFacet})
+	// RunParams adds to what a view can hold.
+	RunParams      = slices.Concat(savedParams, []route.Parameter{ParamView, paramArrivedFrom, paramArrivedTo})
 	SpanParams     = slices.Concat([]route.Parameter{ParamQuery, route.ParamFrom, route.ParamTo, route.ParamTraceID}, spanLabels, bounds)
 	LogParams      = slices.Concat([]route.Parameter{ParamQuery, paramLevel}, target)
 	ScoreParams    = slices.Concat([]route.Parameter{paramScorer, paramSource, paramExperiment, paramMinValue, paramMaxValue}, target)

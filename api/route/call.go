@@ -48,6 +48,8 @@ type exchange struct {
 
 	server     *Router
 	vocabulary *vocabulary
+	// sent holds the query as it came.
+	sent []pair
 	// values holds the parameters that were given, parsed.
 	values map[string]any
 	// now is what relative times count back from. A cursor sets it to that of the first page.

@@ -65,6 +65,11 @@ func (s *Router) ParseQuery(ctx context.Context, params []Parameter, project, qu
 	return c, c.vocabulary.parseValues(c, strings.TrimPrefix(query, "?"))
 }
 
+// Parse is ParseQuery in the call's project, and at its time.
+func (c *Call) Parse(params []Parameter, query string) (*Call, error) {
+	return c.server.ParseQuery(c, params, c.Project, query, c.now)
+}
+
 func (s *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// An endpoint that was configured with a slash at its end gives "//v1/traces". A redirect, which
 	// is mux's answer, would turn the POST into a GET.

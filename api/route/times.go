@@ -75,21 +75,13 @@ func Zone(name, doc string) Param[*time.Location] {
 // Lengths of time.
 const (
 	Day             = 24 * time.Hour
-	LongestDuration = 36500 * Day
+	LongestDuration = core.LongestPeriod
 )
 
-var durationUnits = map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': Day}
-
 func parseDuration(text string) (time.Duration, bool) {
-	if text == "" {
-		return 0, false
-	}
-	count, err := strconv.ParseUint(text[:len(text)-1], 10, 63)
-	unit, known := durationUnits[text[len(text)-1]]
-	if err != nil || !known || time.Duration(count) > LongestDuration/unit {
-		return 0, false
-	}
-	return time.Duration(count) * unit, true
+	var period core.Period
+	err := period.UnmarshalText([]byte(text))
+	return time.Duration(period), err == nil
 }
 
 func seconds(d time.Duration) string { return strconv.FormatInt(int64(d/time.Second), 10) + "s" }

@@ -81,6 +81,7 @@ func (v *vocabulary) parseValues(c *Call, query string) error {
 	if err != nil {
 		return err
 	}
+	c.sent = pairs
 	if err := v.refuseUnknown(pairs); err != nil {
 		return err
 	}
@@ -193,8 +194,7 @@ func splitQuery(query string) (pairs []pair, err error) {
 // Sent yields the name and text of those of some parameters that the request's query gives a value.
 func (c *Call) Sent(params []Parameter) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
-		pairs, _ := splitQuery(c.Request.URL.RawQuery) // it has been read once already
-		for _, pair := range pairs {
+		for _, pair := range c.sent {
 			isGiven := strings.TrimSpace(pair.value) != "" && Named(params, family(pair.name))
 			if isGiven && !yield(pair.name, pair.value) {
 				return

@@ -10,12 +10,13 @@ const (
 	CapRedaction    Capability = "redaction"
 	CapScoring      Capability = "scoring"
 	CapCustomFacets Capability = "custom_facets"
+	CapAlerts       Capability = "alerts"
 	CapMaintenance  Capability = "maintenance"
 )
 
 // Values implements core.Enum.
 func (Capability) Values() []string {
-	return []string{string(CapCustomFacets), string(CapMaintenance), string(CapRedaction), string(CapScoring)}
+	return []string{string(CapAlerts), string(CapCustomFacets), string(CapMaintenance), string(CapRedaction), string(CapScoring)}
 }
 
 // Capabilities says what this deployment answers, and how.
@@ -29,6 +30,7 @@ type Capabilities struct {
 	PerSignalRetention   bool     `json:"per_signal_retention"`
 	IdempotentSchemaInit bool     `json:"idempotent_schema_init"`
 	Maintenance          bool     `json:"maintenance" doc:"The server backs up, checks and re-redacts its store."`
+	Alerts               bool     `json:"alerts" doc:"The config file has a channel, so views can alert."`
 	ThemeAnalysis        bool     `json:"theme_analysis"`
 	Redaction            bool     `json:"redaction"`
 	Scoring              bool     `json:"scoring"`

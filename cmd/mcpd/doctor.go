@@ -146,6 +146,7 @@ func (c *doctorCommand) examineStore(ctx context.Context) {
 		return
 	}
 	defer store.Close()
+	c.examineStoredChannels(ctx, store)
 	if store.Maintainer == nil {
 		c.verdict("store", store.Ready(ctx), "it takes writes")
 		return
@@ -192,6 +193,7 @@ func (c *doctorCommand) examineServer(ctx context.Context) {
 		damage = errors.New(check.Problem)
 	}
 	c.judgeRecords(damage)
+	c.examineServedChannels(ctx, remote)
 	err := remote.await(ctx, "asking the server", http.MethodGet, "/readyz", nil)
 	if err != nil {
 		err = fmt.Errorf("%w: GET %s/readyz says why", err, remote.Endpoint)

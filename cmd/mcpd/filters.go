@@ -28,6 +28,8 @@ func (c *commands) declareFilters() *commands {
 	c.Find.declare("listTraces", "limit", "cursor", "include", "preview")
 	c.Sessions.declare("listSessions", "limit", "cursor")
 	c.Tail.declare("pollDeltas", "limit", "cursor", "include", "preview", "wait")
+	c.View.Save.declare("listTraces", "limit", "cursor", "include", "preview", "sort", "order", "like", "search",
+		"view", "arrived_from", "arrived_to")
 	c.Export.declare("export")
 	return c
 }

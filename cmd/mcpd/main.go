@@ -26,6 +26,8 @@ type commands struct {
 	Export   exportCommand   `cmd:"" group:"Read" help:"Save a whole list as JSON Lines or CSV."`
 	MCP      mcpCommand      `cmd:"" name:"mcp" group:"Read" help:"Serve read-only tools to a coding agent, on standard input and output."`
 
+	View viewCommand `cmd:"" group:"Watch" help:"Save searches as views, and alert on them."`
+
 	Completion completionCommand `cmd:"" group:"Read" help:"Print the line that sets up a shell's completion."`
 
 	Plugin   pluginCommand   `cmd:"" group:"Operate" help:"Write, build, try, list and backfill plugins."`

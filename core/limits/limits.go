@@ -75,6 +75,24 @@ const (
 	ScoredRuns = 500
 )
 
+// Views and alerts.
+const (
+	// Views bounds a project's saved views.
+	Views = 1000
+	// ViewNameBytes bounds a view's name.
+	ViewNameBytes = 200
+	// ViewFilterBytes bounds a view's filter.
+	ViewFilterBytes = 64 << 10
+	// AlertLeastSeconds bounds how short an alert's window is, so that no run passes between two checks.
+	AlertLeastSeconds = 10
+	// AlertMostDays bounds how long an alert's window is.
+	AlertMostDays = 7
+	// AlertHistory bounds the changes of state that a view remembers. One that has yet to be delivered is never dropped.
+	AlertHistory = 100
+	// ArrivedFeedback bounds the feedback in the window of an alert on feedback.
+	ArrivedFeedback = 50_000
+)
+
 // What a plugin may use.
 const (
 	// PluginFileBytes bounds a .wasm file. One in Go with JSON and regular expressions has about 4 MiB.

@@ -66,6 +66,24 @@ func ParseWithPhrase(q, phrase string) (*Query, error) {
 	return query, nil
 }
 
+// And returns the query for the words of both. Either may be nil, which asks for nothing.
+func (q *Query) And(other *Query) (*Query, error) {
+	switch {
+	case q == nil || other != nil && len(other.Words) == 0:
+		return other, nil
+	case other == nil || len(q.Words) == 0:
+		return q, nil
+	}
+	both := &Query{vocabulary: map[string]int{}}
+	for _, word := range slices.Concat(q.Words, other.Words) {
+		both.add(word.Typed)
+	}
+	if len(both.Words) > limits.QueryWords {
+		return nil, ErrTooManyWords
+	}
+	return both, nil
+}
+
 // Count counts a text's words, and its characters in scripts without spaces.
 func Count(text string) (count int) {
 	var s scanner

@@ -89,6 +89,16 @@ var tools = []tool{{
 		"or over time with bucket. Without from, it covers the last day.",
 	routeID: "getSummary", path: "/v1/api/analytics/summary", read: asJSON,
 }, {
+	name:        "list_views",
+	description: "List the saved views, with their counts and their alerts' states. find_runs takes a view's name as view.",
+	routeID:     "listViews", path: "/v1/api/views", fixed: map[string]string{"counts": "true"},
+	read: reading(func(out *render.Printer, list *types.ViewList) {
+		out.ViewHeading()
+		for i := range list.Views {
+			out.ListedView(&list.Views[i])
+		}
+	}),
+}, {
 	name:        "list_values",
 	description: "List the values that a filter of find_runs can take, such as the models or the environments, as JSON.",
 	routeID:     "discover", path: "/v1/api/discovery", read: asJSON,

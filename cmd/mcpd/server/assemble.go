@@ -14,7 +14,9 @@ import (
 	"github.com/mcpd/mcpd/api/overload"
 	"github.com/mcpd/mcpd/api/telemetry"
 	"github.com/mcpd/mcpd/api/ui"
+	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/ingest"
+	"github.com/mcpd/mcpd/core/jobs/alerts"
 	"github.com/mcpd/mcpd/core/jobs/audit"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/core/jobs/upkeep"
@@ -66,13 +68,19 @@ func (d *daemon) assemble(ctx context.Context, s *Settings) error {
 	enricher := enrich.New(enrich.Config{Store: store, Pipeline: pipeline, Plugins: host.Enrichers, Log: d.log.Named("enrich")})
 	d.background(ctx, enricher.Run)
 
+	watcher := &alerts.Service{
+		Store: store, Behind: func(context.Context, string, string) (core.Time, error) { return 0, nil },
+		Channels: s.File.Channels, Now: core.Now, Log: d.log.Named("alerts"),
+	}
+	metrics.WatchChannels(watcher)
+
 	budget := overload.NewBudget(int64(s.MaxInflightBytes), busyPatience)
 	metrics.Watch(budget, auditLog, keeper)
 	sites := &access.Sites{AnyHost: s.NoAuth}
 	sites.Allow(s.CORSOrigin)
 	d.api = api.New(api.Config{
 		Store: store, Pipeline: pipeline, Project: s.Project, Log: d.log.Named("api"), Page: ui.Handler(),
-		Plugins: host, Enrich: enricher, Counting: s.TokenCounting,
+		Plugins: host, Enrich: enricher, Alerts: watcher, Counting: s.TokenCounting,
 		MaxBodyBytes: int(s.MaxBodyBytes), MaxSignals: int(s.MaxBatchSignals),
 		Timeout: time.Duration(s.RequestTimeoutSeconds) * time.Second,
 		Admit:   api.AdmitBy(s.Keys, sites), Finished: metrics.CountCall,

@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpd/mcpd/api/access"
+	"github.com/mcpd/mcpd/core/jobs/alerts"
 	"github.com/mcpd/mcpd/core/jsonwalk"
 	"github.com/mcpd/mcpd/core/limits"
 )
@@ -27,6 +28,8 @@ type ConfigFile struct {
 	// MaxBodyBytes and MaxBatchSignals give way to their flags.
 	MaxBodyBytes    uint32 `json:"max_body_bytes,omitzero"`
 	MaxBatchSignals uint   `json:"max_batch_signals,omitzero"`
+	// Channels stand only here, so that no key can aim the server at an address.
+	Channels map[string]*alerts.Channel `json:"channels,omitempty"`
 	// Plugins holds each plugin's settings, which the plugin checks.
 	Plugins map[string]stdjson.RawMessage `json:"plugins,omitempty"`
 }

@@ -61,7 +61,8 @@ type frontDoor struct {
 	failed chan error
 }
 
-func (s *Settings) listen(handler http.Handler, log hclog.Logger) (*frontDoor, error) {
+// listen calls bound with its first address, before it serves anything.
+func (s *Settings) listen(handler http.Handler, log hclog.Logger, bound func(url string)) (*frontDoor, error) {
 	secure, err := s.TLSConfig()
 	if err != nil {
 		return nil, err
@@ -85,6 +86,9 @@ func (s *Settings) listen(handler http.Handler, log hclog.Logger) (*frontDoor, e
 		url := "http://" + listener.Addr().String()
 		if secure != nil {
 			url, listener = "https://"+listener.Addr().String(), tls.NewListener(listener, secure)
+		}
+		if len(door.urls) == 0 {
+			bound(url)
 		}
 		door.urls = append(door.urls, url)
 		go func() { door.failed <- door.server.Serve(listener) }()

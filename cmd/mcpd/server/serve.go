@@ -1,7 +1,10 @@
 // Package server holds a server's settings, and joins its parts.
 package server
 
-import "context"
+import (
+	"cmp"
+	"context"
+)
 
 // Serve runs a server until ctx ends. started is called once it listens, with its first address.
 func Serve(ctx context.Context, s *Settings, started func(ctx context.Context, url string) error) (err error) {
@@ -26,12 +29,13 @@ func Serve(ctx context.Context, s *Settings, started func(ctx context.Context, u
 	if err := d.assemble(context.WithoutCancel(ctx), s); err != nil || ctx.Err() != nil {
 		return err
 	}
-	door, err := s.listen(d.handler, log)
+	door, err := s.listen(d.handler, log, func(url string) { d.api.Alerts.PublicURL = cmp.Or(s.PublicURL, url) })
 	if err != nil {
 		return err
 	}
 	defer door.close()
 	defer d.api.Drain()
+	d.background(ctx, d.api.Alerts.Run)
 
 	if err := started(ctx, door.urls[0]); err != nil && ctx.Err() == nil {
 		return err

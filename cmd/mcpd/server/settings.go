@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -32,6 +33,7 @@ type Settings struct {
 	Listen                []string `group:"Network" default:"127.0.0.1:4317,127.0.0.1:4318" placeholder:"ADDR" help:"Where to serve the page, the API and OTLP over HTTP and gRPC (default: ${default})."`
 	TLSCert               string   `group:"Network" name:"tls-cert" and:"tls" placeholder:"FILE" help:"Serve TLS with this PEM certificate chain."`
 	TLSKey                string   `group:"Network" name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's private key."`
+	PublicURL             string   `group:"Network" placeholder:"URL" help:"Where people open the page, for the links in alerts (default: the first address)."`
 	RequestTimeoutSeconds uint     `group:"Network" default:"30" placeholder:"N" help:"The longest that a query may work (default: ${default})."`
 
 	IngestKey  []string `group:"Access" plural:"" secret:"" placeholder:"KEY" help:"Keys that send data."`
@@ -88,6 +90,11 @@ func (s *Settings) Load() (err error) {
 	if err := s.addMaskedKeys(); err != nil {
 		return err
 	}
+	for name, channel := range s.File.Channels {
+		if err := channel.Open(); err != nil {
+			return fmt.Errorf("%s: the channel %s: %w", s.ConfigFile, name, err)
+		}
+	}
 	if s.prices, err = pricing.Load(s.PriceBook); err != nil {
 		return err
 	}
@@ -101,6 +108,8 @@ func (s *Settings) Load() (err error) {
 		return fmt.Errorf("--max-disk-bytes is at least %v, and is written with its unit, like 20GiB", ByteSize(leastDiskCap))
 	case s.MaxDiskBytes != 0 && s.BackendName() != EmbeddedBackend:
 		return errors.New("--max-disk-bytes caps the embedded store only: bound a database with --retention-days")
+	case s.PublicURL != "" && !strings.HasPrefix(s.PublicURL, "http://") && !strings.HasPrefix(s.PublicURL, "https://"):
+		return errors.New("--public-url starts with http:// or https://")
 	case s.PurgeWithin < 0:
 		return errors.New("--purge-within cannot be negative")
 	case s.RequestTimeoutSeconds == 0:

@@ -63,6 +63,9 @@ func appendFeedbackLabels(labels []core.Label, opinions map[string]opinion) []co
 		case core.FeedbackTag:
 			for _, tag := range o.values {
 				labels = core.AppendLabel(labels, core.LabelFeedbackTag, tag)
+				if tag == core.LabelReviewed {
+					labels = append(labels, core.Label{Key: core.LabelReviewed, Value: "true"})
+				}
 			}
 		case core.FeedbackThumbs:
 			rival, hasRival := latest[o.author]

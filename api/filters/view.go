@@ -1,0 +1,193 @@
+package filters
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/mcpd/mcpd/api/route"
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/jobs/alerts"
+	"github.com/mcpd/mcpd/core/limits"
+)
+
+// ParamView names a saved view.
+var ParamView = route.Text("view", "A saved view, whose filter the other parameters narrow.")
+
+var (
+	paramArrivedFrom = route.Moment("arrived_from", "The earliest time at which the run's last step reached the server, "+
+		"or with a filter on feedback, at which that was left. It takes the place of a view's own window.")
+	paramArrivedTo = route.Moment("arrived_to", "The end of that window, exclusive.")
+	paramReviewed  = route.Flag(core.LabelReviewed, "Whether the run has the tag `reviewed` as feedback, which a review leaves.")
+)
+
+// Runs reads RunParams.
+func (r *Reader) Runs(c *route.Call) (core.RunFilter, error) {
+	filter, err := r.ownRuns(c)
+	if err != nil {
+		return filter, err
+	}
+	if name, given := ParamView.Lookup(c); given {
+		saved, err := r.viewRuns(c, name)
+		if err != nil {
+			return filter, err
+		}
+		if _, byArrival := paramArrivedFrom.Lookup(c); byArrival {
+			saved.Window = core.Window{}
+		}
+		if filter, err = intersect(saved, filter); err != nil {
+			return filter, err
+		}
+	}
+	return r.byArrival(c, filter)
+}
+
+func (r *Reader) viewRuns(c *route.Call, name string) (core.RunFilter, error) {
+	view, err := alerts.Read(c, r.Store, c.Project, name)
+	if errors.Is(err, core.ErrNotFound) {
+		return core.RunFilter{}, core.FieldErrorf(ParamView.Name,
+			"the project %s has no view %s. GET /v1/api/views lists them.", route.Quote(c.Project), route.Quote(name))
+	}
+	if err != nil {
+		return core.RunFilter{}, err
+	}
+	saved, err := c.Parse(savedParams, view.Filter)
+	if err != nil {
+		return core.RunFilter{}, err
+	}
+	return r.ownRuns(saved)
+}
+
+// intersect returns the filter for the runs that both select. Their words must meet in one step.
+func intersect(saved, own core.RunFilter) (both core.RunFilter, err error) {
+	both = own
+	both.Conditions = slices.Concat(saved.Conditions, own.Conditions)
+	both.Ranges = slices.Concat(saved.Ranges, own.Ranges)
+	both.Window.From = max(saved.Window.From, own.Window.From)
+	if saved.Window.To != 0 && (own.Window.To == 0 || saved.Window.To < own.Window.To) {
+		both.Window.To = saved.Window.To
+	}
+	if both.Query, err = saved.Query.And(own.Query); err != nil {
+		return both, core.FieldErrorf(ParamQuery.Name, "%v", err)
+	}
+	both.HasFeedback = cmp.Or(own.HasFeedback, saved.HasFeedback)
+	if saved.HasFeedback != nil && *saved.HasFeedback != *both.HasFeedback {
+		both.TraceIDs = []core.TraceID{}
+	}
+	if saved.Scorer == "" {
+		return both, nil
+	}
+	if own.Scorer != "" && own.Scorer != saved.Scorer {
+		return both, core.FieldErrorf(paramHasScore.Name, "the view has a has_score of its own, and only one scorer can be bounded at once")
+	}
+	both.Scorer = saved.Scorer
+	both.ScoreBelow = tighter(saved.ScoreBelow, own.ScoreBelow, math.Min)
+	both.ScoreAbove = tighter(saved.ScoreAbove, own.ScoreAbove, math.Max)
+	return both, nil
+}
+
+func tighter(a, b *float64, choose func(a, b float64) float64) *float64 {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
+	}
+	return new(choose(*a, *b))
+}
+
+// byArrival applies arrived_from and arrived_to. A backfill is no arrival, so it sets off no alert.
+func (r *Reader) byArrival(c *route.Call, filter core.RunFilter) (core.RunFilter, error) {
+	from, hasFrom := c.TimeOf(paramArrivedFrom)
+	to, hasTo := c.TimeOf(paramArrivedTo)
+	if !hasFrom && !hasTo {
+		return filter, nil
+	}
+	if !hasFrom {
+		from = 1
+	}
+	if !hasTo {
+		to = math.MaxInt64
+	}
+	kind, byFeedback := feedbackAsked(&filter)
+	if !byFeedback {
+		filter.Ranges = append(filter.Ranges, core.Range{Sort: core.SortSpanArrival, Low: int64(from), High: int64(to - 1)})
+		return filter, nil
+	}
+	if filter.TraceIDs != nil {
+		return filter, nil
+	}
+	// A thumb may come days after its run, and is news when it does.
+	target := core.Target{Project: filter.Project, Window: core.Window{From: from, To: to}}
+	page := core.Page{Sort: core.SortTime, Limit: limits.ArrivedFeedback + 1}
+	feedback, err := r.Store.Feedback(c, core.FeedbackFilter{Target: target, Kind: kind}, page)
+	if len(feedback) > limits.ArrivedFeedback {
+		return filter, core.Errorf(core.ErrTooLarge, "more than %d pieces of feedback were left in that window: shorten it", limits.ArrivedFeedback)
+	}
+	filter.TraceIDs = make([]core.TraceID, 0, len(feedback))
+	seen := map[core.TraceID]bool{{}: true}
+	for i := range feedback {
+		if id := feedback[i].TraceID; !seen[id] {
+			seen[id] = true
+			filter.TraceIDs = append(filter.TraceIDs, id)
+		}
+	}
+	return filter, err
+}
+
+// feedbackAsked reports whether a filter selects runs for having feedback, and of which kind if it says.
+func feedbackAsked(filter *core.RunFilter) (core.FeedbackKind, bool) {
+	for _, condition := range filter.Conditions {
+		switch {
+		case condition.Absent:
+		case condition.Key == core.LabelFeedback:
+			return core.FeedbackThumbs, true
+		case condition.Key == core.LabelFeedbackTag:
+			return core.FeedbackTag, true
+		}
+	}
+	return "", core.OrZero(filter.HasFeedback)
+}
+
+// Saved checks a view's filter, and returns it as it may be stored: it finds the same runs, and
+// holds nothing that redaction keeps out of the store. subjects are the users whom it names.
+func (r *Reader) Saved(c *route.Call, filter string) (stored string, subjects []string, err error) {
+	parsed, err := c.Parse(savedParams, filter)
+	if err != nil {
+		return "", nil, err
+	}
+	if _, err := r.ownRuns(parsed); err != nil {
+		return "", nil, err
+	}
+	var pairs []string
+	for name, value := range parsed.Sent(savedParams) {
+		safe, err := r.safeValue(c, name, value)
+		if err != nil {
+			return "", nil, err
+		}
+		if name == "user_id" || name == core.LabelMention {
+			subjects = append(subjects, r.Pipeline.Pseudonym(core.SubjectOf(value)), core.SubjectOf(safe))
+		}
+		pairs = append(pairs, url.QueryEscape(name)+"="+url.QueryEscape(safe))
+	}
+	return strings.Join(pairs, "&"), subjects, nil
+}
+
+// hashedMention goes before a mention that is a hash already, as a saved view's is.
+const hashedMention = "hash:"
+
+func (r *Reader) safeValue(c *route.Call, name, value string) (string, error) {
+	if name == core.LabelMention && !strings.HasPrefix(value, hashedMention) {
+		return hashedMention + r.Pipeline.Mention(value), nil
+	}
+	clean, isMasked, err := r.Pipeline.CleanQuery(c, value)
+	switch {
+	case err != nil || !isMasked:
+		return value, err
+	case name == ParamQuery.Name || name == "phrase":
+		return clean, nil
+	case core.IsIdentifier(name):
+		return r.Pipeline.Pseudonym(value), nil
+	}
+	return "", core.FieldErrorf(name, "redaction masks such a value of %s before it is stored, so no run has it", name)
+}

@@ -1,0 +1,119 @@
+// Package alerts keeps views, watches those that alert, and delivers their messages.
+//
+// All that an alert knows lies in its view's document: its state, its history, and the messages
+// that have yet to be delivered. Every change is a compare and swap of that document. So a kill
+// loses nothing, and of several servers that see the same breach only one records and sends it.
+package alerts
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/limits"
+)
+
+func decode(document core.Document) (view core.View, err error) {
+	if err := json.Unmarshal(document.Body, &view); err != nil {
+		return view, fmt.Errorf("read the view %s: %w", document.ID, err)
+	}
+	return view, nil
+}
+
+// Read returns a view, or core.ErrNotFound.
+func Read(ctx context.Context, store core.DocumentStore, project, name string) (core.View, error) {
+	document, err := store.Document(ctx, core.ViewKey(project, name))
+	if err != nil {
+		return core.View{}, err
+	}
+	return decode(document)
+}
+
+// List returns a project's views by name.
+func List(ctx context.Context, store core.DocumentStore, project string) (views []core.View, err error) {
+	err = walk(ctx, store, core.DocumentFilter{Project: project}, func(_ string, view core.View) {
+		views = append(views, view)
+	})
+	slices.SortFunc(views, func(a, b core.View) int { return cmp.Compare(a.Name, b.Name) })
+	return views, err
+}
+
+var everyProject = core.DocumentFilter{AnyProject: true}
+
+func walk(ctx context.Context, store core.DocumentStore, filter core.DocumentFilter, visit func(string, core.View)) error {
+	filter.Kind = core.ViewKind
+	return core.WalkDocuments(ctx, store, filter, func(document core.Document) error {
+		view, err := decode(document)
+		if err == nil {
+			visit(document.Project, view)
+		}
+		return err
+	})
+}
+
+// errUnchanged is returned by a change that finds nothing to do, since another server has done it.
+var errUnchanged = errors.New("unchanged")
+
+// update changes a view, unless it has been deleted meanwhile. It reports whether it wrote.
+func (s *Service) update(ctx context.Context, project, name string, change func(*core.View) error) (bool, error) {
+	err := core.UpdateDocument(ctx, s.Store, core.ViewKey(project, name), func(document *core.Document) error {
+		if document.Body == nil {
+			return errUnchanged
+		}
+		view, err := decode(*document)
+		if err != nil {
+			return err
+		}
+		if err := change(&view); err != nil {
+			return err
+		}
+		document.Body, err = json.Marshal(view)
+		return err
+	})
+	if errors.Is(err, errUnchanged) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Save makes or replaces a view whose filter has been checked and redacted. An earlier view of that
+// name hands on its history. subjects are the users that the filter names, whose erasure takes it along.
+func (s *Service) Save(ctx context.Context, project string, given core.View, subjects []string) (saved core.View, err error) {
+	others, err := s.Store.Documents(ctx, core.DocumentFilter{Project: project, Kind: core.ViewKind}, limits.Views)
+	if err != nil {
+		return saved, err
+	}
+	err = core.UpdateDocument(ctx, s.Store, core.ViewKey(project, given.Name), func(document *core.Document) (err error) {
+		switch {
+		case document.Body != nil:
+			saved, err = decode(*document)
+		case len(others) == limits.Views:
+			err = core.Errorf(core.ErrTooLarge, "a project has at most %d views: delete one first", limits.Views)
+		}
+		if err != nil {
+			return err
+		}
+		saved.Name, saved.Filter = given.Name, given.Filter
+		setAlert(&saved, given.Alert, s.Now())
+		document.Subjects = subjects
+		document.Body, err = json.Marshal(saved)
+		return err
+	})
+	return saved, err
+}
+
+// Delete removes a view with the messages that it has yet to deliver, or returns core.ErrNotFound.
+func (s *Service) Delete(ctx context.Context, project, name string) error {
+	return core.UpdateDocument(ctx, s.Store, core.ViewKey(project, name), func(document *core.Document) error {
+		if document.Body == nil {
+			return core.ErrNotFound
+		}
+		document.Body = nil
+		return nil
+	})
+}
