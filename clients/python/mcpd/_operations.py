@@ -13,6 +13,14 @@ from ._wire import segment
 
 
 class Operations(Transport):
+    def get_view_metrics(self, **params: Unpack[p.GetViewMetricsParams]) -> Iterator[bytes]:
+        """Each view's measures, for Prometheus."""
+        return self._stream("/v1/api/alerts/metrics", params)
+
+    def preview_alert(self, **params: Unpack[p.PreviewAlertParams]) -> m.AlertsPreview:
+        """What an alert would have done in the last week."""
+        return self._call(m.AlertsPreview, "GET", "/v1/api/alerts/preview", params)
+
     def get_cost(self, **params: Unpack[p.GetCostParams]) -> m.AnalyticsCosts:
         """Where the money went."""
         return self._call(m.AnalyticsCosts, "GET", "/v1/api/analytics/cost", params)
@@ -48,6 +56,14 @@ class Operations(Transport):
     def get_capabilities(self, **params: Unpack[p.GetCapabilitiesParams]) -> m.Capabilities:
         """What this deployment can do."""
         return self._call(m.Capabilities, "GET", "/v1/api/capabilities", params)
+
+    def list_channels(self, **params: Unpack[p.ListChannelsParams]) -> m.ChannelList:
+        """The channels that alerts can use, and whether they deliver."""
+        return self._call(m.ChannelList, "GET", "/v1/api/channels", params)
+
+    def test_channel(self, name: str, **params: Unpack[p.TestChannelParams]) -> m.ChannelTest:
+        """Send a test message, once."""
+        return self._call(m.ChannelTest, "POST", f"/v1/api/channels/{segment(name)}/test", params)
 
     def check_store(self) -> m.StoreCheck:
         """Read the whole store, looking for damage."""
@@ -192,3 +208,19 @@ class Operations(Transport):
     def get_span(self, trace_id: str, span_id: str, **params: Unpack[p.GetSpanParams]) -> m.SpanDetail:
         """Open one step."""
         return self._call(m.SpanDetail, "GET", f"/v1/api/traces/{segment(trace_id)}/spans/{segment(span_id)}", params)
+
+    def list_views(self, **params: Unpack[p.ListViewsParams]) -> m.ViewList:
+        """The project's saved views, with their alerts' states."""
+        return self._call(m.ViewList, "GET", "/v1/api/views", params)
+
+    def delete_view(self, name: str, **params: Unpack[p.DeleteViewParams]) -> m.ViewDeletion:
+        """Delete a view, with its alert and any message that it has yet to deliver."""
+        return self._call(m.ViewDeletion, "DELETE", f"/v1/api/views/{segment(name)}", params)
+
+    def get_view(self, name: str, **params: Unpack[p.GetViewParams]) -> m.View:
+        """One view, with its alert's state and history."""
+        return self._call(m.View, "GET", f"/v1/api/views/{segment(name)}", params)
+
+    def save_view(self, name: str, **params: Unpack[p.SaveViewParams]) -> m.View:
+        """Save a filter as a view, with or without an alert."""
+        return self._call(m.View, "PUT", f"/v1/api/views/{segment(name)}", {"project": params.pop("project", None)}, params)

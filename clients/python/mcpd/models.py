@@ -68,6 +68,21 @@ class EntityKind(OpenEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
+class AlertsPreview:
+    fired: int
+    """How many messages would have said firing."""
+    points: list[AlertsPreviewPoint]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlertsPreviewPoint:
+    at: datetime
+    is_firing: bool | None = None
+    value: float | None
+    """Null where there were too few runs to tell."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class AnalyticsCosts:
     bucket: str | None = None
     """The buckets' width in seconds, as in 60s. Without tz they are aligned to 1970 in UTC."""
@@ -313,6 +328,8 @@ class EnrichBackfill:
 
 @dataclass(frozen=True, kw_only=True)
 class Capabilities:
+    alerts: bool
+    """The config file has a channel, so views can alert."""
     backend: str
     custom_facets: bool
     declarative_retention: bool
@@ -356,10 +373,34 @@ class Plugin:
 
 
 class Capability(OpenEnum):
+    ALERTS = "alerts"
     CUSTOM_FACETS = "custom_facets"
     MAINTENANCE = "maintenance"
     REDACTION = "redaction"
     SCORING = "scoring"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChannelList:
+    channels: list[AlertsChannelStatus]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlertsChannelStatus:
+    format: str | None = None
+    """Absent if an alert names a channel that the config file no longer has."""
+    is_failing: bool
+    """A message has failed more than once, or the channel is gone."""
+    last_error: str | None = None
+    name: str
+    waiting: int
+    """The messages that have yet to be delivered."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChannelTest:
+    failure: str | None = None
+    is_delivered: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -1093,3 +1134,97 @@ class ConversationPartType(OpenEnum):
     DOCUMENT = "document"
     IMAGE = "image"
     JSON = "json"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ViewList:
+    views: list[ListedView]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListedView:
+    alert: Alert | None = None
+    filter: str
+    """A query string of the run list's filters, without what redaction masks."""
+    history: list[AlertChange] = _field(default_factory=list)
+    """The alert's latest changes of state, oldest first."""
+    name: str
+    problem: str | None = None
+    """With counts: why the filter cannot be applied, such as a plugin that is gone."""
+    run_count: int | None = None
+    """With counts: the runs that it lists."""
+    status: AlertStatus | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Alert:
+    above: float | None = None
+    """It fires when the figure is strictly above this."""
+    below: float | None = None
+    """It fires when the figure is strictly below this."""
+    channel: str | None = None
+    """The name of a channel in the server's config file."""
+    measure: str
+    """runs, error_rate (0 to 1), cost (USD), duration_p95 (milliseconds), or score:ID (that scorer's
+    mean)."""
+    min_runs: int | None = None
+    """With fewer runs the state is unknown. The default is 20, but 0 for runs and cost."""
+    over: str
+    """The figure covers the runs that arrived this long before now, such as 10m."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlertChange:
+    alert: Alert
+    at: datetime
+    delivery: AlertDelivery | None = None
+    id: str
+    """The same in every attempt to deliver it."""
+    reason: str | None = None
+    runs: int
+    """The runs that the figure covers."""
+    state: AlertState
+    value: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlertDelivery:
+    attempts: int
+    delivered_at: datetime | None = None
+    last_error: str | None = None
+    next_attempt: datetime | None = None
+
+
+class AlertState(OpenEnum):
+    OK = "ok"
+    FIRING = "firing"
+    RESOLVED = "resolved"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlertStatus:
+    calm_since: datetime | None = None
+    """While it still fires: since when the figure has been within bounds."""
+    is_open: bool
+    """It has fired and has not been resolved, even if its state is unknown now."""
+    reason: str | None = None
+    """Why the state is unknown."""
+    since: datetime
+    state: AlertState
+
+
+@dataclass(frozen=True, kw_only=True)
+class ViewDeletion:
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    alert: Alert | None = None
+    filter: str
+    """A query string of the run list's filters, without what redaction masks."""
+    history: list[AlertChange] = _field(default_factory=list)
+    """The alert's latest changes of state, oldest first."""
+    name: str
+    status: AlertStatus | None = None

@@ -12,6 +12,126 @@ from typing import Any, Literal, Required, TypedDict
 from . import models
 
 
+class GetViewMetricsParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    over: timedelta | str | None
+    """The length of the window."""
+
+
+class PreviewAlertParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    q: str | None
+    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    tags: Sequence[str] | None
+    """Tags that the run must all carry."""
+    status: models.Status | str | None
+    """The run's status: `error` if any step failed, and otherwise the root's."""
+    kind: models.SpanKind | str | None
+    """The root step's kind."""
+    name: str | None
+    """The root step's whole name."""
+    tag: str | None
+    """One tag of any step, taken as it is, commas included."""
+    session_id: str | None
+    """The session."""
+    thread_id: str | None
+    """The thread."""
+    user_id: str | None
+    """The user. Send the plain id, even if a pseudonym was stored."""
+    environment: str | None
+    """The environment."""
+    model: str | None
+    """A model that any step asked for or was answered by, with or without its date suffix."""
+    provider: str | None
+    """The provider of any step."""
+    entity_kind: models.EntityKind | str | None
+    """The entity kind of any step."""
+    entity_name: str | None
+    """The agent, tool or workflow of any step."""
+    service_name: str | None
+    """The service of any step."""
+    root_service: str | None
+    """The service in the run's own row, which `group_by=service_name` goes by."""
+    billed_model: str | None
+    """A model under exactly the name by which cost and other figures count its calls."""
+    agent: str | None
+    """An agent that worked on the run."""
+    meta_key: str | None
+    """A key that has a value in any step's metadata."""
+    service_version: str | None
+    """The service's version."""
+    release: str | None
+    """The release."""
+    resource_id: str | None
+    """The sender's resource id."""
+    run_id: str | None
+    """The sender's own id for the run."""
+    request_id: str | None
+    """The sender's request id."""
+    experiment_id: str | None
+    """The experiment."""
+    scorer_id: str | None
+    """A scorer that has scored the run, as with `has_score`."""
+    feedback: Literal["up", "down", "none"] | None
+    """The run's thumbs, of which each author's latest counts. `none` is no thumb."""
+    feedback_tag: str | None
+    """A tag that was left as feedback."""
+    reviewed: bool | None
+    """Whether the run has the tag `reviewed` as feedback, which a review leaves."""
+    mentions: str | None
+    """An e-mail address that was masked somewhere in the run, in any letter case."""
+    missing: Sequence[str] | None
+    """Filters for which the run has no value at all, such as `user_id` or `meta.tenant`."""
+    meta: dict[str, str] | None
+    """A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their
+    text."""
+    min_duration_ms: int | None
+    """The least duration. A row without one is left out."""
+    max_duration_ms: int | None
+    """The greatest duration."""
+    min_cost: float | None
+    """The least cost in USD. A row without a price is left out."""
+    max_cost: float | None
+    """The greatest cost in USD."""
+    min_tokens: int | None
+    """The least input and output tokens, together."""
+    has_score: str | None
+    """A scorer that has scored the run."""
+    score_below: float | None
+    """With `has_score`: that scorer gave a value strictly below this."""
+    score_above: float | None
+    """With `has_score`: that scorer gave a value strictly above this."""
+    has_feedback: bool | None
+    """Whether the run has feedback."""
+    facet: dict[str, str] | None
+    """A value that a plugin's facet gave the run."""
+    view: str | None
+    """A saved view, whose filter the other parameters narrow."""
+    arrived_from: datetime | str | None
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
+    which that was left. It takes the place of a view's own window."""
+    arrived_to: datetime | str | None
+    """The end of that window, exclusive."""
+    measure: Required[str]
+    """`runs`, `error_rate`, `cost`, `duration_p95`, or `score:ID`."""
+    above: float | None
+    """The alert fires strictly above this."""
+    below: float | None
+    """The alert fires strictly below this."""
+    over: Required[timedelta | str]
+    """The length of the window."""
+    min_runs: int | None
+    """The fewest runs that give a figure."""
+
+
 class GetCostParams(TypedDict, total=False):
     project: str | None
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
@@ -76,6 +196,8 @@ class GetCostParams(TypedDict, total=False):
     """The run's thumbs, of which each author's latest counts. `none` is no thumb."""
     feedback_tag: str | None
     """A tag that was left as feedback."""
+    reviewed: bool | None
+    """Whether the run has the tag `reviewed` as feedback, which a review leaves."""
     mentions: str | None
     """An e-mail address that was masked somewhere in the run, in any letter case."""
     missing: Sequence[str] | None
@@ -103,6 +225,13 @@ class GetCostParams(TypedDict, total=False):
     """Whether the run has feedback."""
     facet: dict[str, str] | None
     """A value that a plugin's facet gave the run."""
+    view: str | None
+    """A saved view, whose filter the other parameters narrow."""
+    arrived_from: datetime | str | None
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
+    which that was left. It takes the place of a view's own window."""
+    arrived_to: datetime | str | None
+    """The end of that window, exclusive."""
     group_by: str | None
     """What to total by: `meta.KEY`, `facet.NAME`, or one of `model`, `provider`, `agent`, `entity_name`,
     `name`, `kind`, `status`, `tag`, `feedback`, `feedback_tag`, `environment`, `service_name`,
@@ -191,6 +320,8 @@ class GetScoreSummaryParams(TypedDict, total=False):
     """The run's thumbs, of which each author's latest counts. `none` is no thumb."""
     feedback_tag: str | None
     """A tag that was left as feedback."""
+    reviewed: bool | None
+    """Whether the run has the tag `reviewed` as feedback, which a review leaves."""
     mentions: str | None
     """An e-mail address that was masked somewhere in the run, in any letter case."""
     missing: Sequence[str] | None
@@ -218,6 +349,13 @@ class GetScoreSummaryParams(TypedDict, total=False):
     """Whether the run has feedback."""
     facet: dict[str, str] | None
     """A value that a plugin's facet gave the run."""
+    view: str | None
+    """A saved view, whose filter the other parameters narrow."""
+    arrived_from: datetime | str | None
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
+    which that was left. It takes the place of a view's own window."""
+    arrived_to: datetime | str | None
+    """The end of that window, exclusive."""
     group_by: str | None
     """What to total by: `meta.KEY`, `facet.NAME`, or one of `model`, `provider`, `agent`, `entity_name`,
     `name`, `kind`, `status`, `tag`, `feedback`, `feedback_tag`, `environment`, `service_name`,
@@ -296,6 +434,8 @@ class GetSummaryParams(TypedDict, total=False):
     """The run's thumbs, of which each author's latest counts. `none` is no thumb."""
     feedback_tag: str | None
     """A tag that was left as feedback."""
+    reviewed: bool | None
+    """Whether the run has the tag `reviewed` as feedback, which a review leaves."""
     mentions: str | None
     """An e-mail address that was masked somewhere in the run, in any letter case."""
     missing: Sequence[str] | None
@@ -323,6 +463,13 @@ class GetSummaryParams(TypedDict, total=False):
     """Whether the run has feedback."""
     facet: dict[str, str] | None
     """A value that a plugin's facet gave the run."""
+    view: str | None
+    """A saved view, whose filter the other parameters narrow."""
+    arrived_from: datetime | str | None
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
+    which that was left. It takes the place of a view's own window."""
+    arrived_to: datetime | str | None
+    """The end of that window, exclusive."""
     group_by: str | None
     """What to total by: `meta.KEY`, `facet.NAME`, or one of `model`, `provider`, `agent`, `entity_name`,
     `name`, `kind`, `status`, `tag`, `feedback`, `feedback_tag`, `environment`, `service_name`,
@@ -366,6 +513,20 @@ class GetCapabilitiesParams(TypedDict, total=False):
     project: str | None
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
     default."""
+
+
+class ListChannelsParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
+class TestChannelParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    view: str | None
+    """The view that the message names."""
 
 
 class PollDeltasParams(TypedDict, total=False):
@@ -435,6 +596,8 @@ class PollDeltasParams(TypedDict, total=False):
     """The run's thumbs, of which each author's latest counts. `none` is no thumb. For traces."""
     feedback_tag: str | None
     """A tag that was left as feedback. For traces."""
+    reviewed: bool | None
+    """Whether the run has the tag `reviewed` as feedback, which a review leaves. For traces."""
     mentions: str | None
     """An e-mail address that was masked somewhere in the run, in any letter case. For traces."""
     missing: Sequence[str] | None
@@ -462,6 +625,13 @@ class PollDeltasParams(TypedDict, total=False):
     """Whether the run has feedback. For traces."""
     facet: dict[str, str] | None
     """A value that a plugin's facet gave the run. For traces."""
+    view: str | None
+    """A saved view, whose filter the other parameters narrow. For traces."""
+    arrived_from: datetime | str | None
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
+    which that was left. It takes the place of a view's own window. For traces."""
+    arrived_to: datetime | str | None
+    """The end of that window, exclusive. For traces."""
     include: Sequence[Literal["match"]] | None
     """`match` adds to each row where the words of `q` were first said, or `no_match` to an empty list. For
     traces and spans."""
@@ -571,6 +741,8 @@ class ExportParams(TypedDict, total=False):
     """The run's thumbs, of which each author's latest counts. `none` is no thumb. For traces."""
     feedback_tag: str | None
     """A tag that was left as feedback. For traces."""
+    reviewed: bool | None
+    """Whether the run has the tag `reviewed` as feedback, which a review leaves. For traces."""
     mentions: str | None
     """An e-mail address that was masked somewhere in the run, in any letter case. For traces."""
     missing: Sequence[str] | None
@@ -598,6 +770,13 @@ class ExportParams(TypedDict, total=False):
     """Whether the run has feedback. For traces."""
     facet: dict[str, str] | None
     """A value that a plugin's facet gave the run. For traces."""
+    view: str | None
+    """A saved view, whose filter the other parameters narrow. For traces."""
+    arrived_from: datetime | str | None
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
+    which that was left. It takes the place of a view's own window. For traces."""
+    arrived_to: datetime | str | None
+    """The end of that window, exclusive. For traces."""
     sort: str | None
     """As on the signal's own list. For traces and spans."""
     trace_id: str | None
@@ -745,6 +924,8 @@ class GetHistogramParams(TypedDict, total=False):
     """The run's thumbs, of which each author's latest counts. `none` is no thumb. For traces."""
     feedback_tag: str | None
     """A tag that was left as feedback. For traces."""
+    reviewed: bool | None
+    """Whether the run has the tag `reviewed` as feedback, which a review leaves. For traces."""
     mentions: str | None
     """An e-mail address that was masked somewhere in the run, in any letter case. For traces."""
     missing: Sequence[str] | None
@@ -772,6 +953,13 @@ class GetHistogramParams(TypedDict, total=False):
     """Whether the run has feedback. For traces."""
     facet: dict[str, str] | None
     """A value that a plugin's facet gave the run. For traces."""
+    view: str | None
+    """A saved view, whose filter the other parameters narrow. For traces."""
+    arrived_from: datetime | str | None
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
+    which that was left. It takes the place of a view's own window. For traces."""
+    arrived_to: datetime | str | None
+    """The end of that window, exclusive. For traces."""
     trace_id: str | None
     """The run's id. For spans and logs."""
     level: models.LogLevel | str | None
@@ -1007,6 +1195,8 @@ class ListSessionsParams(TypedDict, total=False):
     """The run's thumbs, of which each author's latest counts. `none` is no thumb."""
     feedback_tag: str | None
     """A tag that was left as feedback."""
+    reviewed: bool | None
+    """Whether the run has the tag `reviewed` as feedback, which a review leaves."""
     mentions: str | None
     """An e-mail address that was masked somewhere in the run, in any letter case."""
     missing: Sequence[str] | None
@@ -1034,6 +1224,13 @@ class ListSessionsParams(TypedDict, total=False):
     """Whether the run has feedback."""
     facet: dict[str, str] | None
     """A value that a plugin's facet gave the run."""
+    view: str | None
+    """A saved view, whose filter the other parameters narrow."""
+    arrived_from: datetime | str | None
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
+    which that was left. It takes the place of a view's own window."""
+    arrived_to: datetime | str | None
+    """The end of that window, exclusive."""
     sort: Literal["last_time", "start_time", "run_count", "cost", "score"] | None
     """What to order by. `score` is the lowest of any run. Rows without the value come last in both orders."""
     order: Literal["desc", "asc"] | None
@@ -1172,6 +1369,8 @@ class ListTracesParams(TypedDict, total=False):
     """The run's thumbs, of which each author's latest counts. `none` is no thumb."""
     feedback_tag: str | None
     """A tag that was left as feedback."""
+    reviewed: bool | None
+    """Whether the run has the tag `reviewed` as feedback, which a review leaves."""
     mentions: str | None
     """An e-mail address that was masked somewhere in the run, in any letter case."""
     missing: Sequence[str] | None
@@ -1199,6 +1398,13 @@ class ListTracesParams(TypedDict, total=False):
     """Whether the run has feedback."""
     facet: dict[str, str] | None
     """A value that a plugin's facet gave the run."""
+    view: str | None
+    """A saved view, whose filter the other parameters narrow."""
+    arrived_from: datetime | str | None
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
+    which that was left. It takes the place of a view's own window."""
+    arrived_to: datetime | str | None
+    """The end of that window, exclusive."""
     sort: Literal["start_time", "duration", "cost", "span_count", "score", "tokens"] | None
     """What to order by. `score` is the run's lowest. Rows without the value come last in both orders."""
     order: Literal["desc", "asc"] | None
@@ -1245,3 +1451,48 @@ class GetSpanParams(TypedDict, total=False):
     default."""
     q: str | None
     """Words to locate. They filter nothing here."""
+
+
+class ListViewsParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    counts: bool | None
+    """Adds `run_count` to each view."""
+
+
+class DeleteViewParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
+class GetViewParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
+class AlertInput(TypedDict, total=False):
+    above: float | None
+    """It fires when the figure is strictly above this."""
+    below: float | None
+    """It fires when the figure is strictly below this."""
+    channel: str | None
+    """The name of a channel in the server's config file."""
+    measure: str | None
+    """runs, error_rate (0 to 1), cost (USD), duration_p95 (milliseconds), or score:ID (that scorer's
+    mean)."""
+    min_runs: int | None
+    """With fewer runs the state is unknown. The default is 20, but 0 for runs and cost."""
+    over: str | None
+    """The figure covers the runs that arrived this long before now, such as 10m."""
+
+
+class SaveViewParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    alert: AlertInput | None
+    filter: Required[str]
+    """A query string of the run list's filters, such as phrase=full+refund&environment=production."""

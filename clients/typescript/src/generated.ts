@@ -3,6 +3,94 @@ import { rowsOf } from './pages.js'
 import { type CallOptions, type Route, Transport } from './transport.js'
 import type { Shapes } from './wire.js'
 
+export interface Alert {
+  /** It fires when the figure is strictly above this. */
+  above?: number
+  /** It fires when the figure is strictly below this. */
+  below?: number
+  /** The name of a channel in the server's config file. */
+  channel?: string
+  /** runs, error_rate (0 to 1), cost (USD), duration_p95 (milliseconds), or score:ID (that scorer's mean). */
+  measure: string
+  /** With fewer runs the state is unknown. The default is 20, but 0 for runs and cost. */
+  minRuns?: number
+  /** The figure covers the runs that arrived this long before now, such as 10m. */
+  over: string
+}
+
+export interface AlertChange {
+  alert: Alert
+  at: string
+  delivery?: AlertDelivery
+  /** The same in every attempt to deliver it. */
+  id: string
+  reason?: string
+  /** The runs that the figure covers. */
+  runs: number
+  state: AlertState
+  value?: number
+}
+
+export interface AlertDelivery {
+  attempts: number
+  deliveredAt?: string
+  lastError?: string
+  nextAttempt?: string
+}
+
+export interface AlertInput {
+  /** It fires when the figure is strictly above this. */
+  above?: number
+  /** It fires when the figure is strictly below this. */
+  below?: number
+  /** The name of a channel in the server's config file. */
+  channel?: string
+  /** runs, error_rate (0 to 1), cost (USD), duration_p95 (milliseconds), or score:ID (that scorer's mean). */
+  measure?: string
+  /** With fewer runs the state is unknown. The default is 20, but 0 for runs and cost. */
+  minRuns?: number
+  /** The figure covers the runs that arrived this long before now, such as 10m. */
+  over?: string
+}
+
+export const alertStateValues = ['ok', 'firing', 'resolved', 'unknown'] as const
+export type AlertState = (typeof alertStateValues)[number]
+
+export interface AlertStatus {
+  /** While it still fires: since when the figure has been within bounds. */
+  calmSince?: string
+  /** It has fired and has not been resolved, even if its state is unknown now. */
+  isOpen: boolean
+  /** Why the state is unknown. */
+  reason?: string
+  since: string
+  state: AlertState
+}
+
+export interface AlertsChannelStatus {
+  /** Absent if an alert names a channel that the config file no longer has. */
+  format?: string
+  /** A message has failed more than once, or the channel is gone. */
+  isFailing: boolean
+  lastError?: string
+  name: string
+  /** The messages that have yet to be delivered. */
+  waiting: number
+}
+
+export interface AlertsPreview {
+  /** How many messages would have said firing. */
+  fired: number
+  points: AlertsPreviewPoint[]
+}
+
+export interface AlertsPreviewPoint {
+  at: string
+  isFiring?: boolean
+  /** Null where there were too few runs to tell. */
+  value: number | null
+}
+
 export interface AnalyticsCostPoint {
   inputTokens: number
   /** Some calls have no price, and are not in total_cost. */
@@ -272,6 +360,8 @@ export interface BucketsInput {
 }
 
 export interface Capabilities {
+  /** The config file has a channel, so views can alert. */
+  alerts: boolean
   backend: string
   customFacets: boolean
   declarativeRetention: boolean
@@ -303,8 +393,17 @@ export interface Capabilities {
   writers: string
 }
 
-export const capabilityValues = ['custom_facets', 'maintenance', 'redaction', 'scoring'] as const
+export const capabilityValues = ['alerts', 'custom_facets', 'maintenance', 'redaction', 'scoring'] as const
 export type Capability = (typeof capabilityValues)[number]
+
+export interface ChannelList {
+  channels: AlertsChannelStatus[]
+}
+
+export interface ChannelTest {
+  failure?: string
+  isDelivered: boolean
+}
 
 export interface ConversationMessage {
   name?: string
@@ -628,6 +727,20 @@ export interface ListedSpan {
   usage?: Usage
 }
 
+export interface ListedView {
+  alert?: Alert
+  /** A query string of the run list's filters, without what redaction masks. */
+  filter: string
+  /** The alert's latest changes of state, oldest first. */
+  history?: AlertChange[]
+  name: string
+  /** With counts: why the filter cannot be applied, such as a plugin that is gone. */
+  problem?: string
+  /** With counts: the runs that it lists. */
+  runCount?: number
+  status?: AlertStatus
+}
+
 export const logLevelValues = ['trace', 'debug', 'info', 'warn', 'error', 'fatal'] as const
 export type LogLevel = (typeof logLevelValues)[number]
 
@@ -840,6 +953,12 @@ export interface Reredaction {
   purge: PurgeStatus
   /** Runs, and groups of records outside any run, that were written anew. */
   rewritten: number
+}
+
+export interface SaveViewRequest {
+  alert?: AlertInput
+  /** A query string of the run list's filters, such as phrase=full+refund&environment=production. */
+  filter: string
 }
 
 export interface Score {
@@ -1209,6 +1328,140 @@ export interface UsageInput {
   totalTokens?: number
 }
 
+export interface View {
+  alert?: Alert
+  /** A query string of the run list's filters, without what redaction masks. */
+  filter: string
+  /** The alert's latest changes of state, oldest first. */
+  history?: AlertChange[]
+  name: string
+  status?: AlertStatus
+}
+
+export interface ViewDeletion {
+  name: string
+}
+
+export interface ViewList {
+  views: ListedView[]
+}
+
+export interface GetViewMetricsParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** The length of the window. */
+  over?: string | undefined
+}
+
+export interface PreviewAlertParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  q?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** Tags that the run must all carry. */
+  tags?: string[] | undefined
+  /** The run's status: `error` if any step failed, and otherwise the root's. */
+  status?: Status | undefined
+  /** The root step's kind. */
+  kind?: SpanKind | undefined
+  /** The root step's whole name. */
+  name?: string | undefined
+  /** One tag of any step, taken as it is, commas included. */
+  tag?: string | undefined
+  /** The session. */
+  sessionId?: string | undefined
+  /** The thread. */
+  threadId?: string | undefined
+  /** The user. Send the plain id, even if a pseudonym was stored. */
+  userId?: string | undefined
+  /** The environment. */
+  environment?: string | undefined
+  /** A model that any step asked for or was answered by, with or without its date suffix. */
+  model?: string | undefined
+  /** The provider of any step. */
+  provider?: string | undefined
+  /** The entity kind of any step. */
+  entityKind?: EntityKind | undefined
+  /** The agent, tool or workflow of any step. */
+  entityName?: string | undefined
+  /** The service of any step. */
+  serviceName?: string | undefined
+  /** The service in the run's own row, which `group_by=service_name` goes by. */
+  rootService?: string | undefined
+  /** A model under exactly the name by which cost and other figures count its calls. */
+  billedModel?: string | undefined
+  /** An agent that worked on the run. */
+  agent?: string | undefined
+  /** A key that has a value in any step's metadata. */
+  metaKey?: string | undefined
+  /** The service's version. */
+  serviceVersion?: string | undefined
+  /** The release. */
+  release?: string | undefined
+  /** The sender's resource id. */
+  resourceId?: string | undefined
+  /** The sender's own id for the run. */
+  runId?: string | undefined
+  /** The sender's request id. */
+  requestId?: string | undefined
+  /** The experiment. */
+  experimentId?: string | undefined
+  /** A scorer that has scored the run, as with `has_score`. */
+  scorerId?: string | undefined
+  /** The run's thumbs, of which each author's latest counts. `none` is no thumb. */
+  feedback?: 'up' | 'down' | 'none' | undefined
+  /** A tag that was left as feedback. */
+  feedbackTag?: string | undefined
+  /** Whether the run has the tag `reviewed` as feedback, which a review leaves. */
+  reviewed?: boolean | undefined
+  /** An e-mail address that was masked somewhere in the run, in any letter case. */
+  mentions?: string | undefined
+  /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. */
+  missing?: string[] | undefined
+  /** A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their text. */
+  meta?: Record<string, string> | undefined
+  /** The least duration. A row without one is left out. */
+  minDurationMs?: number | undefined
+  /** The greatest duration. */
+  maxDurationMs?: number | undefined
+  /** The least cost in USD. A row without a price is left out. */
+  minCost?: number | undefined
+  /** The greatest cost in USD. */
+  maxCost?: number | undefined
+  /** The least input and output tokens, together. */
+  minTokens?: number | undefined
+  /** A scorer that has scored the run. */
+  hasScore?: string | undefined
+  /** With `has_score`: that scorer gave a value strictly below this. */
+  scoreBelow?: number | undefined
+  /** With `has_score`: that scorer gave a value strictly above this. */
+  scoreAbove?: number | undefined
+  /** Whether the run has feedback. */
+  hasFeedback?: boolean | undefined
+  /** A value that a plugin's facet gave the run. */
+  facet?: Record<string, string> | undefined
+  /** A saved view, whose filter the other parameters narrow. */
+  view?: string | undefined
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  arrivedFrom?: string | undefined
+  /** The end of that window, exclusive. */
+  arrivedTo?: string | undefined
+  /** `runs`, `error_rate`, `cost`, `duration_p95`, or `score:ID`. */
+  measure: string
+  /** The alert fires strictly above this. */
+  above?: number | undefined
+  /** The alert fires strictly below this. */
+  below?: number | undefined
+  /** The length of the window. */
+  over: string
+  /** The fewest runs that give a figure. */
+  minRuns?: number | undefined
+}
+
 export interface GetCostParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
@@ -1272,6 +1525,8 @@ export interface GetCostParams {
   feedback?: 'up' | 'down' | 'none' | undefined
   /** A tag that was left as feedback. */
   feedbackTag?: string | undefined
+  /** Whether the run has the tag `reviewed` as feedback, which a review leaves. */
+  reviewed?: boolean | undefined
   /** An e-mail address that was masked somewhere in the run, in any letter case. */
   mentions?: string | undefined
   /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. */
@@ -1298,6 +1553,12 @@ export interface GetCostParams {
   hasFeedback?: boolean | undefined
   /** A value that a plugin's facet gave the run. */
   facet?: Record<string, string> | undefined
+  /** A saved view, whose filter the other parameters narrow. */
+  view?: string | undefined
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  arrivedFrom?: string | undefined
+  /** The end of that window, exclusive. */
+  arrivedTo?: string | undefined
   /** What to total by: `meta.KEY`, `facet.NAME`, or one of `model`, `provider`, `agent`, `entity_name`, `name`, `kind`, `status`, `tag`, `feedback`, `feedback_tag`, `environment`, `service_name`, `service_version`, `session_id`, `thread_id`, `user_id`, `resource_id`, `run_id`, `request_id`, `experiment_id`, `release`. The first four of these count steps, and all others runs. */
   groupBy?: string | undefined
   /** The width of a series' buckets, such as `5m`. */
@@ -1381,6 +1642,8 @@ export interface GetScoreSummaryParams {
   feedback?: 'up' | 'down' | 'none' | undefined
   /** A tag that was left as feedback. */
   feedbackTag?: string | undefined
+  /** Whether the run has the tag `reviewed` as feedback, which a review leaves. */
+  reviewed?: boolean | undefined
   /** An e-mail address that was masked somewhere in the run, in any letter case. */
   mentions?: string | undefined
   /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. */
@@ -1407,6 +1670,12 @@ export interface GetScoreSummaryParams {
   hasFeedback?: boolean | undefined
   /** A value that a plugin's facet gave the run. */
   facet?: Record<string, string> | undefined
+  /** A saved view, whose filter the other parameters narrow. */
+  view?: string | undefined
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  arrivedFrom?: string | undefined
+  /** The end of that window, exclusive. */
+  arrivedTo?: string | undefined
   /** What to total by: `meta.KEY`, `facet.NAME`, or one of `model`, `provider`, `agent`, `entity_name`, `name`, `kind`, `status`, `tag`, `feedback`, `feedback_tag`, `environment`, `service_name`, `service_version`, `session_id`, `thread_id`, `user_id`, `resource_id`, `run_id`, `request_id`, `experiment_id`, `release`. The first four of these count steps, and all others runs. */
   groupBy?: string | undefined
   /** The width of a series' buckets, such as `5m`. */
@@ -1480,6 +1749,8 @@ export interface GetSummaryParams {
   feedback?: 'up' | 'down' | 'none' | undefined
   /** A tag that was left as feedback. */
   feedbackTag?: string | undefined
+  /** Whether the run has the tag `reviewed` as feedback, which a review leaves. */
+  reviewed?: boolean | undefined
   /** An e-mail address that was masked somewhere in the run, in any letter case. */
   mentions?: string | undefined
   /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. */
@@ -1506,6 +1777,12 @@ export interface GetSummaryParams {
   hasFeedback?: boolean | undefined
   /** A value that a plugin's facet gave the run. */
   facet?: Record<string, string> | undefined
+  /** A saved view, whose filter the other parameters narrow. */
+  view?: string | undefined
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  arrivedFrom?: string | undefined
+  /** The end of that window, exclusive. */
+  arrivedTo?: string | undefined
   /** What to total by: `meta.KEY`, `facet.NAME`, or one of `model`, `provider`, `agent`, `entity_name`, `name`, `kind`, `status`, `tag`, `feedback`, `feedback_tag`, `environment`, `service_name`, `service_version`, `session_id`, `thread_id`, `user_id`, `resource_id`, `run_id`, `request_id`, `experiment_id`, `release`. The first four of these count steps, and all others runs. */
   groupBy?: string | undefined
   /** The width of a series' buckets, such as `5m`. */
@@ -1534,6 +1811,18 @@ export interface ListAuditParams {
 export interface GetCapabilitiesParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
+}
+
+export interface ListChannelsParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface TestChannelParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** The view that the message names. */
+  view?: string | undefined
 }
 
 export interface PollDeltasParams {
@@ -1601,6 +1890,8 @@ export interface PollDeltasParams {
   feedback?: 'up' | 'down' | 'none' | undefined
   /** A tag that was left as feedback. For traces. */
   feedbackTag?: string | undefined
+  /** Whether the run has the tag `reviewed` as feedback, which a review leaves. For traces. */
+  reviewed?: boolean | undefined
   /** An e-mail address that was masked somewhere in the run, in any letter case. For traces. */
   mentions?: string | undefined
   /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. For traces. */
@@ -1627,6 +1918,12 @@ export interface PollDeltasParams {
   hasFeedback?: boolean | undefined
   /** A value that a plugin's facet gave the run. For traces. */
   facet?: Record<string, string> | undefined
+  /** A saved view, whose filter the other parameters narrow. For traces. */
+  view?: string | undefined
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. For traces. */
+  arrivedFrom?: string | undefined
+  /** The end of that window, exclusive. For traces. */
+  arrivedTo?: string | undefined
   /** `match` adds to each row where the words of `q` were first said, or `no_match` to an empty list. For traces and spans. */
   include?: ('match')[] | undefined
   /** Adds `input_preview` and `output_preview` to each run. For traces. */
@@ -1727,6 +2024,8 @@ export interface ExportParams {
   feedback?: 'up' | 'down' | 'none' | undefined
   /** A tag that was left as feedback. For traces. */
   feedbackTag?: string | undefined
+  /** Whether the run has the tag `reviewed` as feedback, which a review leaves. For traces. */
+  reviewed?: boolean | undefined
   /** An e-mail address that was masked somewhere in the run, in any letter case. For traces. */
   mentions?: string | undefined
   /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. For traces. */
@@ -1753,6 +2052,12 @@ export interface ExportParams {
   hasFeedback?: boolean | undefined
   /** A value that a plugin's facet gave the run. For traces. */
   facet?: Record<string, string> | undefined
+  /** A saved view, whose filter the other parameters narrow. For traces. */
+  view?: string | undefined
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. For traces. */
+  arrivedFrom?: string | undefined
+  /** The end of that window, exclusive. For traces. */
+  arrivedTo?: string | undefined
   /** As on the signal's own list. For traces and spans. */
   sort?: string | undefined
   /** The run's id. For spans and logs and scores and feedback. */
@@ -1870,6 +2175,8 @@ export interface GetHistogramParams {
   feedback?: 'up' | 'down' | 'none' | undefined
   /** A tag that was left as feedback. For traces. */
   feedbackTag?: string | undefined
+  /** Whether the run has the tag `reviewed` as feedback, which a review leaves. For traces. */
+  reviewed?: boolean | undefined
   /** An e-mail address that was masked somewhere in the run, in any letter case. For traces. */
   mentions?: string | undefined
   /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. For traces. */
@@ -1896,6 +2203,12 @@ export interface GetHistogramParams {
   hasFeedback?: boolean | undefined
   /** A value that a plugin's facet gave the run. For traces. */
   facet?: Record<string, string> | undefined
+  /** A saved view, whose filter the other parameters narrow. For traces. */
+  view?: string | undefined
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. For traces. */
+  arrivedFrom?: string | undefined
+  /** The end of that window, exclusive. For traces. */
+  arrivedTo?: string | undefined
   /** The run's id. For spans and logs. */
   traceId?: string | undefined
   /** The least severity. For logs. */
@@ -2077,6 +2390,8 @@ export interface ListSessionsParams {
   feedback?: 'up' | 'down' | 'none' | undefined
   /** A tag that was left as feedback. */
   feedbackTag?: string | undefined
+  /** Whether the run has the tag `reviewed` as feedback, which a review leaves. */
+  reviewed?: boolean | undefined
   /** An e-mail address that was masked somewhere in the run, in any letter case. */
   mentions?: string | undefined
   /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. */
@@ -2103,6 +2418,12 @@ export interface ListSessionsParams {
   hasFeedback?: boolean | undefined
   /** A value that a plugin's facet gave the run. */
   facet?: Record<string, string> | undefined
+  /** A saved view, whose filter the other parameters narrow. */
+  view?: string | undefined
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  arrivedFrom?: string | undefined
+  /** The end of that window, exclusive. */
+  arrivedTo?: string | undefined
   /** What to order by. `score` is the lowest of any run. Rows without the value come last in both orders. */
   sort?: 'last_time' | 'start_time' | 'run_count' | 'cost' | 'score' | undefined
   /** The sort's direction. */
@@ -2237,6 +2558,8 @@ export interface ListTracesParams {
   feedback?: 'up' | 'down' | 'none' | undefined
   /** A tag that was left as feedback. */
   feedbackTag?: string | undefined
+  /** Whether the run has the tag `reviewed` as feedback, which a review leaves. */
+  reviewed?: boolean | undefined
   /** An e-mail address that was masked somewhere in the run, in any letter case. */
   mentions?: string | undefined
   /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. */
@@ -2263,6 +2586,12 @@ export interface ListTracesParams {
   hasFeedback?: boolean | undefined
   /** A value that a plugin's facet gave the run. */
   facet?: Record<string, string> | undefined
+  /** A saved view, whose filter the other parameters narrow. */
+  view?: string | undefined
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  arrivedFrom?: string | undefined
+  /** The end of that window, exclusive. */
+  arrivedTo?: string | undefined
   /** What to order by. `score` is the run's lowest. Rows without the value come last in both orders. */
   sort?: 'start_time' | 'duration' | 'cost' | 'span_count' | 'score' | 'tokens' | undefined
   /** The sort's direction. */
@@ -2307,7 +2636,37 @@ export interface GetSpanParams {
   q?: string | undefined
 }
 
+export interface ListViewsParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** Adds `run_count` to each view. */
+  counts?: boolean | undefined
+}
+
+export interface DeleteViewParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface GetViewParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface SaveViewParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
 const shapes: Shapes = {
+  Alert: { above: '', below: '', channel: '', measure: '', min_runs: '', over: '' },
+  AlertChange: { alert: 'Alert', at: '', delivery: 'AlertDelivery', id: '', reason: '', runs: '', state: '', value: '' },
+  AlertDelivery: { attempts: '', delivered_at: '', last_error: '', next_attempt: '' },
+  AlertInput: { above: '', below: '', channel: '', measure: '', min_runs: '', over: '' },
+  AlertStatus: { calm_since: '', is_open: '', reason: '', since: '', state: '' },
+  AlertsChannelStatus: { format: '', is_failing: '', last_error: '', name: '', waiting: '' },
+  AlertsPreview: { fired: '', points: 'AlertsPreviewPoint' },
+  AlertsPreviewPoint: { at: '', is_firing: '', value: '' },
   AnalyticsCostPoint: { input_tokens: '', is_partial: '', key: '', narrow: '', output_tokens: '', timestamp: '', total_cost: '', unpriced_count: '' },
   AnalyticsCosts: { bucket: '', currency: '', edges: '', filter: '', from: '', groups: 'AnalyticsGroup', input_tokens: '', is_partial: '', output_tokens: '', series: 'AnalyticsCostPoint', to: '', total_cost: '', unpriced_count: '', warnings: '' },
   AnalyticsGroup: { count: '', error_count: '', input_tokens: '', is_partial: '', key: '', latency: 'AnalyticsLatency', narrow: '', output_tokens: '', total_cost: '', trace_count: '', unpriced_count: '' },
@@ -2328,7 +2687,9 @@ const shapes: Shapes = {
   BackfillRequest: { from: '', project: '', scorers: '' },
   BatchInput: { feedback: 'FeedbackInput', ingest_key: '', logs: 'LogRecordInput', metrics: 'MetricPointInput', scores: 'ScoreInput', spans: 'SpanInput' },
   BucketsInput: { bounds: '', count: '', counts: '' },
-  Capabilities: { backend: '', custom_facets: '', declarative_retention: '', default_project: '', delta_polling: '', discovery: '', discovery_label_values: '', idempotent_schema_init: '', immediate_deletes: '', index_limit: '', maintenance: '', partition_drop_retention: '', partitioning: '', per_signal_retention: '', plugins: 'Plugin', purge: '', purge_within_seconds: '', redaction: '', retention_days: '', scoring: '', text_search: '', theme_analysis: '', unicode_case_folding: '', writers: '' },
+  Capabilities: { alerts: '', backend: '', custom_facets: '', declarative_retention: '', default_project: '', delta_polling: '', discovery: '', discovery_label_values: '', idempotent_schema_init: '', immediate_deletes: '', index_limit: '', maintenance: '', partition_drop_retention: '', partitioning: '', per_signal_retention: '', plugins: 'Plugin', purge: '', purge_within_seconds: '', redaction: '', retention_days: '', scoring: '', text_search: '', theme_analysis: '', unicode_case_folding: '', writers: '' },
+  ChannelList: { channels: 'AlertsChannelStatus' },
+  ChannelTest: { failure: '', is_delivered: '' },
   ConversationMessage: { name: '', parts: 'ConversationPart', role: '' },
   ConversationPart: { id: '', is_error: '', name: '', text: '', type: '', url: '', value: 'Payload' },
   ConversationSide: { messages: 'ConversationMessage', rest: 'Payload' },
@@ -2357,6 +2718,7 @@ const shapes: Shapes = {
   InputDetails: { audio: '', cache_read: '', cache_read_audio: '', cache_write: '', cache_write_1h: '', cache_write_5m: '', image: '', text: '' },
   InputDetailsInput: { audio: '', cache_read: '', cache_read_audio: '', cache_write: '', cache_write_1h: '', cache_write_5m: '', image: '', text: '' },
   ListedSpan: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', match: 'Match', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', response_id: '', run_name: '', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
+  ListedView: { alert: 'Alert', filter: '', history: 'AlertChange', name: '', problem: '', run_count: '', status: 'AlertStatus' },
   LogList: { logs: 'LogRecord', page: 'Page', warnings: '' },
   LogRecord: { correlation: 'Correlation', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', message: '', ordinal: '', other_user_ids: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
   LogRecordInput: { correlation: 'CorrelationInput', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', message: '', ordinal: '', other_user_ids: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
@@ -2377,6 +2739,7 @@ const shapes: Shapes = {
   Redaction: { hits: 'RedactionHit', text: '' },
   RedactionHit: { plugin: '', rule: '' },
   Reredaction: { purge: 'PurgeStatus', rewritten: '' },
+  SaveViewRequest: { alert: 'AlertInput', filter: '' },
   Score: { correlation: 'Correlation', cost: 'Cost', label: '', max: '', metadata: 'Payload', min: '', reason: '', score_id: '', score_trace_id: '', scorer_id: '', scorer_version: '', source: '', span_id: '', timestamp: '', trace_id: '', value: '' },
   ScoreInput: { correlation: 'CorrelationInput', cost: 'CostInput', label: '', max: '', metadata: 'Payload', min: '', reason: '', score_id: '', score_trace_id: '', scorer_id: '', scorer_version: '', source: '', span_id: '', timestamp: '', trace_id: '', value: '' },
   ScoreList: { page: 'Page', scores: 'Score' },
@@ -2403,6 +2766,9 @@ const shapes: Shapes = {
   Turn: { answer: '', correlation: 'Correlation', cost: 'Cost', duration_ns: '', end_time: '', error_count: '', facets: '*', feedback_summary: '*', is_complete: '', is_cut: '', kind: '', model_count: '', name: '', question: '', received_at: '', root_span_id: '', score_summary: '*', span_count: '', start_time: '', status: '', tags: '', tool_count: '', trace_id: '', usage: 'Usage' },
   Usage: { input_details: 'InputDetails', input_tokens: '', output_details: 'OutputDetails', output_tokens: '', reading: '', total_tokens: '' },
   UsageInput: { input_details: 'InputDetailsInput', input_tokens: '', output_details: 'OutputDetailsInput', output_tokens: '', reading: '', total_tokens: '' },
+  View: { alert: 'Alert', filter: '', history: 'AlertChange', name: '', status: 'AlertStatus' },
+  ViewDeletion: { name: '' },
+  ViewList: { views: 'ListedView' },
 }
 
 export const routes = {
@@ -2410,21 +2776,25 @@ export const routes = {
   getPrometheusMetrics: { method: 'GET', path: '/metrics', query: [] },
   getOpenAPI: { method: 'GET', path: '/openapi.json', query: [], reply: 'Payload' },
   getReadiness: { method: 'GET', path: '/readyz', query: [], reply: 'Health' },
-  getCost: { method: 'GET', path: '/v1/api/analytics/cost', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsCosts' },
-  getScoreSummary: { method: 'GET', path: '/v1/api/analytics/scores', query: ['project', 'scorer_id', 'source', 'experiment_id', 'min_value', 'max_value', 'trace_id', 'span_id', 'from', 'to', 'q', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsScores' },
-  getSummary: { method: 'GET', path: '/v1/api/analytics/summary', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsSummary' },
+  getViewMetrics: { method: 'GET', path: '/v1/api/alerts/metrics', query: ['project', 'over'] },
+  previewAlert: { method: 'GET', path: '/v1/api/alerts/preview', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'measure', 'above', 'below', 'over', 'min_runs'], reply: 'AlertsPreview' },
+  getCost: { method: 'GET', path: '/v1/api/analytics/cost', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsCosts' },
+  getScoreSummary: { method: 'GET', path: '/v1/api/analytics/scores', query: ['project', 'scorer_id', 'source', 'experiment_id', 'min_value', 'max_value', 'trace_id', 'span_id', 'from', 'to', 'q', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsScores' },
+  getSummary: { method: 'GET', path: '/v1/api/analytics/summary', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsSummary' },
   listAudit: { method: 'GET', path: '/v1/api/audit', query: ['project', 'from', 'to', 'order', 'limit', 'cursor'], reply: 'AuditList' },
   getBackfill: { method: 'GET', path: '/v1/api/backfills/{name}', query: [], reply: 'EnrichBackfill' },
   startBackfill: { method: 'POST', path: '/v1/api/backfills/{name}', query: [], body: 'BackfillRequest', reply: 'EnrichBackfill' },
   getBackup: { method: 'GET', path: '/v1/api/backup', query: [] },
   getCapabilities: { method: 'GET', path: '/v1/api/capabilities', query: ['project'], reply: 'Capabilities' },
+  listChannels: { method: 'GET', path: '/v1/api/channels', query: ['project'], reply: 'ChannelList' },
+  testChannel: { method: 'POST', path: '/v1/api/channels/{name}/test', query: ['project', 'view'], reply: 'ChannelTest' },
   checkStore: { method: 'GET', path: '/v1/api/check', query: [], reply: 'StoreCheck' },
-  pollDeltas: { method: 'GET', path: '/v1/api/deltas', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'include', 'preview', 'trace_id', 'payloads', 'level', 'span_id', 'cursor', 'since', 'limit', 'wait'], reply: 'Deltas' },
+  pollDeltas: { method: 'GET', path: '/v1/api/deltas', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'include', 'preview', 'trace_id', 'payloads', 'level', 'span_id', 'cursor', 'since', 'limit', 'wait'], reply: 'Deltas' },
   discover: { method: 'GET', path: '/v1/api/discovery', query: ['project', 'facet', 'key', 'prefix', 'limit'], reply: 'Discovery' },
-  export: { method: 'GET', path: '/v1/api/export', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'sort', 'trace_id', 'level', 'span_id', 'source', 'min_value', 'max_value', 'author_kind', 'order', 'limit', 'format'] },
+  export: { method: 'GET', path: '/v1/api/export', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'sort', 'trace_id', 'level', 'span_id', 'source', 'min_value', 'max_value', 'author_kind', 'order', 'limit', 'format'] },
   listFeedback: { method: 'GET', path: '/v1/api/feedback', query: ['project', 'kind', 'author_kind', 'trace_id', 'span_id', 'from', 'to', 'order', 'limit', 'cursor'], reply: 'FeedbackList' },
   createFeedback: { method: 'POST', path: '/v1/api/feedback', query: ['project'], body: 'FeedbackInput', reply: 'Feedback' },
-  getHistogram: { method: 'GET', path: '/v1/api/histogram', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'trace_id', 'level', 'span_id', 'bucket', 'tz'], reply: 'AnalyticsHistogram' },
+  getHistogram: { method: 'GET', path: '/v1/api/histogram', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'trace_id', 'level', 'span_id', 'bucket', 'tz'], reply: 'AnalyticsHistogram' },
   listLogs: { method: 'GET', path: '/v1/api/logs', query: ['project', 'q', 'level', 'trace_id', 'span_id', 'from', 'to', 'order', 'limit', 'cursor'], reply: 'LogList' },
   queryMetrics: { method: 'GET', path: '/v1/api/metrics', query: ['project', 'name', 'from', 'to', 'bucket', 'tz', 'agg', 'group_by', 'filter'], reply: 'AnalyticsMetric' },
   listPlugins: { method: 'GET', path: '/v1/api/plugins', query: ['project'], reply: 'PluginList' },
@@ -2438,15 +2808,19 @@ export const routes = {
   listScorers: { method: 'GET', path: '/v1/api/scorers', query: ['project'], reply: 'EnrichScorer' },
   listScores: { method: 'GET', path: '/v1/api/scores', query: ['project', 'scorer_id', 'source', 'experiment_id', 'min_value', 'max_value', 'trace_id', 'span_id', 'from', 'to', 'limit', 'cursor'], reply: 'ScoreList' },
   createScore: { method: 'POST', path: '/v1/api/scores', query: ['project'], body: 'ScoreInput', reply: 'Score' },
-  listSessions: { method: 'GET', path: '/v1/api/sessions', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'sort', 'order', 'limit', 'cursor'], reply: 'SessionList' },
+  listSessions: { method: 'GET', path: '/v1/api/sessions', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'sort', 'order', 'limit', 'cursor'], reply: 'SessionList' },
   getSession: { method: 'GET', path: '/v1/api/sessions/{session_id}', query: ['project', 'limit', 'cursor'], reply: 'SessionDetail' },
   listSpans: { method: 'GET', path: '/v1/api/spans', query: ['project', 'q', 'from', 'to', 'trace_id', 'status', 'kind', 'name', 'model', 'provider', 'entity_kind', 'entity_name', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'sort', 'order', 'limit', 'cursor', 'include', 'payloads'], reply: 'SpanList' },
   eraseSubject: { method: 'DELETE', path: '/v1/api/subjects/{user_id}', query: ['project'], reply: 'SubjectErasure' },
-  listTraces: { method: 'GET', path: '/v1/api/traces', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'sort', 'order', 'limit', 'cursor', 'include', 'preview'], reply: 'TraceList' },
+  listTraces: { method: 'GET', path: '/v1/api/traces', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'sort', 'order', 'limit', 'cursor', 'include', 'preview'], reply: 'TraceList' },
   deleteTrace: { method: 'DELETE', path: '/v1/api/traces/{trace_id}', query: ['project'], reply: 'TraceDeletion' },
   getTrace: { method: 'GET', path: '/v1/api/traces/{trace_id}', query: ['project', 'include', 'q'], reply: 'TraceDetail' },
   getTraceOutline: { method: 'GET', path: '/v1/api/traces/{trace_id}/outline', query: ['project', 'include', 'q'], reply: 'TraceDetail' },
   getSpan: { method: 'GET', path: '/v1/api/traces/{trace_id}/spans/{span_id}', query: ['project', 'q'], reply: 'SpanDetail' },
+  listViews: { method: 'GET', path: '/v1/api/views', query: ['project', 'counts'], reply: 'ViewList' },
+  deleteView: { method: 'DELETE', path: '/v1/api/views/{name}', query: ['project'], reply: 'ViewDeletion' },
+  getView: { method: 'GET', path: '/v1/api/views/{name}', query: ['project'], reply: 'View' },
+  saveView: { method: 'PUT', path: '/v1/api/views/{name}', query: ['project'], body: 'SaveViewRequest', reply: 'View' },
   ingest: { method: 'POST', path: '/v1/ingest', query: [], body: 'BatchInput', reply: 'IngestReceipt' },
 } satisfies Record<string, Route>
 
@@ -2473,6 +2847,16 @@ export class Operations extends Transport<keyof typeof routes> {
   /** Whether the server takes data. */
   getReadiness(options?: CallOptions): Promise<Health> {
     return this.call('getReadiness', { ...options })
+  }
+
+  /** Each view's measures, for Prometheus. */
+  getViewMetrics(params: GetViewMetricsParams = {}, options?: CallOptions): Promise<Response> {
+    return this.request('getViewMetrics', { params, ...options })
+  }
+
+  /** What an alert would have done in the last week. */
+  previewAlert(params: PreviewAlertParams, options?: CallOptions): Promise<AlertsPreview> {
+    return this.call('previewAlert', { params, ...options })
   }
 
   /** Where the money went. */
@@ -2518,6 +2902,16 @@ export class Operations extends Transport<keyof typeof routes> {
   /** What this deployment can do. */
   getCapabilities(params: GetCapabilitiesParams = {}, options?: CallOptions): Promise<Capabilities> {
     return this.call('getCapabilities', { params, ...options })
+  }
+
+  /** The channels that alerts can use, and whether they deliver. */
+  listChannels(params: ListChannelsParams = {}, options?: CallOptions): Promise<ChannelList> {
+    return this.call('listChannels', { params, ...options })
+  }
+
+  /** Send a test message, once. */
+  testChannel(name: string, params: TestChannelParams = {}, options?: CallOptions): Promise<ChannelTest> {
+    return this.call('testChannel', { ids: [name], params, ...options })
   }
 
   /** Read the whole store, looking for damage. */
@@ -2698,6 +3092,26 @@ export class Operations extends Transport<keyof typeof routes> {
   /** Open one step. */
   getSpan(traceId: string, spanId: string, params: GetSpanParams = {}, options?: CallOptions): Promise<SpanDetail> {
     return this.call('getSpan', { ids: [traceId, spanId], params, ...options })
+  }
+
+  /** The project's saved views, with their alerts' states. */
+  listViews(params: ListViewsParams = {}, options?: CallOptions): Promise<ViewList> {
+    return this.call('listViews', { params, ...options })
+  }
+
+  /** Delete a view, with its alert and any message that it has yet to deliver. */
+  deleteView(name: string, params: DeleteViewParams = {}, options?: CallOptions): Promise<ViewDeletion> {
+    return this.call('deleteView', { ids: [name], params, ...options })
+  }
+
+  /** One view, with its alert's state and history. */
+  getView(name: string, params: GetViewParams = {}, options?: CallOptions): Promise<View> {
+    return this.call('getView', { ids: [name], params, ...options })
+  }
+
+  /** Save a filter as a view, with or without an alert. */
+  saveView(name: string, body: SaveViewRequest, params: SaveViewParams = {}, options?: CallOptions): Promise<View> {
+    return this.call('saveView', { ids: [name], body, params, ...options })
   }
 
   /** Send records in mcpd's own format. */
