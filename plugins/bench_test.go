@@ -72,7 +72,8 @@ func BenchmarkRedactAwkwardText(b *testing.B) {
 	rules, rng := standard(b, "{}").Rules(), rand.New(rand.NewPCG(1, 2))
 	for _, kind := range [][2]string{
 		{"addresses", "a0@example.org,"}, {"numbers", "4000 "}, {"fractions", "0.4000000000000000,"}, {"assignments", "password=a0&"},
-		{"key-headers", pemTop}, {"quoted-keys", `'password': [`}, {"backslashes", `\\`}, {"markers", "[redacted email]+1 "},
+		{"key-headers", pemTop}, {"quoted-keys", `'password': [`}, {"backslashes", `\\`}, {"bare-names", "password="}, {"blocks", "password: |\n"},
+		{"commands", "mysql -u "}, {"colours", "\x1b[1m"}, {"markers", "[redacted email]+1 "},
 	} {
 		for _, size := range []int{100_000, 1_000_000} {
 			b.Run(fmt.Sprintf("%s/%d", kind[0], size), func(b *testing.B) {

@@ -77,6 +77,11 @@ func allSamples() (samples []string) {
 			samples = append(samples, marked.ReplaceAllString(sample, "$2"))
 		}
 	}
+	for _, syntax := range slices.Sorted(maps.Keys(samplesBySyntax)) {
+		for _, sample := range samplesBySyntax[syntax] {
+			samples = append(samples, marked.ReplaceAllString(fillIn.Replace(sample), "$2"))
+		}
+	}
 	return samples
 }
 

@@ -148,13 +148,25 @@ func TestStandardRedaction(t *testing.T) {
 			"password":     "password db_password userPassword PASSWD password2 x.passwords.0",
 			"api-key":      "api_key apikey X-API-Key openAIApiKey OPENAI_API_KEY",
 			"access-token": "access_token refreshToken id_token auth_token aws_session_token",
-			"bearer-token": "Authorization http.request.header.authorization bearer",
-			"secret":       "secret clientSecret credential credentials signature secret_key Cookie",
-			"private-key":  "private_key", "email": "email user.email e-mail emailAddress", "phone": "phone phone_number homePhone",
-			"ssn": "ssn", "card": "credit_card cardNumber", "iban": "iban",
+			"secret":       "secret clientSecret secret_key",
+			"private-key":  "private_key",
 		} {
 			for key := range strings.FieldsSeq(keys) {
 				expectRedaction(t, set, `{"`+key+`":"«`+rule+`:plain words»"}`)
+			}
+		}
+		for rule, keys := range map[string]string{
+			"bearer-token": "Authorization http.request.header.authorization bearer",
+			"secret":       "credential credentials Cookie",
+			"phone":        "phone phone_number homePhone", "ssn": "ssn", "card": "credit_card cardNumber", "iban": "iban",
+		} {
+			value := "12 34 56"
+			if rule == "secret" || rule == "bearer-token" {
+				value = "abc-123"
+			}
+			for key := range strings.FieldsSeq(keys) {
+				expectRedaction(t, set, `{"`+key+`":"«`+rule+`:`+value+`»"}`)
+				expectRedaction(t, set, `{"`+key+`":"plain words"}`)
 			}
 		}
 		for key := range strings.FieldsSeq("gen_ai.usage.input_tokens max_tokens token valid_token monkey public_key secretary " +
@@ -168,7 +180,7 @@ func TestStandardRedaction(t *testing.T) {
 			`{"name":"password","label":"Type it here","meta":{"name":"x"},"value":"«password:plain words»"}`,
 			`{ "value" : "«password:plain words»" , "name" : "DB_PASSWORD" }`,
 			`[{"key":"api_key","value":{"stringValue":"«api-key:abc»"}},{"key":"city","value":{"stringValue":"Leeds"}}]`,
-			`{"h.0.name":"Cookie","h.0.value":"«secret:abc»","h.1.name":"Host","h.1.value":"Leeds"}`,
+			`{"h.0.name":"Cookie","h.0.value":"«secret:a=b»","h.1.name":"Host","h.1.value":"Leeds"}`,
 			`[["Host","Leeds"], ["X-Api-Key", "«api-key:abc»"],["Accept","any"]]`, `{"field":"mobile","value":"«phone:415-555-2671»"}`,
 			`{'name': 'password', 'value': '«password:abc»'}`, `[{"name":"password","value":"«password:cut sho»`,
 			`[(b'host', b'Leeds'), (b'x-api-key', b'«api-key:abc»')]`,
@@ -176,11 +188,11 @@ func TestStandardRedaction(t *testing.T) {
 			`{"required":["password","user"]}`, `[["email","name"],["password","user","city"]]`, `form.get("password", "none given")`,
 		},
 		"a schema": {
-			`{"properties":{"email":{"type":"string","maxLength":80,"description":"Like «email:ana@example.org»","default":"«email:ana»"}}}`,
+			`{"properties":{"email":{"type":"string","maxLength":80,"description":"Like «email:ana@example.org»","default":"«email:ana@work»"}}}`,
 			`{"properties":{"credentials":{"properties":{"password":{"anyOf":[{"type":"string"}],"title":"Password"}},"required":["password"]}}}`,
 			`{'properties': {'email': {'type': 'string', 'description': 'Where to write'}}}`,
-			`{"secret":{"description":"«secret:plain words»"}}`, `{"properties":{"password":"«password:abc»"}}`,
-			`{"secret":{"properties":{"email":{"type":"«email:abc»"}}}}`,
+			`{"secret":{"word":"«secret:plain words»"}}`, `{"properties":{"password":"«password:abc»"}}`,
+			`{"secret":{"properties":{"email":{"text":"«secret:abc»"}}}}`,
 		},
 		"a token by its look": {`{"token":"«access-token:` + noise + `»"}`, `{"token":"«access-token:abcDEF123456ghiJKL7890xyz»"}`, `{"token":" parcel"}`, `{"token":"getTokenByIdAndUserKey"}`},
 		"glued to base64": {
@@ -220,7 +232,7 @@ func TestTheManualListsEveryRuleAndKeyAndItsSettingsWork(t *testing.T) {
 	require.NoError(t, err)
 	for _, rule := range standard(t, "{}").Snapshot().Named("standard-redaction").Rules {
 		row := regexp.MustCompile("(?m)^\\| `" + rule.Name + "` .*").Find(page)
-		for _, word := range slices.Concat([]string{rule.Name}, rule.Keys, rule.ExactKeys) {
+		for _, word := range slices.Concat([]string{rule.Name}, rule.Keys, rule.ExactKeys, rule.KeysAnywhere) {
 			require.Contains(t, string(row), "`"+word+"`")
 		}
 	}

@@ -23,6 +23,13 @@ type Rule struct {
 	// punctuation and case: "api_key" covers openaiApiKey and X-API-KEY. ExactKeys must be the whole key.
 	// One of Keys that is written between stars, as "*badge*", counts anywhere in a key.
 	Keys, ExactKeys []string
+	// KeysAnywhere count as whole words anywhere in a key: "pass" covers DB_PASS_PROD, and not passenger.
+	KeysAnywhere []string
+	// ValuePattern is an RE2 expression that confines the keys to the values in which it matches.
+	ValuePattern string
+	// Assignments makes the keys count outside JSON too: in a shell, YAML, XML, a URL, source code or a
+	// sentence. Much of what that finds is no value at all, so the rule needs a Check or a ValuePattern.
+	Assignments bool
 
 	// Check says whether to redact a hit. Without Check or Find, every hit is redacted.
 	Check func(Hit) bool
@@ -31,7 +38,26 @@ type Rule struct {
 }
 
 // Hit is a stretch of text that a rule asked for, with up to 64 bytes from each side of it.
-type Hit struct{ Before, Text, After string }
+type Hit struct {
+	Before, Text, After string
+	// Key is the key that made Text a hit, if one did. Where Text lies deeper than directly beneath it,
+	// Member is the innermost key.
+	Key, Member string
+	Syntax      Syntax
+}
+
+// Syntax says how firmly a value is tied to its key.
+type Syntax = wire.Syntax
+
+// The syntaxes, which package wire explains.
+const (
+	Literal  = wire.Literal
+	Bare     = wire.Bare
+	Adjacent = wire.Adjacent
+)
+
+// Words splits a key as the server does: "openAIKey2" gives open, ai, key and 2.
+func Words(key string) []string { return wire.Words(key) }
 
 // Range is the bytes from Start up to End of a hit's Text. It must not split a character.
 type Range struct{ Start, End int }
@@ -54,6 +80,7 @@ func (p *Plugin) declareRules(manifest *wire.Manifest) {
 		manifest.Rules = append(manifest.Rules, wire.Rule{
 			Name: r.Name, Pattern: r.Pattern, Triggers: r.Triggers, Keywords: r.Keywords, AllText: r.AllText,
 			Keys: r.Keys, ExactKeys: r.ExactKeys, Decides: r.Check != nil || r.Find != nil,
+			KeysAnywhere: r.KeysAnywhere, ValuePattern: r.ValuePattern, Assignments: r.Assignments,
 		})
 	}
 }
@@ -65,7 +92,8 @@ func (p *Plugin) redact(request string) (wire.Record, error) {
 	}
 	verdict := &wire.Verdict{Checked: len(hits)}
 	for i, hit := range hits {
-		for _, part := range p.Rules[hit.Rule].decide(Hit{hit.Before, hit.Text, hit.After}) {
+		asked := Hit{hit.Before, hit.Text, hit.After, hit.Key, hit.Member, hit.Syntax}
+		for _, part := range p.Rules[hit.Rule].decide(asked) {
 			verdict.Edits = append(verdict.Edits, wire.Edit{Hit: i, Start: part.Start, End: part.End})
 		}
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/ingest"
 	"github.com/mcpd/mcpd/core/limits"
-	"github.com/mcpd/mcpd/core/store/badgerstore"
 )
 
 // wordRules masks one word, and records what it was asked to read.
@@ -52,11 +51,17 @@ func (r *wordRules) timesRead(text string) int {
 	return strings.Count(strings.Join(r.read, "\n"), text)
 }
 
+// newStore is as much of a store as redacting needs. Package e2e/sending writes to real ones.
+type newStore struct{ core.Store }
+
+func (newStore) InitState(_ context.Context, _ string, value []byte) ([]byte, error) {
+	return value, nil
+}
+
+func (newStore) State(context.Context, string) ([]byte, error) { return nil, nil }
+
 func pipelineWith(t testing.TB, rules core.Redactor) *ingest.Pipeline {
-	store, err := badgerstore.Open(badgerstore.Options{Dir: t.TempDir()})
-	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, store.Close()) })
-	pipeline, err := ingest.New(context.Background(), ingest.Config{Store: store, Redactor: rules})
+	pipeline, err := ingest.New(context.Background(), ingest.Config{Store: newStore{}, Redactor: rules})
 	require.NoError(t, err)
 	return pipeline
 }
@@ -169,6 +174,13 @@ func TestValuesStayWithAKeyThatMatters(t *testing.T) {
 	redactedInput(t, pipelineWith(t, rules), `{"messages":`+history(1)+`,"pass\u0077ord":[`+turn(7)+`]}`)
 	require.Contains(t, rules.read, turn(0))
 	require.Contains(t, rules.read, `{"messages":[`+core.Hole+`],"password":[`+turn(7)+`]}`)
+}
+
+func TestAValueInAListStaysWithTheNameBeforeIt(t *testing.T) {
+	rules := &wordRules{word: "nothing"}
+	long := strings.Repeat("x", 300)
+	redactedInput(t, pipelineWith(t, rules), `["password","`+long+`","`+long+`y"]`)
+	require.Contains(t, rules.read, `["password","`+long+`",`+core.Hole+`]`)
 }
 
 func TestAnImageIsOnePartWhateverIsSaidAroundIt(t *testing.T) {

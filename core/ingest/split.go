@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// shortestMessage and shortestText are the least that an array's element and a member's string
-	// must measure to be worth keeping apart.
+	// shortestMessage and shortestText are the least that an object in an array, and a string, must
+	// measure to be worth keeping apart.
 	shortestMessage = 24
 	shortestText    = 256
 	// An element longer than longestMessage is split further, to find the image or document in it.
@@ -67,15 +67,17 @@ func (s *splitter) container(i, depth int) int {
 	if i = jsonwalk.SkipSpace(s.doc, i+1); s.at(i) == closing {
 		return i + 1
 	}
-	for {
+	for previous := ""; ; {
+		start := i
 		if isObject {
 			i = s.member(i, depth)
 		} else {
-			i = s.element(i, depth)
+			i = s.element(i, depth, previous)
 		}
 		if i < 0 {
 			return -1
 		}
+		previous = s.doc[start:i]
 		if i = jsonwalk.SkipSpace(s.doc, i); s.at(i) == closing {
 			return i + 1
 		}
@@ -111,18 +113,19 @@ func (s *splitter) watched(quotedKey string) bool {
 	return s.job.rules.WatchesKey(jsonwalk.Unquote(quotedKey))
 }
 
-// opensWithWatched recognises ["Authorization", "..."], whose first string is the key of the second.
-func (s *splitter) opensWithWatched(i, depth int) bool {
-	if i = jsonwalk.SkipSpace(s.doc, i+1); s.at(i) != '"' {
-		return false
-	}
-	end := s.end(i, depth)
-	return end > 0 && end-i < shortestText && s.watched(s.doc[i:end])
+// namesNext recognises the first of "Authorization", "...", which is the key of the second.
+func (s *splitter) namesNext(element string) bool {
+	return len(element) > 0 && len(element) < shortestText && element[0] == '"' && s.watched(element)
 }
 
-func (s *splitter) element(i, depth int) int {
-	if s.at(i) == '[' && depth < deepestSplit && !s.opensWithWatched(i, depth) {
+func (s *splitter) element(i, depth int, previous string) int {
+	if s.at(i) == '[' && depth < deepestSplit {
 		return s.container(i, depth+1)
+	}
+	if s.at(i) == '"' {
+		if end := s.end(i, depth); end-i < shortestText || s.namesNext(previous) {
+			return end
+		}
 	}
 	if guess := s.guess(i); guess != nil {
 		return s.cut(i, guess)

@@ -36,7 +36,7 @@ func (j *job) decide(ctx context.Context) error {
 				if cause := redactor.poison.causeFor(h); cause != nil {
 					j.fail(h, cause)
 				} else {
-					batch, size = append(batch, h), size+h.End-h.Start+2*wire.Surroundings+hitOverhead
+					batch, size = append(batch, h), size+h.End-h.Start+len(h.key)+len(h.member)+2*wire.Surroundings+hitOverhead
 				}
 			}
 			if size >= batchBytes || size > 0 && i == len(j.hits)-1 {
@@ -133,7 +133,10 @@ func (h hit) source() string {
 
 func (h hit) onWire() wire.Hit {
 	text := h.source()
-	return wire.Hit{Rule: h.rule.index, Before: before(text, h.Start), Text: text[h.Start:h.End], After: after(text, h.End)}
+	return wire.Hit{
+		Rule: h.rule.index, Before: before(text, h.Start), Text: text[h.Start:h.End], After: after(text, h.End),
+		Key: h.key, Member: h.member, Syntax: h.syntax,
+	}
 }
 
 // cut marks part of a hit for removal.

@@ -34,17 +34,30 @@ type Engine struct {
 	scanners *scanners
 	// roles says what each of the scanners' patterns is for.
 	roles []role
+	// patternOf has the number of each rule's own pattern.
+	patternOf map[*rule]int
 }
 
-// role is a pattern's use: to find a rule's matches, or its triggers, or, without a rule, quoted keys.
+// role is a pattern's use.
 type role struct {
-	rule      *rule
-	isTrigger bool
+	rule  *rule
+	finds purpose
 }
+
+type purpose uint8
+
+const (
+	findsMatches purpose = iota
+	findsTriggers
+	findsKeys
+	// findsEscapes belongs to no rule.
+	findsEscapes
+)
 
 // New chains redactors in the order given.
 func New(redactors ...*Redactor) *Engine {
 	e := &Engine{redactors: redactors, order: map[*rule]int{}, names: map[string]bool{failedName: true}}
+	e.patternOf = map[*rule]int{}
 	var list []*patterns.Pattern
 	var rules []*rule
 	add := func(p *patterns.Pattern, r role) {
@@ -58,11 +71,13 @@ func New(redactors ...*Redactor) *Engine {
 			if r.AllText {
 				e.allText = append(e.allText, r)
 			}
-			add(r.pattern, role{rule: r})
-			add(r.triggers, role{rule: r, isTrigger: true})
-			add(r.quotedKeys, role{})
+			e.patternOf[r] = len(list)
+			add(r.pattern, role{r, findsMatches})
+			add(r.triggers, role{r, findsTriggers})
+			add(r.keyWords, role{r, findsKeys})
 		}
 	}
+	add(escapeOpenings, role{finds: findsEscapes})
 	e.scanners, e.keys = newScanners(patterns.NewSet(list)), newKeyRules(rules)
 	return e
 }

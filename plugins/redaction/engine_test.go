@@ -117,6 +117,23 @@ func TestKeysAndEscapesCountInTextThatIsNearlyJSON(t *testing.T) {
 		`'to:\nana@corp' CORP\tom`, `'to:\n[redacted user]' [redacted user]`)
 }
 
+func TestARuleThatAsksForAssignmentsIsToldTheKeyAndTheSyntax(t *testing.T) {
+	d := &decider{accept: func(wire.Hit) (bool, error) { return false, nil }}
+	asking := wire.Rule{Name: "r", KeysAnywhere: []string{"pass"}, ValuePattern: `\d`, Assignments: true, Decides: true}
+	docs := []string{`{"myPassProd":{"a":"v1","b":"no digit"},"passenger":"v2"}`, `"DB_PASS=v3 and the pass is v44"`}
+	_, err := New(compiled(t, "p", d, asking)).Redact(t.Context(), docs)
+	require.NoError(t, err)
+	require.Equal(t, []wire.Hits{{
+		{Text: "v1", Key: "myPassProd", Member: "a"},
+		{Before: "DB_PASS=", Text: "v3", After: " and the pass is v44", Key: "DB_PASS", Syntax: wire.Bare},
+		{Before: "DB_PASS=v3 and the pass is ", Text: "v44", Key: "the pass", Syntax: wire.Adjacent},
+	}}, d.calls)
+
+	_, err = Compile("p", nil, []wire.Rule{{Name: "r", Keys: []string{"pass"}, Assignments: true}})
+	require.ErrorContains(t, err, "would redact code and prose")
+	expectTexts(t, engineOf(t, pin), "pin_code=12", "pin_code=12")
+}
+
 func TestCountsTimesAndIDsAreSparedOnlyInTheirOwnForm(t *testing.T) {
 	spared := `{"gen_ai.usage.input_tokens":130213,"max_tokens":"128000","llm.token_count.prompt":130213,"created_at":1715789012345,` +
 		`"startTime":"2024-05-15T10:00:00.123456Z","parentSpanId":"1234567890abcdef","trace_id":"1234567890abcdef1234567890abcdef"}`

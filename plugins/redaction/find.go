@@ -20,6 +20,10 @@ type job struct {
 	walkers [jsonwalk.MaxQuoting + 1]jsonwalk.Walker
 	// beneath has the meaning, often nil, of each key around the current leaf, outermost first.
 	beneath []*meaning
+	// member is the innermost of those keys.
+	member string
+	// offsets is room for Scanner.Ends.
+	offsets []int
 
 	// hits await a decision. Those of one site lie together.
 	hits   []hit
@@ -34,11 +38,14 @@ type hit struct {
 	rule *rule
 	view *view
 	site *site
+	// key, member and syntax are as in wire.Hit.
+	key, member string
+	syntax      wire.Syntax
 }
 
 // document notes the hits in doc, and returns the leaves that have any, in order.
 func (j *job) document(doc string, quoting int) (sites []*site) {
-	outer, w := len(j.beneath), &j.walkers[quoting]
+	outer, outerMember, w := len(j.beneath), j.member, &j.walkers[quoting]
 	labels := make([]label, 0, 2*nearestLabels)
 	// listed is the meaning of the previous leaf, if that is the name in a pair.
 	var listed *meaning
@@ -46,6 +53,10 @@ func (j *job) document(doc string, quoting int) (sites []*site) {
 		j.beneath = j.beneath[:outer+len(w.Keys)]
 		if listed != nil {
 			j.beneath = append(j.beneath, listed)
+		}
+		j.member = outerMember
+		if len(w.Keys) > 0 {
+			j.member = w.Keys[len(w.Keys)-1]
 		}
 		if s := j.leaf(w.Text, w.Kind == jsonwalk.Key, quoting); s != nil {
 			s.start, s.end, sites = w.Start, w.End, append(sites, s)
@@ -72,7 +83,7 @@ func (j *job) document(doc string, quoting int) (sites []*site) {
 // keyMeaning returns the meaning of the key that w is at, in its place.
 func (j *job) keyMeaning(labels []label, doc string, w *jsonwalk.Walker) *meaning {
 	switch m := j.keys.lookUp(w.Text); {
-	case m != nil && m.half == valueHalf:
+	case m != nil && (m.half == valueHalf || m.half == textHalf):
 		return j.keys.named(m, labels, doc, w)
 	case m != nil && m.describes && len(m.masks) == 0 && j.inSchema(w.Keys):
 		return described
@@ -86,7 +97,7 @@ func (j *job) leaf(text string, isKey bool, quoting int) *site {
 		return nil
 	}
 	maskedOutright := !isKey && !j.isDescribed() && j.anyKey(func(m *meaning) bool {
-		return slices.ContainsFunc(m.masks, func(r *rule) bool { return !r.Decides })
+		return slices.ContainsFunc(m.masks, mask.masksOutright)
 	})
 	if !maskedOutright && quoting < jsonwalk.MaxQuoting && jsonwalk.IsDocument(text) {
 		if inner := j.document(text, quoting+1); inner != nil {
@@ -98,7 +109,7 @@ func (j *job) leaf(text string, isKey bool, quoting int) *site {
 	if j.find(text, isKey); len(j.hits) == first {
 		return nil
 	}
-	s := &site{doc: j.doc, text: text, sent: text, isKey: isKey, beneath: slices.Clone(j.beneath)}
+	s := &site{doc: j.doc, text: text, sent: text, isKey: isKey, beneath: slices.Clone(j.beneath), member: j.member}
 	j.assign(first, s)
 	return s
 }
@@ -115,7 +126,7 @@ func (j *job) anyKey(test func(*meaning) bool) bool {
 func (j *job) findAgain(sites []*site) {
 	for _, s := range sites {
 		first := len(j.hits)
-		j.beneath = s.beneath
+		j.beneath, j.member = s.beneath, s.member
 		j.find(s.text, s.isKey)
 		j.assign(first, s)
 	}
@@ -137,13 +148,7 @@ func (j *job) assign(first int, s *site) {
 func (j *job) find(text string, isKey bool) {
 	whole := patterns.Match{End: len(text)}
 	if !isKey && len(j.beneath) > 0 && !j.isDescribed() {
-		for _, m := range j.beneath {
-			if m != nil {
-				for _, r := range m.masks {
-					j.hits = append(j.hits, hit{Match: whole, rule: r})
-				}
-			}
-		}
+		j.findBeneathKeys(text)
 		if m := j.beneath[len(j.beneath)-1]; m != nil && m.spares != nil && m.spares(text) {
 			return
 		}
@@ -152,11 +157,34 @@ func (j *job) find(text string, isKey bool) {
 		j.hits = append(j.hits, hit{Match: whole, rule: r})
 	}
 	first := len(j.hits)
-	j.findPatterns(text, nil)
-	for v := unescape(text, nil); v != nil; v = unescape(v.text, v) {
+	hasEscapes := j.findPatterns(text, nil)
+	for v := (*view)(nil); hasEscapes; {
+		if v = unescape(text, v); v == nil {
+			break
+		}
 		deeper := len(j.hits)
-		j.findPatterns(v.text, v)
+		text = v.text
+		hasEscapes = j.findPatterns(text, v)
 		j.preferDeeper(first, deeper)
+	}
+}
+
+// findBeneathKeys notes a value as a hit of the rules whose keys lie above it.
+func (j *job) findBeneathKeys(text string) {
+	for depth, m := range j.beneath {
+		if m == nil {
+			continue
+		}
+		for _, k := range m.masks {
+			if !k.admits(text) {
+				continue
+			}
+			h := hit{Match: patterns.Match{End: len(text)}, rule: k.rule, key: k.key, syntax: k.syntax}
+			if depth < len(j.beneath)-1 {
+				h.member = tail(j.member)
+			}
+			j.hits = append(j.hits, h)
+		}
 	}
 }
 
@@ -184,29 +212,34 @@ func (j *job) preferDeeper(first, deeper int) {
 }
 
 // findPatterns searches text, which is a leaf's own if v is nil, and otherwise v's.
-func (j *job) findPatterns(text string, v *view) {
-	present := j.scanner.Present(text)
-	for _, number := range present {
+func (j *job) findPatterns(text string, v *view) (hasEscapes bool) {
+	for _, number := range j.scanner.Present(text) {
 		switch role := j.roles[number]; {
-		case role.rule == nil:
-			j.findQuotedKeys(text, v, j.scanner.Matches(number, text))
-		case role.isTrigger && role.rule.pattern == nil:
+		case role.finds == findsEscapes:
+			hasEscapes = true
+		case role.finds == findsKeys:
+			j.offsets = j.scanner.Ends(j.offsets[:0], number)
+			j.findAssignments(role.rule, text, v, j.offsets)
+		case role.finds == findsTriggers && role.rule.pattern == nil:
 			j.hits = append(j.hits, hit{Match: patterns.Match{End: len(text)}, rule: role.rule, view: v})
-		case !role.isTrigger && j.triggered(role.rule, present):
-			j.addMatches(role.rule, text, v, j.scanner.Matches(number, text))
+		default:
+			j.addMatches(role.rule, text, v)
 		}
 	}
+	for _, m := range j.beneath {
+		if m == nil {
+			continue
+		}
+		for _, r := range m.triggerOf {
+			j.addMatches(r, text, v)
+		}
+	}
+	return hasEscapes
 }
 
-func (j *job) triggered(r *rule, present []int) bool {
-	return r.triggers == nil ||
-		slices.ContainsFunc(present, func(number int) bool { return j.roles[number] == role{r, true} }) ||
-		j.anyKey(func(m *meaning) bool { return slices.Contains(m.triggerOf, r) })
-}
-
-func (j *job) addMatches(r *rule, text string, v *view, matches []patterns.Match) {
+func (j *job) addMatches(r *rule, text string, v *view) {
 	needsKeyword := len(r.keywords) > 0 && !j.anyKey(func(m *meaning) bool { return slices.Contains(m.keywordOf, r) })
-	for _, m := range matches {
+	for _, m := range j.scanner.Matches(j.patternOf[r], text) {
 		if !needsKeyword || r.hasKeyword(leadIn(text, m.Start)) {
 			j.hits = append(j.hits, hit{Match: m, rule: r, view: v})
 		}

@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+
+	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 
 // meaning is what lying beneath one JSON key does to a value.
 type meaning struct {
 	// masks are the rules that take the value as a hit.
-	masks []*rule
+	masks []mask
 	// keywordOf and triggerOf are the rules for which the key counts as a keyword, or a trigger.
 	keywordOf, triggerOf []*rule
 	// spares recognises a value, directly beneath the key, that no pattern may touch. It may be nil.
@@ -20,6 +22,17 @@ type meaning struct {
 	stem string
 	// describes is true of schemaWords.
 	describes bool
+}
+
+// mask is a rule, and the key through which it takes a value.
+type mask struct {
+	*rule
+	key    string
+	syntax wire.Syntax
+}
+
+func (m *meaning) masksFor(r *rule) bool {
+	return m != nil && slices.ContainsFunc(m.masks, func(k mask) bool { return k.rule == r })
 }
 
 // changesValues is false if the key matters only to the keys around it.
@@ -37,10 +50,12 @@ func isKeyPart(key string) bool { return strings.HasPrefix(key, "*") && strings.
 
 // keyRules works out the meaning of keys, and remembers it: senders use the same few again and again.
 type keyRules struct {
-	// endings and wholes have the rules by their keys' words, run together.
-	endings, wholes map[string][]*rule
-	longestEnding   int
-	parts           []keyPart
+	// endings, wholes and anywhere have the rules by their keys' words, run together.
+	endings, wholes, anywhere map[string][]*rule
+	longestKey                int
+	parts                     []keyPart
+	// openings has the first three letters of every key.
+	openings [1 << 15]bool
 	// hinted are the rules that have a pattern, and keywords or triggers.
 	hinted []*rule
 
@@ -56,24 +71,47 @@ type recentKey struct {
 const longestRecentKey = 128
 
 func newKeyRules(rules []*rule) *keyRules {
-	k := &keyRules{endings: map[string][]*rule{}, wholes: map[string][]*rule{}, seed: maphash.MakeSeed()}
+	k := &keyRules{seed: maphash.MakeSeed()}
+	k.endings, k.wholes, k.anywhere = map[string][]*rule{}, map[string][]*rule{}, map[string][]*rule{}
 	for _, r := range rules {
+		k.add(k.endings, r, r.Keys)
+		k.add(k.wholes, r, r.ExactKeys)
+		k.add(k.anywhere, r, r.KeysAnywhere)
 		for _, key := range r.Keys {
-			ending := strings.Join(wordsOf(key), "")
 			if isKeyPart(key) {
-				k.parts = append(k.parts, keyPart{ending, r})
+				k.parts = append(k.parts, keyPart{strings.Join(wire.Words(key), ""), r})
 			}
-			k.endings[ending], k.longestEnding = append(k.endings[ending], r), max(k.longestEnding, len(ending))
-		}
-		for _, key := range r.ExactKeys {
-			whole := strings.Join(wordsOf(key), "")
-			k.wholes[whole] = append(k.wholes[whole], r)
 		}
 		if r.pattern != nil && len(r.Keywords)+len(r.Triggers) > 0 {
 			k.hinted = append(k.hinted, r)
 		}
 	}
 	return k
+}
+
+func (k *keyRules) add(table map[string][]*rule, r *rule, keys []string) {
+	for _, key := range keys {
+		letters := strings.Join(wire.Words(key), "")
+		table[letters] = append(table[letters], r)
+		k.longestKey = max(k.longestKey, len(letters))
+		if len(letters) >= 3 {
+			k.openings[opening(letters)] = true
+		}
+	}
+}
+
+// opening packs three bytes, without regard to the case of ASCII letters.
+func opening(text string) int { return int(text[0]&31)<<10 | int(text[1]&31)<<5 | int(text[2]&31) }
+
+// mayHoldKey quickly turns away most texts that hold no key. A list of ids would otherwise pay for
+// a lookUp each, and push the real keys out of recent.
+func (k *keyRules) mayHoldKey(text string) bool {
+	for ; len(text) >= 3; text = text[1:] {
+		if text[0] > '9' && k.openings[opening(text)] {
+			return true
+		}
+	}
+	return false
 }
 
 // lookUp returns nil for a key that means nothing.
@@ -84,7 +122,8 @@ func (k *keyRules) lookUp(key string) *meaning {
 	slot := &k.recent[maphash.String(k.seed, key)%uint64(len(k.recent))]
 	recent := slot.Load()
 	if recent == nil || recent.key != key {
-		recent = &recentKey{strings.Clone(key), k.workOut(key)}
+		key = strings.Clone(key)
+		recent = &recentKey{key, k.workOut(key)}
 		slot.Store(recent)
 	}
 	return recent.meaning
@@ -92,23 +131,21 @@ func (k *keyRules) lookUp(key string) *meaning {
 
 func (k *keyRules) workOut(key string) *meaning {
 	// The key "[redacted email]" must not mask what the key that it replaced did not.
-	key = anyMarker.ReplaceAllLiteralString(key, " redacted ")
-	words := wordsOf(key)
-	joined := strings.Join(words, "")
-	m := meaning{masks: slices.Clone(k.wholes[joined]), spares: sparing(words), describes: slices.Contains(schemaWords, key)}
+	// Nor may a plugin come to judge its values otherwise.
+	isRedacted := false
+	if marker := strings.LastIndex(key, markerOpening); marker >= 0 && anyMarker.MatchString(key[marker:]) {
+		_, rest, _ := strings.Cut(key[marker:], "]")
+		key, isRedacted = "redacted "+rest, true
+	}
+	words := wire.Words(key)
+	m := meaning{spares: sparing(words), describes: slices.Contains(schemaWords, key)}
 	if last := len(words) - 1; last >= 0 {
 		m.half, m.stem = halves[words[last]], strings.Join(words[:last], "")
 	}
-	for _, part := range k.parts {
-		if strings.Contains(joined, part.letters) {
-			m.masks = append(m.masks, part.rule)
+	for _, r := range k.rulesFor(words) {
+		if !m.masksFor(r) && !(isRedacted && r.Decides) {
+			m.masks = append(m.masks, mask{rule: r, key: tail(key)})
 		}
-	}
-	m.masks = k.appendEndings(m.masks, words)
-	// A small number at the end counts the values, as in password2 or a flattened list's api_keys.0.
-	// A large one makes the key an id, as in credit_card_4421486.
-	if last := len(words) - 1; last > 0 && len(words[last]) <= 3 && isDigits(words[last]) {
-		m.masks = k.appendEndings(m.masks, words[:last])
 	}
 
 	spaced, lower := " "+strings.Join(words, " ")+" ", strings.ToLower(key)
@@ -126,15 +163,38 @@ func (k *keyRules) workOut(key string) *meaning {
 	return new(m)
 }
 
-func (k *keyRules) appendEndings(masks []*rule, words []string) []*rule {
-	ending := ""
-	for i := len(words) - 1; i >= 0 && len(ending) < k.longestEnding; i-- {
-		ending = words[i] + ending
-		for _, r := range k.endings[ending] {
-			if !slices.Contains(masks, r) {
-				masks = append(masks, r)
+// tail bounds what a plugin is told of a key, since it is told so with every value beneath it.
+func tail(key string) string {
+	start := max(0, len(key)-longestRecentKey)
+	for !isBoundary(key, start) {
+		start++
+	}
+	return key[start:]
+}
+
+// rulesFor returns the rules that have a key of these words. Some may repeat.
+func (k *keyRules) rulesFor(words []string) []*rule {
+	joined := strings.Join(words, "")
+	rules := slices.Clone(k.wholes[joined])
+	for _, part := range k.parts {
+		if strings.Contains(joined, part.letters) {
+			rules = append(rules, part.rule)
+		}
+	}
+	// A small number at the end counts the values, as in password2 or a flattened list's api_keys.0.
+	// A large one makes the key an id, as in credit_card_4421486.
+	last := len(words) - 1
+	isCounted := last > 0 && len(words[last]) <= 3 && isDigits(words[last])
+	end := 0
+	for i, word := range words {
+		end += len(word)
+		for first, start := i, end; first >= 0 && end-start < k.longestKey; first-- {
+			start -= len(words[first])
+			rules = append(rules, k.anywhere[joined[start:end]]...)
+			if i == last || i == last-1 && isCounted {
+				rules = append(rules, k.endings[joined[start:end]]...)
 			}
 		}
 	}
-	return masks
+	return rules
 }

@@ -5,10 +5,12 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 
 // A key may also be written as data, beside its value: {"name":"password","value":"..."}, as forms,
-// Kubernetes and OTLP do, or [["Authorization","..."]], as lists of headers do.
+// Kubernetes and OTLP do, or [["Authorization","..."]], as lists of headers do. A flat list,
+// such as Node's raw headers or a command's arguments, only suggests that two neighbours belong together.
 
 // half says which half of such a pair a member is, going by its key's last word.
 type half uint8
@@ -16,11 +18,15 @@ type half uint8
 const (
 	nameHalf half = iota + 1
 	valueHalf
+	// textHalf is what a browser's tool types into the element that it names. The key is far too
+	// common to say more than that the two are adjacent.
+	textHalf
 )
 
 var halves = map[string]half{
 	"name": nameHalf, "key": nameHalf, "header": nameHalf, "field": nameHalf, "label": nameHalf,
-	"value": valueHalf, "values": valueHalf,
+	"selector": nameHalf, "element": nameHalf, "locator": nameHalf, "variable": nameHalf, "param": nameHalf,
+	"value": valueHalf, "values": valueHalf, "val": valueHalf, "text": textHalf,
 }
 
 // label is a name half, in an object that is still open.
@@ -55,6 +61,9 @@ func (k *keyRules) named(own *meaning, labels []label, doc string, w *jsonwalk.W
 			own = own.with(k.asKey(l.text))
 		}
 	}
+	if own.half == textHalf {
+		return own
+	}
 	value := jsonwalk.SkipSpace(doc, jsonwalk.SkipSpace(doc, w.End)+1)
 	key, keyEnd := stringAfter(doc, jsonwalk.End(doc, value, deepestValue), ',')
 	if keyEnd < 0 {
@@ -67,21 +76,42 @@ func (k *keyRules) named(own *meaning, labels []label, doc string, w *jsonwalk.W
 	return own
 }
 
-// listed returns the meaning of the string that w is at, if it opens a pair of strings in a list.
+// listed returns what the string that w is at, in a list, means for the string that follows it.
 func (k *keyRules) listed(doc string, w *jsonwalk.Walker) *meaning {
-	lead, opens := strings.CutSuffix(trimEnd(doc[:w.Start]), "[")
-	if lead = trimEnd(lead); !opens || !strings.HasSuffix(lead, "[") && !strings.HasSuffix(lead, ",") {
+	lead, isFirst := strings.CutSuffix(trimEnd(doc[:w.Start]), "[")
+	lead = trimEnd(lead)
+	opensPair := isFirst && (strings.HasSuffix(lead, "[") || strings.HasSuffix(lead, ","))
+	if !opensPair && !k.mayHoldKey(w.Text) {
 		return nil
 	}
 	m := k.asKey(w.Text)
 	if m == nil {
 		return nil
 	}
-	// Two keys in a row are the heading of a table.
-	if value, end := stringAfter(doc, w.End, ','); end < 0 || doc[jsonwalk.SkipSpace(doc, end)] != ']' || k.lookUp(value) != nil {
+	value, end := stringAfter(doc, w.End, ',')
+	switch {
+	case end < 0:
 		return nil
+	case isFlag(w.Text) && !isFlag(value):
+		return m
+	// Two keys in a row are the heading of a table.
+	case opensPair && doc[jsonwalk.SkipSpace(doc, end)] == ']' && k.lookUp(value) == nil:
+		return m
 	}
-	return m
+	return m.adjacent()
+}
+
+func isFlag(text string) bool { return strings.HasPrefix(text, "-") }
+
+// adjacent returns the meaning for a value that only comes next, which few rules ask for.
+func (m *meaning) adjacent() *meaning {
+	next := &meaning{}
+	for _, k := range m.masks {
+		if k.Assignments {
+			next.masks = append(next.masks, mask{k.rule, k.key, wire.Adjacent})
+		}
+	}
+	return next
 }
 
 // asKey returns what text would mean as a key, if that is to mask or to be a keyword.
@@ -95,11 +125,22 @@ func (k *keyRules) asKey(text string) *meaning {
 	return nil
 }
 
+// looksLikeKey turns away a sentence, and a name that has its value with it.
+func looksLikeKey(text string) bool {
+	_, value, _ := strings.Cut(text, "=")
+	return strings.Count(text, " ") < 4 && !strings.Contains(text, "\n") && (value == "" || strings.HasSuffix(value, "]"))
+}
+
 func (m *meaning) with(name *meaning) *meaning {
 	if name == nil {
 		return m
 	}
-	return &meaning{masks: slices.Concat(m.masks, name.masks), keywordOf: slices.Concat(m.keywordOf, name.keywordOf), triggerOf: m.triggerOf, stem: m.stem}
+	if m.half == textHalf {
+		name = name.adjacent()
+	}
+	both := *m
+	both.masks, both.keywordOf = slices.Concat(m.masks, name.masks), slices.Concat(m.keywordOf, name.keywordOf)
+	return &both
 }
 
 // stringAfter returns the string that follows a separator at i, and its end, or else -1.

@@ -32,6 +32,7 @@ type site struct {
 	text, sent string
 	isKey      bool
 	beneath    []*meaning
+	member     string
 	markers    []patterns.Match
 	cuts       []cut
 	failed     bool

@@ -24,8 +24,12 @@ type rule struct {
 	wire.Rule
 	redactor *Redactor
 	// index is the rule's place in its plugin's manifest.
-	index                         int
-	pattern, triggers, quotedKeys *patterns.Pattern
+	index int
+	// keyWords finds the rule's keys in text that is not JSON.
+	pattern, triggers, keyWords *patterns.Pattern
+	value                       *regexp.Regexp
+	// hasKeyParts says that one of its keys may end in the middle of a word.
+	hasKeyParts bool
 	// keywords are in the form that spacedWords gives.
 	keywords []string
 }
@@ -54,11 +58,11 @@ func Compile(name string, plugin Plugin, declared []wire.Rule) (*Redactor, error
 
 func (r *rule) check() error {
 	findsText := r.Pattern != "" || len(r.Triggers) > 0
-	hasNoWord := func(text string) bool { return len(wordsOf(text)) == 0 }
+	hasNoWord := func(text string) bool { return len(wire.Words(text)) == 0 }
 	switch {
 	case !validName.MatchString(r.Name) || r.Name == failedName:
 		return errors.New("needs a name of up to 64 letters, digits, dots, dashes and underscores, other than " + failedName)
-	case !findsText && !r.AllText && len(r.Keys)+len(r.ExactKeys) == 0:
+	case !findsText && !r.AllText && len(r.allKeys()) == 0:
 		return errors.New("looks for nothing: give it a pattern, triggers or keys")
 	case findsText && r.AllText:
 		return errors.New("asks for all text, so it can have no pattern or triggers")
@@ -66,9 +70,13 @@ func (r *rule) check() error {
 		return errors.New("has keywords but no pattern")
 	case r.AllText && !r.Decides:
 		return errors.New("would redact everything: it asks for all text, and decides nothing")
+	case (r.Assignments || r.ValuePattern != "") && len(r.allKeys()) == 0:
+		return errors.New("has assignments or a value pattern, but no keys")
+	case r.Assignments && r.masksOutright():
+		return errors.New("would redact code and prose: it asks for assignments, and checks no value")
 	case slices.Contains(r.Triggers, ""):
 		return errors.New("has an empty trigger")
-	case slices.ContainsFunc(slices.Concat(r.Keywords, r.Keys, r.ExactKeys), hasNoWord):
+	case slices.ContainsFunc(slices.Concat(r.Keywords, r.allKeys()), hasNoWord):
 		return errors.New("has a key or keyword without a letter or digit")
 	}
 	return nil
@@ -87,14 +95,33 @@ func (r *rule) compile() (err error) {
 		if r.triggers, err = patterns.Compile(anyOf(r.Triggers, regexp.QuoteMeta), ""); err != nil {
 			return fmt.Errorf("bad triggers: %w", err)
 		}
+		if r.pattern != nil {
+			r.pattern = r.pattern.Apart()
+		}
 	}
-	if keys := slices.Concat(r.Keys, r.ExactKeys); len(keys) > 0 {
-		if r.quotedKeys, err = patterns.Compile(quotedKeyPattern(keys), keyEndGroup); err != nil {
+	if keys := r.allKeys(); len(keys) > 0 {
+		spelling := func(key string) string { return strings.Join(wire.Words(key), `[-_. ]?`) }
+		if r.keyWords, err = patterns.Compile(anyOf(keys, spelling), ""); err != nil {
 			return fmt.Errorf("bad keys: %w", err)
+		}
+		r.keyWords = r.keyWords.Located()
+		r.hasKeyParts = slices.ContainsFunc(r.Keys, isKeyPart)
+	}
+	if r.ValuePattern != "" {
+		if r.value, err = regexp.Compile(r.ValuePattern); err != nil {
+			return fmt.Errorf("a bad value pattern: %w", err)
 		}
 	}
 	return nil
 }
+
+func (r *rule) allKeys() []string { return slices.Concat(r.Keys, r.ExactKeys, r.KeysAnywhere) }
+
+// masksOutright reports whether the rule's keys mask a value whatever it is.
+func (r *rule) masksOutright() bool { return !r.Decides && r.ValuePattern == "" }
+
+// admits reports whether a value beneath one of the rule's keys is a hit.
+func (r *rule) admits(value string) bool { return r.value == nil || r.value.MatchString(value) }
 
 // anyOf returns an expression for any of the texts, in any letter case.
 func anyOf(texts []string, expressionFor func(string) string) string {
@@ -109,3 +136,6 @@ func anyOf(texts []string, expressionFor func(string) string) string {
 func (r *rule) hasKeyword(text string) bool {
 	return slices.ContainsFunc(r.keywords, func(keyword string) bool { return strings.Contains(text, keyword) })
 }
+
+// spacedWords puts a space around each word, so that a substring of the result is a row of whole words.
+func spacedWords(text string) string { return " " + strings.Join(wire.Words(text), " ") + " " }

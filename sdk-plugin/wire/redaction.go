@@ -19,7 +19,10 @@ type Rule struct {
 	ExactKeys []string
 	AllText   bool
 	// Decides asks for the rule's hits. Without it the host redacts them all, and calls nothing.
-	Decides bool
+	Decides      bool
+	KeysAnywhere []string
+	ValuePattern string
+	Assignments  bool
 }
 
 // Fields implements Record.
@@ -32,13 +35,31 @@ func (r *Rule) Fields(c *Codec) {
 	c.Texts(6, &r.ExactKeys)
 	c.Bool(7, &r.AllText)
 	c.Bool(8, &r.Decides)
+	c.Texts(9, &r.KeysAnywhere)
+	c.Text(10, &r.ValuePattern)
+	c.Bool(11, &r.Assignments)
 }
+
+// Syntax says how firmly a value is tied to its key.
+type Syntax int
+
+// The syntaxes, from the firmest on.
+const (
+	// Literal is certainly data: a JSON value, a string in quotes, an XML element's text.
+	Literal Syntax = iota
+	// Bare follows = or : without quotes, so it may also be a variable or the rest of a sentence.
+	Bare
+	// Adjacent only comes next: in a list, in a call or in a sentence.
+	Adjacent
+)
 
 // Hit is a stretch of text that a rule asked for.
 type Hit struct {
 	// Rule is an index into the manifest's rules.
 	Rule                int
 	Before, Text, After string
+	Key, Member         string
+	Syntax              Syntax
 }
 
 // Fields implements Record.
@@ -47,6 +68,9 @@ func (h *Hit) Fields(c *Codec) {
 	c.Text(2, &h.Before)
 	c.Text(3, &h.Text)
 	c.Text(4, &h.After)
+	c.Text(5, &h.Key)
+	c.Text(6, &h.Member)
+	Int(c, 7, &h.Syntax)
 }
 
 // Hits is the request of the redaction ability.

@@ -49,6 +49,9 @@ func isSentence(text string) bool {
 const (
 	cardGap     = `(?:` + gap + `|\.| - |  )`
 	cardPattern = `(?:^|[^\dA-Za-z.]|(?:^|\D)\.)(?P<secret>[2-6]\d{12,18}|\d{4}` + cardGap + `\d{4,6}` + cardGap + `\d{4,5}(?:` + cardGap + `\d{1,6})*)`
+	// rareCardPattern is for after a word such as "card". Of the numbers that start with 1, as times do,
+	// only JCB's old ones are cards.
+	rareCardPattern = `\b(?:[2-6]\d{3}|1800|0604)(?:\d{8,15}|(?: \d{4}){2,3}(?: \d{1,3})?)\b`
 )
 
 // issuers has ranges of the first four digits, with the lengths of the cards in each.
@@ -71,6 +74,11 @@ var issuers = []struct {
 	{6759, 6763, []int{16, 18, 19}},     // Maestro
 }
 
+var cardWords = []string{
+	"card", "cards", "creditcard", "cc", "visa", "mastercard", "maestro", "amex", "jcb", "carte", "karte", "kreditkarte",
+	"tarjeta", "cartão", "карта", "карты", "卡", "カード",
+}
+
 // findCards tries each row of whole groups, since a year or an expiry date may stand next to a card.
 func findCards(hit sdk.Hit) (cards []sdk.Range) {
 	groups := digitGroups(hit.Text)
@@ -82,17 +90,20 @@ func findCards(hit sdk.Hit) (cards []sdk.Range) {
 		lengths := cardLengths(hit.Text[opening.Start:opening.End])
 		number = number[:0]
 		for _, group := range groups[first:min(len(groups), first+5)] {
-			if number = append(number, hit.Text[group.Start:group.End]...); !slices.Contains(lengths, len(number)) || !passesLuhn(number) {
-				continue
-			}
-			// Barcodes and database ids have the rarer lengths, so those need a further sign.
-			usual, grouped := len(number) >= 14 && len(number) <= 16, group != opening && opening.End-opening.Start == 4
-			if usual || grouped || mentions(hit.Before, "card", "visa", "carte", "卡") {
+			number = append(number, hit.Text[group.Start:group.End]...)
+			// Barcodes and database ids have the rarer lengths, so those must be grouped.
+			isUsual := len(number) >= 14 && len(number) <= 16
+			isGrouped := group != opening && opening.End-opening.Start == 4
+			if slices.Contains(lengths, len(number)) && (isUsual || isGrouped) && passesLuhn(number) {
 				cards = append(cards, sdk.Range{Start: opening.Start, End: group.End})
 			}
 		}
 	}
 	return cards
+}
+
+func isRareCard(hit sdk.Hit) bool {
+	return !endsWithAny(hit.Before, ".-") && passesLuhn([]byte(digitsOf(hit.Text)))
 }
 
 // cardLengths returns the lengths of the cards that begin with these digits.

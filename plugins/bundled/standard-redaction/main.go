@@ -14,7 +14,7 @@ import (
 
 func init() {
 	sdk.Register(sdk.Plugin{
-		Version:     "1.0.0",
+		Version:     "2.0.0",
 		Description: "Masks secrets, e-mail addresses, phone numbers, cards, IBANs and social security numbers.",
 		Configure:   configure,
 	})
@@ -43,7 +43,7 @@ func configure(p *sdk.Plugin, text []byte) error {
 	}
 
 	// Where hits overlap the earlier rule names the marker, so the more telling ones come first.
-	p.Rules = slices.Concat(tokenRules, personalRules(), namedSecretRules())
+	p.Rules = slices.Concat(tokenRules, placedRules, personalRules(), namedSecretRules())
 	if err := disable(p, s.Disable); err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func configure(p *sdk.Plugin, text []byte) error {
 		p.Rules = append(p.Rules, sdk.Rule{Name: own.Name, Pattern: own.Pattern, Triggers: own.Triggers, Keywords: own.Keywords})
 	}
 	if len(s.Keys) > 0 {
-		p.Rules = append(p.Rules, keyRules("custom-key", s.Keys...)...)
+		p.Rules = append(p.Rules, customKeys(s.Keys))
 	}
 	if len(p.Rules) == 0 {
 		return errors.New("every rule is disabled: use --disable-plugin standard-redaction instead")

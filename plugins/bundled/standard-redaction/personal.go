@@ -11,19 +11,24 @@ import (
 const (
 	letter       = `\p{Latin}\p{Cyrillic}\p{Greek}`
 	mailbox      = `[\w` + letter + `][\w\x{300}-\x{36f}.%+` + letter + `-]*`
-	emailPattern = mailbox + `(?:'` + mailbox + `)?(?:@|%40)(?:[\d\x{300}-\x{36f}` + letter + `-]+\.)+(?:xn--[a-z\d-]+|[A-Za-z]{2,}|\p{Cyrillic}{2,})`
+	emailPattern = mailbox + `(?:'` + mailbox + `)?@(?:[\d\x{300}-\x{36f}` + letter + `-]+\.)+(?:xn--[a-z\d-]+|[A-Za-z]{2,}|\p{Cyrillic}{2,})`
+	// oddAddress is what only a key shows to be an address: ana@localhost, ana at example dot org.
+	oddAddress = `^[^\s@{<\[]+(?:@[^\s@]+| ?[ (\[]at[ )\]] ?\S+(?: ?[ (\[]dot[ )\]] ?\S+)+)$`
+	// hasNumber leaves out a label's score, as in {"label": "iban", "value": 0.93}, and words.
+	hasNumber = `^[^.]*\d\d|\d\.\d+\.`
 )
 
 func personalRules() []sdk.Rule {
 	return append([]sdk.Rule{
 		{Name: "email", Pattern: emailPattern, Check: isEmail},
-		{Name: "email", Keys: []string{"email", "email_address", "email_addresses"}},
+		{Name: "email", Keys: []string{"email", "email_address", "email_addresses"}, ValuePattern: oddAddress},
 		{Name: "iban", Pattern: ibanPattern(), Check: isIBAN},
-		{Name: "iban", Keys: []string{"iban"}},
+		{Name: "iban", Keys: []string{"iban"}, ValuePattern: hasNumber},
 		{Name: "card", Pattern: cardPattern, Find: findCards},
-		{Name: "card", Keys: []string{"credit_card", "card_number", "cvv", "cvc"}},
+		{Name: "card", Pattern: rareCardPattern, Keywords: cardWords, Check: isRareCard},
+		{Name: "card", Keys: []string{"credit_card", "card_number", "card_no", "cc_number"}, ValuePattern: hasNumber},
 		{Name: "ssn", Pattern: `\b\d{3}[- ]?\d\d[- ]?\d{4}\b`, Keywords: []string{"ssn", "ssns", "social security", "itin"}, Check: isSSN},
-		{Name: "ssn", Keys: []string{"ssn", "social_security_number"}},
+		{Name: "ssn", Keys: []string{"ssn", "social_security_number"}, ValuePattern: hasNumber},
 		{
 			Name:     "nir",
 			Pattern:  `\b[1278][ .]?\d\d[ .]?\d\d[ .]?(?:\d\d|2[ABab])[ .]?\d{3}[ .]?\d{3}(?:[ .]?\d\d)?\b`,
@@ -34,13 +39,14 @@ func personalRules() []sdk.Rule {
 }
 
 // notDomains end names such as logo@2x.png and getty@tty1.service.
-const notDomains = "png jpg jpeg gif svg webp avif ico js mjs ts tsx jsx css json yaml yml html txt tgz gz jar service socket timer"
+var notDomains = wordSet("png jpg jpeg gif svg webp avif ico js mjs ts tsx jsx css json yaml yml html txt tgz gz jar " +
+	"service socket timer")
 
 func isEmail(hit sdk.Hit) bool {
 	name, _, _ := strings.Cut(hit.Text, "@")
 	ending := strings.ToLower(hit.Text[strings.LastIndexByte(hit.Text, '.')+1:])
 	switch {
-	case among(ending, notDomains) && (strings.Count(hit.Text[len(name):], ".") == 1 || startsWithAny(hit.Text[len(name)+1:], digits)):
+	case notDomains[ending] && (strings.Count(hit.Text[len(name):], ".") == 1 || startsWithAny(hit.Text[len(name)+1:], digits)):
 		return false
 	case name == "git" && startsWithAny(hit.After, ":/"):
 		return false

@@ -17,6 +17,17 @@ const (
 		`|\b\d{5}[ -]\d{5}\b` + // India
 		`|\b[6-9]\d\d(?: \d{3} \d{3}| \d\d \d\d \d\d)\b` + // Spain, Portugal, Poland
 		`|\(\d\d\) ?\d{4,5}-\d{4}\b` // Brazil
+
+	// anyPhone is a number of any country, which only the words right beside it can tell from others.
+	anyPhone = `(?P<secret>(?:\(\d{1,4}\) ?\d|\b\d\d)(?:` + phoneGap + `?\d){4,13}(?: ?(?:x|ext\.? ?)\d{1,5})?)\b`
+	// phoneLabel says outright that a phone number follows, and phoneAction that it is used as one.
+	phoneLabel = `(?i:\b(?:(?:tele|cell ?)?phone|tel|mobile|cell|fax|landline|hotline|whatsapp|t[eé]l[eé]phone|tél|` +
+		`telefon\w*|tel[eé]fono|móvil|celular|(?:my|his|her|contact|callback) number)` +
+		`(?: number| no| nr)?(?: is| at| on)?[\s.:#*=]{1,5})`
+	phoneAction = `(?i:\b(?:(?:call|calling|called|ring|text|reach|reached|contact|dial|phoned?)` +
+		`(?: me| us| him| her| them| you)?(?: back)?(?: at| on)?|(?:answer|answers|answering|reachable) (?:at|on)|` +
+		`(?:messages?|texts?|sms|calls?|voicemails?) (?:to|from|on|at)):? )`
+	phoneKind = `[ -]\(?(?i:office|fax|mobile|cell|home|work)\)?(?m:[,;\\]|$)`
 )
 
 var phoneWords = []string{
@@ -31,7 +42,29 @@ var phoneRules = []sdk.Rule{
 	{Name: "phone", Pattern: americanPhone, Check: func(hit sdk.Hit) bool {
 		return mentions(hit.Before, "call", "reach", "contact", "dial", "text me", "my number")
 	}},
-	{Name: "phone", Keys: []string{"phone", "phone_number", "phone_numbers", "telephone", "mobile_number"}},
+	{Name: "phone", Pattern: phoneLabel + anyPhone, Check: isPhone},
+	{Name: "phone", Pattern: phoneAction + anyPhone + `|` + anyPhone + phoneKind, Check: func(hit sdk.Hit) bool {
+		return isPhone(hit) && (!only(hit.Text, digits) || startsWithAny(hit.Text, "0") || len(hit.Text) == 10 && hit.Text[0] != '1')
+	}},
+	{
+		Name:         "phone",
+		Keys:         []string{"phone", "phones", "phone_number", "phone_numbers", "phone_no", "telephone", "tel", "mobile_number", "msisdn"},
+		ValuePattern: `^(?:tel:)?[+(]*\d(?:[ ()./-]*\d){5,}(?: ?(?:x|ext\.? ?)\d+)?$`,
+		Check: func(hit sdk.Hit) bool {
+			isOwn := hit.Member == "" || mentions(hit.Member, "number", "value", "home", "work", "mobile", "cell", "office")
+			return isOwn && !isFraction(hit.Text) && !startsWithDate(hit)
+		},
+	},
+}
+
+// isPhone turns away the dates, amounts, ranges of years and network addresses that anyPhone takes.
+func isPhone(hit sdk.Hit) bool {
+	number, groups := digitsOf(hit.Text), digitGroups(hit.Text)
+	isAddress := len(groups) == 4 && strings.Count(hit.Text, ".") == 3
+	isYears := len(groups) == 2 && len(number) == 8 && startsWithOne(number, "19", "20") && startsWithOne(number[4:], "19", "20")
+	isRound := strings.HasSuffix(number, "00000")
+	goesOn := startsWithAny(hit.After, ":,") && startsWithAny(hit.After[1:], digits) || startsWithAny(hit.After, "%")
+	return len(number) >= 7 && !isAddress && !isYears && !isRound && !goesOn && !isFraction(hit.Text) && !startsWithDate(hit)
 }
 
 // findInternational takes as many whole groups as a number can have.

@@ -8,18 +8,24 @@ import (
 )
 
 const (
-	digits   = "0123456789"
-	smalls   = "abcdefghijklmnopqrstuvwxyz"
-	capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	letters  = smalls + capitals
+	digits    = "0123456789"
+	smalls    = "abcdefghijklmnopqrstuvwxyz"
+	capitals  = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	letters   = smalls + capitals
+	hexDigits = digits + "abcdefABCDEF"
+	quotes    = "\"'`"
 )
 
 // only reports whether text has nothing but characters of set.
-func only(text, set string) bool { return strings.Trim(text, set) == "" }
+func only(text, set string) bool { return strings.TrimLeft(text, set) == "" }
 
 func countOf(text, set string) (count int) {
+	var isMember [256]bool
+	for i := range len(set) {
+		isMember[set[i]] = true
+	}
 	for i := range len(text) {
-		if startsWithAny(text[i:], set) {
+		if isMember[text[i]] {
 			count++
 		}
 	}
@@ -30,8 +36,22 @@ func startsWithAny(text, set string) bool { return text != "" && strings.IndexBy
 
 func endsWithAny(text, set string) bool { return text != "" && startsWithAny(text[len(text)-1:], set) }
 
-// among reports whether word is one of a list separated by spaces.
-func among(word, list string) bool { return strings.Contains(" "+list+" ", " "+word+" ") }
+func startsWithOne(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+func endsWithOne(text string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
+}
+
+// wordSet takes words separated by spaces.
+func wordSet(list string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
+}
 
 // mentions reports whether text has any of the lower-case words, even inside a longer one.
 func mentions(text string, words ...string) bool {
@@ -74,19 +94,4 @@ func remainder97(text string) (remainder int) {
 		}
 	}
 	return remainder
-}
-
-// isPlaceholder recognises what documentation and templates put where a secret would go.
-func isPlaceholder(value string) bool {
-	lower := strings.ToLower(value)
-	name := strings.Trim(value, "$%{}<>[]() ")
-	switch {
-	case only(lower, "*x.•…-_"):
-		return true
-	case strings.HasPrefix(value, "${") || strings.HasPrefix(value, "{{") || strings.HasPrefix(value, "$("):
-		return true
-	case startsWithAny(value, "$%{<[") && only(name, letters+"_-. "):
-		return true
-	}
-	return strings.HasPrefix(lower, "your") && only(lower, smalls+"_- ")
 }

@@ -7,9 +7,9 @@ import (
 	sdk "github.com/mcpd/mcpd/sdk-plugin"
 )
 
-// token matches any of the forms at the start of a word, after an underscore, or after a URL's escape.
+// token matches any of the forms at the start of a word, or after an underscore.
 func token(forms ...string) string {
-	return `(?:\b|_|%[0-9A-Fa-f]{2})(?P<secret>` + strings.Join(forms, "|") + `)`
+	return `(?:\b|_)(?P<secret>` + strings.Join(forms, "|") + `)`
 }
 
 const (
@@ -17,8 +17,6 @@ const (
 	keyFooter = `-----END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----`
 	// keyLines is the body of a key that was cut short, with the headers of an encrypted one.
 	keyLines = `(?:\s*(?:Proc-Type|DEK-Info|Version|Comment): [^\n]*\n)*(?:\s*[A-Za-z0-9+/=]{16,})+(?:\r?\n[A-Za-z0-9+/=]+$)?`
-
-	credential = `[\w.~+/-]*[\w~+/-]=*`
 )
 
 // tokenRules find secrets that are known by their form.
@@ -38,17 +36,12 @@ var tokenRules = []sdk.Rule{
 		`(?:xai|pplx)-[A-Za-z0-9]{40,}`,
 		`(?:glpat|tvly|nvapi)-[\w-]{20,}`,
 		`pypi-AgE[\w-]{40,}`,
+		`(?:lin_api|dckr_pat|sb_secret|sbp|glsa|glc|sntry[su]|figd|jina)_[\w+/=-]{24,}`,
+		`(?:hvs|dp\.(?:pt|st|sa))\.[\w.-]{24,}[\w-]`, `dapi[a-f\d]{32}`, // Vault, Doppler, Databricks
+		`(?:ATATT3|ABSK|PMAK-|AGE-SECRET-KEY-1)[\w+/=-]{40,}`, // Atlassian, Bedrock, Postman, age
 		`SG\.[\w-]{20,}\.[\w-]{20,}`,
 	)},
-	{Name: "bearer-token", Pattern: `\b(?i:bearer)(?:[ \t]+|%20)(?P<secret>[\w.~+/-]{15}` + credential + `)`, Check: isBearerToken},
-	{
-		Name:    "bearer-token",
-		Pattern: `(?i:authorization[ \t]*[:=][ \t]*["']?(?:basic|bearer|token|apikey|api-key)[ \t]+)(?P<secret>` + credential + `)`,
-		Check: func(hit sdk.Hit) bool {
-			return len(hit.Text) >= 6 && !isPlaceholder(hit.Text) && !isWord(hit.Text) && !only(hit.Text, capitals+"_")
-		},
-	},
-	{Name: "url-password", Pattern: `://(?P<secret>[^\s/:"'?#,]*:[^\s/"']+)@[\w\[]`, Check: isUserAndPassword},
+	{Name: "api-key", Pattern: `(?:discord(?:app)?\.com/api/webhooks/\d+/|(?:\b|/bot)\d{8,10}:)(?P<secret>AA[\w-]{33}\b|[\w-]{60,})`},
 
 	// Straight after base64 no word starts, so only forms that do not come about by chance are taken.
 	{Name: "api-key", Pattern: `\B(?:sk-(?:proj|ant|svcacct|or-v1|lf)-[\w-]{20,}|[sr]k_live_[A-Za-z0-9]{16,})`, Check: followsBlob},
@@ -65,19 +58,4 @@ func followsBlob(hit sdk.Hit) bool {
 func looksRandom(hit sdk.Hit) bool {
 	parts := strings.FieldsFunc(hit.Text, func(r rune) bool { return r == '-' || r == '_' })
 	return strings.ContainsAny(hit.Text, digits+capitals) || slices.ContainsFunc(parts, func(part string) bool { return len(part) >= 16 })
-}
-
-func isBearerToken(hit sdk.Hit) bool {
-	// A capital may only be the start of a sentence, if that goes on.
-	inSentence := strings.HasSuffix(hit.Before, "bearer ") || len(hit.Text) <= 18 && startsWithAny(hit.After, " ") && startsWithAny(hit.After[1:], smalls)
-	inProse := inSentence && only(hit.Text, smalls+"-") && !mentions(hit.Before, "authorization")
-	return !inProse && !isPlaceholder(hit.Text)
-}
-
-func isUserAndPassword(hit sdk.Hit) bool {
-	_, password, _ := strings.Cut(hit.Text, ":")
-	// In https://host:8443?to=ana@example.org the colon brings a port.
-	rest := strings.TrimLeft(password, digits)
-	isPort := rest != password && startsWithAny(rest, "?,") && len(password)-len(rest) <= 5
-	return !isPort && !isPlaceholder(password)
 }

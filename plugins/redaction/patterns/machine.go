@@ -35,6 +35,9 @@ type machine struct {
 func newMachine(programs ...*syntax.Prog) *machine {
 	m := &machine{}
 	for number, program := range programs {
+		if program == nil {
+			continue
+		}
 		offset := uint32(len(m.instructions))
 		m.starts = append(m.starts, offset+uint32(program.Start))
 		for _, in := range program.Inst {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -24,7 +25,21 @@ type Pattern struct {
 	// is what \b and ^ need to know. Both have the expression as group 1.
 	atStart, inside *regexp.Regexp
 	// groups are the numbers of the groups that stand for the match.
-	groups []int
+	groups         []int
+	located, apart bool
+}
+
+// Located returns the pattern in a form for which a Scanner notes where its matches end.
+func (p Pattern) Located() *Pattern {
+	p.located = true
+	return &p
+}
+
+// Apart returns the pattern in a form that Scanner.Present leaves out. One that can stay under way
+// for a whole line multiplies the states of all the others, so it is best searched only when called for.
+func (p Pattern) Apart() *Pattern {
+	p.apart = true
+	return &p
 }
 
 // Compile compiles an RE2 expression. Where a group of the given name takes part in a match, it
@@ -103,7 +118,9 @@ type Set struct {
 func NewSet(patterns []*Pattern) *Set {
 	programs := make([]*syntax.Prog, len(patterns))
 	for i, p := range patterns {
-		programs[i] = p.program
+		if !p.apart {
+			programs[i] = p.program
+		}
 	}
 	return &Set{patterns: patterns, machine: newMachine(programs...).tabulate()}
 }
@@ -123,11 +140,27 @@ type Scanner struct {
 
 // NewScanner returns a Scanner that has learnt nothing yet.
 func (s *Set) NewScanner() *Scanner {
-	return &Scanner{set: s, all: survey{automaton: newAutomaton(s.machine, setMemory)}, each: make([]*automaton, len(s.patterns))}
+	all := survey{automaton: newAutomaton(s.machine, setMemory)}
+	for _, p := range s.patterns {
+		all.located = append(all.located, p.located)
+	}
+	return &Scanner{set: s, all: all, each: make([]*automaton, len(s.patterns))}
 }
 
 // Present returns the numbers of the patterns that match somewhere in text. The slice is reused.
 func (s *Scanner) Present(text string) []int { return s.all.of(text) }
+
+// Ends appends, in order, every offset at which a match of a Located pattern ends in the text that
+// Present last read. That costs no further reading.
+func (s *Scanner) Ends(offsets []int, number int) []int {
+	for _, e := range s.all.ends {
+		if e.program == number {
+			offsets = append(offsets, e.at)
+		}
+	}
+	slices.Sort(offsets)
+	return slices.Compact(offsets)
+}
 
 // Matches returns the successive matches of one pattern, as regexp's FindAll functions would.
 func (s *Scanner) Matches(number int, text string) (matches []Match) {

@@ -17,7 +17,12 @@ type survey struct {
 	*automaton
 	text    string
 	present []int
+	// located says for which programs ends has the offset past every match, in no order and perhaps twice.
+	located []bool
+	ends    []end
 }
+
+type end struct{ program, at int }
 
 // place is a state, and the offset at which it holds.
 type place struct {
@@ -26,7 +31,7 @@ type place struct {
 }
 
 func (s *survey) of(text string) []int {
-	s.text, s.present = text, s.present[:0]
+	s.text, s.present, s.ends = text, s.present[:0], s.ends[:0]
 	p := s.start()
 	if len(text) >= halvingFrom {
 		p = s.readInHalves()
@@ -47,6 +52,9 @@ func (s *survey) advance(p place) place {
 		for _, program := range s.states[row/s.width].matched {
 			if !slices.Contains(s.present, program) {
 				s.present = append(s.present, program)
+			}
+			if s.located[program] {
+				s.ends = append(s.ends, end{program, p.at})
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-package redaction
+package wire
 
 import (
 	"strings"
@@ -18,6 +18,12 @@ const (
 
 func letterKindOf(r rune) letterKind {
 	switch {
+	case r >= 'a' && r <= 'z':
+		return small
+	case r >= 'A' && r <= 'Z':
+		return capital
+	case r < '0' || r == '_':
+		return separator
 	case unicode.IsUpper(r):
 		return capital
 	case unicode.IsDigit(r):
@@ -30,9 +36,10 @@ func letterKindOf(r rune) letterKind {
 	return separator
 }
 
-// wordsOf splits at punctuation, digits and changes of case, and lowers the case:
+// Words splits a key at punctuation, digits and changes of case, and lowers the case:
 // "openAIKey2" and "OPEN_AI-KEY.2" both give open, ai, key and 2.
-func wordsOf(text string) (words []string) {
+func Words(text string) (words []string) {
+	words = make([]string, 0, min(len(text), 8))
 	start, previousAt, previous := 0, 0, separator
 	cut := func(at int) {
 		if previous != separator && at > start {
@@ -52,6 +59,3 @@ func wordsOf(text string) (words []string) {
 	cut(len(text))
 	return words
 }
-
-// spacedWords puts a space around each word, so that a substring of the result is a row of whole words.
-func spacedWords(text string) string { return " " + strings.Join(wordsOf(text), " ") + " " }

@@ -1,0 +1,104 @@
+package redaction
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/mcpd/mcpd/sdk-plugin/wire"
+)
+
+// link is what joins a name to its value.
+type link struct {
+	// end is where the value starts.
+	end  int
+	form form
+	// isAdjacent says that the value only comes next, however it is written.
+	isAdjacent bool
+}
+
+// form is how the value after a link may be written.
+type form uint8
+
+const (
+	// anyForm is a string, a list, a YAML block or a bare word.
+	anyForm form = iota
+	stringForm
+	// pairForm is a string that is certainly the value if it closes a pair.
+	pairForm
+	elementForm
+	lineForm
+)
+
+const copulas = `is|was|to|est|ist|es`
+
+// syntax is one way to write a link.
+type syntax struct {
+	// firsts are the bytes that can open it, which saves trying the pattern on most names.
+	firsts string
+	// lead, if set, must match the text before the name.
+	pattern, lead *regexp.Regexp
+	form          form
+	isAdjacent    bool
+	// needsQuotes confines it to a name in quotes.
+	needsQuotes bool
+}
+
+func opens(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) }
+
+func closes(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?:` + pattern + `)$`) }
+
+// syntaxes are tried in this order. A pattern that needs to see the value has the link as group 1.
+var syntaxes = []syntax{
+	// A declaration with a type: api_key: str = "…", var apiKey string = "…"
+	{firsts: ": ", pattern: opens(`((?::[ ]?| )(?:&(?:'static )?)?[\w.\[\]?]+(?: \| None)? = )\w?["'` + "`]")},
+	// A comparison: password == "…"
+	{firsts: "=! ]", pattern: opens(`(\]? ?[=!]==? ?)["']|\]? [=!]==? `), form: stringForm, isAdjacent: true},
+	// Ruby and PHP: "password"=>"…"
+	{firsts: "=:", pattern: opens(`(=>|:=)["'\[]`)},
+	// An assignment, in most languages and formats, and with Markdown's stars.
+	{firsts: "=: \t[]*`\xef", pattern: opens("(?:\\]|\\[\\d*\\]|\\*\\*|`)?" + `[ \t]*(?:(?::=|=>|\?=)[ \t]|[:=：])(?:\*\* )?[ \t]*`)},
+	// A name beside its value, as Kubernetes, Terraform, XML settings and many reprs have it.
+	{firsts: " \t\r\n,;", pattern: opens(`[\s,;{]+(?:\w+=["'][^"']*["'],?\s+){0,2}` +
+		`(?:--value[ =]|["']?(?:Parameter)?(?:[Vv]alue|default)["']?[ \t]*[:=][ \t]*)`)},
+	{firsts: "<", pattern: opens(`</\w+>\s*<(?i:value|string)>`), form: elementForm},
+	// XML: <password>…, and <entry key="password">…
+	{firsts: "> ", pattern: opens(`(?: [^<>]*)?>`), lead: closes(`<(?:\w+:)?`), form: elementForm},
+	{firsts: ">", pattern: opens(`>`), lead: closes(`(?:key|name)=["']`), form: elementForm, isAdjacent: true},
+	// A part of a multipart form.
+	{firsts: "\r\n", pattern: opens(`\r?\n\r?\n`), lead: closes(`; name="`), form: lineForm},
+	// A list or a call: ("Authorization", "…")
+	{firsts: ",", pattern: opens(`,\s*`), lead: closes(`(?:\[|[)\]],)\s*[(\[]b?["']`), form: pairForm, needsQuotes: true},
+	{firsts: ",", pattern: opens(`,\s*`), form: stringForm, isAdjacent: true, needsQuotes: true},
+	// A browser's script: field("Password").fill("…")
+	{firsts: ")", pattern: opens(`\)+\.(?:fill|type|send_?[Kk]eys)\(`), form: stringForm, needsQuotes: true},
+	// A setter: setPassword("…")
+	{firsts: "(", pattern: opens(`\(`), form: stringForm, isAdjacent: true},
+	// A sentence, a table's row, or a file of names and values.
+	{firsts: " \t\xe6\xe4", isAdjacent: true, pattern: opens(`(?: (?:for|of) \S+(?: \S+){0,3}?| \(\w+\))?` +
+		`(?: (?:` + copulas + `)(?: now)?:?| \||:) +|[是为][:：]? *|[ \t]+`)},
+}
+
+// linkAfter reads the link that follows a name.
+func linkAfter(text string, n name) (link, bool) {
+	rest := text[n.next:min(len(text), n.next+2*wire.Surroundings)]
+	for i := range syntaxes {
+		s := &syntaxes[i]
+		if strings.IndexByte(s.firsts, rest[0]) < 0 || s.needsQuotes && !n.quoted {
+			continue
+		}
+		found := s.pattern.FindStringSubmatchIndex(rest)
+		if found == nil || s.lead != nil && !s.lead.MatchString(before(text, n.Start)) {
+			continue
+		}
+		length := found[1]
+		if len(found) > 2 && found[3] >= 0 {
+			length = found[3]
+		}
+		l := link{end: n.next + length, form: s.form, isAdjacent: s.isAdjacent}
+		if s.isAdjacent && strings.Trim(rest[:length], " \t,") == "" && n.isCommanded(text) {
+			l.isAdjacent = isFlag(strings.TrimLeft(after(text, l.end), `"'`))
+		}
+		return l, l.end < len(text)
+	}
+	return link{}, false
+}
