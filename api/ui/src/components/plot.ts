@@ -1,24 +1,28 @@
-// Turns series over equal stretches of time into what uPlot draws.
+// Turns series over buckets of time into what uPlot draws.
 import uPlot from 'uplot'
-import { formatTime, width, zone } from '../lib/time'
+import type { Params } from '../lib/address'
+import { formatTime, timestamp, width, zone } from '../lib/time'
 
 export interface Series {
   name: string
   /** The name of a colour in base.css. */
   hue: string
-  /** One for each stretch; null where nothing was measured. */
+  /** One for each bucket; null where nothing was measured. */
   values: (number | null)[]
 }
 
-/** Equal stretches of time: where the first starts and how wide each is, in milliseconds, and how many there are. */
+/** Buckets of time. They are the viewer's, so a day on which the clocks change is not as long as the others. */
 export interface Grid {
-  from: number
-  step: number
-  length: number
+  /** Where each starts, and where the last one ends, in milliseconds. */
+  edges: number[]
+  /** The window that was counted, which the first and the last bucket may reach beyond. */
+  from: string
+  to: string
 }
 
-export interface Plot extends Grid {
+export interface Plot {
   kind: 'bars' | 'lines'
+  grid: Grid
   series: Series[]
   height: number
   format(value: number): string
@@ -26,11 +30,27 @@ export interface Plot extends Grid {
   counts?: boolean
 }
 
-/** The stretches that cover a reply's window. The server aligns them to 1970. */
-export function gridOf(reply: { from: string; to: string; bucket?: string }): Grid {
-  const step = width(reply.bucket ?? '1d')
-  const from = Math.floor(Date.parse(reply.from) / step) * step
-  return { from, step, length: Math.max(1, Math.ceil((Date.parse(reply.to) - from) / step)) }
+/** The buckets of a reply that was asked with tz. */
+export const gridOf = ({ from, to, edges = [from, to] }: { from: string; to: string; edges?: string[] }): Grid => ({
+  from,
+  to,
+  edges: edges.map(Date.parse),
+})
+
+export const bucketAt = ({ edges }: Grid, at: number): number => edges.findLastIndex((edge) => edge <= at)
+
+/** The part of some buckets that was counted. */
+export function windowOf({ edges, from, to }: Grid, first: number, last: number): Params {
+  return {
+    from: first === 0 ? from : timestamp(edges[first] ?? 0),
+    to: last === edges.length - 2 ? to : timestamp(edges[last + 1] ?? 0),
+  }
+}
+
+export function bucketName({ edges }: Grid, bucket: number): string {
+  const [start = 0, end = 0] = edges.slice(bucket)
+  if (end - start < width('22h')) return formatTime(start, end - start < width('1m') ? 'daySecond' : 'dayMinute')
+  return end - start < width('2d') ? formatTime(start, 'day') : `${formatTime(start, 'day')} – ${formatTime(end - 1, 'day')}`
 }
 
 /** Spreads the points that a reply has over the grid, leaving null in between. */
@@ -39,18 +59,18 @@ export function spread<P extends { timestamp: string }>(
   points: P[],
   value: (point: P) => number | undefined,
 ): Series['values'] {
-  const values: Series['values'] = Array(grid.length).fill(null)
+  const values: Series['values'] = Array(grid.edges.length - 1).fill(null)
   for (const point of points) {
-    const at = Math.floor((Date.parse(point.timestamp) - grid.from) / grid.step)
+    const at = bucketAt(grid, Date.parse(point.timestamp))
     const measured = value(point)
-    if (at >= 0 && at < grid.length && measured !== undefined) values[at] = (values[at] ?? 0) + measured
+    if (at in values && measured !== undefined) values[at] = (values[at] ?? 0) + measured
   }
   return values
 }
 
 /** Bars are stacked by drawing each running total in front of the next greater one. */
-export function plotData({ kind, series, from, step, length }: Plot): uPlot.AlignedData {
-  const middles = Array.from({ length }, (_, i) => from + (i + 0.5) * step)
+export function plotData({ kind, series, grid: { edges } }: Plot): uPlot.AlignedData {
+  const middles = edges.slice(1).map((end, i) => ((edges[i] ?? end) + end) / 2)
   const total = (upTo: number) =>
     middles.map((_, i) => series.slice(0, upTo + 1).reduce((sum, { values }) => sum + (values[i] ?? 0), 0) || null)
   return [middles, ...series.map(({ values }, i) => (kind === 'bars' ? total(i) : values)).reverse()]
@@ -78,7 +98,7 @@ export function plotOptions(plot: Plot, pixels: number, colour: (name: string) =
     legend: { show: false },
     cursor: { y: false, points: { show: false }, drag: { setScale: false } },
     scales: {
-      x: { range: [plot.from, plot.from + plot.length * plot.step] },
+      x: { range: [plot.grid.edges[0] ?? 0, plot.grid.edges.at(-1) ?? 1] },
       y: { range: (_, least, most) => [Math.min(0, least), most > 0 ? most : 1] },
     },
     axes: [

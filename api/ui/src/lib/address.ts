@@ -7,6 +7,8 @@ export type Params = Record<string, string | undefined>
 export const paths = {
   runs: '/',
   run: (traceId: string) => `/ui/runs/${traceId}`,
+  sessions: '/ui/sessions',
+  session: (sessionId: string) => `/ui/sessions/${encodeURIComponent(sessionId)}`,
   steps: '/ui/steps',
   logs: '/ui/logs',
   overview: '/ui/overview',
@@ -50,8 +52,8 @@ export function go(to: string, { replace = false } = {}): void {
 
 export const change = (changes: Params): void => go(hrefWith(changes))
 
-/** The parameters that are the API's, rather than the page's own. */
-export const filtersOf = (params: Params): Params => without(params, 'project', 'tz', 'live')
+/** The parameters that say which rows, rather than how the page shows them. */
+export const filtersOf = (params: Params): Params => without(params, 'project', 'tz', 'live', 'group_by')
 
 export function without(params: Params, ...names: string[]): Params {
   return Object.fromEntries(Object.entries(params).filter(([name]) => !names.includes(name)))

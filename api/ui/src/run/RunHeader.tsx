@@ -14,17 +14,19 @@ import { labelsOf } from '../runs/labels'
 import { trail } from '../search/trail'
 
 const nearby = 15 * 60_000
+const mostLabels = 60
 
 interface Props {
   run: Trace
   /** The run that the address names, from which the keys move on. */
   wanted: string
+  metadata?: Record<string, string[]>
   notes: string[]
   /** The header's actions. */
   children: ComponentChildren
 }
 
-export function RunHeader({ run, wanted, notes, children }: Props) {
+export function RunHeader({ run, wanted, metadata, notes, children }: Props) {
   const { q, from, to } = useAddress().params
   const links = [...new Map(trail()?.links.map((link) => [link.traceId, link.href]))]
   const at = links.findIndex(([traceId]) => traceId === wanted)
@@ -83,7 +85,7 @@ export function RunHeader({ run, wanted, notes, children }: Props) {
         </button>
       </div>
       <div class="row wrap run-labels">
-        {labelsOf(run).map(({ filter, name, value }) => (
+        {labelsOf(run, metadata).slice(0, mostLabels).map(({ filter, name, value }) => (
           <a key={filter + value} class="badge" href={runs({ [filter]: value })} title={`All runs with this ${name}`}>
             <span>{name}</span>
             <bdi class="clip">{value}</bdi>

@@ -61,7 +61,7 @@ export function RunView({ id }: { id: string }) {
 
 /** wanted is the run that the address names, which is another while loading. */
 function Run({ detail, wanted, loading }: { detail: TraceDetail; wanted: string; loading: boolean }) {
-  const { trace, spans, matchingSpans, logs = [], scores = [], feedback = [], warnings } = detail
+  const { trace, spans, matchingSpans, logs = [], scores = [], feedback = [], metadata, warnings } = detail
   const { q, span } = useAddress().params
   const nodes = useMemo(() => arrange(spans, trace.startTime), [spans])
   const matching = useMemo(() => new Set(matchingSpans), [matchingSpans])
@@ -91,7 +91,7 @@ function Run({ detail, wanted, loading }: { detail: TraceDetail; wanted: string;
   return (
     <Highlight.Provider value={finderFor(q)}>
       <div class="run" aria-busy={loading}>
-        <RunHeader run={trace} wanted={wanted} notes={notes}>
+        <RunHeader run={trace} wanted={wanted} metadata={metadata} notes={notes}>
           <Share settled={{ span: selected?.span.spanId }} others={copies} />
         </RunHeader>
         <section key={trace.traceId} class="run-steps" aria-label="Waterfall">
@@ -99,7 +99,7 @@ function Run({ detail, wanted, loading }: { detail: TraceDetail; wanted: string;
           <Waterfall nodes={nodes} selected={selected} matching={matching} onSelect={select} />
         </section>
         {selected && (
-          <Step outline={selected.span} logs={logs.filter((log) => !selected.parent || log.spanId === selected.span.spanId)} />
+          <Step outline={selected.span} metadata={metadata} logs={logs.filter((log) => !selected.parent || log.spanId === selected.span.spanId)} />
         )}
         <div class="run-context">
           <Assessments key={trace.traceId} traceId={trace.traceId} scores={scores} feedback={feedback} />

@@ -10,17 +10,21 @@ import { useRead } from '../server/queries'
 
 const eachWay = 5
 
-/** How far the keys can run ahead of the server, and how many runs of one start time keep their order. */
-const readEachWay = 200
+/** How far the keys can run ahead of the server. */
+const readEachWay = 20
 
-/** The runs before and after this one, oldest first, however long the session is. */
+/** The runs before and after this one, oldest first, however long the session is and however many started together. */
 async function neighbours(api: Mcpd, run: Trace, filter: Params, call: CallOptions): Promise<Trace[]> {
-  const query = { ...filter, preview: true, limit: readEachWay }
-  const [earlier, later] = await Promise.all([
-    api.listTraces({ ...query, to: run.startTime }, call),
-    api.listTraces({ ...query, from: run.startTime, order: 'asc' }, call),
-  ])
-  return [...earlier.traces.toReversed(), ...later.traces]
+  const query = { ...filter, preview: true, limit: readEachWay + 1 }
+  const earlier = await api.listTraces({ ...query, to: run.startTime }, call)
+  const turns = earlier.traces.toReversed()
+  let later = 0
+  for await (const turn of api.iterateTraces({ ...query, from: run.startTime, order: 'asc' }, call)) {
+    turns.push(turn)
+    if (turn.startTime !== run.startTime) later++
+    if (later === readEachWay) break
+  }
+  return turns
 }
 
 /** The run's place in its session or thread, and the way on to its user's other runs. */
@@ -43,7 +47,7 @@ export function Session({ run, wanted }: { run: Trace; wanted: string }) {
         <h2 class="minor">{filter ? 'Session' : 'User'}</h2>
         <span class="push" />
         {filter && (
-          <a class="link" href={href(paths.runs, { ...filter, order: 'asc' })}>
+          <a class="link" href={sessionId ? href(paths.session(sessionId), { turn: run.traceId }) : href(paths.runs, { ...filter, order: 'asc' })}>
             Whole session
           </a>
         )}

@@ -7,7 +7,10 @@ export interface Label {
   value: string
 }
 
-export function labelsOf({ correlation, tags = [], facets = {} }: Trace): Label[] {
+/** A key with more values than this says something about steps, not about the run. */
+const mostValues = 3
+
+export function labelsOf({ correlation, tags = [], facets = {} }: Trace, metadata: Record<string, string[]> = {}): Label[] {
   const all: [filter: string, name: string, value: string | undefined][] = [
     ['environment', 'environment', correlation.environment],
     ['user_id', 'user', correlation.userId],
@@ -19,5 +22,8 @@ export function labelsOf({ correlation, tags = [], facets = {} }: Trace): Label[
   ]
   for (const [facet, values] of Object.entries(facets)) for (const value of values) all.push([`facet.${facet}`, facet, value])
   for (const tag of tags) all.push(['tag', 'tag', tag])
+  for (const [key, values] of Object.entries(metadata)) {
+    if (values.length <= mostValues) for (const value of values) all.push([`meta.${key}`, key, value])
+  }
   return all.flatMap(([filter, name, value]) => (value ? { filter, name, value } : []))
 }

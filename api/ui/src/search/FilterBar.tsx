@@ -1,28 +1,33 @@
 import { ChevronDown, ListFilter, X } from 'lucide-preact'
 import type { ComponentChildren } from 'preact'
 import { useState } from 'preact/hooks'
-import { MenuItem, Popover } from '../components/Popover'
-import { filtersOf, hrefWith, type Params, useAddress, without } from '../lib/address'
+import { Popover } from '../components/Popover'
+import { change, filtersOf, hrefWith, type Params, useAddress, without } from '../lib/address'
 import { useKeys } from '../lib/keys'
-import { type Filter, removing } from './filters'
+import { FilterChoice } from './FilterChoice'
+import { boxedIn } from './words'
+import { type Filter, filterNamed, removing } from './filters'
 import { ValuePicker } from './ValuePicker'
 
 /** The filters that show as chips: all but those with a control of their own. */
-export const chipsOf = (params: Params): Params => without(filtersOf(params), 'q', 'from', 'to', 'sort', 'order')
+export const chipsOf = (params: Params, boxed = boxedIn(params)): Params => without(filtersOf(params), ...boxed, 'from', 'to', 'sort', 'order')
 
 interface Props {
   filters: Filter[]
   /** The parameter that the server refused. */
   invalid?: string
+  /** The parameters that a search box shows. By default there is one. */
+  boxed?: string[]
   children?: ComponentChildren
 }
 
-export function FilterBar({ filters, invalid, children }: Props) {
+export function FilterBar({ filters, invalid, boxed, children }: Props) {
   const { params } = useAddress()
-  const set = { ...chipsOf(params), ...((invalid === 'sort' || invalid === 'order') && { [invalid]: params[invalid] }) }
-  // An address may hold any of the API's filters, or a mistake: each gets a chip, so that none applies unseen.
-  const unlisted = Object.keys(set).filter((name) => !filters.some((filter) => filter.name === name))
-  const shown = [...filters.filter(({ name, pinned }) => pinned || set[name]), ...unlisted.map((name) => ({ name, label: name }))]
+  const set = { ...chipsOf(params, boxed), ...((invalid === 'sort' || invalid === 'order') && { [invalid]: params[invalid] }) }
+  // Whatever the address holds gets a chip, so that nothing applies unseen.
+  const names = new Set([...filters.filter(({ name, pinned }) => pinned || set[name]).map(({ name }) => name), ...Object.keys(set)])
+  const shown = [...names].map((name) => filterNamed(name, filters))
+  const ofRuns = filters.some(({ name }) => name === 'session_id')
   const others = filters.filter((filter) => !shown.includes(filter) && (!filter.needs || set[filter.needs]))
   useKeys({ f: () => document.querySelector<HTMLElement>('.add-filter')?.click() })
 
@@ -45,7 +50,7 @@ export function FilterBar({ filters, invalid, children }: Props) {
         return (
           <span key={filter.name} class="chip">
             <Popover face={face} class={look}>
-              {(close) => <ValuePicker filter={filter} close={close} />}
+              {(close) => <Value filter={filter} close={close} />}
             </Popover>
             {value && (
               <a
@@ -68,7 +73,7 @@ export function FilterBar({ filters, invalid, children }: Props) {
             </>
           }
         >
-          {(close) => <NewFilter filters={others} close={close} />}
+          {(close) => <NewFilter filters={others} withMetadata={ofRuns} close={close} />}
         </Popover>
       )}
       <span class="row push">{children}</span>
@@ -76,17 +81,16 @@ export function FilterBar({ filters, invalid, children }: Props) {
   )
 }
 
-function NewFilter({ filters, close }: { filters: Filter[]; close(): void }) {
+function Value({ filter, close }: { filter: Filter; close(): void }) {
+  const choose = (value: string) => {
+    close()
+    change({ [filter.name]: value })
+  }
+  return <ValuePicker filter={filter} onChoose={choose} />
+}
+
+function NewFilter({ filters, withMetadata, close }: { filters: Filter[]; withMetadata: boolean; close(): void }) {
   const [chosen, setChosen] = useState<Filter>()
-  if (chosen) return <ValuePicker filter={chosen} close={close} />
-  return (
-    <>
-      {filters.map((filter) => (
-        <MenuItem key={filter.name} onClick={() => setChosen(filter)}>
-          {filter.label}
-          {filter.name.startsWith('facet.') && <span class="push muted">plugin</span>}
-        </MenuItem>
-      ))}
-    </>
-  )
+  if (chosen) return <Value filter={chosen} close={close} />
+  return <FilterChoice filters={filters} withMetadata={withMetadata} onChoose={setChosen} />
 }

@@ -4,7 +4,7 @@ import { Problem } from '../components/Problem'
 import { gridOf, spread } from '../components/plot'
 import { change, filtersOf, useAddress, without } from '../lib/address'
 import { compact, count, plural } from '../lib/format'
-import { timestamp } from '../lib/time'
+import { zone } from '../lib/time'
 import { useRead } from '../server/queries'
 import type { Source } from './source'
 
@@ -17,8 +17,9 @@ interface Props {
 /** A list's rows over time: since when, and is it still happening? */
 export function Histogram({ source, version }: Props) {
   const filters = without(filtersOf(useAddress().params), 'sort', 'order')
-  const { data, error, loading, reload } = useRead(['histogram', source.signal, filters], (api, call) =>
-    api.getHistogram({ ...filters, signal: source.signal }, call),
+  const tz = zone()
+  const { data, error, loading, reload } = useRead(['histogram', source.signal, filters, tz], (api, call) =>
+    api.getHistogram({ ...filters, signal: source.signal, tz }, call),
   )
   const counted = useRef(version)
   useEffect(() => {
@@ -41,6 +42,7 @@ export function Histogram({ source, version }: Props) {
                 <Swatch hue="bar-danger" /> {source.signal === 'logs' ? plural(errors, 'error') : `${count(errors)} failed`}
               </span>
             )}
+            {!!data.outside && <span class="muted hint clip">{count(data.outside)} with a time that cannot be right, not drawn</span>}
             <span class="push muted hint wide-only">Drag to narrow the window</span>
           </div>
           <Chart
@@ -49,12 +51,12 @@ export function Histogram({ source, version }: Props) {
             counts
             height={102}
             format={compact}
-            {...grid}
+            grid={grid}
             series={[
-              { name: 'Errors', hue: 'bar-danger', values: spread(grid, data.buckets, (bucket) => bucket.errorCount) },
-              { name: 'Others', hue: 'bar', values: spread(grid, data.buckets, (bucket) => bucket.count - bucket.errorCount) },
+              { name: 'Errors', hue: 'bar-danger', values: spread(grid, data.buckets, (bucket) => bucket.errorCount || undefined) },
+              { name: 'Others', hue: 'bar', values: spread(grid, data.buckets, (bucket) => bucket.count - bucket.errorCount || undefined) },
             ]}
-            onPick={(from, to) => change({ from: timestamp(from), to: timestamp(to) })}
+            onPick={({ window }) => change(window)}
           />
         </>
       )}

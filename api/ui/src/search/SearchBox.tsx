@@ -1,8 +1,9 @@
 import { Search } from 'lucide-preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import { submitting } from '../components/form'
-import { change, go, href, hrefWith, paths, useAddress } from '../lib/address'
+import { go, href, hrefWith, paths, useAddress } from '../lib/address'
 import { isComposing, moveFocus, useKeys } from '../lib/keys'
+import { noWords, textOf, wordParams } from './words'
 import { api } from '../server/client'
 
 /** A trace id alone, in a traceparent header, or in a link to this page. */
@@ -19,16 +20,21 @@ async function runNamedBy(text: string): Promise<string | undefined> {
 }
 
 interface Props {
+  /** The parameter that it writes. */
+  param: 'search' | 'q'
   label: string
   placeholder: string
-  invalid: boolean
+  /** The parameter that the server refused. */
+  invalid?: string
   /** Enter on an unchanged query asks again. */
   onRepeat(): void
 }
 
-export function SearchBox({ label, placeholder, invalid, onRepeat }: Props) {
+export function SearchBox({ param, label, placeholder, invalid, onRepeat }: Props) {
   const { params, fromHistory } = useAddress()
-  const { q = '' } = params
+  const q = textOf(params)
+  const isRefused = wordParams.includes(invalid ?? '')
+  const searchFor = (text: string) => hrefWith({ ...noWords, [param]: text })
   const input = useRef<HTMLInputElement>(null)
   const typed = () => input.current?.value.replace(/\s+/g, ' ').trim() ?? ''
   // The box never shows words that the list was not searched by: choosing a filter takes along what is typed.
@@ -36,7 +42,7 @@ export function SearchBox({ label, placeholder, invalid, onRepeat }: Props) {
   useLayoutEffect(() => {
     if (!input.current) return
     if (q !== searched.current || fromHistory) input.current.value = q
-    else if (typed() !== q) go(hrefWith({ q: typed() }), { replace: true })
+    else if (typed() !== q) go(searchFor(typed()), { replace: true })
     searched.current = q
   }, [params])
   useKeys({ '/': () => input.current?.select() })
@@ -46,7 +52,7 @@ export function SearchBox({ label, placeholder, invalid, onRepeat }: Props) {
     const run = await runNamedBy(text)
     if (run) go(run)
     else if (text === q) onRepeat()
-    else change({ q: text })
+    else go(searchFor(text))
   })
   const onKeyDown = (event: KeyboardEvent) => {
     if (isComposing(event) || event.key !== 'ArrowDown') return
@@ -66,11 +72,11 @@ export function SearchBox({ label, placeholder, invalid, onRepeat }: Props) {
           autocomplete="off"
           spellcheck={false}
           aria-label={label}
-          aria-invalid={invalid}
-          aria-describedby={invalid ? 'refusal' : undefined}
+          aria-invalid={isRefused}
+          aria-describedby={isRefused ? 'refusal' : undefined}
           placeholder={placeholder}
           onKeyDown={onKeyDown}
-          onInput={(event) => q && event.currentTarget.value === '' && change({ q: undefined })}
+          onInput={(event) => q && event.currentTarget.value === '' && go(searchFor(''))}
         />
         <kbd class="wide-only">/</kbd>
       </form>

@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { submitting } from '../components/form'
 import { MenuItem } from '../components/Popover'
 import { Problem } from '../components/Problem'
-import { address, change } from '../lib/address'
+import { address } from '../lib/address'
 import { useCapabilities } from '../server/capabilities'
 import { useRead } from '../server/queries'
 import type { Filter } from './filters'
@@ -24,7 +24,7 @@ function useDiscovery(facet: string | undefined, typed: string) {
   return { ...all, values: [...new Set([...(all.data ?? []), ...(more.data ?? [])])] }
 }
 
-export function ValuePicker({ filter, close }: { filter: Filter; close(): void }) {
+export function ValuePicker({ filter, onChoose }: { filter: Filter; onChoose(value: string): void }) {
   const [typed, setTyped] = useState('')
   const input = useRef<HTMLInputElement>(null)
   useLayoutEffect(() => input.current?.focus(), [])
@@ -33,13 +33,9 @@ export function ValuePicker({ filter, close }: { filter: Filter; close(): void }
   const offered = (filter.values ?? known.values).filter((value) => value.toLowerCase().includes(typed.toLowerCase()))
   const current = address.value.params[filter.name]
 
-  const choose = (value: string) => {
-    close()
-    change({ [filter.name]: value })
-  }
   return (
     <>
-      <form class="stack" onSubmit={submitting(() => choose(typed && offered.length === 1 ? (offered[0] ?? typed) : typed))}>
+      <form class="stack" onSubmit={submitting(() => onChoose(typed && offered.length === 1 ? (offered[0] ?? typed) : typed))}>
         <input
           ref={input}
           class="field"
@@ -51,7 +47,7 @@ export function ValuePicker({ filter, close }: { filter: Filter; close(): void }
         />
       </form>
       {offered.slice(0, shownValues).map((value) => (
-        <MenuItem key={value} current={value === current} onClick={() => choose(value)}>
+        <MenuItem key={value} current={value === current} onClick={() => onChoose(value)}>
           <bdi class="clip">{value}</bdi>
         </MenuItem>
       ))}

@@ -2,7 +2,7 @@ import { ChevronDown, Clock } from 'lucide-preact'
 import { submitting } from '../components/form'
 import { MenuItem, Popover } from '../components/Popover'
 import { change, type Params, useAddress } from '../lib/address'
-import { formatTime, localZone, resolve, timestamp, zone } from '../lib/time'
+import { formatTime, localZone, resolve, timestamp, width, zone } from '../lib/time'
 
 const presets: Record<string, string> = {
   '-15m': 'Last 15 minutes',
@@ -29,9 +29,11 @@ function toField(at?: string): string {
 
 const fromField = (text?: string) => text && timestamp(Date.parse(zone() === 'UTC' ? `${text}Z` : text))
 
-/** fallback is the view's window when the address gives none. Without one, it is all time. */
+/** fallback is the view's window when the address gives no start: it counts back from the end. Without one, it is all time. */
 export function WindowPicker({ invalid, fallback }: { invalid: boolean; fallback?: string }) {
-  const { from = fallback, to, tz } = useAddress().params
+  const { params } = useAddress()
+  const { to, tz } = params
+  const from = params.from ?? (fallback && (to ? timestamp((resolve(to) || 0) - width(fallback.slice(1))) : fallback))
   const face = (
     <>
       <Clock />

@@ -25,13 +25,18 @@ const costlier = { name: 'min_cost', label: 'Cost at least ($)' }
 const provider = discovered('provider', 'Provider')
 const entity = discovered('entity_name', 'Agent or tool')
 
-export function runFilters({ customFacets, plugins }: Capabilities): Filter[] {
+export function facetFilters({ customFacets, plugins }: Capabilities): Filter[] {
   const facets = customFacets ? [...new Set(plugins.flatMap((plugin) => plugin.facets))] : []
+  return facets.map((facet) => discovered(`facet.${facet}`, facet))
+}
+
+export function runFilters(capabilities: Capabilities): Filter[] {
   return [
     status,
     { ...discovered('environment', 'Environment'), pinned: true },
     model,
-    ...facets.map((facet) => discovered(`facet.${facet}`, facet)),
+    { name: 'feedback', label: 'Thumbs', values: ['up', 'down', 'none'], pinned: true },
+...facetFilters(capabilities),
     discovered('name', 'Name'),
     discovered('tag', 'Tag'),
     discovered('service_name', 'Service'),
@@ -41,12 +46,14 @@ export function runFilters({ customFacets, plugins }: Capabilities): Filter[] {
     kind,
     { name: 'user_id', label: 'User' },
     { name: 'session_id', label: 'Session' },
+    { name: 'mentions', label: 'Mentions the address' },
     slower,
     costlier,
     { name: 'min_tokens', label: 'Tokens at least' },
     discovered('has_score', 'Scorer', 'scorer_id'),
     { name: 'score_below', label: 'Score below', needs: 'has_score' },
     { name: 'score_above', label: 'Score above', needs: 'has_score' },
+    discovered('feedback_tag', 'Feedback tag'),
     { name: 'has_feedback', label: 'Has feedback', values: ['true', 'false'] },
   ]
 }
@@ -64,6 +71,22 @@ export const stepFilters: Filter[] = [
 ]
 
 export const logFilters: Filter[] = [{ name: 'level', label: 'Level at least', values: logLevelValues, pinned: true }, traceId]
+
+/** The labels of filters that links set and no menu offers. */
+const linkedLabels = new Map([
+  ['q', 'All the words'],
+  ['phrase', 'Word for word'],
+  ['billed_model', 'Billed for'],
+  ['root_service', 'Started by the service'],
+  ['missing', 'Without'],
+])
+
+/** An address may hold any of the API's filters, or a mistake. */
+export function filterNamed(name: string, offered: Filter[]): Filter {
+  const metadataKey = name.match(/^meta\.(.+)/s)?.[1]
+  if (metadataKey) return discovered(name, metadataKey)
+  return offered.find((filter) => filter.name === name) ?? { name, label: linkedLabels.get(name) ?? name }
+}
 
 /** The change that removes a filter, and those that need it. */
 export const removing = (name: string, filters: Filter[]): Params =>

@@ -6,6 +6,8 @@ import { OverviewView } from '../overview/OverviewView'
 import { PluginsView } from '../plugins/PluginsView'
 import { RunView } from '../run/RunView'
 import { RunsView } from '../runs/RunsView'
+import { SessionsView } from '../sessions/SessionsView'
+import { SessionView } from '../sessions/SessionView'
 import { StepsView } from '../steps/StepsView'
 
 export interface View {
@@ -24,6 +26,7 @@ export interface View {
 /** The page's views, in the order of the top bar and of the number keys. */
 export const views: View[] = [
   { name: 'Runs', path: paths.runs, List: RunsView, Item: RunView, under: '/ui/runs', windowed: true },
+  { name: 'Sessions', path: paths.sessions, List: SessionsView, Item: SessionView, windowed: true },
   { name: 'Steps', path: paths.steps, List: StepsView, windowed: true },
   { name: 'Logs', path: paths.logs, List: LogsView, windowed: true },
   { name: 'Overview', path: paths.overview, List: OverviewView, windowed: true },

@@ -1,7 +1,7 @@
 import type { Span } from '@mcpd/sdk'
 import { type ComponentChildren, Fragment } from 'preact'
 import { Json } from '../components/Json'
-import { LongText } from '../components/Text'
+import { LongText, Text } from '../components/Text'
 import { href, paths } from '../lib/address'
 import { membersAsSent, textAsSent } from '../lib/exact'
 import { cost, count, milliseconds } from '../lib/format'
@@ -27,19 +27,48 @@ function Facts({ title, facts }: { title: string; facts: Record<string, Componen
   )
 }
 
+const show = (item: unknown) =>
+  typeof item === 'string' ? (
+    <bdi>
+      <LongText text={item} />
+    </bdi>
+  ) : (
+    <Json text={textAsSent(item)} />
+  )
+
 /** A sender's own keys and values. */
 function Fields({ title, value }: { title: string; value: unknown }) {
   if (value === undefined || value === null) return null
   const entries = membersAsSent(value) ?? [['value', value] as const]
-  const show = (item: unknown) =>
-    typeof item === 'string' ? (
-      <bdi>
-        <LongText text={item} />
-      </bdi>
-    ) : (
-      <Json text={textAsSent(item)} />
-    )
   return <Facts title={title} facts={new Map(entries.map(([name, item]) => [name, show(item)]))} />
+}
+
+const deepestKey = 8
+
+/** An object's values, with nested keys joined by dots. */
+function flattened(value: unknown, path: string[] = []): [string, unknown][] {
+  const members = path.length < deepestKey && membersAsSent(value)
+  if (!members || members.length === 0) return [[path.join('.') || 'value', value]]
+  return members.flatMap(([name, item]) => flattened(item, [...path, name]))
+}
+
+/** Each value that the server can filter by leads to the other runs with it. */
+function Metadata({ value, filterable }: { value: unknown; filterable: Map<string, string[]> }) {
+  if (value === undefined || value === null) return null
+  const linked = (key: string, item: unknown) => {
+    const texts = (Array.isArray(item) ? item : [item]).map((one) => (typeof one === 'string' ? one : textAsSent(one)))
+    if (texts.length === 0 || !texts.every((text) => filterable.get(key)?.includes(text))) return show(item)
+    return (
+      <span class="row wrap">
+        {texts.map((text) => (
+          <a key={text} class="link" dir="auto" href={href(paths.runs, { [`meta.${key}`]: text })} title="All runs with this value">
+            <Text>{text}</Text>
+          </a>
+        ))}
+      </span>
+    )
+  }
+  return <Facts title="Metadata" facts={new Map(flattened(value).map(([key, item]) => [key, linked(key, item)]))} />
 }
 
 function usageFacts({ usage, cost: price, isBilled }: Span) {
@@ -67,7 +96,7 @@ function usageFacts({ usage, cost: price, isBilled }: Span) {
 }
 
 /** All that is known of a step besides its messages. */
-export function Details({ span }: { span: Span }) {
+export function Details({ span, metadata = {} }: { span: Span; metadata?: Record<string, string[]> }) {
   const dropped = Object.entries(span.dropped ?? {}).map(([what, n]) => `${n} ${what}`)
   return (
     <>
@@ -91,7 +120,7 @@ export function Details({ span }: { span: Span }) {
       />
       <Facts title="Tokens and cost" facts={usageFacts(span)} />
       <Fields title="Model parameters" value={span.modelParameters} />
-      <Fields title="Metadata" value={span.metadata} />
+      <Metadata value={span.metadata} filterable={new Map(Object.entries(metadata))} />
       <Fields title="Attributes" value={span.attributes} />
       {span.events?.map(({ name, time, attributes }, i) => (
         <Fields

@@ -15,8 +15,16 @@ import { SelectionSearch } from './SelectionSearch'
 import { StepHeader } from './StepHeader'
 import { StepLogs } from './StepLogs'
 
-/** outline is the step as the waterfall has it, which shows at once. logs are its own, or the whole run's for a top step. */
-export function Step({ outline, logs }: { outline: Span; logs: LogRecord[] }) {
+interface Props {
+/** The step as the waterfall has it, which shows at once. */
+outline: Span
+/** Its own, or the whole run's for a top step. */
+logs: LogRecord[]
+/** The run's metadata, as filters take it. */
+metadata?: Record<string, string[]>
+}
+
+export function Step({ outline, logs, metadata }: Props) {
   const { traceId, spanId, receivedAt } = outline
   const { tab, q } = useAddress().params
   const read = useRead(['step', traceId, spanId, receivedAt], (api, call) => api.getSpan(traceId, spanId, {}, call))
@@ -31,7 +39,7 @@ export function Step({ outline, logs }: { outline: Span; logs: LogRecord[] }) {
     return (
       <>
         <Failure span={data.span} />
-        {tab === 'details' ? <Details span={data.span} /> : <Conversation key={data.span.spanId} {...data.conversation} />}
+        {tab === 'details' ? <Details span={data.span} metadata={metadata} /> : <Conversation key={data.span.spanId} {...data.conversation} />}
       </>
     )
   }
