@@ -23,7 +23,7 @@ export function IncompleteBadge({ run }: { run: Trace }) {
 }
 
 export function ScoreBadge({ value }: { value: number }) {
- return <span class={value < 0.5 ? 'badge score hue-warning' : 'badge score'}>{score(value)}</span>
+  return <span class={value < 0.5 ? 'badge score hue-warning' : 'badge score'}>{score(value)}</span>
 }
 
 /** A run's lowest score, which is what sorting by score goes by. */
@@ -34,7 +34,7 @@ export function LowestScore({ run }: { run: Trace }) {
   const allEqual = scores.length > 1 && scores.at(-1)?.[1] === lowest
   return (
     <span class="row" title={scores.map(([name, value]) => `${name} ${score(value)}`).join('\n')}>
-<ScoreBadge value={lowest} />
+      <ScoreBadge value={lowest} />
       <bdi class="clip muted hint">{allEqual ? `all ${scores.length} scorers` : scorer}</bdi>
     </span>
   )

@@ -120,7 +120,10 @@ export function Chart({ label, onPick, ...plot }: Props) {
 function Tooltip({ plot: { grid, series, format, kind }, spot }: { plot: Plot; spot: Spot }) {
   const percent = (100 * (spot.bucket + 0.5)) / (grid.edges.length - 1)
   return (
-    <div class="tooltip" style={percent < 50 ? { left: `calc(${percent}% + 56px)` } : { right: `calc(${100 - percent}% + 24px)` }}>
+    <div
+      class="tooltip"
+      style={percent < 50 ? { left: `calc(${percent}% + 56px)` } : { right: `calc(${100 - percent}% + 24px)` }}
+    >
       <div class="muted">{bucketName(grid, spot.bucket)}</div>
       {series.map(({ name, hue, values }, line) => {
         const value = values[spot.bucket]

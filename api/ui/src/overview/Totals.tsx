@@ -13,7 +13,12 @@ export function Totals({ summary }: { summary: AnalyticsSummary }) {
   return (
     <div class="totals">
       <Figure name="Runs" value={count(traceCount)} detail={plural(spanCount, 'step')} href={allRuns(summary)} />
-      <Figure name="Failed" value={percent(errorRate)} detail={plural(errorCount, 'run')} href={errorCount ? allRuns(summary, failed) : undefined} />
+      <Figure
+        name="Failed"
+        value={percent(errorRate)}
+        detail={plural(errorCount, 'run')}
+        href={errorCount ? allRuns(summary, failed) : undefined}
+      />
       <Figure
         name="Median duration"
         value={time(latency.p50)}

@@ -5,7 +5,8 @@ import { href, type Params, paths } from '../lib/address'
 const paramsOf = (query: string): Params => Object.fromEntries(new URLSearchParams(query))
 
 /** The address of all the runs that a reply counted. */
-export const allRuns = ({ filter = '' }: { filter?: string }, more?: Params): string => href(paths.runs, { ...paramsOf(filter), ...more })
+export const allRuns = ({ filter = '' }: { filter?: string }, more?: Params): string =>
+  href(paths.runs, { ...paramsOf(filter), ...more })
 
 /** The address of the runs behind one of a reply's figures, if some filter lists exactly those. */
 export const runsBehind = (reply: { filter?: string }, figure?: { narrow?: string }, more?: Params): string | undefined =>

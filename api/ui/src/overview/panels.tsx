@@ -41,7 +41,12 @@ export function ErrorPanel({ summary }: { summary: AnalyticsSummary }) {
       grid={grid}
       series={[{ name: 'Failed', hue: 'bar-danger', values: rates }]}
       legend={[
-        { name: 'Runs that failed', hue: 'bar-danger', figure: count(errorCount), href: errorCount ? allRuns(summary, failed) : undefined },
+        {
+          name: 'Runs that failed',
+          hue: 'bar-danger',
+          figure: count(errorCount),
+          href: errorCount ? allRuns(summary, failed) : undefined,
+        },
       ]}
       behind={({ window }) => allRuns(summary, { ...window, ...failed })}
     />
@@ -61,7 +66,11 @@ export function LatencyPanel({ summary }: { summary: AnalyticsSummary }) {
       kind="lines"
       format={milliseconds}
       grid={grid}
-      series={ranks.map(([name, hue]) => ({ name, hue, values: spread(grid, summary.series ?? [], (point) => point.latency[name]) }))}
+      series={ranks.map(([name, hue]) => ({
+        name,
+        hue,
+        values: spread(grid, summary.series ?? [], (point) => point.latency[name]),
+      }))}
       legend={ranks.flatMap(([name, hue]) => {
         const ms = summary.latency[name]
         return ms === undefined ? [] : { name, hue, figure: milliseconds(ms), href: allRuns(summary, { sort: 'duration' }) }

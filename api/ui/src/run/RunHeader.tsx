@@ -85,12 +85,14 @@ export function RunHeader({ run, wanted, metadata, notes, children }: Props) {
         </button>
       </div>
       <div class="row wrap run-labels">
-        {labelsOf(run, metadata).slice(0, mostLabels).map(({ filter, name, value }) => (
-          <a key={filter + value} class="badge" href={runs({ [filter]: value })} title={`All runs with this ${name}`}>
-            <span>{name}</span>
-            <bdi class="clip">{value}</bdi>
-          </a>
-        ))}
+        {labelsOf(run, metadata)
+          .slice(0, mostLabels)
+          .map(({ filter, name, value }) => (
+            <a key={filter + value} class="badge" href={runs({ [filter]: value })} title={`All runs with this ${name}`}>
+              <span>{name}</span>
+              <bdi class="clip">{value}</bdi>
+            </a>
+          ))}
       </div>
       {notes.map((note) => (
         <Warning key={note} text={note} />

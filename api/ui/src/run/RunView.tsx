@@ -99,7 +99,11 @@ function Run({ detail, wanted, loading }: { detail: TraceDetail; wanted: string;
           <Waterfall nodes={nodes} selected={selected} matching={matching} onSelect={select} />
         </section>
         {selected && (
-          <Step outline={selected.span} metadata={metadata} logs={logs.filter((log) => !selected.parent || log.spanId === selected.span.spanId)} />
+          <Step
+            outline={selected.span}
+            metadata={metadata}
+            logs={logs.filter((log) => !selected.parent || log.spanId === selected.span.spanId)}
+          />
         )}
         <div class="run-context">
           <Assessments key={trace.traceId} traceId={trace.traceId} scores={scores} feedback={feedback} />

@@ -47,7 +47,12 @@ export function Session({ run, wanted }: { run: Trace; wanted: string }) {
         <h2 class="minor">{filter ? 'Session' : 'User'}</h2>
         <span class="push" />
         {filter && (
-          <a class="link" href={sessionId ? href(paths.session(sessionId), { turn: run.traceId }) : href(paths.runs, { ...filter, order: 'asc' })}>
+          <a
+            class="link"
+            href={
+              sessionId ? href(paths.session(sessionId), { turn: run.traceId }) : href(paths.runs, { ...filter, order: 'asc' })
+            }
+          >
             Whole session
           </a>
         )}

@@ -5,12 +5,13 @@ import { Popover } from '../components/Popover'
 import { change, filtersOf, hrefWith, type Params, useAddress, without } from '../lib/address'
 import { useKeys } from '../lib/keys'
 import { FilterChoice } from './FilterChoice'
-import { boxedIn } from './words'
 import { type Filter, filterNamed, removing } from './filters'
 import { ValuePicker } from './ValuePicker'
+import { boxedIn } from './words'
 
 /** The filters that show as chips: all but those with a control of their own. */
-export const chipsOf = (params: Params, boxed = boxedIn(params)): Params => without(filtersOf(params), ...boxed, 'from', 'to', 'sort', 'order')
+export const chipsOf = (params: Params, boxed = boxedIn(params)): Params =>
+  without(filtersOf(params), ...boxed, 'from', 'to', 'sort', 'order')
 
 interface Props {
   filters: Filter[]
@@ -25,7 +26,10 @@ export function FilterBar({ filters, invalid, boxed, children }: Props) {
   const { params } = useAddress()
   const set = { ...chipsOf(params, boxed), ...((invalid === 'sort' || invalid === 'order') && { [invalid]: params[invalid] }) }
   // Whatever the address holds gets a chip, so that nothing applies unseen.
-  const names = new Set([...filters.filter(({ name, pinned }) => pinned || set[name]).map(({ name }) => name), ...Object.keys(set)])
+  const names = new Set([
+    ...filters.filter(({ name, pinned }) => pinned || set[name]).map(({ name }) => name),
+    ...Object.keys(set),
+  ])
   const shown = [...names].map((name) => filterNamed(name, filters))
   const ofRuns = filters.some(({ name }) => name === 'session_id')
   const others = filters.filter((filter) => !shown.includes(filter) && (!filter.needs || set[filter.needs]))

@@ -15,7 +15,8 @@ interface Props {
 /** The items of a menu that chooses what to filter or group by. */
 export function FilterChoice({ filters, withMetadata, onChoose }: Props) {
   const [choosingKey, setChoosingKey] = useState(false)
-  if (choosingKey) return <ValuePicker filter={metadataKeys} onChoose={(key) => key && onChoose(filterNamed(`meta.${key}`, []))} />
+  if (choosingKey)
+    return <ValuePicker filter={metadataKeys} onChoose={(key) => key && onChoose(filterNamed(`meta.${key}`, []))} />
   return (
     <>
       {withMetadata && <MenuItem onClick={() => setChoosingKey(true)}>Metadata…</MenuItem>}

@@ -42,7 +42,9 @@ export function Histogram({ source, version }: Props) {
                 <Swatch hue="bar-danger" /> {source.signal === 'logs' ? plural(errors, 'error') : `${count(errors)} failed`}
               </span>
             )}
-            {!!data.outside && <span class="muted hint clip">{count(data.outside)} with a time that cannot be right, not drawn</span>}
+            {!!data.outside && (
+              <span class="muted hint clip">{count(data.outside)} with a time that cannot be right, not drawn</span>
+            )}
             <span class="push muted hint wide-only">Drag to narrow the window</span>
           </div>
           <Chart
@@ -53,8 +55,16 @@ export function Histogram({ source, version }: Props) {
             format={compact}
             grid={grid}
             series={[
-              { name: 'Errors', hue: 'bar-danger', values: spread(grid, data.buckets, (bucket) => bucket.errorCount || undefined) },
-              { name: 'Others', hue: 'bar', values: spread(grid, data.buckets, (bucket) => bucket.count - bucket.errorCount || undefined) },
+              {
+                name: 'Errors',
+                hue: 'bar-danger',
+                values: spread(grid, data.buckets, (bucket) => bucket.errorCount || undefined),
+              },
+              {
+                name: 'Others',
+                hue: 'bar',
+                values: spread(grid, data.buckets, (bucket) => bucket.count - bucket.errorCount || undefined),
+              },
             ]}
             onPick={({ window }) => change(window)}
           />

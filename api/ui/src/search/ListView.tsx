@@ -69,7 +69,13 @@ export function ListView<Row>({ title, placeholder, source, filters, head, cells
     <div class="page">
       <h1 class="unseen">{title}</h1>
       <div class="row wrap search-line">
-        <SearchBox label={`Search ${source.noun}s`} placeholder={placeholder} param="q" invalid={invalid} onRepeat={list.restart} />
+        <SearchBox
+          label={`Search ${source.noun}s`}
+          placeholder={placeholder}
+          param="q"
+          invalid={invalid}
+          onRepeat={list.restart}
+        />
         <WindowPicker invalid={invalid === 'from' || invalid === 'to'} />
         {deltaPolling && (
           <button type="button" class="button" aria-pressed={isLive} title="Follow what arrives (l)" onClick={toggleLive}>

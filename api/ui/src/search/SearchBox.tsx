@@ -3,8 +3,8 @@ import { useLayoutEffect, useRef } from 'preact/hooks'
 import { submitting } from '../components/form'
 import { go, href, hrefWith, paths, useAddress } from '../lib/address'
 import { isComposing, moveFocus, useKeys } from '../lib/keys'
-import { noWords, textOf, wordParams } from './words'
 import { api } from '../server/client'
+import { noWords, textOf, wordParams } from './words'
 
 /** A trace id alone, in a traceparent header, or in a link to this page. */
 const pastedId = /^(?:00-|\S+\/ui\/runs\/)?([0-9a-f]{32})(?:-([0-9a-f]{16})-[0-9a-f]{2}|\?\S*?\bspan=([0-9a-f]{16})\S*|\?\S*)?$/i

@@ -36,7 +36,7 @@ export function runFilters(capabilities: Capabilities): Filter[] {
     { ...discovered('environment', 'Environment'), pinned: true },
     model,
     { name: 'feedback', label: 'Thumbs', values: ['up', 'down', 'none'], pinned: true },
-...facetFilters(capabilities),
+    ...facetFilters(capabilities),
     discovered('name', 'Name'),
     discovered('tag', 'Tag'),
     discovered('service_name', 'Service'),

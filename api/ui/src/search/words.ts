@@ -10,7 +10,8 @@ export const noWords: Params = Object.fromEntries(wordParams.map((name) => [name
 export const textOf = ({ search, phrase, q, like }: Params): string => search ?? phrase ?? q ?? like ?? ''
 
 /** The parameters that the box and its groups stand for. An address with other words besides shows those as chips. */
-export const boxedIn = (params: Params): string[] => (params.search ? wordParams : wordParams.filter((name) => params[name]).slice(0, 1))
+export const boxedIn = (params: Params): string[] =>
+  params.search ? wordParams : wordParams.filter((name) => params[name]).slice(0, 1)
 
 /** The filters that a list is asked by. */
 export function listFilters(params: Params): Params {

@@ -21,9 +21,13 @@ const refreshMs = 10_000
 /** A session as one conversation: each run's question and answer, without the history that it replayed. */
 export function SessionView({ id }: { id: string }) {
   const { turn: wanted } = useAddress().params
-  const read = usePages<SessionDetail>(['session', id], (api, before, call) => api.getSession(id, { cursor: before?.page.nextCursor }, call), {
-    every: refreshMs,
-  })
+  const read = usePages<SessionDetail>(
+    ['session', id],
+    (api, before, call) => api.getSession(id, { cursor: before?.page.nextCursor }, call),
+    {
+      every: refreshMs,
+    },
+  )
   const session = read.data?.[0]?.session
   const turns = read.data?.flatMap((page) => page.turns) ?? []
   const hasWanted = turns.some((turn) => turn.traceId === wanted)
@@ -116,7 +120,9 @@ function TurnCard({ turn, isWanted }: { turn: Turn; isWanted: boolean }) {
       </div>
       {question && <Message message={{ role: 'user', parts: [{ type: 'text', text: question }] }} />}
       {answer && <Message message={{ role: 'assistant', parts: [{ type: 'text', text: answer }] }} />}
-      {(!answer || turn.isCut) && <p class="muted hint">{answer ? 'This turn goes on: its run has all of it.' : 'No answer was recorded.'}</p>}
+      {(!answer || turn.isCut) && (
+        <p class="muted hint">{answer ? 'This turn goes on: its run has all of it.' : 'No answer was recorded.'}</p>
+      )}
     </li>
   )
 }

@@ -63,7 +63,13 @@ export function SessionsView() {
     <div class="page">
       <h1 class="unseen">Sessions</h1>
       <div class="row wrap search-line">
-        <SearchBox param="q" label="Search sessions" placeholder="Words said in a session" invalid={invalid} onRepeat={list.reload} />
+        <SearchBox
+          param="q"
+          label="Search sessions"
+          placeholder="Words said in a session"
+          invalid={invalid}
+          onRepeat={list.reload}
+        />
         <WindowPicker invalid={invalid === 'from' || invalid === 'to'} />
       </div>
       <FilterBar filters={runFilters(useCapabilities())} invalid={invalid}>

@@ -61,7 +61,13 @@ function Metadata({ value, filterable }: { value: unknown; filterable: Map<strin
     return (
       <span class="row wrap">
         {texts.map((text) => (
-          <a key={text} class="link" dir="auto" href={href(paths.runs, { [`meta.${key}`]: text })} title="All runs with this value">
+          <a
+            key={text}
+            class="link"
+            dir="auto"
+            href={href(paths.runs, { [`meta.${key}`]: text })}
+            title="All runs with this value"
+          >
             <Text>{text}</Text>
           </a>
         ))}

@@ -16,12 +16,12 @@ import { StepHeader } from './StepHeader'
 import { StepLogs } from './StepLogs'
 
 interface Props {
-/** The step as the waterfall has it, which shows at once. */
-outline: Span
-/** Its own, or the whole run's for a top step. */
-logs: LogRecord[]
-/** The run's metadata, as filters take it. */
-metadata?: Record<string, string[]>
+  /** The step as the waterfall has it, which shows at once. */
+  outline: Span
+  /** Its own, or the whole run's for a top step. */
+  logs: LogRecord[]
+  /** The run's metadata, as filters take it. */
+  metadata?: Record<string, string[]>
 }
 
 export function Step({ outline, logs, metadata }: Props) {
@@ -39,7 +39,11 @@ export function Step({ outline, logs, metadata }: Props) {
     return (
       <>
         <Failure span={data.span} />
-        {tab === 'details' ? <Details span={data.span} metadata={metadata} /> : <Conversation key={data.span.spanId} {...data.conversation} />}
+        {tab === 'details' ? (
+          <Details span={data.span} metadata={metadata} />
+        ) : (
+          <Conversation key={data.span.spanId} {...data.conversation} />
+        )}
       </>
     )
   }
