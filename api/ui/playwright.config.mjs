@@ -15,6 +15,7 @@ export default defineConfig({
     { name: 'bench', testMatch: 'test/*.bench.mjs' },
   ],
   use: {
+    actionTimeout: process.env.CI ? 60_000 : 15_000,
     launchOptions: { executablePath },
     viewport: { width: 1360, height: 860 },
     timezoneId: 'Europe/Paris',

@@ -175,7 +175,7 @@ def methods(verb: str, path: str, operation: Json) -> Iterator[str]:
     yield from method(name, qualified(reply), operation["summary"], call)
 
     page = SCHEMAS.get(MODELS.hint(reply), {})
-    if "cursor" in fields and "page" in page.get("properties", ()):
+    if name.startswith("list_") and "cursor" in fields and "page" in page.get("properties", ()):
         rows = next(key for key in page["required"] if page["properties"][key].get("type") == "array")
         yield from method(
             name.replace("list_", "iter_"),

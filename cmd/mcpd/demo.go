@@ -32,6 +32,7 @@ func (c *demoCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	s.Listen, s.Plugins, s.ConfigFile = c.Listen, c.Plugins, c.ConfigFile
+	s.File.Plugins = demo.PluginSettings // a config file takes their place
 	if s.Data, err = os.MkdirTemp("", "mcpd-demo-"); err != nil {
 		return err
 	}

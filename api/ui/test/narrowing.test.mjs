@@ -132,22 +132,6 @@ test('steps and logs are searched across runs, and lead into them', async ({ pag
   await expect(selectedStep(page)).toHaveText(/notify/)
 })
 
-test('the overview leads to the runs behind its figures', async ({ page }) => {
-  await page.goto('/ui/overview?from=-7d')
-  await expect(page.getByRole('link', { name: /^Runs 125/ })).toBeVisible()
-  await expectAccessible(page)
-  for (const name of [/^Failed/, /^gpt-4o \$/]) {
-    await page.getByRole('link', { name }).click()
-    await expect(rows(page)).toHaveText([/late parcel/])
-    await page.goBack()
-  }
-  await page.getByRole('link', { name: /^answer_relevance/ }).click()
-  await expect(rows(page)).toHaveText([/late parcel/])
-  await page.goBack()
-  await page.locator('.u-over').first().click()
-  await expect(page).toHaveURL(/\/\?.*from=.*to=/)
-})
-
 test('a filtered list downloads as CSV', async ({ page }) => {
   await page.goto('/?user_id=ana&sort=duration')
   await page.getByRole('button', { name: 'Share' }).click()

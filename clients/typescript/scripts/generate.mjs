@@ -100,7 +100,7 @@ function methods({ id, summary, inPath, query, body, reply, paramsType }) {
 
   const properties = schemas[nameOf(reply)]?.properties ?? {}
   const rows = Object.keys(properties).find((name) => properties[name].items?.$ref)
-  if (!properties.page || !query.some(({ name }) => name === 'cursor')) return method
+  if (!id.startsWith('list') || !properties.page || !query.some(({ name }) => name === 'cursor')) return method
   return `${method}\n  /** Every row of ${id}, page after page. */
   ${id.replace(/^list/, 'iterate')}(${params}, options?: CallOptions): AsyncGenerator<${typeOf(properties[rows].items)}> {
     return rowsOf((cursor) => this.${id}({ ...params, cursor }, options), (reply) => reply.${camel(rows)}, params.cursor)

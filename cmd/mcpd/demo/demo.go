@@ -3,12 +3,18 @@
 package demo
 
 import (
+	"encoding/json"
 	"math/rand/v2"
 	"time"
 )
 
 // Query is a search that finds a failed run of the last hour.
 const Query = "Leeds depot"
+
+// PluginSettings make a facet of each run's topic.
+var PluginSettings = map[string]json.RawMessage{
+	"attribute-facets": json.RawMessage(`{"facets":{"topic":"app.topic"}}`),
+}
 
 const drawnSessions = 320
 
@@ -39,6 +45,10 @@ func Week(now time.Time) []Request {
 			add(draw(random), start, 0.02)
 			drawn++
 		}
+	}
+	// A few customers stayed for a long conversation.
+	for _, ago := range []time.Duration{26 * time.Minute, 7 * time.Hour, 31 * time.Hour} {
+		add(wardrobe, now.Add(-ago), 0)
 	}
 	return requests(sessions)
 }

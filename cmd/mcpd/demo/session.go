@@ -21,6 +21,7 @@ type session struct {
 	// outage is the chance that a turn's first model call times out.
 	outage          float64
 	id, user, model string
+	metadata        object
 	history         []object
 
 	clock         time.Time
@@ -43,12 +44,18 @@ func play(random *rand.Rand, story story, start time.Time, age time.Duration, ou
 			"{amount}", fmt.Sprintf("%d.%d", 18+random.IntN(160), 10+random.IntN(90)),
 			"{day}", start.AddDate(0, 0, 2).Weekday().String(),
 			"{city}", pick(random, "Bristol", "Glasgow", "Coventry", "Cardiff", "Norwich"),
+			"{drawing}", hingeDrawing(), "{receipt}", receipt(),
 			"{email}", fmt.Sprintf("%s%d@example.org", customer, number)),
 		resource: object{
 			"service.name":                story.agent.service,
 			"service.version":             fmt.Sprintf("2.%d.0", 14-int(age/(60*time.Hour))),
 			"deployment.environment.name": pick(random, "production", "production", "production", "production", "production", "staging"),
 		},
+	}
+	s.metadata = object{
+		"plan":           [...]string{"guest", "member", "trade"}[number%3],
+		"prompt_version": fmt.Sprintf("v%d", 9-int(age/(84*time.Hour))),
+		"flags":          object{"instant_refunds": number%2 == 0},
 	}
 	if outage == 1 {
 		s.model = "gpt-4o-mini"
@@ -102,6 +109,7 @@ func (s *session) run(turn turn) bool {
 	attributes := object{
 		"gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": s.story.agent.name, "input.value": question,
 		"gen_ai.conversation.id": s.id, "user.id": s.user, "mcpd.tags": s.story.tags,
+		"mcpd.metadata": jsonText(s.metadata), "app.topic": s.story.tags[0],
 	}
 	answered := s.step("invoke_agent "+s.story.agent.name, attributes, func() string {
 		s.log(9, "message received", object{"channel": pick(s.random, "web", "web", "app"), "turn": len(s.history) / 2})
@@ -212,6 +220,9 @@ func (s *session) judge(turn turn) {
 	thumb := object{"trace_id": s.trace, "kind": "thumbs", "value": "up", "author_id": s.user, "author_kind": "end_user", "timestamp": s.clock}
 	if turn.complaint != "" {
 		thumb["value"], thumb["comment"] = "down", turn.complaint
+		s.feedback = append(s.feedback, object{
+			"trace_id": s.trace, "kind": "tag", "value": "escalated", "author_kind": "reviewer", "timestamp": s.clock,
+		})
 		s.log(13, "the customer asked for a person", object{"queue": "tier-2"})
 	}
 	if turn.complaint != "" || turn.relevance > 0.8 && s.random.IntN(4) == 0 {

@@ -1,6 +1,7 @@
 package demo
 
-// The texts may hold {order}, {amount}, {day}, {city} and {email}, which differ between sessions.
+// The texts may hold {order}, {amount}, {day}, {city} and {email}, which differ between sessions, and the
+// files {drawing} and {receipt} in base64.
 
 // agent is one of the applications of a made-up shop for furniture and kitchenware.
 type agent struct {

@@ -34,6 +34,9 @@ func TestDemo(t *testing.T) {
 		"spans?model=gpt-4o-mini&status=error&min_duration_ms=2000": "timed out",
 		"spans?q=cracked+hinge":                                     "image/png",
 		"spans?q=declined+card":                                     "[redacted ",
+		"spans?name=execute_tool+make_receipt":                      "application/pdf",
+		"traces?meta.flags.instant_refunds=true&feedback=down":      `"trace_id"`,
+		"sessions?sort=run_count&limit=1":                           `"run_count":4`,
 		"logs?level=error":                                          "Bad Gateway",
 		"metrics?name=llm.time_to_first_token&from=-1d":             `"points"`,
 		"discovery?facet=environment":                               `"staging"`,
@@ -45,6 +48,9 @@ func TestDemo(t *testing.T) {
 		require.Contains(t, reply, want, target)
 		require.NotContains(t, reply, "@example.org", target)
 	}
+	await(t, "the runs have a topic", func() bool {
+		return strings.Contains(succeed(t, server, http.MethodGet, "/v1/api/discovery?facet=facet.topic", ""), `"refund"`)
+	})
 	require.Greater(t, len(spanCounts(t, server, "")), 300)
 	require.Contains(t, succeed(t, server, http.MethodGet, "/metrics", ""), "\nmcpd_signals_rejected_total 0\n")
 

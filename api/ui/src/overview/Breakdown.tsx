@@ -82,7 +82,7 @@ function Table({ figures, loading }: { figures: Figures; loading: boolean }) {
               <th class="end">Runs</th>
               <th class="end">Failed</th>
               {figures.disliked && <th class="end">Thumbs down</th>}
-              <th class="end">Median duration</th>
+              <th class="end">Mean duration</th>
               <th class="end">Cost</th>
               {figures.scorers.map(({ scorerId }) => (
                 <th key={scorerId} class="end clip" title={`The mean of ${scorerId}`}>
@@ -112,7 +112,7 @@ function GroupRow({ group, figures: { summary, scores, scorers, disliked } }: { 
   const inGroup = <Other extends { key: string }>(others?: Other[]) => others?.find(({ key }) => key === group.key)
   const runs = (more?: Params) => runsBehind(summary, group, more)
   const thumbs = inGroup(disliked?.groups)
-  const { p50 } = group.latency
+  const { mean } = group.latency
   return (
     <tr>
       <th scope="row" class="clip" title={group.key}>
@@ -123,7 +123,7 @@ function GroupRow({ group, figures: { summary, scores, scorers, disliked } }: { 
       <Cell href={runs()}>{count(group.traceCount)}</Cell>
       <Cell href={runs(failed)}>{group.errorCount > 0 && percent(group.errorCount / group.count)}</Cell>
       {disliked && <Cell href={runsBehind(disliked, thumbs)}>{thumbs && count(thumbs.traceCount)}</Cell>}
-      <Cell href={runs({ sort: 'duration' })}>{p50 !== undefined && milliseconds(p50)}</Cell>
+      <Cell href={runs({ sort: 'duration' })}>{mean !== undefined && milliseconds(mean)}</Cell>
       <Cell href={runs({ sort: 'cost' })}>{spent(group)}</Cell>
       {scorers.map(({ scorerId, groups }) => {
         const scored = inGroup(groups)

@@ -114,8 +114,9 @@ function TurnCard({ turn, isWanted }: { turn: Turn; isWanted: boolean }) {
         <IncompleteBadge run={turn} />
         <FeedbackBadge run={turn} />
         <LowestScore run={turn} />
-        <span class="row push muted number">
-          {duration(turn.durationNs)} · <Time at={turn.startTime} />
+        <span class="row turn-time muted number">
+          <span class="wide-only">{duration(turn.durationNs)}&ensp;</span>
+          <Time at={turn.startTime} />
         </span>
       </div>
       {question && <Message message={{ role: 'user', parts: [{ type: 'text', text: question }] }} />}
