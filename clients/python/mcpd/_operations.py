@@ -169,10 +169,6 @@ class Operations(Transport):
         """Read a session as one conversation."""
         return self._call(m.SessionDetail, "GET", f"/v1/api/sessions/{segment(session_id)}", params)
 
-    def get_session(self, session_id: str, **params: Unpack[p.GetSessionParams]) -> Iterator[m.Turn]:
-        """Every row of `get_session`, page after page. `limit` is the size of a page."""
-        return self._walk(self.get_session, "turns", params)
-
     def list_spans(self, **params: Unpack[p.ListSpansParams]) -> m.SpanList:
         """Find steps, across runs."""
         return self._call(m.SpanList, "GET", "/v1/api/spans", params)

@@ -3044,11 +3044,6 @@ export class Operations extends Transport<keyof typeof routes> {
     return this.call('getSession', { ids: [sessionId], params, ...options })
   }
 
-  /** Every row of getSession, page after page. */
-  getSession(params: GetSessionParams = {}, options?: CallOptions): AsyncGenerator<Turn> {
-    return rowsOf((cursor) => this.getSession({ ...params, cursor }, options), (reply) => reply.turns, params.cursor)
-  }
-
   /** Find steps, across runs. */
   listSpans(params: ListSpansParams = {}, options?: CallOptions): Promise<SpanList> {
     return this.call('listSpans', { params, ...options })
