@@ -44,29 +44,69 @@ func (b *Budget) Held() int64 {
 type account struct {
 	budget *Budget
 	held   int64
-	place  *list.Element
-	closed bool
+	// reserved is the part of held that stands for the last read.
+	reserved int64
+	place    *list.Element
+	closed   bool
 }
 
 type accountKey struct{}
 
-// Open returns a context that Charge accepts, and a function that gives back all that was charged.
+// Open returns a context that Charge and core.Reserve accept, and a function that gives back all that was charged.
 func (b *Budget) Open(ctx context.Context) (context.Context, func()) {
 	a := &account{budget: b}
-	return context.WithValue(ctx, accountKey{}, a), a.close
+	return core.WithReserve(context.WithValue(ctx, accountKey{}, a), a.reserve), a.close
 }
 
 func (a *account) close() {
+	a.budget.mu.Lock()
+	defer a.budget.mu.Unlock()
+	a.closed = true
+	a.giveBack(a.held)
+}
+
+// giveBack needs the budget's lock.
+func (a *account) giveBack(n int64) {
+	if n == 0 {
+		return
+	}
 	b := a.budget
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if a.closed = true; a.place != nil {
-		b.held -= a.held
+	a.held -= n
+	b.held -= n
+	if a.held == 0 {
 		b.holders.Remove(a.place)
 		a.place = nil
-		close(b.released)
-		b.released = make(chan struct{})
 	}
+	close(b.released)
+	b.released = make(chan struct{})
+}
+
+// freeReadBytes is what a read may hold without being counted, so that small ones go on under any load.
+const freeReadBytes = 1 << 20
+
+// reserve implements core.Reserve.
+func (a *account) reserve(ctx context.Context, bytes int64) error {
+	if bytes <= freeReadBytes {
+		bytes = 0
+	}
+	b := a.budget
+	b.mu.Lock()
+	more := bytes - a.reserved
+	if more < 0 && !a.closed {
+		a.giveBack(-more)
+		a.reserved = bytes
+	}
+	b.mu.Unlock()
+	if more <= 0 {
+		return nil
+	}
+	if err := Charge(ctx, more); err != nil {
+		return err
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	a.reserved += more
+	return nil
 }
 
 // take charges n bytes and returns nil, or else a channel that closes when it is worth trying again.
@@ -108,7 +148,9 @@ func Charge(ctx context.Context, n int64) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-timeout.C:
-			return core.Errorf(core.ErrUnavailable, "the server is busy: other requests hold its %d MiB for bodies in flight (--max-inflight-bytes); try again", a.budget.size>>20)
+			return core.Errorf(core.ErrUnavailable,
+				"the server is busy: other requests hold its %d MiB for data in flight (--max-inflight-bytes); try again",
+				a.budget.size>>20)
 		}
 	}
 	return nil

@@ -146,3 +146,21 @@ func TestHandlerMayTakeItsTime(t *testing.T) {
 	}), 4, "body")
 	require.Equal(t, "before after", answer(t, conn))
 }
+
+func TestReadsShareTheBudgetWithWrites(t *testing.T) {
+	const mib = 1 << 20
+	budget := overload.NewBudget(10*mib, 0)
+	sender, releaseSender := budget.Open(t.Context())
+	reader, releaseReader := budget.Open(t.Context())
+	require.NoError(t, overload.Charge(sender, 4*mib))
+	require.NoError(t, core.Reserve(reader, 5*mib))
+	require.ErrorIs(t, core.Reserve(reader, 7*mib), core.ErrUnavailable)
+	require.NoError(t, core.Reserve(reader, 2*mib))
+	require.EqualValues(t, 6*mib, budget.Held(), "a read takes the place of the last")
+
+	glance, _ := budget.Open(t.Context())
+	require.NoError(t, core.Reserve(glance, mib), "a small read is never refused")
+	releaseSender()
+	releaseReader()
+	require.Zero(t, budget.Held())
+}

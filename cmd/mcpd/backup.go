@@ -54,7 +54,8 @@ func (c *backupCommand) download(ctx context.Context, to io.Writer) (int64, erro
 	defer progress.Close()
 	size, err := io.Copy(io.MultiWriter(to, progress), response.Body)
 	if err != nil {
-		return size, fmt.Errorf("the backup broke off after %v: %w", server.ByteSize(size), err)
+		return size, fmt.Errorf("the backup broke off after %v: %w. `mcpd doctor` says if the store is damaged",
+			server.ByteSize(size), err)
 	}
 	return size, nil
 }

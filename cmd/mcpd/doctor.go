@@ -20,8 +20,7 @@ import (
 )
 
 const (
-	faultStatus   = 2
-	restoreAdvice = "`mcpd restore` the latest backup into a new folder"
+	faultStatus = 2
 	// certificateNotice is how long before a certificate expires doctor starts to warn.
 	certificateNotice = 14 * 24 * time.Hour
 )
@@ -42,7 +41,7 @@ func (*doctorCommand) Help() string {
 }
 
 func (c *doctorCommand) Run(ctx context.Context) error {
-	if c.verdict("settings", c.Load(), "the flags and the config file are valid") {
+	if c.examined("settings", c.Load(), "the flags and the config file are valid") {
 		c.examineAccess()
 		c.examinePlugins(ctx)
 		c.examineStore(ctx)
@@ -58,8 +57,8 @@ func report(level, subject, format string, args ...any) {
 	fmt.Printf("%-5s  %-8s  %s\n", level, subject, fmt.Sprintf(format, args...))
 }
 
-// verdict reports a fault, or else the good news, and returns whether all was well.
-func (c *doctorCommand) verdict(subject string, fault error, format string, args ...any) bool {
+// examined reports a fault, or else the good news, and returns whether all was well.
+func (c *doctorCommand) examined(subject string, fault error, format string, args ...any) bool {
 	if fault != nil {
 		c.faults++
 		report("FAULT", subject, "%v", fault)
@@ -97,7 +96,7 @@ func (c *doctorCommand) examineAccess() {
 			err = fmt.Errorf("the certificate expired on %s: renew it, then restart the server", expiry.Format(time.DateOnly))
 		}
 	}
-	if c.verdict("tls", err, "the certificate is valid until %s", expiry.Format(time.DateOnly)) && time.Until(expiry) < certificateNotice {
+	if c.examined("tls", err, "the certificate is valid until %s", expiry.Format(time.DateOnly)) && time.Until(expiry) < certificateNotice {
 		report("warn", "tls", "that is soon: renew it, then restart the server")
 	}
 }
@@ -107,13 +106,13 @@ func (c *doctorCommand) examinePlugins(ctx context.Context) {
 	config.ReadOnly = true
 	host, err := plugins.Open(ctx, config)
 	if err != nil {
-		c.verdict("plugins", err, "")
+		c.examined("plugins", err, "")
 		return
 	}
 	defer host.Close()
 	for _, status := range host.Statuses() {
 		if status.Problem != "" {
-			c.verdict("plugins", fmt.Errorf("%s does not load: %s. Repair it, or give --disable-plugin %s", status.File, status.Problem, status.Name), "")
+			c.examined("plugins", fmt.Errorf("%s does not load: %s. Repair it, or give --disable-plugin %s", status.File, status.Problem, status.Name), "")
 			continue
 		}
 		report("ok", "plugins", "%s: %s", status.Name, strings.Join(status.Plugin.Abilities, ", "))
@@ -133,22 +132,25 @@ func (c *doctorCommand) examineStore(ctx context.Context) {
 		report("warn", "store", "%s holds no store yet; `mcpd serve` makes one", c.Data)
 		return
 	}
+	if c.BackendName() == server.EmbeddedBackend && c.NeedsUpgrade() {
+		// Opening it would leave no way back to the mcpd that wrote it.
+		c.examined("disk", c.RoomToUpgrade(), "there is room to upgrade %s", c.Data)
+		report("warn", "store", "%s has an older format: `mcpd serve` checks and upgrades it", c.Data)
+		return
+	}
 	store, err := c.OpenBackend(ctx, hclog.NewNullLogger())
 	if c.serving = errors.Is(err, badgerstore.ErrInUse); c.serving {
 		c.examineDisk()
 		c.examineServer(ctx)
 		return
 	}
-	if err != nil && c.BackendName() == server.EmbeddedBackend {
-		err = fmt.Errorf("%w. If its files are damaged, %s", err, restoreAdvice)
-	}
-	if !c.verdict("store", err, "%s opens", c.BackendName()) {
+	if !c.examined("store", err, "%s opens", c.BackendName()) {
 		return
 	}
 	defer store.Close()
 	c.examineStoredChannels(ctx, store)
 	if store.Maintainer == nil {
-		c.verdict("store", store.Ready(ctx), "it takes writes")
+		c.examined("store", store.Ready(ctx), "it takes writes")
 		return
 	}
 	c.examineDisk()
@@ -159,17 +161,14 @@ func (c *doctorCommand) examineStore(ctx context.Context) {
 }
 
 func (c *doctorCommand) judgeRecords(damage error) {
-	if damage != nil {
-		damage = fmt.Errorf("%w: %s", damage, restoreAdvice)
-	}
-	c.verdict("store", damage, "every record can be read, and every run's row follows from its records")
+	c.examined("store", damage, "every record can be read, and every run's row follows from its records")
 }
 
 func (c *doctorCommand) examineDisk() {
 	disk := c.Disk()
 	used, err := disk.Measure()
 	free, _ := disk.Free() // Room reports its failure
-	c.verdict("disk", errors.Join(err, disk.Room()), "%v used, %v free", server.ByteSize(used), server.ByteSize(free))
+	c.examined("disk", errors.Join(err, disk.Room()), "%v used, %v free", server.ByteSize(used), server.ByteSize(free))
 	if info, err := os.Stat(c.Data); err == nil && info.Mode().Perm()&0o022 != 0 {
 		report("warn", "disk", "other users may write to %s: run chmod 700 on it", c.Data)
 	}
@@ -185,7 +184,7 @@ func (c *doctorCommand) examineServer(ctx context.Context) {
 	}
 	var check types.StoreCheck
 	if err := remote.await(ctx, "reading the store", http.MethodGet, "/v1/api/check", &check); err != nil {
-		c.verdict("store", fmt.Errorf("a server is using %s, and asking it failed: %w. Give --endpoint and --api-key, or stop it", c.Data, err), "")
+		c.examined("store", fmt.Errorf("a server is using %s, and asking it failed: %w. Give --endpoint and --api-key, or stop it", c.Data, err), "")
 		return
 	}
 	var damage error
@@ -198,7 +197,7 @@ func (c *doctorCommand) examineServer(ctx context.Context) {
 	if err != nil {
 		err = fmt.Errorf("%w: GET %s/readyz says why", err, remote.Endpoint)
 	}
-	c.verdict("server", err, "%s is ready", remote.Endpoint)
+	c.examined("server", err, "%s is ready", remote.Endpoint)
 }
 
 func (c *doctorCommand) examineAddresses() {
@@ -211,6 +210,6 @@ func (c *doctorCommand) examineAddresses() {
 			report("warn", "network", "%v: stop what is there, or choose another address with --listen", err)
 			continue
 		}
-		c.verdict("network", listener.Close(), "%s is free", address)
+		c.examined("network", listener.Close(), "%s is free", address)
 	}
 }

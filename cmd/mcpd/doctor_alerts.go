@@ -22,13 +22,13 @@ func (c *doctorCommand) examineServedChannels(ctx context.Context, remote remote
 
 func (c *doctorCommand) reportChannels(channels []alerts.ChannelStatus, err error) {
 	if err != nil {
-		c.verdict("alerts", err, "")
+		c.examined("alerts", err, "")
 	}
 	for _, channel := range channels {
 		var fault error
 		if channel.IsFailing {
 			fault = fmt.Errorf("the channel %s is failing, with %d messages waiting: %s", channel.Name, channel.Waiting, channel.LastError)
 		}
-		c.verdict("alerts", fault, "the channel %s has %d messages waiting", channel.Name, channel.Waiting)
+		c.examined("alerts", fault, "the channel %s has %d messages waiting", channel.Name, channel.Waiting)
 	}
 }

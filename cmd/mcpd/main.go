@@ -37,6 +37,7 @@ type commands struct {
 	Doctor   doctorCommand   `cmd:"" group:"Operate" help:"Check the settings, the plugins and the store."`
 	Backup   backupCommand   `cmd:"" group:"Operate" help:"Save a running server's store to a file."`
 	Restore  restoreCommand  `cmd:"" group:"Operate" help:"Make a data folder from a backup."`
+	Salvage  salvageCommand  `cmd:"" group:"Operate" help:"Save what is sound in a damaged data folder."`
 	Purge    purgeCommand    `cmd:"" group:"Operate" help:"Take deleted data off a running server's disk now."`
 	Reredact reredactCommand `cmd:"" group:"Operate" help:"Apply a running server's redaction rules to what it has stored."`
 	Reindex  reindexCommand  `cmd:"" group:"Operate" help:"Build the search index of a stopped server anew."`

@@ -21,7 +21,7 @@ func (c *migrateCommand) Run(ctx context.Context) (err error) {
 	if !badgerstore.Exists(c.Data) {
 		return fmt.Errorf("%s holds no store; --data names the data folder", c.Data)
 	}
-	from, err := c.OpenEmbedded(nil)
+	from, err := c.OpenEmbedded(storeLog())
 	if err != nil {
 		return err
 	}

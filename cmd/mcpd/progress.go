@@ -4,6 +4,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/hashicorp/go-hclog"
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
@@ -25,3 +26,6 @@ func newProgress(description string, total int64, options ...progressbar.Option)
 func newByteProgress(description string, total int64) *progressbar.ProgressBar {
 	return newProgress(description, total, progressbar.OptionShowBytes(true))
 }
+
+// storeLog shows on standard error what a store says of its long jobs, such as an upgrade.
+func storeLog() hclog.Logger { return hclog.New(&hclog.LoggerOptions{DisableTime: true}) }

@@ -19,19 +19,16 @@ func (c *reindexCommand) Run() error {
 	if err := badgerstore.DropIndex(c.Data); err != nil {
 		return err
 	}
-	if err := buildIndex(&c.StoreFlags); err != nil {
+	// Opening indexes whatever the index lacks.
+	progress := newProgress("indexing", -1)
+	store, err := c.OpenEmbedded(storeLog())
+	_ = progress.Close() // it only clears the terminal's line
+	if err != nil {
+		return err
+	}
+	if err := store.Close(); err != nil {
 		return err
 	}
 	fmt.Printf("Built the index of %s anew.\n", c.Data)
 	return nil
-}
-
-// buildIndex relies on opening, which indexes whatever the index lacks.
-func buildIndex(f *server.StoreFlags) error {
-	defer newProgress("indexing", -1).Close()
-	store, err := f.OpenEmbedded(nil)
-	if err != nil {
-		return err
-	}
-	return store.Close()
 }

@@ -1,16 +1,13 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/mcpd/mcpd/cmd/mcpd/server"
 	"github.com/mcpd/mcpd/core/store/badgerstore"
-	"github.com/mcpd/mcpd/plugins"
 )
 
 type restoreCommand struct {
@@ -30,25 +27,11 @@ func (c *restoreCommand) Run(ctx context.Context) error {
 		size = info.Size()
 	}
 	progress := newByteProgress("restoring", size)
-	err := c.restore(bufio.NewReader(io.TeeReader(c.File, progress)))
+	err := badgerstore.Restore(ctx, c.EmbeddedOptions(storeLog()), io.TeeReader(c.File, progress))
 	_ = progress.Close() // it only clears the terminal's line
 	if err != nil {
 		return err
 	}
-	if err := buildIndex(&c.StoreFlags); err != nil {
-		return err
-	}
 	fmt.Printf("Restored into %s. Repeat any erasure that was made after the backup.\n", c.Data)
 	return nil
-}
-
-func (c *restoreCommand) restore(backup *bufio.Reader) error {
-	record, err := server.TakeRecord(backup)
-	if err != nil {
-		return err
-	}
-	if err := badgerstore.Restore(c.Data, backup); err != nil || record == nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(c.Data, plugins.RecordFile), record, 0o600)
 }

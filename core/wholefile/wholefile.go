@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 )
 
 // Write gives a file its name only once it is whole and synced, so that a failure replaces nothing.
@@ -19,5 +20,17 @@ func Write(path string, write func(io.Writer) error) error {
 	if err := errors.Join(write(draft), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), path)
+	return Rename(draft.Name(), path)
+}
+
+// Rename is os.Rename, and returns once the new name would survive a power cut.
+func Rename(from, to string) error {
+	if err := os.Rename(from, to); err != nil || runtime.GOOS == "windows" { // which cannot sync a folder
+		return err
+	}
+	folder, err := os.Open(filepath.Dir(to))
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
 }

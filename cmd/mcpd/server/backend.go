@@ -73,6 +73,41 @@ func (f *StoreFlags) RequireEmbedded(command string) error {
 
 // OpenEmbedded opens the data folder.
 func (f *StoreFlags) OpenEmbedded(log hclog.Logger) (*badgerstore.Store, error) {
+	return f.openEmbedded(f.EmbeddedOptions(log))
+}
+
+// EmbeddedOptions are those of the store in the data folder.
+func (f *StoreFlags) EmbeddedOptions(log hclog.Logger) badgerstore.Options {
+	return badgerstore.Options{Dir: f.Data, IndexLimit: int(f.IndexLimit), Log: log}
+}
+
+// NeedsUpgrade reports whether the data folder has an older format. Opening it says what else is wrong.
+func (f *StoreFlags) NeedsUpgrade() bool {
+	version, err := badgerstore.FormatOf(f.Data)
+	return err == nil && version < badgerstore.FormatVersion
+}
+
+// RoomToUpgrade refuses an upgrade that would fill the disk, since that ends the process without a message.
+func (f *StoreFlags) RoomToUpgrade() error {
+	disk := &upkeep.Disk{Dir: f.Data, Subfolders: badgerstore.Subfolders}
+	used, usedErr := disk.Measure()
+	free, freeErr := disk.Free()
+	if err := errors.Join(usedErr, freeErr); err != nil {
+		return err
+	}
+	if needed := used * 3 / 2; free < needed {
+		return fmt.Errorf("upgrading %s writes its records anew, which needs %v free, and %v are: free some room",
+			f.Data, ByteSize(needed), ByteSize(free))
+	}
+	return nil
+}
+
+func (f *StoreFlags) openEmbedded(options badgerstore.Options) (*badgerstore.Store, error) {
+	if f.NeedsUpgrade() {
+		if err := f.RoomToUpgrade(); err != nil {
+			return nil, err
+		}
+	}
 	// A folder that was made for us becomes private. One that holds other things is left as it is,
 	// as is one that we may not change: what the store makes inside is private anyway.
 	if entries, err := os.ReadDir(f.Data); err == nil && len(entries) == 0 {
@@ -80,7 +115,7 @@ func (f *StoreFlags) OpenEmbedded(log hclog.Logger) (*badgerstore.Store, error) 
 			_ = os.Chmod(f.Data, 0o700)
 		}
 	}
-	return badgerstore.Open(badgerstore.Options{Dir: f.Data, IndexLimit: int(f.IndexLimit), Log: log})
+	return badgerstore.Open(options)
 }
 
 // Backend is a store, with what only the embedded one has.
@@ -106,10 +141,12 @@ func (s *Settings) OpenBackend(ctx context.Context, log hclog.Logger) (*Backend,
 		}
 		return &Backend{Store: store}, nil
 	}
-	store, err := s.OpenEmbedded(log)
+	options := s.EmbeddedOptions(log)
+	options.WriterBytes = int(s.MemoryLimit / writerShare)
+	store, err := s.openEmbedded(options)
 	if err != nil {
 		return nil, err
 	}
 	disk := s.Disk()
-	return &Backend{disk.Guard(store), disk, recordingMaintainer{store, s.Data}}, nil
+	return &Backend{disk.Guard(store), disk, store}, nil
 }

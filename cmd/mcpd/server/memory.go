@@ -15,6 +15,8 @@ const (
 	// A body costs several times its size on its way to the disk: decoded, redacted, encoded, indexed.
 	inflightShare = 12
 	mostInflight  = 256 << 20
+	// writerShare is for what the embedded store remembers of long runs that are still growing.
+	writerShare = 6
 	// heapShare leaves the rest to what Go's collector does not count: mapped files and compiled plugins.
 	heapShare = 0.7
 	// heapGrowth is Go's GOGC, whose default is 100. The heap is mostly buffers without pointers, so collecting is cheap.

@@ -29,7 +29,7 @@ type Disk struct {
 
 	// store is the one that Guard was given.
 	store LocalStore
-	used atomic.Int64
+	used  atomic.Int64
 	// vainTrims counts the trims in a row that gave no room back. Only Trim touches it.
 	vainTrims int
 }
@@ -90,6 +90,8 @@ type LocalStore interface {
 	core.Store
 	// OldestShare returns the time at which Expire, in every project, takes about a share of the store.
 	OldestShare(ctx context.Context, share float64) (core.Time, error)
+	// Scrub looks for damage, and makes the store report what it finds.
+	Scrub(ctx context.Context) error
 }
 
 type guardedStore struct {

@@ -16,6 +16,8 @@ import (
 
 const (
 	retentionInterval = time.Hour
+	firstScrub        = time.Hour
+	scrubInterval     = 24 * time.Hour
 	retryInterval     = time.Minute
 	// pollInterval is how soon a removal is noticed, be it this server's or another's.
 	pollInterval = 5 * time.Second
@@ -58,8 +60,23 @@ func (k *Keeper) Run(ctx context.Context) {
 	chores.Go(func() { k.repeat(ctx, "purge", k.purgePoll(), k.purgeIfDue) })
 	if k.Disk != nil {
 		chores.Go(func() { k.repeat(ctx, "disk", diskInterval, k.Trim) })
+		chores.Go(func() { k.scrubDaily(ctx) })
 	}
 	chores.Wait()
+}
+
+// scrubDaily finds damage while a backup from before it may still exist.
+func (k *Keeper) scrubDaily(ctx context.Context) {
+	for wait := firstScrub; ; wait = scrubInterval {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(wait):
+		}
+		if err := k.Disk.store.Scrub(ctx); err != nil && ctx.Err() == nil {
+			k.Log.Error("the daily check of the store failed", "error", err)
+		}
+	}
 }
 
 // repeat does a chore now and after each interval, unless another server on the store holds it.

@@ -8,84 +8,89 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 
-	"github.com/hashicorp/go-hclog"
+	"github.com/dgraph-io/badger/v4"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/mcpd/mcpd/core/store/codec"
+	"github.com/mcpd/mcpd/core"
 )
 
 // A backup is one zstd stream: the format line, then each key and its value behind their lengths, then
-// an empty key. Badger's own backup would include what is deleted and not yet purged.
+// an empty key. Badger's own backup would include what is deleted and not yet purged, and would end
+// without a word at a bad block.
+
+// pluginFileKey stands in a backup for pluginFile. No key of the store starts as it does.
+const pluginFileKey = "/" + pluginFile
 
 // Backup writes the store as it is at one moment, without the index, while it goes on serving.
+// It fails unless it finds all that the store should hold, and what it has written is then no backup.
 func (s *Store) Backup(ctx context.Context, to io.Writer) error {
 	s.maintenance.Lock()
 	defer s.maintenance.Unlock()
-	v, err := s.snapshot()
-	if err != nil {
-		return err
-	}
-	defer v.release()
 	out, err := zstd.NewWriter(to, zstd.WithEncoderConcurrency(1))
 	if err != nil {
 		return err
 	}
 	pending := fmt.Appendf(nil, formatLine, FormatVersion)
-	err = v.scan(nil, func(key, value []byte) error {
-		if key[0] == bodyPrefix {
-			if discarded, err := v.value(append([]byte{garbagePrefix}, key[:9]...)); discarded != nil || err != nil {
-				return err
-			}
-		}
-		if key[0] == tombstonePrefix || key[0] == garbagePrefix || key[0] == partitionPrefix && v.entry(partitionOfKey(key)) == nil {
-			return nil
-		}
+	write := func(key, value []byte) error {
 		for _, field := range [...][]byte{key, value} {
 			pending = append(binary.AppendUvarint(pending, uint64(len(field))), field...)
 		}
 		_, err := out.Write(pending)
 		pending = pending[:0]
-		return cmp.Or(err, ctx.Err())
-	})
+		return err
+	}
+	plugins, err := readPluginFile(s.options.Dir)
+	if plugins != nil {
+		err = write([]byte(pluginFileKey), plugins)
+	}
 	if err != nil {
+		return err
+	}
+	if err := s.read(func(v *snapshot) error { return v.walk(ctx, write) }); err != nil {
 		return err
 	}
 	_, err = out.Write(append(pending, 0))
 	return errors.Join(err, out.Close())
 }
 
-// Restore makes a data folder from a backup. The folder must hold no store, and holds none after a failure.
-func Restore(dir string, from io.Reader) (err error) {
-	lock, err := claim(dir)
-	if err != nil {
-		return err
+// readPluginFile returns nil if there is none.
+func readPluginFile(dir string) ([]byte, error) {
+	content, err := os.ReadFile(filepath.Join(dir, pluginFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
 	}
-	scratch := filepath.Join(dir, "restoring")
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch), lock.Unlock()) }()
-	if Exists(dir) {
-		return fmt.Errorf("%s already holds a store; restore into a new folder", dir)
-	}
-	if err := errors.Join(removeIndex(dir), os.RemoveAll(scratch)); err != nil {
-		return err
-	}
-	db, err := openBadger(scratch, hclog.NewNullLogger())
-	if err != nil {
-		return err
-	}
-	out := &transactions{db: db, txn: db.NewTransaction(true)}
-	err = copyBackup(out, from)
-	out.commit()
-	out.txn.Discard()
-	if err = errors.Join(err, out.err, db.Close()); err != nil {
-		return err
-	}
-	return os.Rename(filepath.Join(scratch, recordsDir), filepath.Join(dir, recordsDir))
+	return content, err
 }
 
-func copyBackup(out *transactions, from io.Reader) error {
+// Restore makes a store from a backup of any format, and builds its index. The data folder must hold no
+// store, and holds none after a failure.
+func Restore(ctx context.Context, options Options, from io.Reader) error {
+	return stageNew(options.withDefaults(), restoreJob, func(staged Options) error {
+		db, err := badger.Open(badgerOptions(filepath.Join(staged.Dir, recordsDir), staged.Log))
+		if err != nil {
+			return err
+		}
+		out := db.NewWriteBatch()
+		err = unpackBackup(bufio.NewReader(from), staged.Dir, out)
+		if err = errors.Join(err, out.Flush(), db.Close()); err != nil {
+			return err
+		}
+		return withStore(staged, func(s *Store) error { return s.Scrub(ctx) })
+	})
+}
+
+func damagedBackup(cause error) error {
+	return core.Errorf(core.ErrDamaged, "the backup is damaged or cut short (%v): restore another one", cause)
+}
+
+func unpackBackup(from *bufio.Reader, dir string, out *badger.WriteBatch) error {
+	if err := takeFormat1PluginFile(from, dir); err != nil {
+		return err
+	}
 	inflated, err := zstd.NewReader(from, zstd.WithDecoderConcurrency(1))
 	if err != nil {
 		return err
@@ -94,32 +99,43 @@ func copyBackup(out *transactions, from io.Reader) error {
 	in := bufio.NewReader(inflated)
 	line, err := in.ReadSlice('\n')
 	if err != nil {
-		return fmt.Errorf("this is not an mcpd backup, or it is cut short: %w", err)
+		return core.Errorf(core.ErrDamaged, "this is not an mcpd backup, or it is damaged or cut short: %v", err)
 	}
-	if err := checkFormatLine(string(line), "the backup"); err != nil {
-		return err
+	version, err := parseFormat(string(line))
+	if err != nil {
+		if _, failure := io.Copy(io.Discard, in); failure != nil {
+			return damagedBackup(failure)
+		}
+		return fmt.Errorf("the backup %w", err)
 	}
-	for out.err == nil {
+	for {
 		key, err := readField(in)
 		if err == nil && len(key) == 0 {
-			if _, err = io.Copy(io.Discard, in); err == nil { // the checksum comes last
-				break
-			}
+			break
 		}
 		value, valueErr := readField(in)
 		if err = cmp.Or(err, valueErr); err != nil {
-			return fmt.Errorf("the backup is damaged or cut short: %w", err)
+			return damagedBackup(err)
 		}
-		out.set(key, value)
-		out.mayCommit()
+		if string(key) == pluginFileKey {
+			err = writeWhole(filepath.Join(dir, pluginFile), value)
+		} else {
+			err = out.Set(key, value)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return nil
+	if _, err := io.Copy(io.Discard, in); err != nil { // the checksum comes last
+		return damagedBackup(err)
+	}
+	return writeFormat(dir, version)
 }
 
 func readField(in *bufio.Reader) ([]byte, error) {
 	length, err := binary.ReadUvarint(in)
 	if err != nil || length > transactionBytes {
-		return nil, cmp.Or(err, codec.ErrDamaged)
+		return nil, cmp.Or(err, errors.New("a value is longer than any that is stored"))
 	}
 	field := make([]byte, length)
 	_, err = io.ReadFull(in, field)

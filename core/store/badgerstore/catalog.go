@@ -77,8 +77,8 @@ func entryOf(h *head) entry {
 	for i := range e.keys {
 		e.keys[i] = core.NoKey
 	}
-	for s, chunks := range h.chunks {
-		if chunks > 0 {
+	for s := range streamCount {
+		if h.has(s) {
 			e.streams |= 1 << s
 		}
 	}

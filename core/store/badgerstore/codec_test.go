@@ -12,30 +12,28 @@ import (
 
 // FuzzDecode holds that damaged bytes give an error or a value, and never a panic.
 func FuzzDecode(f *testing.F) {
-	partition := newPartition(newHead(1, "shop", core.TraceID{1}, 5))
-	span := core.Span{SpanID: core.SpanID{1}, Name: "chat", Input: core.PayloadOf(core.NewPart("["+core.Hole+"]"), core.NewPart(`"hello"`))}
-	var c codec.Codec
-	partition.addSpan(&span, 5, &c)
-	f.Add(string(c.Out))
-	partition.settle(5)
-	c = codec.Codec{}
-	codeHead(&c, &partition.head)
-	f.Add(string(c.Out))
-	var parts storedParts
-	for _, part := range partition.pendingParts {
-		parts = append(parts, *part)
-	}
+	sample := newPartition(newHead(1, "shop", core.TraceID{1}, 5))
+	input := core.PayloadOf(core.NewPart("["+core.Hole+"]"), core.NewPart(`"hello"`))
+	sample.addSpan(&core.Span{SpanID: core.SpanID{1}, Name: "chat", Input: input}, 5, new(codec.Codec))
+	sample.settle(5)
+	sample.seal(new(packer), new(sharedText))
+	f.Add(string(sample.headValue))
+	f.Add(string(sample.pending[spanStream]))
+	s, err := Open(Options{Dir: f.TempDir()})
+	require.NoError(f, err)
+	f.Cleanup(func() { require.NoError(f, s.Close()) })
 
 	f.Fuzz(func(_ *testing.T, stored string) {
 		codeHead(codec.Reader(stored), new(head))
 		for _, s := range recordStreams {
-			codec.Reader(stored).Record(core.Signal(s).Blank("shop", partition.trace, 1))
+			codec.Reader(stored).Record(core.Signal(s).Blank("shop", sample.trace, 1))
 		}
-		c, span := codec.Reader(stored), new(core.Span)
-		c.Parts = parts
-		c.SpanOutline(span)
-		c.SpanDetails(span)
-		_ = span.Input.JSON()
+		list, err := s.current.spans(&head{tail: stored, tailBytes: len(stored)})
+		if err == nil && list.fillAll() == nil {
+			for _, span := range list.spans {
+				_ = span.Input.JSON()
+			}
+		}
 	})
 }
 

@@ -1,7 +1,6 @@
 package badgerstore
 
 import (
-	"cmp"
 	"encoding/binary"
 	"time"
 
@@ -22,25 +21,41 @@ type commit struct {
 	now      core.Time
 
 	partitions []*partition
-	// heads has the stored value of each partition's head, once it has been written.
-	heads   [][]byte
-	removed []*head
-	work    []indexWork
+	removed    []*head
+	work       []indexWork
 	// born has the partitions of the traces that are new in this commit.
 	born map[traceKey]uint32
-	// untracedIDs has the partitions of the untraced records that are new in this commit.
-	untracedIDs map[string]uint32
-	// extras has the keys outside partitions. A nil value deletes.
-	extras map[string][]byte
+	// steps write what lies outside partitions. No crash divides one.
+	steps   []func(*transactions)
+	lookups map[string]*lookup
+}
+
+func (c *commit) isEmpty() bool {
+	for _, l := range c.lookups {
+		if l.changed {
+			return false
+		}
+	}
+	return len(c.partitions)+len(c.removed)+len(c.steps) == 0
+}
+
+func (c *commit) step(write func(*transactions)) { c.steps = append(c.steps, write) }
+
+// set writes a resident key, or deletes it if value is nil.
+func (c *commit) set(key, value []byte) {
+	c.step(func(out *transactions) { out.setResident(key, value) })
 }
 
 func (c *commit) addBatch(b *core.Batch) error {
 	if b.IngestKey != "" {
-		key := hashedKey(ingestKeyPrefix, b.IngestKey)
-		if seen, err := c.extra(key); err != nil || seen != nil {
-			return cmp.Or(err, core.ErrReplayed)
+		seen, err := c.lookup(hashedKey(ingestKeyPrefix, b.IngestKey))
+		if err != nil {
+			return err
 		}
-		c.extras[string(key)] = append(hashedKey(0, b.Project()), timeValue(c.now)...)
+		if seen.value != nil {
+			return core.ErrReplayed
+		}
+		seen.set(append(hashedKey(0, b.Project()), numberValue(c.now)...))
 	}
 	var f *partition
 	for value := range b.Records() {
@@ -58,36 +73,29 @@ func (c *commit) addBatch(b *core.Batch) error {
 	return c.addAudit(b.Audit)
 }
 
-func (c *commit) extra(key []byte) ([]byte, error) {
-	if value, set := c.extras[string(key)]; set {
-		return value, nil
-	}
-	return c.snapshot.value(key)
-}
-
 // add reports whether the record, which may be a span, was new or changed.
-func (c *commit) add(f *partition, r *record, arrival core.Time) (added bool) {
-	if span, isSpan := r.value.(*core.Span); !isSpan {
-		added = f.addRecord(r, arrival, &c.scratch)
-	} else if added = f.addSpan(span, arrival, &c.scratch); !added && f.rollup.Note(span) {
+func (c *commit) add(f *partition, r *record, arrival core.Time) bool {
+	span, isSpan := r.value.(*core.Span)
+	if isSpan && !f.rollup.Accepts(span) {
 		// A version that loses still makes the run its user's.
-		f.rowChanged = true
-		c.touch(f)
+		if f.rollup.Note(span) {
+			f.rowChanged = true
+			c.touch(f)
+		}
+		return false
 	}
-	if !added {
+	if isSpan && !f.addSpan(span, arrival, &c.scratch) || !isSpan && !f.addRecord(r, arrival, &c.scratch) {
 		return false
 	}
 	c.touch(f)
-	if f.isUntraced() {
-		f.untracedKeys = append(f.untracedKeys, untracedKey(r))
-	}
 	c.work = append(c.work, indexWork{f, r.value})
 	return true
 }
 
 func (c *commit) touch(f *partition) {
 	if !f.dirty {
-		f.dirty, c.partitions = true, append(c.partitions, f)
+		f.dirty = true
+		c.partitions = append(c.partitions, f)
 	}
 }
 
@@ -103,12 +111,18 @@ func (c *commit) partitionFor(b *core.Batch, r *record) (*partition, error) {
 	return f, err
 }
 
+// numberOfTrace returns the partition that a trace had before this commit.
+func (c *commit) numberOfTrace(project string, trace core.TraceID) (number uint32, known bool) {
+	number, known = c.store.registry.traces[traceKey{hashName(project), trace}] // only the writer changes it
+	return number, known
+}
+
 // tracePartition returns nil for a trace that has no partition, unless it may make one.
 func (c *commit) tracePartition(project string, trace core.TraceID, mayMake bool) (*partition, error) {
 	key := traceKey{hashName(project), trace}
-	number, known := c.store.registry.traces[key] // only the writer changes the registry
+	number, known := c.born[key]
 	if !known {
-		number, known = c.born[key]
+		number, known = c.numberOfTrace(project, trace)
 	}
 	if known {
 		return c.partition(number)
@@ -123,30 +137,35 @@ func (c *commit) tracePartition(project string, trace core.TraceID, mayMake bool
 	return c.newPartition(project, trace), nil
 }
 
+// holderOf returns the partition that an untraced record's key leads to.
+func (c *commit) holderOf(id *lookup) (number uint32, known bool) {
+	if id.value == nil {
+		return 0, false
+	}
+	number = binary.BigEndian.Uint32(id.value)
+	return number, id.changed || c.snapshot.entry(number) != nil
+}
+
 // untracedPartition returns the partition that has the record's id already, or else the open one for its sort.
 func (c *commit) untracedPartition(r *record) (*partition, error) {
-	key := untracedKey(r)
-	number, known, err := c.holderOf(key)
+	id, err := c.lookup(untracedKey(r.Ref))
 	if err != nil {
 		return nil, err
 	}
-	if known {
+	if number, known := c.holderOf(id); known {
 		return c.partition(number)
 	}
 	sort := untracedSort{project: r.Project, stream: r.stream()}
 	if point, ok := r.value.(*core.MetricPoint); ok {
 		sort.metric = point.Name
 	}
-	number, known = c.open.untraced[sort]
+	number, known := c.open.untraced[sort]
 	f := c.open.byNumber[number]
 	if !known || f == nil || len(f.records) >= untracedRecords || f.created.Add(untracedAge) < c.now {
 		f = c.newPartition(r.Project, core.TraceID{})
 		c.open.untraced[sort] = f.number
 	}
-	if c.untracedIDs == nil {
-		c.untracedIDs = map[string]uint32{}
-	}
-	c.untracedIDs[string(key)] = f.number
+	f.hold(id)
 	return f, nil
 }
 
@@ -161,7 +180,7 @@ func (c *commit) partition(number uint32) (*partition, error) {
 	if f := c.open.byNumber[number]; f != nil {
 		return f, nil
 	}
-	f, err := loadPartition(c.snapshot, number)
+	f, err := loadPartition(c.snapshot, number, nil)
 	if err == nil {
 		c.open.byNumber[number] = f
 		c.open.wrote(f)
@@ -172,37 +191,33 @@ func (c *commit) partition(number uint32) (*partition, error) {
 // remove deletes a partition. Its keys stay, out of every answer, until they are purged.
 func (c *commit) remove(h *head) { c.removed = append(c.removed, h) }
 
-// move removes a partition and writes some spans and records in its place, with the arrivals that they had.
-func (c *commit) move(old *head, spans []core.Span, records []storedRecord) *partition {
+// move removes a partition and writes some spans and records in its place. It returns nil if there are none.
+func (c *commit) move(old *head, spans []core.Span, records []storedRecord) (*partition, error) {
 	if len(spans)+len(records) == 0 {
 		c.remove(old)
-		return nil
+		return nil, nil
 	}
 	f := c.newPartition(old.project, old.trace)
-	f.replaces, f.renewedAt = old, old.renewedAt
+	f.replaces = old
+	return f, c.refill(f, old, spans, records)
+}
+
+// refill adds what another partition held to a new one, with the arrivals that it had.
+func (c *commit) refill(f *partition, old *head, spans []core.Span, records []storedRecord) error {
+	f.rowAt, f.renewedAt = old.rowAt, old.renewedAt
 	for i := range spans {
 		c.add(f, new(recordOf(&spans[i])), spans[i].ReceivedAt)
 	}
 	for i := range records {
-		c.add(f, &records[i].record, records[i].ReceivedAt)
+		r := &records[i].record
+		if f.isUntraced() {
+			id, err := c.lookup(untracedKey(r.Ref))
+			if err != nil {
+				return err
+			}
+			f.hold(id)
+		}
+		c.add(f, r, r.ReceivedAt)
 	}
-	return f
-}
-
-// discard leaves the keys with a prefix to the next purge. Nothing may refer to them any more.
-func (c *commit) discard(prefix []byte) {
-	c.extras[string(garbagePrefix)+string(prefix)] = timeValue(c.now)
-}
-
-// holderOf returns the partition that has the untraced record with a key.
-func (c *commit) holderOf(key []byte) (number uint32, known bool, err error) {
-	if number, known = c.untracedIDs[string(key)]; known {
-		return number, true, nil
-	}
-	value, err := c.snapshot.value(key)
-	if value == nil {
-		return 0, false, err
-	}
-	number = binary.BigEndian.Uint32(value)
-	return number, c.snapshot.entry(number) != nil, nil
+	return nil
 }

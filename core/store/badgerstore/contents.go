@@ -18,14 +18,16 @@ type spanList struct {
 	// entries has each span's record, and details the end of it that has not been read.
 	entries []streamEntry
 	details []string
-	parts   storedParts
+	text    text
+	// visited is the span that visit shows.
+	visited [1]core.Span
 	// logs has the logs that are part of each span. It is nil in a list of the spans as they were sent.
 	logs map[core.SpanID][]core.LogRecord
 }
 
 const spanIDBytes = len(core.SpanID{})
 
-func (v *snapshot) appendEntries(entries []streamEntry, h *head, s stream) ([]streamEntry, error) {
+func (v *snapshot) entries(h *head, s stream) (entries []streamEntry, err error) {
 	stream, err := v.stream(h, s)
 	if err != nil {
 		return nil, err
@@ -35,7 +37,7 @@ func (v *snapshot) appendEntries(entries []streamEntry, h *head, s stream) ([]st
 		entries = append(entries, streamEntry{})
 		codeStreamEntry(c, h, &entries[len(entries)-1])
 	}
-	return entries, c.Err()
+	return entries, v.decoded(c, h.number)
 }
 
 // lastVersions keeps the last item with each id. A version that loses is never written.
@@ -44,7 +46,8 @@ func lastVersions[T any](items []T, id func(*T) string) []T {
 	kept := len(items)
 	for i := len(items) - 1; i >= 0; i-- {
 		before := len(seen)
-		if seen[id(&items[i])] = struct{}{}; len(seen) > before {
+		seen[id(&items[i])] = struct{}{}
+		if len(seen) > before {
 			kept--
 			items[kept] = items[i]
 		}
@@ -80,17 +83,28 @@ func (v *snapshot) readSpans(l *spanList, h *head) error {
 
 // readSentSpans is readSpans without the messages that came as logs.
 func (v *snapshot) readSentSpans(l *spanList, h *head) error {
-	entries, err := v.appendEntries(l.entries[:0], h, spanStream)
+	stream, err := v.stream(h, spanStream)
 	if err != nil {
 		return err
 	}
-	if h.flags&holdsReplaced != 0 {
-		entries = lastVersions(entries, func(e *streamEntry) string { return e.body[:min(spanIDBytes, len(e.body))] })
+	l.snapshot, l.head, l.entries, l.logs = v, h, l.entries[:0], nil
+	l.text = text{snapshot: v, number: h.number, blocks: l.text.blocks[:0]}
+	c := codec.Reader(stream)
+	for c.In != "" {
+		if kind := c.Number(0); kind != spanEntry {
+			l.text.readEntry(c, kind)
+			continue
+		}
+		l.entries = append(l.entries, streamEntry{})
+		codeStreamEntry(c, h, &l.entries[len(l.entries)-1])
 	}
-	n := len(entries)
-	*l = spanList{snapshot: v, head: h, entries: entries, spans: slices.Grow(l.spans[:0], n)[:n], details: slices.Grow(l.details[:0], n)[:n]}
-	c := codec.Reader("")
-	for i, e := range entries {
+	if h.flags&holdsReplaced != 0 {
+		l.entries = lastVersions(l.entries, func(e *streamEntry) string { return e.body[:min(spanIDBytes, len(e.body))] })
+	}
+	n := len(l.entries)
+	l.spans = slices.Grow(l.spans[:0], n)[:n]
+	l.details = slices.Grow(l.details[:0], n)[:n]
+	for i, e := range l.entries {
 		s := &l.spans[i]
 		*s = core.Span{}
 		s.TraceID, s.Correlation.Project, s.ReceivedAt = h.trace, h.project, e.arrival
@@ -99,27 +113,40 @@ func (v *snapshot) readSentSpans(l *spanList, h *head) error {
 		s.Derive()
 		l.details[i] = c.In
 	}
-	return c.Err()
+	return v.decoded(c, h.number)
 }
 
-// fill turns one outline into the whole span.
-func (l *spanList) fill(i int) error {
-	if l.parts == nil {
-		stream, err := l.snapshot.stream(l.head, textStream)
-		if err != nil {
-			return err
-		}
-		if l.parts, err = decodeParts(stream); err != nil {
-			return err
-		}
+// fill turns one outline into the whole span. It reads only the text that the span has.
+func (l *spanList) fill(i int) error { return l.complete(l.spans[i:i+1], l.details[i]) }
+
+// visit shows one span whole and leaves its outline in the list, so that going through a run holds little
+// of its text at a time.
+func (l *spanList) visit(i int, see func(*core.Span)) error {
+	span := l.spans[i]
+	if span.Error != nil {
+		span.Error = new(*span.Error)
 	}
-	c := codec.Reader(l.details[i])
-	c.Parts = l.parts
-	c.SpanDetails(&l.spans[i])
-	if logs := l.logs[l.spans[i].SpanID]; logs != nil {
-		transcript.Join(l.spans[i:i+1], logs)
+	l.visited[0] = span
+	if err := l.complete(l.visited[:], l.details[i]); err != nil {
+		return err
 	}
-	return c.Err()
+	see(&l.visited[0])
+	l.text.trim()
+	return nil
+}
+
+// complete reads the details of the one span in a slice.
+func (l *spanList) complete(one []core.Span, details string) error {
+	c := codec.Reader(details)
+	c.Parts = &l.text
+	c.SpanDetails(&one[0])
+	if l.text.err != nil {
+		return l.text.err
+	}
+	if logs := l.logs[one[0].SpanID]; logs != nil {
+		transcript.Join(one, logs)
+	}
+	return l.snapshot.decoded(c, l.head.number)
 }
 
 func (l *spanList) fillAll() error {
@@ -157,7 +184,7 @@ type storedRecord struct {
 func (v *snapshot) records(h *head, streams ...stream) ([]storedRecord, error) {
 	var all []storedRecord
 	for _, s := range streams {
-		entries, err := v.appendEntries(nil, h, s)
+		entries, err := v.entries(h, s)
 		if err != nil {
 			return nil, err
 		}
@@ -171,7 +198,7 @@ func (v *snapshot) records(h *head, streams ...stream) ([]storedRecord, error) {
 			records[i].ReceivedAt = e.arrival
 		}
 		if c.Failed {
-			return nil, codec.ErrDamaged
+			return nil, v.unreadable(h.number)
 		}
 		if h.flags&holdsReplaced != 0 {
 			records = lastVersions(records, func(r *storedRecord) string { return r.ID })
@@ -184,6 +211,8 @@ func (v *snapshot) records(h *head, streams ...stream) ([]storedRecord, error) {
 // contents is everything in a partition, as it was sent: no log is joined to its span.
 type contents struct {
 	*spanList
+	// parts are in the order of their numbers.
+	parts   []core.Part
 	records []storedRecord
 }
 
@@ -200,7 +229,11 @@ func (v *snapshot) contents(number uint32) (*contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &contents{spans, records}, spans.fillAll()
+	parts, err := spans.text.all()
+	if err != nil {
+		return nil, err
+	}
+	return &contents{spans, parts, records}, spans.fillAll()
 }
 
 func (c *contents) batch() *core.Batch {

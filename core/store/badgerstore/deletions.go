@@ -29,12 +29,16 @@ func isForgotten(d core.Deletion, now core.Time) bool {
 func (s *Store) Deletions(_ context.Context, project string, page core.Page) ([]core.Deletion, error) {
 	now := core.Now()
 	return reading(s, func(v *snapshot) (deletions []core.Deletion, err error) {
-		err = v.scan(hashedKey(deletionPrefix, project), func(key, _ []byte) error {
+		prefix := hashedKey(deletionPrefix, project)
+		first := prefix
+		if page.Ascending && page.After != nil {
+			first = deletionKey(project, core.Deletion{At: core.Time(max(page.After.Key, 0))})
+		}
+		for key := range v.resident.from(prefix, first) {
 			if d := deletionOf(key); !isForgotten(d, now) && page.Admits(d.Position(page.Sort)) {
 				deletions = append(deletions, d)
 			}
-			return nil
-		})
+		}
 		if !page.Ascending {
 			slices.Reverse(deletions)
 		}
@@ -43,11 +47,10 @@ func (s *Store) Deletions(_ context.Context, project string, page core.Page) ([]
 }
 
 // forgetDeletions removes the deletions that are no longer listed.
-func (c *commit) forgetDeletions() error {
-	return c.snapshot.scan([]byte{deletionPrefix}, func(key, _ []byte) error {
+func (c *commit) forgetDeletions() {
+	for key := range c.resident.withPrefix(deletionPrefix) {
 		if isForgotten(deletionOf(key), c.now) {
-			c.extras[string(key)] = nil
+			c.set(key, nil)
 		}
-		return nil
-	})
+	}
 }

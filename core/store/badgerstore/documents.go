@@ -1,9 +1,9 @@
 package badgerstore
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
-	"errors"
 	"slices"
 	"strings"
 
@@ -19,12 +19,16 @@ type documentPointer struct {
 	revision int64
 	chunks   uint32
 	trace    core.TraceID
+	// inline is the body of a document that belongs to no project, and so to no user. Such a one may change
+	// many times a second, and leaves nothing to purge.
+	inline string
 }
 
 func codePointer(c *codec.Codec, p *documentPointer) {
 	codec.Integer(c, &p.revision)
 	codec.Integer(c, &p.chunks)
 	c.Fixed(p.trace[:])
+	codec.Text(c, &p.inline)
 }
 
 func pointerOf(value []byte) (p documentPointer) {
@@ -61,30 +65,39 @@ func bodyKeys(revision int64) []byte {
 	return binary.BigEndian.AppendUint64([]byte{bodyPrefix}, uint64(revision))
 }
 
+func bodyKey(revision int64, chunk uint32) []byte {
+	return binary.BigEndian.AppendUint32(bodyKeys(revision), chunk)
+}
+
+func (v *snapshot) unreadableDocument() error { return v.store.damaged("a document cannot be read") }
+
 func (v *snapshot) document(key core.DocumentKey, p documentPointer) (core.Document, error) {
-	var stored []byte
+	stored := []byte(p.inline)
 	for chunk := range p.chunks {
-		var err error
-		stored, err = v.appendValue(stored, binary.BigEndian.AppendUint32(bodyKeys(p.revision), chunk))
+		longer, sound, err := v.appendChunk(stored, bodyKey(p.revision, chunk))
 		if err != nil {
 			return core.Document{}, err
 		}
+		if !sound {
+			return core.Document{}, v.unreadableDocument()
+		}
+		stored = longer
 	}
 	document := core.Document{DocumentKey: key, Revision: p.revision, TraceID: p.trace}
 	var body string
 	c := codec.Reader(frozen(stored))
 	codeBody(c, &document.Subjects, &body)
+	if c.Failed {
+		return core.Document{}, v.unreadableDocument()
+	}
 	document.Body = []byte(body)
-	return document, c.Err()
+	return document, nil
 }
 
 // Document implements core.DocumentStore.
 func (s *Store) Document(_ context.Context, key core.DocumentKey) (core.Document, error) {
 	return reading(s, func(v *snapshot) (core.Document, error) {
-		value, err := v.value(documentKey(key))
-		if err != nil {
-			return core.Document{}, err
-		}
+		value := v.resident.get(documentKey(key))
 		if value == nil {
 			return core.Document{}, core.Errorf(core.ErrNotFound, "there is no such %s", key.Kind)
 		}
@@ -92,26 +105,26 @@ func (s *Store) Document(_ context.Context, key core.DocumentKey) (core.Document
 	})
 }
 
-var errEnough = errors.New("the page is full")
-
 // Documents implements core.DocumentStore.
 func (s *Store) Documents(ctx context.Context, filter core.DocumentFilter, limit int) ([]core.Document, error) {
+	var first []byte
+	if filter.After != nil {
+		first = documentKey(*filter.After)
+	}
 	return reading(s, func(v *snapshot) (documents []core.Document, err error) {
-		err = v.scan(documentsPrefix(filter), func(key, value []byte) error {
+		for key, value := range v.resident.from(documentsPrefix(filter), first) {
 			if len(documents) >= limit {
-				return errEnough
+				break
 			}
-			if name := parseDocumentKey(key); filter.Matches(name) {
-				document, err := v.document(name, pointerOf(value))
-				if err != nil {
-					return err
-				}
-				documents = append(documents, document)
+			name := parseDocumentKey(key)
+			if !filter.Matches(name) {
+				continue
 			}
-			return ctx.Err()
-		})
-		if err != nil && !errors.Is(err, errEnough) {
-			return nil, err
+			document, err := v.document(name, pointerOf(value))
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				return nil, err
+			}
+			documents = append(documents, document)
 		}
 		return documents, nil
 	})
@@ -123,21 +136,18 @@ func (s *Store) SwapDocuments(ctx context.Context, documents []core.Document) ([
 	err := s.update(ctx, func(c *commit) error {
 		for i := range documents {
 			document := &documents[i]
+			if strings.Contains(document.Project+document.Kind, "\x00") {
+				return core.Errorf(core.ErrInvalid, "a document's project and kind cannot hold a zero byte")
+			}
 			key := documentKey(document.DocumentKey)
-			value, err := c.snapshot.value(key)
-			if err != nil {
-				return err
-			}
-			old := pointerOf(value)
-			if old.revision != document.Revision {
+			if pointerOf(c.resident.get(key)).revision != document.Revision {
 				continue
-			}
-			if value != nil {
-				c.removeDocument(key, old)
 			}
 			c.lastRevision++
 			revisions[i] = c.lastRevision
-			if document.Body != nil {
+			if document.Body == nil {
+				c.setDocument(key, nil, nil)
+			} else {
 				c.putDocument(document, c.lastRevision)
 			}
 		}
@@ -150,26 +160,41 @@ func (s *Store) SwapDocuments(ctx context.Context, documents []core.Document) ([
 }
 
 func (c *commit) putDocument(document *core.Document, revision int64) {
-	var body, pointer codec.Codec
+	var body codec.Codec
 	codeBody(&body, &document.Subjects, new(frozen(document.Body)))
-	p := documentPointer{revision: revision, trace: document.TraceID}
-	for chunk := range slices.Chunk(body.Out, chunkBytes) {
-		c.extras[string(binary.BigEndian.AppendUint32(bodyKeys(revision), p.chunks))] = chunk
-		p.chunks++
+	p := &documentPointer{revision: revision, trace: document.TraceID}
+	var chunks []keyValue
+	if document.Project == "" && len(body.Out) < chunkBytes {
+		p.inline = frozen(body.Out)
+	} else {
+		for _, value := range new(packer).pack(body.Out) {
+			chunks = append(chunks, keyValue{bodyKey(revision, p.chunks), value})
+			p.chunks++
+		}
 	}
-	codePointer(&pointer, &p)
-	c.extras[string(documentKey(document.DocumentKey))] = pointer.Out
+	c.setDocument(documentKey(document.DocumentKey), p, chunks)
 }
 
-func (c *commit) removeDocument(key []byte, p documentPointer) {
-	c.extras[string(key)] = nil
-	c.discard(bodyKeys(p.revision))
+// setDocument replaces a document, or deletes it if p is nil. The old body is left to the next purge.
+func (c *commit) setDocument(key []byte, p *documentPointer, chunks []keyValue) {
+	c.step(func(out *transactions) {
+		old := pointerOf(out.resident.get(key))
+		var pointer codec.Codec
+		if p != nil {
+			out.setChunks(chunks, garbageKey(bodyKeys(p.revision)))
+			codePointer(&pointer, p)
+		}
+		out.setResident(key, pointer.Out)
+		if old.chunks > 0 {
+			out.markRemoved(garbageKey(bodyKeys(old.revision)))
+		}
+	})
 }
 
 // removeDocuments removes the documents that go with the erased traces, or that name one of userIDs.
 func (e *erasure) removeDocuments(userIDs []string) error {
 	isErased := func(subject string) bool { return slices.Contains(userIDs, subject) }
-	return e.snapshot.scan(documentsPrefix(core.DocumentFilter{Project: e.project}), func(key, value []byte) error {
+	for key, value := range e.resident.withPrefix(documentsPrefix(core.DocumentFilter{Project: e.project})...) {
 		p := pointerOf(value)
 		doomed := !p.trace.IsZero() && e.traces[p.trace]
 		if !doomed && len(userIDs) > 0 {
@@ -180,9 +205,9 @@ func (e *erasure) removeDocuments(userIDs []string) error {
 			doomed = slices.ContainsFunc(document.Subjects, isErased)
 		}
 		if doomed {
-			e.removeDocument(key, p)
+			e.setDocument(key, nil, nil)
 			e.deleted.Documents++
 		}
-		return nil
-	})
+	}
+	return nil
 }

@@ -1,7 +1,6 @@
 package badgerstore
 
 import (
-	"bytes"
 	"context"
 	"slices"
 
@@ -27,6 +26,7 @@ func (s *Store) erase(ctx context.Context, project string, remove func(*erasure)
 	}
 	err := s.update(ctx, func(c *commit) error {
 		e.commit = c
+		c.shared.forget()
 		return remove(e)
 	})
 	if err != nil {
@@ -42,8 +42,13 @@ func (e *erasure) search() *search {
 // removePartition removes a partition whole.
 func (e *erasure) removePartition(h *head) error {
 	records, err := e.snapshot.records(h, recordStreams[:]...)
+	if err != nil {
+		return err
+	}
 	for i := range records {
-		e.removeRecord(&records[i].record)
+		if err := e.removeRecord(&records[i].record); err != nil {
+			return err
+		}
 	}
 	if h.run != nil {
 		e.deleted.Traces++
@@ -51,14 +56,15 @@ func (e *erasure) removePartition(h *head) error {
 	}
 	e.gone[h.number] = true
 	e.remove(h)
-	return err
+	return nil
 }
 
-func (e *erasure) removeRecord(r *record) {
+func (e *erasure) removeRecord(r *record) error {
 	e.deleted.Count(r.Signal, 1)
-	if r.TraceID.IsZero() {
-		e.extras[string(untracedKey(r))] = nil
+	if !r.TraceID.IsZero() {
+		return nil
 	}
+	return e.deleteLookup(untracedKey(r.Ref))
 }
 
 // removeRun is removePartition, and notes the spans that untraced records may name.
@@ -72,47 +78,64 @@ func (e *erasure) removeRun(h *head) error {
 	}
 	e.traces[h.trace] = true
 	if h.run != nil {
-		e.extras[string(deletionKey(e.project, core.Deletion{TraceID: h.trace, At: e.now}))] = []byte{}
+		e.set(deletionKey(e.project, core.Deletion{TraceID: h.trace, At: e.now}), []byte{})
 	}
 	return e.removePartition(h)
 }
 
 func (e *erasure) namesRemovedSpan(r *record) bool { return r.TraceID.IsZero() && e.spans[r.SpanID] }
 
-// removeRecords removes the records that doomed selects from the partitions that a search chooses. What
-// is left of such a partition moves to a new one, so that the old can be purged whole.
+// removeRecords removes the records that doomed selects from the partitions that a search chooses.
 func (e *erasure) removeRecords(s *search, doomed func(*record) bool) error {
-	return s.each(func(c candidate) error {
-		if e.gone[c.number] {
-			return nil
-		}
-		all, err := e.snapshot.contents(c.number)
-		if err != nil {
-			return err
-		}
-		rowChanged := false
-		kept := slices.DeleteFunc(slices.Clone(all.records), func(r storedRecord) bool {
-			if !doomed(&r.record) {
-				return false
-			}
-			e.removeRecord(&r.record)
-			rowChanged = rowChanged || r.Signal.ShowsInRow()
-			return true
-		})
-		if len(kept) < len(all.records) {
-			e.gone[c.number] = true
-			if f := e.move(all.head, all.spans, kept); f != nil {
-				f.rollup.Keep(all.head.runLabels()...)
-				if rowChanged {
-					f.rowAt = e.now
-				}
-			}
-		}
-		return nil
-	})
+	return s.each(func(c candidate) error { return e.removeRecordsOf(c.number, doomed, false) })
 }
 
-// removeUntraced removes the untraced records that name a removed span, and others in their partitions that doomed selects.
+// removeRecordsOf removes the records that doomed selects from one partition. What is left moves to a new
+// one, so that the old can be purged whole. mustMove has that happen even if no current record is selected.
+func (e *erasure) removeRecordsOf(number uint32, doomed func(*record) bool, mustMove bool) error {
+	if e.gone[number] {
+		return nil
+	}
+	h, err := e.snapshot.headStart(number)
+	if err != nil {
+		return err
+	}
+	records, err := e.snapshot.records(h, recordStreams[:]...)
+	if err != nil {
+		return err
+	}
+	var kept []storedRecord
+	rowChanged := false
+	for i := range records {
+		r := &records[i].record
+		if !doomed(r) {
+			kept = append(kept, records[i])
+			continue
+		}
+		rowChanged = rowChanged || r.Signal.ShowsInRow()
+		if err := e.removeRecord(r); err != nil {
+			return err
+		}
+	}
+	if len(kept) == len(records) && !mustMove {
+		return nil
+	}
+	all, err := e.snapshot.contents(number)
+	if err != nil {
+		return err
+	}
+	e.gone[number] = true
+	f, err := e.move(all.head, all.spans, kept)
+	if f != nil {
+		f.rollup.Keep(all.head.runLabels()...)
+		if rowChanged {
+			f.rowAt = e.now
+		}
+	}
+	return err
+}
+
+// removeUntraced removes the records that doomed selects from the untraced partitions that may name an erased span.
 func (e *erasure) removeUntraced(doomed func(*record) bool) error {
 	if len(e.spans) == 0 {
 		return nil
@@ -125,7 +148,7 @@ func (e *erasure) removeUntraced(doomed func(*record) bool) error {
 // DeleteRun implements core.Eraser.
 func (s *Store) DeleteRun(ctx context.Context, project string, id core.TraceID) (core.Deleted, error) {
 	return s.erase(ctx, project, func(e *erasure) error {
-		number, known := s.registry.traces[traceKey{hashName(project), id}]
+		number, known := e.numberOfTrace(project, id)
 		e.traces[id] = true
 		if err := e.removeDocuments(nil); err != nil || !known {
 			return err
@@ -161,7 +184,15 @@ func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []str
 		doomed := func(r *record) bool { return e.namesRemovedSpan(r) || slices.ContainsFunc(r.labels(), isSubject) }
 		others := e.search()
 		others.requireLabel(recordLabelTerm, subject)
-		if err := e.removeRecords(others, doomed); err != nil {
+		err = others.each(func(c candidate) error {
+			h, err := e.snapshot.head(c.number)
+			if err != nil {
+				return err
+			}
+			// The head also names the users of versions that have been replaced.
+			return e.removeRecordsOf(c.number, doomed, slices.ContainsFunc(h.recordLabels, isSubject))
+		})
+		if err != nil {
 			return err
 		}
 		if err := e.removeDocuments(userIDs); err != nil {
@@ -169,83 +200,4 @@ func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []str
 		}
 		return e.removeUntraced(doomed)
 	})
-}
-
-// DeleteRecord implements core.Eraser.
-func (s *Store) DeleteRecord(ctx context.Context, ref core.Ref) (bool, error) {
-	deleted, err := s.erase(ctx, ref.Project, func(e *erasure) error {
-		number, known := s.registry.traces[traceKey{hashName(ref.Project), ref.TraceID}]
-		if ref.TraceID.IsZero() {
-			var err error
-			if number, known, err = e.holderOf(untracedKey(&record{Ref: ref})); err != nil {
-				return err
-			}
-		}
-		if !known {
-			return nil
-		}
-		partition := e.search()
-		partition.only = []uint32{number}
-		return e.removeRecords(partition, func(r *record) bool { return r.Signal == ref.Signal && r.ID == ref.ID })
-	})
-	return deleted.Total() > 0, err
-}
-
-// expiryStep bounds one commit of an expiry, so that ingest goes on in between.
-const expiryStep = 4096
-
-// Expire implements core.Eraser.
-func (s *Store) Expire(ctx context.Context, project string, before core.Time) (total core.Deleted, err error) {
-	for more := true; more && err == nil; {
-		var deleted core.Deleted
-		deleted, err = s.erase(ctx, project, func(e *erasure) error {
-			err := e.expire(before)
-			more = len(e.gone) >= expiryStep
-			return err
-		})
-		total.Add(deleted)
-	}
-	if err != nil {
-		return total, err
-	}
-	return total, s.expireIngestKeys(ctx, project, before)
-}
-
-func (e *erasure) expire(before core.Time) error {
-	whole := e.search()
-	whole.within(colRenewedAt, colRenewedAt, core.Window{To: max(before, 1)})
-	err := whole.each(func(c candidate) error {
-		if len(e.gone) >= expiryStep {
-			return nil
-		}
-		h, err := e.snapshot.head(c.number)
-		if err != nil {
-			return err
-		}
-		return e.removePartition(h)
-	})
-	if err != nil || len(e.gone) >= expiryStep {
-		return err
-	}
-	partly := e.search()
-	partly.within(colFirstArrival, colFirstArrival, core.Window{To: max(before, 1)})
-	partly.accept(func(partition *entry) bool { return partition.trace.IsZero() })
-	return e.removeRecords(partly, func(r *record) bool { return r.ReceivedAt < before })
-}
-
-func (s *Store) expireIngestKeys(ctx context.Context, project string, before core.Time) error {
-	owner := hashedKey(0, project)
-	expired, err := reading(s, func(v *snapshot) (map[string][]byte, error) {
-		expired := map[string][]byte{}
-		return expired, v.scan([]byte{ingestKeyPrefix}, func(key, value []byte) error {
-			if written, owned := bytes.CutPrefix(value, owner); owned && timeOfValue(written) < before {
-				expired[string(key)] = nil
-			}
-			return ctx.Err()
-		})
-	})
-	if err != nil {
-		return err
-	}
-	return s.setKeys(ctx, expired)
 }

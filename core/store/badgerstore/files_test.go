@@ -15,7 +15,7 @@ import (
 	"github.com/mcpd/mcpd/core/store/badgerstore"
 )
 
-func TestAPartitionIsRefusedWhenInUseOrNewer(t *testing.T) {
+func TestAFolderIsRefusedWhenInUseOrNewer(t *testing.T) {
 	dir := t.TempDir()
 	store := open(t, dir)
 	_, err := badgerstore.Open(badgerstore.Options{Dir: dir})
@@ -88,10 +88,10 @@ func TestABackupLeavesOutWhatWasDeleted(t *testing.T) {
 	require.NoError(t, store.Backup(t.Context(), &backup))
 
 	dir := t.TempDir()
-	require.ErrorContains(t, badgerstore.Restore(dir, bytes.NewReader(backup.Bytes()[:backup.Len()-3])), "cut short")
-	require.ErrorContains(t, badgerstore.Restore(dir, strings.NewReader("hello\n")), "not an mcpd backup")
-	require.NoError(t, badgerstore.Restore(dir, bytes.NewReader(backup.Bytes())))
-	require.ErrorContains(t, badgerstore.Restore(dir, &backup), "already holds a store")
+	require.ErrorContains(t, badgerstore.Restore(t.Context(), badgerstore.Options{Dir: dir}, bytes.NewReader(backup.Bytes()[:backup.Len()-3])), "cut short")
+	require.ErrorContains(t, badgerstore.Restore(t.Context(), badgerstore.Options{Dir: dir}, strings.NewReader("hello\n")), "not an mcpd backup")
+	require.NoError(t, badgerstore.Restore(t.Context(), badgerstore.Options{Dir: dir}, bytes.NewReader(backup.Bytes())))
+	require.ErrorContains(t, badgerstore.Restore(t.Context(), badgerstore.Options{Dir: dir}, &backup), "already holds a store")
 
 	restored := open(t, dir)
 	write(t, restored, call(3, 0, "new parcel"))

@@ -13,9 +13,10 @@ type head struct {
 	number  uint32
 	project string
 	trace   core.TraceID
-	chunks  [streamCount]uint32
-	// longFrom is the chunk of the head stream at which this head starts, if it is that long.
-	longFrom uint32
+	streams [streamCount]chunkRange
+	// tailBytes is the length of the tail. tail is set only if the head was read from Badger.
+	tailBytes int
+	tail      string
 
 	// created and changed are the commits that first and last wrote the partition. They equal its
 	// arrivals unless its records were moved here from another partition.
@@ -26,7 +27,7 @@ type head struct {
 	rowAt, spansAt core.Time
 	// renewedAt is the arrival that the partition expires by: see core.Batch.RenewsRetention.
 	renewedAt core.Time
-	// bytes is about how much room the streams take.
+	// bytes sums the lengths of its chunks.
 	bytes int64
 	// These cover every version of every span.
 	starts, durations, costs extent
@@ -74,6 +75,11 @@ func newHead(number uint32, project string, trace core.TraceID, now core.Time) h
 
 func (h *head) isUntraced() bool { return h.trace.IsZero() }
 
+// has reports whether a stream is not empty.
+func (h *head) has(s stream) bool {
+	return h.streams[s].from < h.streams[s].to || s == spanStream && h.tailBytes > 0
+}
+
 // runLabels returns the labels of the partition's row, if it has one.
 func (h *head) runLabels() []core.Label {
 	if h.run == nil {
@@ -87,15 +93,16 @@ func codeHeadStart(c *codec.Codec, h *head) {
 	codec.Text(c, &h.project)
 	c.Fixed(h.trace[:])
 	codec.Integer(c, &h.flags)
-	for i := range h.chunks {
-		codec.Integer(c, &h.chunks[i])
+	for i := range h.streams {
+		codec.Integer(c, &h.streams[i].from, &h.streams[i].to)
 	}
+	codec.Integer(c, &h.tailBytes)
 	codec.Integer(c, &h.created)
+	c.After(h.created, &h.changed)
 }
 
 func codeHead(c *codec.Codec, h *head) {
 	codeHeadStart(c, h)
-	c.After(h.created, &h.changed)
 	c.After(h.created, &h.rowAt)
 	c.After(h.created, &h.spansAt)
 	c.After(h.created, &h.renewedAt)
@@ -113,7 +120,8 @@ func codeHead(c *codec.Codec, h *head) {
 	if !codec.Present(c, &h.run) {
 		return
 	}
-	if c.Row(h.run); c.Reading {
+	c.Row(h.run)
+	if c.Reading {
 		h.stampRun()
 	}
 }

@@ -15,18 +15,29 @@ const (
 	auditPrefix     = 'a'
 	bodyPrefix      = 'b'
 	documentPrefix  = 'c'
+	tombstonePrefix = 'd'
 	deletionPrefix  = 'e'
 	garbagePrefix   = 'g'
-	tombstonePrefix = 'd'
+	auditHourPrefix = 'h'
 	ingestKeyPrefix = 'i'
 	statePrefix     = 'k'
 	untracedPrefix  = 'l'
-	metaPrefix      = 'm'
+	lastPurgePrefix = 'p'
+	shardPrefix     = 's'
+	ledgerPrefix    = 'z'
 )
 
 var (
-	countersKey  = []byte{metaPrefix, 'c'}
-	lastPurgeKey = []byte{metaPrefix, 'p'}
+	// Resident keys are few and small, and are read from memory.
+	residentPrefixes = []byte{
+		documentPrefix, tombstonePrefix, deletionPrefix, garbagePrefix, auditHourPrefix, statePrefix,
+		lastPurgePrefix, shardPrefix,
+	}
+	// Lookup keys are too many for that, and the writer asks Badger whether one is there.
+	lookupPrefixes = []byte{auditPrefix, ingestKeyPrefix, untracedPrefix}
+
+	lastPurgeKey = []byte{lastPurgePrefix}
+	ledgerKey    = []byte{ledgerPrefix}
 )
 
 // stream is one of a partition's append-only byte sequences, stored in numbered chunks.
@@ -46,48 +57,58 @@ const (
 	streamCount
 )
 
-// A section is the heads, or one stream, of a shelf's partitions.
+// recordStreams hold every signal but spans.
+var recordStreams = [...]stream{logStream, pointStream, scoreStream, feedbackStream, facetStream}
+
+// A section is the heads, or one stream, of a stripe's partitions.
 const (
 	headSection    = 'H'
 	streamSections = "SLMRFXTO"
 	allSections    = string(headSection) + streamSections
 )
 
-// recordStreams hold everything but spans.
-var recordStreams = [...]stream{logStream, pointStream, scoreStream, feedbackStream, facetStream}
-
-// chunkBytes keeps every value out of Badger's value log, from which nothing can be erased for certain.
-const chunkBytes = 256 << 10
-
-// Partitions lie on shelves of 256. Within a shelf, keys go by section, so that like compresses with like
-// and a page of rows is in a block or two. Between shelves they go by age, so that a compaction
+// Partitions lie in stripes of 256. Within a stripe, keys go by section, so that like compresses with
+// like and a page of rows is in a few blocks. Between stripes they go by age, so that a compaction
 // rewrites only the newest.
 const (
-	shelfSize     = 256
-	shelfKeyBytes = 4
+	stripeSize     = 256
+	stripeKeyBytes = 4
 )
 
-func shelfKey(number uint32) []byte {
+func stripeKey(number uint32) []byte {
 	return append(make([]byte, 0, 10), partitionPrefix, byte(number>>24), byte(number>>16), byte(number>>8))
 }
 
 func partitionKey(section byte, number uint32) []byte {
-	return append(shelfKey(number), section, byte(number))
+	return append(stripeKey(number), section, byte(number))
 }
 
-func sectionOfKey(key []byte) byte { return key[shelfKeyBytes] }
+func sectionOfKey(key []byte) byte { return key[stripeKeyBytes] }
 
 func partitionOfKey(key []byte) uint32 {
-	return binary.BigEndian.Uint32(key)<<8 | uint32(key[shelfKeyBytes+1])
+	return binary.BigEndian.Uint32(key)<<8 | uint32(key[stripeKeyBytes+1])
 }
 
 func chunkKey(s stream, number, chunk uint32) []byte {
 	return binary.BigEndian.AppendUint32(partitionKey(streamSections[s], number), chunk)
 }
 
+// tombstoneKey marks a partition as removed and not yet purged.
 func tombstoneKey(number uint32) []byte {
 	return binary.BigEndian.AppendUint32([]byte{tombstonePrefix}, number)
 }
+
+// shardKey has the last commit that wrote or removed one of a shard's partitions.
+func shardKey(shard int) []byte {
+	return binary.BigEndian.AppendUint32([]byte{shardPrefix}, uint32(shard))
+}
+
+// garbageKey marks the keys with a prefix as removed and not yet purged.
+func garbageKey(prefix []byte) []byte { return append([]byte{garbagePrefix}, prefix...) }
+
+func isRemovalKey(key []byte) bool { return key[0] == tombstonePrefix || key[0] == garbagePrefix }
+
+const hashedKeyBytes = 17
 
 // hashedKey makes a short key that does not show its parts.
 func hashedKey(prefix byte, parts ...string) []byte {
@@ -99,8 +120,7 @@ func hashedKey(prefix byte, parts ...string) []byte {
 	return append([]byte{prefix}, sum[:hashedKeyBytes-1]...)
 }
 
-const hashedKeyBytes = 17
-
-func untracedKey(r *record) []byte {
+// untracedKey leads from a record that names no trace to its partition.
+func untracedKey(r core.Ref) []byte {
 	return hashedKey(untracedPrefix, r.Project, streamSections[r.Signal:r.Signal+1], r.ID)
 }

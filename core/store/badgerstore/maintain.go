@@ -3,9 +3,6 @@ package badgerstore
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
@@ -42,61 +39,68 @@ func (c *catalog) numbers(from uint32) func(yield func(uint32) bool) {
 // Dump visits what is stored past a position, zero being the start, a trace or some untraced records at a
 // time. It gives the position from which to resume after each. Records have their ReceivedAt.
 func (s *Store) Dump(ctx context.Context, after uint32, visit func(batch *core.Batch, position uint32) error) error {
-	v, err := s.snapshot()
-	if err != nil {
-		return err
-	}
-	defer v.release()
-	for number := range v.numbers(after) {
-		all, err := v.contents(number)
-		if err = cmp.Or(err, ctx.Err()); err == nil {
-			err = visit(all.batch(), number+1)
+	return s.read(func(v *snapshot) error {
+		for number := range v.numbers(after) {
+			all, err := v.contents(number)
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			if err := visit(all.batch(), number+1); err != nil {
+				return err
+			}
 		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // rewriteStep is how many partitions one commit of a rewrite takes.
 const rewriteStep = 64
 
-// Rewrite passes everything stored through change, which may alter records' values but not their
-// number, order, project or trace. It returns how many traces and untraced partitions changed. Their old
-// bytes go with the next Purge.
+// Rewrite passes every signal through change, which may alter records' values but not their number, order,
+// project or trace. It returns how many traces and untraced partitions changed. Their old bytes go with
+// the next Purge.
 func (s *Store) Rewrite(ctx context.Context, change func(context.Context, *core.Batch) error) (changed int, err error) {
 	began, err := s.Revision()
-	// An erasure may move old records to a new partition meanwhile, so each step looks for them afresh.
-	written := map[uint32]bool{}
-	for next, more := uint32(0), true; more && err == nil; {
-		moved := 0
-		err = s.exclusively(ctx, func(w *writer) error {
-			return w.commit(func(c *commit) error {
-				taken := 0
-				for number := range c.snapshot.numbers(next) {
-					if next = number + 1; written[number] || core.Time(c.snapshot.entry(number).keys[colFirstArrival]) > began {
-						continue
-					}
-					if err := c.rewrite(ctx, number, change); err != nil {
-						return err
-					}
-					if taken++; taken == rewriteStep {
-						break
-					}
-				}
-				for _, f := range c.partitions {
-					written[f.number] = true
-				}
-				moved, more = len(c.partitions), taken > 0
-				return nil
-			})
-		})
-		if err == nil {
-			changed += moved
-		}
+	r := &rewriting{change: change, began: began, written: map[uint32]bool{}}
+	for err == nil && !r.isDone {
+		changed = len(r.written)
+		err = s.update(ctx, func(c *commit) error { return r.advance(ctx, c) })
 	}
 	return changed, err
+}
+
+// rewriting is how far a Rewrite has come.
+type rewriting struct {
+	change func(context.Context, *core.Batch) error
+	began  core.Time
+	next   uint32
+	// written has the partitions that it has made itself.
+	written map[uint32]bool
+	isDone  bool
+}
+
+// advance rewrites the next few partitions. An erasure may move old records to a new partition between
+// two commits, so each looks for them afresh.
+func (r *rewriting) advance(ctx context.Context, c *commit) error {
+	taken := 0
+	for number := range c.snapshot.numbers(r.next) {
+		if taken == rewriteStep {
+			break
+		}
+		r.next = number + 1
+		if r.written[number] || core.Time(c.snapshot.entry(number).keys[colFirstArrival]) > r.began {
+			continue
+		}
+		if err := c.rewrite(ctx, number, r.change); err != nil {
+			return err
+		}
+		taken++
+	}
+	for _, f := range c.partitions {
+		r.written[f.number] = true
+	}
+	r.isDone = taken == 0
+	return nil
 }
 
 func (c *commit) rewrite(ctx context.Context, number uint32, change func(context.Context, *core.Batch) error) error {
@@ -121,13 +125,16 @@ func (c *commit) rewrite(ctx context.Context, number uint32, change func(context
 		}
 		old := &records[0]
 		if all.head.isUntraced() && r.ID != old.ID {
-			c.extras[string(untracedKey(&old.record))] = nil
+			if err := c.deleteLookup(untracedKey(old.Ref)); err != nil {
+				return err
+			}
 		}
 		r.ReceivedAt = old.ReceivedAt
 		old.record, records = r, records[1:]
 	}
-	c.move(all.head, batch.Spans, all.records)
-	return nil
+	c.shared.forget()
+	_, err = c.move(all.head, batch.Spans, all.records)
+	return err
 }
 
 // digestsOf hashes a batch a record at a time: written out, a run's replayed history may not fit in memory.
@@ -139,27 +146,4 @@ func digestsOf(batch *core.Batch) (digests []core.Digest) {
 		c.Out = c.Out[:0]
 	}
 	return digests
-}
-
-// Check reads everything that is stored, and returns the first thing that it finds wrong.
-func (s *Store) Check(ctx context.Context) error {
-	v, err := s.snapshot()
-	if err != nil {
-		return err
-	}
-	defer v.release()
-	for number := range v.numbers(0) {
-		f, err := loadPartition(v, number)
-		if err == nil && f.run != nil {
-			stored := f.run
-			f.rowChanged = true
-			if f.settle(f.changed); !reflect.DeepEqual(stored, f.run) {
-				err = errors.New("its row does not follow from its records")
-			}
-		}
-		if err = cmp.Or(ctx.Err(), err); err != nil {
-			return fmt.Errorf("partition %d: %w", number, err)
-		}
-	}
-	return nil
 }

@@ -4,24 +4,32 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
+
+	"github.com/mcpd/mcpd/core"
 )
 
+// Adding to a partition that the writer has forgotten means reading it again. For a small one that
+// costs little, so those share a small fixed room. A large one costs as much as its run is long, so those
+// stay for as long as they are in use, within Options.WriterBytes.
 const (
-	// openWeight bounds the open partitions at about 40 MB: see partition.weight.
-	openWeight = 400_000
-	// finishedKept is how many complete runs stay open for a late span or a score.
+	largeBytes = 50 << 10
+	smallRoom  = 32 << 20
+	// finishedKept is how many small, complete runs stay open for a late span or a score.
 	finishedKept = 512
-	// A complete run of more than smallWeight stays open like an incomplete one, since its root may
-	// merely have come first, and recalling it is dear.
-	smallWeight = 500
+	// idleTime is how long a partition stays open with nothing added.
+	idleTime = 15 * time.Minute
+
+	defaultWriterBytes = 128 << 20
 )
 
 // openPartitions are the partitions that the writer remembers.
 type openPartitions struct {
 	byNumber map[uint32]*partition
-	weights  map[uint32]int
-	weight   int
-	finished []uint32
+	// smallBytes and largeBytes sum the partitions' countedBytes.
+	smallBytes, largeBytes int
+	finished               []uint32
+	nextSweep              core.Time
 	// untraced is the partition that now takes each sort of record that names no trace.
 	untraced map[untracedSort]uint32
 }
@@ -34,37 +42,61 @@ type untracedSort struct {
 }
 
 func newOpenPartitions() *openPartitions {
-	return &openPartitions{byNumber: map[uint32]*partition{}, weights: map[uint32]int{}, untraced: map[untracedSort]uint32{}}
+	return &openPartitions{byNumber: map[uint32]*partition{}, untraced: map[untracedSort]uint32{}}
 }
 
-// wrote notes that a partition was in a commit.
+func (f *partition) isLarge() bool { return f.countedBytes > largeBytes }
+
+func (o *openPartitions) count(f *partition, sign int) {
+	if f.isLarge() {
+		o.largeBytes += sign * f.countedBytes
+	} else {
+		o.smallBytes += sign * f.countedBytes
+	}
+}
+
+// wrote notes that a partition was read or written.
 func (o *openPartitions) wrote(f *partition) {
-	o.weight += f.weight() - o.weights[f.number]
-	o.weights[f.number] = f.weight()
-	if f.run != nil && f.run.IsComplete && f.weight() <= smallWeight {
+	o.count(f, -1)
+	f.countedBytes = f.memoryBytes()
+	o.count(f, 1)
+	if f.run != nil && f.run.IsComplete && !f.isLarge() {
 		o.finished = append(o.finished, f.number)
 	}
 }
 
 func (o *openPartitions) forget(number uint32) {
-	o.weight -= o.weights[number]
-	delete(o.weights, number)
-	delete(o.byNumber, number)
+	if f := o.byNumber[number]; f != nil {
+		o.count(f, -1)
+		delete(o.byNumber, number)
+	}
 }
 
-// trim forgets partitions between commits. The one written last always stays, however large it is.
-func (o *openPartitions) trim() {
-	for len(o.finished) > finishedKept {
-		o.forget(o.finished[0])
-		o.finished = o.finished[1:]
+// trim forgets partitions between commits.
+func (o *openPartitions) trim(now core.Time, largeRoom int) {
+	for ; len(o.finished) > finishedKept; o.finished = o.finished[1:] {
+		if f := o.byNumber[o.finished[0]]; f != nil && !f.isLarge() {
+			o.forget(f.number)
+		}
 	}
-	if o.weight <= openWeight {
+	if o.smallBytes <= smallRoom && o.largeBytes <= largeRoom && now < o.nextSweep {
 		return
 	}
-	oldestFirst := slices.SortedFunc(maps.Values(o.byNumber), func(a, b *partition) int { return cmp.Compare(a.changed, b.changed) })
-	for _, f := range oldestFirst[:len(oldestFirst)-1] {
-		if o.weight > openWeight/2 {
+	o.nextSweep = now.Add(time.Minute)
+	all := slices.Collect(maps.Values(o.byNumber))
+	// Long runs often advance in turn, and then the one written longest ago is the next to be needed.
+	// Forgetting at random keeps as many of them open as there is room for. What was just written stays.
+	for _, f := range all {
+		if f.changed.Add(idleTime) < now || f.isLarge() && o.largeBytes > largeRoom && f.changed != now {
 			o.forget(f.number)
+		}
+	}
+	if o.smallBytes > smallRoom {
+		slices.SortFunc(all, func(a, b *partition) int { return cmp.Compare(a.changed, b.changed) })
+		for _, f := range all {
+			if !f.isLarge() && o.smallBytes > smallRoom/2 {
+				o.forget(f.number)
+			}
 		}
 	}
 	maps.DeleteFunc(o.untraced, func(_ untracedSort, number uint32) bool { return o.byNumber[number] == nil })

@@ -1,6 +1,7 @@
 package badgerstore
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"maps"
 	"slices"
@@ -24,14 +25,28 @@ type partition struct {
 	labelHolders map[core.Label]int
 	terms        termState
 
-	// pending is what this commit appends to each stream.
+	// partCount is the number of the next part.
+	partCount uint32
+	// countedBytes is what openPartitions last counted it as.
+	countedBytes int
+
+	// pending is what this commit appends to each stream. That of the spans starts with the tail.
 	pending                          [streamCount][]byte
 	dirty, rowChanged, labelsChanged bool
-	// pendingParts go into the text stream. They are copied only once, when it is written.
-	pendingParts []*core.Part
-	// untracedKeys are the keys that lead from this commit's untraced records to the partition.
-	untracedKeys [][]byte
-	// replaces is the partition whose records were moved into this one, and which dies as it is written.
+	staged
+}
+
+// staged is what a partition holds only until its commit is published.
+type staged struct {
+	pendingParts []numberedPart
+	// chunks and headValue are what seal has made of all that is pending.
+	chunks    []keyValue
+	headValue []byte
+	// untracedIDs lead from this commit's untraced records to the partition.
+	untracedIDs []*lookup
+	// garbage are the keys of the chunks that the head no longer counts.
+	garbage [][]byte
+	// replaces is the partition whose records were moved into this one, and which is removed as it is written.
 	replaces *head
 }
 
@@ -63,31 +78,55 @@ func newPartition(h head) *partition {
 	return f
 }
 
-// loadPartition recalls a stored partition.
-func loadPartition(v *snapshot, number uint32) (*partition, error) {
-	all, err := v.contents(number)
+// loadPartition recalls a stored partition, without the records that leaveOut selects. That may be nil.
+func loadPartition(v *snapshot, number uint32, leaveOut func(*record) bool) (*partition, error) {
+	h, _, err := v.storedHead(number, codeHead)
 	if err != nil {
 		return nil, err
 	}
-	f := newPartition(*all.head)
-	f.committed, f.terms.sealed = all.head, true
+	list := new(spanList)
+	if err := v.readSentSpans(list, h); err != nil {
+		return nil, err
+	}
+	f := newPartition(*h)
+	f.committed, f.terms.sealed = h, true
+	f.pending[spanStream], f.tail = []byte(h.tail), ""
 	f.rollup.Keep(f.runLabels()...)
-	for i := range all.parts {
-		f.parts[all.parts[i].Digest] = partState{number: uint32(i)}
+	f.partCount = list.text.partCount
+	list.text.onLoad = func(number uint32, part *core.Part) { f.parts[part.Digest] = partState{number: number} }
+	for i := range list.spans {
+		err := list.visit(i, func(span *core.Span) {
+			f.rollup.Put(span)
+			f.spans[span.SpanID] = versionOf(span, maphash.String(nameSeed, list.entries[i].body))
+		})
+		if err != nil {
+			return nil, err
+		}
 	}
-	for i := range all.spans {
-		f.rollup.Put(&all.spans[i])
-		f.spans[all.spans[i].SpanID] = versionOf(&all.spans[i], maphash.String(nameSeed, all.entries[i].body))
+	records, err := v.records(h, recordStreams[:]...)
+	for i := range records {
+		if r := &records[i]; leaveOut == nil || !leaveOut(&r.record) {
+			f.noteRecord(&r.record, maphash.String(nameSeed, r.body))
+		}
 	}
-	for i := range all.records {
-		f.noteRecord(&all.records[i].record, maphash.String(nameSeed, all.records[i].body))
-	}
+	f.holdLabels(slices.DeleteFunc(slices.Clone(h.recordLabels), isNoSubject), 1)
 	f.rowChanged, f.labelsChanged = false, false
-	return f, nil
+	return f, err
 }
 
-// weight is about how many hundred bytes the partition takes.
-func (f *partition) weight() int { return 20 + 3*len(f.spans) + len(f.parts) + 3*len(f.records) }
+func isNoSubject(label core.Label) bool { return label.Key != core.LabelSubject }
+
+// memoryBytes is about how much memory the partition takes.
+func (f *partition) memoryBytes() int {
+	const fixed, perSpan, perPart, perRecord = 2000, 300, 50, 300
+	return fixed + cap(f.pending[spanStream]) + perSpan*len(f.spans) + perPart*len(f.parts) + perRecord*len(f.records)
+}
+
+// hold makes an untraced record's key lead to the partition.
+func (f *partition) hold(id *lookup) {
+	id.set(binary.BigEndian.AppendUint32(nil, f.number))
+	f.untracedIDs = append(f.untracedIDs, id)
+}
 
 func versionOf(s *core.Span, body uint64) spanVersion {
 	version := spanVersion{body: body}
@@ -107,11 +146,8 @@ func versionOf(s *core.Span, body uint64) spanVersion {
 	return version
 }
 
-// addSpan appends a span unless it loses to, or equals, the stored version. scratch is the writer's.
+// addSpan appends a span that the rollup accepts, unless it equals the stored version. scratch is the writer's.
 func (f *partition) addSpan(s *core.Span, arrival core.Time, scratch *codec.Codec) bool {
-	if !f.rollup.Accepts(s) {
-		return false
-	}
 	scratch.Out, scratch.Parts = scratch.Out[:0], f
 	scratch.SpanOutline(s)
 	scratch.SpanDetails(s)
@@ -134,10 +170,13 @@ func (f *partition) addSpan(s *core.Span, arrival core.Time, scratch *codec.Code
 
 	f.starts.include(int64(s.StartTime))
 	f.costs.include(s.Key(core.SortCost))
-	if f.durations.include(s.Key(core.SortDuration)); s.DurationNS == nil {
+	f.durations.include(s.Key(core.SortDuration))
+	if s.DurationNS == nil {
 		f.flags |= hasOpenSpan
 	}
-	f.rowAt, f.spansAt, f.rowChanged = max(f.rowAt, arrival), max(f.spansAt, arrival), true
+	f.rowAt = max(f.rowAt, arrival)
+	f.spansAt = max(f.spansAt, arrival)
+	f.rowChanged = true
 	return true
 }
 
@@ -178,7 +217,7 @@ func (f *partition) noteRecord(r *record, body uint64) bool {
 		f.flags |= holdsReplaced
 	}
 	if f.records == nil {
-		f.records, f.labelHolders = map[recordID]recordVersion{}, map[core.Label]int{}
+		f.records = map[recordID]recordVersion{}
 	}
 	// Copies, since a record that was read refers to its whole stream.
 	version := recordVersion{body, r.labels()}
@@ -187,7 +226,8 @@ func (f *partition) noteRecord(r *record, body uint64) bool {
 	}
 	f.records[recordID{r.stream(), strings.Clone(r.ID)}] = version
 	f.holdLabels(version.labels, 1)
-	f.holdLabels(old.labels, -1)
+	// The old version's bytes stay, so an erasure must still find the partition by its users.
+	f.holdLabels(slices.DeleteFunc(old.labels, func(l core.Label) bool { return !isNoSubject(l) }), -1)
 	if f.rollup.Note(r.value) {
 		f.rowChanged = true
 	}
@@ -195,17 +235,24 @@ func (f *partition) noteRecord(r *record, body uint64) bool {
 }
 
 func (f *partition) holdLabels(labels []core.Label, change int) {
+	if f.labelHolders == nil && len(labels) > 0 {
+		f.labelHolders = map[core.Label]int{}
+	}
 	for _, label := range labels {
-		holders := f.labelHolders[label] + change
-		if f.labelHolders[label] = holders; holders == 0 {
+		before := f.labelHolders[label]
+		f.labelHolders[label] += change
+		if before+change == 0 {
 			delete(f.labelHolders, label)
 		}
-		f.labelsChanged = f.labelsChanged || holders == max(change, 0)
+		f.labelsChanged = f.labelsChanged || before == 0 || before+change == 0
 	}
 }
 
 func (f *partition) append(s stream, arrival core.Time, body []byte) {
 	c := codec.Codec{Out: f.pending[s]}
+	if s == spanStream {
+		c.Number(spanEntry)
+	}
 	codeStreamEntry(&c, &f.head, &streamEntry{arrival, frozen(body)})
 	f.pending[s] = c.Out
 	f.arrivals.include(int64(arrival))

@@ -2,15 +2,13 @@ package badgerstore
 
 import (
 	"cmp"
-	"encoding/binary"
+	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
-	"github.com/dgraph-io/badger/v4"
-
+	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/index"
-
-	"github.com/mcpd/mcpd/core/store/codec"
 )
 
 // finish writes the commit to disk and to the index, side by side, and then publishes it.
@@ -21,12 +19,14 @@ func (c *commit) finish() error {
 	}
 	var indexing sync.WaitGroup
 	indexing.Go(c.addTerms)
-	err := c.write()
-	if indexing.Wait(); err != nil {
-		return err
+	c.seal()
+	out := c.write()
+	indexing.Wait()
+	if out.err != nil {
+		return out.err
 	}
 	c.publish()
-	return nil
+	return c.witness.note(c.store.current, out.removals)
 }
 
 // addTerms lets queries in between one record and the next.
@@ -41,91 +41,121 @@ func (c *commit) addTerms() {
 	})
 }
 
+// sealerBytes is how much text is worth another goroutine.
+const sealerBytes = 128 << 10
+
+var packers = sync.Pool{New: func() any { return new(packer) }}
+
+// seal turns what is pending into values. Most of that is compressing, which every core helps with.
+func (c *commit) seal() {
+	textBytes := 0
+	for _, f := range c.partitions {
+		for _, part := range f.pendingParts {
+			textBytes += len(part.JSON)
+		}
+	}
+	var taken atomic.Int64
+	work := func() {
+		p := packers.Get().(*packer)
+		defer packers.Put(p)
+		for i := taken.Add(1); i <= int64(len(c.partitions)); i = taken.Add(1) {
+			c.partitions[i-1].seal(p, &c.shared)
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(textBytes/sealerBytes, runtime.GOMAXPROCS(0)-1, len(c.partitions)-1) {
+		helpers.Go(work)
+	}
+	work()
+	helpers.Wait()
+}
+
+func (f *partition) seal(p *packer, shared *sharedText) {
+	f.sealText(p, shared)
+	for s, added := range f.pending {
+		if stream(s) != spanStream || len(added) > tailBytes {
+			f.appendChunks(stream(s), p.pack(added))
+			f.pending[s] = nil
+		}
+	}
+	f.sealHead(p)
+}
+
+func (f *partition) appendChunks(s stream, values [][]byte) {
+	for _, value := range values {
+		f.chunks = append(f.chunks, keyValue{chunkKey(s, f.number, f.streams[s].to), value})
+		f.streams[s].to++
+		f.bytes += int64(len(value))
+	}
+}
+
 // write is one transaction unless the commit is very large. Then each partition still changes at once,
 // with its head, and an ingest key is written after all that it stands for.
-func (c *commit) write() error {
-	out := &transactions{db: c.store.db, txn: c.store.db.NewTransaction(true)}
-	defer func() {
-		out.txn.Discard()
-		if c.values.Out = c.values.Out[:0]; cap(c.values.Out) > keptValueBytes {
-			c.values, c.scratch = codec.Codec{}, codec.Codec{}
-		}
-	}()
-	c.values.Out = slices.Grow(c.values.Out, c.textBytes())
+func (c *commit) write() *transactions {
+	out := &transactions{writer: c.writer, txn: c.store.db.NewTransaction(true)}
+	c.markShards(out)
 	for _, f := range c.partitions {
-		c.writePartition(out, f)
+		f.writeTo(out)
+		out.mayCommit()
 	}
 	for _, h := range c.removed {
-		out.set(tombstoneKey(h.number), timeValue(c.now))
+		out.removePartition(h)
 		out.mayCommit()
 	}
-	for key, value := range c.extras {
-		out.set([]byte(key), value)
+	for _, step := range c.steps {
+		step(out)
 		out.mayCommit()
 	}
-	out.set(countersKey, c.countersValue())
+	for _, l := range c.lookups {
+		out.setLookup(l)
+		out.mayCommit()
+	}
 	out.commit()
-	return out.err
+	return out
 }
 
-// textBytes is about how long the commit's values are, so that a large one is not copied as it grows.
-func (c *commit) textBytes() (total int) {
+// markShards comes first, so that no crash can leave a shard changed and its key unchanged.
+func (c *commit) markShards(out *transactions) {
+	shards := map[int]bool{}
+	mark := func(h *head) {
+		if shard, _, _ := index.Locate(h.number); !shards[shard] {
+			shards[shard] = true
+			out.setResident(shardKey(shard), numberValue(c.now))
+		}
+	}
 	for _, f := range c.partitions {
-		total += usualHeadBytes
-		for _, part := range f.pendingParts {
-			total += len(part.JSON) + binary.MaxVarintLen32
+		mark(&f.head)
+		if f.replaces != nil {
+			mark(f.replaces)
 		}
 	}
-	return total
+	for _, h := range c.removed {
+		mark(h)
+	}
 }
 
-const usualHeadBytes = 512
+// shardChanged returns the last commit that wrote or removed one of a shard's partitions, or zero.
+func (v *snapshot) shardChanged(shard int) core.Time { return timeOf(v.resident.get(shardKey(shard))) }
 
-func (c *commit) writePartition(out *transactions, f *partition) {
-	f.pending[textStream] = c.encode(func(text *codec.Codec) {
-		for _, part := range f.pendingParts {
-			codec.Text(text, &part.JSON)
-		}
-	})
-	for s, added := range f.pending {
-		out.appendTo(&f.head, stream(s), added)
+func (f *partition) writeTo(out *transactions) {
+	if f.committed == nil {
+		out.setChunks(f.chunks, tombstoneKey(f.number))
+	} else {
+		out.setChunks(f.chunks, nil)
+		out.livePartitions.remove(partitionHash(f.number, f.committed.changed))
 	}
-	for _, key := range f.untracedKeys {
-		out.set(key, binary.BigEndian.AppendUint32(nil, f.number))
+	out.set(partitionKey(headSection, f.number), f.headValue)
+	out.livePartitions.add(partitionHash(f.number, f.changed))
+	for _, id := range f.untracedIDs {
+		out.setLookup(id)
+	}
+	if f.replaces != nil {
+		out.removePartition(f.replaces)
+	}
+	for _, key := range f.garbage {
+		out.markRemoved(garbageKey(key))
 		out.mayCommit()
 	}
-	value := c.encode(func(value *codec.Codec) {
-		value.Flag(false)
-		codeHead(value, &f.head)
-	})
-	if len(value) > chunkBytes {
-		// The last long head must stay whole until this one counts, but those before it may be written over.
-		if len(value) <= int(f.longFrom)*chunkBytes {
-			f.chunks[headStream] = 0
-		}
-		f.longFrom = f.chunks[headStream]
-		out.appendTo(&f.head, headStream, value[1:])
-		value = c.encode(func(value *codec.Codec) {
-			value.Flag(true)
-			codec.Integer(value, &f.longFrom, &f.chunks[headStream])
-		})
-	}
-	out.set(partitionKey(headSection, f.number), value)
-	c.heads = append(c.heads, value)
-	if f.replaces != nil {
-		out.set(tombstoneKey(f.replaces.number), timeValue(c.now))
-	}
-	out.mayCommit()
-}
-
-// keptValueBytes is how large a buffer of values the writer keeps between commits.
-const keptValueBytes = 4 << 20
-
-// encode returns a value that lasts until the next commit.
-func (w *writer) encode(write func(*codec.Codec)) []byte {
-	start := len(w.values.Out)
-	write(&w.values)
-	return w.values.Out[start:]
 }
 
 func (c *commit) publish() {
@@ -133,8 +163,8 @@ func (c *commit) publish() {
 	// Whoever finds a partition in the registry then takes a snapshot that has it.
 	registry.mu.Lock()
 	defer registry.mu.Unlock()
-	for i, f := range c.partitions {
-		next.put(&f.head, c.heads[i])
+	for _, f := range c.partitions {
+		next.put(&f.head, f.withoutTail(f.headValue))
 		registry.replaceLocked(f.committed, &f.head)
 		if f.replaces != nil {
 			c.removed = append(c.removed, f.replaces)
@@ -142,7 +172,8 @@ func (c *commit) publish() {
 		if f.committed == nil {
 			f.committed = new(head)
 		}
-		*f.committed, f.pending, f.pendingParts, f.untracedKeys, f.replaces = f.head, [streamCount][]byte{}, nil, nil, nil
+		*f.committed = f.head
+		f.staged = staged{}
 		c.open.wrote(f)
 	}
 	for _, h := range c.removed {
@@ -151,51 +182,4 @@ func (c *commit) publish() {
 		c.open.forget(h.number)
 	}
 	c.store.publish(next, c.now)
-}
-
-// transactions writes through as many Badger transactions as it takes, and keeps the first error.
-type transactions struct {
-	db    *badger.DB
-	txn   *badger.Txn
-	bytes int
-	err   error
-}
-
-// entryOverhead is what Badger counts for an entry besides its key and value, and more.
-const entryOverhead = 100
-
-// set deletes the key if value is nil.
-func (t *transactions) set(key, value []byte) {
-	t.bytes += len(key) + len(value) + entryOverhead
-	switch {
-	case t.err != nil:
-	case value == nil:
-		t.err = t.txn.Delete(key)
-	default:
-		t.err = t.txn.Set(key, value)
-	}
-}
-
-// mayCommit marks a point at which a crash would leave a sound store.
-func (t *transactions) mayCommit() {
-	if t.bytes >= transactionBytes {
-		t.commit()
-		t.txn.Discard()
-		t.txn, t.bytes = t.db.NewTransaction(true), 0
-	}
-}
-
-func (t *transactions) commit() {
-	if t.err == nil {
-		t.err = t.txn.Commit()
-	}
-}
-
-func (t *transactions) appendTo(h *head, s stream, added []byte) {
-	for chunk := range slices.Chunk(added, chunkBytes) {
-		t.set(chunkKey(s, h.number, h.chunks[s]), chunk)
-		h.chunks[s]++
-		h.bytes += int64(len(chunk))
-		t.mayCommit()
-	}
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
@@ -16,94 +15,130 @@ import (
 // dropStep is how many prefixes one call to Badger drops. Writes wait for each.
 const dropStep = 1024
 
-// tombstones returns when each partition that awaits a purge was deleted.
-func (v *snapshot) tombstones() (map[uint32]core.Time, error) {
-	dead := map[uint32]core.Time{}
-	return dead, v.scan([]byte{tombstonePrefix}, func(key, value []byte) error {
-		dead[binary.BigEndian.Uint32(key[1:])] = timeOfValue(value)
-		return nil
-	})
-}
-
-// garbage returns when each prefix that awaits a purge was discarded.
-func (v *snapshot) garbage() (map[string]core.Time, error) {
-	garbage := map[string]core.Time{}
-	return garbage, v.scan([]byte{garbagePrefix}, func(key, value []byte) error {
-		garbage[string(key[1:])] = timeOfValue(value)
-		return nil
-	})
-}
+// isRemoved reports whether a partition has a tombstone.
+func (v *snapshot) isRemoved(number uint32) bool { return v.resident.get(tombstoneKey(number)) != nil }
 
 // PurgeState implements core.Eraser.
 func (s *Store) PurgeState(context.Context) (core.PurgeState, error) {
-	return reading(s, func(v *snapshot) (state core.PurgeState, err error) {
-		dead, err := v.tombstones()
-		garbage, garbageErr := v.garbage()
-		if times := slices.AppendSeq(slices.Collect(maps.Values(dead)), maps.Values(garbage)); len(times) > 0 {
-			state.PendingSince = slices.Min(times)
+	return reading(s, func(v *snapshot) (core.PurgeState, error) {
+		state := core.PurgeState{LastPurge: timeOf(v.resident.get(lastPurgeKey))}
+		for _, value := range v.resident.removals {
+			if removed := timeOf(value); state.PendingSince == 0 || removed < state.PendingSince {
+				state.PendingSince = removed
+			}
 		}
-		last, lastErr := v.value(lastPurgeKey)
-		state.LastPurge = timeOfValue(last)
-		return state, errors.Join(err, garbageErr, lastErr)
+		return state, nil
 	})
 }
 
-// Purge implements core.Eraser. Deleting a key in Badger or a document in Bleve leaves its bytes, so
-// it drops the dead partitions' prefixes and rebuilds their slices of the index. The marks that make
-// them dead go last, so a purge that is interrupted starts again.
+// pendingPurge is what awaited a purge at one commit.
+type pendingPurge struct {
+	asOf core.Time
+	// marks are the tombstones and the garbage keys.
+	marks [][]byte
+	// partitions are sorted.
+	partitions []uint32
+	garbage    [][]byte
+}
+
+func (v *snapshot) pendingPurge() (pendingPurge, error) {
+	p := pendingPurge{asOf: v.at}
+	for key := range v.resident.removals {
+		p.marks = append(p.marks, key)
+		if key[0] == tombstonePrefix {
+			p.partitions = append(p.partitions, binary.BigEndian.Uint32(key[1:]))
+		} else {
+			p.garbage = append(p.garbage, key[1:])
+		}
+	}
+	return p, nil
+}
+
+// Purge implements core.Eraser. Deleting a key in Badger or a document in Bleve leaves its bytes, so it
+// drops the prefixes of what was removed, and rebuilds the part of the index that held it. The marks go
+// last, so a purge that is interrupted starts again.
 func (s *Store) Purge(ctx context.Context) error {
 	s.maintenance.Lock()
 	defer s.maintenance.Unlock()
-	var asOf core.Time
-	var garbage map[string]core.Time
-	dead, err := reading(s, func(v *snapshot) (_ map[uint32]core.Time, err error) {
-		asOf = v.at
-		if garbage, err = v.garbage(); err != nil {
-			return nil, err
+	// A compaction would throw away all that follows a bad block, and keep the erased bytes that it cannot see.
+	if damage := s.damage.Load(); damage != nil {
+		return *damage
+	}
+	pending, err := reading(s, (*snapshot).pendingPurge)
+	if err != nil {
+		return err
+	}
+	if err := s.dropRemoved(ctx, pending); err != nil {
+		return fmt.Errorf("drop deleted records: %w", err)
+	}
+	if err := s.purgeIndex(ctx, pending.partitions); err != nil {
+		return fmt.Errorf("rebuild the index: %w", err)
+	}
+	return s.exclusively(ctx, func(w *writer) error {
+		err := w.commit(func(c *commit) error {
+			for _, mark := range pending.marks {
+				c.set(mark, nil)
+			}
+			c.set(lastPurgeKey, numberValue(c.now))
+			c.forgetDeletions()
+			return nil
+		})
+		if err != nil {
+			return err
 		}
-		return v.tombstones()
+		if err := w.witness.reset(s.current); err != nil {
+			return s.stopWrites(err)
+		}
+		return nil
+	})
+}
+
+func (s *Store) dropRemoved(ctx context.Context, pending pendingPurge) error {
+	if len(pending.marks) == 0 {
+		return nil
+	}
+	// Dropping ignores snapshots, and in an older one a removed partition may be a run that has only moved.
+	if err := s.awaitSnapshotsBefore(ctx, pending.asOf); err != nil {
+		return err
+	}
+	for prefixes := range slices.Chunk(append(keyPrefixes(pending.partitions), pending.garbage...), dropStep) {
+		if err := s.exclusively(ctx, func(w *writer) error { return w.drop(prefixes) }); err != nil {
+			return err
+		}
+	}
+	// A reader that began before now may keep the old files open, and so on disk. An empty commit tells them apart.
+	var dropped core.Time
+	err := s.update(ctx, func(c *commit) error {
+		dropped = c.now
+		c.step(func(*transactions) {})
+		return nil
 	})
 	if err != nil {
 		return err
 	}
-	// Dropping ignores snapshots, and in an older snapshot a dead partition may be a run that has only moved.
-	if err := s.awaitSnapshotsBefore(ctx, asOf); err != nil {
-		return err
-	}
-	numbers := slices.Sorted(maps.Keys(dead))
-	doomed, done := keyPrefixes(numbers), map[string][]byte{}
-	for prefix := range garbage {
-		doomed = append(doomed, []byte(prefix))
-		done[string(garbagePrefix)+prefix] = nil
-	}
-	for prefixes := range slices.Chunk(doomed, dropStep) {
-		if err := s.exclusively(ctx, func(w *writer) error { return w.drop(prefixes) }); err != nil {
-			return fmt.Errorf("drop deleted records: %w", err)
-		}
-	}
+	return s.awaitSnapshotsBefore(ctx, dropped)
+}
+
+// purgeIndex rebuilds the slices of some sorted partitions.
+func (s *Store) purgeIndex(ctx context.Context, numbers []uint32) error {
 	rebuilt := -1
 	for _, number := range numbers {
-		done[string(tombstoneKey(number))] = nil
 		if slice, _, _ := index.Locate(number); slice != rebuilt {
 			if err := s.rebuildSlice(ctx, slice); err != nil {
-				return fmt.Errorf("rebuild the index: %w", err)
+				return err
 			}
 			rebuilt = slice
 		}
 	}
-	done[string(lastPurgeKey)] = timeValue(core.Now())
-	return s.update(ctx, func(c *commit) error {
-		c.extras = done
-		return c.forgetDeletions()
-	})
+	return nil
 }
 
-// keyPrefixes covers the keys of some sorted partitions. A whole shelf, as retention leaves them, takes one.
+// keyPrefixes covers the keys of some sorted partitions. A whole stripe, as retention leaves them, takes one.
 func keyPrefixes(numbers []uint32) (prefixes [][]byte) {
 	for len(numbers) > 0 {
 		first := numbers[0]
-		if first%shelfSize == 0 && len(numbers) >= shelfSize && numbers[shelfSize-1] == first+shelfSize-1 {
-			prefixes, numbers = append(prefixes, shelfKey(first)), numbers[shelfSize:]
+		if first%stripeSize == 0 && len(numbers) >= stripeSize && numbers[stripeSize-1] == first+stripeSize-1 {
+			prefixes, numbers = append(prefixes, stripeKey(first)), numbers[stripeSize:]
 			continue
 		}
 		for _, section := range []byte(allSections) {
@@ -114,31 +149,11 @@ func keyPrefixes(numbers []uint32) (prefixes [][]byte) {
 	return prefixes
 }
 
-func (w *writer) drop(prefixes [][]byte) error {
-	if err := w.store.db.DropPrefix(prefixes...); err != nil {
-		return err
-	}
-	// DropPrefix only logs some of its failures.
-	for _, prefix := range prefixes {
-		err := w.store.current.scan(prefix, func([]byte, []byte) error { return errors.New("a compaction failed; see the log") })
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // rebuildSlice indexes a slice's live partitions afresh, beside the writer, and then swaps the result in.
 func (s *Store) rebuildSlice(ctx context.Context, slice int) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	go func() {
-		select {
-		case <-s.closing:
-			cancel(errClosed)
-		case <-ctx.Done():
-		}
-	}()
+	defer context.AfterFunc(s.lifetime, func() { cancel(errClosed) })()
 	scratch, err := s.index.Scratch()
 	if err != nil {
 		return err

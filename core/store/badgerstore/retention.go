@@ -1,12 +1,85 @@
 package badgerstore
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
 )
+
+// expiryStep bounds one commit of an expiry, so that ingest goes on in between.
+const expiryStep = 4096
+
+// Expire implements core.Eraser.
+func (s *Store) Expire(ctx context.Context, project string, before core.Time) (total core.Deleted, err error) {
+	for more := true; more && err == nil; {
+		var deleted core.Deleted
+		deleted, err = s.erase(ctx, project, func(e *erasure) error {
+			err := e.expire(before)
+			more = len(e.gone) >= expiryStep
+			return err
+		})
+		total.Add(deleted)
+	}
+	if err != nil {
+		return total, err
+	}
+	return total, s.expireIngestKeys(ctx, project, before)
+}
+
+func (e *erasure) expire(before core.Time) error {
+	whole := e.search()
+	whole.within(colRenewedAt, colRenewedAt, core.Window{To: max(before, 1)})
+	err := whole.each(func(c candidate) error {
+		if len(e.gone) >= expiryStep {
+			return nil
+		}
+		h, err := e.snapshot.head(c.number)
+		if err != nil {
+			return err
+		}
+		return e.removePartition(h)
+	})
+	if err != nil || len(e.gone) >= expiryStep {
+		return err
+	}
+	partly := e.search()
+	partly.within(colFirstArrival, colFirstArrival, core.Window{To: max(before, 1)})
+	partly.accept(func(partition *entry) bool { return partition.trace.IsZero() })
+	return e.removeRecords(partly, func(r *record) bool { return r.ReceivedAt < before })
+}
+
+func (s *Store) expireIngestKeys(ctx context.Context, project string, before core.Time) error {
+	owner := hashedKey(0, project)
+	var expired [][]byte
+	// A key that damage hides from this scan merely stays longer.
+	err := s.read(func(v *snapshot) error {
+		return v.scan([]byte{ingestKeyPrefix}, func(key, value []byte) error {
+			if written, owned := bytes.CutPrefix(value, owner); owned && timeOf(written) < before {
+				expired = append(expired, bytes.Clone(key))
+			}
+			return ctx.Err()
+		})
+	})
+	if err != nil {
+		return err
+	}
+	for keys := range slices.Chunk(expired, expiryStep) {
+		err := s.update(ctx, func(c *commit) (err error) {
+			for _, key := range keys {
+				err = errors.Join(err, c.deleteLookup(key))
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // OldestShare returns the time at which Expire, in every project, takes about a share of the store.
 func (s *Store) OldestShare(ctx context.Context, share float64) (core.Time, error) {
@@ -24,8 +97,11 @@ func (s *Store) OldestShare(ctx context.Context, share float64) (core.Time, erro
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return 0, err
 			}
-			all = append(all, aged{h.renewedAt, h.bytes})
-			total += h.bytes
+			// Badger compresses a head and its tail to about a third.
+			const headBytes = 300
+			size := h.bytes + int64(headBytes+h.tailBytes)/3
+			all = append(all, aged{h.renewedAt, size})
+			total += size
 		}
 		slices.SortFunc(all, func(a, b aged) int { return cmp.Compare(a.renewedAt, b.renewedAt) })
 		left := int64(share * float64(total))

@@ -86,7 +86,9 @@ func (r *runSearch) read(c candidate) (*core.Run, error) {
 		return nil, err
 	}
 	for i := range slices.Backward(list.spans) { // the last call has the most history
-		if err := list.fill(i); err != nil || r.searcher.MatchesSpan(&list.spans[i]) {
+		matches := false
+		err := list.visit(i, func(span *core.Span) { matches = r.searcher.MatchesSpan(span) })
+		if err != nil || matches {
 			return h.run, err
 		}
 	}
@@ -126,6 +128,7 @@ func (s *Store) Run(ctx context.Context, project string, id core.TraceID, detail
 		}
 		list, err := s.spans(h)
 		if err == nil && detail == core.Whole {
+			list.text.share = &readShare{ctx: ctx}
 			err = list.fillAll()
 		}
 		return list, err

@@ -3,7 +3,6 @@ package badgerstore
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync/atomic"
 	"unsafe"
@@ -11,14 +10,15 @@ import (
 	"github.com/dgraph-io/badger/v4"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/store/codec"
 )
 
 // snapshot is the store as one commit left it: a Badger snapshot and the catalog that goes with it.
 type snapshot struct {
 	*catalog
-	store *Store
-	txn   *badger.Txn
+	store    *Store
+	txn      *badger.Txn
+	ledger   ledger
+	resident resident
 	// at is the commit.
 	at    core.Time
 	users atomic.Int32
@@ -40,11 +40,15 @@ func (s *Store) snapshot() (*snapshot, error) {
 
 // publish makes the last commit visible. Only the writer calls it.
 func (s *Store) publish(c *catalog, at core.Time) {
-	next := &snapshot{catalog: c, store: s, txn: s.db.NewTransaction(false), at: at, released: make(chan struct{})}
+	next := &snapshot{
+		catalog: c, store: s, txn: s.db.NewTransaction(false), at: at, released: make(chan struct{}),
+		ledger: s.writer.ledger, resident: resident{s.writer.resident.Clone()},
+	}
 	next.users.Store(1)
 	s.snapshotMu.Lock()
 	previous := s.current
-	s.current, s.snapshots = next, append(slices.DeleteFunc(s.snapshots, (*snapshot).isReleased), next)
+	s.current = next
+	s.snapshots = append(slices.DeleteFunc(s.snapshots, (*snapshot).isReleased), next)
 	s.snapshotMu.Unlock()
 	if previous != nil {
 		previous.release()
@@ -92,18 +96,41 @@ func reading[T any](s *Store, read func(*snapshot) (T, error)) (result T, err er
 	return read(v)
 }
 
-// value returns nil for a key that is not there.
-func (v *snapshot) value(key []byte) ([]byte, error) {
-	item, err := v.txn.Get(key)
-	if errors.Is(err, badger.ErrKeyNotFound) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	return item.ValueCopy([]byte{})
+// read is reading without a result.
+func (s *Store) read(read func(*snapshot) error) error {
+	_, err := reading(s, func(v *snapshot) (struct{}, error) { return struct{}{}, read(v) })
+	return err
 }
 
-// scan visits the keys with a prefix, in order. Their bytes last for the visit.
+// get calls use with a key's value, if Badger finds it. The bytes last for the call.
+// A key may seem missing because of damage, so the caller must know whether it should be there.
+func (v *snapshot) get(key []byte, use func(value []byte)) error {
+	give := func(value []byte) error {
+		use(value)
+		return nil
+	}
+	if open := v.store.bypass.Load(); open != nil {
+		if wasOpen, err := open.get(key, v.txn.ReadTs(), give); wasOpen {
+			return err
+		}
+	}
+	item, err := v.item(key)
+	if errors.Is(err, badger.ErrKeyNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return item.Value(give)
+}
+
+// value returns a copy of a key's value, or nil if Badger does not find it.
+func (v *snapshot) value(key []byte) (value []byte, err error) {
+	err = v.get(key, func(found []byte) { value = append([]byte{}, found...) })
+	return value, err
+}
+
+// scan visits the keys with a prefix, in order. Their bytes last for the visit. Damage makes it pass over
+// some, so the caller must know how many there should be.
 func (v *snapshot) scan(prefix []byte, visit func(key, value []byte) error) error {
 	it := v.txn.NewIterator(badger.IteratorOptions{Prefix: prefix})
 	defer it.Close()
@@ -113,69 +140,6 @@ func (v *snapshot) scan(prefix []byte, visit func(key, value []byte) error) erro
 		}
 	}
 	return nil
-}
-
-// appendValue adds one of a partition's values to out.
-func (v *snapshot) appendValue(out, key []byte) ([]byte, error) {
-	item, err := v.get(key)
-	if errors.Is(err, badger.ErrKeyNotFound) {
-		return nil, fmt.Errorf("partition %d lacks its key %x: %w", partitionOfKey(key), key, codec.ErrDamaged)
-	} else if err != nil {
-		return nil, err
-	}
-	err = item.Value(func(value []byte) error {
-		out = append(out, value...)
-		return nil
-	})
-	return out, err
-}
-
-func (v *snapshot) chunks(s stream, number, from, to uint32) (string, error) {
-	var out []byte
-	for chunk := from; chunk < to; chunk++ {
-		var err error
-		if out, err = v.appendValue(out, chunkKey(s, number, chunk)); err != nil {
-			return "", err
-		}
-	}
-	return frozen(out), nil
-}
-
-func (v *snapshot) stream(h *head, s stream) (string, error) {
-	return v.chunks(s, h.number, 0, h.chunks[s])
-}
-
-func (v *snapshot) head(number uint32) (*head, error) { return v.readHead(number, codeHead) }
-
-// headStart returns a head with only what reading its streams needs.
-func (v *snapshot) headStart(number uint32) (*head, error) { return v.readHead(number, codeHeadStart) }
-
-func (v *snapshot) readHead(number uint32, layout func(*codec.Codec, *head)) (*head, error) {
-	if value := v.keptHead(number); value != "" {
-		return v.decodeHead(number, value, layout)
-	}
-	value, err := v.appendValue(nil, partitionKey(headSection, number))
-	if err != nil {
-		return nil, err
-	}
-	return v.decodeHead(number, frozen(value), layout)
-}
-
-// decodeHead reads a head's value, which may only say where in the head stream the head is.
-func (v *snapshot) decodeHead(number uint32, value string, layout func(*codec.Codec, *head)) (*head, error) {
-	h, c := &head{number: number}, codec.Reader(value)
-	var to uint32
-	if c.Flag(false) {
-		codec.Integer(c, &h.longFrom, &to)
-		var err error
-		if c.In, err = v.chunks(headStream, number, h.longFrom, to); err != nil {
-			return nil, err
-		}
-	}
-	if layout(c, h); to > 0 {
-		h.chunks[headStream] = to
-	}
-	return h, c.Err()
 }
 
 // frozen returns bytes that will not change as a string, without copying them.

@@ -62,15 +62,15 @@ func (s *spanSearch) read(c candidate, list *spanList, wanted func(*core.Span) b
 		if !wanted(span) || !s.filter.Matches(span) {
 			continue
 		}
-		if s.searcher != nil {
-			if err := list.fill(i); err != nil {
+		matches := s.searcher == nil
+		if !matches {
+			if err := list.visit(i, func(span *core.Span) { matches = s.searcher.MatchesSpan(span) }); err != nil {
 				return nil, err
 			}
-			if !s.searcher.MatchesSpan(span) {
-				continue
-			}
 		}
-		places = append(places, i)
+		if matches {
+			places = append(places, i)
+		}
 	}
 	return places, nil
 }
@@ -109,7 +109,7 @@ func (s *Store) Spans(ctx context.Context, filter core.SpanFilter, page core.Pag
 		if err != nil {
 			return nil, err
 		}
-		return complete(listed, detail)
+		return complete(ctx, listed, detail)
 	})
 }
 
@@ -152,10 +152,12 @@ func (s *spanSearch) timedCondition() (core.Condition, bool) {
 	return core.Condition{}, false
 }
 
-func complete(listed []listedSpan, detail core.Detail) ([]core.Span, error) {
+func complete(ctx context.Context, listed []listedSpan, detail core.Detail) ([]core.Span, error) {
 	spans := make([]core.Span, 0, len(listed))
 	billed := map[*spanList]bool{}
+	share := &readShare{ctx: ctx}
 	for _, l := range listed {
+		l.list.text.share = share
 		span := &l.list.spans[l.place]
 		if !billed[l.list] && (span.Usage != nil || span.Cost != nil) {
 			billed[l.list] = true

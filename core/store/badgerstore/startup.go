@@ -8,10 +8,8 @@ import (
 	"path/filepath"
 	"unicode"
 
-	"github.com/dgraph-io/badger/v4"
-
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/store/codec"
+	"github.com/mcpd/mcpd/core/store/badgerstore/badgerfile"
 	"github.com/mcpd/mcpd/index"
 )
 
@@ -20,69 +18,71 @@ const indexVersion = 3
 
 const indexVersionFile = "INDEX"
 
-// counters is what must never go backwards, even when the partitions that show it have been purged.
-type counters struct {
-	nextPartition uint32
-	lastCommit    core.Time
-	lastRevision  int64
+// openRecords opens Badger, and checks that it holds what the witness and the ledger say.
+func (s *Store) openRecords() error {
+	said, err := readWitness(s.options.Dir)
+	if err != nil {
+		return err
+	}
+	dir := filepath.Join(s.options.Dir, recordsDir)
+	if s.db, err = openBadger(dir, said.version, s.options.Log); err != nil {
+		return err
+	}
+	if err := s.loadResident(said.commit); err != nil {
+		return err
+	}
+	if err := s.load(); err != nil {
+		return err
+	}
+	if !said.isWhole && s.writer.lastCommit != 0 {
+		s.options.Log.Warn("the file that records the last commit was missing or damaged, and is written again",
+			"file", witnessFile)
+	}
+	return errors.Join(badgerfile.RemoveStrays(dir), s.writer.witness.reset(s.current))
 }
 
-func codeCounters(c *codec.Codec, field *counters) {
-	codec.Integer(c, &field.nextPartition)
-	codec.Integer(c, &field.lastCommit)
-	codec.Integer(c, &field.lastRevision)
+// loadResident reads the ledger and the resident keys, and publishes them with an empty catalog.
+func (s *Store) loadResident(acknowledged core.Time) (err error) {
+	w := &s.writer
+	v := &snapshot{store: s, txn: s.db.NewTransaction(false)}
+	defer v.txn.Discard()
+	if v.ledger, err = v.storedLedger(); err != nil {
+		return err
+	}
+	if v.ledger.lastCommit < acknowledged {
+		return s.damaged("its last commits are missing, up to the one of %s", acknowledged)
+	}
+	w.ledger = v.ledger
+	if err := v.scanResident(w.resident.keep); err != nil {
+		return err
+	}
+	s.publish(new(catalog), 0)
+	return nil
 }
 
 // load makes the catalog and the registry from the heads.
 func (s *Store) load() error {
-	s.publish(new(catalog), 0)
-	v, w := s.current, &s.writer
-	saved, err := v.value(countersKey)
-	if err != nil {
-		return err
-	}
-	codeCounters(codec.Reader(string(saved)), &w.counters)
-	dead, err := v.tombstones()
-	if err != nil {
-		return err
-	}
+	v := s.current
 	all := v.edit()
-	err = v.scanHeads(func(number uint32, value []byte) error {
-		if _, isDead := dead[number]; isDead {
+	err := v.scanHeads(0, v.ledger.nextPartition, func(number uint32, value []byte) error {
+		if v.isRemoved(number) {
 			return nil
 		}
 		h, err := v.decodeHead(number, string(value), codeHead)
 		if err != nil {
-			return fmt.Errorf("partition %d: %w", number, err)
+			return err
 		}
-		all.put(h, value)
+		all.put(h, h.withoutTail(value))
 		s.registry.replaceLocked(nil, h)
-		w.nextPartition, w.lastCommit = max(w.nextPartition, number+1), max(w.lastCommit, h.changed)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	if err := w.removeOrphan(v); err != nil {
+	if err := v.verifyCatalog(all); err != nil {
 		return err
 	}
-	s.publish(all, w.lastCommit)
-	return nil
-}
-
-// removeOrphan looks for a new partition whose chunks were written and whose head was not, which a crash
-// during a very large request can leave. Partitions are written in order, so it can only be the next.
-func (w *writer) removeOrphan(v *snapshot) error {
-	for s := range streamCount {
-		if chunk, err := v.value(chunkKey(s, w.nextPartition, 0)); err != nil {
-			return err
-		} else if chunk != nil {
-			w.nextPartition++
-			return w.store.db.Update(func(txn *badger.Txn) error {
-				return errors.Join(txn.Set(tombstoneKey(w.nextPartition-1), timeValue(core.Now())), txn.Set(countersKey, w.countersValue()))
-			})
-		}
-	}
+	s.publish(all, s.writer.lastCommit)
 	return nil
 }
 
@@ -90,7 +90,10 @@ func (s *Store) openIndex() error {
 	dir := s.options.Dir
 	version := fmt.Sprintf("terms %d, Unicode %s, limit %d\n", indexVersion, unicode.Version, s.options.IndexLimit)
 	if found, _ := os.ReadFile(filepath.Join(dir, indexVersionFile)); string(found) != version {
-		if err := errors.Join(removeIndex(dir), writeSynced(filepath.Join(dir, indexVersionFile), version)); err != nil {
+		if err := removeIndex(dir); err != nil {
+			return err
+		}
+		if err := writeWhole(filepath.Join(dir, indexVersionFile), []byte(version)); err != nil {
 			return err
 		}
 	}

@@ -6,10 +6,12 @@
 package badgerstore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/gofrs/flock"
@@ -24,8 +26,18 @@ type Options struct {
 	Dir string
 	// IndexLimit is core.Traits.IndexLimit. Changing it rebuilds the index.
 	IndexLimit int
+	// WriterBytes bounds the memory in which the writer remembers long runs. Zero is a default.
+	WriterBytes int
 	// Log may be nil.
 	Log hclog.Logger
+}
+
+func (o Options) withDefaults() Options {
+	if o.Log == nil {
+		o.Log = hclog.NewNullLogger()
+	}
+	o.WriterBytes = cmp.Or(o.WriterBytes, defaultWriterBytes)
+	return o
 }
 
 // Store implements core.Store.
@@ -43,11 +55,22 @@ type Store struct {
 	// unwritable and unreadable say why the store refuses. Only a restart clears them.
 	unwritable, unreadable error
 
+	// damage is the first that was found, or nil.
+	damage atomic.Pointer[error]
+	// lookupsVerified waits for verifyLookups, and returns what it found.
+	lookupsVerified func() error
+	// bypass is set during a drop.
+	bypass atomic.Pointer[bypass]
+
+	// lifetime ends, with errClosed as its cause, when the store begins to close.
+	lifetime context.Context
+	end      context.CancelCauseFunc
+
 	// tasks goes to the writer, which alone touches what is in writer.
-	tasks            chan *task
-	closing, stopped chan struct{}
-	closeOnce        sync.Once
-	writer           writer
+	tasks     chan *task
+	stopped   chan struct{}
+	closeOnce sync.Once
+	writer    writer
 
 	// maintenance is held for a purge or a backup, since a backup keeps open the files that a purge must remove.
 	maintenance sync.Mutex
@@ -57,46 +80,50 @@ var _ core.Store = (*Store)(nil)
 
 var errClosed = core.Errorf(core.ErrUnavailable, "the store is closed")
 
-// Open opens the store in a folder, making it if need be, and brings the index up to date.
-func Open(options Options) (_ *Store, err error) {
-	if options.Log == nil {
-		options.Log = hclog.NewNullLogger()
-	}
+// Open opens the store in a data folder, making or upgrading it if need be, and brings the index up to date.
+func Open(options Options) (*Store, error) {
+	options = options.withDefaults()
 	s := &Store{
-		options: options, tasks: make(chan *task), closing: make(chan struct{}), stopped: make(chan struct{}),
+		options: options, tasks: make(chan *task), stopped: make(chan struct{}),
 		registry: registry{traces: map[traceKey]uint32{}, projects: map[string]*project{}},
 	}
-	s.writer = writer{store: s, open: newOpenPartitions(), indexer: indexer{limit: options.IndexLimit}}
-	defer func() {
-		if err != nil {
-			err = errors.Join(err, s.release())
-		}
-	}()
-	if s.lock, err = claim(options.Dir); err != nil {
-		return nil, err
+	s.lifetime, s.end = context.WithCancelCause(context.Background())
+	s.writer = writer{
+		store: s, resident: newResident(), open: newOpenPartitions(), indexer: indexer{limit: options.IndexLimit},
 	}
-	if s.db, err = openBadger(options.Dir, options.Log); err != nil {
-		s.db = nil // Badger returns one that is half open, and panics when it is closed
-		return nil, fmt.Errorf("open the records in %s: %w", options.Dir, err)
-	}
-	if err := s.load(); err != nil {
-		return nil, fmt.Errorf("read the records in %s: %w", options.Dir, err)
-	}
-	if err := s.openIndex(); err != nil {
-		return nil, fmt.Errorf("open the index in %s: %w", options.Dir, err)
+	if err := s.start(); err != nil {
+		return nil, errors.Join(err, s.release())
 	}
 	go s.writer.run()
 	return s, nil
 }
 
+func (s *Store) start() (err error) {
+	dir := s.options.Dir
+	if s.lock, err = claim(dir); err != nil {
+		return err
+	}
+	if err := bringUpToDate(s.options); err != nil {
+		return err
+	}
+	if err := s.openRecords(); err != nil {
+		return fmt.Errorf("open the records in %s: %w", dir, err)
+	}
+	if err := s.openIndex(); err != nil {
+		return fmt.Errorf("open the index in %s: %w", dir, err)
+	}
+	s.verifyLookups()
+	return s.recallDamage()
+}
+
 // Close finishes the write in hand, waits for readers, and saves the index.
 func (s *Store) Close() (err error) {
 	s.closeOnce.Do(func() {
-		close(s.closing)
+		s.end(errClosed)
 		<-s.stopped
 		s.maintenance.Lock()
 		defer s.maintenance.Unlock()
-		if s.Ready(context.Background()) == nil {
+		if s.writable() == nil {
 			err = s.index.Flush(int64(s.current.at))
 		}
 		err = errors.Join(err, s.release())
@@ -105,6 +132,7 @@ func (s *Store) Close() (err error) {
 }
 
 func (s *Store) release() (err error) {
+	s.end(errClosed)
 	s.snapshotMu.Lock()
 	s.unwritable, s.unreadable = errClosed, errClosed
 	s.snapshotMu.Unlock()
@@ -118,6 +146,7 @@ func (s *Store) release() (err error) {
 	if s.db != nil {
 		err = errors.Join(err, s.db.Close())
 	}
+	err = errors.Join(err, s.writer.witness.close())
 	if s.lock != nil {
 		err = errors.Join(err, s.lock.Unlock())
 	}
@@ -126,6 +155,13 @@ func (s *Store) release() (err error) {
 
 // Ready implements core.Store.
 func (s *Store) Ready(context.Context) error {
+	if damage := s.damage.Load(); damage != nil {
+		return *damage
+	}
+	return s.writable()
+}
+
+func (s *Store) writable() error {
 	s.snapshotMu.Lock()
 	defer s.snapshotMu.Unlock()
 	return s.unwritable
@@ -136,14 +172,16 @@ func (s *Store) stopWrites(cause error) error {
 	s.options.Log.Error("the store takes no more writes until mcpd is restarted", "error", cause)
 	s.snapshotMu.Lock()
 	defer s.snapshotMu.Unlock()
-	s.unwritable = core.Errorf(core.ErrUnavailable, "the store could not write to its disk; see the server's log, then restart mcpd")
+	s.unwritable = core.Errorf(core.ErrUnavailable,
+		"the store could not write to its disk; see the server's log, then restart mcpd")
 	return s.unwritable
 }
 
 // Traits implements core.Store.
 func (s *Store) Traits() core.Traits {
 	return core.Traits{
-		Backend: "badger", ImmediateDeletes: true, Partitioning: "none", Writers: "one_server", IndexLimit: s.options.IndexLimit,
-		Purge: "A purge rewrites every file of the store and of the index that held deleted data, and removes the old files.",
+		Backend: "badger", ImmediateDeletes: true, Partitioning: "none", Writers: "one_server",
+		IndexLimit: s.options.IndexLimit,
+		Purge:      "A purge rewrites every file of the store and of the index that held deleted data, and removes the old files.",
 	}
 }

@@ -1,12 +1,16 @@
 package badgerstore_test
 
 import (
+	"bytes"
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/badgerstore"
+	"github.com/mcpd/mcpd/core/store/badgerstore/badgertest"
 	"github.com/mcpd/mcpd/core/store/storetest"
 )
 
@@ -19,7 +23,17 @@ func TestSuite(t *testing.T) {
 			}
 			store, err := badgerstore.Open(badgerstore.Options{Dir: dir, IndexLimit: indexLimit})
 			require.NoError(t, err)
-			return store
+			return exposed{store, dir}
 		}
 	})
+}
+
+// exposed implements storetest.Exposed.
+type exposed struct {
+	*badgerstore.Store
+	dir string
+}
+
+func (e exposed) Remains(t *testing.T) []byte {
+	return bytes.Join(slices.Collect(maps.Values(badgertest.Remains(t, e.dir))), nil)
 }

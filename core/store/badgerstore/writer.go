@@ -23,11 +23,14 @@ type task struct {
 // synced commit, and stamps each commit with a time that only rises: the order that polls follow.
 type writer struct {
 	store *Store
-	counters
-	open    *openPartitions
-	indexer indexer
-	// scratch holds one record at a time, and values all that one commit hands to Badger.
-	scratch, values codec.Codec
+	ledger
+	resident resident
+	witness  witness
+	open     *openPartitions
+	indexer  indexer
+	shared   sharedText
+	// scratch holds one record at a time.
+	scratch codec.Codec
 }
 
 // Write implements core.Store.
@@ -54,7 +57,7 @@ func (s *Store) submit(ctx context.Context, t *task) error {
 	case s.tasks <- t:
 		<-t.done
 		return t.err
-	case <-s.closing:
+	case <-s.lifetime.Done():
 		return errClosed
 	case <-ctx.Done():
 		return ctx.Err()
@@ -67,23 +70,30 @@ func (w *writer) run() {
 		var next *task
 		select {
 		case next = <-w.store.tasks:
-		case <-w.store.closing:
+		case <-w.store.lifetime.Done():
 			return
 		}
 		var group []*task
 		for signals := 0; next != nil && next.batch != nil; {
-			group, signals = append(group, next), signals+next.batch.Len()
-			if next = nil; signals < groupSignals {
+			group = append(group, next)
+			signals += next.batch.Len()
+			next = nil
+			if signals < groupSignals {
 				next = w.waiting()
 			}
 		}
 		w.writeGroup(group)
 		if next != nil {
-			if next.err = w.store.Ready(context.Background()); next.err == nil {
-				next.err = next.job(w)
-			}
-			close(next.done)
+			w.runJob(next)
 		}
+	}
+}
+
+func (w *writer) runJob(t *task) {
+	defer close(t.done)
+	t.err = w.store.writable()
+	if t.err == nil {
+		t.err = t.job(w)
 	}
 }
 
@@ -102,7 +112,8 @@ func (w *writer) writeGroup(group []*task) {
 	}
 	err := w.commit(func(c *commit) error {
 		for _, t := range group {
-			if t.err = c.addBatch(t.batch); t.err != nil && !errors.Is(t.err, core.ErrReplayed) {
+			t.err = c.addBatch(t.batch)
+			if t.err != nil && !errors.Is(t.err, core.ErrReplayed) {
 				return t.err
 			}
 		}
@@ -123,21 +134,30 @@ func (w *writer) writeGroup(group []*task) {
 	}
 }
 
+// keptScratchBytes is how large a buffer the writer keeps between commits.
+const keptScratchBytes = 1 << 20
+
 // commit writes what build puts together, and makes it visible.
 func (w *writer) commit(build func(*commit) error) error {
-	if err := w.store.Ready(context.Background()); err != nil {
+	if err := w.store.writable(); err != nil {
 		return err
 	}
-	defer func() { w.open.trim() }() // a commit that changes nothing has recalled partitions too
-	before := w.counters
+	before := w.ledger
 	w.lastCommit = max(core.Now(), w.lastCommit+1)
-	c := &commit{writer: w, snapshot: w.store.current, now: w.lastCommit, extras: map[string][]byte{}}
+	c := &commit{writer: w, snapshot: w.store.current, now: w.lastCommit}
+	defer func() { // a commit that changes nothing has recalled partitions too
+		w.open.trim(c.now, w.store.options.WriterBytes)
+		if cap(w.scratch.Out) > keptScratchBytes {
+			w.scratch = codec.Codec{}
+		}
+	}()
 	if err := build(c); err != nil {
-		w.counters, w.open = before, newOpenPartitions() // the open partitions have been changed
+		w.ledger = before
+		w.open = newOpenPartitions() // the open ones have been changed
 		return err
 	}
-	if len(c.partitions)+len(c.removed)+len(c.extras) == 0 {
-		w.counters = before
+	if c.isEmpty() {
+		w.ledger = before
 		return nil
 	}
 	if err := c.finish(); err != nil {
@@ -147,21 +167,4 @@ func (w *writer) commit(build func(*commit) error) error {
 		_ = w.store.stopWrites(err) // this commit is safe, and searchable from the buffer
 	}
 	return nil
-}
-
-func (w *writer) countersValue() []byte {
-	var c codec.Codec
-	codeCounters(&c, &w.counters)
-	return c.Out
-}
-
-func timeValue(t core.Time) []byte {
-	var c codec.Codec
-	codec.Integer(&c, &t)
-	return c.Out
-}
-
-func timeOfValue(value []byte) (t core.Time) {
-	codec.Integer(codec.Reader(string(value)), &t)
-	return t
 }

@@ -3,7 +3,6 @@ package codec
 
 import (
 	"encoding/binary"
-	"errors"
 	"maps"
 	"math"
 	"slices"
@@ -12,7 +11,7 @@ import (
 )
 
 // ErrDamaged says that stored bytes do not fit their layout.
-var ErrDamaged = errors.New("a stored record is damaged")
+var ErrDamaged = core.Errorf(core.ErrDamaged, "a stored record is damaged; restore a backup")
 
 // Codec writes or reads values, so that each layout is stated once for both directions.
 // What it reads refers to its input. After a fault it reads zeros, and Err says so.

@@ -1,0 +1,68 @@
+package badgerstore
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/dgraph-io/badger/v4"
+	"github.com/dgraph-io/badger/v4/options"
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/mcpd/mcpd/core/store/badgerstore/badgerfile"
+)
+
+// Badger keeps up to eight buffers for building tables, each several times a memtable's size.
+const memTableBytes = 8 << 20
+
+func badgerOptions(dir string, log hclog.Logger) badger.Options {
+	return badger.DefaultOptions(dir).
+		WithLogger(badgerLog{log.Named("badger")}).
+		WithSyncWrites(true).
+		WithDetectConflicts(false). // there is one writer
+		WithMetricsEnabled(false).
+		WithChecksumVerificationMode(options.OnBlockRead).
+		// Neighbouring runs share their prompts and their shape, which only large blocks can use.
+		WithCompression(options.ZSTD).WithZSTDCompressionLevel(1).WithBlockSize(32 << 10).
+		WithMemTableSize(memTableBytes).WithNumMemtables(2).WithNumCompactors(2).
+		WithNumLevelZeroTables(8).WithNumLevelZeroTablesStall(24).
+		// A compaction builds several tables at once, and each takes thrice its inflated size in memory.
+		// A builder's buffer starts at twice this size and doubles, and so just fits a flushed memtable.
+		WithBaseTableSize(3 * memTableBytes / 16).WithBaseLevelSize(256 << 20).
+		WithBlockCacheSize(24 << 20).
+		WithValueThreshold(2 * chunkBytes).WithValueLogFileSize(1 << 20)
+}
+
+// openBadger opens a directory that must hold every version up to the one that was acknowledged last.
+func openBadger(dir string, acknowledged uint64, log hclog.Logger) (*badger.DB, error) {
+	if err := prepareBadger(dir, acknowledged); err != nil {
+		return nil, err
+	}
+	db, err := badger.Open(badgerOptions(dir, log))
+	if err != nil {
+		// Badger's errors do not say their kind, and the DB that comes with one panics when it is closed.
+		return nil, fmt.Errorf("%w. The files may be damaged. %s", err, remedy)
+	}
+	return db, nil
+}
+
+func prepareBadger(dir string, acknowledged uint64) error {
+	err := badgerfile.Prepare(dir, acknowledged)
+	if damage, isDamage := errors.AsType[*badgerfile.Damage](err); isDamage {
+		return damageError(damage.Error())
+	}
+	return err
+}
+
+// badgerLog passes on Badger's warnings and errors. Its keys hold no senders' text.
+type badgerLog struct{ log hclog.Logger }
+
+func (b badgerLog) Errorf(format string, args ...any) {
+	b.log.Error(strings.TrimSpace(fmt.Sprintf(format, args...)))
+}
+
+func (b badgerLog) Warningf(format string, args ...any) {
+	b.log.Warn(strings.TrimSpace(fmt.Sprintf(format, args...)))
+}
+func (badgerLog) Infof(string, ...any)  {}
+func (badgerLog) Debugf(string, ...any) {}

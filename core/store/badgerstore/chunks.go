@@ -1,0 +1,110 @@
+package badgerstore
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+const (
+	// chunkBytes keeps every value out of Badger's value log, from which nothing can be erased for certain.
+	chunkBytes = 256 << 10
+	// A chunk of compressFrom bytes or more is compressed here, once. Badger's log, tables and compactions
+	// then handle only what is left of it. A shorter one does better in Badger's blocks, among its like.
+	compressFrom = 2 << 10
+)
+
+// A chunk's first byte says what follows.
+const (
+	plainChunk byte = iota
+	zstdChunk
+)
+
+// The options are constants, which cannot be refused. Badger's blocks have the checksums.
+var (
+	encoder = sync.OnceValue(func() *zstd.Encoder {
+		e, _ := zstd.NewWriter(nil,
+			zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(chunkBytes), zstd.WithEncoderCRC(false))
+		return e
+	})
+	decoder = sync.OnceValue(func() *zstd.Decoder {
+		d, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0))
+		return d
+	})
+)
+
+// packer makes chunks. It serves one goroutine.
+type packer struct{ plain, packed []byte }
+
+// pack cuts bytes into the values of chunks, each of which can be read alone.
+func (p *packer) pack(plain []byte) (values [][]byte) {
+	for chunk := range slices.Chunk(plain, chunkBytes) {
+		kind := plainChunk
+		if len(chunk) >= compressFrom {
+			p.packed = encoder().EncodeAll(chunk, p.packed[:0])
+			kind, chunk = zstdChunk, p.packed
+		}
+		values = append(values, slices.Concat([]byte{kind}, chunk))
+	}
+	return values
+}
+
+// appendChunk adds the contents of the chunk under a key to out, and reports whether it could be read.
+func (v *snapshot) appendChunk(out, key []byte) (_ []byte, sound bool, err error) {
+	err = v.get(key, func(value []byte) {
+		switch {
+		case len(value) == 0:
+		case value[0] == plainChunk:
+			out, sound = append(out, value[1:]...), true
+		case value[0] == zstdChunk:
+			out, sound = appendInflated(out, value[1:])
+		}
+	})
+	return out, sound, err
+}
+
+// decoderSlack is the spare room that the decoder wants.
+const decoderSlack = 16
+
+func appendInflated(out, frame []byte) (_ []byte, sound bool) {
+	var header zstd.Header
+	if header.Decode(frame) != nil || header.FrameContentSize > chunkBytes {
+		return nil, false
+	}
+	// The decoder would make just enough room, and so copy a long stream once for each chunk.
+	out = slices.Grow(out, int(header.FrameContentSize)+decoderSlack)
+	out, err := decoder().DecodeAll(frame, out)
+	return out, err == nil
+}
+
+// chunkRange is the chunks of a stream from one up to another.
+type chunkRange struct{ from, to uint32 }
+
+// appendChunks adds the contents of some of a partition's chunks to out.
+func (v *snapshot) appendChunks(out []byte, number uint32, s stream, chunks chunkRange) ([]byte, error) {
+	for chunk := chunks.from; chunk < chunks.to; chunk++ {
+		longer, sound, err := v.appendChunk(out, chunkKey(s, number, chunk))
+		if err != nil {
+			return nil, err
+		}
+		if !sound {
+			return nil, v.unreadable(number)
+		}
+		out = longer
+	}
+	return out, nil
+}
+
+// stream reads one of a partition's streams whole.
+func (v *snapshot) stream(h *head, s stream) (string, error) {
+	out, err := v.appendChunks(nil, h.number, s, h.streams[s])
+	if err != nil || s != spanStream {
+		return frozen(out), err
+	}
+	tail, err := v.tail(h)
+	if len(out) == 0 {
+		return tail, err
+	}
+	return frozen(append(out, tail...)), err
+}

@@ -1,0 +1,108 @@
+package badgerstore
+
+import (
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/mcpd/mcpd/core/store/codec"
+)
+
+// The value under a head's key is the head, then its tail: the end of the span stream, which is not yet
+// worth a chunk. So a small run is one key, and a commit mostly writes one key for each run that it touches.
+//
+// A head that is longer than a chunk lies in the head stream, and the value says where. Those chunks
+// are used again, so it also has their hash.
+
+// tailBytes bounds a tail, which is written again with every change to its head.
+const tailBytes = 4 << 10
+
+// sealHead makes the value of the partition's head, once its other chunks are counted.
+func (f *partition) sealHead(p *packer) {
+	tail := f.pending[spanStream]
+	f.tailBytes = len(tail)
+	c := codec.Codec{Out: p.plain[:0]}
+	c.Flag(false)
+	codeHead(&c, &f.head)
+	p.plain = c.Out
+	if long := c.Out[1:]; len(long) > chunkBytes {
+		// The last long head must stay whole until this one counts, but those before it may be written over.
+		chunks := &f.streams[headStream]
+		if len(long) <= int(chunks.from)*chunkBytes {
+			chunks.to = 0
+		}
+		chunks.from = chunks.to
+		f.appendChunks(headStream, p.pack(long))
+		c = codec.Codec{}
+		c.Flag(true)
+		codec.Integer(&c, &chunks.from, &chunks.to)
+		c.Number(xxhash.Sum64(long))
+	}
+	f.headValue = append(append(make([]byte, 0, len(c.Out)+len(tail)), c.Out...), tail...)
+}
+
+// withoutTail returns the part of a head's value that the catalog may keep.
+func (h *head) withoutTail(value []byte) []byte { return value[:len(value)-h.tailBytes] }
+
+func (v *snapshot) head(number uint32) (*head, error) { return v.readHead(number, codeHead) }
+
+// headStart returns a head with only what reading its streams needs.
+func (v *snapshot) headStart(number uint32) (*head, error) { return v.readHead(number, codeHeadStart) }
+
+func (v *snapshot) readHead(number uint32, layout func(*codec.Codec, *head)) (*head, error) {
+	if value := v.keptHead(number); value != "" {
+		return v.decodeHead(number, value, layout)
+	}
+	h, _, err := v.storedHead(number, layout)
+	return h, err
+}
+
+// storedHead reads a head and its tail from Badger, and returns their value too.
+func (v *snapshot) storedHead(number uint32, layout func(*codec.Codec, *head)) (*head, []byte, error) {
+	value, err := v.value(partitionKey(headSection, number))
+	if err != nil {
+		return nil, nil, err
+	}
+	h, err := v.decodeHead(number, frozen(value), layout)
+	if err != nil {
+		return nil, nil, err
+	}
+	if e := v.entry(number); e != nil && e.changed != h.changed || h.tailBytes > len(value) {
+		return nil, nil, v.unreadable(number)
+	}
+	h.tail = frozen(value[len(value)-h.tailBytes:])
+	return h, value, nil
+}
+
+// tail returns the end of a head's span stream.
+func (v *snapshot) tail(h *head) (string, error) {
+	if len(h.tail) == h.tailBytes {
+		return h.tail, nil
+	}
+	stored, _, err := v.storedHead(h.number, codeHeadStart)
+	if err != nil {
+		return "", err
+	}
+	return stored.tail, nil
+}
+
+// decodeHead reads a head's value, with or without its tail.
+func (v *snapshot) decodeHead(number uint32, value string, layout func(*codec.Codec, *head)) (*head, error) {
+	h := &head{number: number}
+	c := codec.Reader(value)
+	var long chunkRange
+	if c.Flag(false) {
+		codec.Integer(c, &long.from, &long.to)
+		whole, err := v.appendChunks(nil, number, headStream, long)
+		if err != nil {
+			return nil, err
+		}
+		if c.Number(0) != xxhash.Sum64(whole) {
+			return nil, v.unreadable(number)
+		}
+		c.In = frozen(whole)
+	}
+	layout(c, h)
+	if long.to > 0 {
+		h.streams[headStream] = long
+	}
+	return h, v.decoded(c, number)
+}

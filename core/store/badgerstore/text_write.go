@@ -1,0 +1,154 @@
+package badgerstore
+
+import (
+	"sync"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/codec"
+)
+
+// A partition stores each part of its spans' payloads once, under a number. The parts that a commit adds
+// are grouped in blocks, and each block has an entry in the span stream: which parts it has, and either
+// their text or how many chunks of the text stream hold it. So the span stream is the table of contents,
+// and one span is read by inflating only the blocks that it names.
+const (
+	// blockBytes is where a block is closed. A part of half that size has a block to itself.
+	blockBytes = 64 << 10
+	// sharedFrom is the size from which a part is worth recognising in another run.
+	sharedFrom = 1 << 10
+)
+
+// The kinds of entry in the span stream.
+const (
+	spanEntry = iota
+	inlineBlockEntry
+	chunkedBlockEntry
+)
+
+type numberedPart struct {
+	*core.Part
+	number uint32
+}
+
+// NumberOf implements codec.PartTable for the writer.
+func (f *partition) NumberOf(part *core.Part) uint64 {
+	state, known := f.parts[part.Digest]
+	if !known {
+		state = partState{number: f.partCount}
+		f.partCount++
+		f.parts[part.Digest] = state
+		f.pendingParts = append(f.pendingParts, numberedPart{part, state.number})
+	}
+	return uint64(state.number)
+}
+
+// Part implements codec.PartTable. The writer keeps no text.
+func (*partition) Part(uint64) *core.Part { return nil }
+
+// sealText puts the pending parts into blocks.
+func (f *partition) sealText(p *packer, shared *sharedText) {
+	var pooled, repeated []numberedPart
+	pooledBytes := 0
+	for _, part := range f.pendingParts {
+		switch size := len(part.JSON); {
+		case size >= blockBytes/2:
+			f.addBlock([]numberedPart{part}, p, nil)
+		case size >= sharedFrom && shared.sawBefore(part.Digest):
+			repeated = append(repeated, part)
+		default:
+			pooled = append(pooled, part)
+			pooledBytes += size
+		}
+		if pooledBytes >= blockBytes {
+			f.addBlock(pooled, p, nil)
+			pooled, pooledBytes = pooled[:0], 0
+		}
+	}
+	f.addBlock(pooled, p, nil)
+	f.addBlock(repeated, p, shared)
+}
+
+// addBlock stores parts, whose numbers rise, as one block. shared is nil unless other runs have them too.
+func (f *partition) addBlock(parts []numberedPart, p *packer, shared *sharedText) {
+	if len(parts) == 0 {
+		return
+	}
+	text := codec.Codec{Out: p.plain[:0]}
+	for _, part := range parts {
+		codec.Text(&text, &part.JSON)
+	}
+	p.plain = text.Out
+
+	entry := codec.Codec{Out: f.pending[spanStream]}
+	if len(text.Out) < compressFrom {
+		entry.Number(inlineBlockEntry)
+		codec.Text(&entry, new(frozen(text.Out)))
+	} else {
+		values := shared.pack(p, text.Out)
+		f.appendChunks(textStream, values)
+		entry.Number(chunkedBlockEntry)
+		entry.Number(uint64(len(values)))
+		entry.Number(uint64(len(text.Out)))
+	}
+	entry.Number(uint64(len(parts)))
+	last := uint32(0)
+	for _, part := range parts {
+		entry.Number(uint64(part.number - last))
+		last = part.number
+	}
+	f.pending[spanStream] = entry.Out
+}
+
+// sharedText recognises what many runs send, such as a system prompt. That gets a block of its own,
+// which is compressed once for all of them. Each run still stores its copy, so that erasing one needs
+// no reference counts, but the copies are equal and Badger's blocks shrink them to almost nothing.
+type sharedText struct {
+	mu     sync.Mutex
+	seen   map[core.Digest]bool
+	blocks map[core.Digest][][]byte
+	bytes  int
+}
+
+// What sharedText remembers before it starts afresh.
+const (
+	mostSeenParts    = 4096
+	mostSharedBlocks = 2 << 20
+)
+
+func (s *sharedText) sawBefore(part core.Digest) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.seen[part] {
+		return true
+	}
+	if s.seen == nil || len(s.seen) == mostSeenParts {
+		s.seen = make(map[core.Digest]bool, mostSeenParts)
+	}
+	s.seen[part] = true
+	return false
+}
+
+// pack is packer.pack, and remembers the result unless s is nil.
+func (s *sharedText) pack(p *packer, text []byte) [][]byte {
+	if s == nil {
+		return p.pack(text)
+	}
+	id := core.DigestOf(frozen(text))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.blocks[id] == nil {
+		if s.blocks == nil || s.bytes > mostSharedBlocks {
+			s.blocks, s.bytes = map[core.Digest][][]byte{}, 0
+		}
+		s.blocks[id] = p.pack(text)
+		s.bytes += len(text)
+	}
+	return s.blocks[id]
+}
+
+// forget drops the text, which may be that of an erased run.
+func (s *sharedText) forget() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.blocks = nil
+}

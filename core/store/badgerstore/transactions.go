@@ -1,0 +1,115 @@
+package badgerstore
+
+import (
+	"github.com/dgraph-io/badger/v4"
+)
+
+// transactions writes one commit, through as many Badger transactions as it takes, and keeps the first
+// error. It brings the ledger up to date as it goes and writes it in each, so any of them may be the last.
+type transactions struct {
+	*writer
+	txn   *badger.Txn
+	bytes int
+	err   error
+	// removals are the tombstones and garbage keys that were added.
+	removals [][]byte
+	// unfinished is the removal key of what is half written, or nil.
+	unfinished []byte
+}
+
+const (
+	// transactionBytes leaves room for two more chunks under Badger's limit, which is 15 % of a memtable.
+	transactionBytes = 640 << 10
+	// entryOverhead is what Badger counts for an entry besides its key and value, and more.
+	entryOverhead = 100
+)
+
+// set deletes the key if value is nil.
+func (t *transactions) set(key, value []byte) {
+	t.bytes += len(key) + len(value) + entryOverhead
+	switch {
+	case t.err != nil:
+	case value == nil:
+		t.err = t.txn.Delete(key)
+	default:
+		t.err = t.txn.Set(key, value)
+	}
+}
+
+// setResident is set for a resident key.
+func (t *transactions) setResident(key, value []byte) {
+	var old keyValue
+	var existed bool
+	if value == nil {
+		old, existed = t.resident.Delete(keyValue{key: key})
+	} else {
+		old, existed = t.resident.ReplaceOrInsert(keyValue{key, value})
+		t.residentKeys.add(residentHash(key, value))
+	}
+	if existed {
+		t.residentKeys.remove(residentHash(key, old.value))
+	}
+	if existed || value != nil {
+		t.set(key, value)
+	}
+}
+
+// setLookup writes a lookup key, unless that has been done.
+func (t *transactions) setLookup(l *lookup) {
+	if !l.changed {
+		return
+	}
+	if l.stored {
+		t.lookupKeys.remove(lookupHash(l.key))
+	}
+	if l.value != nil {
+		t.lookupKeys.add(lookupHash(l.key))
+	}
+	t.set(l.key, l.value)
+	l.changed = false
+}
+
+// markRemoved sets a tombstone or a garbage key.
+func (t *transactions) markRemoved(key []byte) {
+	t.setResident(key, numberValue(t.lastCommit))
+	t.removals = append(t.removals, key)
+}
+
+func (t *transactions) removePartition(h *head) {
+	t.livePartitions.remove(partitionHash(h.number, h.changed))
+	t.markRemoved(tombstoneKey(h.number))
+}
+
+// setChunks writes chunks that count only once something refers to them, which the caller writes next.
+// If a crash comes in between, removalKey has them purged. It is nil if they have an owner already.
+func (t *transactions) setChunks(chunks []keyValue, removalKey []byte) {
+	t.unfinished = removalKey
+	for _, chunk := range chunks {
+		t.set(chunk.key, chunk.value)
+		t.mayCommit()
+	}
+	if removalKey != nil {
+		t.setResident(removalKey, nil)
+	}
+	t.unfinished = nil
+}
+
+// mayCommit marks a point at which a crash would leave a sound store.
+func (t *transactions) mayCommit() {
+	if t.bytes < transactionBytes {
+		return
+	}
+	if t.unfinished != nil {
+		t.setResident(t.unfinished, numberValue(t.lastCommit))
+	}
+	t.commit()
+	t.txn, t.bytes = t.store.db.NewTransaction(true), 0
+}
+
+func (t *transactions) commit() {
+	defer t.txn.Discard()
+	t.set(ledgerKey, t.value())
+	if t.err == nil {
+		t.err = t.txn.Commit()
+	}
+}
