@@ -24,6 +24,7 @@ var (
 	// requiredParts gets a request past the checks that come before the project's.
 	requiredParts = map[string]struct{ query, body string }{
 		"discover":       {query: "?facet=environment"},
+		"previewAlert":   {query: "?measure=runs&above=0&over=1h"},
 		"queryMetrics":   {query: "?name=latency"},
 		"tryPlugin":      {body: `{"trace_id":"` + runID(1) + `"}`},
 		"createScore":    {body: `{"trace_id":"` + runID(1) + `","scorer_id":"mine","value":1}`},
@@ -33,6 +34,7 @@ var (
 
 const accessConfig = `{
 	"ingest_keys": ["all-ingest"], "read_keys": ["all-read"], "write_keys": ["all-write"], "admin_keys": ["all-admin"],
+	"channels": {"oncall": {"url": "http://localhost/never-called"}},
 	"projects": {"lab": {"admin_keys": ["lab-admin"]}}
 }`
 
@@ -92,7 +94,7 @@ func TestEveryRouteAsksForItsScopeAndProject(t *testing.T) {
 			require.Equal(t, http.StatusUnauthorized, status(), "no key")
 			require.Equal(t, http.StatusUnauthorized, status(bearer("guess")...), "an unknown key")
 			for _, scope := range []access.Scope{access.Ingest, access.Read, access.Write} {
-				if scope != declared.Scope || declared.Method == http.MethodDelete {
+				if scope != declared.Scope || declared.Method == http.MethodDelete && scope != access.Write {
 					require.Equal(t, http.StatusForbidden, status(bearer("all-"+string(scope))...), "a key with the scope %s", scope)
 				}
 			}
