@@ -31,6 +31,10 @@ var capabilityTable = map[types.Capability]struct {
 		func(c *types.Capabilities) bool { return c.Alerts },
 		"there is nowhere to send them. Add `channels` to the server's --config-file",
 	},
+	types.CapModelCalls: {
+		func(c *types.Capabilities) bool { return c.ModelCalls },
+		`no model is configured. Add one under "models" in the server's --config-file, and list the plugin there`,
+	},
 	types.CapMaintenance: {
 		func(c *types.Capabilities) bool { return c.Maintenance },
 		"only the built-in backend backs up, checks and re-redacts itself. Use the database's own tools",
@@ -45,7 +49,8 @@ func (s *Server) capabilities() *types.Capabilities {
 	return &types.Capabilities{
 		Traits: traits, TextSearch: "words", UnicodeCaseFolding: true, IdempotentSchemaInit: true, Maintenance: s.Maintainer != nil,
 		Discovery: true, DiscoveryLabelValues: true, DeltaPolling: true, Alerts: len(s.Alerts.Channels) > 0,
-		Redaction: able(types.CapRedaction), Scoring: able(types.CapScoring), CustomFacets: able(types.CapCustomFacets), Plugins: plugins,
+		ModelCalls: s.Plugins.Models().Any(),
+		Redaction:  able(types.CapRedaction), Scoring: able(types.CapScoring), CustomFacets: able(types.CapCustomFacets), Plugins: plugins,
 	}
 }
 

@@ -50,9 +50,6 @@ func (s *Server) discover(c *route.Call) (*types.Discovery, error) {
 		reply.Facet = builtIn
 	}
 	label, err := s.labelOf(reply.Facet, reply.Key)
-	if err == nil {
-		err = s.warnIfCapped(c, label)
-	}
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 	"time"
@@ -15,7 +16,11 @@ import (
 	"github.com/mcpd/mcpd/plugins"
 )
 
-var paramAbility = route.Choice("ability", "The ability to try.", types.CapRedaction, types.CapScoring, types.CapCustomFacets)
+var (
+	paramPluginName = route.Text("name", "The plugin's name, which is its file's without `.wasm`.")
+	paramAbility    = route.Choice("ability", "The ability to try.",
+		types.CapRedaction, types.CapScoring, types.CapCustomFacets)
+)
 
 func (s *Server) dryRunRoutes() []route.Route {
 	return []route.Route{{
@@ -26,9 +31,11 @@ func (s *Server) dryRunRoutes() []route.Route {
 		Mandatory: []string{"text"},
 		Handler:   route.Accepts(s.redact),
 	}, {
-		Method: http.MethodPost, Path: "/v1/api/plugins/{name}/{ability}", ID: "tryPlugin", Scope: route.ScopeRead, Audit: "try_plugin", LatestPlugins: true,
+		Method: http.MethodPost, Path: "/v1/api/plugins/{name}/{ability}", ID: "tryPlugin", Scope: route.ScopeRead,
+		Audit: "try_plugin", LatestPlugins: true,
 		Summary: "Try one plugin on a text or a stored run",
-		Doc:     "Nothing is stored. If the plugin lacks the ability, the answer is 501 and names them both.",
+		Doc: "No result is stored. If the plugin lacks the ability, the answer is 501 and names them both. " +
+			"Trying one that asks a model spends its budget, and so needs `model_calls` and the `write` scope.",
 		Params:  []route.Parameter{paramPluginName, paramAbility, route.ParamProject},
 		Handler: route.Replies(s.tryPlugin).Takes(route.MediaJSON, types.DryRunRequest{}),
 	}}
@@ -79,9 +86,19 @@ func (s *Server) tryPlugin(c *route.Call) (*types.DryRun, error) {
 	if err != nil {
 		return nil, err
 	}
+	if p.AsksModel() && result.Ability != types.CapRedaction {
+		if err := s.maySpend(c, p); err != nil {
+			return nil, err
+		}
+	}
+	enricher := p.Enricher(s.Plugins.Grants())
 	var subject *enrich.Subject
 	if body.Text == nil || result.Ability != types.CapRedaction {
-		if subject, err = s.subjectOf(c, &body); err != nil {
+		subject, err = s.subjectOf(c, &body, enricher.Offer().Needs())
+		if err == nil {
+			err = s.Enrich.Expect(c, subject, body.Expected)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -89,10 +106,11 @@ func (s *Server) tryPlugin(c *route.Call) (*types.DryRun, error) {
 	began := time.Now()
 	switch result.Ability {
 	case types.CapScoring:
-		result.Scores, result.Skipped, err = s.Enrich.Try(c, p.Enricher(), subject, config)
+		result.Scores, result.Skipped, err = s.Enrich.Try(c, enricher, subject, config)
 		result.Scores, result.Skipped = orEmpty(result.Scores), orEmpty(result.Skipped)
 	case types.CapCustomFacets:
-		result.Facets, err = p.Enricher().FacetValues(c, subject)
+		result.Facets, err = enricher.FacetValues(c, subject, enricher.Offer().Facets)
+		maps.DeleteFunc(result.Facets, func(_ string, values []string) bool { return len(values) == 0 })
 	default:
 		if body.Text == nil {
 			body.Text = new(subject.Texts())
@@ -104,15 +122,32 @@ func (s *Server) tryPlugin(c *route.Call) (*types.DryRun, error) {
 	result.TimeMS = inMilliseconds(time.Since(began))
 	// The plugin's own words may quote its input, which this caller sent or may read.
 	if failure, failed := errors.AsType[*plugins.Failure](err); failed {
-		result.Failure, err = strings.TrimSpace(failure.Reason+"\n"+failure.Detail), nil
+		result.Failure = strings.TrimSpace(failure.Reason + "\n" + failure.Detail)
+		return result, nil
 	}
 	return result, err
 }
 
+// maySpend keeps a key that only reads from using up a model's budget.
+func (s *Server) maySpend(c *route.Call, p *plugins.Plugin) error {
+	if s.Admit != nil {
+		writer, err := s.Admit(c.Request, route.ScopeWrite)
+		if err != nil {
+			return err
+		}
+		c.Caller = writer
+		if _, err := c.ProjectFor(c.Project); err != nil {
+			return err
+		}
+	}
+	return s.requireModel(p)
+}
+
 // subjectOf reads the run, or makes one of the text, redacted as a stored one would be.
-func (s *Server) subjectOf(c *route.Call, body *types.DryRunRequest) (*enrich.Subject, error) {
+func (s *Server) subjectOf(c *route.Call, body *types.DryRunRequest, needs enrich.Needs) (*enrich.Subject, error) {
 	if body.Text == nil {
-		subject, err := s.Enrich.Read(c, c.Project, body.TraceID, core.Whole)
+		needs.Texts = true // for a redactor, too
+		subject, err := s.Enrich.Read(c, c.Project, body.TraceID, needs)
 		if err == nil {
 			c.Touched(body.TraceID.String(), len(subject.Spans))
 		}

@@ -86,6 +86,9 @@ func (s *Server) reredact(c *route.Call) (done types.Reredaction, err error) {
 	if err != nil {
 		return done, err
 	}
+	if err := s.Plugins.Models().Sweep(c); err != nil {
+		return done, err
+	}
 	if err := s.Keeper.Purge(c); err != nil {
 		return done, err
 	}

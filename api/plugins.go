@@ -11,7 +11,6 @@ import (
 	"github.com/mcpd/mcpd/api/route"
 	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/plugins"
 )
 
@@ -19,7 +18,8 @@ func (s *Server) pluginRoutes() []route.Route {
 	return append([]route.Route{{
 		Method: http.MethodGet, Path: "/v1/api/plugins", ID: "listPlugins", Scope: route.ScopeRead, LatestPlugins: true,
 		Summary: "Each plugin's state and figures",
-		Doc:     "Files that failed to load are listed too, with the reason. The figures are this server's, for all projects.",
+		Doc: "Files that failed to load are listed too, with the reason. " +
+			"The figures are for all projects. `backlog` and `model` hold for all servers, and the rest for this one.",
 		Params:  []route.Parameter{route.ParamProject},
 		Handler: route.Replies(s.listPlugins),
 	}}, s.dryRunRoutes()...)
@@ -63,6 +63,7 @@ func (s *Server) listPlugins(c *route.Call) (list types.PluginList, err error) {
 	if s.Plugins == nil {
 		return list, nil
 	}
+	list.ConfigProblem = s.Reload(c)
 	for _, found := range s.Plugins.Statuses() {
 		status := types.PluginStatus{Plugin: types.Plugin{Name: found.Name}, State: types.PluginFailed, Problem: found.Problem}
 		if found.File != "" {
@@ -78,40 +79,35 @@ func (s *Server) listPlugins(c *route.Call) (list types.PluginList, err error) {
 	return list, nil
 }
 
-func (s *Server) describeServing(c *route.Call, p *plugins.Plugin, status *types.PluginStatus) error {
-	status.Plugin, status.Description, status.Bundled, status.State = describePlugin(p), p.Description, p.Bundled, types.PluginServing
+func (s *Server) describeServing(c *route.Call, p *plugins.Plugin, status *types.PluginStatus) (err error) {
+	status.Plugin = describePlugin(p)
+	status.Description = p.Description
+	status.Bundled = p.Bundled
+	status.State = types.PluginServing
 	if status.Problem != "" {
 		status.State = types.PluginStale
 	}
 	stats := p.Stats()
-	status.Calls, status.TimeMS, status.Hits = stats.Calls, inMilliseconds(stats.Time), stats.Hits
+	status.Calls = stats.Calls
+	status.TimeMS = inMilliseconds(stats.Time)
+	status.Hits = stats.Hits
 	if stats.Failures > 0 {
-		status.Failures, status.LastFailure, status.LastFailureAt = stats.Failures, stats.LastFailure, core.TimeOf(stats.LastFailureAt)
+		status.Failures = stats.Failures
+		status.LastFailure = stats.LastFailure
+		status.LastFailureAt = core.TimeOf(stats.LastFailureAt)
 	}
 	status.Activity = s.Enrich.Activity(p.Name)
-	for _, facet := range status.Facets {
-		capped, err := s.Enrich.IsCapped(c, c.Project, facet)
-		if err != nil {
+	if p.AsksModel() {
+		if status.Model, err = s.modelUse(c, p); err != nil {
 			return err
 		}
-		if capped {
-			status.CappedFacets = append(status.CappedFacets, facet)
-		}
+	}
+	if enricher := s.Enrich.Plugin(p.Name); enricher != nil {
+		backlog, err := s.Enrich.Backlog(c, enricher)
+		status.Backlog = &backlog
+		return err
 	}
 	return nil
-}
-
-// warnIfCapped warns if a label key is that of a plugin's facet which has met its cap.
-func (s *Server) warnIfCapped(c *route.Call, key string) error {
-	facet, ofPlugin := strings.CutPrefix(key, core.FacetPrefix)
-	if !ofPlugin {
-		return nil
-	}
-	capped, err := s.Enrich.IsCapped(c, c.Project, facet)
-	if capped {
-		c.Warn(key + " has met its cap, so some runs have the value " + route.Quote(enrich.OverCap) + " in place of their own")
-	}
-	return err
 }
 
 func inMilliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
@@ -130,7 +126,8 @@ func (s *Server) pluginNamed(name string) (*plugins.Plugin, error) {
 			loaded = append(loaded, status.Name)
 		}
 	}
-	return nil, core.Errorf(core.ErrNotFound, "there is no plugin %s.%s GET /v1/api/plugins lists them.", route.Quote(name), route.Suggest(name, loaded))
+	return nil, core.Errorf(core.ErrNotFound, "there is no plugin %s.%s GET /v1/api/plugins lists them.",
+		route.Quote(name), route.Suggest(name, loaded))
 }
 
 // knowsFacet refuses a label key, such as facet.topic, that no loaded plugin gives.
@@ -145,20 +142,16 @@ func (s *Server) knowsFacet(field, key string) error {
 		return nil
 	}
 	slices.Sort(known)
-	return core.FieldErrorf(field, "no loaded plugin gives %s.%s The known ones are: %s.", route.Quote(key), route.Suggest(key, known), strings.Join(known, ", "))
+	return core.FieldErrorf(field, "no loaded plugin gives %s.%s The known ones are: %s.",
+		route.Quote(key), route.Suggest(key, known), strings.Join(known, ", "))
 }
 
-// checkFacet refuses a filter on a facet that no plugin gives, and warns of one that has met its cap.
-func (s *Server) checkFacet(c *route.Call, key string) error {
-	if err := s.knowsFacet(key, key); err != nil {
-		return err
-	}
-	return s.warnIfCapped(c, key)
-}
+func (s *Server) checkFacet(_ *route.Call, key string) error { return s.knowsFacet(key, key) }
 
 func (s *Server) awaitPlugins(ctx context.Context) error {
 	if s.Plugins == nil {
 		return nil
 	}
+	s.Reload(ctx)
 	return s.Plugins.CatchUp(ctx)
 }

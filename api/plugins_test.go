@@ -2,7 +2,6 @@ package api_test
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
@@ -13,14 +12,17 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/apitest"
 	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/ingest/pricing"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/plugins"
+	"github.com/mcpd/mcpd/plugins/models"
 	"github.com/mcpd/mcpd/plugins/plugintest"
 )
 
@@ -32,17 +34,26 @@ type pluginServer struct {
 }
 
 func startWithPlugins(t *testing.T, config plugins.Config, options apitest.Options) *pluginServer {
+	var s *apitest.Server
+	book, err := pricing.Load("")
+	require.NoError(t, err)
 	config.Dir = t.TempDir()
 	host, configure := plugintest.Open(t, config), options.Configure
 	options.Redactor, options.Configure = host, func(c *api.Config) {
 		c.Plugins, c.Enrich = host, enrich.New(enrich.Config{
-			Store: c.Store, Pipeline: c.Pipeline, Plugins: host.Enrichers, Poll: 10 * time.Millisecond, FacetValues: 3,
+			Store: c.Store, Pipeline: c.Pipeline, Plugins: host.Enrichers, Poll: 10 * time.Millisecond,
+			Filter: func(ctx context.Context, project, query string, now core.Time) (core.RunFilter, error) {
+				return s.PluginFilter(ctx, project, query, now)
+			},
 		})
+		asked := models.New(models.Config{Store: c.Store, Redactor: host, Hash: c.Pipeline.Hash, Price: book.Price})
+		t.Cleanup(asked.Close)
+		host.UseModels(asked)
 		if configure != nil {
 			configure(c)
 		}
 	}
-	s := apitest.Start(t, options)
+	s = apitest.Start(t, options)
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup
 	running.Go(func() { s.Enrich.Run(ctx) })
@@ -116,6 +127,8 @@ var needs = []need{
 	{"custom_facets", http.MethodGet, "/v1/api/traces?facet.language=en", ""},
 	{"custom_facets", http.MethodGet, "/v1/api/discovery?facet=facet.language", ""},
 	{"maintenance", http.MethodGet, "/v1/api/backup", ""},
+	{"alerts", http.MethodPut, "/v1/api/views/failed",
+		`{"filter":"status=error","alert":{"measure":"runs","above":0,"over":"10m","channel":"oncall"}}`},
 }
 
 // agrees walks the table, and returns the words that are true.
@@ -157,7 +170,9 @@ func (s *pluginServer) agrees() string {
 
 func TestCapabilitiesAndRefusalsAgreeAcrossReloads(t *testing.T) {
 	for _, word := range types.CapScoring.Values() {
-		require.True(t, slices.ContainsFunc(needs, func(n need) bool { return string(n.word) == word }), "the table lacks %s", word)
+		// What needs a model depends on a plugin too: TestAJudgeWithoutAModelIsRefusedByName walks that.
+		listed := word == "model_calls" || slices.ContainsFunc(needs, func(n need) bool { return string(n.word) == word })
+		require.True(t, listed, "the table lacks %s", word)
 	}
 	require.Equal(t, "redaction scoring", startWithPlugins(t, plugins.Config{}, apitest.Options{}).agrees())
 
@@ -193,13 +208,6 @@ func TestLiveScoresAndFacetsFilterTheRunList(t *testing.T) {
 		require.Len(t, found.Values, 2)
 		require.Empty(t, found.Warnings)
 	}
-
-	s.answer(4, "default", "1 green yellow")
-	s.until(func() bool { return len(s.listed("facet.word="+enrich.OverCap)) == 1 })
-	require.Equal(t, []string{"word"}, s.status("obedient").CappedFacets)
-	for _, target := range []string{"/v1/api/traces?facet.word=yellow", "/v1/api/discovery?facet=word"} {
-		require.Contains(t, apitest.As[struct{ Warnings []string }](s.Get(target)).Warnings[0], "has met its cap")
-	}
 }
 
 func TestABackfillStraightAfterACopyAppliesThatFile(t *testing.T) {
@@ -213,11 +221,11 @@ func TestABackfillStraightAfterACopyAppliesThatFile(t *testing.T) {
 	job := apitest.As[enrich.Backfill](backfill(plugintest.Code(t, "testplugins/answer-relevance")))
 	require.Equal(t, []string{"answer_relevance"}, job.Scorers)
 	s.until(func() bool { return len(s.listed("has_score=answer_relevance")) == 1 })
-	require.Contains(t, backfill([]byte("not a module")).BadParameter("name"), "earlier version")
+	require.Contains(t, backfill([]byte("not a module")).BadParameter("plugin"), "earlier version")
 }
 
 func TestAttributeFacetsNeedOnlySettings(t *testing.T) {
-	s := startWithPlugins(t, plugins.Config{Settings: map[string]json.RawMessage{
+	s := startWithPlugins(t, plugins.Config{Settings: map[string]jsontext.Value{
 		"attribute-facets": []byte(`{"facets":{"Plan":"app.plan","region":"cloud.region"}}`),
 	}}, apitest.Options{})
 	s.Post("/v1/traces", `{"resourceSpans":[{"resource":{"attributes":[{"key":"cloud.region","value":{"stringValue":"eu"}}]},
@@ -228,7 +236,7 @@ func TestAttributeFacetsNeedOnlySettings(t *testing.T) {
 }
 
 func TestDryRunsShowEachAbilityAndStoreNothing(t *testing.T) {
-	s := startWithPlugins(t, plugins.Config{Settings: map[string]json.RawMessage{"obedient": []byte(`{"ondemand":true}`)}}, apitest.Options{})
+	s := startWithPlugins(t, plugins.Config{Settings: map[string]jsontext.Value{"obedient": []byte(`{"ondemand":true}`)}}, apitest.Options{})
 	s.answer(1, "default", "0.5 EMP-123456")
 	s.dropIn("obedient", "testplugins/obedient")
 	s.dropIn("badge", "plugins/authoring/scaffold/redaction")

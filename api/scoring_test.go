@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -33,14 +34,16 @@ func TestScoringOnDemand(t *testing.T) {
 	require.Len(t, apitest.As[[]enrich.Scorer](s.Get("/v1/api/scorers")), 13)
 
 	dry := s.score(`{"dry_run":true,"limit":1}`)
-	require.Equal(t, []int{1, 0, 6}, []int{dry.TracesScored, dry.ScoresWritten, len(dry.Scores)})
+	require.Equal(t, []int{1, 0, 4}, []int{dry.TracesScored, dry.ScoresWritten, len(dry.Scores)})
+	require.Equal(t, []string{"json_valid", "no_tool_loop"}, []string{dry.Skipped[0].ScorerID, dry.Skipped[1].ScorerID})
+	require.Equal(t, "fail", s.score(`{"dry_run":true,"scorers":["json_valid"]}`).Scores[0].Label, "prose, once it is named")
 	require.Empty(t, s.storedScores())
 	require.Zero(t, s.score(`{"from":"-1h"}`).TracesScored)
 
 	for range 2 {
-		require.Equal(t, 12, s.score(``).ScoresWritten)
+		require.Equal(t, 8, s.score(``).ScoresWritten)
 	}
-	require.Len(t, s.storedScores(), 12, "the second time replaces the first")
+	require.Len(t, s.storedScores(), 8, "the second time replaces the first")
 	require.Equal(t, []int{1}, s.listed("has_score=not_a_refusal&score_below=1"))
 	require.Equal(t, []int{2}, s.listed("has_score=no_leaked_secret&score_below=1"), "the key was redacted before it was scored")
 
@@ -56,8 +59,34 @@ func TestScoringOnDemand(t *testing.T) {
 
 	other := s.score(`{` + ids + `,"scorers":["contains"],"config":{"needle":"jane@example.com"}}`)
 	require.Equal(t, `The answer does not include "[redacted email]".`, other.Scores[0].Reason)
-	require.Len(t, s.storedScores(), 14, "another config is another question")
+	require.Len(t, s.storedScores(), 10, "another config is another question")
 	require.Equal(t, 1, s.score(`{"project":"other"}`).TracesScored)
+}
+
+func TestScoringTakesEachRunsExpectedAnswerAndAnyFilter(t *testing.T) {
+	s := startWithPlugins(t, plugins.Config{}, apitest.Options{})
+	s.answer(1, "default", "Write to ana@example.com")
+	s.answer(2, "default", `{"depot": "Leeds", "days": 2}`)
+	s.answer(3, "default", "In York")
+	one, two, three := answeredRunID(1), answeredRunID(2), answeredRunID(3)
+	ids := fmt.Sprintf(`"trace_ids":[%q,%q,%q]`, one, two, three)
+	outcome := s.score(fmt.Sprintf(`{%s,"scorers":["exact_match"],
+		"expected":{%q:"write to ana@example.com",%q:{"days":2,"depot":"Leeds"},%q:"In Leeds"}}`, ids, one, two, three))
+	require.Len(t, outcome.Scores, 3)
+	require.Equal(t, []int{3}, s.listed("has_score=exact_match&score_below=1"))
+	s.Post("/v1/api/score", fmt.Sprintf(`{"expected":{%q:"Yes"}}`, one)).BadParameter("expected")
+
+	for _, body := range []string{`{"scorers":["answered"]}`, `{"scorers":["answered"],` + ids + `}`} {
+		require.Equal(t, 1, apitest.As[enrich.Outcome](s.Post("/v1/api/score?q=york", body)).TracesScored)
+	}
+	require.Equal(t, []int{3}, s.listed("has_score=answered"))
+
+	const backfill = "/v1/api/backfills/standard-scorers"
+	job := apitest.As[enrich.Backfill](s.Post(backfill+"?has_score=exact_match&score_above=0", `{"scorers":["no_errors"]}`))
+	require.EqualValues(t, 2, job.Total)
+	s.until(func() bool { return apitest.As[enrich.Backfill](s.Get(backfill)).FinishedAt != 0 })
+	require.Equal(t, []int{2, 1}, s.listed("has_score=no_errors"))
+	s.Post(backfill+"?staus=ok", ``).BadParameter("staus")
 }
 
 func TestAWrongRequestForScoresNamesItsField(t *testing.T) {
@@ -86,7 +115,7 @@ func TestScoringAndBackfillsStayWithinAKeysReach(t *testing.T) {
 	const path = "/v1/api/backfills/standard-scorers"
 	s.Get(path, "Reach", "a,b").Refused(http.StatusNotFound, types.CodeNotFound)
 	s.Post(path, `{"project":"c"}`, "Reach", "a,b").Refused(http.StatusForbidden, types.CodeForbidden)
-	s.Post("/v1/api/backfills/standard-redaction", ``, "Reach", "a,b").BadParameter("name")
+	s.Post("/v1/api/backfills/standard-redaction", ``, "Reach", "a,b").BadParameter("plugin")
 	job := apitest.As[enrich.Backfill](s.Post(path, ``, "Reach", "a,b"))
 	require.Equal(t, []string{"a", "b"}, job.Projects)
 	s.until(func() bool {

@@ -52,6 +52,8 @@ type Config struct {
 	// Plugins and Enrich come together. Without them, no plugin is loaded.
 	Plugins *plugins.Host
 	Enrich  *enrich.Service
+	// Reload puts a changed config file in force, and says why it cannot if it cannot. It may be nil.
+	Reload func(context.Context) (problem string)
 	// Alerts is given its Filter by the Server. Without it, views are kept and none can alert.
 	Alerts *alerts.Service
 	// Page serves "/" and everything under "/ui".
@@ -106,6 +108,9 @@ func New(config Config) *Server {
 	s.Timeout = cmp.Or(s.Timeout, 30*time.Second)
 	if s.Log == nil {
 		s.Log = hclog.NewNullLogger()
+	}
+	if s.Reload == nil {
+		s.Reload = func(context.Context) string { return "" }
 	}
 	s.fillIn(s.Store)
 	s.draining, s.drain = context.WithCancel(context.Background())

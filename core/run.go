@@ -39,6 +39,15 @@ type Run struct {
 	Unpriced int `json:"-"`
 }
 
+// TraceIDsOf returns the runs' ids, in their order.
+func TraceIDsOf(runs []Run) []TraceID {
+	ids := make([]TraceID, len(runs))
+	for i := range runs {
+		ids[i] = runs[i].TraceID
+	}
+	return ids
+}
+
 // ScoreRange is the lowest and highest value that one scorer gave a run.
 type ScoreRange struct{ Low, High float64 }
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/api/apitest"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/ingest"
 	"github.com/mcpd/mcpd/plugins"
 	"github.com/mcpd/mcpd/plugins/plugintest"
 )
@@ -47,7 +47,7 @@ func agentRuns(rng *rand.Rand, count int) (batch core.Batch) {
 	return batch
 }
 
-// BenchmarkIngestWithADroppedInRule sends the same runs in turn to a server with the bundled plugins
+// BenchmarkIngestWithADroppedInRule sends the same runs in turn to a store with the bundled plugins
 // and to one that also has a Go plugin whose rule has a trigger, a pattern and a check. The figure is
 // the median extra time. Decoding is left out, so the share of a whole request is smaller.
 func BenchmarkIngestWithADroppedInRule(b *testing.B) {
@@ -55,14 +55,17 @@ func BenchmarkIngestWithADroppedInRule(b *testing.B) {
 		plugintest.Open(b, plugins.Config{}),
 		plugintest.Open(b, plugins.Config{Dir: filepath.Dir(plugintest.Build(b, "testplugins/badge"))}),
 	}
-	servers := [2]*apitest.Server{apitest.Start(b, apitest.Options{Redactor: hosts[0]}), apitest.Start(b, apitest.Options{Redactor: hosts[1]})}
+	var pipelines [2]*ingest.Pipeline
+	for i, host := range hosts {
+		pipelines[i], _ = plugintest.Pipeline(b, host)
+	}
 	var ratios []float64
 	for seed := uint64(0); b.Loop(); seed++ {
 		var took [2]float64
 		for _, i := range [2]uint64{seed % 2, 1 - seed%2} {
 			batch := agentRuns(rand.New(rand.NewPCG(seed, 0)), 25)
 			began := time.Now()
-			servers[i].Write(batch)
+			require.NoError(b, pipelines[i].Ingest(b.Context(), &batch))
 			took[i] = time.Since(began).Seconds()
 		}
 		ratios = append(ratios, took[1]/took[0])

@@ -7,12 +7,14 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
+	"github.com/mcpd/mcpd/plugins/models"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 
 // enricher is a Plugin as core/jobs/enrich sees it.
 type enricher struct {
 	plugin *Plugin
+	grants Grants
 	// yielded lists the plugin's scorers that a later plugin also has, each with a space after it.
 	// It is a string so that enrichers can be compared.
 	yielded string
@@ -22,7 +24,8 @@ type enricher struct {
 // when they may have changed. Where two have a scorer of the same id, the later one has it, so that
 // a plugin in the folder can take the place of one standard scorer.
 func (h *Host) Enrichers() ([]enrich.Plugin, <-chan struct{}) {
-	set, owners := h.Snapshot(), map[string]*Plugin{}
+	set := h.Snapshot()
+	owners := map[string]*Plugin{}
 	for _, p := range set.With(wire.Scoring) {
 		for _, scorer := range p.Scorers {
 			owners[scorer.ID] = p
@@ -30,7 +33,7 @@ func (h *Host) Enrichers() ([]enrich.Plugin, <-chan struct{}) {
 	}
 	var enrichers []enrich.Plugin
 	for _, p := range set.Plugins {
-		e := enricher{plugin: p}
+		e := enricher{plugin: p, grants: h.Grants()}
 		for _, scorer := range p.Scorers {
 			if owners[scorer.ID] != p {
 				e.yielded += scorer.ID + " "
@@ -43,8 +46,34 @@ func (h *Host) Enrichers() ([]enrich.Plugin, <-chan struct{}) {
 	return enrichers, set.Replaced()
 }
 
-// Enricher returns the plugin's scorers and facets, all of them, for a dry run.
-func (p *Plugin) Enricher() enrich.Plugin { return enricher{plugin: p} }
+// UseModels lets the plugins ask the models that list them. Call it once, before they are put to work.
+// The models come after the host, since they need its redactors.
+func (h *Host) UseModels(service *models.Service) { h.models = service }
+
+// Models returns what UseModels was given, or nil. h may be nil.
+func (h *Host) Models() *models.Service {
+	if h == nil {
+		return nil
+	}
+	return h.models
+}
+
+// Grants gives the plugins those models.
+func (h *Host) Grants() Grants { return configured{h.models} }
+
+// Enricher returns the plugin's scorers and facets, all of them, for a dry run. grants may be nil.
+func (p *Plugin) Enricher(grants Grants) enrich.Plugin {
+	if grants == nil {
+		grants = configured{}
+	}
+	return enricher{plugin: p, grants: grants}
+}
+
+// AsksModel reports whether any of the plugin's scorers or facets does.
+func (p *Plugin) AsksModel() bool {
+	return slices.ContainsFunc(p.Scorers, func(s wire.Scorer) bool { return s.AsksModel }) ||
+		slices.ContainsFunc(p.Facets, func(f wire.Facet) bool { return f.AsksModel })
+}
 
 func (e enricher) Offer() *enrich.Offer {
 	p := e.plugin
@@ -53,13 +82,18 @@ func (e enricher) Offer() *enrich.Offer {
 	for _, s := range p.Scorers {
 		if p.Has(wire.Scoring) && !slices.Contains(strings.Fields(e.yielded), s.ID) {
 			offer.Scorers = append(offer.Scorers, enrich.Scorer{
-				ID: s.ID, Description: s.Description, NeedsConfig: s.NeedsConfig, Live: !s.OnDemand, Plugin: p.Name, Detail: detailOf(s.Reads),
+				ID: s.ID, Description: s.Description, NeedsConfig: s.NeedsConfig, Live: !s.OnDemand, Plugin: p.Name,
+				AsksModel: s.AsksModel, EachStep: s.EachStep, Scope: enrich.Scope{Filter: s.Filter, Sample: s.Sample},
+				Needs: needsOf(s.Reads, s.EachStep != ""),
 			})
 		}
 	}
 	for _, f := range p.Facets {
 		if p.Has(wire.CustomFacets) {
-			offer.Facets = append(offer.Facets, enrich.Facet{Name: f.Name, Detail: detailOf(f.Reads)})
+			offer.Facets = append(offer.Facets, enrich.Facet{
+				Name: f.Name, AsksModel: f.AsksModel, Scope: enrich.Scope{Filter: f.Filter, Sample: f.Sample},
+				Needs: needsOf(f.Reads, false),
+			})
 		}
 	}
 	return offer
@@ -79,12 +113,15 @@ type declared struct {
 	names []string
 }
 
-func (d *declared) add(name string, reads []string) error {
+func (d *declared) add(name string, reads []string, sample float64) error {
 	if err := CheckName(d.what, name); err != nil {
 		return err
 	}
 	if slices.Contains(d.names, name) {
 		return fmt.Errorf("it declares the %s %s twice", d.what, name)
+	}
+	if !(sample >= 0 && sample <= 1) { // NaN fails too
+		return fmt.Errorf("the %s %s has the sample %v, which is not a share up to 1", d.what, name, sample)
 	}
 	for _, field := range reads {
 		if !slices.Contains(readable, field) && !strings.HasPrefix(field, wire.AttributePrefix) {

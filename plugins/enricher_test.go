@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
@@ -23,19 +24,20 @@ func answering(answer string) *enrich.Subject {
 	return enrich.SubjectOf([]core.Span{enrich.Exchange("default", "Why?", answer)})
 }
 
-func scoreWith(t testing.TB, p *plugins.Plugin, subject *enrich.Subject, config string) (enrich.Verdict, error) {
-	verdicts, err := p.Enricher().Score(t.Context(), subject, p.Enricher().Offer().Scorers, config)
-	if err != nil {
-		return enrich.Verdict{}, err
-	}
-	return verdicts[0], nil
+func scoreWith(t testing.TB, p *plugins.Plugin, subject *enrich.Subject, config string) (enrich.Result, error) {
+	results, err := p.Enricher(nil).Score(t.Context(), subject, p.Enricher(nil).Offer().Scorers, config)
+	return results[0], err
+}
+
+func facetsWith(t testing.TB, p *plugins.Plugin, subject *enrich.Subject) (map[string][]string, error) {
+	return p.Enricher(nil).FacetValues(t.Context(), subject, p.Enricher(nil).Offer().Facets)
 }
 
 func TestScoresAndFacetValuesAreChecked(t *testing.T) {
 	p := plugintest.Load(t, obedient, `{"min":-1,"max":5}`)
-	verdict, err := scoreWith(t, p, answering("-1"), "")
+	result, err := scoreWith(t, p, answering("-1"), "")
 	require.NoError(t, err)
-	require.Equal(t, enrich.Verdict{Value: -1, Min: -1, Max: 5}, verdict)
+	require.Equal(t, enrich.Result{ScorerID: "told", Value: -1, Min: -1, Max: 5}, result)
 
 	for answer, reason := range map[string]string{"5.5": "not from -1 to 5", "nan": "not from -1 to 5", "panic secret": "panicked"} {
 		_, err := scoreWith(t, p, answering(answer), "")
@@ -45,17 +47,17 @@ func TestScoresAndFacetValuesAreChecked(t *testing.T) {
 	}
 	require.EqualValues(t, 3, p.Stats().Failures)
 
-	verdict, err = scoreWith(t, p, answering("flood"), "")
+	result, err = scoreWith(t, p, answering("flood"), "")
 	require.NoError(t, err)
-	require.LessOrEqual(t, len(verdict.Reason), limits.PluginReasonBytes)
-	require.True(t, utf8.ValidString(verdict.Reason+verdict.Label))
+	require.LessOrEqual(t, len(result.Reason), limits.PluginReasonBytes)
+	require.True(t, utf8.ValidString(result.Reason+result.Label))
 
-	values, err := p.Enricher().FacetValues(t.Context(), answering("1 red  blue\t red"))
+	values, err := facetsWith(t, p, answering("1 red  blue\t red"))
 	require.NoError(t, err)
 	require.Equal(t, map[string][]string{"word": {"blue", "red"}}, values)
-	values, err = p.Enricher().FacetValues(t.Context(), answering("1"))
+	values, err = facetsWith(t, p, answering("1"))
 	require.NoError(t, err)
-	require.Empty(t, values)
+	require.Empty(t, values["word"])
 }
 
 func TestABadScorerOrFacetIsRefusedAtLoad(t *testing.T) {
@@ -102,9 +104,9 @@ func supportRun() []core.Span {
 
 func seenBy(t *testing.T, settings string, spans []core.Span) (seen sdk.Run) {
 	t.Helper()
-	verdict, err := scoreWith(t, plugintest.Load(t, obedient, settings), enrich.SubjectOf(spans), `{"show":true}`)
+	result, err := scoreWith(t, plugintest.Load(t, obedient, settings), enrich.SubjectOf(spans), `{"show":true}`)
 	require.NoError(t, err)
-	require.NoError(t, json.Unmarshal([]byte(verdict.Reason), &seen))
+	require.NoError(t, json.Unmarshal([]byte(result.Reason), &seen))
 	return seen
 }
 
@@ -127,6 +129,48 @@ func TestAScorerSeesWhatItReadsAndNoMore(t *testing.T) {
 	require.Empty(t, detailed.Attribute("app"))
 }
 
+func TestAScorerSeesMetadataAndTheSystemPrompt(t *testing.T) {
+	spans := supportRun()
+	spans[1].Input = core.SentPayload(`[{"role":"system","content":"Promise nothing."},{"role":"user","content":"Hi"}]`)
+	spans[2].Metadata = core.SentPayload(`{"app.plan":["free",null]}`)
+	seen := seenBy(t, `{"reads":["metadata","system_prompt"]}`, spans)
+	require.Equal(t, "Promise nothing.", seen.SystemPrompt)
+	require.Equal(t, []sdk.Attribute{sdk.Part("app.other", "1"), sdk.Part("app.plan", "free", "gold")}, seen.Metadata)
+}
+
+func TestACallThatTwoSpansReportComesOnce(t *testing.T) {
+	again := func(span core.Span) core.Span {
+		span.ParentSpanID = span.SpanID
+		span.SpanID[0] = 9
+		return span
+	}
+	spans := supportRun()
+	require.Len(t, seenBy(t, `{}`, append(spans, again(spans[4]))).ToolCalls, 1)
+
+	spans = supportRun()[:4]
+	spans[1].Output = core.SentPayload(`{"role":"assistant","tool_calls":[{"function":{"name":"lookup","arguments":"{}"}}]}`)
+	require.Len(t, seenBy(t, `{}`, append(spans, again(spans[1]))).ToolCalls, 1, "a request without an id")
+}
+
+// testdata/released.wasm is the AssemblyScript example as it was when ABI 1 was released.
+func TestAPluginBuiltForTheReleasedABIStillWorks(t *testing.T) {
+	p, err := plugins.LoadFile(t.Context(), "testdata/released.wasm", plugins.Options{})
+	require.NoError(t, err)
+	defer p.Close()
+	text, _, err := plugins.DryRun(t.Context(), "Use VC-123455.", p)
+	require.NoError(t, err)
+	require.Equal(t, "Use [redacted voucher].", text)
+
+	subject := enrich.SubjectOf(supportRun())
+	subject.Expected = "a field that it has never heard of"
+	result, err := scoreWith(t, p, subject, "")
+	require.NoError(t, err)
+	require.Equal(t, enrich.Result{ScorerID: "concise", Value: 1, Max: 1, Reason: "8 bytes"}, result)
+	values, err := facetsWith(t, p, subject)
+	require.NoError(t, err)
+	require.Equal(t, map[string][]string{"tool": {"lookup"}}, values)
+}
+
 func TestToolsThatAreNotTracedComeFromTheModelsMessages(t *testing.T) {
 	require.Equal(t, []sdk.ToolCall{{Name: "lookup", Status: "unset", Arguments: `{"id":7}`, Result: "Leeds"}}, seenBy(t, `{}`, supportRun()[:4]).ToolCalls)
 
@@ -138,11 +182,11 @@ func TestToolsThatAreNotTracedComeFromTheModelsMessages(t *testing.T) {
 func TestAPluginInTheFolderTakesOverAStandardScorer(t *testing.T) {
 	host := plugintest.Open(t, plugins.Config{
 		Dir:      strings.TrimSuffix(plugintest.Build(t, obedient), "obedient.wasm"),
-		Settings: map[string]json.RawMessage{"obedient": []byte(`{"scorer":"answered"}`)},
+		Settings: map[string]jsontext.Value{"obedient": []byte(`{"scorer":"answered"}`)},
 	})
 	scorers := enrich.New(enrich.Config{Plugins: host.Enrichers}).Scorers()
 	require.Len(t, scorers, 13)
-	require.Equal(t, enrich.Scorer{ID: "answered", Live: true, Plugin: "obedient"}, scorers[12])
+	require.Equal(t, enrich.Scorer{ID: "answered", Live: true, Plugin: "obedient", Needs: enrich.Needs{Texts: true}}, scorers[12])
 }
 
 func BenchmarkScoreARun(b *testing.B) {

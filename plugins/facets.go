@@ -2,6 +2,7 @@ package plugins
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,37 +17,75 @@ func checkFacets(_ context.Context, p *Plugin) error {
 	}
 	seen := declared{what: "facet"}
 	for _, facet := range p.Facets {
-		if err := seen.add(facet.Name, facet.Reads); err != nil {
+		if err := seen.add(facet.Name, facet.Reads, facet.Sample); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (e enricher) FacetValues(ctx context.Context, subject *enrich.Subject) (map[string][]string, error) {
-	p := e.plugin
-	var reads []string
-	for _, facet := range p.Facets {
-		reads = append(reads, facet.Reads...)
+// facetCalls gives each facet that asks a model a call of its own. The others share one.
+func (e enricher) facetCalls(subject *enrich.Subject, asked []enrich.Facet) (calls []*call) {
+	add := func(names, reads []string, mayAsk bool) {
+		request := &wire.FacetRequest{Run: present(subject, reads), Facets: names}
+		calls = append(calls, &call{
+			ability: wire.CustomFacets, request: request, run: &request.Run, reply: &wire.FacetValues{}, mayAsk: mayAsk,
+		})
 	}
-	var reply wire.FacetValues
-	if err := p.Call(ctx, wire.CustomFacets, new(present(subject, reads)), &reply); err != nil {
-		return nil, err
-	}
-	values := map[string][]string{}
-	for _, given := range reply {
-		if !slices.ContainsFunc(p.Facets, func(f wire.Facet) bool { return f.Name == given.Key }) {
-			return nil, p.Reject("it gave values to a facet that it does not declare")
+	var plain, plainReads []string
+	for _, facet := range e.plugin.Facets {
+		switch {
+		case !slices.ContainsFunc(asked, func(f enrich.Facet) bool { return f.Name == facet.Name }):
+		case facet.AsksModel:
+			add([]string{facet.Name}, facet.Reads, true)
+		default:
+			plain = append(plain, facet.Name)
+			plainReads = append(plainReads, facet.Reads...)
 		}
-		for _, value := range given.Values {
-			if value = strings.ToValidUTF8(strings.TrimSpace(value), "\uFFFD"); value != "" {
-				values[given.Key] = append(values[given.Key], value)
+	}
+	if plain != nil {
+		add(plain, plainReads, false)
+	}
+	return calls
+}
+
+func (e enricher) FacetValues(
+	ctx context.Context, subject *enrich.Subject, facets []enrich.Facet,
+) (map[string][]string, error) {
+	calls := e.facetCalls(subject, facets)
+	e.callAll(ctx, subject, calls)
+	values := map[string][]string{}
+	var errs []error
+	for _, c := range calls {
+		if c.err == nil {
+			c.err = e.addValues(values, c.request.(*wire.FacetRequest).Facets, *c.reply.(*wire.FacetValues))
+		}
+		errs = append(errs, c.err)
+	}
+	return values, joinDistinct(errs)
+}
+
+// addValues takes the wanted facets from a reply. A plugin may give the values of its others too.
+func (e enricher) addValues(into map[string][]string, wanted []string, reply wire.FacetValues) error {
+	p, given := e.plugin, map[string][]string{}
+	for _, facet := range reply {
+		if !slices.ContainsFunc(p.Facets, func(f wire.Facet) bool { return f.Name == facet.Key }) {
+			return p.Reject("it gave values to a facet that it does not declare")
+		}
+		for _, value := range facet.Values {
+			if value := strings.ToValidUTF8(strings.TrimSpace(value), "\uFFFD"); value != "" {
+				given[facet.Key] = append(given[facet.Key], value)
 			}
 		}
 	}
-	for name := range values {
-		slices.Sort(values[name])
-		values[name] = slices.Compact(values[name])
+	var errs []error
+	for _, name := range wanted {
+		values := slices.Compact(slices.Sorted(slices.Values(given[name])))
+		if len(values) > limits.FacetValuesOfRun {
+			errs = append(errs, p.Reject(fmt.Sprintf("it gave the facet %s over %d values", name, limits.FacetValuesOfRun)))
+			continue
+		}
+		into[name] = values
 	}
-	return values, nil
+	return joinDistinct(errs)
 }

@@ -83,7 +83,8 @@ func (h *Host) loadFolder(ctx context.Context) (err error) {
 	for _, name := range slices.Sorted(maps.Keys(looks)) {
 		f := &file{seen: looks[name]}
 		h.files[name] = f
-		if h.read(ctx, name, f); f.problem != "" && h.record.mayRedact(name) {
+		h.read(ctx, name, f)
+		if f.problem != "" && h.record.mayRedact(name) {
 			return fmt.Errorf("the plugin %s does not load: %s. Nothing is stored without a plugin that may be a redactor: repair it, or start with --disable-plugin %s",
 				f.path, f.problem, name)
 		}
@@ -122,15 +123,18 @@ func (h *Host) renamed(name, hash string) bool {
 
 func (h *Host) follow(ctx context.Context) {
 	defer close(h.stopped)
-	if h.config.Dir == "" {
-		return
+	var ticks <-chan time.Time
+	if h.config.Dir != "" {
+		ticks = time.Tick(lookInterval)
 	}
 	// A file is read at the second look that finds it, so askers wait for two.
 	var waiting [2][]chan struct{}
-	for ticks := time.Tick(lookInterval); ; {
+	for {
 		select {
 		case <-ctx.Done():
 			return
+		case order := <-h.orders:
+			order()
 		case asker := <-h.askers:
 			if h.isBehind() {
 				waiting[1] = append(waiting[1], asker)
@@ -151,6 +155,10 @@ func (h *Host) applyChanges(ctx context.Context) {
 	if !h.reload(ctx) {
 		return
 	}
+	h.recordAndPublish()
+}
+
+func (h *Host) recordAndPublish() {
 	// The record comes first, so that a redactor that was ever in force is remembered.
 	if err := h.saveRecord(); err != nil {
 		h.config.Log.Error("cannot record which redactors are in use", "error", err)
@@ -172,6 +180,9 @@ func (h *Host) isBehind() bool {
 
 // CatchUp returns once what was done to the folder before the call has taken effect, or ctx is done.
 func (h *Host) CatchUp(ctx context.Context) error {
+	if h.config.Dir == "" {
+		return nil
+	}
 	for asker, askers := make(chan struct{}), h.askers; ; {
 		select {
 		case askers <- asker:
@@ -204,7 +215,8 @@ func (h *Host) reload(ctx context.Context) bool {
 	}
 	for name, f := range h.files {
 		settled := f.seen.equal(looks[name])
-		if f.seen = looks[name]; settled && f.seen.info != nil && !f.tried.equal(f.seen) {
+		f.seen = looks[name]
+		if settled && f.seen.info != nil && !f.tried.equal(f.seen) {
 			h.read(ctx, name, f)
 			changed = true
 		}
@@ -217,23 +229,31 @@ func (h *Host) reload(ctx context.Context) bool {
 
 // read loads what the file holds now. If that fails, the version before it goes on serving.
 func (h *Host) read(ctx context.Context, name string, f *file) {
-	f.path, f.tried, f.problem = f.seen.path, f.seen, ""
+	f.path = f.seen.path
+	f.tried = f.seen
+	f.problem = ""
 	code, err := readModule(f.path)
 	if err == nil && f.plugin != nil && f.plugin.SHA256 == hashOf(code) {
 		return
 	}
 	var p *Plugin
 	if err == nil {
-		p, err = load(ctx, name, code, h.options(name))
+		p, err = load(ctx, name, code, h.options(h.config.Settings[name]))
 	}
 	if err != nil {
 		f.problem = err.Error()
 		h.config.Log.Error("a plugin does not load", "file", f.path, "reason", err, "older_version_serves", f.plugin != nil)
 		return
 	}
+	h.install(f, p)
+}
+
+// install makes p the version that serves for a file.
+func (h *Host) install(f *file, p *Plugin) {
 	f.plugin = p
-	h.record[name] = recorded{SHA256: p.SHA256, Redacts: p.Has(wire.Redaction)}
-	h.config.Log.Info("loaded a plugin", "plugin", name, "version", sandbox.Printable(p.Version), "abilities", strings.Join(p.Abilities, ","))
+	h.record[p.Name] = recorded{SHA256: p.SHA256, Redacts: p.Has(wire.Redaction)}
+	h.config.Log.Info("loaded a plugin",
+		"plugin", p.Name, "version", sandbox.Printable(p.Version), "abilities", strings.Join(p.Abilities, ","))
 }
 
 // vanished drops a plugin whose file is gone, unless it is a redactor. It reports whether that is news.

@@ -3,7 +3,6 @@ package plugins
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"runtime/debug"
@@ -11,9 +10,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/mcpd/mcpd/plugins/bundled"
+	"github.com/mcpd/mcpd/plugins/models"
 )
 
 // linger is how long a replaced plugin stays compiled after its last call, for the requests that
@@ -32,7 +33,7 @@ type Config struct {
 	CacheDir string
 	Deadline time.Duration
 	// Settings holds a JSON object for each plugin that takes one, by name.
-	Settings map[string]json.RawMessage
+	Settings map[string]jsontext.Value
 	// Disabled names plugins, bundled or not, that are left out.
 	Disabled []string
 	Log      hclog.Logger
@@ -46,6 +47,9 @@ type Host struct {
 	stopped chan struct{}
 	// askers each wait to be closed once the folder, as it is now, is in force.
 	askers chan chan struct{}
+	// orders are carried out by the goroutine that follows the folder.
+	orders chan func()
+	models *models.Service
 
 	// These belong to Open, then to the goroutine that follows the folder, then to Close.
 	bundled map[string]*Plugin
@@ -86,7 +90,7 @@ func Open(ctx context.Context, config Config) (*Host, error) {
 	}
 	h := &Host{
 		config: config, bundled: map[string]*Plugin{}, files: map[string]*file{},
-		stopped: make(chan struct{}), askers: make(chan chan struct{}),
+		stopped: make(chan struct{}), askers: make(chan chan struct{}), orders: make(chan func()),
 	}
 	if err := h.loadAll(ctx); err != nil {
 		h.closePlugins()
@@ -106,22 +110,34 @@ func (h *Host) loadAll(ctx context.Context) error {
 		return err
 	}
 	for _, b := range bundled.All {
-		options := h.options(b.Name)
-		if h.disabled(b.Name) || b.NeedsSettings && options.Settings == nil {
-			continue
+		p, err := h.loadBundled(ctx, b, h.config.Settings[b.Name])
+		if err != nil {
+			return err
 		}
-		p, err := loadBundled(ctx, b, options)
-		if err != nil && h.files[b.Name] == nil { // otherwise the settings are meant for the file
-			return fmt.Errorf("the bundled plugin %s does not load: %w", b.Name, err)
-		} else if err == nil {
+		if p != nil {
 			h.bundled[b.Name] = p
 		}
 	}
 	return nil
 }
 
-func (h *Host) options(name string) Options {
-	return Options{Settings: h.config.Settings[name], CacheDir: h.config.CacheDir, Deadline: h.config.Deadline}
+// loadBundled returns nil for a plugin that is to be left out.
+func (h *Host) loadBundled(ctx context.Context, b bundled.Plugin, settings jsontext.Value) (*Plugin, error) {
+	if h.disabled(b.Name) || b.NeedsSettings && settings == nil {
+		return nil, nil
+	}
+	p, err := LoadBundled(ctx, b, h.options(settings))
+	switch {
+	case err == nil:
+		return p, nil
+	case h.files[b.Name] != nil: // the settings are meant for the file
+		return nil, nil
+	}
+	return nil, fmt.Errorf("the bundled plugin %s does not load: %w", b.Name, err)
+}
+
+func (h *Host) options(settings jsontext.Value) Options {
+	return Options{Settings: settings, CacheDir: h.config.CacheDir, Deadline: h.config.Deadline}
 }
 
 func (h *Host) disabled(name string) bool { return slices.Contains(h.config.Disabled, name) }
@@ -148,10 +164,12 @@ func (h *Host) publish() {
 		if f.path == "" {
 			continue
 		}
-		set.statuses = append(set.statuses, Status{Name: name, File: f.path, Plugin: cmp.Or(f.plugin, h.bundled[name]), Problem: f.problem})
+		serving := cmp.Or(f.plugin, h.bundled[name])
+		set.statuses = append(set.statuses, Status{Name: name, File: f.path, Plugin: serving, Problem: f.problem})
 		if f.problem != "" && h.record.mayRedact(name) {
 			// The problem may quote settings, and a readiness probe needs no key.
-			set.degraded = append(set.degraded, fmt.Sprintf("the file of the plugin %s is broken or gone: `mcpd plugin list` says why", name))
+			set.degraded = append(set.degraded,
+				fmt.Sprintf("the file of the plugin %s is broken or gone: `mcpd plugin list` says why", name))
 		}
 	}
 	if h.unreadable != "" {
@@ -164,12 +182,13 @@ func (h *Host) publish() {
 	}
 	previous := h.Snapshot()
 	set.chain = h.chainFor(set, previous)
-	if h.current.Store(set); previous == nil {
+	h.current.Store(set)
+	if previous == nil {
 		return
 	}
 	close(previous.replaced)
 	for _, p := range previous.Plugins {
-		if !p.Bundled && !slices.Contains(set.Plugins, p) {
+		if h.bundled[p.Name] != p && !slices.Contains(set.Plugins, p) {
 			p.pool.Retire(linger)
 		}
 	}

@@ -2,7 +2,6 @@ package plugins_test
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"net"
 	"os"
@@ -11,11 +10,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/hashicorp/go-hclog"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/api/apitest"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/coretest"
+	"github.com/mcpd/mcpd/core/ingest"
+	"github.com/mcpd/mcpd/core/jobs/enrich"
+	"github.com/mcpd/mcpd/core/words"
 	"github.com/mcpd/mcpd/plugins"
 	"github.com/mcpd/mcpd/plugins/plugintest"
 )
@@ -23,15 +27,21 @@ import (
 // shortDeadline is for calls that are meant to miss it. It leaves a busy machine time for the others.
 const shortDeadline = 500 * time.Millisecond
 
-func sendTexts(s *apitest.Server, trace int, texts ...string) string {
-	traceID := fmt.Sprintf("%032x", trace)
-	var spans []string
+// sendTexts stores a run with a step for each text, and returns what the store then has of it.
+func sendTexts(t *testing.T, pipeline *ingest.Pipeline, store core.Store, trace int, texts ...string) string {
+	var batch core.Batch
 	for i, text := range texts {
-		spans = append(spans, fmt.Sprintf(`{"traceId":%q,"spanId":"%016x","name":"step","startTimeUnixNano":"1800000000000000000",
-			"endTimeUnixNano":"1800000001000000000","attributes":[{"key":"input.value","value":{"stringValue":%q}}]}`, traceID, i+1, text))
+		span := enrich.Exchange("default", text, "")
+		span.TraceID = coretest.TraceID(trace)
+		span.SpanID[0] = byte(i)
+		batch.Spans = append(batch.Spans, span)
 	}
-	s.Post("/v1/traces", `{"resourceSpans":[{"scopeSpans":[{"spans":[`+strings.Join(spans, ",")+`]}]}]}`).OK()
-	return string(s.Get("/v1/api/traces/" + traceID).OK().Body)
+	require.NoError(t, pipeline.Ingest(t.Context(), &batch))
+	_, spans, err := store.Run(t.Context(), "default", coretest.TraceID(trace), core.Whole)
+	require.NoError(t, err)
+	stored, err := json.Marshal(spans)
+	require.NoError(t, err)
+	return string(stored)
 }
 
 func TestAMisbehavingRedactorCostsOnlyTheTextThatBreaksIt(t *testing.T) {
@@ -61,13 +71,17 @@ func TestAMisbehavingRedactorCostsOnlyTheTextThatBreaksIt(t *testing.T) {
 				config.Deadline = shortDeadline
 			}
 			host := plugintest.Open(t, config)
-			s := apitest.Start(t, apitest.Options{Redactor: host})
+			pipeline, store := plugintest.Pipeline(t, host)
 
-			run := sendTexts(s, 1, "zanzibar misbehave:"+order+" zanzibar", "innocent misbehave:no-such-order bystander")
+			run := sendTexts(t, pipeline, store, 1, "zanzibar misbehave:"+order+" zanzibar", "innocent misbehave:no-such-order bystander")
 			require.Contains(t, run, core.RedactionFailed)
 			require.Contains(t, run, "innocent [redacted obeyed] bystander")
 			require.NotContains(t, run, "zanzibar")
-			require.NotContains(t, string(s.Get("/v1/api/traces?q=zanzibar").OK().Body), fmt.Sprintf("%032x", 1))
+			query, err := words.Parse("zanzibar")
+			require.NoError(t, err)
+			found, err := store.Runs(t.Context(), core.RunFilter{Project: "default", Query: query}, core.Page{Sort: core.SortTime, Limit: 1})
+			require.NoError(t, err)
+			require.Empty(t, found)
 
 			stats := host.Snapshot().Named("misbehaving").Stats()
 			require.Contains(t, stats.LastFailure, reason)
@@ -75,9 +89,9 @@ func TestAMisbehavingRedactorCostsOnlyTheTextThatBreaksIt(t *testing.T) {
 			require.Contains(t, log.String(), reason)
 			require.NotContains(t, log.String()+stats.LastFailure, "zanzibar")
 
-			require.Contains(t, sendTexts(s, 2, "zanzibar misbehave:"+order+" zanzibar"), core.RedactionFailed)
+			require.Contains(t, sendTexts(t, pipeline, store, 2, "zanzibar misbehave:"+order+" zanzibar"), core.RedactionFailed)
 			require.Equal(t, stats.Failures, host.Snapshot().Named("misbehaving").Stats().Failures, "the same text is not tried again")
-			require.Contains(t, sendTexts(s, 3, "still misbehave:no-such-order here"), "still [redacted obeyed] here")
+			require.Contains(t, sendTexts(t, pipeline, store, 3, "still misbehave:no-such-order here"), "still [redacted obeyed] here")
 		})
 	}
 }
@@ -111,7 +125,7 @@ func TestAPluginThatMisbehavesAtStartDoesNotLoad(t *testing.T) {
 	for order, reason := range map[string]string{"loop": "ran past its deadline", "panic": "panic: panic", "exit": "it exited"} {
 		_, err := plugins.Open(t.Context(), plugins.Config{
 			Dir: filepath.Dir(plugintest.Build(t, "testplugins/misbehaving")), CacheDir: plugintest.CacheDir(), Deadline: shortDeadline,
-			Settings: map[string]json.RawMessage{"misbehaving": fmt.Appendf(nil, `{"at_start":%q}`, order)},
+			Settings: map[string]jsontext.Value{"misbehaving": fmt.Appendf(nil, `{"at_start":%q}`, order)},
 		})
 		require.ErrorContains(t, err, reason)
 	}

@@ -3,11 +3,9 @@
 package plugins
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +15,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/limits"
@@ -36,6 +36,7 @@ type Plugin struct {
 	Bundled     bool
 	wire.Manifest
 
+	code     func() ([]byte, error)
 	pool     *sandbox.Pool
 	counters counters
 	redactor *redaction.Redactor
@@ -45,7 +46,7 @@ type Plugin struct {
 // Options say how to run one plugin.
 type Options struct {
 	// Settings is a JSON object, or empty.
-	Settings json.RawMessage
+	Settings jsontext.Value
 	// CacheDir keeps compiled code between starts. Empty means no cache.
 	CacheDir string
 	// Output, if set, receives the start of what the plugin prints in each call. That may hold
@@ -114,9 +115,9 @@ func load(ctx context.Context, name string, code []byte, options Options) (*Plug
 	return p, p.start(ctx)
 }
 
-// loadBundled compiles nothing if it can help it: without settings the manifest is known, and only
+// LoadBundled compiles nothing if it can help it: without settings the manifest is known, and only
 // a redactor has to be ready before its first call.
-func loadBundled(ctx context.Context, b bundled.Plugin, options Options) (*Plugin, error) {
+func LoadBundled(ctx context.Context, b bundled.Plugin, options Options) (*Plugin, error) {
 	build, err := b.Build()
 	if err != nil {
 		return nil, err
@@ -138,11 +139,11 @@ func loadBundled(ctx context.Context, b bundled.Plugin, options Options) (*Plugi
 func newPlugin(name string, module sandbox.Config, options Options) (*Plugin, error) {
 	settings := noSettings
 	if len(options.Settings) > 0 {
-		var compact bytes.Buffer
-		if json.Compact(&compact, options.Settings) != nil || compact.Bytes()[0] != '{' {
+		compact := options.Settings.Clone()
+		if compact.Compact() != nil || compact.Kind() != '{' {
 			return nil, errors.New("its settings must be a JSON object")
 		}
-		settings = compact.String()
+		settings = string(compact)
 	}
 	module.Settings = settings
 	module.CacheDir = options.CacheDir
@@ -153,6 +154,7 @@ func newPlugin(name string, module sandbox.Config, options Options) (*Plugin, er
 		SHA256:      module.SHA256,
 		Fingerprint: hashOf([]byte(name + "\x00" + module.SHA256 + settings)),
 		created:     time.Now(),
+		code:        module.Code,
 		pool:        sandbox.NewPool(module),
 	}, nil
 }
@@ -201,22 +203,37 @@ func (p *Plugin) Has(ability string) bool { return slices.Contains(p.Abilities, 
 // The error is a *Failure if the plugin ran and went wrong, and core.ErrUnavailable if it could not
 // be run. Cancelling ctx ends the wait for a free copy of the plugin, but not a call under way.
 func (p *Plugin) Call(ctx context.Context, ability string, request, reply wire.Record) error {
+	prompts, err := p.call(ctx, ability, request, reply)
+	if prompts != nil {
+		return p.Reject("it has a prompt for a model, which only a scorer or a facet may ask")
+	}
+	return err
+}
+
+// call is Call for a plugin that may return prompts in place of its reply.
+func (p *Plugin) call(ctx context.Context, ability string, request, reply wire.Record) (prompts wire.Prompts, _ error) {
 	answer, took, err := p.pool.Call(ctx, ability, wire.Append(nil, request))
 	failure, failed := errors.AsType[*Failure](err)
 	if err != nil && !failed {
 		if ctx.Err() == nil { // a caller who left is no fault of the plugin's
 			p.counters.fail(err.Error())
 		}
-		return core.Errorf(core.ErrUnavailable, "the plugin %s cannot be run: %v", p.Name, err)
+		return nil, core.Errorf(core.ErrUnavailable, "the plugin %s cannot be run: %v", p.Name, err)
 	}
 	p.counters.call(took)
 	if failed {
-		return p.failed(failure)
+		return nil, p.failed(failure)
 	}
-	if err := wire.Decode(answer, reply); err != nil {
-		return p.Reject("its reply is a " + err.Error())
+	if answer.Asks {
+		reply = &prompts
 	}
-	return nil
+	if err := wire.Decode(answer.Record, reply); err != nil {
+		return nil, p.Reject("its reply is a " + err.Error())
+	}
+	if answer.Asks && len(prompts) == 0 {
+		return nil, p.Reject("it asks a model, and has no prompt")
+	}
+	return prompts, nil
 }
 
 // Reject counts a reply that was well formed but unacceptable, and returns it as a *Failure.

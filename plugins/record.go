@@ -1,13 +1,14 @@
 package plugins
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/mcpd/mcpd/core/wholefile"
 )
@@ -63,5 +64,5 @@ func (r record) write(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return wholefile.Write(path, func(file io.Writer) error { return json.NewEncoder(file).Encode(r) })
+	return wholefile.Write(path, func(file io.Writer) error { return json.MarshalWrite(file, r, json.Deterministic(true)) })
 }

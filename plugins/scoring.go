@@ -18,11 +18,17 @@ func checkScorers(_ context.Context, p *Plugin) error {
 	}
 	seen := declared{what: "scorer"}
 	for _, scorer := range p.Scorers {
-		if err := seen.add(scorer.ID, scorer.Reads); err != nil {
+		if err := seen.add(scorer.ID, scorer.Reads, scorer.Sample); err != nil {
 			return err
 		}
-		if low, high := boundsOf(scorer); !(-limits.Value <= low && low < high && high <= limits.Value) { // NaN fails too
-			return fmt.Errorf("the scorer %s has the bounds %v and %v, and needs a min below its max, both within ±%v", scorer.ID, low, high, limits.Value)
+		low, high := boundsOf(scorer)
+		if !(-limits.Value <= low && low < high && high <= limits.Value) { // NaN fails too
+			return fmt.Errorf("the scorer %s has the bounds %v and %v, and needs a min below its max, both within ±%v",
+				scorer.ID, low, high, limits.Value)
+		}
+		if kind := core.SpanKind(scorer.EachStep); kind != "" && !core.Valid(kind) {
+			return fmt.Errorf("the scorer %s scores steps of the unknown kind %.100q: there are %s",
+				scorer.ID, kind, strings.Join(kind.Values(), ", "))
 		}
 	}
 	return nil
@@ -35,38 +41,139 @@ func boundsOf(scorer wire.Scorer) (low, high float64) {
 	return scorer.Min, scorer.Max
 }
 
-func (e enricher) Score(ctx context.Context, subject *enrich.Subject, scorers []enrich.Scorer, config string) ([]enrich.Verdict, error) {
-	p, request := e.plugin, wire.ScoreRequest{Config: config}
-	var reads []string
-	verdicts := make([]enrich.Verdict, len(scorers))
-	for i, asked := range scorers {
-		scorer := p.Scorers[slices.IndexFunc(p.Scorers, func(s wire.Scorer) bool { return s.ID == asked.ID })]
-		request.Scorers, reads = append(request.Scorers, scorer.ID), append(reads, scorer.Reads...)
-		verdicts[i].Min, verdicts[i].Max = boundsOf(scorer)
-	}
-	request.Run = present(subject, reads)
+// scoringCall asks for some scorers' scores of a run, or of one step.
+type scoringCall struct {
+	call
+	scorers []wire.Scorer
+	step    core.SpanID
+	scores  wire.Scores
+	// skipped says why the call is not made, if it is not.
+	skipped string
+}
 
-	var scores wire.Scores
-	if err := p.Call(ctx, wire.Scoring, &request, &scores); err != nil {
-		return nil, err
-	}
-	if len(scores) != len(scorers) {
-		return nil, p.Reject(fmt.Sprintf("it gave %d scores for %d scorers", len(scores), len(scorers)))
-	}
-	for i, score := range scores {
-		verdict := &verdicts[i]
-		if !score.Skipped && !(score.Value >= verdict.Min && score.Value <= verdict.Max) { // NaN fails both
-			return nil, p.Reject(fmt.Sprintf("the scorer %s gave a value that is not from %v to %v", scorers[i].ID, verdict.Min, verdict.Max))
+// scoringCalls gives each scorer that asks a model, and each step, a call of its own, so that they
+// wait side by side and fail alone. The other scorers share one.
+func (e enricher) scoringCalls(subject *enrich.Subject, asked []enrich.Scorer, config string) (calls []*scoringCall) {
+	add := func(run wire.Run, scorers ...wire.Scorer) *scoringCall {
+		request := &wire.ScoreRequest{Run: run, Config: config}
+		for _, scorer := range scorers {
+			request.Scorers = append(request.Scorers, scorer.ID)
 		}
-		verdict.Value, verdict.Skipped = score.Value, score.Skipped
-		verdict.Label, verdict.Reason = bounded(score.Label, limits.NameBytes), bounded(score.Reason, limits.PluginReasonBytes)
+		c := &scoringCall{scorers: scorers}
+		c.call = call{ability: wire.Scoring, request: request, run: &request.Run, reply: &c.scores}
+		c.mayAsk = scorers[0].AsksModel
+		calls = append(calls, c)
+		return c
 	}
-	return verdicts, nil
+	var plain []wire.Scorer
+	var plainReads []string
+	for _, scorer := range e.plugin.Scorers {
+		switch {
+		case !slices.ContainsFunc(asked, func(s enrich.Scorer) bool { return s.ID == scorer.ID }):
+		case scorer.EachStep != "":
+			addStepCalls(subject, scorer, add)
+		case scorer.AsksModel:
+			add(present(subject, scorer.Reads), scorer)
+		default:
+			plain = append(plain, scorer)
+			plainReads = append(plainReads, scorer.Reads...)
+		}
+	}
+	if plain != nil {
+		add(present(subject, plainReads), plain...)
+	}
+	return calls
+}
+
+func addStepCalls(subject *enrich.Subject, scorer wire.Scorer, add func(wire.Run, ...wire.Scorer) *scoringCall) {
+	skip := func(step core.SpanID, reason string) {
+		c := add(wire.Run{}, scorer)
+		c.step = step
+		c.skipped = reason
+		c.mayAsk = false
+	}
+	steps := stepsOfKind(subject.Spans, core.SpanKind(scorer.EachStep))
+	if len(steps) == 0 {
+		skip(core.SpanID{}, "the run has no step of the kind "+scorer.EachStep)
+		return
+	}
+	run := present(subject, scorer.Reads)
+	for i, span := range steps {
+		if i == limits.ScoredSteps {
+			skip(span.SpanID, fmt.Sprintf("only the first %d of the run's %d such steps are scored", i, len(steps)))
+			return
+		}
+		run.Step = stepOf(span, true)
+		add(run, scorer).step = span.SpanID
+	}
+}
+
+func (e enricher) Score(
+	ctx context.Context, subject *enrich.Subject, scorers []enrich.Scorer, config string,
+) (results []enrich.Result, _ error) {
+	scorings := e.scoringCalls(subject, scorers, config)
+	var calls []*call
+	for _, c := range scorings {
+		if c.skipped == "" {
+			calls = append(calls, &c.call)
+		}
+	}
+	e.callAll(ctx, subject, calls)
+
+	var errs []error
+	for _, c := range scorings {
+		if c.skipped == "" && c.err == nil {
+			c.err = e.checkScores(c)
+		}
+		errs = append(errs, c.err)
+		for i := range c.scorers {
+			results = append(results, c.result(i))
+		}
+	}
+	return results, joinDistinct(errs)
+}
+
+func (e enricher) checkScores(c *scoringCall) error {
+	if len(c.scores) != len(c.scorers) {
+		return e.plugin.Reject(fmt.Sprintf("it gave %d scores for %d scorers", len(c.scores), len(c.scorers)))
+	}
+	for i, score := range c.scores {
+		low, high := boundsOf(c.scorers[i])
+		if !score.Skipped && !(score.Value >= low && score.Value <= high) { // NaN fails both
+			return e.plugin.Reject(fmt.Sprintf("the scorer %s gave a value that is not from %v to %v", c.scorers[i].ID, low, high))
+		}
+	}
+	return nil
+}
+
+// result is that of the call's scorer i.
+func (c *scoringCall) result(i int) enrich.Result {
+	result := enrich.Result{ScorerID: c.scorers[i].ID, SpanID: c.step}
+	switch {
+	case c.err != nil:
+		result.Skipped = true
+		result.Failed = true
+		result.Reason = c.err.Error()
+	case c.skipped != "":
+		result.Skipped = true
+		result.Reason = c.skipped
+	default:
+		score := &c.scores[i]
+		result.Value = score.Value
+		result.Skipped = score.Skipped
+		result.IfNamed = score.IfNamed
+		result.Label = bounded(score.Label, limits.NameBytes)
+		result.Reason = bounded(score.Reason, limits.PluginReasonBytes)
+		result.Min, result.Max = boundsOf(c.scorers[i])
+		result.Model, result.Cost = c.spent()
+	}
+	return result
 }
 
 // bounded returns a plugin's words as valid UTF-8, cut to a length.
 func bounded(text string, most int) string {
-	if text = strings.ToValidUTF8(text, "\uFFFD"); len(text) > most {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if len(text) > most {
 		return core.Cut(text, most-len("…")) + "…"
 	}
 	return text

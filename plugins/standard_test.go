@@ -1,13 +1,15 @@
 package plugins_test
 
 import (
-	"encoding/json"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json"
+
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/plugins"
@@ -112,7 +114,7 @@ var standardSamples = map[string][]string{
 
 func standard(t testing.TB, settings string) *plugins.Host {
 	t.Helper()
-	return plugintest.Open(t, plugins.Config{Settings: map[string]json.RawMessage{"standard-redaction": []byte(settings)}})
+	return plugintest.Open(t, plugins.Config{Settings: map[string]jsontext.Value{"standard-redaction": []byte(settings)}})
 }
 
 // expectRedaction checks a sample, and that its result is left alone.
@@ -221,7 +223,7 @@ func TestBadSettingsStopTheStartAndSayWhy(t *testing.T) {
 		`["email"]`:                                  "must be a JSON object",
 	} {
 		_, err := plugins.Open(t.Context(), plugins.Config{
-			CacheDir: plugintest.CacheDir(), Settings: map[string]json.RawMessage{"standard-redaction": []byte(settings)},
+			CacheDir: plugintest.CacheDir(), Settings: map[string]jsontext.Value{"standard-redaction": []byte(settings)},
 		})
 		require.ErrorContains(t, err, reason)
 	}
@@ -237,7 +239,9 @@ func TestTheManualListsEveryRuleAndKeyAndItsSettingsWork(t *testing.T) {
 		}
 	}
 
-	var config struct{ Plugins map[string]json.RawMessage }
+	var config struct {
+		Plugins map[string]jsontext.Value `json:"plugins"`
+	}
 	require.NoError(t, json.Unmarshal(regexp.MustCompile("(?s)```json\n(.*?)```").FindSubmatch(page)[1], &config))
 	set := plugintest.Open(t, plugins.Config{Settings: config.Plugins}).Snapshot()
 	for _, sample := range []string{

@@ -12,6 +12,7 @@
 //
 // Its name is that of its .wasm file. It has no files, network, environment or real clock, and
 // several copies of it may run at once, so its answers must depend on its input and settings alone.
+// A scorer or a facet can have the server ask a model for it: see Ask.
 package sdk
 
 import (
@@ -28,6 +29,9 @@ type Plugin struct {
 	Rules   []Rule
 	Scorers []Scorer
 	Facets  []Facet
+
+	// Model names the model that Ask goes to. It may be empty if only one lists the plugin.
+	Model string
 
 	// Configure, if set, runs before anything else, and may change the plugin. Settings is the
 	// plugin's JSON object from the server's config file, or {}. An error stops the plugin from loading.
@@ -47,7 +51,7 @@ func (p *Plugin) configure(settings string) (wire.Record, error) {
 	} else if settings != "{}" {
 		return nil, errors.New("it takes no settings")
 	}
-	manifest := &wire.Manifest{Version: p.Version, Description: p.Description}
+	manifest := &wire.Manifest{Version: p.Version, Description: p.Description, Model: p.Model}
 	p.declareRules(manifest)
 	p.declareScorers(manifest)
 	p.declareFacets(manifest)
@@ -60,7 +64,11 @@ type handler func(p *Plugin, request string) (wire.Record, error)
 // answer appends the reply to a request to dst. A panic is a failed call, and the module lives on.
 func (p *Plugin) answer(dst []byte, handle handler, request string) (reply []byte) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case unanswered:
+			reply = wire.Append(append(dst, wire.StatusAsks), (*wire.Prompts)(&cause))
+		default:
 			reply = append(append(dst, wire.StatusFailed), "panic: "+describe(cause)...)
 		}
 	}()

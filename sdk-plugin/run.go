@@ -9,12 +9,14 @@ type (
 	Step = wire.Step
 	// ToolCall is one of Run.ToolCalls.
 	ToolCall = wire.ToolCall
-	// Attribute is one of Run.Attributes.
+	// Turn is one of Run.History.
+	Turn = wire.Turn
+	// Attribute is one of Run.Attributes or Run.Metadata.
 	Attribute = wire.Attribute
 )
 
 // Reads names the fields of a Run that a scorer or a facet needs, so that the server prepares no
-// others. A run's totals always come. A nil Reads is everything but StepTexts and attributes.
+// others. A run's totals always come. A nil Reads is Question, Answer, Steps, ToolResults and Documents.
 type Reads []string
 
 // What Reads may hold.
@@ -26,8 +28,11 @@ const (
 	StepTexts = wire.StepTexts
 	ToolCalls = wire.ToolCalls
 	// ToolResults is ToolCalls with their Result.
-	ToolResults = wire.ToolResults
-	Documents   = wire.Documents
+	ToolResults  = wire.ToolResults
+	Documents    = wire.Documents
+	Metadata     = wire.Metadata
+	History      = wire.History
+	SystemPrompt = wire.SystemPrompt
 )
 
 // AttributeKey is the entry of Reads that makes Run.Attribute know a key.

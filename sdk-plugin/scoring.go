@@ -20,6 +20,16 @@ type Scorer struct {
 	OnDemand bool
 	// NeedsConfig leaves the scorer out when a caller asks for scores and names no scorers.
 	NeedsConfig bool
+	// AsksModel lets Score call Ask.
+	AsksModel bool
+	// Filter is a query string of the run list, such as "environment=production", and Sample a share
+	// of runs above 0 and up to 1, chosen by trace id. Only those runs are scored, unless a request
+	// names the scorer.
+	Filter string
+	Sample float64
+	// EachStep is a kind of step, such as "tool_call" or "retrieval". Score is then called for each
+	// step of that kind, which it finds in run.Step, and the score is that step's.
+	EachStep string
 
 	// Score judges a run. config is the JSON object that came with POST /v1/api/score, or {}.
 	Score func(run *Run, config []byte) Score
@@ -47,6 +57,7 @@ func (p *Plugin) declareScorers(manifest *wire.Manifest) {
 		manifest.Scorers = append(manifest.Scorers, wire.Scorer{
 			ID: s.ID, Description: s.Description, Reads: s.Reads.declared(),
 			OnDemand: s.OnDemand, NeedsConfig: s.NeedsConfig, Min: s.Min, Max: s.Max,
+			AsksModel: s.AsksModel, Filter: s.Filter, Sample: s.Sample, EachStep: s.EachStep,
 		})
 	}
 }

@@ -41,3 +41,19 @@ func TestScorersAndFacetsAnswerInTheOrderAsked(t *testing.T) {
 	unknown := wire.Append(nil, &wire.ScoreRequest{Scorers: []string{"other"}})
 	require.Equal(t, "\x02there is no scorer other", string(p.answer(nil, (*Plugin).score, string(unknown))))
 }
+
+func TestAskEndsTheCallUntilItsReplyIsThere(t *testing.T) {
+	first, second := Prompt{Instructions: "First?"}, Prompt{Instructions: "Second?"}
+	p := &Plugin{Scorers: []Scorer{{ID: "twice", Score: func(run *Run, _ []byte) Score {
+		label := Ask(run, first).Choice
+		return Score{Label: label, Reason: AskAll(run, second, second)[1].Reason}
+	}}}}
+	call := func(replies ...Reply) []byte {
+		request := wire.ScoreRequest{Run: Run{Replies: replies}, Scorers: []string{"twice"}}
+		return p.answer(nil, (*Plugin).score, string(wire.Append(nil, &request)))
+	}
+	require.Equal(t, wire.Append([]byte{wire.StatusAsks}, &wire.Prompts{first}), call())
+	require.Equal(t, wire.Append([]byte{wire.StatusAsks}, &wire.Prompts{second, second}), call(Reply{Choice: "a"}))
+	require.Equal(t, wire.Append([]byte{wire.StatusOK}, &wire.Scores{{Label: "a", Reason: "c"}}),
+		call(Reply{Choice: "a"}, Reply{Reason: "b"}, Reply{Reason: "c"}))
+}

@@ -12,11 +12,15 @@ const (
 	CapCustomFacets Capability = "custom_facets"
 	CapAlerts       Capability = "alerts"
 	CapMaintenance  Capability = "maintenance"
+	CapModelCalls   Capability = "model_calls"
 )
 
 // Values implements core.Enum.
 func (Capability) Values() []string {
-	return []string{string(CapAlerts), string(CapCustomFacets), string(CapMaintenance), string(CapRedaction), string(CapScoring)}
+	return []string{
+		string(CapAlerts), string(CapCustomFacets), string(CapMaintenance), string(CapModelCalls),
+		string(CapRedaction), string(CapScoring),
+	}
 }
 
 // Capabilities says what this deployment answers, and how.
@@ -35,6 +39,7 @@ type Capabilities struct {
 	Redaction            bool     `json:"redaction"`
 	Scoring              bool     `json:"scoring"`
 	CustomFacets         bool     `json:"custom_facets"`
+	ModelCalls           bool     `json:"model_calls" doc:"The config file has a model for plugins to ask."`
 	Plugins              []Plugin `json:"plugins"`
 	PurgeWithinSeconds   float64  `json:"purge_within_seconds" doc:"A purge starts at most this long after a delete."`
 	RetentionDays        int      `json:"retention_days" doc:"How long this project's data is kept after it arrived. Zero is for ever."`

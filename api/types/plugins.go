@@ -26,7 +26,7 @@ type PluginStatus struct {
 	Bundled     bool        `json:"bundled"`
 	File        string      `json:"file,omitzero" doc:"Its name in the plugins folder."`
 	State       PluginState `json:"state"`
-	Problem     string      `json:"problem,omitzero" doc:"Why the state is stale or failed."`
+	Problem     string      `json:"problem,omitzero" doc:"Why the file does not load. If the state is stale, an earlier version serves."`
 
 	Calls         int64            `json:"calls"`
 	TimeMS        float64          `json:"time_ms" doc:"The time that those calls took."`
@@ -35,12 +35,39 @@ type PluginStatus struct {
 	LastFailureAt core.Time        `json:"last_failure_at,omitzero"`
 	Hits          map[string]int64 `json:"hits" doc:"The stretches of text redacted, by rule."`
 	Activity      *enrich.Activity `json:"activity,omitzero"`
-	CappedFacets  []string         `json:"capped_facets,omitempty" doc:"Its facets that have met their cap in the project."`
+	Backlog       *enrich.Backlog  `json:"backlog,omitzero"`
+	Model         *ModelUse        `json:"model,omitzero" doc:"Set for a plugin that asks a model."`
+}
+
+// ModelUse is what a plugin has used of its model. The figures hold for all servers, across restarts.
+type ModelUse struct {
+	Name  string `json:"name,omitzero" doc:"Its name in the config file."`
+	Model string `json:"model,omitzero" doc:"Its provider's name for it. Absent if the plugin is granted none."`
+
+	Today         ModelSpend `json:"today" doc:"Since midnight UTC."`
+	Total         ModelSpend `json:"total"`
+	AllToday      ModelSpend `json:"all_today" doc:"Of all the model's plugins, which is what the budget bounds."`
+	CallsPerDay   int64      `json:"calls_per_day"`
+	DollarsPerDay *float64   `json:"dollars_per_day,omitzero" doc:"Absent for a model without a price."`
+
+	Waiting     string    `json:"waiting,omitzero" doc:"Why no call is made just now, such as a spent budget."`
+	LastError   string    `json:"last_error,omitzero" doc:"The latest trouble in calling the model from this server."`
+	LastErrorAt core.Time `json:"last_error_at,omitzero"`
+}
+
+// ModelSpend counts calls to a model. One that is under way, or whose end is unknown, counts with the
+// most that it could cost. One that the provider turned away does not count.
+type ModelSpend struct {
+	Calls        int64    `json:"calls"`
+	InputTokens  int64    `json:"input_tokens"`
+	OutputTokens int64    `json:"output_tokens"`
+	Dollars      *float64 `json:"dollars,omitzero" doc:"Absent for a model without a price."`
 }
 
 // PluginList is the reply of GET /v1/api/plugins.
 type PluginList struct {
-	Plugins []PluginStatus `json:"plugins"`
+	Plugins       []PluginStatus `json:"plugins"`
+	ConfigProblem string         `json:"config_problem,omitzero" doc:"Why the config file, as it is now, is not in force."`
 }
 
 // RedactRequest is a text to try the redaction rules on.
@@ -60,6 +87,7 @@ type DryRunRequest struct {
 	Question string       `json:"question,omitzero" doc:"That run's question. Without it, the text is the question too."`
 	TraceID  core.TraceID `json:"trace_id,omitzero"`
 	Config   core.Payload `json:"config,omitzero"`
+	Expected core.Payload `json:"expected,omitzero" doc:"The right answer, for the scorers that compare with one."`
 }
 
 // DryRun is what one plugin made of its input. It has the fields of the ability that was asked for.
@@ -84,7 +112,9 @@ type ScoreRunsRequest struct {
 	Scorers  []string         `json:"scorers,omitempty" doc:"Without any, all that need no config are used."`
 	Config   core.Payload     `json:"config,omitzero"`
 	Source   core.ScoreSource `json:"source,omitzero"`
-	DryRun   bool             `json:"dry_run,omitzero" doc:"Return the scores and store nothing."`
+	DryRun   bool             `json:"dry_run,omitzero" doc:"Return the scores and store none."`
+
+	Expected map[core.TraceID]core.Payload `json:"expected,omitempty" doc:"The right answer of some of trace_ids, by id."`
 }
 
 // BackfillRequest says which runs a plugin is to be applied to.
@@ -92,4 +122,6 @@ type BackfillRequest struct {
 	Project string   `json:"project,omitzero" doc:"Without it or the X-Mcpd-Project header: every project that the key reaches."`
 	From    string   `json:"from,omitzero" doc:"The earliest start, as RFC 3339 or like -7d. Without it: all runs."`
 	Scorers []string `json:"scorers,omitempty" doc:"Without any: the plugin's scorers that are live or need no config."`
+	DryRun  bool     `json:"dry_run,omitzero" doc:"Count the runs and estimate the cost, and start nothing."`
+	Confirm bool     `json:"confirm,omitzero" doc:"Accept the cost. A backfill that calls a model does not start without it."`
 }

@@ -44,6 +44,10 @@ func (c *configCommand) Run(cli *kong.Context) error {
 	for _, name := range slices.Sorted(maps.Keys(c.File.Plugins)) {
 		fmt.Fprintf(table, "plugins.%s\t(set, hidden)\n", name)
 	}
+	for _, name := range slices.Sorted(maps.Keys(c.File.Models)) {
+		model := c.File.Models[name]
+		fmt.Fprintf(table, "models.%s\t%s, for %s\n", name, model.Model, strings.Join(model.Plugins, ", "))
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.File.Channels)) {
 		fmt.Fprintf(table, "channels.%s\t(set, hidden)\n", name)
 	}

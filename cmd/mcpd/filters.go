@@ -31,6 +31,8 @@ func (c *commands) declareFilters() *commands {
 	c.View.Save.declare("listTraces", "limit", "cursor", "include", "preview", "sort", "order", "like", "search",
 		"view", "arrived_from", "arrived_to")
 	c.Export.declare("export")
+	c.Plugin.Backfill.declare("startBackfill")
+	c.Plugin.Agreement.declare("getAgreement", "limit")
 	return c
 }
 

@@ -66,11 +66,8 @@ const (
 	DeletionHours = 24
 	// DocumentBytes bounds one stored document, such as a view or a dataset's case.
 	DocumentBytes = 4 << 20
-	// FacetValues bounds the different values of a plugin's facet in one project, so that a facet made
-	// of an id by mistake stays small. With the mark that it is met, discovery can list them all at once.
-	FacetValues = 999
-	// FacetValuesOfRun bounds the values that one run has under one facet.
-	FacetValuesOfRun = 100
+	// FacetValuesOfRun bounds the values that one run has under one facet. More are the plugin's failure.
+	FacetValuesOfRun = 1000
 	// ScoredRuns bounds the runs that one request has scored on demand.
 	ScoredRuns = 500
 )
@@ -111,4 +108,22 @@ const (
 	PluginReasonBytes = 4 << 10
 	// PluginRules bounds a plugin's redaction rules.
 	PluginRules = 1000
+	// ScoredSteps bounds the steps of one run that a scorer of single steps is given. It skips the rest.
+	ScoredSteps = 100
+	// HistoryTurns bounds the earlier turns of a session that a plugin is given. They are the latest.
+	HistoryTurns = 10
+	// ModelPrompts bounds the prompts that a scorer or a facet puts to a model for one run or step.
+	ModelPrompts = 16
+	// ModelPromptBytes bounds one prompt. A longer one is a failure, since a cut could change the answer.
+	ModelPromptBytes = 512 << 10
+	// ModelChoices bounds the choices of one prompt.
+	ModelChoices = 250
+	// ModelReplyBytes bounds a model's reply.
+	ModelReplyBytes = 1 << 20
+	// ModelCalls bounds a model's concurrent_calls.
+	ModelCalls = 256
+	// BacklogRuns bounds the runs that are looked at to count a plugin's backlog in a project.
+	BacklogRuns = 5000
+	// ComparedRuns bounds the runs in which a scorer is compared with people. They are the newest.
+	ComparedRuns = 2000
 )

@@ -14,6 +14,7 @@ import (
 // All lists the bundled plugins.
 var All = []Plugin{
 	{Name: "attribute-facets", NeedsSettings: true},
+	{Name: "llm-judge", NeedsSettings: true},
 	{Name: "standard-redaction"},
 	{Name: "standard-scorers"},
 }

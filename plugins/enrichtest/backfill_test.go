@@ -10,6 +10,18 @@ import (
 	"github.com/mcpd/mcpd/core/jobs/enrich"
 )
 
+// startBackfill covers the rig's project unless the request names others.
+func (r *rig) startBackfill(plugin string, request enrich.BackfillRequest) (*enrich.Backfill, error) {
+	if request.Projects == nil {
+		request.Projects = []string{project}
+	}
+	plan, err := r.PlanBackfill(r.Context(), r.Plugin(plugin), request)
+	if err != nil {
+		return nil, err
+	}
+	return r.StartBackfill(r.Context(), plan)
+}
+
 func (r *rig) awaitBackfill(plugin string) (job *enrich.Backfill) {
 	r.Helper()
 	r.until("the backfill ends", func() bool {
@@ -32,7 +44,7 @@ func TestABackfillResumesWhereItStopped(t *testing.T) {
 	r.dropIn("obedient")
 
 	r.store.writesLeft.Store(1)
-	started, err := r.StartBackfill(t.Context(), r.Plugin("obedient"), []string{"empty", project}, 0, nil)
+	started, err := r.startBackfill("obedient", enrich.BackfillRequest{Projects: []string{"empty", project}})
 	require.NoError(t, err)
 	require.EqualValues(t, runs, started.Total)
 	r.until("it is stuck after its first page", func() bool { return r.store.refusals.Load() > 0 })
@@ -56,17 +68,18 @@ func TestABackfillTakesAWindowAndScorersAndAddsNoSecondScore(t *testing.T) {
 	old.StartTime = old.StartTime.Add(-48 * time.Hour)
 	r.send(old, root(2, "Hello"))
 	for range 2 {
-		_, err := r.StartBackfill(t.Context(), r.Plugin("standard-scorers"), []string{project}, core.Now().Add(-time.Hour), []string{"answered"})
+		_, err := r.startBackfill("standard-scorers",
+			enrich.BackfillRequest{From: core.Now().Add(-time.Hour), Scorers: []string{"answered"}})
 		require.NoError(t, err)
 		require.EqualValues(t, 1, r.awaitBackfill("standard-scorers").Done)
 	}
 	require.Len(t, r.scores(), 1)
 	require.Equal(t, map[string]float64{"answered": 1}, r.row(2).ScoreSummary)
 
-	_, err := r.StartBackfill(t.Context(), r.Plugin("standard-scorers"), []string{project}, 0, []string{"contains"})
+	_, err := r.startBackfill("standard-scorers", enrich.BackfillRequest{Scorers: []string{"contains"}})
 	require.NoError(t, err)
 	require.EqualValues(t, 2, r.awaitBackfill("standard-scorers").Skipped, "it has no needle")
 
-	_, err = r.StartBackfill(t.Context(), r.Plugin("standard-scorers"), []string{project}, 0, []string{"told"})
+	_, err = r.startBackfill("standard-scorers", enrich.BackfillRequest{Scorers: []string{"told"}})
 	require.ErrorIs(t, err, core.ErrInvalid)
 }

@@ -2,7 +2,6 @@ package enrichtest_test
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
@@ -76,7 +76,7 @@ func newRig(t *testing.T, config enrich.Config, settings ...string) *rig {
 	t.Cleanup(func() { require.NoError(t, store.Close()) })
 	r := &rig{T: t, dir: t.TempDir(), store: &watchedStore{Store: store}}
 	r.store.writesLeft.Store(1 << 30)
-	hostConfig := plugins.Config{Dir: r.dir, Settings: map[string]json.RawMessage{}}
+	hostConfig := plugins.Config{Dir: r.dir, Settings: map[string]jsontext.Value{}}
 	for i := 0; i < len(settings); i += 2 {
 		hostConfig.Settings[settings[i]] = []byte(settings[i+1])
 	}

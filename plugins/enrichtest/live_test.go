@@ -128,34 +128,26 @@ func TestNothingIsLiveByDefaultAndThenTheStoreIsLeftAlone(t *testing.T) {
 	require.Never(t, func() bool { return r.store.rounds.Load() > 0 }, 20*r.config.Poll, r.config.Poll)
 }
 
-func TestAFacetStopsAtItsCapAndSaysSo(t *testing.T) {
-	r := newRig(t, enrich.Config{FacetValues: 3})
-	r.dropIn("obedient")
-	r.send(root(1, "1 a b"), root(2, "1 b c"))
-	r.awaitScore(2, "told", 1)
-	capped, err := r.IsCapped(t.Context(), project, "word")
-	require.NoError(t, err)
-	require.False(t, capped)
-
-	r.stop() // the count must come back from the store
-	r.start()
-	r.send(root(3, "1 a d e"))
-	r.awaitScore(3, "told", 1)
-	require.Equal(t, enrich.OverCap+",a", r.words(3))
-	capped, err = r.IsCapped(t.Context(), project, "word")
-	require.NoError(t, err)
-	require.True(t, capped)
-}
-
-func TestOneRunCannotFillAFacet(t *testing.T) {
+func TestAFacetTakesAnyNumberOfValuesButOneRunCannotFlood(t *testing.T) {
 	r := newRig(t, enrich.Config{})
 	r.dropIn("obedient")
-	answer := "1"
-	for i := range 2 * limits.FacetValuesOfRun {
-		answer += fmt.Sprint(" w", i)
+	words := func(prefix string, count int) string {
+		answer := "1"
+		for i := range count {
+			answer += fmt.Sprint(" ", prefix, i)
+		}
+		return answer
 	}
-	r.send(root(1, answer), root(2, "1 "+strings.Repeat("long-", 100)))
-	r.awaitScore(2, "told", 1)
-	require.Len(t, r.row(1).Facets["word"], limits.FacetValuesOfRun+1)
-	require.Equal(t, enrich.OverCap, r.words(2))
+	const most = limits.FacetValuesOfRun
+	long := strings.Repeat("long-", 100)
+	r.send(root(1, words("a", most)), root(2, words("b", most)), root(3, words("c", most+1)), root(4, "1 "+long))
+	r.awaitScore(4, "told", 1)
+	for n, value := range map[int]string{2: "b999", 4: long} {
+		filter := core.RunFilter{Project: project, Conditions: []core.Condition{core.Where("facet.word", value)}}
+		found, err := r.store.Runs(t.Context(), filter, core.Page{Sort: core.SortTime, Limit: 10})
+		require.NoError(t, err)
+		require.Equal(t, []core.TraceID{traceID(n)}, core.TraceIDsOf(found))
+	}
+	require.Empty(t, r.words(3))
+	require.Contains(t, r.Activity("obedient").LastError, "over 1000 values")
 }

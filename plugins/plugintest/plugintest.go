@@ -9,7 +9,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/coretest"
+	"github.com/mcpd/mcpd/core/ingest"
+	"github.com/mcpd/mcpd/core/store/badgerstore"
 	"github.com/mcpd/mcpd/plugins"
 	"github.com/mcpd/mcpd/plugins/authoring/guest"
 )
@@ -58,6 +61,17 @@ func Load(t testing.TB, dir, settings string) *plugins.Plugin {
 	require.NoError(t, err)
 	t.Cleanup(p.Close)
 	return p
+}
+
+// Pipeline returns a new store, and the way into it through a host's redactors.
+func Pipeline(t testing.TB, host *plugins.Host) (*ingest.Pipeline, core.Store) {
+	t.Helper()
+	store, err := badgerstore.Open(badgerstore.Options{Dir: t.TempDir()})
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, store.Close()) })
+	pipeline, err := ingest.New(t.Context(), ingest.Config{Store: store, Redactor: host})
+	require.NoError(t, err)
+	return pipeline, store
 }
 
 // Open opens a host for the length of a test, with the tests' cache.

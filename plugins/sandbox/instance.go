@@ -42,6 +42,8 @@ type instance struct {
 	// deadline is what a small call gets, allowed what this one got, and until when that ends.
 	deadline, allowed time.Duration
 	until             time.Time
+	// redacts says that the copy is one of those that see text before it is redacted.
+	redacts bool
 	// broken is set by a trap or a timeout, after which the copy's memory cannot be trusted.
 	broken        bool
 	releaseMemory func()
@@ -108,8 +110,8 @@ func (m *module) instantiate(config *Config) (*instance, error) {
 	for _, entry := range entryNames() {
 		in.entries[entry] = in.module.ExportedFunction(wire.ExportPrefix + entry)
 	}
-	var failure *Failure
-	in.manifest, failure = in.call(wire.Configure, []byte(config.Settings))
+	manifest, failure := in.call(wire.Configure, []byte(config.Settings))
+	in.manifest = manifest.Record
 	if failure != nil {
 		in.close()
 		if failure.Reason == reportedError {
@@ -127,44 +129,54 @@ func (in *instance) begin(requestBytes int) {
 
 const reportedError = "it panicked or reported an error"
 
-// call returns the record that the plugin replied with.
-func (in *instance) call(entry string, request []byte) (string, *Failure) {
+// Reply is the record that a plugin returned.
+type Reply struct {
+	Record string
+	// Asks says that the record is prompts for a model.
+	Asks bool
+}
+
+func (in *instance) call(entry string, request []byte) (Reply, *Failure) {
 	if len(request) > limits.PluginRequestBytes {
-		return "", &Failure{Reason: fmt.Sprintf("the request is over the limit of %d MiB", limits.PluginRequestBytes>>20)}
+		return Reply{}, overLimit("the request", limits.PluginRequestBytes)
 	}
 	if in.entries[entry] == nil {
-		return "", &Failure{Reason: "it does not export " + wire.ExportPrefix + entry}
+		return Reply{}, &Failure{Reason: "it does not export " + wire.ExportPrefix + entry}
 	}
 	in.begin(len(request))
 	defer in.output.flush()
 
 	stack := []uint64{uint64(len(request))}
 	if err := in.buffer.CallWithStack(in.ctx, stack); err != nil {
-		return "", in.trapped(err)
+		return Reply{}, in.trapped(err)
 	}
 	if !in.module.Memory().Write(uint32(stack[0]), request) {
-		return "", &Failure{Reason: "its buffer lies outside its memory"}
+		return Reply{}, &Failure{Reason: "its buffer lies outside its memory"}
 	}
 	stack[0] = uint64(len(request))
 	if err := in.entries[entry].CallWithStack(in.ctx, stack); err != nil {
-		return "", in.trapped(err)
+		return Reply{}, in.trapped(err)
 	}
 	return in.reply(uint32(stack[0]>>32), uint32(stack[0]))
 }
 
-func (in *instance) reply(address, size uint32) (string, *Failure) {
+func (in *instance) reply(address, size uint32) (Reply, *Failure) {
 	reply, inBounds := in.module.Memory().Read(address, size)
 	switch {
 	case !inBounds:
-		return "", &Failure{Reason: "its reply lies outside its memory"}
+		return Reply{}, &Failure{Reason: "its reply lies outside its memory"}
 	case size > limits.PluginReplyBytes:
-		return "", &Failure{Reason: fmt.Sprintf("its reply is over the limit of %d MiB", limits.PluginReplyBytes>>20)}
-	case size > 0 && reply[0] == wire.StatusOK:
-		return string(reply[1:]), nil
+		return Reply{}, overLimit("its reply", limits.PluginReplyBytes)
+	case size > 0 && (reply[0] == wire.StatusOK || reply[0] == wire.StatusAsks):
+		return Reply{Record: string(reply[1:]), Asks: reply[0] == wire.StatusAsks}, nil
 	case size > 0 && reply[0] == wire.StatusFailed:
-		return "", &Failure{Reason: reportedError, Detail: string(reply[1:min(size, outputBytes)])}
+		return Reply{}, &Failure{Reason: reportedError, Detail: string(reply[1:min(size, outputBytes)])}
 	}
-	return "", &Failure{Reason: "its reply has no status"}
+	return Reply{}, &Failure{Reason: "its reply has no status"}
+}
+
+func overLimit(what string, limit int) *Failure {
+	return &Failure{Reason: fmt.Sprintf("%s is over the limit of %d MiB", what, limit>>20)}
 }
 
 func (in *instance) trapped(err error) *Failure {

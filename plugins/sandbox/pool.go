@@ -67,7 +67,7 @@ func NewPool(config Config) *Pool {
 
 // Manifest starts a copy and returns what it declares.
 func (p *Pool) Manifest(ctx context.Context) (manifest wire.Manifest, err error) {
-	in, err := p.acquire(ctx)
+	in, err := p.acquire(ctx, false)
 	if err != nil {
 		return manifest, err
 	}
@@ -87,22 +87,24 @@ func (p *Pool) Manifest(ctx context.Context) (manifest wire.Manifest, err error)
 // Call returns the record that an entry point replies with, and how long the plugin ran. The error
 // is a *Failure if the plugin ran and went wrong. Cancelling ctx ends the wait for a free copy, but
 // not a call under way.
-func (p *Pool) Call(ctx context.Context, entry string, request []byte) (string, time.Duration, error) {
-	in, err := p.acquire(ctx)
+func (p *Pool) Call(ctx context.Context, entry string, request []byte) (Reply, time.Duration, error) {
+	in, err := p.acquire(ctx, entry == wire.Redaction)
 	if err != nil {
-		return "", 0, err
+		return Reply{}, 0, err
 	}
 	defer p.release(in)
 
 	began := time.Now()
 	reply, failure := in.call(entry, request)
 	if failure != nil {
-		return "", time.Since(began), failure
+		return Reply{}, time.Since(began), failure
 	}
 	return reply, time.Since(began), nil
 }
 
-func (p *Pool) acquire(ctx context.Context) (*instance, error) {
+// acquire returns a copy for redaction, or for anything else. No copy that has redacted is given
+// other work, or it could remember raw text and put it into a score or a prompt.
+func (p *Pool) acquire(ctx context.Context, redacts bool) (*instance, error) {
 	select {
 	case p.slots <- struct{}{}:
 	case <-ctx.Done():
@@ -110,28 +112,30 @@ func (p *Pool) acquire(ctx context.Context) (*instance, error) {
 	case <-time.After(longestWait):
 		return nil, errors.New("every copy of it is busy")
 	}
-	if in := p.enter(); in != nil {
-		return in, nil
+	in := p.enter(redacts)
+	if in == nil {
+		var err error
+		if in, err = p.startCopy(); err != nil {
+			p.release(nil)
+			return nil, err
+		}
 	}
-	in, err := p.startCopy()
-	if err != nil {
-		p.release(nil)
-	}
-	return in, err
+	in.redacts = redacts
+	return in, nil
 }
 
 // enter counts a caller in, and returns an idle copy if there is one.
-func (p *Pool) enter() *instance {
+func (p *Pool) enter(redacts bool) *instance {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.active++
-	last := len(p.idle) - 1
-	if last < 0 {
-		return nil
+	for i, in := range slices.Backward(p.idle) {
+		if redacts || !in.redacts {
+			p.idle = slices.Delete(p.idle, i, i+1)
+			return in
+		}
 	}
-	in := p.idle[last]
-	p.idle = slices.Delete(p.idle, last, last+1)
-	return in
+	return nil
 }
 
 func (p *Pool) startCopy() (*instance, error) {

@@ -40,7 +40,10 @@ func tagOf(record reflect.Type, field int) string {
 	case reflect.Slice:
 		target.Set(reflect.MakeSlice(target.Type(), 1, 1))
 	case reflect.Struct:
-		return strconv.Itoa(int(empty[0])) // a record is written even when it is empty
+		target.Field(0).SetString("x")
+		if len(empty) > 0 { // this record is written even when it is empty
+			return strconv.Itoa(int(empty[0]))
+		}
 	case reflect.String:
 		target.SetString("x")
 	case reflect.Bool:
@@ -65,6 +68,7 @@ func TestTheABIDocumentHasEveryFieldWithItsTagAndType(t *testing.T) {
 	for _, record := range []any{
 		wire.Manifest{}, wire.Rule{}, wire.Hits{}, wire.Hit{}, wire.Verdict{}, wire.Edit{}, wire.Scorer{}, wire.ScoreRequest{}, wire.Scores{},
 		wire.Score{}, wire.Facet{}, wire.FacetValues{}, wire.Run{}, wire.Step{}, wire.ToolCall{}, wire.Attribute{},
+		wire.Turn{}, wire.Prompts{}, wire.Prompt{}, wire.Reply{},
 	} {
 		kind := reflect.TypeOf(record)
 		rows := documented[kind.Name()]

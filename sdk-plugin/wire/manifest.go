@@ -19,10 +19,11 @@ const (
 	Configure = "configure"
 )
 
-// The first byte of a reply. Zero is neither, so untouched memory never passes for an answer.
+// The first byte of a reply. Zero is none of them, so untouched memory never passes for an answer.
 const (
 	StatusOK     = 1 // a record follows
 	StatusFailed = 2 // a message follows
+	StatusAsks   = 3 // Prompts follow
 )
 
 // Manifest is what a plugin says of itself once it has its settings.
@@ -33,6 +34,8 @@ type Manifest struct {
 	Rules       []Rule
 	Scorers     []Scorer
 	Facets      []Facet
+	// Model is the one that it asks. Empty means the only one that lists the plugin.
+	Model string
 }
 
 // Fields implements Record.
@@ -43,4 +46,5 @@ func (m *Manifest) Fields(c *Codec) {
 	List(c, 4, &m.Rules)
 	List(c, 5, &m.Scorers)
 	List(c, 6, &m.Facets)
+	c.Text(7, &m.Model)
 }

@@ -2,18 +2,21 @@ package wire
 
 // What a scorer or a facet may read, besides a run's totals, which always come.
 const (
-	Question    = "question"
-	Answer      = "answer"
-	Steps       = "steps"
-	StepTexts   = "step_texts"
-	ToolCalls   = "tool_calls"
-	ToolResults = "tool_results"
-	Documents   = "documents"
+	Question     = "question"
+	Answer       = "answer"
+	Steps        = "steps"
+	StepTexts    = "step_texts"
+	ToolCalls    = "tool_calls"
+	ToolResults  = "tool_results"
+	Documents    = "documents"
+	Metadata     = "metadata"
+	History      = "history"
+	SystemPrompt = "system_prompt"
 	// AttributePrefix, followed by a key, asks for that attribute's values.
 	AttributePrefix = "attribute:"
 )
 
-// Run is a stored run, after redaction. It is the request of the custom_facets ability.
+// Run is a stored run, after redaction.
 type Run struct {
 	TraceID string
 	// Name, Kind and DurationMS are the root step's. Status is "error" if any step failed.
@@ -41,6 +44,21 @@ type Run struct {
 	// Documents holds the text of everything that a retrieval step found.
 	Documents  []string
 	Attributes []Attribute
+	// Metadata is that of every step, sorted by key. Nested keys are joined with dots.
+	Metadata []Attribute
+	// History is the turns of the session that came before, oldest first.
+	History []Turn
+	// SystemPrompt is what the last model call that has one was told.
+	SystemPrompt string
+
+	// These come with a call, whatever is read.
+
+	// Expected is the right answer, if the caller knows it, as from a dataset's case.
+	Expected string
+	// Step is the one to score, with its texts, for a scorer of single steps.
+	Step Step
+	// Replies answer the prompts that the call has returned so far, in their order.
+	Replies []Reply
 }
 
 // Fields implements Record.
@@ -70,16 +88,38 @@ func (r *Run) Fields(c *Codec) {
 	List(c, 23, &r.ToolCalls)
 	c.Texts(24, &r.Documents)
 	List(c, 25, &r.Attributes)
+	List(c, 26, &r.Metadata)
+	List(c, 27, &r.History)
+	c.Text(28, &r.SystemPrompt)
+	c.Text(29, &r.Expected)
+	if c.reading || r.Step != (Step{}) {
+		c.Record(30, &r.Step)
+	}
+	List(c, 31, &r.Replies)
 }
 
 // Attribute returns the different values that the run's steps and their resources have under a key.
-func (r *Run) Attribute(key string) []string {
-	for _, attribute := range r.Attributes {
+func (r *Run) Attribute(key string) []string { return valuesOf(r.Attributes, key) }
+
+// Meta returns the different values that the run's metadata has under a key.
+func (r *Run) Meta(key string) []string { return valuesOf(r.Metadata, key) }
+
+func valuesOf(attributes []Attribute, key string) []string {
+	for _, attribute := range attributes {
 		if attribute.Key == key {
 			return attribute.Values
 		}
 	}
 	return nil
+}
+
+// Turn is an earlier run of the same session.
+type Turn struct{ Question, Answer string }
+
+// Fields implements Record.
+func (t *Turn) Fields(c *Codec) {
+	c.Text(1, &t.Question)
+	c.Text(2, &t.Answer)
 }
 
 // Step is one span.

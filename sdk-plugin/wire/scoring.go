@@ -6,6 +6,10 @@ type Scorer struct {
 	Reads                 []string
 	OnDemand, NeedsConfig bool
 	Min, Max              float64
+	AsksModel             bool
+	Filter                string
+	Sample                float64
+	EachStep              string
 }
 
 // Fields implements Record.
@@ -17,6 +21,10 @@ func (s *Scorer) Fields(c *Codec) {
 	c.Bool(5, &s.NeedsConfig)
 	c.Float(6, &s.Min)
 	c.Float(7, &s.Max)
+	c.Bool(8, &s.AsksModel)
+	c.Text(9, &s.Filter)
+	c.Float(10, &s.Sample)
+	c.Text(11, &s.EachStep)
 }
 
 // ScoreRequest is the request of the scoring ability.
@@ -41,6 +49,9 @@ type Score struct {
 	Label, Reason string
 	// Skipped says that the run cannot be scored, and Reason then says why.
 	Skipped bool
+	// IfNamed says that the scorer may not apply to this run. The score then counts only where the
+	// scorer is live or was asked for by name, and is skipped among "all scorers".
+	IfNamed bool
 }
 
 // Fields implements Record.
@@ -49,6 +60,7 @@ func (s *Score) Fields(c *Codec) {
 	c.Text(2, &s.Label)
 	c.Text(3, &s.Reason)
 	c.Bool(4, &s.Skipped)
+	c.Bool(5, &s.IfNamed)
 }
 
 // Scores is the reply of the scoring ability: one for each scorer asked, in the same order.

@@ -19,6 +19,7 @@ import (
 	"github.com/mcpd/mcpd/core/coretest"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/plugins"
+	"github.com/mcpd/mcpd/plugins/authoring/rehearsal"
 	"github.com/mcpd/mcpd/plugins/plugintest"
 )
 
@@ -98,12 +99,16 @@ func checkInHost(t *testing.T, path string) {
 	root := enrich.Exchange("default", "Where is it?", strings.Repeat("é", 32))
 	tool := root
 	tool.SpanID, tool.ParentSpanID, tool.Kind, tool.Name = core.SpanID{2}, root.SpanID, core.KindToolCall, "lookup"
-	subject, enricher := enrich.SubjectOf([]core.Span{root, tool}), plugin.Enricher()
+	subject := enrich.SubjectOf([]core.Span{root, tool})
+	enricher := plugin.Enricher(&rehearsal.Rehearsal{Choices: []string{"yes"}})
 	for range 500 { // enough for each language's allocator to reuse memory
-		verdicts, err := enricher.Score(ctx, subject, enricher.Offer().Scorers, "")
+		results, err := enricher.Score(ctx, subject, enricher.Offer().Scorers, "")
 		require.NoError(t, err)
-		require.Equal(t, []enrich.Verdict{{Value: 0.25, Max: 1, Reason: "64 bytes"}}, verdicts)
-		facets, err := enricher.FacetValues(ctx, subject)
+		require.Equal(t, []enrich.Result{
+			{ScorerID: "polite", Value: 1, Max: 1, Reason: "It was given with --answer."},
+			{ScorerID: "concise", Value: 0.25, Max: 1, Reason: "64 bytes"},
+		}, results)
+		facets, err := enricher.FacetValues(ctx, subject, enricher.Offer().Facets)
 		require.NoError(t, err)
 		require.Equal(t, map[string][]string{"tool": {"lookup"}}, facets)
 	}

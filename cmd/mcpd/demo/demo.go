@@ -3,17 +3,18 @@
 package demo
 
 import (
-	"encoding/json"
 	"math/rand/v2"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Query is a search that finds a failed run of the last hour.
 const Query = "Leeds depot"
 
 // PluginSettings make a facet of each run's topic.
-var PluginSettings = map[string]json.RawMessage{
-	"attribute-facets": json.RawMessage(`{"facets":{"topic":"app.topic"}}`),
+var PluginSettings = map[string]jsontext.Value{
+	"attribute-facets": jsontext.Value(`{"facets":{"topic":"app.topic"}}`),
 }
 
 const drawnSessions = 320

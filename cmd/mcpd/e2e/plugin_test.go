@@ -60,7 +60,7 @@ func TestANewUserGoesFromNothingToEachAbility(t *testing.T) {
 func TestPluginTestShowsWhatAPluginMakesOfRecordedTraces(t *testing.T) {
 	polyglot := plugintest.Build(t, "testplugins/polyglot/go")
 	for _, file := range []string{"langfuse-v5/01-traces.json", "openllmetry/01-traces.pb"} {
-		shown := mcpdtest.Run(t, "plugin", "test", polyglot, "--otlp", "../../../core/decode/otlp/testdata/captures/"+file).Succeeded(t)
+		shown := mcpdtest.Run(t, "plugin", "test", polyglot, "--answer", "yes", "--otlp", "../../../core/decode/otlp/testdata/captures/"+file).Succeeded(t)
 		require.Contains(t, shown, "facet.tool = lookup_order", file)
 		require.Regexp(t, `score concise = 0\.\d+ +\d+ bytes`, shown, file)
 		require.Contains(t, shown, "Speed of scoring: ", file)
@@ -70,7 +70,7 @@ func TestPluginTestShowsWhatAPluginMakesOfRecordedTraces(t *testing.T) {
 	require.NoError(t, err)
 	changed := filepath.Join(t.TempDir(), "vouchers.json")
 	require.NoError(t, os.WriteFile(changed, bytes.ReplaceAll(recorded, []byte("A-1042"), []byte("VC-123455")), 0o600))
-	shown := mcpdtest.Run(t, "plugin", "test", polyglot, "--otlp", changed).Succeeded(t)
+	shown := mcpdtest.Run(t, "plugin", "test", polyglot, "--answer", "yes", "--otlp", changed).Succeeded(t)
 	require.Regexp(t, `- .* Order VC-123455, reach me.*\n +\+ .* Order \[redacted voucher\], reach me`, shown)
 	require.Contains(t, shown, "MB/s")
 }

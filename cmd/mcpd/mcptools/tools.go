@@ -102,6 +102,15 @@ var tools = []tool{{
 	name:        "list_values",
 	description: "List the values that a filter of find_runs can take, such as the models or the environments, as JSON.",
 	routeID:     "discover", path: "/v1/api/discovery", read: asJSON,
+}, {
+	name:        "check_scorer",
+	description: "Say how often a scorer agrees with people's scores and thumbs, and list the runs on which they differ.",
+	routeID:     "getAgreement", path: "/v1/api/scorers/{scorer}/agreement", usual: map[string]string{"limit": "10"},
+	read: reading((*render.Printer).Agreement),
+}, {
+	name:        "list_plugins",
+	description: "List the plugins with their state, backlog, last error and what they spend on models, as JSON.",
+	routeID:     "listPlugins", path: "/v1/api/plugins", read: asJSON,
 }}
 
 var asJSON = reading(func(out *render.Printer, doc *json.RawMessage) { out.JSON(*doc) })

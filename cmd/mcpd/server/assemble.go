@@ -22,6 +22,7 @@ import (
 	"github.com/mcpd/mcpd/core/jobs/upkeep"
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/plugins"
+	"github.com/mcpd/mcpd/plugins/models"
 )
 
 // busyPatience is how long a request waits for memory. It leaves time for the work within the ten
@@ -58,18 +59,29 @@ func (d *daemon) assemble(ctx context.Context, s *Settings) error {
 		return err
 	}
 
+	asked := models.New(models.Config{
+		Store: store, Redactor: host, Hash: pipeline.Hash, Price: s.prices.Price, Log: d.log.Named("models"),
+	})
+	d.closers = append(d.closers, func() error { asked.Close(); return nil })
+	asked.Configure(s.File.Models)
+	host.UseModels(asked)
+
 	auditLog := audit.New(store)
 	d.background(ctx, func(ctx context.Context) { auditLog.Run(ctx, d.log) })
 	keeper := &upkeep.Keeper{
 		Store: store, Retention: s.retention(), PurgeDelay: s.PurgeWithin, Disk: backend.Disk,
-		Forget: pipeline.Forget, Log: d.log.Named("upkeep"),
+		Forget: pipeline.Forget, Sweep: asked.Sweep, Log: d.log.Named("upkeep"),
 	}
 	d.background(ctx, keeper.Run)
-	enricher := enrich.New(enrich.Config{Store: store, Pipeline: pipeline, Plugins: host.Enrichers, Log: d.log.Named("enrich")})
-	d.background(ctx, enricher.Run)
+	enricher := enrich.New(enrich.Config{
+		Store: store, Pipeline: pipeline, Plugins: host.Enrichers, Log: d.log.Named("enrich"),
+		Filter: func(ctx context.Context, project, query string, now core.Time) (core.RunFilter, error) {
+			return d.api.PluginFilter(ctx, project, query, now)
+		},
+	})
 
 	watcher := &alerts.Service{
-		Store: store, Behind: func(context.Context, string, string) (core.Time, error) { return 0, nil },
+		Store: store, Behind: enricher.Behind,
 		Channels: s.File.Channels, Now: core.Now, Log: d.log.Named("alerts"),
 	}
 	metrics.WatchChannels(watcher)
@@ -89,6 +101,10 @@ func (d *daemon) assemble(ctx context.Context, s *Settings) error {
 			Degraded: host.Degraded, Metrics: metrics.Handler(),
 		},
 	})
+	if err := d.followFile(ctx, s); err != nil {
+		return err
+	}
+	d.background(ctx, enricher.Run)
 	pace := overload.Pace{Stall: limits.StallSeconds * time.Second, BytesPerSecond: limits.SlowestBytesPerSecond, Body: limits.BodySeconds * time.Second}
 	d.handler = metrics.CountOpen(budget.Handler(pace, sites.Handler(d.api)))
 	return nil

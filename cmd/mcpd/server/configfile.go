@@ -2,7 +2,7 @@ package server
 
 import (
 	"bytes"
-	stdjson "encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -19,6 +19,7 @@ import (
 	"github.com/mcpd/mcpd/core/jobs/alerts"
 	"github.com/mcpd/mcpd/core/jsonwalk"
 	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/plugins/models"
 )
 
 // ConfigFile holds what does not fit a flag. Its own keys reach every project.
@@ -31,7 +32,9 @@ type ConfigFile struct {
 	// Channels stand only here, so that no key can aim the server at an address.
 	Channels map[string]*alerts.Channel `json:"channels,omitempty"`
 	// Plugins holds each plugin's settings, which the plugin checks.
-	Plugins map[string]stdjson.RawMessage `json:"plugins,omitempty"`
+	Plugins map[string]jsontext.Value `json:"plugins,omitempty"`
+	// Models are those that plugins may ask, by name.
+	Models map[string]models.Settings `json:"models,omitempty"`
 }
 
 // ProjectConfig is one project's settings.
@@ -113,8 +116,10 @@ func explain(wrong *json.SemanticError) string {
 	case name == "":
 		return "the file must hold a JSON object"
 	}
-	shapes := map[reflect.Kind]string{reflect.Slice: "a list", reflect.String: "a string", reflect.Map: "an object", reflect.Struct: "an object"}
-	return fmt.Sprintf("%s must be %s", name, shapes[wrong.GoType.Kind()])
+	shapes := map[reflect.Kind]string{
+		reflect.Slice: "a list", reflect.String: "a string", reflect.Map: "an object", reflect.Struct: "an object",
+	}
+	return fmt.Sprintf("%s must be %s", name, cmp.Or(shapes[wrong.GoType.Kind()], "a number"))
 }
 
 func keysOf(object reflect.Type) (keys []string) {

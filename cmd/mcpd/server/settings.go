@@ -21,11 +21,12 @@ import (
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/core/store/badgerstore"
 	"github.com/mcpd/mcpd/plugins"
+	"github.com/mcpd/mcpd/plugins/models"
 )
 
 // Settings is all that a server is told. `serve`, `config` and `doctor` take the same flags.
 type Settings struct {
-	ConfigFile string `placeholder:"FILE" help:"A JSON file with the settings of projects and plugins."`
+	ConfigFile string `placeholder:"FILE" help:"A JSON file with the settings of projects, plugins and models."`
 	Project    string `default:"default" placeholder:"NAME" help:"The project of data and requests that name none (default: ${default})."`
 	Log        string `default:"info" enum:"trace,debug,info,warn,error" placeholder:"LEVEL" help:"The least level to log: ${enum} (default: ${default})."`
 	LogFormat  string `default:"text" enum:"text,json" placeholder:"FORMAT" help:"text or json (default: ${default})."`
@@ -80,21 +81,11 @@ const (
 
 // Load reads the config file, and checks all that can be checked without opening anything else.
 func (s *Settings) Load() (err error) {
-	if s.ConfigFile != "" {
-		if s.File, err = ReadConfigFile(s.ConfigFile); err != nil {
-			return err
-		}
+	if s.File, err = s.readFile(); err != nil {
+		return err
 	}
 	s.MaxBodyBytes = cmp.Or(s.MaxBodyBytes, ByteSize(s.File.MaxBodyBytes))
 	s.MaxBatchSignals = cmp.Or(s.MaxBatchSignals, s.File.MaxBatchSignals)
-	if err := s.addMaskedKeys(); err != nil {
-		return err
-	}
-	for name, channel := range s.File.Channels {
-		if err := channel.Open(); err != nil {
-			return fmt.Errorf("%s: the channel %s: %w", s.ConfigFile, name, err)
-		}
-	}
 	if s.prices, err = pricing.Load(s.PriceBook); err != nil {
 		return err
 	}
@@ -134,8 +125,27 @@ func (s *Settings) Load() (err error) {
 	return s.checkAddresses()
 }
 
+// readFile returns the config file, if there is one, checked and with what the flags add to it.
+func (s *Settings) readFile() (file ConfigFile, err error) {
+	if s.ConfigFile != "" {
+		if file, err = ReadConfigFile(s.ConfigFile); err != nil {
+			return file, err
+		}
+	}
+	if err := models.Check(file.Models); err != nil {
+		return file, fmt.Errorf("%s: %w", s.ConfigFile, err)
+	}
+	for name, channel := range file.Channels {
+		if err := channel.Open(); err != nil {
+			return file, fmt.Errorf("%s: the channel %s: %w", s.ConfigFile, name, err)
+		}
+	}
+	err = s.addMaskedKeys(&file)
+	return file, err
+}
+
 // addMaskedKeys adds --redact-key-contains to the keys in standard-redaction's settings.
-func (s *Settings) addMaskedKeys() error {
+func (s *Settings) addMaskedKeys(file *ConfigFile) error {
 	if len(s.RedactKeyContains) == 0 {
 		return nil
 	}
@@ -143,7 +153,7 @@ func (s *Settings) addMaskedKeys() error {
 		return errors.New("--redact-key-contains needs " + standardRedaction + ", which is disabled")
 	}
 	var own map[string]any
-	if given := s.File.Plugins[standardRedaction]; given != nil && json.Unmarshal(given, &own) != nil {
+	if given := file.Plugins[standardRedaction]; given != nil && json.Unmarshal(given, &own) != nil {
 		return errors.New("the settings of " + standardRedaction + " must be a JSON object")
 	}
 	keys, isList := own["keys"].([]any)
@@ -154,7 +164,7 @@ func (s *Settings) addMaskedKeys() error {
 		keys = append(keys, "*"+part+"*")
 	}
 	merged, err := json.Marshal(withEntry(own, "keys", any(keys)))
-	s.File.Plugins = withEntry(s.File.Plugins, standardRedaction, merged)
+	file.Plugins = withEntry(file.Plugins, standardRedaction, merged)
 	return err
 }
 

@@ -5,13 +5,14 @@ package enrich
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/limits"
 )
 
 // Pipeline is the way into the store. Going through it redacts what plugins write.
@@ -27,21 +28,20 @@ type Config struct {
 	Pipeline Pipeline
 	// Plugins returns those that are loaded now, and a channel that is closed when that changes.
 	Plugins func() ([]Plugin, <-chan struct{})
-	Log     hclog.Logger
+	// Filter reads a query string as the run list would at the time now. That may name another project.
+	Filter func(ctx context.Context, project, query string, now core.Time) (core.RunFilter, error)
+	Log    hclog.Logger
 
 	// Quiet is how long a run that is not complete must go without a span before it is scored.
 	// The default is 30 seconds.
 	Quiet time.Duration
 	// Poll is how often a live plugin looks for runs. The default is half a second.
 	Poll time.Duration
-	// FacetValues bounds the different values of a facet in a project. The default is limits.FacetValues.
-	FacetValues int
 }
 
 // Service is safe for concurrent use.
 type Service struct {
 	config Config
-	cap    facetCap
 	// jobs keeps a worker's progress from being saved over a backfill that has just been started.
 	jobs sync.Mutex
 
@@ -53,14 +53,10 @@ type Service struct {
 func New(config Config) *Service {
 	config.Quiet = cmp.Or(config.Quiet, 30*time.Second)
 	config.Poll = cmp.Or(config.Poll, 500*time.Millisecond)
-	config.FacetValues = cmp.Or(config.FacetValues, limits.FacetValues)
 	if config.Log == nil {
 		config.Log = hclog.NewNullLogger()
 	}
-	return &Service{
-		config: config, workers: map[string]*worker{},
-		cap: facetCap{store: config.Store, log: config.Log, most: config.FacetValues, known: map[facetKey]*facetValues{}},
-	}
+	return &Service{config: config, workers: map[string]*worker{}}
 }
 
 // Run keeps a worker going for each loaded plugin, so that a slow one holds up only itself.
@@ -85,11 +81,13 @@ func (s *Service) employ(ctx context.Context, plugins []Plugin) {
 	after := make(map[string]*worker, len(plugins))
 	var hired []*worker
 	for _, plugin := range plugins {
-		offer := plugin.Offer()
-		if after[offer.Name] = before[offer.Name]; after[offer.Name] == nil || after[offer.Name].plugin != plugin {
-			after[offer.Name] = newWorker(s, plugin)
-			hired = append(hired, after[offer.Name])
+		name := plugin.Offer().Name
+		w := before[name]
+		if w == nil || w.plugin != plugin {
+			w = newWorker(s, plugin)
+			hired = append(hired, w)
 		}
+		after[name] = w
 	}
 	s.workers = after
 	s.mu.Unlock()
@@ -110,24 +108,14 @@ func (s *Service) worker(plugin string) *worker {
 	return s.workers[plugin]
 }
 
-// Activity is what a plugin has done by itself on this server, since it was loaded.
-type Activity struct {
-	Runs       int64 `json:"runs" doc:"The runs that it was given, live or in a backfill."`
-	FailedRuns int64 `json:"failed_runs"`
-	// LastFailedRun can be given to a dry run, which shows what the plugin said.
-	LastFailedRun core.TraceID `json:"last_failed_run,omitzero"`
-	LastError     string       `json:"last_error,omitzero"`
-}
-
-// Activity returns nil unless the plugin scores or gives facets.
-func (s *Service) Activity(plugin string) *Activity {
-	w := s.worker(plugin)
-	if w == nil {
-		return nil
+// wakeWorker has a plugin's worker look at its backfill. One that is yet to be hired does so when it starts.
+func (s *Service) wakeWorker(plugin string) {
+	if w := s.worker(plugin); w != nil {
+		select {
+		case w.wake <- struct{}{}:
+		default:
+		}
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return new(w.activity)
 }
 
 // Plugin returns nil unless a plugin of that name is loaded, and scores or gives facets.
@@ -147,8 +135,22 @@ func (s *Service) Scorers() []Scorer {
 	return scorersOf(plugins)
 }
 
-// Read returns a run as plugins are given it.
-func (s *Service) Read(ctx context.Context, project string, id core.TraceID, detail core.Detail) (*Subject, error) {
-	run, spans, err := s.config.Store.Run(ctx, project, id, detail)
-	return &Subject{run, spans}, err
+// loadState leaves into as it is if the key was never set.
+func (s *Service) loadState(ctx context.Context, key string, into any) error {
+	saved, err := s.config.Store.State(ctx, key)
+	if err != nil || saved == nil {
+		return err
+	}
+	if err := json.Unmarshal(saved, into); err != nil {
+		return fmt.Errorf("read %s: %w", key, err)
+	}
+	return nil
+}
+
+func (s *Service) saveState(ctx context.Context, key string, value any) error {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return s.config.Store.SetState(ctx, key, encoded)
 }

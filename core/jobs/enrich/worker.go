@@ -2,9 +2,8 @@ package enrich
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -12,37 +11,56 @@ import (
 )
 
 const (
-	// pageRuns and pageTime bound the work between two saves of a cursor.
+	// pageRuns is how many runs a lane holds, unless its plugin can work on more than a quarter of that at once.
 	pageRuns = 200
-	pageTime = 2 * time.Second
-	// leaseTerm outlasts a page many times over. If it does run out, some runs are done twice, to the same effect.
+	// leaseTerm outlasts a round many times over. If it does run out, some runs are done twice, to the same effect.
 	leaseTerm = 20 * time.Second
+	// longestRetry bounds the wait of a task whose trouble may pass.
+	longestRetry = 10 * time.Second
 )
 
-// worker applies one plugin. Its live runs and its backfill take turns, so that neither can write
-// an older result over the other's. With neither to do, it sleeps and asks the store nothing.
+// worker applies one plugin to new runs and in its backfill. One goroutine owns the lanes. In each
+// round it writes what has finished and takes more runs, and between rounds it starts as many tasks
+// as the plugin has capacity for. With nothing to do, it sleeps and asks the store nothing.
 type worker struct {
 	*Service
 	plugin Plugin
 	offer  *Offer
-	live   []Scorer
+	live   Work
 	wake   chan struct{}
 	stop   func()
 
 	// since is where the cursors of a project start.
 	since core.Time
+	// following holds the projects that have live tasks, and backfilling is nil unless this server is at it.
+	following   map[string]*following
+	backfilling *backfilling
 	// yielded holds until when a project is left to other servers.
 	yielded map[string]time.Time
+
+	// lanes are those of the last round, and turn is the one that starts the next task.
+	lanes []*lane
+	turn  int
+	// latest is the task that was started last for each run, until its outcome is written.
+	latest   map[runKey]*task
+	underWay int
+	ended    chan *task
 
 	mu       sync.Mutex
 	activity Activity
 }
 
+type runKey struct {
+	project string
+	id      core.TraceID
+}
+
 func newWorker(s *Service, plugin Plugin) *worker {
 	offer := plugin.Offer()
 	return &worker{
-		Service: s, plugin: plugin, offer: offer, wake: make(chan struct{}, 1), yielded: map[string]time.Time{},
-		live: offer.scorersWhere(func(scorer Scorer) bool { return scorer.Live }),
+		Service: s, plugin: plugin, offer: offer, live: offer.liveWork(),
+		wake: make(chan struct{}, 1), ended: make(chan *task),
+		following: map[string]*following{}, yielded: map[string]time.Time{}, latest: map[runKey]*task{},
 	}
 }
 
@@ -57,38 +75,125 @@ func (w *worker) start(ctx context.Context) {
 }
 
 func (w *worker) run(ctx context.Context) {
-	isLive := len(w.live)+len(w.offer.Facets) > 0
-	for failing := false; ; {
-		backfilling, more, err := w.advance(ctx)
-		if isLive {
-			moreLive, trouble := w.follow(ctx)
-			more, err = more || moreLive, errors.Join(err, trouble)
+	for ctx.Err() == nil {
+		backfilling, moreOld, backfillTrouble := w.advance(ctx)
+		moreNew, liveTrouble := w.follow(ctx)
+		trouble := errors.Join(backfillTrouble, liveTrouble)
+		if ctx.Err() == nil {
+			w.noteTrouble(trouble)
 		}
-		if ctx.Err() != nil {
+		w.gatherLanes()
+		var nextRound <-chan time.Time
+		if !w.live.isEmpty() || backfilling || trouble != nil {
+			nextRound = time.After(w.config.Poll)
+		}
+		w.work(ctx, nextRound, moreOld || moreNew)
+	}
+	for w.underWay > 0 {
+		w.receive(<-w.ended)
+	}
+}
+
+// gatherLanes also forgets the tasks that have been written, or whose lane was given up.
+func (w *worker) gatherLanes() {
+	w.lanes = nil
+	for _, f := range w.following {
+		w.lanes = append(w.lanes, f.lanes[:]...)
+	}
+	if w.backfilling != nil {
+		w.lanes = append(w.lanes, w.backfilling.lane)
+	}
+	for key, t := range w.latest {
+		if t.state != running && (!slices.Contains(w.lanes, t.lane) || !slices.Contains(t.lane.tasks, t)) {
+			delete(w.latest, key)
+		}
+	}
+}
+
+// work runs tasks until the next round is due. With more runs to take, that is as soon as none waits.
+func (w *worker) work(ctx context.Context, nextRound <-chan time.Time, more bool) {
+	for {
+		w.startTasks(ctx)
+		if more && !slices.ContainsFunc(w.lanes, (*lane).hasUntried) {
 			return
 		}
-		if err != nil && !failing {
-			w.config.Log.Warn("scores and facets are held up, and will catch up", "plugin", w.offer.Name, "error", err)
-		}
-		if failing = err != nil; more {
-			continue
-		}
-		var soon <-chan time.Time
-		if isLive || backfilling || failing {
-			soon = time.After(w.config.Poll)
-		}
 		select {
-		case <-soon:
+		case t := <-w.ended:
+			w.receive(t)
+			if !more && w.underWay == 0 {
+				w.flushDrained(ctx)
+			}
+		case <-nextRound:
+			return
 		case <-w.wake:
+			return
 		case <-ctx.Done():
 			return
 		}
 	}
 }
 
-// underLease does some of a project's work unless another server on the same store is doing it,
-// and reports whether the work was done.
-func (w *worker) underLease(ctx context.Context, project string, work func() error) (bool, error) {
+// flushDrained writes results without waiting for the round, once there is nothing more to wait for.
+func (w *worker) flushDrained(ctx context.Context) {
+	if !slices.ContainsFunc(w.lanes, (*lane).hasUntried) {
+		for _, l := range w.lanes {
+			_ = w.flush(ctx, l) // the next round tries again, and reports the trouble
+		}
+	}
+}
+
+// startTasks gives the lanes turns, so that neither a backfill nor a busy project starves the others.
+func (w *worker) startTasks(ctx context.Context) {
+	for idle := 0; idle < len(w.lanes) && w.underWay < w.plugin.Capacity(); idle++ {
+		w.turn = (w.turn + 1) % len(w.lanes)
+		t := w.lanes[w.turn].next(w.isReady)
+		if t == nil {
+			continue
+		}
+		idle = -1
+		t.state = running
+		w.latest[runKey{t.lane.project, t.run}] = t
+		w.underWay++
+		go func() {
+			t.outcome = w.apply(ctx, t)
+			w.ended <- t
+		}()
+	}
+}
+
+// isReady keeps two tasks on one run apart, or the older result could be written over the newer.
+func (w *worker) isReady(t *task) bool {
+	other := w.latest[runKey{t.lane.project, t.run}]
+	return (other == nil || other.state == waiting) && (t.attempts == 0 || time.Now().After(t.retryAt))
+}
+
+// receive takes a task back from its goroutine. A failure is recorded and passed over, so that one
+// run cannot hold up all the others.
+func (w *worker) receive(t *task) {
+	w.underWay--
+	if t.outcome.passing {
+		t.state = waiting
+		t.retryAt = time.Now().Add(min(w.config.Poll<<min(t.attempts, 10), longestRetry))
+		t.attempts++
+		return
+	}
+	t.state = finished
+	if t.outcome.failure != nil {
+		t.progress.failed++
+	} else if t.outcome.skipped {
+		t.progress.skipped++
+	}
+	w.record(t.run, t.outcome.failure)
+}
+
+// room is how many more runs a lane may take, once its finished tasks are written.
+func (w *worker) room(l *lane) int {
+	return max(pageRuns, 4*w.plugin.Capacity()) - l.unfinished()
+}
+
+// underLease does a round of a project's work unless another server on the same store is doing it,
+// and reports whether this one has the lease.
+func (w *worker) underLease(ctx context.Context, project string, round func() error) (bool, error) {
 	if time.Now().Before(w.yielded[project]) {
 		return false, nil
 	}
@@ -96,136 +201,10 @@ func (w *worker) underLease(ctx context.Context, project string, work func() err
 	if !held {
 		return false, err
 	}
-	if err = work(); err != nil && w.config.Store.Traits().Writers == "one_server_per_project" {
+	err = round()
+	if err != nil && w.config.Store.Traits().Writers == "one_server_per_project" {
 		// Another server may be the project's writer. It gets the lease once this one's has run out.
 		w.yielded[project] = time.Now().Add(2 * leaseTerm)
 	}
-	return err == nil, err
-}
-
-// page is the results of some runs, to be written together.
-type page struct {
-	batch           core.Batch
-	until           time.Time
-	failed, skipped int64
-}
-
-func newPage() *page { return &page{batch: core.Batch{Derived: true}, until: time.Now().Add(pageTime)} }
-
-func (p *page) overdue() bool { return time.Now().After(p.until) }
-
-func (s *Service) write(ctx context.Context, batch *core.Batch) error {
-	if len(batch.Scores)+len(batch.Facets) == 0 {
-		return nil
-	}
-	return s.config.Pipeline.Ingest(ctx, batch)
-}
-
-// apply adds a run's scores and facets to a page. It returns an error only when another try could
-// succeed; a failure is recorded and passed over, so that one run cannot hold up all the others.
-func (w *worker) apply(ctx context.Context, p *page, row *core.Run, scorers []Scorer, source core.ScoreSource) error {
-	started := time.Now()
-	subject, failure := w.Read(ctx, row.Correlation.Project, row.TraceID, detailFor(scorers, w.offer.Facets))
-	if errors.Is(failure, core.ErrNotFound) {
-		return nil
-	}
-	if failure == nil {
-		failure = errors.Join(w.addScores(ctx, p, subject, scorers, source), w.addFacets(ctx, p, subject))
-	}
-	if isPassing(ctx, failure) {
-		return failure
-	}
-	if w.record(row.TraceID, failure); failure != nil {
-		p.failed++
-		// Resting as long keeps a plugin that loops on every run from taking a whole core.
-		select {
-		case <-time.After(time.Since(started)):
-		case <-ctx.Done():
-		}
-	}
-	return nil
-}
-
-func isPassing(ctx context.Context, err error) bool {
-	return err != nil && (ctx.Err() != nil || errors.Is(err, core.ErrUnavailable))
-}
-
-func (w *worker) addScores(ctx context.Context, p *page, subject *Subject, scorers []Scorer, source core.ScoreSource) error {
-	if len(scorers) == 0 {
-		return nil
-	}
-	scores, skips, err := w.score(ctx, w.plugin, subject, scorers, source, "")
-	if err == nil && len(skips) > 0 {
-		p.skipped++
-	}
-	p.batch.Scores = append(p.batch.Scores, scores...)
-	// A failure withdraws a score only when the run has changed, so a broken plugin's backfill loses nothing.
-	if err == nil || source == core.SourceLive && !isPassing(ctx, err) {
-		err = errors.Join(err, w.withdraw(ctx, &subject.Run, skips))
-	}
-	return err
-}
-
-// withdraw deletes the earlier scores of scorers that now give none, which would otherwise pass for current.
-func (w *worker) withdraw(ctx context.Context, run *core.Run, skips []Skip) error {
-	for _, skip := range skips {
-		if _, scored := run.ScoreSummary[skip.ScorerID]; !scored {
-			continue
-		}
-		withdrawn := core.Ref{Signal: core.SignalScore, Project: run.Correlation.Project, TraceID: run.TraceID}
-		withdrawn.ID = w.scoreID(run.TraceID, skip.ScorerID, "")
-		if _, err := w.config.Store.DeleteRecord(ctx, withdrawn); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (w *worker) addFacets(ctx context.Context, p *page, subject *Subject) error {
-	if len(w.offer.Facets) == 0 {
-		return nil
-	}
-	values, err := w.plugin.FacetValues(ctx, subject)
-	if err != nil || len(values) == 0 && len(subject.Run.Facets) == 0 {
-		return err
-	}
-	set := core.FacetSet{Project: subject.Run.Correlation.Project, TraceID: subject.Run.TraceID, Plugin: w.offer.Name, Values: values}
-	if err := w.cap.apply(ctx, &set); err != nil {
-		return err
-	}
-	p.batch.Facets = append(p.batch.Facets, set)
-	return nil
-}
-
-func (w *worker) record(run core.TraceID, failure error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.activity.Runs++; failure == nil {
-		return
-	}
-	w.activity.FailedRuns++
-	w.activity.LastFailedRun, w.activity.LastError = run, failure.Error()
-	if failures := w.activity.FailedRuns; failures&(failures-1) == 0 { // the 1st, 2nd, 4th, 8th...
-		w.config.Log.Warn("a plugin failed on a run", "plugin", w.offer.Name, "trace_id", run, "failed_runs", failures, "error", failure)
-	}
-}
-
-// loadState leaves into as it is if the key was never set.
-func (s *Service) loadState(ctx context.Context, key string, into any) error {
-	saved, err := s.config.Store.State(ctx, key)
-	if err != nil || saved == nil {
-		return err
-	}
-	if err := json.Unmarshal(saved, into); err != nil {
-		return fmt.Errorf("read %s: %w", key, err)
-	}
-	return nil
-}
-
-func (s *Service) saveState(ctx context.Context, key string, value any) error {
-	encoded, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return s.config.Store.SetState(ctx, key, encoded)
+	return true, err
 }

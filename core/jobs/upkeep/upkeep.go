@@ -48,7 +48,9 @@ type Keeper struct {
 	Disk *Disk
 	// Forget drops what is remembered of the data outside the store.
 	Forget func()
-	Log    hclog.Logger
+	// Sweep, if set, deletes the documents that are to expire with their runs.
+	Sweep func(context.Context) error
+	Log   hclog.Logger
 }
 
 // Run does the chores until ctx ends. Each has its own loop, so that a long one holds up no other.
@@ -153,5 +155,8 @@ func (k *Keeper) expire(ctx context.Context, reason string, cutOff func(project 
 		return err
 	}
 	k.Forget()
+	if k.Sweep != nil {
+		err = errors.Join(err, k.Sweep(ctx))
+	}
 	return errors.Join(err, k.Purge(ctx))
 }

@@ -1,5 +1,5 @@
-// Package scaffold writes a new plugin's folder. The folders beside this file, one for each
-// ability, are its templates: they are ordinary packages, so they are built and tested like any other.
+// Package scaffold writes a new plugin's folder. The folders beside this file
+// are its templates: they are ordinary packages, so they are built and tested like any other.
 package scaffold
 
 import (
@@ -17,11 +17,16 @@ import (
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
 
-//go:embed redaction scoring custom_facets
+//go:embed redaction scoring custom_facets judge
 var templates embed.FS
 
+// Judge names the template of a scorer that asks a model. The others are named after their ability.
+const Judge = "judge"
+
 // placeholders holds what each template calls its rule, scorer or facet.
-var placeholders = map[string]string{wire.Redaction: "badge", wire.Scoring: "brevity", wire.CustomFacets: "tools"}
+var placeholders = map[string]string{
+	wire.Redaction: "badge", wire.Scoring: "brevity", wire.CustomFacets: "tools", Judge: "courtesy",
+}
 
 const (
 	sdkModule = "github.com/mcpd/mcpd/sdk-plugin"
@@ -31,7 +36,7 @@ const (
 
 // Write makes a working plugin in dir, which must be empty or absent. The plugin and its rule,
 // scorer or facet are named after the folder, and that name is returned.
-func Write(dir, ability string) (name string, err error) {
+func Write(dir, template string) (name string, err error) {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return "", err
 	}
@@ -46,13 +51,13 @@ func Write(dir, ability string) (name string, err error) {
 		"go.mod":            "module mcpd-plugin\n" + goVersion + "\nrequire " + sdkModule + " v0.0.0\n\nreplace " + sdkModule + " => ./sdk-plugin\n",
 		"sdk-plugin/go.mod": "module " + sdkModule + "\n" + goVersion,
 	}
-	if err := collect(files, templates, ability, "."); err != nil {
+	if err := collect(files, templates, template, "."); err != nil {
 		return "", err
 	}
 	if err := collect(files, sdk.Source, ".", "sdk-plugin"); err != nil {
 		return "", err
 	}
-	files["main.go"] = strings.Replace(files["main.go"], strconv.Quote(placeholders[ability]), strconv.Quote(name), 1)
+	files["main.go"] = strings.Replace(files["main.go"], strconv.Quote(placeholders[template]), strconv.Quote(name), 1)
 	for file, text := range files {
 		if strings.HasPrefix(file, "sdk-plugin/") && (strings.HasSuffix(file, "_test.go") || path.Base(file) == "source.go") {
 			continue

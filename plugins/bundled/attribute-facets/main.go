@@ -21,11 +21,14 @@ func init() {
 
 func main() {}
 
-const shape = `the settings are like {"facets": {"plan": "app.plan"}}: each facet's name, with an attribute's key or a list of them`
+const shape = `the settings are like {"facets": {"plan": "app.plan"}}: ` +
+	`each facet's name, with an attribute's key or a list of them`
 
 func configure(p *sdk.Plugin, text []byte) error {
 	var settings struct {
 		Facets map[string]keys `json:"facets"`
+		Filter string          `json:"filter"`
+		Sample float64         `json:"sample"`
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
@@ -37,7 +40,10 @@ func configure(p *sdk.Plugin, text []byte) error {
 		if len(sources) == 0 || slices.Contains(sources, "") {
 			return errors.New("the facet " + name + " lacks an attribute's key")
 		}
-		p.Facets = append(p.Facets, sources.facet(name))
+		facet := sources.facet(name)
+		facet.Filter = settings.Filter
+		facet.Sample = settings.Sample
+		p.Facets = append(p.Facets, facet)
 	}
 	return nil
 }

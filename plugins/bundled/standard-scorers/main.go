@@ -15,7 +15,9 @@ import (
 )
 
 func init() {
-	sdk.Register(sdk.Plugin{Version: "1", Description: "Pass-or-fail checks of a run's answer, tools and budgets.", Configure: configure})
+	sdk.Register(sdk.Plugin{
+		Version: "1", Description: "Pass-or-fail checks of a run's answer, tools and budgets.", Configure: configure,
+	})
 }
 
 func main() {}
@@ -23,6 +25,9 @@ func main() {}
 type settings struct {
 	Live   []string        `json:"live"`
 	Config json.RawMessage `json:"config"`
+	// Filter and Sample narrow the runs that the live checks score.
+	Filter string  `json:"filter"`
+	Sample float64 `json:"sample"`
 }
 
 // config is what the checks compare with. A request's config is laid over that of the settings.
@@ -41,7 +46,7 @@ type config struct {
 // check is a scorer before it has its config.
 type check struct {
 	id, passesWhen string
-	reads          string
+	reads          sdk.Reads
 	// needs names the config that it cannot do without, and has says whether that is there.
 	needs string
 	has   func(*config) bool
@@ -63,7 +68,14 @@ func configure(p *sdk.Plugin, text []byte) error {
 		if live && c.has != nil && !c.has(&standing) {
 			return errors.New(c.id + " is live, so it needs config." + c.needs)
 		}
-		ids, p.Scorers = append(ids, c.id), append(p.Scorers, c.scorer(set.Config, live))
+		scorer := c.scorer(set.Config)
+		scorer.OnDemand = !live
+		if live {
+			scorer.Filter = set.Filter
+			scorer.Sample = set.Sample
+		}
+		ids = append(ids, c.id)
+		p.Scorers = append(p.Scorers, scorer)
 	}
 	for _, id := range set.Live {
 		if !slices.Contains(ids, id) {
@@ -73,17 +85,17 @@ func configure(p *sdk.Plugin, text []byte) error {
 	return nil
 }
 
-func (c check) scorer(standing []byte, live bool) sdk.Scorer {
-	reads := sdk.Reads{}
-	if c.reads != "" {
-		reads = append(reads, c.reads)
-	}
+func (c check) scorer(standing []byte) sdk.Scorer {
 	return sdk.Scorer{
-		ID: c.id, Description: "Passes when " + c.passesWhen + ".", Reads: reads, OnDemand: !live, NeedsConfig: c.has != nil,
+		ID: c.id, Description: "Passes when " + c.passesWhen + ".", NeedsConfig: c.has != nil,
+		Reads: append(sdk.Reads{}, c.reads...), // nil would read everything
 		Score: func(run *sdk.Run, asked []byte) sdk.Score {
 			var conf config
 			if err := errors.Join(decode(standing, &conf), json.Unmarshal(asked, &conf)); err != nil {
 				return sdk.Skip("config: " + err.Error())
+			}
+			if run.Expected != "" {
+				conf.Expected = &run.Expected
 			}
 			var score sdk.Score
 			if c.has != nil && !c.has(&conf) {

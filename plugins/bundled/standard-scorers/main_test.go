@@ -110,3 +110,26 @@ func TestSettingsThatCannotWorkAreRefused(t *testing.T) {
 		require.ErrorContains(t, configure(new(sdk.Plugin), []byte(settings)), cause)
 	}
 }
+
+func TestACheckSaysWhenItMayNotApply(t *testing.T) {
+	all := scorers(t, `{}`)
+	for answer, applies := range map[string]bool{
+		"It is in Leeds.": false, "42": false, "[redacted email] is yours": false, "[1] See the policy": false,
+		`{"a": 1`: true, `[1, 2]`: true, `[ {"a": 1},`: true, "```json\n{}\n```": true,
+	} {
+		require.Equal(t, !applies, score(all, "json_valid", `{}`, sdk.Run{Answer: answer}).IfNamed, answer)
+	}
+	require.True(t, score(all, "no_tool_loop", `{}`, sdk.Run{}).IfNamed)
+	require.True(t, score(all, "answered", `{}`, sdk.Run{}).IfNamed)
+	require.False(t, score(all, "answered", `{}`, sdk.Run{Question: "Where?"}).IfNamed)
+}
+
+func TestExactMatchPrefersTheRunsOwnExpectedAnswer(t *testing.T) {
+	label := func(answer, expected string) string {
+		return score(scorers(t, `{}`), "exact_match", `{"expected":"no"}`, sdk.Run{Answer: answer, Expected: expected}).Label
+	}
+	require.Equal(t, "pass", label("Yes", "yes"))
+	require.Equal(t, "fail", label("no", "yes"))
+	require.Equal(t, "pass", label(`{"a": [1, 2], "b": true}`, `{"b":true,"a":[1,2]}`))
+	require.Equal(t, "fail", label(`{"a": 1}}`, `{"a":1}`))
+}

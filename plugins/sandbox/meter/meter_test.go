@@ -10,8 +10,8 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
-	"github.com/mcpd/mcpd/plugins/sandbox/meter"
 	"github.com/mcpd/mcpd/plugins/plugintest"
+	"github.com/mcpd/mcpd/plugins/sandbox/meter"
 )
 
 // The operands here are made of 0x03, the code of loop. If one were taken for an instruction, the

@@ -62,6 +62,10 @@ export function field(record: Uint8Array, tag: u8): Uint8Array {
   return values.length ? values.pop() : new Uint8Array(0)
 }
 
+export function text(bytes: Uint8Array): string {
+  return String.UTF8.decodeUnsafe(bytes.dataStart, bytes.length)
+}
+
 // The host reads and writes these by address. Being globals keeps them from the garbage collector.
 let input = new Uint8Array(0)
 let output = new Uint8Array(0)
@@ -83,6 +87,11 @@ export function reply(record: Record): u64 {
 
 export function fail(message: string): u64 {
   return answer(2, utf8(message))
+}
+
+/** Has the host put prompts to the model, and make the call again with their replies. */
+export function ask(prompts: Record): u64 {
+  return answer(3, prompts.finish())
 }
 
 function answer(status: u8, body: Uint8Array): u64 {

@@ -1,7 +1,7 @@
-// The polyglot plugin in AssemblyScript: one rule, one scorer and one facet.
+// The polyglot plugin in AssemblyScript: one rule, two scorers and one facet.
 // docs/plugin-abi.md has the tags.
 
-import { fail, field, list, Record, reply, request } from './abi'
+import { ask, fail, field, list, Record, reply, request, text } from './abi'
 
 export { mcpd_abi_v1, mcpd_buffer } from './abi'
 
@@ -15,6 +15,7 @@ export function mcpd_configure(size: i32): u64 {
       .text(3, 'custom_facets')
       .record(4, new Record().text(1, 'voucher').text(2, '\\bVC-\\d{6}\\b').int(8, 1))
       .record(5, new Record().text(1, 'concise').text(3, 'answer'))
+      .record(5, new Record().text(1, 'polite').text(3, 'answer').int(8, 1))
       .record(6, new Record().text(1, 'tool').text(3, 'tool_calls')),
   )
 }
@@ -39,10 +40,26 @@ function concise(answer: Uint8Array): Record {
   return new Record().float(1, Math.min(1, 16 / f64(answer.length))).text(3, `${answer.length} bytes`)
 }
 
+function politePrompt(answer: Uint8Array): Record {
+  const data = new Record().text(1, 'answer').bytes(2, answer)
+  return new Record().text(1, 'Is the answer polite?').record(2, data).text(3, 'yes').text(3, 'no')
+}
+
+function polite(said: Uint8Array): Record {
+  return new Record().float(1, text(field(said, 1)) === 'yes' ? 1 : 0).bytes(3, field(said, 2))
+}
+
 export function mcpd_scoring(size: i32): u64 {
-  const answer = field(field(request(size), 1), 21)
+  const run = field(request(size), 1)
+  const answer = field(run, 21)
+  const replies = list(run, 31)
+  const scorers = list(request(size), 2)
   const scores = new Record()
-  for (let asked = list(request(size), 2).length; asked > 0; asked--) scores.record(1, concise(answer))
+  for (let i = 0; i < scorers.length; i++) {
+    if (text(scorers[i]) !== 'polite') scores.record(1, concise(answer))
+    else if (replies.length === 0) return ask(new Record().record(1, politePrompt(answer)))
+    else scores.record(1, polite(replies[0]))
+  }
   return reply(scores)
 }
 

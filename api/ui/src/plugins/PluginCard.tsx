@@ -81,7 +81,7 @@ export function PluginCard({ plugin }: { plugin: PluginStatus }) {
         <Offers title="Facets">
           {plugin.facets.map((facet) => (
             <span key={facet} class="badge">
-              {facet} {plugin.cappedFacets?.includes(facet) && <b class="danger">at its cap of values</b>}
+              {facet}
             </span>
           ))}
         </Offers>

@@ -2,8 +2,16 @@
 
 use std::cell::RefCell;
 
-/// A record for the host, or the message of a failed call.
-pub type Reply = Result<Record, &'static str>;
+/// A record for the host, or why there is none yet.
+pub type Reply = Result<Record, Stop>;
+
+/// Why a call ends without its result.
+pub enum Stop {
+    /// It failed, with this message.
+    Failed(&'static str),
+    /// It has these prompts for the model, and is made again with their replies.
+    Asks(Record),
+}
 
 /// A row of fields that is being written. Fields that are zero are left out.
 #[derive(Default)]
@@ -37,10 +45,10 @@ impl Record {
     }
 }
 
-const MALFORMED: &str = "malformed record";
+const MALFORMED: Stop = Stop::Failed("malformed record");
 
 /// Returns every value that a record has under a tag.
-pub fn list(mut record: &[u8], tag: u8) -> Result<Vec<&[u8]>, &'static str> {
+pub fn list(mut record: &[u8], tag: u8) -> Result<Vec<&[u8]>, Stop> {
     let mut values = Vec::new();
     while let [found, rest @ ..] = record {
         let (size, rest) = rest.split_first_chunk().ok_or(MALFORMED)?;
@@ -55,7 +63,7 @@ pub fn list(mut record: &[u8], tag: u8) -> Result<Vec<&[u8]>, &'static str> {
 }
 
 /// Returns a field's bytes, which are empty if it is absent.
-pub fn field(record: &[u8], tag: u8) -> Result<&[u8], &'static str> {
+pub fn field(record: &[u8], tag: u8) -> Result<&[u8], Stop> {
     Ok(list(record, tag)?.pop().unwrap_or_default())
 }
 
@@ -79,7 +87,8 @@ extern "C" fn mcpd_buffer(size: u32) -> *mut u8 {
 pub fn serve(size: u32, handle: fn(&[u8]) -> Reply) -> u64 {
     let reply = match INPUT.with_borrow(|input| handle(&input[..size as usize])) {
         Ok(record) => [&[1], &record.0[..]].concat(),
-        Err(message) => [&[2], message.as_bytes()].concat(),
+        Err(Stop::Failed(message)) => [&[2], message.as_bytes()].concat(),
+        Err(Stop::Asks(prompts)) => [&[3], &prompts.0[..]].concat(),
     };
     let place = (reply.as_ptr() as u64) << 32 | reply.len() as u64;
     OUTPUT.set(reply);
