@@ -41,13 +41,17 @@ class Operations(Transport):
         """Every row of `list_audit`, page after page. `limit` is the size of a page."""
         return self._walk(self.list_audit, "entries", params)
 
-    def get_backfill(self, name: str) -> m.EnrichBackfill:
-        """The progress of a plugin's latest backfill."""
-        return self._call(m.EnrichBackfill, "GET", f"/v1/api/backfills/{segment(name)}", {})
+    def stop_backfill(self, plugin: str) -> m.EnrichBackfill:
+        """End a plugin's backfill."""
+        return self._call(m.EnrichBackfill, "DELETE", f"/v1/api/backfills/{segment(plugin)}", {})
 
-    def start_backfill(self, name: str, **params: Unpack[p.StartBackfillParams]) -> m.EnrichBackfill:
+    def get_backfill(self, plugin: str) -> m.EnrichBackfill:
+        """The progress of a plugin's latest backfill."""
+        return self._call(m.EnrichBackfill, "GET", f"/v1/api/backfills/{segment(plugin)}", {})
+
+    def start_backfill(self, plugin: str, **params: Unpack[p.StartBackfillParams]) -> m.EnrichBackfill:
         """Apply a plugin's scorers and facets to stored runs."""
-        return self._call(m.EnrichBackfill, "POST", f"/v1/api/backfills/{segment(name)}", {}, params)
+        return self._call(m.EnrichBackfill, "POST", f"/v1/api/backfills/{segment(plugin)}", {"project": params.pop("project", None), "q": params.pop("q", None), "from": params.pop("from", None), "to": params.pop("to", None), "tags": params.pop("tags", None), "status": params.pop("status", None), "kind": params.pop("kind", None), "name": params.pop("name", None), "tag": params.pop("tag", None), "session_id": params.pop("session_id", None), "thread_id": params.pop("thread_id", None), "user_id": params.pop("user_id", None), "environment": params.pop("environment", None), "model": params.pop("model", None), "provider": params.pop("provider", None), "entity_kind": params.pop("entity_kind", None), "entity_name": params.pop("entity_name", None), "service_name": params.pop("service_name", None), "root_service": params.pop("root_service", None), "billed_model": params.pop("billed_model", None), "agent": params.pop("agent", None), "meta_key": params.pop("meta_key", None), "service_version": params.pop("service_version", None), "release": params.pop("release", None), "resource_id": params.pop("resource_id", None), "run_id": params.pop("run_id", None), "request_id": params.pop("request_id", None), "experiment_id": params.pop("experiment_id", None), "scorer_id": params.pop("scorer_id", None), "feedback": params.pop("feedback", None), "feedback_tag": params.pop("feedback_tag", None), "reviewed": params.pop("reviewed", None), "mentions": params.pop("mentions", None), "missing": params.pop("missing", None), "meta": params.pop("meta", None), "min_duration_ms": params.pop("min_duration_ms", None), "max_duration_ms": params.pop("max_duration_ms", None), "min_cost": params.pop("min_cost", None), "max_cost": params.pop("max_cost", None), "min_tokens": params.pop("min_tokens", None), "has_score": params.pop("has_score", None), "score_below": params.pop("score_below", None), "score_above": params.pop("score_above", None), "has_feedback": params.pop("has_feedback", None), "facet": params.pop("facet", None), "view": params.pop("view", None), "arrived_from": params.pop("arrived_from", None), "arrived_to": params.pop("arrived_to", None)}, params)
 
     def get_backup(self) -> Iterator[bytes]:
         """The whole store as it is now."""
@@ -139,11 +143,15 @@ class Operations(Transport):
 
     def score_traces(self, **params: Unpack[p.ScoreTracesParams]) -> m.EnrichOutcome:
         """Score stored runs now."""
-        return self._call(m.EnrichOutcome, "POST", "/v1/api/score", {"project": params.pop("project", None)}, params)
+        return self._call(m.EnrichOutcome, "POST", "/v1/api/score", {"project": params.pop("project", None), "q": params.pop("q", None), "from": params.pop("from", None), "to": params.pop("to", None), "tags": params.pop("tags", None), "status": params.pop("status", None), "kind": params.pop("kind", None), "name": params.pop("name", None), "tag": params.pop("tag", None), "session_id": params.pop("session_id", None), "thread_id": params.pop("thread_id", None), "user_id": params.pop("user_id", None), "environment": params.pop("environment", None), "model": params.pop("model", None), "provider": params.pop("provider", None), "entity_kind": params.pop("entity_kind", None), "entity_name": params.pop("entity_name", None), "service_name": params.pop("service_name", None), "root_service": params.pop("root_service", None), "billed_model": params.pop("billed_model", None), "agent": params.pop("agent", None), "meta_key": params.pop("meta_key", None), "service_version": params.pop("service_version", None), "release": params.pop("release", None), "resource_id": params.pop("resource_id", None), "run_id": params.pop("run_id", None), "request_id": params.pop("request_id", None), "experiment_id": params.pop("experiment_id", None), "scorer_id": params.pop("scorer_id", None), "feedback": params.pop("feedback", None), "feedback_tag": params.pop("feedback_tag", None), "reviewed": params.pop("reviewed", None), "mentions": params.pop("mentions", None), "missing": params.pop("missing", None), "meta": params.pop("meta", None), "min_duration_ms": params.pop("min_duration_ms", None), "max_duration_ms": params.pop("max_duration_ms", None), "min_cost": params.pop("min_cost", None), "max_cost": params.pop("max_cost", None), "min_tokens": params.pop("min_tokens", None), "has_score": params.pop("has_score", None), "score_below": params.pop("score_below", None), "score_above": params.pop("score_above", None), "has_feedback": params.pop("has_feedback", None), "facet": params.pop("facet", None), "view": params.pop("view", None), "arrived_from": params.pop("arrived_from", None), "arrived_to": params.pop("arrived_to", None)}, params)
 
     def list_scorers(self, **params: Unpack[p.ListScorersParams]) -> list[m.EnrichScorer]:
         """The scorers that plugins offer."""
         return self._call(list[m.EnrichScorer], "GET", "/v1/api/scorers", params)
+
+    def get_agreement(self, scorer: str, **params: Unpack[p.GetAgreementParams]) -> m.Agreement:
+        """How often a scorer agrees with people."""
+        return self._call(m.Agreement, "GET", f"/v1/api/scorers/{segment(scorer)}/agreement", params)
 
     def list_scores(self, **params: Unpack[p.ListScoresParams]) -> m.ScoreList:
         """List scores, newest first."""

@@ -313,17 +313,33 @@ class Page:
 class EnrichBackfill:
     done: int
     """The runs done so far, failed ones included."""
+    estimate: EnrichEstimate | None = None
     failed: int
+    filtered: bool | None = None
+    """It was started with filters."""
     finished_at: datetime | None = None
     from_: datetime | None = None
     plugin: str
     projects: list[str]
     scorers: list[str]
     skipped: int
-    """The runs that a scorer declined to score, as for lack of config."""
-    started_at: datetime
+    """The runs that a scorer declined to score, or that no filter or sample took."""
+    started_at: datetime | None = None
+    """Absent in a dry run."""
+    stopped: bool | None = None
+    """It was ended before it was done."""
     total: int
     """The runs that there were to do at the start."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnrichEstimate:
+    calls: int
+    """The calls to the model. An answer that it gave before is not paid for again."""
+    dollars: float | None = None
+    """Their likely cost, if the model has a price."""
+    most_dollars: float | None = None
+    """Their cost if every reply were as long as is allowed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -343,6 +359,8 @@ class Capabilities:
     index_limit: int
     maintenance: bool
     """The server backs up, checks and re-redacts its store."""
+    model_calls: bool
+    """The config file has a model for plugins to ask."""
     partition_drop_retention: bool
     partitioning: str
     per_signal_retention: bool
@@ -376,6 +394,7 @@ class Capability(OpenEnum):
     ALERTS = "alerts"
     CUSTOM_FACETS = "custom_facets"
     MAINTENANCE = "maintenance"
+    MODEL_CALLS = "model_calls"
     REDACTION = "redaction"
     SCORING = "scoring"
 
@@ -763,6 +782,8 @@ class AnalyticsPoint:
 
 @dataclass(frozen=True, kw_only=True)
 class PluginList:
+    config_problem: str | None = None
+    """Why the config file, as it is now, is not in force."""
     plugins: list[PluginStatus]
 
 
@@ -770,10 +791,9 @@ class PluginList:
 class PluginStatus:
     abilities: list[Capability]
     activity: EnrichActivity | None = None
+    backlog: EnrichBacklog | None = None
     bundled: bool
     calls: int
-    capped_facets: list[str] = _field(default_factory=list)
-    """Its facets that have met their cap in the project."""
     description: str | None = None
     facets: list[str]
     failures: int
@@ -783,9 +803,10 @@ class PluginStatus:
     """The stretches of text redacted, by rule."""
     last_failure: str | None = None
     last_failure_at: datetime | None = None
+    model: ModelUse | None = None
     name: str
     problem: str | None = None
-    """Why the state is stale or failed."""
+    """Why the file does not load. If the state is stale, an earlier version serves."""
     rules: list[str]
     scorers: list[str]
     sha256: str
@@ -798,10 +819,48 @@ class PluginStatus:
 @dataclass(frozen=True, kw_only=True)
 class EnrichActivity:
     failed_runs: int
+    held_up: str | None = None
+    """Why it cannot go on just now. It will catch up."""
     last_error: str | None = None
     last_failed_run: str | None = None
     runs: int
     """The runs that it was given, live or in a backfill."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnrichBacklog:
+    is_partial: bool | None = None
+    """There may be more: the count was cut short."""
+    runs: int
+    """The new runs that wait for it, and what is left of its backfill."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelUse:
+    all_today: ModelSpend
+    calls_per_day: int
+    dollars_per_day: float | None = None
+    """Absent for a model without a price."""
+    last_error: str | None = None
+    """The latest trouble in calling the model from this server."""
+    last_error_at: datetime | None = None
+    model: str | None = None
+    """Its provider's name for it. Absent if the plugin is granted none."""
+    name: str | None = None
+    """Its name in the config file."""
+    today: ModelSpend
+    total: ModelSpend
+    waiting: str | None = None
+    """Why no call is made just now, such as a spent budget."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelSpend:
+    calls: int
+    dollars: float | None = None
+    """Absent for a model without a price."""
+    input_tokens: int
+    output_tokens: int
 
 
 class PluginState(OpenEnum):
@@ -853,9 +912,13 @@ class Score:
 
 @dataclass(frozen=True, kw_only=True)
 class EnrichSkip:
+    failed: bool | None = None
+    """The plugin or its model failed, rather than declined."""
     reason: str
     scorer_id: str
     """* for a run that was not found."""
+    span_id: str | None = None
+    """The step, for a scorer of single steps."""
     trace_id: str
 
 
@@ -893,13 +956,57 @@ class EnrichOutcome:
 
 @dataclass(frozen=True, kw_only=True)
 class EnrichScorer:
+    asks_model: bool | None = None
     description: str
+    each_step: str | None = None
+    """The kind of step that it scores, if it scores single steps."""
+    filter: str | None = None
+    """The runs that it is for, as a query string of the run list."""
     id: str
     live: bool
     """It scores new runs by itself."""
     needs_config: bool
     """It runs only when it is named, and needs config."""
     plugin: str
+    sample: float | None = None
+    """The share of them that it takes, chosen by trace id."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Agreement:
+    both_bad: int
+    both_good: int
+    compared: int
+    """The runs that both it and a person have judged."""
+    disagreements: list[AgreementDisagreement]
+    """The newest first."""
+    is_partial: bool | None = None
+    """Only the newest runs were compared."""
+    kappa: float | None = None
+    """Cohen's kappa: 0 is what chance gives, and 1 is full agreement."""
+    people_differ: int
+    """The runs that are left out, because people differ on them."""
+    rate: float | None = None
+    """The share of them on which they agree."""
+    scorer_id: str
+    too_lenient: int
+    """It found them good, and people bad."""
+    too_strict: int
+    """It found them bad, and people good."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AgreementDisagreement:
+    basis: str
+    """What people gave: thumbs, or the id of their scores."""
+    label: str | None = None
+    name: str
+    people_good: bool
+    """People found the run good, and the scorer did not."""
+    reason: str | None = None
+    start_time: datetime
+    trace_id: str
+    value: float
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -501,10 +501,108 @@ class ListAuditParams(TypedDict, total=False):
 
 
 class StartBackfillParams(TypedDict, total=False):
-    from_: str | None
-    """The earliest start, as RFC 3339 or like -7d. Without it: all runs."""
     project: str | None
     """Without it or the X-Mcpd-Project header: every project that the key reaches."""
+    q: str | None
+    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    from_: str | None
+    """The earliest start, as RFC 3339 or like -7d. Without it: all runs."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    tags: Sequence[str] | None
+    """Tags that the run must all carry."""
+    status: models.Status | str | None
+    """The run's status: `error` if any step failed, and otherwise the root's."""
+    kind: models.SpanKind | str | None
+    """The root step's kind."""
+    name: str | None
+    """The root step's whole name."""
+    tag: str | None
+    """One tag of any step, taken as it is, commas included."""
+    session_id: str | None
+    """The session."""
+    thread_id: str | None
+    """The thread."""
+    user_id: str | None
+    """The user. Send the plain id, even if a pseudonym was stored."""
+    environment: str | None
+    """The environment."""
+    model: str | None
+    """A model that any step asked for or was answered by, with or without its date suffix."""
+    provider: str | None
+    """The provider of any step."""
+    entity_kind: models.EntityKind | str | None
+    """The entity kind of any step."""
+    entity_name: str | None
+    """The agent, tool or workflow of any step."""
+    service_name: str | None
+    """The service of any step."""
+    root_service: str | None
+    """The service in the run's own row, which `group_by=service_name` goes by."""
+    billed_model: str | None
+    """A model under exactly the name by which cost and other figures count its calls."""
+    agent: str | None
+    """An agent that worked on the run."""
+    meta_key: str | None
+    """A key that has a value in any step's metadata."""
+    service_version: str | None
+    """The service's version."""
+    release: str | None
+    """The release."""
+    resource_id: str | None
+    """The sender's resource id."""
+    run_id: str | None
+    """The sender's own id for the run."""
+    request_id: str | None
+    """The sender's request id."""
+    experiment_id: str | None
+    """The experiment."""
+    scorer_id: str | None
+    """A scorer that has scored the run, as with `has_score`."""
+    feedback: Literal["up", "down", "none"] | None
+    """The run's thumbs, of which each author's latest counts. `none` is no thumb."""
+    feedback_tag: str | None
+    """A tag that was left as feedback."""
+    reviewed: bool | None
+    """Whether the run has the tag `reviewed` as feedback, which a review leaves."""
+    mentions: str | None
+    """An e-mail address that was masked somewhere in the run, in any letter case."""
+    missing: Sequence[str] | None
+    """Filters for which the run has no value at all, such as `user_id` or `meta.tenant`."""
+    meta: dict[str, str] | None
+    """A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their
+    text."""
+    min_duration_ms: int | None
+    """The least duration. A row without one is left out."""
+    max_duration_ms: int | None
+    """The greatest duration."""
+    min_cost: float | None
+    """The least cost in USD. A row without a price is left out."""
+    max_cost: float | None
+    """The greatest cost in USD."""
+    min_tokens: int | None
+    """The least input and output tokens, together."""
+    has_score: str | None
+    """A scorer that has scored the run."""
+    score_below: float | None
+    """With `has_score`: that scorer gave a value strictly below this."""
+    score_above: float | None
+    """With `has_score`: that scorer gave a value strictly above this."""
+    has_feedback: bool | None
+    """Whether the run has feedback."""
+    facet: dict[str, str] | None
+    """A value that a plugin's facet gave the run."""
+    view: str | None
+    """A saved view, whose filter the other parameters narrow."""
+    arrived_from: datetime | str | None
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
+    which that was left. It takes the place of a view's own window."""
+    arrived_to: datetime | str | None
+    """The end of that window, exclusive."""
+    confirm: bool | None
+    """Accept the cost. A backfill that calls a model does not start without it."""
+    dry_run: bool | None
+    """Count the runs and estimate the cost, and start nothing."""
     scorers: Sequence[str] | None
     """Without any: the plugin's scorers that are live or need no config."""
 
@@ -1029,6 +1127,7 @@ class TryPluginParams(TypedDict, total=False):
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
     default."""
     config: Any | None
+    expected: Any | None
     question: str | None
     """That run's question. Without it, the text is the question too."""
     text: str | None
@@ -1051,11 +1150,107 @@ class RedactParams(TypedDict, total=False):
 
 class ScoreTracesParams(TypedDict, total=False):
     project: str | None
-    config: Any | None
-    dry_run: bool | None
-    """Return the scores and store nothing."""
+    q: str | None
+    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
     from_: str | None
     """Without trace_ids: the earliest start, as RFC 3339 or like -1h."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    tags: Sequence[str] | None
+    """Tags that the run must all carry."""
+    status: models.Status | str | None
+    """The run's status: `error` if any step failed, and otherwise the root's."""
+    kind: models.SpanKind | str | None
+    """The root step's kind."""
+    name: str | None
+    """The root step's whole name."""
+    tag: str | None
+    """One tag of any step, taken as it is, commas included."""
+    session_id: str | None
+    """The session."""
+    thread_id: str | None
+    """The thread."""
+    user_id: str | None
+    """The user. Send the plain id, even if a pseudonym was stored."""
+    environment: str | None
+    """The environment."""
+    model: str | None
+    """A model that any step asked for or was answered by, with or without its date suffix."""
+    provider: str | None
+    """The provider of any step."""
+    entity_kind: models.EntityKind | str | None
+    """The entity kind of any step."""
+    entity_name: str | None
+    """The agent, tool or workflow of any step."""
+    service_name: str | None
+    """The service of any step."""
+    root_service: str | None
+    """The service in the run's own row, which `group_by=service_name` goes by."""
+    billed_model: str | None
+    """A model under exactly the name by which cost and other figures count its calls."""
+    agent: str | None
+    """An agent that worked on the run."""
+    meta_key: str | None
+    """A key that has a value in any step's metadata."""
+    service_version: str | None
+    """The service's version."""
+    release: str | None
+    """The release."""
+    resource_id: str | None
+    """The sender's resource id."""
+    run_id: str | None
+    """The sender's own id for the run."""
+    request_id: str | None
+    """The sender's request id."""
+    experiment_id: str | None
+    """The experiment."""
+    scorer_id: str | None
+    """A scorer that has scored the run, as with `has_score`."""
+    feedback: Literal["up", "down", "none"] | None
+    """The run's thumbs, of which each author's latest counts. `none` is no thumb."""
+    feedback_tag: str | None
+    """A tag that was left as feedback."""
+    reviewed: bool | None
+    """Whether the run has the tag `reviewed` as feedback, which a review leaves."""
+    mentions: str | None
+    """An e-mail address that was masked somewhere in the run, in any letter case."""
+    missing: Sequence[str] | None
+    """Filters for which the run has no value at all, such as `user_id` or `meta.tenant`."""
+    meta: dict[str, str] | None
+    """A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their
+    text."""
+    min_duration_ms: int | None
+    """The least duration. A row without one is left out."""
+    max_duration_ms: int | None
+    """The greatest duration."""
+    min_cost: float | None
+    """The least cost in USD. A row without a price is left out."""
+    max_cost: float | None
+    """The greatest cost in USD."""
+    min_tokens: int | None
+    """The least input and output tokens, together."""
+    has_score: str | None
+    """A scorer that has scored the run."""
+    score_below: float | None
+    """With `has_score`: that scorer gave a value strictly below this."""
+    score_above: float | None
+    """With `has_score`: that scorer gave a value strictly above this."""
+    has_feedback: bool | None
+    """Whether the run has feedback."""
+    facet: dict[str, str] | None
+    """A value that a plugin's facet gave the run."""
+    view: str | None
+    """A saved view, whose filter the other parameters narrow."""
+    arrived_from: datetime | str | None
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
+    which that was left. It takes the place of a view's own window."""
+    arrived_to: datetime | str | None
+    """The end of that window, exclusive."""
+    config: Any | None
+    dry_run: bool | None
+    """Return the scores and store none."""
+    expected: dict[str, Any] | None
+    """The right answer of some of trace_ids, by id."""
     limit: int | None
     """Without trace_ids: how many runs. The default is 100, and above 500 it counts as 500."""
     scorers: Sequence[str] | None
@@ -1069,6 +1264,110 @@ class ListScorersParams(TypedDict, total=False):
     project: str | None
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
     default."""
+
+
+class GetAgreementParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    q: str | None
+    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    tags: Sequence[str] | None
+    """Tags that the run must all carry."""
+    status: models.Status | str | None
+    """The run's status: `error` if any step failed, and otherwise the root's."""
+    kind: models.SpanKind | str | None
+    """The root step's kind."""
+    name: str | None
+    """The root step's whole name."""
+    tag: str | None
+    """One tag of any step, taken as it is, commas included."""
+    session_id: str | None
+    """The session."""
+    thread_id: str | None
+    """The thread."""
+    user_id: str | None
+    """The user. Send the plain id, even if a pseudonym was stored."""
+    environment: str | None
+    """The environment."""
+    model: str | None
+    """A model that any step asked for or was answered by, with or without its date suffix."""
+    provider: str | None
+    """The provider of any step."""
+    entity_kind: models.EntityKind | str | None
+    """The entity kind of any step."""
+    entity_name: str | None
+    """The agent, tool or workflow of any step."""
+    service_name: str | None
+    """The service of any step."""
+    root_service: str | None
+    """The service in the run's own row, which `group_by=service_name` goes by."""
+    billed_model: str | None
+    """A model under exactly the name by which cost and other figures count its calls."""
+    agent: str | None
+    """An agent that worked on the run."""
+    meta_key: str | None
+    """A key that has a value in any step's metadata."""
+    service_version: str | None
+    """The service's version."""
+    release: str | None
+    """The release."""
+    resource_id: str | None
+    """The sender's resource id."""
+    run_id: str | None
+    """The sender's own id for the run."""
+    request_id: str | None
+    """The sender's request id."""
+    experiment_id: str | None
+    """The experiment."""
+    scorer_id: str | None
+    """A scorer that has scored the run, as with `has_score`."""
+    feedback: Literal["up", "down", "none"] | None
+    """The run's thumbs, of which each author's latest counts. `none` is no thumb."""
+    feedback_tag: str | None
+    """A tag that was left as feedback."""
+    reviewed: bool | None
+    """Whether the run has the tag `reviewed` as feedback, which a review leaves."""
+    mentions: str | None
+    """An e-mail address that was masked somewhere in the run, in any letter case."""
+    missing: Sequence[str] | None
+    """Filters for which the run has no value at all, such as `user_id` or `meta.tenant`."""
+    meta: dict[str, str] | None
+    """A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their
+    text."""
+    min_duration_ms: int | None
+    """The least duration. A row without one is left out."""
+    max_duration_ms: int | None
+    """The greatest duration."""
+    min_cost: float | None
+    """The least cost in USD. A row without a price is left out."""
+    max_cost: float | None
+    """The greatest cost in USD."""
+    min_tokens: int | None
+    """The least input and output tokens, together."""
+    has_score: str | None
+    """A scorer that has scored the run."""
+    score_below: float | None
+    """With `has_score`: that scorer gave a value strictly below this."""
+    score_above: float | None
+    """With `has_score`: that scorer gave a value strictly above this."""
+    has_feedback: bool | None
+    """Whether the run has feedback."""
+    facet: dict[str, str] | None
+    """A value that a plugin's facet gave the run."""
+    view: str | None
+    """A saved view, whose filter the other parameters narrow."""
+    arrived_from: datetime | str | None
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
+    which that was left. It takes the place of a view's own window."""
+    arrived_to: datetime | str | None
+    """The end of that window, exclusive."""
+    limit: int | None
+    """How many disagreements to list."""
 
 
 class ListScoresParams(TypedDict, total=False):

@@ -3,6 +3,41 @@ import { rowsOf } from './pages.js'
 import { type CallOptions, type Route, Transport } from './transport.js'
 import type { Shapes } from './wire.js'
 
+export interface Agreement {
+  bothBad: number
+  bothGood: number
+  /** The runs that both it and a person have judged. */
+  compared: number
+  /** The newest first. */
+  disagreements: AgreementDisagreement[]
+  /** Only the newest runs were compared. */
+  isPartial?: boolean
+  /** Cohen's kappa: 0 is what chance gives, and 1 is full agreement. */
+  kappa?: number
+  /** The runs that are left out, because people differ on them. */
+  peopleDiffer: number
+  /** The share of them on which they agree. */
+  rate?: number
+  scorerId: string
+  /** It found them good, and people bad. */
+  tooLenient: number
+  /** It found them bad, and people good. */
+  tooStrict: number
+}
+
+export interface AgreementDisagreement {
+  /** What people gave: thumbs, or the id of their scores. */
+  basis: string
+  label?: string
+  name: string
+  /** People found the run good, and the scorer did not. */
+  peopleGood: boolean
+  reason?: string
+  startTime: string
+  traceId: string
+  value: number
+}
+
 export interface Alert {
   /** It fires when the figure is strictly above this. */
   above?: number
@@ -336,6 +371,10 @@ export interface AuditList {
 }
 
 export interface BackfillRequest {
+  /** Accept the cost. A backfill that calls a model does not start without it. */
+  confirm?: boolean
+  /** Count the runs and estimate the cost, and start nothing. */
+  dryRun?: boolean
   /** The earliest start, as RFC 3339 or like -7d. Without it: all runs. */
   from?: string
   /** Without it or the X-Mcpd-Project header: every project that the key reaches. */
@@ -375,6 +414,8 @@ export interface Capabilities {
   indexLimit: number
   /** The server backs up, checks and re-redacts its store. */
   maintenance: boolean
+  /** The config file has a model for plugins to ask. */
+  modelCalls: boolean
   partitionDropRetention: boolean
   partitioning: string
   perSignalRetention: boolean
@@ -393,7 +434,7 @@ export interface Capabilities {
   writers: string
 }
 
-export const capabilityValues = ['alerts', 'custom_facets', 'maintenance', 'redaction', 'scoring'] as const
+export const capabilityValues = ['alerts', 'custom_facets', 'maintenance', 'model_calls', 'redaction', 'scoring'] as const
 export type Capability = (typeof capabilityValues)[number]
 
 export interface ChannelList {
@@ -539,6 +580,7 @@ export interface DryRun {
 
 export interface DryRunRequest {
   config?: Payload
+  expected?: Payload
   /** That run's question. Without it, the text is the question too. */
   question?: string
   /** A text to redact, or the answer of a run of one step. */
@@ -548,6 +590,8 @@ export interface DryRunRequest {
 
 export interface EnrichActivity {
   failedRuns: number
+  /** Why it cannot go on just now. It will catch up. */
+  heldUp?: string
   lastError?: string
   lastFailedRun?: string
   /** The runs that it was given, live or in a backfill. */
@@ -557,17 +601,39 @@ export interface EnrichActivity {
 export interface EnrichBackfill {
   /** The runs done so far, failed ones included. */
   done: number
+  estimate?: EnrichEstimate
   failed: number
+  /** It was started with filters. */
+  filtered?: boolean
   finishedAt?: string
   from?: string
   plugin: string
   projects: string[]
   scorers: string[]
-  /** The runs that a scorer declined to score, as for lack of config. */
+  /** The runs that a scorer declined to score, or that no filter or sample took. */
   skipped: number
-  startedAt: string
+  /** Absent in a dry run. */
+  startedAt?: string
+  /** It was ended before it was done. */
+  stopped?: boolean
   /** The runs that there were to do at the start. */
   total: number
+}
+
+export interface EnrichBacklog {
+  /** There may be more: the count was cut short. */
+  isPartial?: boolean
+  /** The new runs that wait for it, and what is left of its backfill. */
+  runs: number
+}
+
+export interface EnrichEstimate {
+  /** The calls to the model. An answer that it gave before is not paid for again. */
+  calls: number
+  /** Their likely cost, if the model has a price. */
+  dollars?: number
+  /** Their cost if every reply were as long as is allowed. */
+  mostDollars?: number
 }
 
 export interface EnrichOutcome {
@@ -579,19 +645,30 @@ export interface EnrichOutcome {
 }
 
 export interface EnrichScorer {
+  asksModel?: boolean
   description: string
+  /** The kind of step that it scores, if it scores single steps. */
+  eachStep?: string
+  /** The runs that it is for, as a query string of the run list. */
+  filter?: string
   id: string
   /** It scores new runs by itself. */
   live: boolean
   /** It runs only when it is named, and needs config. */
   needsConfig: boolean
   plugin: string
+  /** The share of them that it takes, chosen by trace id. */
+  sample?: number
 }
 
 export interface EnrichSkip {
+  /** The plugin or its model failed, rather than declined. */
+  failed?: boolean
   reason: string
   /** * for a run that was not found. */
   scorerId: string
+  /** The step, for a scorer of single steps. */
+  spanId?: string
   traceId: string
 }
 
@@ -838,6 +915,32 @@ export interface MetricPointInput {
   value?: number
 }
 
+export interface ModelSpend {
+  calls: number
+  /** Absent for a model without a price. */
+  dollars?: number
+  inputTokens: number
+  outputTokens: number
+}
+
+export interface ModelUse {
+  allToday: ModelSpend
+  callsPerDay: number
+  /** Absent for a model without a price. */
+  dollarsPerDay?: number
+  /** The latest trouble in calling the model from this server. */
+  lastError?: string
+  lastErrorAt?: string
+  /** Its provider's name for it. Absent if the plugin is granted none. */
+  model?: string
+  /** Its name in the config file. */
+  name?: string
+  today: ModelSpend
+  total: ModelSpend
+  /** Why no call is made just now, such as a spent budget. */
+  waiting?: string
+}
+
 export interface NativeRejection {
   /** The record's place in its batch's list. */
   index: number
@@ -882,6 +985,8 @@ export interface Plugin {
 }
 
 export interface PluginList {
+  /** Why the config file, as it is now, is not in force. */
+  configProblem?: string
   plugins: PluginStatus[]
 }
 
@@ -891,10 +996,9 @@ export type PluginState = (typeof pluginStateValues)[number]
 export interface PluginStatus {
   abilities: Capability[]
   activity?: EnrichActivity
+  backlog?: EnrichBacklog
   bundled: boolean
   calls: number
-  /** Its facets that have met their cap in the project. */
-  cappedFacets?: string[]
   description?: string
   facets: string[]
   failures: number
@@ -904,8 +1008,9 @@ export interface PluginStatus {
   hits: Record<string, number>
   lastFailure?: string
   lastFailureAt?: string
+  model?: ModelUse
   name: string
-  /** Why the state is stale or failed. */
+  /** Why the file does not load. If the state is stale, an earlier version serves. */
   problem?: string
   rules: string[]
   scorers: string[]
@@ -1006,8 +1111,10 @@ export interface ScoreList {
 
 export interface ScoreRunsRequest {
   config?: Payload
-  /** Return the scores and store nothing. */
+  /** Return the scores and store none. */
   dryRun?: boolean
+  /** The right answer of some of trace_ids, by id. */
+  expected?: Record<string, Payload>
   /** Without trace_ids: the earliest start, as RFC 3339 or like -1h. */
   from?: string
   /** Without trace_ids: how many runs. The default is 100, and above 500 it counts as 500. */
@@ -1808,6 +1915,105 @@ export interface ListAuditParams {
   cursor?: string | undefined
 }
 
+export interface StartBackfillParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  q?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** Tags that the run must all carry. */
+  tags?: string[] | undefined
+  /** The run's status: `error` if any step failed, and otherwise the root's. */
+  status?: Status | undefined
+  /** The root step's kind. */
+  kind?: SpanKind | undefined
+  /** The root step's whole name. */
+  name?: string | undefined
+  /** One tag of any step, taken as it is, commas included. */
+  tag?: string | undefined
+  /** The session. */
+  sessionId?: string | undefined
+  /** The thread. */
+  threadId?: string | undefined
+  /** The user. Send the plain id, even if a pseudonym was stored. */
+  userId?: string | undefined
+  /** The environment. */
+  environment?: string | undefined
+  /** A model that any step asked for or was answered by, with or without its date suffix. */
+  model?: string | undefined
+  /** The provider of any step. */
+  provider?: string | undefined
+  /** The entity kind of any step. */
+  entityKind?: EntityKind | undefined
+  /** The agent, tool or workflow of any step. */
+  entityName?: string | undefined
+  /** The service of any step. */
+  serviceName?: string | undefined
+  /** The service in the run's own row, which `group_by=service_name` goes by. */
+  rootService?: string | undefined
+  /** A model under exactly the name by which cost and other figures count its calls. */
+  billedModel?: string | undefined
+  /** An agent that worked on the run. */
+  agent?: string | undefined
+  /** A key that has a value in any step's metadata. */
+  metaKey?: string | undefined
+  /** The service's version. */
+  serviceVersion?: string | undefined
+  /** The release. */
+  release?: string | undefined
+  /** The sender's resource id. */
+  resourceId?: string | undefined
+  /** The sender's own id for the run. */
+  runId?: string | undefined
+  /** The sender's request id. */
+  requestId?: string | undefined
+  /** The experiment. */
+  experimentId?: string | undefined
+  /** A scorer that has scored the run, as with `has_score`. */
+  scorerId?: string | undefined
+  /** The run's thumbs, of which each author's latest counts. `none` is no thumb. */
+  feedback?: 'up' | 'down' | 'none' | undefined
+  /** A tag that was left as feedback. */
+  feedbackTag?: string | undefined
+  /** Whether the run has the tag `reviewed` as feedback, which a review leaves. */
+  reviewed?: boolean | undefined
+  /** An e-mail address that was masked somewhere in the run, in any letter case. */
+  mentions?: string | undefined
+  /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. */
+  missing?: string[] | undefined
+  /** A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their text. */
+  meta?: Record<string, string> | undefined
+  /** The least duration. A row without one is left out. */
+  minDurationMs?: number | undefined
+  /** The greatest duration. */
+  maxDurationMs?: number | undefined
+  /** The least cost in USD. A row without a price is left out. */
+  minCost?: number | undefined
+  /** The greatest cost in USD. */
+  maxCost?: number | undefined
+  /** The least input and output tokens, together. */
+  minTokens?: number | undefined
+  /** A scorer that has scored the run. */
+  hasScore?: string | undefined
+  /** With `has_score`: that scorer gave a value strictly below this. */
+  scoreBelow?: number | undefined
+  /** With `has_score`: that scorer gave a value strictly above this. */
+  scoreAbove?: number | undefined
+  /** Whether the run has feedback. */
+  hasFeedback?: boolean | undefined
+  /** A value that a plugin's facet gave the run. */
+  facet?: Record<string, string> | undefined
+  /** A saved view, whose filter the other parameters narrow. */
+  view?: string | undefined
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  arrivedFrom?: string | undefined
+  /** The end of that window, exclusive. */
+  arrivedTo?: string | undefined
+}
+
 export interface GetCapabilitiesParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
@@ -2288,11 +2494,206 @@ export interface RedactParams {
 export interface ScoreTracesParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
+  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  q?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** Tags that the run must all carry. */
+  tags?: string[] | undefined
+  /** The run's status: `error` if any step failed, and otherwise the root's. */
+  status?: Status | undefined
+  /** The root step's kind. */
+  kind?: SpanKind | undefined
+  /** The root step's whole name. */
+  name?: string | undefined
+  /** One tag of any step, taken as it is, commas included. */
+  tag?: string | undefined
+  /** The session. */
+  sessionId?: string | undefined
+  /** The thread. */
+  threadId?: string | undefined
+  /** The user. Send the plain id, even if a pseudonym was stored. */
+  userId?: string | undefined
+  /** The environment. */
+  environment?: string | undefined
+  /** A model that any step asked for or was answered by, with or without its date suffix. */
+  model?: string | undefined
+  /** The provider of any step. */
+  provider?: string | undefined
+  /** The entity kind of any step. */
+  entityKind?: EntityKind | undefined
+  /** The agent, tool or workflow of any step. */
+  entityName?: string | undefined
+  /** The service of any step. */
+  serviceName?: string | undefined
+  /** The service in the run's own row, which `group_by=service_name` goes by. */
+  rootService?: string | undefined
+  /** A model under exactly the name by which cost and other figures count its calls. */
+  billedModel?: string | undefined
+  /** An agent that worked on the run. */
+  agent?: string | undefined
+  /** A key that has a value in any step's metadata. */
+  metaKey?: string | undefined
+  /** The service's version. */
+  serviceVersion?: string | undefined
+  /** The release. */
+  release?: string | undefined
+  /** The sender's resource id. */
+  resourceId?: string | undefined
+  /** The sender's own id for the run. */
+  runId?: string | undefined
+  /** The sender's request id. */
+  requestId?: string | undefined
+  /** The experiment. */
+  experimentId?: string | undefined
+  /** A scorer that has scored the run, as with `has_score`. */
+  scorerId?: string | undefined
+  /** The run's thumbs, of which each author's latest counts. `none` is no thumb. */
+  feedback?: 'up' | 'down' | 'none' | undefined
+  /** A tag that was left as feedback. */
+  feedbackTag?: string | undefined
+  /** Whether the run has the tag `reviewed` as feedback, which a review leaves. */
+  reviewed?: boolean | undefined
+  /** An e-mail address that was masked somewhere in the run, in any letter case. */
+  mentions?: string | undefined
+  /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. */
+  missing?: string[] | undefined
+  /** A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their text. */
+  meta?: Record<string, string> | undefined
+  /** The least duration. A row without one is left out. */
+  minDurationMs?: number | undefined
+  /** The greatest duration. */
+  maxDurationMs?: number | undefined
+  /** The least cost in USD. A row without a price is left out. */
+  minCost?: number | undefined
+  /** The greatest cost in USD. */
+  maxCost?: number | undefined
+  /** The least input and output tokens, together. */
+  minTokens?: number | undefined
+  /** A scorer that has scored the run. */
+  hasScore?: string | undefined
+  /** With `has_score`: that scorer gave a value strictly below this. */
+  scoreBelow?: number | undefined
+  /** With `has_score`: that scorer gave a value strictly above this. */
+  scoreAbove?: number | undefined
+  /** Whether the run has feedback. */
+  hasFeedback?: boolean | undefined
+  /** A value that a plugin's facet gave the run. */
+  facet?: Record<string, string> | undefined
+  /** A saved view, whose filter the other parameters narrow. */
+  view?: string | undefined
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  arrivedFrom?: string | undefined
+  /** The end of that window, exclusive. */
+  arrivedTo?: string | undefined
 }
 
 export interface ListScorersParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
+}
+
+export interface GetAgreementParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  q?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** Tags that the run must all carry. */
+  tags?: string[] | undefined
+  /** The run's status: `error` if any step failed, and otherwise the root's. */
+  status?: Status | undefined
+  /** The root step's kind. */
+  kind?: SpanKind | undefined
+  /** The root step's whole name. */
+  name?: string | undefined
+  /** One tag of any step, taken as it is, commas included. */
+  tag?: string | undefined
+  /** The session. */
+  sessionId?: string | undefined
+  /** The thread. */
+  threadId?: string | undefined
+  /** The user. Send the plain id, even if a pseudonym was stored. */
+  userId?: string | undefined
+  /** The environment. */
+  environment?: string | undefined
+  /** A model that any step asked for or was answered by, with or without its date suffix. */
+  model?: string | undefined
+  /** The provider of any step. */
+  provider?: string | undefined
+  /** The entity kind of any step. */
+  entityKind?: EntityKind | undefined
+  /** The agent, tool or workflow of any step. */
+  entityName?: string | undefined
+  /** The service of any step. */
+  serviceName?: string | undefined
+  /** The service in the run's own row, which `group_by=service_name` goes by. */
+  rootService?: string | undefined
+  /** A model under exactly the name by which cost and other figures count its calls. */
+  billedModel?: string | undefined
+  /** An agent that worked on the run. */
+  agent?: string | undefined
+  /** A key that has a value in any step's metadata. */
+  metaKey?: string | undefined
+  /** The service's version. */
+  serviceVersion?: string | undefined
+  /** The release. */
+  release?: string | undefined
+  /** The sender's resource id. */
+  resourceId?: string | undefined
+  /** The sender's own id for the run. */
+  runId?: string | undefined
+  /** The sender's request id. */
+  requestId?: string | undefined
+  /** The experiment. */
+  experimentId?: string | undefined
+  /** A scorer that has scored the run, as with `has_score`. */
+  scorerId?: string | undefined
+  /** The run's thumbs, of which each author's latest counts. `none` is no thumb. */
+  feedback?: 'up' | 'down' | 'none' | undefined
+  /** A tag that was left as feedback. */
+  feedbackTag?: string | undefined
+  /** Whether the run has the tag `reviewed` as feedback, which a review leaves. */
+  reviewed?: boolean | undefined
+  /** An e-mail address that was masked somewhere in the run, in any letter case. */
+  mentions?: string | undefined
+  /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. */
+  missing?: string[] | undefined
+  /** A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their text. */
+  meta?: Record<string, string> | undefined
+  /** The least duration. A row without one is left out. */
+  minDurationMs?: number | undefined
+  /** The greatest duration. */
+  maxDurationMs?: number | undefined
+  /** The least cost in USD. A row without a price is left out. */
+  minCost?: number | undefined
+  /** The greatest cost in USD. */
+  maxCost?: number | undefined
+  /** The least input and output tokens, together. */
+  minTokens?: number | undefined
+  /** A scorer that has scored the run. */
+  hasScore?: string | undefined
+  /** With `has_score`: that scorer gave a value strictly below this. */
+  scoreBelow?: number | undefined
+  /** With `has_score`: that scorer gave a value strictly above this. */
+  scoreAbove?: number | undefined
+  /** Whether the run has feedback. */
+  hasFeedback?: boolean | undefined
+  /** A value that a plugin's facet gave the run. */
+  facet?: Record<string, string> | undefined
+  /** A saved view, whose filter the other parameters narrow. */
+  view?: string | undefined
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  arrivedFrom?: string | undefined
+  /** The end of that window, exclusive. */
+  arrivedTo?: string | undefined
+  /** How many disagreements to list. */
+  limit?: number | undefined
 }
 
 export interface ListScoresParams {
@@ -2659,6 +3060,8 @@ export interface SaveViewParams {
 }
 
 const shapes: Shapes = {
+  Agreement: { both_bad: '', both_good: '', compared: '', disagreements: 'AgreementDisagreement', is_partial: '', kappa: '', people_differ: '', rate: '', scorer_id: '', too_lenient: '', too_strict: '' },
+  AgreementDisagreement: { basis: '', label: '', name: '', people_good: '', reason: '', start_time: '', trace_id: '', value: '' },
   Alert: { above: '', below: '', channel: '', measure: '', min_runs: '', over: '' },
   AlertChange: { alert: 'Alert', at: '', delivery: 'AlertDelivery', id: '', reason: '', runs: '', state: '', value: '' },
   AlertDelivery: { attempts: '', delivered_at: '', last_error: '', next_attempt: '' },
@@ -2684,10 +3087,10 @@ const shapes: Shapes = {
   AnalyticsSummaryPoint: { error_count: '', error_rate: '', input_tokens: '', is_partial: '', latency: 'AnalyticsLatency', narrow: '', output_tokens: '', span_count: '', timestamp: '', total_cost: '', trace_count: '', unpriced_count: '' },
   AuditEntry: { action: '', actor: '', audit_id: '', count: '', project: '', target: '', timestamp: '' },
   AuditList: { entries: 'AuditEntry', page: 'Page' },
-  BackfillRequest: { from: '', project: '', scorers: '' },
+  BackfillRequest: { confirm: '', dry_run: '', from: '', project: '', scorers: '' },
   BatchInput: { feedback: 'FeedbackInput', ingest_key: '', logs: 'LogRecordInput', metrics: 'MetricPointInput', scores: 'ScoreInput', spans: 'SpanInput' },
   BucketsInput: { bounds: '', count: '', counts: '' },
-  Capabilities: { alerts: '', backend: '', custom_facets: '', declarative_retention: '', default_project: '', delta_polling: '', discovery: '', discovery_label_values: '', idempotent_schema_init: '', immediate_deletes: '', index_limit: '', maintenance: '', partition_drop_retention: '', partitioning: '', per_signal_retention: '', plugins: 'Plugin', purge: '', purge_within_seconds: '', redaction: '', retention_days: '', scoring: '', text_search: '', theme_analysis: '', unicode_case_folding: '', writers: '' },
+  Capabilities: { alerts: '', backend: '', custom_facets: '', declarative_retention: '', default_project: '', delta_polling: '', discovery: '', discovery_label_values: '', idempotent_schema_init: '', immediate_deletes: '', index_limit: '', maintenance: '', model_calls: '', partition_drop_retention: '', partitioning: '', per_signal_retention: '', plugins: 'Plugin', purge: '', purge_within_seconds: '', redaction: '', retention_days: '', scoring: '', text_search: '', theme_analysis: '', unicode_case_folding: '', writers: '' },
   ChannelList: { channels: 'AlertsChannelStatus' },
   ChannelTest: { failure: '', is_delivered: '' },
   ConversationMessage: { name: '', parts: 'ConversationPart', role: '' },
@@ -2703,12 +3106,14 @@ const shapes: Shapes = {
   Dropped: { attributes: '', events: '', links: '' },
   DroppedInput: { attributes: '', events: '', links: '' },
   DryRun: { ability: '', facets: '*', failure: '', hits: 'RedactionHit', plugin: '', scores: 'Score', skipped: 'EnrichSkip', text: '', time_ms: '' },
-  DryRunRequest: { config: 'Payload', question: '', text: '', trace_id: '' },
-  EnrichActivity: { failed_runs: '', last_error: '', last_failed_run: '', runs: '' },
-  EnrichBackfill: { done: '', failed: '', finished_at: '', from: '', plugin: '', projects: '', scorers: '', skipped: '', started_at: '', total: '' },
+  DryRunRequest: { config: 'Payload', expected: 'Payload', question: '', text: '', trace_id: '' },
+  EnrichActivity: { failed_runs: '', held_up: '', last_error: '', last_failed_run: '', runs: '' },
+  EnrichBackfill: { done: '', estimate: 'EnrichEstimate', failed: '', filtered: '', finished_at: '', from: '', plugin: '', projects: '', scorers: '', skipped: '', started_at: '', stopped: '', total: '' },
+  EnrichBacklog: { is_partial: '', runs: '' },
+  EnrichEstimate: { calls: '', dollars: '', most_dollars: '' },
   EnrichOutcome: { scores: 'Score', scores_written: '', skipped: 'EnrichSkip', traces_scored: '' },
-  EnrichScorer: { description: '', id: '', live: '', needs_config: '', plugin: '' },
-  EnrichSkip: { reason: '', scorer_id: '', trace_id: '' },
+  EnrichScorer: { asks_model: '', description: '', each_step: '', filter: '', id: '', live: '', needs_config: '', plugin: '', sample: '' },
+  EnrichSkip: { failed: '', reason: '', scorer_id: '', span_id: '', trace_id: '' },
   FacetValue: { last_seen: '', value: '' },
   Feedback: { author_id: '', author_kind: '', comment: '', correlation: 'Correlation', feedback_id: '', kind: '', metadata: 'Payload', span_id: '', timestamp: '', trace_id: '', value: 'Payload' },
   FeedbackInput: { author_id: '', author_kind: '', comment: '', correlation: 'CorrelationInput', feedback_id: '', kind: '', metadata: 'Payload', span_id: '', timestamp: '', trace_id: '', value: 'Payload' },
@@ -2726,13 +3131,15 @@ const shapes: Shapes = {
   MatchMiss: { absent_words: '', apart_words: '', other_filters: '', outside_window: '', suggestion: '' },
   MatchRange: { end: '', start: '' },
   MetricPointInput: { buckets: 'BucketsInput', correlation: 'CorrelationInput', kind: '', labels: '*', metric_id: '', name: '', received_at: '', span_id: '', stream: '', timestamp: '', trace_id: '', unit: '', value: '' },
+  ModelSpend: { calls: '', dollars: '', input_tokens: '', output_tokens: '' },
+  ModelUse: { all_today: 'ModelSpend', calls_per_day: '', dollars_per_day: '', last_error: '', last_error_at: '', model: '', name: '', today: 'ModelSpend', total: 'ModelSpend', waiting: '' },
   NativeRejection: { index: '', message: '', signal: '' },
   OutputDetails: { audio: '', image: '', reasoning: '', text: '' },
   OutputDetailsInput: { audio: '', image: '', reasoning: '', text: '' },
   Page: { has_more: '', next_cursor: '', total: '' },
   Plugin: { abilities: '', facets: '', name: '', rules: '', scorers: '', sha256: '', version: '' },
-  PluginList: { plugins: 'PluginStatus' },
-  PluginStatus: { abilities: '', activity: 'EnrichActivity', bundled: '', calls: '', capped_facets: '', description: '', facets: '', failures: '', file: '', hits: '*', last_failure: '', last_failure_at: '', name: '', problem: '', rules: '', scorers: '', sha256: '', state: '', time_ms: '', version: '' },
+  PluginList: { config_problem: '', plugins: 'PluginStatus' },
+  PluginStatus: { abilities: '', activity: 'EnrichActivity', backlog: 'EnrichBacklog', bundled: '', calls: '', description: '', facets: '', failures: '', file: '', hits: '*', last_failure: '', last_failure_at: '', model: 'ModelUse', name: '', problem: '', rules: '', scorers: '', sha256: '', state: '', time_ms: '', version: '' },
   Problem: { capability: '', error: '', field: '', message: '', plugin: '' },
   PurgeStatus: { last_purge: '', pending: '', pending_since: '', starts_by: '' },
   RedactRequest: { text: '' },
@@ -2743,7 +3150,7 @@ const shapes: Shapes = {
   Score: { correlation: 'Correlation', cost: 'Cost', label: '', max: '', metadata: 'Payload', min: '', reason: '', score_id: '', score_trace_id: '', scorer_id: '', scorer_version: '', source: '', span_id: '', timestamp: '', trace_id: '', value: '' },
   ScoreInput: { correlation: 'CorrelationInput', cost: 'CostInput', label: '', max: '', metadata: 'Payload', min: '', reason: '', score_id: '', score_trace_id: '', scorer_id: '', scorer_version: '', source: '', span_id: '', timestamp: '', trace_id: '', value: '' },
   ScoreList: { page: 'Page', scores: 'Score' },
-  ScoreRunsRequest: { config: 'Payload', dry_run: '', from: '', limit: '', project: '', scorers: '', source: '', trace_ids: '' },
+  ScoreRunsRequest: { config: 'Payload', dry_run: '', expected: '*Payload', from: '', limit: '', project: '', scorers: '', source: '', trace_ids: '' },
   Session: { cost: 'Cost', error_count: '', last_time: '', lowest_score: '', matching_runs: '', run_count: '', session_id: '', start_time: '', user_id: '' },
   SessionDetail: { page: 'Page', session: 'Session', turns: 'Turn' },
   SessionList: { page: 'Page', sessions: 'Session', warnings: '' },
@@ -2782,8 +3189,9 @@ export const routes = {
   getScoreSummary: { method: 'GET', path: '/v1/api/analytics/scores', query: ['project', 'scorer_id', 'source', 'experiment_id', 'min_value', 'max_value', 'trace_id', 'span_id', 'from', 'to', 'q', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsScores' },
   getSummary: { method: 'GET', path: '/v1/api/analytics/summary', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsSummary' },
   listAudit: { method: 'GET', path: '/v1/api/audit', query: ['project', 'from', 'to', 'order', 'limit', 'cursor'], reply: 'AuditList' },
-  getBackfill: { method: 'GET', path: '/v1/api/backfills/{name}', query: [], reply: 'EnrichBackfill' },
-  startBackfill: { method: 'POST', path: '/v1/api/backfills/{name}', query: [], body: 'BackfillRequest', reply: 'EnrichBackfill' },
+  stopBackfill: { method: 'DELETE', path: '/v1/api/backfills/{plugin}', query: [], reply: 'EnrichBackfill' },
+  getBackfill: { method: 'GET', path: '/v1/api/backfills/{plugin}', query: [], reply: 'EnrichBackfill' },
+  startBackfill: { method: 'POST', path: '/v1/api/backfills/{plugin}', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to'], body: 'BackfillRequest', reply: 'EnrichBackfill' },
   getBackup: { method: 'GET', path: '/v1/api/backup', query: [] },
   getCapabilities: { method: 'GET', path: '/v1/api/capabilities', query: ['project'], reply: 'Capabilities' },
   listChannels: { method: 'GET', path: '/v1/api/channels', query: ['project'], reply: 'ChannelList' },
@@ -2804,8 +3212,9 @@ export const routes = {
   purge: { method: 'POST', path: '/v1/api/purge', query: [], reply: 'PurgeStatus' },
   redact: { method: 'POST', path: '/v1/api/redact', query: ['project'], body: 'RedactRequest', reply: 'Redaction' },
   reredact: { method: 'POST', path: '/v1/api/reredact', query: [], reply: 'Reredaction' },
-  scoreTraces: { method: 'POST', path: '/v1/api/score', query: ['project'], body: 'ScoreRunsRequest', reply: 'EnrichOutcome' },
+  scoreTraces: { method: 'POST', path: '/v1/api/score', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to'], body: 'ScoreRunsRequest', reply: 'EnrichOutcome' },
   listScorers: { method: 'GET', path: '/v1/api/scorers', query: ['project'], reply: 'EnrichScorer' },
+  getAgreement: { method: 'GET', path: '/v1/api/scorers/{scorer}/agreement', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'limit'], reply: 'Agreement' },
   listScores: { method: 'GET', path: '/v1/api/scores', query: ['project', 'scorer_id', 'source', 'experiment_id', 'min_value', 'max_value', 'trace_id', 'span_id', 'from', 'to', 'limit', 'cursor'], reply: 'ScoreList' },
   createScore: { method: 'POST', path: '/v1/api/scores', query: ['project'], body: 'ScoreInput', reply: 'Score' },
   listSessions: { method: 'GET', path: '/v1/api/sessions', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'sort', 'order', 'limit', 'cursor'], reply: 'SessionList' },
@@ -2884,14 +3293,19 @@ export class Operations extends Transport<keyof typeof routes> {
     return rowsOf((cursor) => this.listAudit({ ...params, cursor }, options), (reply) => reply.entries, params.cursor)
   }
 
+  /** End a plugin's backfill. */
+  stopBackfill(plugin: string, options?: CallOptions): Promise<EnrichBackfill> {
+    return this.call('stopBackfill', { ids: [plugin], ...options })
+  }
+
   /** The progress of a plugin's latest backfill. */
-  getBackfill(name: string, options?: CallOptions): Promise<EnrichBackfill> {
-    return this.call('getBackfill', { ids: [name], ...options })
+  getBackfill(plugin: string, options?: CallOptions): Promise<EnrichBackfill> {
+    return this.call('getBackfill', { ids: [plugin], ...options })
   }
 
   /** Apply a plugin's scorers and facets to stored runs. */
-  startBackfill(name: string, body: BackfillRequest, options?: CallOptions): Promise<EnrichBackfill> {
-    return this.call('startBackfill', { ids: [name], body, ...options })
+  startBackfill(plugin: string, body: BackfillRequest, params: StartBackfillParams = {}, options?: CallOptions): Promise<EnrichBackfill> {
+    return this.call('startBackfill', { ids: [plugin], body, params, ...options })
   }
 
   /** The whole store as it is now. */
@@ -3012,6 +3426,11 @@ export class Operations extends Transport<keyof typeof routes> {
   /** The scorers that plugins offer. */
   listScorers(params: ListScorersParams = {}, options?: CallOptions): Promise<EnrichScorer[]> {
     return this.call('listScorers', { params, ...options })
+  }
+
+  /** How often a scorer agrees with people. */
+  getAgreement(scorer: string, params: GetAgreementParams = {}, options?: CallOptions): Promise<Agreement> {
+    return this.call('getAgreement', { ids: [scorer], params, ...options })
   }
 
   /** List scores, newest first. */
