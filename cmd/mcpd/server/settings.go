@@ -127,6 +127,7 @@ func (s *Settings) Load() (err error) {
 
 // readFile returns the config file, if there is one, checked and with what the flags add to it.
 func (s *Settings) readFile() (file ConfigFile, err error) {
+	file = s.File // without a file, as in the demo, whatever the caller has set
 	if s.ConfigFile != "" {
 		if file, err = ReadConfigFile(s.ConfigFile); err != nil {
 			return file, err
