@@ -9,12 +9,11 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/rollup"
-	"github.com/mcpd/mcpd/core/store/tally"
 	"github.com/mcpd/mcpd/core/transcript"
 	"github.com/mcpd/mcpd/core/words"
 )
 
-// run rolls the trace up from nothing. The spans share memory with the Model.
+// run rolls the trace up from nothing, by rollup, whose own tests work each rule out afresh. The spans share memory with the Model.
 func (t *trace) run() (core.Run, []core.Span, bool) {
 	spans := paged(slices.Collect(maps.Values(t.spans)), core.Page{Sort: core.SortTime, Ascending: true, Limit: len(t.spans)})
 	rolled := rollup.Of(t.project, t.id, spans)
@@ -128,23 +127,6 @@ func (m *Model) Runs(_ context.Context, f core.RunFilter, page core.Page) ([]cor
 	return paged(m.runs(f), page), nil
 }
 
-// Sessions implements core.Reader.
-func (m *Model) Sessions(_ context.Context, f core.RunFilter, page core.Page) ([]core.Session, error) {
-	selected, sessions := m.rows(f), map[string]*tally.Session{}
-	for _, run := range m.runs(core.RunFilter{Project: f.Project}) {
-		id := run.Correlation.SessionID
-		sessions[id] = cmp.Or(sessions[id], new(tally.Session))
-		sessions[id].Add(&run, selected[run.TraceID] != nil)
-	}
-	var rows []core.Session
-	for id, session := range sessions {
-		if row := session.Row(); id != "" && row.MatchingRuns > 0 {
-			rows = append(rows, row)
-		}
-	}
-	return paged(rows, page), nil
-}
-
 // Run implements core.Reader.
 func (m *Model) Run(_ context.Context, project string, id core.TraceID, detail core.Detail) (core.Run, []core.Span, error) {
 	m.mu.Lock()
@@ -223,43 +205,4 @@ func (m *Model) Discover(_ context.Context, project, key, prefix string, limit i
 	return each(values[:min(len(values), limit)], func(v *string) core.FacetValue {
 		return core.FacetValue{Value: *v, LastSeen: lastSeen[*v]}
 	}), nil
-}
-
-func tallied[T any](rows []T, by core.Grouping, add func(*tally.Table, *T)) ([]core.Tally, error) {
-	table := tally.New(by)
-	for i := range rows {
-		add(table, &rows[i])
-	}
-	return table.Result()
-}
-
-// TallyRuns implements core.Aggregator.
-func (m *Model) TallyRuns(_ context.Context, f core.RunFilter, by core.Grouping) ([]core.Tally, error) {
-	return tallied(m.runs(f), by, (*tally.Table).AddRun)
-}
-
-// TallySpans implements core.Aggregator.
-func (m *Model) TallySpans(_ context.Context, f core.SpanFilter, by core.Grouping) ([]core.Tally, error) {
-	rows := m.rows(core.RunFilter{Project: f.Project})
-	runs := map[core.TraceID]*rollup.Run{}
-	for _, s := range m.spans(core.SpanFilter{Project: f.Project}) {
-		runs[s.TraceID] = cmp.Or(runs[s.TraceID], rollup.New(f.Project, s.TraceID))
-		runs[s.TraceID].Put(&s)
-	}
-	return tallied(m.spans(f), by, func(t *tally.Table, s *core.Span) {
-		t.AddSpan(s, new(runs[s.TraceID].Share(s.SpanID)), rows[s.TraceID].StartTime)
-	})
-}
-
-// TallyScores implements core.Aggregator.
-func (m *Model) TallyScores(_ context.Context, f core.ScoreFilter, by core.Grouping) ([]core.Tally, error) {
-	rows := m.rows(core.RunFilter{Project: f.Project})
-	return tallied(m.scores(f), by, func(t *tally.Table, s *core.Score) { t.AddScore(s, rows[s.TraceID]) })
-}
-
-// TallyMetric implements core.Aggregator.
-func (m *Model) TallyMetric(_ context.Context, f core.MetricFilter, by core.Grouping) ([]core.Tally, error) {
-	table := tally.New(by)
-	table.AddPoints(&f, signals(m, f.Project, func(p *core.MetricPoint) bool { return p.Name == f.Name }))
-	return table.Result()
 }
