@@ -1,4 +1,4 @@
-.PHONY: run demo build test soak lint generate bench page page-test page-bench dist test-dist
+.PHONY: run demo build test race soak lint generate bench page page-test page-bench dist test-dist
 
 # Serve ./mcpd-data on localhost:4317 and :4318.
 run: build
@@ -16,9 +16,14 @@ test:
 	@mkdir -p bin
 	@{ go test -count=1 -timeout=30m -v ./... 2>&1; echo "exit $$?"; } | tee bin/test.log | awk -f .ci/summary.awk
 
+# The packages whose code runs concurrently, under the race detector. It needs a C compiler.
+race:
+	CGO_ENABLED=1 go test -race -count=1 -timeout=30m ./api ./api/overload ./api/alerttest ./core/ingest/... ./core/jobs/... \
+		./core/store/badgerstore ./core/store/sqlstore ./index/... ./plugins/enrichtest ./plugins/models/...
+
 # The slow checks: 50 kills, 64 senders that keep trying, and a plugin's memory over reloads and calls.
 soak:
-	MCPD_TEST_THOROUGH=1 go test -count=1 -timeout=60m -v -run 'TestKill|TestOverload' ./cmd/mcpd
+	MCPD_TEST_THOROUGH=1 go test -count=1 -timeout=60m -v -run 'TestKill|TestOverload' ./cmd/mcpd/e2e
 	go test -run '^$$' -bench MemoryOver -benchtime 1x ./plugins
 
 lint:

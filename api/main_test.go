@@ -1,0 +1,9 @@
+package api_test
+
+import (
+	"testing"
+
+	"github.com/mcpd/mcpd/core/coretest"
+)
+
+func TestMain(m *testing.M) { coretest.RunWithoutLeaks(m) }
