@@ -22,8 +22,8 @@ import (
 	"github.com/mcpd/mcpd/api/spec"
 	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/decode/usage"
 	"github.com/mcpd/mcpd/core/ingest"
-	"github.com/mcpd/mcpd/core/ingest/pricing"
 	"github.com/mcpd/mcpd/core/jobs/alerts"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/core/limits"
@@ -37,7 +37,7 @@ type Config struct {
 	// Project is the project of a request that names none. The default is "default".
 	Project string
 	// Counting states, by instrumentation scope, how a sender counts tokens.
-	Counting map[string]pricing.Counting
+	Counting map[string]usage.Counting
 	// MaxBodyBytes and MaxSignals may lower limits.BodyBytes and limits.Signals.
 	MaxBodyBytes, MaxSignals int
 	// Timeout bounds the work of one request. The default is 30 seconds.

@@ -7,15 +7,15 @@ import (
 	"github.com/mcpd/mcpd/api/overload"
 	"github.com/mcpd/mcpd/api/route"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/decode/usage"
 	"github.com/mcpd/mcpd/core/ingest"
-	"github.com/mcpd/mcpd/core/ingest/pricing"
 )
 
 // Receiver takes records in.
 type Receiver struct {
 	Pipeline *ingest.Pipeline
 	// Counting states, by instrumentation scope, how a sender counts tokens.
-	Counting   map[string]pricing.Counting
+	Counting   map[string]usage.Counting
 	MaxSignals int
 }
 

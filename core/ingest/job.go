@@ -103,9 +103,22 @@ func (j *job) addPayload(p *core.Payload, splitFrom int) {
 	if parts != nil {
 		j.payloads = append(j.payloads, p)
 	} else if whole := j.piece(doc); whole.part.JSON != "null" {
+		if closed, wasCut := closeCut(whole, doc); wasCut {
+			*p = core.SentPayload(closed)
+			j.addPayload(p, splitFrom)
+			return
+		}
 		parts = []*core.Part{j.take(whole)}
 	}
 	*p = core.PayloadOf(parts...)
+}
+
+// closeCut mends JSON that its sender cut short, so that its words and its whole messages are kept.
+func closeCut(whole *piece, doc string) (string, bool) {
+	if whole.isJSON {
+		return "", false
+	}
+	return jsonwalk.CloseCut(doc)
 }
 
 // take returns a piece's part, for use in the current record.

@@ -135,6 +135,23 @@ func (t *Transcript) Input() string { return joinMessages(t.input) }
 // Output is Input for what the model said.
 func (t *Transcript) Output() string { return joinMessages(t.output) }
 
+// ToolContent returns the arguments and the result of a tool's step, which some senders write as
+// the content of one message each.
+func (t *Transcript) ToolContent() (arguments, result string) {
+	return contentOf(t.input), contentOf(t.output)
+}
+
+func contentOf(messages []string) string {
+	if len(messages) == 1 {
+		for key, doc := range jsonwalk.Members(messages[0]) {
+			if key == "content" {
+				return unwrap(doc)
+			}
+		}
+	}
+	return joinMessages(messages)
+}
+
 func joinMessages(messages []string) string {
 	if len(messages) == 0 {
 		return ""

@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/mcpd/mcpd/api/access"
+	"github.com/mcpd/mcpd/core/decode/usage"
 	"github.com/mcpd/mcpd/core/ingest/pricing"
 	"github.com/mcpd/mcpd/core/jobs/upkeep"
 	"github.com/mcpd/mcpd/core/limits"
@@ -56,8 +57,8 @@ type Settings struct {
 
 	RedactKeyContains []string `group:"Plugins" placeholder:"TEXT" help:"Also mask what lies beneath any key that contains this."`
 
-	PriceBook     string                      `group:"Cost" placeholder:"FILE" help:"A JSON file of prices, laid over the built-in ones."`
-	TokenCounting map[string]pricing.Counting `group:"Cost" mapsep:"," placeholder:"SCOPE=HOW" help:"How an instrumentation scope counts cached tokens: inclusive, without-cache or disjoint."`
+	PriceBook     string                    `group:"Cost" placeholder:"FILE" help:"A JSON file of prices, laid over the built-in ones."`
+	TokenCounting map[string]usage.Counting `group:"Cost" mapsep:"," placeholder:"SCOPE=HOW" help:"How an instrumentation scope counts cached tokens: inclusive, without-cache or disjoint."`
 
 	MemoryLimit      ByteSize `group:"Memory" placeholder:"SIZE" help:"The memory that the process may use (default: its cgroup's limit, else the machine's memory)."`
 	MaxBodyBytes     ByteSize `group:"Memory" placeholder:"SIZE" help:"Lower the limit on a request's body, before and after inflating."`

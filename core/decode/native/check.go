@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/ingest/pricing"
+	"github.com/mcpd/mcpd/core/decode/usage"
 	"github.com/mcpd/mcpd/core/limits"
 )
 
@@ -72,8 +72,8 @@ func checkSpan(s *core.Span) error {
 	return cmp.Or(checkUsage(&s.Usage), checkCost(&s.Cost))
 }
 
-func checkUsage(usage **core.Usage) error {
-	u := *usage
+func checkUsage(field **core.Usage) error {
+	u := *field
 	if u == nil {
 		return nil
 	}
@@ -83,9 +83,9 @@ func checkUsage(usage **core.Usage) error {
 		}
 	}
 	if *u == (core.Usage{}) {
-		*usage = nil
+		*field = nil
 	}
-	pricing.Normalize(u, pricing.Unstated)
+	usage.Normalize(u, usage.Unstated)
 	return nil
 }
 

@@ -5,58 +5,41 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpd/mcpd/core/decode/conventions"
 	"github.com/mcpd/mcpd/core/jsonwalk"
 	"github.com/mcpd/mcpd/core/transcript"
 )
 
-// list is a list that was sent as attributes named PREFIX.N.KEY, where KEY may hold further lists.
-type list struct {
-	prefix string
-	// suffix, if set, selects some of the attributes. The others stay attributes.
-	suffix string
-	side   slot
-	// name says what the list is, where it is stored beside another carrier.
-	name string
-	// role is given to the messages that state none.
-	role string
-}
-
 const maxFlattenedDepth = 12
 
 // wrappers are the steps of a flattened key that only name the type of what follows.
-var wrappers = []string{"message", "message_content", "tool_call", "document", "embedding"}
+var wrappers = []string{"message", "message_content", "tool_call", "document", "embedding", "evaluation", "annotation"}
 
-func listOf(key string) *list {
-	for _, l := range lists {
-		if rest, ok := strings.CutPrefix(key, l.prefix); ok && strings.HasSuffix(rest, l.suffix) {
-			if index, _, _ := strings.Cut(rest, "."); isIndex(index) {
-				return l
-			}
-		}
-	}
-	return nil
-}
-
-func isIndex(step string) bool { return step != "" && strings.Trim(step, "0123456789") == "" }
-
-// piece is one flattened attribute, with what is left of its path.
-type piece struct {
+// leaf is one flattened attribute, with what is left of its path.
+type leaf struct {
 	path []string
 	value
 }
 
-func (a *attributes) appendLists(carriers []carrier, side slot) []carrier {
+// appendLists puts together each flattened list of a field.
+func (a *attributes) appendLists(carriers []carrier, field conventions.Field) []carrier {
+	var lists []*conventions.List
+	for i := range a.all {
+		if l := a.all[i].meaning.List; l != nil && l.Field == field && !slices.Contains(lists, l) {
+			lists = append(lists, l)
+		}
+	}
+	slices.SortFunc(lists, func(x, y *conventions.List) int { return cmp.Compare(y.Prefix, x.Prefix) })
 	for _, l := range lists {
-		var pieces []piece
+		var leaves []leaf
 		for i := range a.all {
-			if at := &a.all[i]; at.list == l && l.side == side {
-				at.carried, pieces = true, append(pieces, piece{pathOf(at.key[len(l.prefix):]), at.value})
+			if at := &a.all[i]; at.meaning.List == l {
+				at.carried = true
+				leaves = append(leaves, leaf{pathOf(at.key[len(l.Prefix):]), at.value})
 			}
 		}
-		if pieces != nil {
-			slices.SortStableFunc(pieces, func(x, y piece) int { return slices.CompareFunc(x.path, y.path, compareSteps) })
-			carriers = append(carriers, carrier{name: l.name, text: alias(appendPieces(nil, pieces, "", l.role))})
-		}
+		slices.SortStableFunc(leaves, func(x, y leaf) int { return slices.CompareFunc(x.path, y.path, compareSteps) })
+		carriers = append(carriers, carrier{name: l.Name, text: alias(appendLeaves(nil, leaves, "", l.Role))})
 	}
 	return carriers
 }
@@ -79,7 +62,7 @@ func pathOf(key string) []string {
 func compareSteps(x, y string) int {
 	order := func(step string) int {
 		switch {
-		case isIndex(step):
+		case conventions.IsIndex(step):
 			return len(step) - 1<<30
 		case step == "role":
 			return 0
@@ -92,35 +75,35 @@ func compareSteps(x, y string) int {
 	return cmp.Or(cmp.Compare(order(x), order(y)), cmp.Compare(x, y))
 }
 
-// appendPieces writes the value that sorted pieces make up. key is the step that led to them.
-func appendPieces(dst []byte, pieces []piece, key, role string) []byte {
-	final := pieces[len(pieces)-1]
+// appendLeaves writes the value that sorted leaves make up. key is the step that led to them.
+func appendLeaves(dst []byte, leaves []leaf, key, role string) []byte {
+	final := leaves[len(leaves)-1]
 	if len(final.path) == 0 {
 		return appendLeaf(dst, key, final.value)
 	}
-	isArray := isIndex(final.path[0])
+	isArray := conventions.IsIndex(final.path[0])
 	if isArray {
 		dst = append(dst, '[')
 	} else {
 		dst = append(dst, '{')
-		if role != "" && !slices.ContainsFunc(pieces, func(p piece) bool { return slices.Equal(p.path, []string{"role"}) }) {
+		if role != "" && !slices.ContainsFunc(leaves, func(p leaf) bool { return slices.Equal(p.path, []string{"role"}) }) {
 			dst = jsonwalk.AppendQuote(jsonwalk.AppendKey(dst, "role"), role)
 		}
 	}
-	for len(pieces) > 0 {
+	for len(leaves) > 0 {
 		step, size := "value", 1 // a value with the very key that others continue
-		if len(pieces[0].path) > 0 {
-			step, size = pieces[0].path[0], 0
-			for ; size < len(pieces) && pieces[size].path[0] == step; size++ {
-				pieces[size].path = pieces[size].path[1:]
+		if len(leaves[0].path) > 0 {
+			step, size = leaves[0].path[0], 0
+			for ; size < len(leaves) && leaves[size].path[0] == step; size++ {
+				leaves[size].path = leaves[size].path[1:]
 			}
 		}
 		if isArray {
-			dst = appendPieces(jsonwalk.AppendComma(dst), pieces[:size], step, role)
+			dst = appendLeaves(jsonwalk.AppendComma(dst), leaves[:size], step, role)
 		} else {
-			dst = appendPieces(jsonwalk.AppendKey(dst, step), pieces[:size], step, "")
+			dst = appendLeaves(jsonwalk.AppendKey(dst, step), leaves[:size], step, "")
 		}
-		pieces = pieces[size:]
+		leaves = leaves[size:]
 	}
 	if isArray {
 		return append(dst, ']')

@@ -1,9 +1,10 @@
 package otlp
 
 import (
-	"cmp"
+	"slices"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/decode/conventions"
 	"github.com/mcpd/mcpd/core/jsonwalk"
 )
 
@@ -12,6 +13,10 @@ type group struct {
 	correlation     core.Correlation
 	resource, scope string
 	scopeName       string
+	// users are all that the resource names.
+	users []string
+	// repeatsLogs says that the scope's spans only repeat their sender's log events.
+	repeatsLogs bool
 	// resourceID and scopeID stand for the two in ids. They are worked out when first needed.
 	resourceID, scopeID string
 }
@@ -31,12 +36,29 @@ func (d *decoder) readResource(message []byte) {
 	d.attrs.read(message, resourceAttributes)
 	d.group = group{correlation: core.Correlation{Project: d.Project}}
 	d.attrs.correlate(&d.group.correlation)
-	d.group.correlation.Release = cmp.Or(d.group.correlation.Release, d.group.correlation.ServiceVersion)
+	d.group.users = d.attrs.appendUsers(nil, "")
+	c := &d.group.correlation
+	if c.Release == "" && c.ServiceVersion != "" && !slices.ContainsFunc(d.attrs.all, showsLibraryVersion) {
+		c.Release = c.ServiceVersion
+	}
 	d.group.resource = d.object(message, resourceAttributes)
+}
+
+func showsLibraryVersion(a attribute) bool { return conventions.HasOwnVersion(a.key, a.raw) }
+
+// otherUsers returns the users that a record and its resource name besides its own.
+func (d *decoder) otherUsers(user string) (others []string) {
+	for _, id := range d.group.users {
+		if id != user {
+			others = append(others, id)
+		}
+	}
+	return d.attrs.appendUsers(others, user)
 }
 
 func (d *decoder) readScope(message []byte) {
 	d.group.scopeName, d.group.scopeID = alias(last(message, scopeName)), ""
+	d.group.repeatsLogs = conventions.RepeatsLogs(d.group.scopeName)
 	attributes := d.object(message, scopeAttributes)
 	doc := append(d.scratch, '{')
 	if d.group.scopeName != "" {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/decode/scores"
 	"github.com/mcpd/mcpd/core/jsonwalk"
 	"github.com/mcpd/mcpd/core/transcript"
 )
@@ -58,14 +59,19 @@ func (d *decoder) readLog(message []byte) {
 		d.reject("a log record is empty or malformed")
 		return
 	}
-	if d.attrs.correlate(&l.Correlation); !d.admit(l.Correlation.Project) {
+	d.attrs.readMetadataFields()
+	d.attrs.correlate(&l.Correlation)
+	if !d.admit(l.Correlation.Project) {
 		return
 	}
+	l.OtherUserIDs = d.otherUsers(l.Correlation.UserID)
 	if l.Timestamp = cmp.Or(l.Timestamp, observed); l.Timestamp == 0 {
 		l.Timestamp = core.Now()
 	}
 	l.Level = levelOf(lastNumber(message, logSeverity), alias(last(message, logSeverityText)))
-	l.EventName = cmp.Or(l.EventName, d.attrs.find("event.name").text())
+	if named := d.attrs.find("event.name").text(); named != "" && (l.EventName == "" || strings.Contains(l.EventName, " ")) {
+		l.EventName = named // Rust's logger fills the field with a place in the source
+	}
 
 	doc := appendMembers(append(d.scratch, '{'), d.attrs.all)
 	if body.kind == arrayValue || body.kind == objectValue || transcript.IsConversationEvent(l.EventName) {
@@ -83,5 +89,10 @@ func (d *decoder) readLog(message []byte) {
 	resource, scope := d.origin()
 	l.LogID = d.ids.next(l.Timestamp, string(l.TraceID[:]), string(l.SpanID[:]), string(l.Level), l.EventName,
 		l.Message, attributes, resource, scope)
+	if l.EventName == scores.EventName {
+		d.addEvaluation(scores.FromEvent(attributes), l.TraceID, l.SpanID, l.Timestamp, l.Correlation)
+	} else {
+		d.makeStep(&l)
+	}
 	d.Batch.Logs = append(d.Batch.Logs, l)
 }

@@ -2,101 +2,154 @@ package otlp
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/decode/conventions"
+	"github.com/mcpd/mcpd/core/decode/usage"
 	"github.com/mcpd/mcpd/core/jsonwalk"
 	"github.com/mcpd/mcpd/core/limits"
 )
 
-// mapSpan fills in what the span's attributes and events say.
+// mapSpan fills in what the span's attributes and events say. A kind that is already set stays.
 func (d *decoder) mapSpan(s *core.Span, events *spanEventsRead) {
 	a := &d.attrs
-	for seen := a.seen; seen != 0; seen &= seen - 1 {
-		if adjust := conventions[bits.TrailingZeros32(seen)].adjust; adjust != nil {
-			adjust(a, s)
-		}
+	isRepeat := s.Kind == "" && (d.group.repeatsLogs || conventions.IsRepeat(s.Name))
+	var counts counts
+	if isRepeat {
+		s.Kind = core.KindGeneric
+	} else if a.hasCounts {
+		a.readCounts(&counts)
+	}
+	a.readTranscript(&events.transcript)
+	s.Kind = cmp.Or(s.Kind, a.declaredKind())
+	if s.Kind == "" {
+		s.Kind = a.impliedKind(&counts, events)
+	}
+	in, out := a.content(s.Kind, events, !isRepeat)
+	s.Input, s.Output = core.SentPayload(in), core.SentPayload(out)
+	if s.Kind.IsModel() || s.Kind == core.KindRAGEmbedding {
+		a.readExchange(in, out, &counts)
+		s.ResponseID = a.name(conventions.ResponseID)
 	}
 	a.setModel(s)
-	s.Kind = a.kind(s)
 	a.setEntity(s)
-	d.setUsage(s)
-	s.Cost = a.cost()
-	if s.Tags = a.tags(); len(s.Tags) > limits.Tags {
+	d.setUsage(s, &counts)
+	a.failed = a.failed || s.Kind.IsTool() && isErrorResult(out)
+
+	s.Name, s.RunName = cmp.Or(a.name(conventions.Name), s.Name), a.name(conventions.RunName)
+	s.OtherUserIDs = d.otherUsers(s.Correlation.UserID)
+	s.Tags = a.tags()
+	if len(s.Tags) > limits.Tags {
 		s.Tags = s.Tags[:limits.Tags]
 		d.note("tags past the limit of %d on one span were left out", limits.Tags)
 	}
-	a.setContent(s, &events.transcript)
-	s.Metadata = core.SentPayload(a.take(metadata))
+	s.Metadata = core.SentPayload(d.metadata())
 	s.ModelParameters = core.SentPayload(d.modelParameters())
 	s.Attributes = core.SentPayload(d.keepObject(append(appendMembers(append(d.scratch, '{'), a.all), '}')))
 	s.Resource, s.Scope = core.SentPayload(d.group.resource), core.SentPayload(d.group.scope)
 }
 
 // interfaceSuffixes follow a provider's name to say which of its interfaces was called.
-var interfaceSuffixes = []string{"chat", "responses", "messages", "completion", "completions", "embedding", "embeddings", "generative-ai"}
+var interfaceSuffixes = []string{
+	"chat", "responses", "messages", "completion", "completions", "embedding", "embeddings", "generative-ai",
+}
 
 // providers are written with capitals by some libraries. Other names keep their case, since
 // redaction could not recognise a secret that had lost it.
 var providers = []string{
-	"openai", "anthropic", "azure", "aws", "google", "vertexai", "mistralai", "deepseek", "cohere", "groq", "ollama", "openrouter",
+	"openai", "anthropic", "azure", "aws", "google", "vertexai", "mistralai", "deepseek", "cohere", "groq",
+	"ollama", "openrouter",
 }
 
+// setModel takes a plain name, such as "model", only on a call: elsewhere it may mean anything.
 func (a *attributes) setModel(s *core.Span) {
-	requested := a.text(requestModel)
-	if s.Model = cmp.Or(a.text(responseModel), requested); s.Model != requested {
+	isCall := s.Kind.IsModel() || s.Kind == core.KindRAGEmbedding
+	name := func(field conventions.Field) string {
+		if isCall || a.isListed(field) {
+			return a.name(field)
+		}
+		return ""
+	}
+	requested := name(conventions.RequestModel)
+	s.Model = cmp.Or(name(conventions.ResponseModel), requested)
+	if s.Model != requested {
 		s.RequestModel = requested
 	}
-	s.Provider = a.text(provider)
-	if dot := strings.LastIndexByte(s.Provider, '.'); dot > 0 && slices.Contains(interfaceSuffixes, s.Provider[dot+1:]) {
-		s.Provider = s.Provider[:dot]
-	}
-	if i := slices.IndexFunc(providers, func(name string) bool { return strings.EqualFold(name, s.Provider) }); i >= 0 {
-		s.Provider = providers[i]
-	}
-}
-
-func (a *attributes) kind(s *core.Span) core.SpanKind {
-	found := cmp.Or(a.declaredKind(), a.impliedKind(s))
 	// Several libraries call an embedding a generation.
-	if found == core.KindModelGeneration && strings.Contains(s.Model, "embed") {
-		return core.KindRAGEmbedding
+	if s.Kind == core.KindModelGeneration && strings.Contains(s.Model, "embed") {
+		s.Kind = core.KindRAGEmbedding
 	}
-	return found
+	provider := name(conventions.Provider)
+	if provider == "" || !conventions.IsProvider(provider) {
+		return
+	}
+	if dot := strings.LastIndexByte(provider, '.'); dot > 0 && slices.Contains(interfaceSuffixes, provider[dot+1:]) {
+		provider = provider[:dot]
+	}
+	if i := slices.IndexFunc(providers, func(known string) bool { return strings.EqualFold(known, provider) }); i >= 0 {
+		provider = providers[i]
+	}
+	s.Provider = provider
 }
 
 func (a *attributes) declaredKind() (found core.SpanKind) {
 	var rank uint16
-	for i := range a.all {
-		if at := &a.all[i]; at.slot == kind && (found == "" || at.rank < rank) {
-			if k, ok := conventions[at.convention].kinds[strings.ToLower(strings.Trim(at.text(), `" `))]; ok {
-				found, rank = k, at.rank
-			}
+	for i := 0; a.has(conventions.Kind) && i < len(a.all); i++ {
+		at := &a.all[i]
+		if at.field != conventions.Kind || found != "" && at.meaning.Rank >= rank {
+			continue
+		}
+		if kind, ok := at.meaning.Convention.Kinds[strings.ToLower(strings.Trim(at.text(), `" `))]; ok {
+			found, rank = kind, at.meaning.Rank
 		}
 	}
 	return found
 }
 
-func (a *attributes) impliedKind(s *core.Span) core.SpanKind {
-	tool := a.get(toolName)
+// impliedKind tells from what a span has. Proxies copy a model's name onto every span of a request,
+// so a model call must show more than that.
+func (a *attributes) impliedKind(counts *counts, events *spanEventsRead) core.SpanKind {
+	namesModel := a.has(conventions.ResponseModel) || a.has(conventions.RequestModel) || a.isListed(conventions.Provider)
 	switch {
-	case tool != nil && tool.key == "mcp.tool.name":
-		return core.KindMCPToolCall
-	case tool != nil:
+	case a.implied != "":
+		return a.implied
+	case a.isListed(conventions.ToolName):
 		return core.KindToolCall
-	case s.Model != "" || s.Provider != "":
+	case namesModel && counts.any():
 		return core.KindModelGeneration
-	case a.get(httpMethod) != nil:
+	case a.has(conventions.ToolName):
+		return core.KindToolCall
+	case namesModel && a.namesContent(events) && !a.has(conventions.Database):
+		return core.KindModelGeneration
+	case a.has(conventions.HTTPMethod):
 		return core.KindHTTPRequest
+	case namesModel && !a.has(conventions.Database) && a.showsRequest():
+		return core.KindModelGeneration
 	}
 	return core.KindGeneric
 }
 
+// showsRequest recognises a call that has no counts and no content, as a failed one may not.
+func (a *attributes) showsRequest() bool {
+	if !a.isListed(conventions.RequestModel) && !a.isListed(conventions.ResponseModel) {
+		return false
+	}
+	return a.failed || a.has(conventions.ErrorKind) || a.has(conventions.ResponseID) ||
+		a.has(conventions.Temperature) || a.has(conventions.MaxTokens) || a.has(conventions.Parameters)
+}
+
 func (a *attributes) setEntity(s *core.Span) {
-	s.EntityID = a.text(entityID)
-	tool, agent, other := a.text(toolName), a.text(agentName), a.text(entityName)
+	s.EntityID = a.name(conventions.EntityID)
+	tool, agent := a.name(conventions.ToolName), a.name(conventions.AgentName)
+	other := a.name(conventions.EntityName)
+	if !s.Kind.IsModel() && s.Kind != core.KindGeneric {
+		other = cmp.Or(other, a.name(conventions.Callee))
+	}
+	if named, ok := strings.CutPrefix(s.Name, "invoke_agent "); ok && s.Kind == core.KindAgentRun {
+		other = cmp.Or(other, named)
+	}
 	switch {
 	case s.Kind.IsTool() && cmp.Or(tool, other) != "":
 		s.EntityKind, s.EntityName = "tool", cmp.Or(tool, other)
@@ -107,20 +160,20 @@ func (a *attributes) setEntity(s *core.Span) {
 	default:
 		s.EntityName = other
 	}
-	if stated := core.EntityKind(a.text(entityKind)); stated != "" && core.Valid(stated) {
+	if stated := core.EntityKind(a.text(conventions.EntityKind)); stated != "" && core.Valid(stated) {
 		s.EntityKind = stated
 	}
 }
 
-// tags takes an array, the JSON text of one, or a string with commas.
+// tags takes an array, the JSON or Python text of one, or a string with commas.
 func (a *attributes) tags() (found []string) {
-	text := a.text(tags)
+	text := a.name(conventions.Tags)
 	if text == "" {
 		return nil
 	}
-	if jsonwalk.IsDocument(text) {
+	if doc, ok := document(text); ok {
 		var w jsonwalk.Walker
-		for w.Reset(text); w.Next() && len(found) <= limits.Tags; {
+		for w.Reset(doc); w.Next() && len(found) <= limits.Tags; {
 			if w.Kind != jsonwalk.Key && len(w.Keys) == 0 { // redaction may need a value's key
 				found = append(found, w.Text)
 			}
@@ -134,17 +187,36 @@ func (a *attributes) tags() (found []string) {
 	return slices.DeleteFunc(found, func(tag string) bool { return tag == "" })
 }
 
-var parameterNames = [...]string{"temperature", "top_p", "top_k", "max_tokens", "seed", "stop_sequences", "service_tier"}
+// document returns as compact JSON an object or an array that is JSON or Python text.
+func document(text string) (string, bool) {
+	if text == "" || text[0] != '{' && text[0] != '[' {
+		return "", false
+	}
+	if doc, ok := jsonwalk.Compact(text); ok {
+		return doc, true
+	}
+	return jsonwalk.FromPython(text)
+}
 
 func (d *decoder) modelParameters() string {
-	if whole := d.attrs.take(parameters); whole != "" {
+	if whole := d.attrs.take(conventions.Parameters); whole != "" {
 		return whole
 	}
 	doc := append(d.scratch, '{')
-	for i, name := range parameterNames {
-		if found := d.attrs.get(temperature + slot(i)); found != nil {
+	for i, name := range conventions.ParameterNames {
+		if found := d.attrs.get(conventions.Temperature + conventions.Field(i)); found != nil { //nolint:gosec // few
 			doc = new(jsonWriter).value(jsonwalk.AppendKey(doc, name), found.value)
 		}
 	}
 	return d.keepObject(append(doc, '}'))
 }
+
+// counts is what a span's attributes say of its usage.
+type counts struct {
+	// listed lies under a convention's prefix, and plain under any other.
+	listed, plain usage.Report
+	// isOwnCost says that the cost is under mcpd's own key, or an operator's.
+	isOwnCost bool
+}
+
+func (c *counts) any() bool { return c.listed.HasCounts() || c.plain.HasCounts() }

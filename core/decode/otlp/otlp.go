@@ -2,16 +2,18 @@
 //
 // It reads protobuf in place, record by record, so that one odd span never costs its batch and no
 // payload is copied. A JSON request is first rewritten as protobuf, so both encodings share one
-// reader. What attributes mean is declared in the convention_*.go files.
+// reader. What attributes mean is declared in package conventions.
 package otlp
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/ingest/pricing"
+	"github.com/mcpd/mcpd/core/decode/conventions"
+	"github.com/mcpd/mcpd/core/decode/usage"
 	"github.com/mcpd/mcpd/core/limits"
 )
 
@@ -35,8 +37,12 @@ type Options struct {
 	// redacted, and without a key would let a reader confirm a guess at it.
 	Secret []byte
 	// Counting overrides, by instrumentation scope, how a sender's token counts are read.
-	Counting map[string]pricing.Counting
+	Counting map[string]usage.Counting
+	// Keys gives the meanings of attributes. Nil is the conventions alone.
+	Keys *conventions.Table
 }
+
+var conventionsAlone conventions.Table
 
 // Result is a decoded request. Its strings alias the body, which must outlive it.
 type Result struct {
@@ -76,6 +82,8 @@ type decoder struct {
 	scratch  []byte
 	arena    strings.Builder
 	admitted string
+	// metadataKeys has the names in the metadata of the span that is being read.
+	metadataKeys map[string]bool
 	// extras counts events and links, which take far more room in memory than on the wire.
 	extras int
 }
@@ -91,6 +99,8 @@ func Decode(signal Signal, body []byte, options Options) (*Result, error) {
 			"the request holds %d records, over the limit of %d: send smaller batches", count, limits.Signals)
 	}
 	d := &decoder{Options: options, Result: &Result{}, ids: identifier{secret: options.Secret}}
+	d.attrs.keys = cmp.Or(options.Keys, &conventionsAlone).Reader()
+	defer d.attrs.keys.Release()
 	read := d.readSpan
 	switch signal {
 	case Traces:

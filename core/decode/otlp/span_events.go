@@ -1,9 +1,12 @@
 package otlp
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/decode/conventions"
+	"github.com/mcpd/mcpd/core/decode/scores"
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/core/transcript"
 )
@@ -12,6 +15,8 @@ import (
 type spanEventsRead struct {
 	transcript transcript.Transcript
 	exception  core.SpanError
+	// others are the events that no convention explains.
+	others [][]byte
 }
 
 func (d *decoder) readEvents(s *core.Span, span []byte) (read spanEventsRead) {
@@ -36,6 +41,10 @@ func (d *decoder) readEvents(s *core.Span, span []byte) (read spanEventsRead) {
 			d.attrs.borrow(message)
 		} else if event.Name == "exception" && read.exception.Message == "" {
 			read.exception = readException(message)
+		} else if event.Name == scores.EventName {
+			d.addEvaluation(scores.FromEvent(attributes), s.TraceID, s.SpanID, cmp.Or(event.Time, s.StartTime), s.Correlation)
+		} else if event.Name != "exception" {
+			read.others = append(read.others, message)
 		}
 		event.Attributes = core.SentPayload(attributes)
 		s.Events = append(s.Events, event)
@@ -47,8 +56,12 @@ func (d *decoder) readEvents(s *core.Span, span []byte) (read spanEventsRead) {
 func (a *attributes) borrow(event []byte) {
 	for pair := range each(event, eventAttributes) {
 		key, v := readPair(pair)
-		if s := bindings[key].slot; s >= inputTokens && s <= outputImageTokens || s >= responseModel && s <= provider {
-			a.supply(s, v)
+		switch m := a.keys.Meaning(key); {
+		case m.Rank >= conventions.PlainRank:
+		case m.Field == conventions.Count:
+			a.all, a.hasCounts = append(a.all, attribute{key: key, value: v, meaning: m, field: m.Field, carried: true}), true
+		case m.Field >= conventions.ResponseModel && m.Field <= conventions.Provider:
+			a.supply(m.Field, v)
 		}
 	}
 }

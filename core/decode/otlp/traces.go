@@ -55,6 +55,7 @@ func (d *decoder) fillSpan(s *core.Span, message []byte) bool {
 		}
 	}
 	s.Correlation = d.group.correlation
+	d.attrs.readMetadataFields()
 	d.attrs.correlate(&s.Correlation)
 	if !d.usable(s, f.broken) {
 		return false
@@ -68,8 +69,12 @@ func (d *decoder) fillSpan(s *core.Span, message []byte) bool {
 		events = d.readEvents(s, message)
 		d.readLinks(s, message)
 	}
+	d.attrs.failed = d.attrs.failed || lastNumber(status, statusCode) == statusError
 	d.mapSpan(s, &events)
 	d.attrs.setStatus(s, status, events.exception)
+	if d.attrs.hasScores {
+		d.readScoreLists(s)
+	}
 	return true
 }
 
@@ -128,24 +133,6 @@ func (d *decoder) readLinks(s *core.Span, span []byte) {
 		}
 		link.Attributes = core.SentPayload(d.object(message, linkAttributes))
 		s.Links = append(s.Links, link)
-	}
-}
-
-// setStatus takes an exception as the reason for a failure, never as proof of one: it may have been handled.
-func (a *attributes) setStatus(s *core.Span, status []byte, exception core.SpanError) {
-	code := lastNumber(status, statusCode)
-	switch {
-	case code == statusError || s.Status == core.StatusError:
-		s.Status = core.StatusError
-		s.Error = &core.SpanError{
-			Message: cmp.Or(alias(last(status, statusMessage)), a.text(errorMessage), exception.Message, "unspecified error"),
-			Kind:    cmp.Or(a.text(errorKind), exception.Kind),
-			Stack:   cmp.Or(a.text(errorStack), exception.Stack),
-		}
-	case code == statusOK || s.EndTime != 0:
-		s.Status = core.StatusOK
-	default:
-		s.Status = core.StatusUnset
 	}
 }
 

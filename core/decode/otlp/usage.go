@@ -1,108 +1,111 @@
 package otlp
 
 import (
-	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/ingest/pricing"
-	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/core/decode/conventions"
+	"github.com/mcpd/mcpd/core/decode/usage"
 )
 
-func (d *decoder) setUsage(s *core.Span) {
-	a := &d.attrs
-	if a.best[inputTokens]|a.best[outputTokens]|a.best[totalTokens] == 0 {
-		return
-	}
-	// One allocation holds the usage and the counts that it points to.
-	block := new(struct {
-		core.Usage
-		counts [len(core.UsageKeys)]int64
-	})
-	u := &block.Usage
-	for i, field := range u.Counts() {
-		if count, ok := a.number(inputTokens + slot(i)); ok {
-			block.counts[i] = int64(count)
-			*field = &block.counts[i]
+// readCounts takes the numbers first. Each object then adds what it knows besides.
+func (a *attributes) readCounts(c *counts) {
+	hasObjects := false
+	for i := range a.all {
+		at := &a.all[i]
+		if at.field < conventions.Count || at.field > conventions.ProviderObject {
+			continue
+		}
+		m := at.meaning
+		number, isNumber := at.number()
+		switch {
+		case at.field == conventions.Count && isNumber:
+			c.of(m).Add(m.Count, number, m.Rank)
+			c.isOwnCost = c.isOwnCost || m.Rank < conventions.OwnRanks && m.Count.IsCost()
+		case m.Count.IsDetails():
+			c.of(m).AddObject(m.Count, at.text(), m.Rank)
+		default:
+			hasObjects = true
 		}
 	}
-	// Senders divide the cache writes by lifetime, where mcpd's three counts add up.
-	if in := &u.InputDetails; in.CacheWrite != nil {
-		*in.CacheWrite = max(*in.CacheWrite-core.OrZero(in.CacheWrite5m)-core.OrZero(in.CacheWrite1h), 0)
+	for i := 0; hasObjects && i < len(a.all); i++ {
+		at := &a.all[i]
+		if name, ok := objectName(at); ok {
+			c.of(at.meaning).CompleteFrom(name, at.text())
+		}
 	}
-	if s.Kind == core.KindRAGEmbedding && u.InputTokens == nil && u.TotalTokens != nil {
-		u.InputTokens = new(*u.TotalTokens)
-	}
-	pricing.Normalize(u, d.counting(s))
-	s.Usage = u
 }
 
-func (d *decoder) counting(s *core.Span) pricing.Counting {
+func (c *counts) of(m *conventions.Meaning) *usage.Report {
+	if m.Rank >= conventions.PlainRank {
+		return &c.plain
+	}
+	return &c.listed
+}
+
+func objectName(at *attribute) (usage.Name, bool) {
+	switch at.field {
+	case conventions.UsageObject:
+		return usage.Object, true
+	case conventions.CostObject:
+		return usage.Costs, true
+	case conventions.ProviderObject:
+		return 0, true
+	}
+	isObject := at.kind == objectValue || at.kind == stringValue && strings.HasPrefix(at.raw, "{")
+	return at.meaning.Count, at.field == conventions.Count && isObject && !at.meaning.Count.IsDetails()
+}
+
+// setUsage takes plain names only where they can hardly mean anything else.
+func (d *decoder) setUsage(s *core.Span, c *counts) {
+	if !d.attrs.hasCounts {
+		return
+	}
+	if s.Kind.IsModel() || s.Kind == core.KindRAGEmbedding || s.Model != "" || c.plain.HasBothSides() {
+		if c.plain.HasDetails() && usage.IsAnthropic(s) {
+			c.plain.Suggest(usage.LikelyWithoutCache)
+		}
+		c.listed.Complete(&c.plain)
+	}
+	var known usage.Counting
+	if c.listed.HasDetails() {
+		known = d.counting(s)
+	}
+	s.Usage, s.Cost = c.listed.Usage(s, known), c.listed.Cost()
+	if s.Cost != nil && s.Cost.TotalCost == 0 && !c.isOwnCost && !d.attrs.mayBeFree(s) {
+		s.Cost = nil // many senders write zero for a price that they do not know
+	}
+}
+
+// ownHosts serve models on the sender's own machines.
+var ownHosts = []string{"ollama", "ollama_chat", "lmstudio", "lm_studio", "vllm", "hosted_vllm", "llamacpp"}
+
+func (a *attributes) mayBeFree(s *core.Span) bool {
+	input, output := s.Usage.Tokens()
+	host, _, _ := strings.Cut(s.Model, "/")
+	return input+output == 0 || strings.EqualFold(a.text(conventions.CacheHit), "true") ||
+		strings.HasSuffix(s.Model, ":free") || slices.Contains(ownHosts, s.Provider) || slices.Contains(ownHosts, host)
+}
+
+func (d *decoder) counting(s *core.Span) usage.Counting {
 	if stated, ok := d.Counting[d.group.scopeName]; ok {
 		return stated
 	}
-	for seen := d.attrs.seen; seen != 0; seen &= seen - 1 {
-		if declare := conventions[bits.TrailingZeros32(seen)].counting; declare != nil {
-			if declared := declare(&d.attrs, s, d.group.scopeName); declared != pricing.Unstated {
-				return declared
-			}
-		}
-	}
-	return pricing.Unstated
-}
-
-// cost returns what the sender says the call cost, or nil.
-func (a *attributes) cost() *core.Cost {
-	in, hasIn := a.number(inputCost)
-	out, hasOut := a.number(outputCost)
-	total, hasTotal := a.number(totalCost)
-	if !hasIn && !hasOut && !hasTotal {
-		return nil
-	}
-	if !hasTotal {
-		total = in + out
-	}
-	cost := &core.Cost{Currency: core.USD, TotalCost: total, IsEstimated: true}
-	if hasIn {
-		cost.InputCost = new(in)
-	}
-	if hasOut {
-		cost.OutputCost = new(out)
-	}
-	return cost
-}
-
-// eachNumber calls visit with the numbers, quoted or not, of a JSON document, and their keys joined by dots.
-func eachNumber(doc string, visit func(path string, number float64)) {
-	if !jsonwalk.IsDocument(doc) {
-		return
-	}
-	var w jsonwalk.Walker
-	for w.Reset(doc); w.Next(); {
-		if w.Kind == jsonwalk.Key || len(w.Keys) > maxUsageDepth {
+	for _, rule := range conventions.CountingRules {
+		if rule.Scope != "" && rule.Scope != d.group.scopeName {
 			continue
 		}
-		if number, ok := textValue(w.Text).number(); ok && number >= 0 && finite(number) {
-			visit(strings.Join(w.Keys, "."), number)
+		isProvider := func(word string) bool { return strings.Contains(s.Provider, word) }
+		if rule.Providers != nil && !slices.ContainsFunc(rule.Providers, isProvider) {
+			continue
+		}
+		if rule.Key == "" {
+			return rule.Counting
+		}
+		if found := d.attrs.find(rule.Key); !found.isEmpty() && strings.HasPrefix(found.raw, rule.Prefix) {
+			return rule.Counting
 		}
 	}
-}
-
-const maxUsageDepth = 4
-
-// providerUsage reads the usage objects of the model providers, which some libraries pass on whole.
-var providerUsage = map[string]slot{
-	"prompt_tokens": inputTokens, "input_tokens": inputTokens, "promptTokens": inputTokens,
-	"completion_tokens": outputTokens, "output_tokens": outputTokens, "completionTokens": outputTokens,
-	"total_tokens": totalTokens, "totalTokens": totalTokens,
-
-	"prompt_tokens_details.cached_tokens": cacheReadTokens, "input_tokens_details.cached_tokens": cacheReadTokens,
-	"cache_read_input_tokens": cacheReadTokens, "prompt_cache_hit_tokens": cacheReadTokens,
-	"cache_creation_input_tokens":              cacheWriteTokens,
-	"cache_creation.ephemeral_5m_input_tokens": cacheWrite5mTokens,
-	"cache_creation.ephemeral_1h_input_tokens": cacheWrite1hTokens,
-	"prompt_tokens_details.audio_tokens":       inputAudioTokens,
-
-	"completion_tokens_details.reasoning_tokens": reasoningTokens, "output_tokens_details.reasoning_tokens": reasoningTokens,
-	"completion_tokens_details.audio_tokens": outputAudioTokens,
+	return usage.Unstated
 }

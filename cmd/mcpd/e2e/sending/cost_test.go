@@ -11,7 +11,7 @@ import (
 	"github.com/mcpd/mcpd/api"
 	"github.com/mcpd/mcpd/api/apitest"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/ingest/pricing"
+	"github.com/mcpd/mcpd/core/decode/usage"
 )
 
 func call(operation string, input, output any, more ...attrs) attrs {
@@ -87,7 +87,7 @@ func TestHowCountsAreRead(t *testing.T) {
 		return call("", 100, 10, attrs{"ai.operationId": "ai.streamText.doStream", "ai.model.provider": "anthropic.messages", "ai.usage.cachedInputTokens": 75}, more)
 	}
 	s := startWith(t, apitest.Options{Configure: func(c *api.Config) {
-		c.Counting = map[string]pricing.Counting{"house": pricing.WithoutCache, "careful": pricing.Inclusive}
+		c.Counting = map[string]usage.Counting{"house": usage.WithoutCache, "careful": usage.Inclusive}
 	}})
 	for i, c := range []struct {
 		name, scope   string

@@ -1,20 +1,20 @@
-package otlp
+package conventions
 
 import "github.com/mcpd/mcpd/core"
 
 // mastra adds to genAI. Its span types have the names of mcpd's kinds, and each has its own keys
 // for input and output.
-var mastra = convention{
-	kinds: mastraKinds(),
-	keys: map[slot][]string{
-		kind: {"mastra.span.type"}, input: mastraKeys("input"), output: mastraKeys("output"), tags: {"mastra.tags"},
-		userID: {"mastra.metadata.userId"}, sessionID: {"mastra.metadata.sessionId"}, threadID: {"mastra.metadata.threadId"},
-		resourceID: {"mastra.metadata.resourceId"}, runID: {"mastra.metadata.runId"},
+var mastra = Convention{
+	Kinds: mastraKinds(),
+	Keys: map[Field][]string{
+		Kind: {"mastra.span.type"}, Input: mastraKeys("input"), Output: mastraKeys("output"), Tags: {"mastra.tags"},
+		ResourceID: {"mastra.metadata.resourceId"}, RunID: {"mastra.metadata.runId"},
 	},
+	OwnVersion: map[string]string{"telemetry.sdk.name": "@mastra/otel-exporter"},
 }
 
 func mastraKinds() map[string]core.SpanKind {
-	kinds := sameKinds()
+	kinds := ownKinds()
 	// A real call says "chat" in gen_ai.operation.name, which is trusted more. This one only wraps the calls.
 	kinds["model_generation"] = core.KindModelStep
 	return kinds

@@ -1,4 +1,4 @@
-package pricing
+package usage
 
 import (
 	"fmt"
@@ -12,10 +12,14 @@ type Counting int
 const (
 	// Unstated leaves it to the numbers. Where they cannot tell, the counts are inclusive.
 	Unstated Counting = iota
+	// LikelyInclusive is Unstated for a sender whose spelling would suggest something else.
+	LikelyInclusive
 	// LikelyWithoutCache is a sender whose input leaves out the cache, unless its total says otherwise.
 	LikelyWithoutCache
 	// LikelyDisjoint is a sender none of whose counts overlap, unless its total says otherwise.
 	LikelyDisjoint
+	// LikelyWithoutReasoning is a sender whose output leaves out reasoning, unless its total says otherwise.
+	LikelyWithoutReasoning
 	// WithoutCache is a sender whose input and total both leave out the cache.
 	WithoutCache
 	// Inclusive is a sender whose input includes the cache and whose output includes reasoning.
@@ -99,6 +103,7 @@ func Normalize(u *core.Usage, counting Counting) {
 	}
 	out.apart = counting == LikelyDisjoint || counting == Disjoint
 	in.apart = out.apart || counting == LikelyWithoutCache || counting == WithoutCache
+	out.apart = out.apart || counting == LikelyWithoutReasoning
 	in.settled = counting >= WithoutCache
 	out.settled = counting >= Inclusive
 	in.settleAlone()
@@ -116,6 +121,17 @@ func Normalize(u *core.Usage, counting Counting) {
 	}
 	if in.apart && out.apart {
 		u.Reading = ReadCacheAndReasoning
+	}
+	separateCachedAudio(details, in.whole())
+}
+
+// separateCachedAudio keeps each token on one meter. Audio and cached tokens that are more than the
+// whole input overlap by at least the excess.
+func separateCachedAudio(d *core.InputDetails, input int64) {
+	audio := core.OrZero(d.Audio)
+	overlap := min(audio+cached(d)-input, audio, core.OrZero(d.CacheRead)-core.OrZero(d.CacheReadAudio))
+	if overlap > 0 {
+		d.Audio, d.CacheReadAudio = new(audio-overlap), new(core.OrZero(d.CacheReadAudio)+overlap)
 	}
 }
 
