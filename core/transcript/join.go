@@ -50,12 +50,16 @@ func (t *Transcript) complete(span *core.Span) {
 	span.Output = completed(span.Output, t.Output())
 }
 
-// completed returns the logged messages, unless the span has more than system instructions of its own.
+// completed returns the logged messages, unless the span has messages of its own besides system instructions.
 func completed(own core.Payload, logged string) core.Payload {
 	if logged == "" {
 		return own
 	}
 	if doc := own.JSON(); !own.IsZero() && doc != "[]" {
+		if isObject := doc[0] == '{'; isObject && doc != "{}" && !strings.Contains(doc, `"messages":`) && !covers(doc, logged) {
+			// Prose under keys that the decoder did not know must not hide the messages.
+			return core.PayloadOf(core.NewPart(jsonwalk.Normalize(`{"messages":` + logged + "," + doc[1:])))
+		}
 		messages := messagesOf(doc)
 		if len(messages) != 1 || !strings.HasPrefix(messages[0], systemPrefix) {
 			return own

@@ -36,12 +36,13 @@ const (
 	ToolResult PartType = "tool_result"
 	Document   PartType = "document"
 	Image      PartType = "image"
+	File       PartType = "file"
 	JSON       PartType = "json"
 )
 
 // Values implements core.Enum.
 func (PartType) Values() []string {
-	return []string{"text", "reasoning", "tool_call", "tool_result", "document", "image", "json"}
+	return []string{"text", "reasoning", "tool_call", "tool_result", "document", "image", "file", "json"}
 }
 
 // Part is one piece of a message.
@@ -49,15 +50,16 @@ type Part struct {
 	Type PartType `json:"type"`
 	// ID ties a tool's result to its call, or names a document.
 	ID string `json:"id,omitzero"`
-	// Name is a tool's name or a document's title.
+	// Name is a tool's name, a document's title or a file's name.
 	Name string `json:"name,omitzero"`
 	// Text is prose: also a document's, and a tool's arguments or result when they are not JSON.
 	Text string `json:"text,omitzero"`
 	// Value is a tool's arguments or result, all else that is known of a document, or other JSON.
 	Value core.Payload `json:"value,omitzero"`
-	// URL is an image's address, or its bytes as a data: URL. It is the sender's, and not checked.
-	URL     string `json:"url,omitzero"`
-	IsError bool   `json:"is_error,omitzero"`
+	// URL is an image's or a file's address, or its bytes as a data: URL. It is the sender's, and not checked.
+	URL       string `json:"url,omitzero"`
+	MediaType string `json:"media_type,omitzero"`
+	IsError   bool   `json:"is_error,omitzero"`
 }
 
 // Message is what one speaker said in one turn.
@@ -112,6 +114,7 @@ func Input(span *core.Span) Side {
 // Output reads what a step returned.
 func Output(span *core.Span) Side {
 	return read(span.Output, func(r *reader, n *node) {
+		r.isOutput = true
 		switch {
 		case span.Kind.IsTool():
 			r.result(Part{Name: ToolName(span), IsError: span.Status == core.StatusError}, n)

@@ -9,19 +9,24 @@ import (
 )
 
 // Question returns what a run was asked: the user's last words in the root's input, or else in that
-// of the first model call that has any. spans are the run's, in the order of their start.
+// of the first model call that has any, or else of the first agent. spans are the run's, in the
+// order of their start.
 func Question(run *core.Run, spans []core.Span) string {
 	root, structured := rootOf(run, spans), ""
 	if root != nil {
 		var text string
-		if text, structured = spoken(root.Input, User); text != "" {
+		text, structured = spoken(root.Input, User)
+		if text != "" {
 			return text
 		}
 	}
-	for i := range spans {
-		if span := &spans[i]; span != root && span.Kind.IsModel() {
-			if text, _ := spoken(span.Input, User); text != "" {
-				return text
+	aside := asides(root, spans)
+	for _, speaks := range [...]func(core.SpanKind) bool{core.SpanKind.IsModel, wrapsCalls} {
+		for i := range spans {
+			if span := &spans[i]; span != root && speaks(span.Kind) && !aside[span.SpanID] {
+				if text, _ := spoken(span.Input, User); text != "" {
+					return text
+				}
 			}
 		}
 	}
@@ -29,23 +34,64 @@ func Question(run *core.Run, spans []core.Span) string {
 }
 
 // Answer returns what a run replied: the text of the root's output, or else of the last model
-// call's. If neither has text, an output that is plain JSON is the answer.
+// call's, or else of the last step around such calls. If none has text, an output that is plain
+// JSON is the answer.
 func Answer(run *core.Run, spans []core.Span) string {
 	var text, structured string
-	if root := rootOf(run, spans); root != nil {
-		if text, structured = replied(root); text != "" {
+	root := rootOf(run, spans)
+	if root != nil {
+		text, structured = replied(root)
+		if text != "" {
 			return text
 		}
 	}
-	for i := range slices.Backward(spans) {
-		// A client library's own span repeats a call without its content. A failed call is
-		// different: what an earlier one said was not the answer.
-		if span := &spans[i]; span.Kind.IsModel() && (!span.Output.IsZero() || span.Status == core.StatusError) {
-			text, own := replied(span)
-			return cmp.Or(text, structured, own)
+	aside := asides(root, spans)
+	for _, speaks := range [...]func(core.SpanKind) bool{core.SpanKind.IsModel, wrapsCalls} {
+		for i := range slices.Backward(spans) {
+			span := &spans[i]
+			if !speaks(span.Kind) || aside[span.SpanID] {
+				continue
+			}
+			// A client library's own span repeats a call without its content. A failed call is
+			// different: what an earlier one said was not the answer.
+			if !span.Output.IsZero() || span.Status == core.StatusError && !isRetried(span, spans[i+1:]) {
+				text, own := replied(span)
+				return cmp.Or(text, structured, own)
+			}
 		}
 	}
 	return structured
+}
+
+func wrapsCalls(kind core.SpanKind) bool {
+	return kind == core.KindAgentRun || kind == core.KindModelStep
+}
+
+// isRetried reports whether a later call went well, whose text some other step may have.
+func isRetried(failed *core.Span, later []core.Span) bool {
+	return failed.Kind.IsModel() && slices.ContainsFunc(later, func(s core.Span) bool {
+		return s.Kind.IsModel() && s.Status == core.StatusOK && s.ParentSpanID == failed.ParentSpanID
+	})
+}
+
+// asides returns the steps that speak with a tool, a guardrail or a judge, and not with the user.
+// If the run has no other model call, they are all that it said.
+func asides(root *core.Span, spans []core.Span) map[core.SpanID]bool {
+	aside := map[core.SpanID]bool{}
+	hasOwnCall := false
+	for i := range spans {
+		span := &spans[i]
+		kind := span.Kind
+		if span != root && (aside[span.ParentSpanID] || kind.IsTool() || kind == core.KindGuardrail || kind == core.KindScorerRun) {
+			aside[span.SpanID] = true
+		} else if kind.IsModel() {
+			hasOwnCall = true
+		}
+	}
+	if !hasOwnCall {
+		return nil
+	}
+	return aside
 }
 
 // replied leaves out the JSON of a step that failed, which describes the failure.
@@ -68,9 +114,10 @@ func rootOf(run *core.Run, spans []core.Span) *core.Span {
 // spoken returns what role said last in a payload. A payload that is no conversation and holds no
 // text is returned as structured instead.
 func spoken(payload core.Payload, role Role) (text, structured string) {
-	root, r := &node{raw: payload.JSON()}, reader{}
-	if r.anything(root, role); !r.stated {
-		if text = namedText(root, 0); text != "" {
+	root, r := &node{raw: payload.JSON()}, reader{isOutput: role == Assistant}
+	r.anything(root, role)
+	if !r.stated {
+		if text = namedText(root, textKeys[role], 0); text != "" {
 			return text, ""
 		}
 	}
@@ -90,17 +137,23 @@ func spoken(payload core.Payload, role Role) (text, structured string) {
 
 // saysNothing tells an empty reply, such as {"text": ""}, from {"answer": 42}. n holds no text.
 func saysNothing(n *node) bool {
-	if n.member(textKeys...) != nil {
-		n = n.get(textKeys...)
+	if keys := slices.Concat(textKeys[Assistant], textKeys[User]); n.member(keys...) != nil && len(n.children()) == 1 {
+		n = n.get(keys...)
+	} else if n.member(textKeys[Assistant]...) != nil {
+		n = n.get(textKeys[Assistant]...)
 	}
 	return n.isEmpty() || n.isString()
 }
 
-var textKeys = []string{"text", "content", "answer", "output", "message", "question", "prompt", "query", "input", "messages"}
+// textKeys are where an application's own JSON keeps each side's text. An output often repeats the question.
+var textKeys = map[Role][]string{
+	User:      {"text", "content", "message", "question", "prompt", "query", "input", "messages"},
+	Assistant: {"text", "content", "answer", "output", "message", "messages"},
+}
 
-// namedText finds the text in an application's own JSON: under the first of textKeys that has
+// namedText finds the text in an application's own JSON: under the first of the keys that has
 // any, or in the last item of an array that has.
-func namedText(n *node, depth int) string {
+func namedText(n *node, keys []string, depth int) string {
 	if text := n.peek(); !isBlank(text) || depth > maxDepth {
 		return text
 	}
@@ -109,12 +162,12 @@ func namedText(n *node, depth int) string {
 		places = slices.Clone(n.children())
 		slices.Reverse(places)
 	} else if n.isObject() {
-		for _, key := range textKeys {
+		for _, key := range keys {
 			places = append(places, n.get(key))
 		}
 	}
 	for _, place := range places {
-		if text := namedText(place, depth+1); !isBlank(text) {
+		if text := namedText(place, keys, depth+1); !isBlank(text) {
 			return text
 		}
 	}

@@ -2,6 +2,7 @@ package conversation
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
@@ -17,7 +18,9 @@ type reader struct {
 	open    bool
 	speaker string
 	// stated says that the payload itself gave a role or a type of part, so that it is surely a conversation.
-	stated    bool
+	stated bool
+	// isOutput says that a request which the payload repeats is not to be shown as said again.
+	isOutput  bool
 	parts     int
 	depth     int
 	toolNames map[string]string
@@ -69,7 +72,7 @@ func (r *reader) payload(n *node, role Role) {
 func (r *reader) anything(n *node, role Role) {
 	r.depth++
 	switch {
-	case r.depth > maxDepth:
+	case n == nil, r.depth > maxDepth:
 	case n.isString():
 		r.text(n, role)
 	case n.isArray():
@@ -84,9 +87,11 @@ func (r *reader) anything(n *node, role Role) {
 func (r *reader) text(n *node, role Role) {
 	if r.depth == 1 {
 		if inner := n.decoded(); inner != nil {
-			trial := reader{depth: 1}
+			trial := reader{depth: 1, isOutput: r.isOutput}
 			if trial.anything(inner, role); trial.stated {
-				*r, *n = trial, *inner
+				*r = trial
+				n.become(inner)
+				n.taken = inner.taken
 				return
 			}
 		}
@@ -154,7 +159,7 @@ func (r *reader) message(n *node) bool {
 	if from == nil {
 		return false
 	}
-	role, known := roles[strings.ToLower(written)]
+	role, known := roles[strings.TrimPrefix(strings.ToLower(written), "messagerole.")] // as LlamaIndex prints it
 	if known {
 		from.take()
 	}
@@ -163,6 +168,9 @@ func (r *reader) message(n *node) bool {
 	}
 	takeType(n)
 	content := body.get(contentKeys...)
+	if blocks := content.decoded(); areBlocks(blocks) {
+		content.become(blocks)
+	}
 	if role == Tool && !holdsResults(content) {
 		r.turn("", func() {
 			r.result(Part{ID: body.get("tool_call_id", "toolCallId", "id").text(), Name: body.get("name").text()}, content)
@@ -193,6 +201,15 @@ func (r *reader) message(n *node) bool {
 	return true
 }
 
+// areBlocks recognises the parts of a message, which some senders write as JSON text.
+func areBlocks(n *node) bool {
+	return n.isArray() && !n.isEmpty() && !slices.ContainsFunc(n.children(), func(item *node) bool {
+		kind, _ := classify(item)
+		isBare := len(item.children()) == 1 && (item.get("text").isString() || item.get("json") != nil)
+		return (kind == "" || kind == Document) && !isBare
+	})
+}
+
 // content reads what a message says. Nothing in it can start another message, so that a user
 // who pastes a transcript remains its speaker.
 func (r *reader) content(n *node, role Role) {
@@ -207,48 +224,4 @@ func (r *reader) content(n *node, role Role) {
 			r.add(role, Part{Type: JSON, Value: item.value()})
 		}
 	}
-}
-
-// envelopeKeys lists, in the order of a conversation, where requests, replies and frameworks'
-// states keep what was said. The speaker is that of the step's side unless one is given.
-var envelopeKeys = []struct {
-	role Role
-	keys []string
-}{
-	{System, []string{"system", "instructions", "system_instruction", "system_instructions", "systemInstruction", "system_prompt"}},
-	{"", []string{"chat_history", "history", "args", "kwargs", "inputs", "messages", "contents", "prompts"}},
-	{User, []string{"input", "prompt", "query", "question"}},
-	{"", []string{
-		"choices", "candidates", "generations", "outputs", "output", "message", "delta", "parts", "content",
-		"response", "result", "completion", "answer", "output_text", "text",
-	}},
-}
-
-func (r *reader) envelope(n *node, role Role) {
-	before := r.parts
-	r.thoughts(n)
-	for _, group := range envelopeKeys {
-		speaker := cmp.Or(group.role, role)
-		if role == "" && group.role == User {
-			speaker = ""
-		}
-		for _, key := range group.keys {
-			switch inner := n.get(key); {
-			case inner.isString() && r.parts > before && r.justSaid(speaker, inner.peek()):
-				inner.take()
-			case inner != nil:
-				r.anything(inner, speaker)
-			}
-		}
-	}
-	r.toolCalls(n.get(toolCallKeys...))
-	if found := n.get("documents", "source_documents", "sourceDocuments"); found != nil {
-		r.documents(found)
-	}
-}
-
-// justSaid spots the copy of a reply that many libraries put beside it for convenience.
-func (r *reader) justSaid(role Role, text string) bool {
-	last := r.messages[len(r.messages)-1]
-	return last.Role == role && last.Parts[len(last.Parts)-1].Text == text
 }

@@ -122,13 +122,24 @@ func (n *node) value() core.Payload {
 	return core.PayloadOf(core.NewPart(n.raw))
 }
 
-// decoded returns the JSON that a string holds, or nil. It takes nothing.
+// decoded returns what a string holds as JSON, even cut short, or as Python text. It is nil
+// for prose. It takes nothing.
 func (n *node) decoded() *node {
-	if text := n.peek(); jsonwalk.IsDocument(text) {
+	text := n.peek()
+	if jsonwalk.IsDocument(text) {
 		return &node{raw: jsonwalk.Normalize(text)}
+	}
+	if doc, ok := jsonwalk.FromPython(text); ok {
+		return &node{raw: doc}
+	}
+	if doc, ok := jsonwalk.CloseCut(text); ok {
+		return &node{raw: doc}
 	}
 	return nil
 }
+
+// become puts a decoded value in its string's place, so that what is not taken from it stays in the rest.
+func (n *node) become(decoded *node) { n.raw, n.items = decoded.raw, decoded.items }
 
 // rest takes all that has not been taken yet.
 func (n *node) rest() core.Payload {

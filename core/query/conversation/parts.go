@@ -7,6 +7,7 @@ import (
 )
 
 // partTypes maps what libraries call a part, with hyphens as underscores, to what it is.
+// Image stands for any file.
 var partTypes = map[string]PartType{
 	"text": Text, "input_text": Text, "output_text": Text, "refusal": Text,
 	"reasoning": Reasoning, "thinking": Reasoning, "reasoning_text": Reasoning, "summary_text": Reasoning,
@@ -17,6 +18,10 @@ var partTypes = map[string]PartType{
 	"web_search_tool_result": ToolResult, "tool_error": ToolResult,
 	"document": Document, "search_result": Document,
 	"image": Image, "image_url": Image, "input_image": Image, "blob": Image, "uri": Image, "file": Image,
+	"input_file": Image, "audio": Image, "input_audio": Image, "video": Image, "media": Image, "resource": Image,
+	"image_data": Image, "file_data": Image,
+	"toolUse": ToolCall, "toolUseBlock": ToolCall, "toolResult": ToolResult, "toolResultBlock": ToolResult,
+	"function_call_result": ToolResult, "textBlock": Text,
 }
 
 func typeOf(n *node) string { return strings.ReplaceAll(n.get("type").peek(), "-", "_") }
@@ -28,10 +33,10 @@ func takeType(n *node) {
 	}
 }
 
-// Gemini and Bedrock name a part by its only key.
+// Gemini, Bedrock and Genkit name a part by its only key.
 var (
-	callWrappers   = []string{"functionCall", "toolUse"}
-	resultWrappers = []string{"functionResponse", "function_response", "toolResult"}
+	callWrappers   = []string{"functionCall", "toolUse", "toolRequest"}
+	resultWrappers = []string{"functionResponse", "function_response", "toolResult", "toolResponse"}
 	imageWrappers  = []string{"inlineData", "inline_data", "fileData", "file_data"}
 )
 
@@ -47,8 +52,9 @@ func classify(n *node) (PartType, *node) {
 		return ToolResult, inner
 	}
 	switch {
-	case n.get(imageWrappers...).isObject():
-		return Image, n.get(imageWrappers...)
+	case n.get(imageWrappers...).isObject(), n.get("media").get("url") != nil,
+		n.get("image", "document", "video").get("source").get("bytes") != nil:
+		return Image, n
 	case n.get("function_call").isObject() && n.get(contentKeys...) == nil:
 		return ToolCall, n.get("function_call")
 	case n.get("function").member("arguments") != nil:
@@ -83,18 +89,19 @@ func (r *reader) part(n *node, role Role) bool {
 	case ToolCall:
 		r.toolCall(body)
 	case ToolResult:
-		failed := body.get("is_error", "isError").flag() || body.get("error") != nil
+		failed := body.get("is_error", "isError").flag() || body.get("error") != nil || body.get("status").peek() == "error"
 		r.result(Part{ID: callID(body), Name: body.get("name", "toolName").text(), IsError: failed},
 			body.get("response", "result", "output", "content", "error"))
-	case Document:
-		takeType(body)
-		r.add(role, document(body))
-	case Image:
-		url := imageURL(body)
-		if url == "" {
+	case Document, Image:
+		part, isMedia := media(body)
+		if !isMedia && kind == Image {
 			return false
 		}
-		r.add(role, Part{Type: Image, URL: url})
+		takeType(body)
+		if !isMedia {
+			part = document(body)
+		}
+		r.add(role, part)
 	default:
 		return false
 	}
@@ -135,7 +142,7 @@ func (r *reader) toolCall(n *node) {
 }
 
 func callID(n *node) string {
-	return n.get("call_id", "tool_call_id", "toolCallId", "tool_use_id", "toolUseId", "id").text()
+	return n.get("call_id", "callId", "tool_call_id", "toolCallId", "tool_use_id", "toolUseId", "ref", "id").text()
 }
 
 // arguments unpacks a call that was recorded as {"args": [...], "kwargs": {...}}.
@@ -163,35 +170,6 @@ func filled(part Part, content *node) Part {
 		part.Value = content.value()
 	}
 	return part
-}
-
-func holdsResults(content *node) bool {
-	return slices.ContainsFunc(content.list(), func(item *node) bool {
-		kind, _ := classify(item)
-		return kind == ToolResult
-	})
-}
-
-// result adds what a tool returned, without the wrapping that its library put around it.
-func (r *reader) result(part Part, content *node) {
-	part.Type = ToolResult
-	if written, from, body := speakerOf(content); roles[strings.ToLower(written)] == Tool && body.get("content") != nil {
-		from.take()
-		part.ID, content = cmp.Or(part.ID, body.get("tool_call_id").peek()), body.get("content")
-	}
-	if items := content.children(); content.isArray() && len(items) == 1 && len(items[0].children()) == 2 && items[0].get("type").peek() == "text" {
-		if text := items[0].get("text", "content"); text.isString() {
-			items[0].get("type").take()
-			content = text
-		}
-	}
-	if wrapping := content.get("type"); len(content.children()) == 2 && content.member("value") != nil {
-		if how, failed := strings.CutPrefix(wrapping.peek(), "error-"); how == "text" || how == "json" { // Vercel
-			wrapping.take()
-			part.IsError, content = part.IsError || failed, content.member("value")
-		}
-	}
-	r.add(Tool, filled(part, content))
 }
 
 // documents reads what a search returned.
@@ -225,18 +203,4 @@ func document(n *node) Part {
 	part := Part{Type: Document, Text: text.text(), ID: body.get("id").text(), Name: body.get("title").text()}
 	part.Value = body.rest()
 	return part
-}
-
-// imageURL returns "" for a file that is not an image.
-func imageURL(n *node) string {
-	body := n.inside("source", "image_url", "image").inside("image")
-	mediaType := cmp.Or(body.get("media_type", "mediaType", "mime_type", "mimeType"), n.get("mediaType", "mimeType"))
-	if !strings.Contains(n.get("type").peek()+n.get("modality").peek()+mediaType.peek(), "image") {
-		return ""
-	}
-	url := body.get("url", "uri", "fileUri", "file_uri", "image_url", "image", "data", "content").text()
-	if url == "" || strings.Contains(url, ":") {
-		return url
-	}
-	return "data:" + mediaType.text() + ";base64," + url
 }
