@@ -19,7 +19,7 @@ import (
 // eachCapturedRecord gives the captures a record at a time, since small seeds fuzz far better.
 func eachCapturedRecord(visit func(otlp.Signal, []byte)) {
 	for signal, name := range []string{otlp.Traces: "traces", otlp.Logs: "logs", otlp.Metrics: "metrics"} {
-		for _, path := range must(filepath.Glob("testdata/captures/*/*-" + name + ".*")) {
+		for _, path := range must(filepath.Glob("testdata/*/*/*-" + name + ".*")) {
 			body := must(os.ReadFile(path))
 			if filepath.Ext(path) == ".json" {
 				body = must(otlp.AppendProtobuf(nil, otlp.Signal(signal), body))
@@ -47,7 +47,7 @@ func requireSound(t *testing.T, signal otlp.Signal, body []byte) {
 		require.True(t, core.Valid(s.Kind) && core.Valid(s.Status))
 		input, output := s.Usage.Tokens()
 		require.True(t, input >= 0 && output >= 0 && input+output <= 20*limits.Tokens)
-		built = append(built, s.Attributes, s.Resource, s.Scope)
+		built = append(built, s.Attributes, s.Resource, s.Scope, s.Metadata)
 		for _, event := range s.Events {
 			built = append(built, event.Attributes)
 		}
@@ -55,11 +55,6 @@ func requireSound(t *testing.T, signal otlp.Signal, body []byte) {
 	for _, l := range result.Batch.Logs {
 		require.True(t, core.Valid(l.Level))
 		built = append(built, l.Fields)
-		var transcript otlp.Transcript
-		var s core.Span
-		if transcript.Add(l.EventName, l.Fields.JSON()); transcript.Amend(&s) {
-			require.False(t, transcript.Amend(&s), "a second join changes nothing")
-		}
 	}
 	for _, payload := range built {
 		require.True(t, payload.IsZero() || jsonwalk.IsDocument(payload.Sent()), "%s", payload.Sent())

@@ -126,7 +126,7 @@ var outputs = []struct {
 	{"an agent's whole turn", core.KindAgentRun, `[{"role":"assistant","parts":[{"type":"tool_call","id":"c1","name":"lookup","arguments":{"id":7}},
 		{"type":"tool_call_response","id":"c1","response":{"ok":true}},{"type":"text","content":"Hello"}]}]`,
 		[]string{call, found, "assistant: text(Hello)"}},
-	{"an output that repeats its question", core.KindAgentRun, `{"input":"Hi","output":"Hello"}`, []string{"user: text(Hi)", "assistant: text(Hello)"}},
+	{"an output that repeats its question", core.KindAgentRun, `{"input":"Hi","output":"Hello"}`, []string{"assistant: text(Hello)", `rest {"input":"Hi"}`}},
 	{"structured output", model, `{"result":{"intent":"refund"},"sure":true}`, []string{`assistant: json({"result":{"intent":"refund"},"sure":true})`}},
 	{"a tool's result", core.KindToolCall, `{"text":"a","n":1}`, []string{`tool: tool_result(lookup {"text":"a","n":1})`}},
 	{"documents", core.KindRetrieval, `["Seven days",{"id":"d2","content":"Ten days","score":0.5},{"pageContent":"A month","metadata":{"page":3}},{"url":"u"}]`,

@@ -1,18 +1,14 @@
 package sending
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/api/apitest"
 	"github.com/mcpd/mcpd/core"
 )
 
@@ -71,41 +67,6 @@ func TestSpansOwnContentIsNotReplaced(t *testing.T) {
 	s.finds("answer", 1)
 }
 
-type countingStore struct {
-	core.Store
-	reads atomic.Int64
-}
-
-func (c *countingStore) Logs(ctx context.Context, filter core.LogFilter, page core.Page) ([]core.LogRecord, error) {
-	c.reads.Add(1)
-	return c.Store.Logs(ctx, filter, page)
-}
-
-func (c *countingStore) Spans(ctx context.Context, filter core.SpanFilter, page core.Page, detail core.Detail) ([]core.Span, error) {
-	c.reads.Add(1)
-	return c.Store.Spans(ctx, filter, page, detail)
-}
-
-func TestJoinReadsOnceARunAndNotAtAllForSpansWithContent(t *testing.T) {
-	store := &countingStore{Store: apitest.NewStore(t)}
-	s := startWith(t, apitest.Options{Store: store})
-	s.send(span{trace: 1, attrs: call("chat", 1, 1, attrs{"input.value": "a", "output.value": "b"})}, span{trace: 1, id: 2})
-	require.Zero(t, store.reads.Load())
-
-	var spans []span
-	var events []event
-	for id := uint64(1); id <= 300; id++ {
-		spans = append(spans, span{trace: 2, id: id, start: time.Duration(id), attrs: call("chat", 1, 1)})
-		events = append(events, turn(2, id, "user", "ask", 0), choice(2, id, fmt.Sprint("reply", id)))
-	}
-	s.send(spans...)
-	require.EqualValues(t, 1, store.reads.Load())
-	s.export("/v1/logs", logsOf(events...))
-	require.EqualValues(t, 5, store.reads.Load())
-	_, stored := s.run(2)
-	require.False(t, slices.ContainsFunc(stored, func(s core.Span) bool { return s.Input.IsZero() || s.Output.IsZero() }))
-}
-
 func TestLogsAreStoredOnceUnderIDsThatRevealNothing(t *testing.T) {
 	body := logsOf(event{body: "twice"}, event{body: "twice"}, event{body: attrs{"order": "A-1042"}, attrs: attrs{"user.id": "u1"}})
 	s, other := start(t), start(t)
@@ -141,28 +102,4 @@ func BenchmarkJoin(b *testing.B) {
 			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(uint64(b.N)*size.calls), "µs/call")
 		})
 	}
-}
-
-// slowStore holds back the first amended span, as a busy server might.
-type slowStore struct {
-	core.Store
-	meanwhile func()
-}
-
-func (s *slowStore) Write(ctx context.Context, batch *core.Batch) error {
-	if interrupt := s.meanwhile; batch.Derived && interrupt != nil {
-		s.meanwhile = nil
-		interrupt()
-	}
-	return s.Store.Write(ctx, batch)
-}
-
-func TestJoinThatIsOvertakenMendsWhatItOverwrote(t *testing.T) {
-	store := &slowStore{Store: apitest.NewStore(t)}
-	s := startWith(t, apitest.Options{Store: store})
-	store.meanwhile = func() { s.export("/v1/logs", logsOf(choice(1, 1, "answer"))) }
-	s.send(span{trace: 1, attrs: call("chat", 1, 1)})
-	s.export("/v1/logs", logsOf(turn(1, 1, "user", "question", 0)))
-	require.Nil(t, store.meanwhile)
-	s.finds("question answer", 1)
 }

@@ -163,7 +163,7 @@ func TestLimitsAreNamed(t *testing.T) {
 	require.Contains(t, s.refusal(400, mediaJSON, nested(100_000)), fmt.Sprint(limits.Nesting))
 	require.Empty(t, s.list(""))
 	s.partly(mediaJSON, nested(1000))
-	require.Contains(t, s.only(1).Attributes.JSON(), `[["[too deeply nested]"]]`)
+	require.Contains(t, s.only(1).Input.JSON(), `[["[too deeply nested]"]]`)
 
 	rejected, message := s.partly(protobuf, asProtobuf(span{trace: 2, attrs: attrs{"mcpd.tags": strings.Repeat("t,", 2*limits.Tags)}}))
 	require.Zero(t, rejected)
