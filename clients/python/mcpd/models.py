@@ -1226,6 +1226,7 @@ class ConversationMessage:
 class ConversationPart:
     id: str | None = None
     is_error: bool | None = None
+    media_type: str | None = None
     name: str | None = None
     text: str | None = None
     type: ConversationPartType
@@ -1240,6 +1241,7 @@ class ConversationPartType(OpenEnum):
     TOOL_RESULT = "tool_result"
     DOCUMENT = "document"
     IMAGE = "image"
+    FILE = "file"
     JSON = "json"
 
 

@@ -455,6 +455,7 @@ export interface ConversationMessage {
 export interface ConversationPart {
   id?: string
   isError?: boolean
+  mediaType?: string
   name?: string
   text?: string
   type: ConversationPartType
@@ -462,7 +463,7 @@ export interface ConversationPart {
   value?: Payload
 }
 
-export const conversationPartTypeValues = ['text', 'reasoning', 'tool_call', 'tool_result', 'document', 'image', 'json'] as const
+export const conversationPartTypeValues = ['text', 'reasoning', 'tool_call', 'tool_result', 'document', 'image', 'file', 'json'] as const
 export type ConversationPartType = (typeof conversationPartTypeValues)[number]
 
 export const conversationRoleValues = ['system', 'user', 'assistant', 'tool'] as const
@@ -3094,7 +3095,7 @@ const shapes: Shapes = {
   ChannelList: { channels: 'AlertsChannelStatus' },
   ChannelTest: { failure: '', is_delivered: '' },
   ConversationMessage: { name: '', parts: 'ConversationPart', role: '' },
-  ConversationPart: { id: '', is_error: '', name: '', text: '', type: '', url: '', value: 'Payload' },
+  ConversationPart: { id: '', is_error: '', media_type: '', name: '', text: '', type: '', url: '', value: 'Payload' },
   ConversationSide: { messages: 'ConversationMessage', rest: 'Payload' },
   ConversationView: { input: 'ConversationSide', output: 'ConversationSide' },
   Correlation: { environment: '', experiment_id: '', project: '', release: '', request_id: '', resource_id: '', run_id: '', service_name: '', service_version: '', session_id: '', thread_id: '', user_id: '' },
