@@ -13,15 +13,17 @@ import (
 var paramFeedbackOrder = route.Choice("order", "By default one run's feedback comes oldest first, as a thread does, and a project's newest first.",
 	"desc", route.Ascending)
 
-// attachedRoutes list what is attached to runs.
+var (
+	paramScoreID    = route.Text("score_id", "The score's id.")
+	paramFeedbackID = route.Text("feedback_id", "The feedback's id.")
+	paramOwnRun     = route.ID[core.TraceID](route.ParamTraceID.Name, "The run that it names. Leave it out only if it names none.")
+)
+
+// attachedRoutes list and remove the scores and feedback that are attached to runs.
 func (s *Server) attachedRoutes() []route.Route {
 	const newestFirst = "scores always come newest first"
+	const toChangeOne = "To change one instead, send it again under its id. Its bytes leave the disk with the next purge."
 	return []route.Route{{
-		Method: http.MethodGet, Path: "/v1/api/logs", ID: "listLogs", Scope: route.ScopeRead, Audit: "search_logs",
-		Summary: "Find logs", Doc: "They are ordered by timestamp. `q` covers the message and the values of the fields.",
-		Params:  route.InProject(filters.LogParams, route.ParamOrder, route.Limit(100, 1000, 1), route.ParamCursor),
-		Handler: route.Replies(s.listLogs),
-	}, {
 		Method: http.MethodGet, Path: "/v1/api/scores", ID: "listScores", Scope: route.ScopeRead, Audit: "read_scores",
 		Summary:   "List scores, newest first",
 		Params:    route.InProject(filters.ScoreParams, route.ParamLimit, route.ParamCursor),
@@ -32,7 +34,35 @@ func (s *Server) attachedRoutes() []route.Route {
 		Summary: "List feedback", Doc: "A `trace_id` that has neither a run nor feedback is a 404.",
 		Params:  route.InProject(filters.FeedbackParams, paramFeedbackOrder, route.ParamLimit, route.ParamCursor),
 		Handler: route.Replies(s.listFeedback),
+	}, {
+		Method: http.MethodDelete, Path: "/v1/api/scores/{score_id}", ID: "deleteScore", Scope: route.ScopeWrite,
+		Summary: "Remove a score", Doc: toChangeOne, Audit: "delete_score", Unhurried: true,
+		Params:  []route.Parameter{paramScoreID, paramOwnRun, route.ParamProject},
+		Handler: route.Replies(s.recordDeleter(core.SignalScore, paramScoreID)),
+	}, {
+		Method: http.MethodDelete, Path: "/v1/api/feedback/{feedback_id}", ID: "deleteFeedback", Scope: route.ScopeWrite,
+		Summary: "Remove a piece of feedback", Doc: toChangeOne, Audit: "delete_feedback", Unhurried: true,
+		Params:  []route.Parameter{paramFeedbackID, paramOwnRun, route.ParamProject},
+		Handler: route.Replies(s.recordDeleter(core.SignalFeedback, paramFeedbackID)),
 	}}
+}
+
+func (s *Server) recordDeleter(of core.Signal, id route.Param[string]) func(*route.Call) (types.RecordDeletion, error) {
+	return func(c *route.Call) (types.RecordDeletion, error) {
+		record := core.Ref{Signal: of, Project: c.Project, TraceID: paramOwnRun.Of(c), ID: id.Of(c)}
+		existed, err := s.Store.DeleteRecord(c, record)
+		if err == nil && !existed {
+			return types.RecordDeletion{}, core.Errorf(core.ErrNotFound,
+				"the project %s has no such %s under this trace_id", route.Quote(c.Project), id.Name)
+		}
+		var deleted core.Deleted
+		if existed {
+			deleted.Count(of, 1)
+		}
+		// The audit log names the run. The record's id is its sender's text.
+		_, err = s.finishDeletion(c, record.TraceID.String(), deleted, err)
+		return types.RecordDeletion{Records: deleted.Total()}, err
+	}
 }
 
 // filtered joins reading a call's filter to a store's method, for paged.
@@ -44,12 +74,6 @@ func filtered[F, T any](c *route.Call, filterOf func(*route.Call) (F, error), re
 		}
 		return read(c, f, page)
 	}
-}
-
-func (s *Server) listLogs(c *route.Call) (types.LogList, error) {
-	logs, page, err := route.Paged(c, core.SortTime, route.ParamOrder.Of(c), filtered(c, s.filters.Logs, s.Store.Logs))
-	c.TouchedRows(len(logs))
-	return types.LogList{Logs: logs, Page: page, Warnings: c.Warnings()}, err
 }
 
 func (s *Server) listScores(c *route.Call) (types.ScoreList, error) {

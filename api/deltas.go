@@ -1,6 +1,7 @@
 package api
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"time"
@@ -16,7 +17,7 @@ var (
 	deltaSignals = route.SignalParams{
 		{Signal: route.SignalTraces, Params: slices.Concat(filters.RunParams, []route.Parameter{paramIncludeMatch, paramPreview})},
 		{Signal: route.SignalSpans, Params: slices.Concat(filters.SpanParams, []route.Parameter{paramIncludeMatch, paramPayloads})},
-		{Signal: route.SignalLogs, Params: filters.LogParams},
+		{Signal: route.SignalLogs, Params: slices.Concat(filters.LogParams, []route.Parameter{paramIncludeMatch})},
 	}
 	paramPollCursor = route.Text(route.ParamCursor.Name, "`cursor` of the poll before. A list's cursor is refused.")
 	paramSince      = route.Moment("since", "Without a cursor: the arrival time to start at, inclusive. Without either, the poll starts at the oldest row.")
@@ -33,7 +34,7 @@ func (s *Server) deltaRoutes() []route.Route {
 		Audit: "poll", Unhurried: true,
 		Summary: "What has arrived since a cursor",
 		Doc: "A row comes again whenever it changes, and none is missed. `limit` counts the changed rows, " +
-			"whether or not the filters keep them. Deletions are not reported.",
+			fmt.Sprintf("whether or not the filters keep them. A deleted run is reported for %d hours; one that expires is not.", limits.DeletionHours),
 		Params:    deltaSignals.Vocabulary(paramPollCursor, paramSince, route.Limit(100, 1000, 100), paramWait),
 		Elsewhere: map[string]string{"signal=scores": noArrival, "signal=feedback": noArrival},
 		Handler:   route.Replies(s.poll),
@@ -57,7 +58,10 @@ func (s *Server) poll(c *route.Call) (*types.Deltas, error) {
 	if err != nil {
 		return nil, err
 	}
-	look, err := map[route.Signal]func(*route.Call) (look, error){route.SignalTraces: s.lookAtRuns, route.SignalSpans: s.lookAtSpans, route.SignalLogs: s.lookAtLogs}[chosen](c)
+	looks := map[route.Signal]func(*route.Call) (look, error){
+		route.SignalTraces: s.lookAtRuns, route.SignalSpans: s.lookAtSpans, route.SignalLogs: s.lookAtLogs,
+	}
+	look, err := looks[chosen](c)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +71,12 @@ func (s *Server) poll(c *route.Call) (*types.Deltas, error) {
 		// Asked for before looking, so that a write in between is not slept through.
 		written := s.Pipeline.Changed()
 		bounded, cancel := c.Bounded()
-		last, err := look(bounded, page, reply)
+		var last *core.Position
+		moved, err := s.lookAtDeletions(bounded, place, reply)
+		// Rows wait for all the deletions before them, or a later poll could drop a row that came again.
+		if err == nil && !reply.HasMore {
+			last, err = look(bounded, page, reply)
+		}
 		cancel()
 		if err != nil {
 			return nil, err
@@ -75,7 +84,7 @@ func (s *Server) poll(c *route.Call) (*types.Deltas, error) {
 		if last != nil {
 			place.Advance(*last)
 		}
-		if last != nil || !s.await(c, written, deadline) {
+		if last != nil || moved || !s.await(c, written, deadline) {
 			reply.Cursor = place.Cursor()
 			return reply, nil
 		}
@@ -99,113 +108,29 @@ func (s *Server) await(c *route.Call, written <-chan struct{}, deadline time.Tim
 	return true
 }
 
-// advance cuts the changed rows to the poll's limit, and returns the last one's position.
-func advance[T any, R core.Row[T]](changed []T, page core.Page, reply *types.Deltas) ([]T, *core.Position) {
-	if reply.HasMore = len(changed) == page.Limit; reply.HasMore {
-		changed = changed[:page.Limit-1]
+// lookAtDeletions reports the runs that were deleted since the poll last looked, and whether it has moved on.
+func (s *Server) lookAtDeletions(c *route.Call, place *route.Poll, reply *types.Deltas) (bool, error) {
+	page := core.Page{Sort: core.SortArrival, Ascending: true, After: place.AfterDeletion(), Limit: deletionsAtOnce + 1}
+	deletions, err := s.Store.Deletions(c, c.Project, page)
+	if err != nil || len(deletions) == 0 {
+		return false, err
 	}
-	if len(changed) == 0 {
-		return nil, nil
+	deletions, _ = advance(deletions, page, reply)
+	place.AdvanceDeletions(deletions[len(deletions)-1])
+	only := route.ParamTraceID.Of(c)
+	for _, deletion := range deletions {
+		if only.IsZero() || only == deletion.TraceID {
+			reply.Deleted = append(reply.Deleted, deletion.TraceID)
+		}
 	}
-	return changed, new(R(&changed[len(changed)-1]).Position(core.SortArrival))
+	if reply.Signal != string(route.SignalTraces) {
+		return true, nil
+	}
+	// A run that has been sent again may have come with the poll before.
+	again, err := s.Store.Runs(c, core.RunFilter{Project: c.Project, TraceIDs: reply.Deleted}, core.Page{Sort: core.SortTime, Limit: deletionsAtOnce})
+	sentAgain := core.IDsOf(again)
+	reply.Deleted = slices.DeleteFunc(reply.Deleted, func(id core.TraceID) bool { return slices.Contains(sentAgain, id) })
+	return true, err
 }
 
-// sift returns those of the matching rows that are among the changed ones, and notes the other
-// changed rows as removed. A row that was written again between the two reads may be judged on
-// either version: it lies past the cursor, so the next poll has the last word.
-func sift[T any, R core.Row[T]](changed, matching []T, reply *types.Deltas, id func(*T) string) (kept []T) {
-	found := make(map[string]int, len(matching))
-	for i := range matching {
-		found[R(&matching[i]).Position(core.SortArrival).ID] = i
-	}
-	for i := range changed {
-		if at, matches := found[R(&changed[i]).Position(core.SortArrival).ID]; matches {
-			kept = append(kept, matching[at])
-		} else {
-			reply.Removed = append(reply.Removed, id(&changed[i]))
-		}
-	}
-	return kept
-}
-
-func (s *Server) lookAtRuns(c *route.Call) (look, error) {
-	filter, err := s.filters.Runs(c)
-	return func(c *route.Call, page core.Page, reply *types.Deltas) (*core.Position, error) {
-		runs, err := s.Store.Runs(c, core.RunFilter{Project: c.Project}, page)
-		if err != nil {
-			return nil, err
-		}
-		runs, last := advance(runs, page, reply)
-		if narrowed := filter; last != nil && (filter.Narrows() || filter.Window != core.Window{}) {
-			narrowed.TraceIDs = core.IDsOf(runs)
-			matching, err := s.Store.Runs(c, narrowed, page)
-			if err != nil {
-				return nil, err
-			}
-			runs = sift(runs, matching, reply, func(r *core.Run) string { return r.TraceID.String() })
-		}
-		reply.Traces, err = s.traces(c, runs, filter.Query)
-		return last, err
-	}, err
-}
-
-func (s *Server) lookAtSpans(c *route.Call) (look, error) {
-	filter, err := s.filters.Spans(c)
-	narrows := filter.Query != nil || len(filter.Conditions)+len(filter.Ranges) > 0 || filter.Window != core.Window{}
-	return func(c *route.Call, page core.Page, reply *types.Deltas) (*core.Position, error) {
-		detail := s.spanDetail(c, filter.Query)
-		if narrows {
-			detail = core.Outline
-		}
-		// A step never leaves its run, so other runs' steps need not be named as removed.
-		spans, err := s.Store.Spans(c, core.SpanFilter{Project: c.Project, TraceIDs: filter.TraceIDs}, page, detail)
-		if err != nil {
-			return nil, err
-		}
-		spans, last := advance(spans, page, reply)
-		if narrowed := filter; last != nil && narrows {
-			narrowed.TraceIDs = runsOf(spans)
-			matching, err := s.Store.Spans(c, narrowed, page, s.spanDetail(c, filter.Query))
-			if err != nil {
-				return nil, err
-			}
-			spans = sift(spans, matching, reply, func(s *core.Span) string { return s.SpanID.String() })
-		}
-		reply.Spans = s.listedSpans(c, spans, filter.Query)
-		return last, nil
-	}, err
-}
-
-func runsOf(spans []core.Span) (ids []core.TraceID) {
-	for i := range spans {
-		if !slices.Contains(ids, spans[i].TraceID) {
-			ids = append(ids, spans[i].TraceID)
-		}
-	}
-	return ids
-}
-
-func (s *Server) lookAtLogs(c *route.Call) (look, error) {
-	filter, err := s.filters.Logs(c)
-	var searcher *core.Searcher
-	if filter.Query != nil {
-		searcher = core.NewSearcher(filter.Query, 0)
-	}
-	return func(c *route.Call, page core.Page, reply *types.Deltas) (*core.Position, error) {
-		logs, err := s.Store.Logs(c, core.LogFilter{Target: core.Target{Project: c.Project, TraceID: filter.TraceID}}, page)
-		if err != nil {
-			return nil, err
-		}
-		logs, last := advance(logs, page, reply)
-		reply.Logs = []core.LogRecord{}
-		for i := range logs {
-			if log := &logs[i]; filter.Matches(log) && (searcher == nil || searcher.MatchesLog(log)) {
-				reply.Logs = append(reply.Logs, *log)
-			} else {
-				reply.Removed = append(reply.Removed, log.LogID)
-			}
-		}
-		c.TouchedRows(len(reply.Logs))
-		return last, nil
-	}, err
-}
+const deletionsAtOnce = 1000

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 
 	"github.com/mcpd/mcpd/api/filters"
 	"github.com/mcpd/mcpd/api/route"
@@ -13,6 +12,8 @@ import (
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/core/query/conversation"
 	"github.com/mcpd/mcpd/core/query/match"
+	"github.com/mcpd/mcpd/core/query/search"
+	"github.com/mcpd/mcpd/core/query/steps"
 )
 
 const attachedMetrics route.Signal = "metrics"
@@ -20,11 +21,16 @@ const attachedMetrics route.Signal = "metrics"
 var (
 	paramAttached = route.List(route.Choice("include", fmt.Sprintf("What to send with the run, oldest first and at most %d of each. "+
 		"`metrics` adds only a warning.", limits.Attached), route.SignalLogs, route.SignalScores, route.SignalFeedback, attachedMetrics))
-	paramLocate = route.Text(filters.ParamQuery.Name, "Words to locate. They filter nothing here.")
+	locateParams = []route.Parameter{
+		route.Text(filters.ParamQuery.Name, "Words to locate. They filter nothing here."),
+		route.Text(filters.ParamPhrase.Name, "A phrase to locate."),
+		route.Text(filters.ParamLike.Name, "A text whose closest passage to locate."),
+		route.Text(filters.ParamSearch.Name, "A text to locate word for word, else by all its words, else by the closest passage."),
+	}
 )
 
 func (s *Server) openRoutes() []route.Route {
-	params := []route.Parameter{route.ParamTraceID, route.ParamProject, paramAttached, paramLocate}
+	params := append([]route.Parameter{route.ParamTraceID, route.ParamProject, paramAttached}, locateParams...)
 	elsewhere := map[string]string{"include=match": "q alone adds it"}
 	return []route.Route{{
 		Method: http.MethodGet, Path: "/v1/api/traces/{trace_id}", ID: "getTrace", Scope: route.ScopeRead, Audit: "read_run",
@@ -39,9 +45,18 @@ func (s *Server) openRoutes() []route.Route {
 		Method: http.MethodGet, Path: "/v1/api/traces/{trace_id}/spans/{span_id}", ID: "getSpan", Scope: route.ScopeRead, Audit: "read_step",
 		Summary: "Open one step",
 		Doc:     "`conversation` is the step's input and output as messages, whichever library wrote them. Scorers get the same view.",
-		Params:  []route.Parameter{route.ParamTraceID, route.ParamSpanID, route.ParamProject, paramLocate},
+		Params:  append([]route.Parameter{route.ParamTraceID, route.ParamSpanID, route.ParamProject}, locateParams...),
 		Handler: route.Replies(s.openStep),
 	}}
+}
+
+// questionToLocate is nil if the call has no words.
+func (s *Server) questionToLocate(c *route.Call) (*search.Question, error) {
+	query, err := s.filters.Query(c)
+	if err != nil {
+		return nil, err
+	}
+	return s.filters.Question(c, s.projectOf(c, core.SignalSpan), query)
 }
 
 func noSuchRun(c *route.Call) error {
@@ -49,12 +64,12 @@ func noSuchRun(c *route.Call) error {
 }
 
 func (s *Server) openRun(c *route.Call, detail core.Detail) (*types.TraceDetail, error) {
-	query, err := s.filters.Query(c)
+	question, err := s.questionToLocate(c)
 	if err != nil {
 		return nil, err
 	}
 	read := detail
-	if query != nil {
+	if question != nil {
 		read = core.Whole
 	}
 	id := route.ParamTraceID.Of(c)
@@ -64,11 +79,22 @@ func (s *Server) openRun(c *route.Call, detail core.Detail) (*types.TraceDetail,
 	} else if err != nil {
 		return nil, err
 	}
-	parentsFirst(spans)
+	steps.Sort(spans)
 	reply := &types.TraceDetail{Trace: types.Trace{Run: run}, Spans: spans, Metadata: run.Metadata()}
-	if query != nil {
-		first, all := match.NewFinder(query, s.Store.Traits().IndexLimit).First(spans)
-		reply.Trace.Match, reply.MatchingSpans = first, orEmpty(all)
+	ends := spans
+	if read == core.Outline {
+		ends, err = steps.Ends(c, s.Store, &run, spans)
+		if err != nil {
+			return nil, err
+		}
+	}
+	reply.Highlights = steps.HighlightsOf(&run, spans, ends)
+	if question != nil {
+		found, err := question.Locate(c, spans)
+		if err != nil {
+			return nil, err
+		}
+		reply.Trace.Match, reply.MatchingSpans = found.Match, orEmpty(found.Holders)
 	}
 	for i := 0; read != detail && i < len(spans); i++ {
 		spans[i].Strip()
@@ -81,48 +107,6 @@ func (s *Server) openRun(c *route.Call, detail core.Detail) (*types.TraceDetail,
 	}
 	reply.Warnings = c.Warnings()
 	return reply, nil
-}
-
-// parentsFirst takes spans by start time and id, and keeps that order but for one thing: a step that
-// starts at the same instant as its parent, as many do on a clock that counts milliseconds, waits for it.
-func parentsFirst(spans []core.Span) {
-	for start, end := 0, 0; start < len(spans); start = end {
-		for end < len(spans) && spans[end].StartTime == spans[start].StartTime {
-			end++
-		}
-		if tied := spans[start:end]; len(tied) > 1 {
-			placeAfterParents(tied)
-		}
-	}
-}
-
-func placeAfterParents(spans []core.Span) {
-	unplaced := make(map[core.SpanID]bool, len(spans))
-	for i := range spans {
-		unplaced[spans[i].SpanID] = true
-	}
-	byID, placed, waiting := slices.Clone(spans), spans[:0], map[core.SpanID][]*core.Span{}
-	var place func(*core.Span)
-	place = func(span *core.Span) {
-		if !unplaced[span.SpanID] {
-			return
-		}
-		delete(unplaced, span.SpanID)
-		placed = append(placed, *span)
-		for _, child := range waiting[span.SpanID] {
-			place(child)
-		}
-	}
-	for i := range byID {
-		if parent := byID[i].ParentSpanID; unplaced[parent] {
-			waiting[parent] = append(waiting[parent], &byID[i])
-		} else {
-			place(&byID[i])
-		}
-	}
-	for i := range byID { // steps that are each other's parents are still waiting
-		place(&byID[i])
-	}
 }
 
 func (s *Server) attach(c *route.Call, reply *types.TraceDetail) (err error) {
@@ -166,7 +150,7 @@ func orEmpty[T any](rows []T) []T {
 }
 
 func (s *Server) openStep(c *route.Call) (*types.SpanDetail, error) {
-	query, err := s.filters.Query(c)
+	question, err := s.questionToLocate(c)
 	if err != nil {
 		return nil, err
 	}
@@ -179,8 +163,12 @@ func (s *Server) openStep(c *route.Call) (*types.SpanDetail, error) {
 		return nil, core.Errorf(core.ErrNotFound, "the project %s has no step %s in a run %s", route.Quote(c.Project), id, trace)
 	}
 	reply := &types.SpanDetail{Span: spans[0], Conversation: conversation.Of(&spans[0]), Warnings: c.Warnings()}
-	if query != nil {
-		reply.Match, _ = match.NewFinder(query, s.Store.Traits().IndexLimit).First(spans)
+	if question != nil {
+		found, err := question.Locate(c, spans)
+		if err != nil {
+			return nil, err
+		}
+		reply.Match, reply.Marks = found.Match, match.MarksIn(found.Locator, &spans[0])
 	}
 	c.Touched(trace.String(), 1)
 	return reply, nil

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"strings"
@@ -10,21 +11,18 @@ import (
 	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/query/conversation"
-	"github.com/mcpd/mcpd/core/query/match"
+	"github.com/mcpd/mcpd/core/query/search"
+	"github.com/mcpd/mcpd/core/query/steps"
 	"github.com/mcpd/mcpd/core/words"
 )
 
-var (
-	paramIncludeMatch = route.List(route.Choice("include", "`match` adds to each row where the words of `q` were first said, or `no_match` to an empty list.",
-		"match")).Cosmetic()
-	paramPreview = route.Flag("preview", "Adds `input_preview` and `output_preview` to each run.").Cosmetic()
-)
+var paramPreview = route.Flag("preview", "Adds `input_preview` and `output_preview` to each run.").Cosmetic()
 
 func (s *Server) runRoutes() []route.Route {
 	return []route.Route{{
 		Method: http.MethodGet, Path: "/v1/api/traces", ID: "listTraces", Scope: route.ScopeRead, Audit: "search_runs",
 		Summary: "Find runs",
-		Params:  route.InProject(filters.RunParams, filters.ParamRunSort, route.ParamOrder, route.ParamLimit, route.ParamCursor, paramIncludeMatch, paramPreview),
+		Params:  route.InProject(filters.RunParams, listParams(filters.ParamRunSort, route.ParamLimit, paramPreview)...),
 		Elsewhere: map[string]string{
 			"trace_id": "open that run with GET /v1/api/traces/{trace_id}",
 			"offset":   "lists are paged by key, so send page.next_cursor as cursor",
@@ -34,64 +32,96 @@ func (s *Server) runRoutes() []route.Route {
 }
 
 func (s *Server) listRuns(c *route.Call) (list types.TraceList, err error) {
-	var filter core.RunFilter
-	runs, page, err := route.Paged(c, filters.ParamRunSort.Of(c), route.ParamOrder.Of(c), func(page core.Page) (_ []core.Run, err error) {
-		if filter, err = s.filters.Runs(c); err != nil {
-			return nil, err
-		}
-		return s.Store.Runs(c, filter, page)
-	})
-	if err != nil {
-		return list, err
+	runs := lister[types.Trace, *types.Trace]{
+		server: s, call: c, of: core.SignalSpan, sort: filters.ParamRunSort.Of(c),
+		open: func(c *route.Call) (rowSource[types.Trace], error) { return s.runSource(c) },
 	}
-	if list.Traces, err = s.traces(c, runs, filter.Query); err != nil {
-		return list, err
-	}
-	if len(runs) == 0 && explains(c, filter.Query) {
-		list.NoMatch, err = match.Explain(filter.Query, s.probeRuns(c, filter))
-	}
-	list.Page, list.Warnings = page, c.Warnings()
+	list.Traces, list.Listing, err = runs.list()
 	return list, err
 }
 
-// finder is nil unless the call has words and asks where they are.
-func (s *Server) finder(c *route.Call, query *words.Query) *match.Finder {
-	if query == nil || len(paramIncludeMatch.Of(c)) == 0 {
+// runSource is a rowSource.
+type runSource struct {
+	store   core.Store
+	filter  core.RunFilter
+	words   *words.Query
+	preview bool
+}
+
+func (s *Server) runSource(c *route.Call) (runSource, error) {
+	filter, err := s.filters.Runs(c)
+	query := ownWords(c, &filter.Query)
+	return runSource{s.Store, filter, query, paramPreview.Of(c)}, err
+}
+
+func (r runSource) query() *words.Query { return r.words }
+func (r runSource) showsText() bool     { return r.preview }
+
+func listedRun(run core.Run) types.Trace { return types.Trace{Run: run} }
+
+func (r runSource) List(ctx context.Context, query *words.Query, page core.Page) (_ []types.Trace, err error) {
+	if r.filter.Query, err = r.filter.Query.And(query); err != nil {
+		return nil, core.FieldErrorf(filters.ParamSearch.Name, "%v", err)
+	}
+	runs, err := r.store.Runs(ctx, r.filter, page)
+	return listed(runs, listedRun), err
+}
+
+func (r runSource) Count(ctx context.Context, query *words.Query, limit int) (_ int, err error) {
+	if r.filter.Query, err = r.filter.Query.And(query); err != nil {
+		return 0, core.FieldErrorf(filters.ParamSearch.Name, "%v", err)
+	}
+	runs, err := r.store.Runs(ctx, r.filter, core.Page{Sort: core.SortTime, Limit: limit})
+	return len(runs), err
+}
+
+func (r runSource) Candidates(ctx context.Context, cover *core.Cover, limit int) ([]search.Candidate[types.Trace], error) {
+	runs, err := r.store.RunsCovering(ctx, r.filter, cover, limit)
+	return listed(runs, func(found core.Covering) search.Candidate[types.Trace] {
+		return search.Candidate[types.Trace]{Score: found.Score, Read: func() ([]search.Opened[types.Trace], error) {
+			run, spans, err := r.store.Run(ctx, r.filter.Project, found.TraceID, core.Whole)
+			return []search.Opened[types.Trace]{{Row: listedRun(run), Spans: spans, Time: run.StartTime}}, unlessDeleted(err)
+		}}
+	}), err
+}
+
+// unlessDeleted passes over a run that was deleted since it was listed.
+func unlessDeleted(err error) error {
+	if errors.Is(err, core.ErrNotFound) {
 		return nil
 	}
-	return match.NewFinder(query, s.Store.Traits().IndexLimit)
+	return err
 }
 
-// explains reports whether an empty list should say why it is empty.
-func explains(c *route.Call, query *words.Query) bool {
-	return query != nil && len(paramIncludeMatch.Of(c)) > 0 && route.ParamCursor.Of(c) == ""
+func (r runSource) Open(ctx context.Context, row *types.Trace) ([]core.Span, error) {
+	_, spans, err := r.store.Run(ctx, r.filter.Project, row.TraceID, core.Whole)
+	return spans, unlessDeleted(err)
 }
 
-// traces makes list rows, and opens their runs if the call asks for what was said in them.
-func (s *Server) traces(c *route.Call, runs []core.Run, query *words.Query) ([]types.Trace, error) {
-	rows, finder, preview := make([]types.Trace, len(runs)), s.finder(c, query), paramPreview.Of(c)
-	for i := range runs {
-		row := &rows[i]
-		if row.Run = runs[i]; finder == nil && !preview {
-			continue
-		}
-		run, spans, err := s.Store.Run(c, c.Project, row.TraceID, core.Whole)
-		if errors.Is(err, core.ErrNotFound) {
-			continue // deleted since it was listed
-		} else if err != nil {
-			return nil, err
-		}
-		if finder != nil {
-			row.Match, _ = finder.First(spans)
-		}
-		if preview {
-			row.InputPreview, row.OutputPreview = opening(conversation.Question(&run, spans)), opening(conversation.Answer(&run, spans))
-		}
+func (r runSource) Finish(row *types.Trace, spans []core.Span, found search.Location) {
+	row.Match = found.Match
+	if r.preview {
+		row.InputPreview = opening(conversation.Question(&row.Run, spans))
+		row.OutputPreview = opening(conversation.Answer(&row.Run, spans))
 	}
-	if finder != nil || preview {
-		c.TouchedRows(len(rows))
+}
+
+func (r runSource) finishPlain(ctx context.Context, row *types.Trace) error {
+	if !r.preview {
+		return nil
 	}
-	return rows, nil
+	spans, err := steps.Ends(ctx, r.store, &row.Run, nil)
+	r.Finish(row, spans, search.Location{})
+	return unlessDeleted(err)
+}
+
+func (r runSource) Widened(reach search.Reach) (search.Source[types.Trace], bool) {
+	asked := r.filter
+	r.filter.Window = core.Window{}
+	if reach == search.WholeProject {
+		r.filter = core.RunFilter{Project: asked.Project}
+	}
+	return r, differs(r.filter, asked)
 }
 
 const previewBytes = 240
@@ -99,26 +129,10 @@ const previewBytes = 240
 func opening(text string) string {
 	text = strings.TrimSpace(text)
 	start := core.Cut(text, previewBytes)
-	line := strings.Join(strings.Fields(start), " ")
+	// A copy, so that the page does not keep each run's text in memory.
+	line := strings.Clone(strings.Join(strings.Fields(start), " "))
 	if len(start) < len(text) {
 		line += "…"
 	}
 	return line
-}
-
-var oneRow = core.Page{Sort: core.SortTime, Limit: 1}
-
-func (s *Server) probeRuns(c *route.Call, asked core.RunFilter) match.Probe {
-	return func(query *words.Query, reach match.Reach) (bool, error) {
-		filter := asked
-		switch reach {
-		case match.AnyTime:
-			filter.Window = core.Window{}
-		case match.WholeProject:
-			filter = core.RunFilter{Project: asked.Project}
-		}
-		filter.Query = query
-		runs, err := s.Store.Runs(c, filter, oneRow)
-		return len(runs) > 0, err
-	}
 }

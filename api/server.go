@@ -79,7 +79,7 @@ func (s *Server) Routes() []route.Route {
 		s.runRoutes(),
 		s.openRoutes(),
 		s.sessionRoutes(),
-		s.spanRoutes(),
+		s.spanRoutes(), s.logRoutes(),
 		s.attachedRoutes(),
 		s.discoveryRoutes(),
 		s.deltaRoutes(),

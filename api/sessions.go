@@ -11,6 +11,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/core/query/conversation"
+	"github.com/mcpd/mcpd/core/query/steps"
 )
 
 var (
@@ -70,7 +71,7 @@ func (s *Server) openSession(c *route.Call) (*types.SessionDetail, error) {
 	}
 	reply := &types.SessionDetail{Session: sessions[0], Page: page}
 	for i := range runs {
-		turn, err := s.turnOf(c, runs[i].TraceID)
+		turn, err := s.turnOf(c, runs[i])
 		if errors.Is(err, core.ErrNotFound) {
 			continue // deleted since it was listed
 		} else if err != nil {
@@ -82,8 +83,8 @@ func (s *Server) openSession(c *route.Call) (*types.SessionDetail, error) {
 	return reply, nil
 }
 
-func (s *Server) turnOf(c *route.Call, id core.TraceID) (types.Turn, error) {
-	run, spans, err := s.Store.Run(c, c.Project, id, core.Whole)
+func (s *Server) turnOf(c *route.Call, run core.Run) (types.Turn, error) {
+	spans, err := steps.Ends(c, s.Store, &run, nil)
 	if err != nil {
 		return types.Turn{}, err
 	}

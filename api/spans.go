@@ -1,13 +1,14 @@
 package api
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/mcpd/mcpd/api/filters"
 	"github.com/mcpd/mcpd/api/route"
 	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/query/match"
+	"github.com/mcpd/mcpd/core/query/search"
 	"github.com/mcpd/mcpd/core/words"
 )
 
@@ -32,70 +33,104 @@ func (s *Server) spanRoutes() []route.Route {
 	return []route.Route{{
 		Method: http.MethodGet, Path: "/v1/api/spans", ID: "listSpans", Scope: route.ScopeRead, Audit: "search_steps",
 		Summary:   "Find steps, across runs",
-		Params:    route.InProject(filters.SpanParams, filters.ParamSpanSort, route.ParamOrder, route.ParamLimit, route.ParamCursor, paramIncludeMatch, paramPayloads),
+		Params:    route.InProject(filters.SpanParams, listParams(filters.ParamSpanSort, route.ParamLimit, paramPayloads)...),
 		Elsewhere: belongsToRuns(),
 		Handler:   route.Replies(s.listSpans),
 	}}
 }
 
 func (s *Server) listSpans(c *route.Call) (list types.SpanList, err error) {
-	var filter core.SpanFilter
-	spans, page, err := route.Paged(c, filters.ParamSpanSort.Of(c), route.ParamOrder.Of(c), func(page core.Page) (_ []core.Span, err error) {
-		if filter, err = s.filters.Spans(c); err != nil {
-			return nil, err
-		}
-		return s.Store.Spans(c, filter, page, s.spanDetail(c, filter.Query))
-	})
-	if err != nil {
-		return list, err
+	spans := lister[types.ListedSpan, *types.ListedSpan]{
+		server: s, call: c, of: core.SignalSpan, sort: filters.ParamSpanSort.Of(c),
+		open: func(c *route.Call) (rowSource[types.ListedSpan], error) { return s.spanSource(c) },
 	}
-	if len(spans) == 0 && explains(c, filter.Query) {
-		list.NoMatch, err = match.Explain(filter.Query, s.probeSpans(c, filter))
-	}
-	list.Spans, list.Page, list.Warnings = s.listedSpans(c, spans, filter.Query), page, c.Warnings()
+	list.Spans, list.Listing, err = spans.list()
 	return list, err
 }
 
-func wantsPayloads(c *route.Call) bool {
+// spanSource is a rowSource.
+type spanSource struct {
+	store  core.Store
+	filter core.SpanFilter
+	words  *words.Query
+	// payloads says whether rows keep theirs, and detail how much of each is read.
+	payloads bool
+	detail   core.Detail
+}
+
+func (s *Server) spanSource(c *route.Call) (spanSource, error) {
+	filter, err := s.filters.Spans(c)
 	wanted, given := paramPayloads.Lookup(c)
-	return wanted || !given
-}
-
-// spanDetail is how much of each span listedSpans needs.
-func (s *Server) spanDetail(c *route.Call, query *words.Query) core.Detail {
-	if wantsPayloads(c) || s.finder(c, query) != nil {
-		return core.Whole
+	query := ownWords(c, &filter.Query)
+	source := spanSource{store: s.Store, filter: filter, words: query, payloads: wanted || !given, detail: core.Outline}
+	if source.payloads || asksLoosely(c) || query != nil && wantsMatch(c) {
+		source.detail = core.Whole
 	}
-	return core.Outline
+	return source, err
 }
 
-func (s *Server) listedSpans(c *route.Call, spans []core.Span, query *words.Query) []types.ListedSpan {
-	rows, finder := make([]types.ListedSpan, len(spans)), s.finder(c, query)
+func (s spanSource) query() *words.Query { return s.words }
+func (s spanSource) showsText() bool     { return s.payloads }
+
+func listedSpan(span core.Span) types.ListedSpan { return types.ListedSpan{Span: span} }
+
+func (s spanSource) List(ctx context.Context, query *words.Query, page core.Page) (_ []types.ListedSpan, err error) {
+	if s.filter.Query, err = s.filter.Query.And(query); err != nil {
+		return nil, core.FieldErrorf(filters.ParamSearch.Name, "%v", err)
+	}
+	spans, err := s.store.Spans(ctx, s.filter, page, s.detail)
+	return listed(spans, listedSpan), err
+}
+
+func (s spanSource) Count(ctx context.Context, query *words.Query, limit int) (_ int, err error) {
+	if s.filter.Query, err = s.filter.Query.And(query); err != nil {
+		return 0, core.FieldErrorf(filters.ParamSearch.Name, "%v", err)
+	}
+	spans, err := s.store.Spans(ctx, s.filter, core.Page{Sort: core.SortTime, Limit: limit}, core.Outline)
+	return len(spans), err
+}
+
+func (s spanSource) Candidates(ctx context.Context, cover *core.Cover, limit int) ([]search.Candidate[types.ListedSpan], error) {
+	runs, err := s.store.StepsCovering(ctx, s.filter, cover, limit)
+	return listed(runs, func(found core.Covering) search.Candidate[types.ListedSpan] {
+		return search.Candidate[types.ListedSpan]{Score: found.Score, Read: func() ([]search.Opened[types.ListedSpan], error) {
+			return s.stepsOf(ctx, found.TraceID)
+		}}
+	}), err
+}
+
+func (s spanSource) stepsOf(ctx context.Context, run core.TraceID) (steps []search.Opened[types.ListedSpan], err error) {
+	_, spans, err := s.store.Run(ctx, s.filter.Project, run, core.Whole)
+	var searcher *core.Searcher
+	if s.filter.Query != nil {
+		searcher = core.NewSearcher(s.filter.Query, s.store.Traits().IndexLimit)
+	}
 	for i := range spans {
-		if rows[i].Span = spans[i]; finder != nil {
-			rows[i].Match, _ = finder.First(spans[i : i+1])
-		}
-		if !wantsPayloads(c) {
-			rows[i].Strip()
+		if span := &spans[i]; s.filter.Matches(span) && (searcher == nil || searcher.MatchesSpan(span)) {
+			steps = append(steps, search.Opened[types.ListedSpan]{Row: listedSpan(*span), Spans: spans[i : i+1], Time: span.StartTime})
 		}
 	}
-	if s.spanDetail(c, query) == core.Whole {
-		c.TouchedRows(len(rows))
-	}
-	return rows
+	return steps, unlessDeleted(err)
 }
 
-func (s *Server) probeSpans(c *route.Call, asked core.SpanFilter) match.Probe {
-	return func(query *words.Query, reach match.Reach) (bool, error) {
-		filter := asked
-		switch reach {
-		case match.AnyTime:
-			filter.Window = core.Window{}
-		case match.WholeProject:
-			filter = core.SpanFilter{Project: asked.Project}
-		}
-		filter.Query = query
-		spans, err := s.Store.Spans(c, filter, oneRow, core.Outline)
-		return len(spans) > 0, err
+func (spanSource) Open(_ context.Context, row *types.ListedSpan) ([]core.Span, error) {
+	return []core.Span{row.Span}, nil
+}
+
+func (s spanSource) Finish(row *types.ListedSpan, _ []core.Span, found search.Location) {
+	row.Match = found.Match
+	if !s.payloads {
+		row.Strip()
 	}
+}
+
+func (spanSource) finishPlain(context.Context, *types.ListedSpan) error { return nil }
+
+func (s spanSource) Widened(reach search.Reach) (search.Source[types.ListedSpan], bool) {
+	asked := s.filter
+	s.filter.Window = core.Window{}
+	if reach == search.WholeProject {
+		s.filter = core.SpanFilter{Project: asked.Project}
+	}
+	return s, differs(s.filter, asked)
 }

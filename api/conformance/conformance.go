@@ -30,6 +30,7 @@ func Run(t *testing.T, backend storetest.Backend) {
 	redactor := plugintest.Open(t, plugins.Config{StateDir: t.TempDir(), Disabled: []string{"standard-scorers"}})
 	claims := slices.Concat(
 		searchClaims, filterClaims, refusalClaims, pagingClaims, stepClaims, openClaims, matchClaims, attachedClaims,
+		likeClaims, boxClaims, readingClaims, removalClaims,
 		discoveryClaims, deltaClaims, metricClaims, analyticsClaims, labelClaims, exportClaims, exampleClaims,
 	)
 	for i, claim := range claims {

@@ -128,7 +128,11 @@ var matchClaims = []claim{
 		require.Equal(h, match.Miss{AbsentWords: []string{"refnud"}, ApartWords: none, Suggestion: "your delayed"}, h.missOf("q=your refnud delayed"))
 		require.Equal(h, match.Miss{AbsentWords: none, ApartWords: []string{"parcel"}, Suggestion: "refund delayed"}, h.missOf("q=parcel refund delayed"))
 		require.Equal(h, match.Miss{AbsentWords: none, ApartWords: none, OutsideWindow: true, OtherFilters: true}, h.missOf("q=refund&from=-1m"))
-		require.Equal(h, match.Miss{AbsentWords: []string{"refund"}, ApartWords: none, OtherFilters: true}, h.missOf("q=refund&status=error"))
+		require.Equal(h, match.Miss{AbsentWords: none, ApartWords: none, OtherFilters: true}, h.missOf("q=refund&status=error"))
+		require.Equal(h, match.Miss{AbsentWords: []string{"refnud"}, ApartWords: none}, h.missOf("q=refnud delayed&status=error"))
+		require.Equal(h, "refund is", h.missOf("phrase=refund is early").Suggestion)
+		h.write(logLine("a", 1, 1, "info", "carrier timeout"))
+		require.Equal(h, []string{"timeuot"}, get[types.LogList](h, "logs?include=match&q=carrier timeuot").NoMatch.AbsentWords)
 		require.Equal(h, []string{"zebra"}, get[types.SpanList](h, "spans?include=match&q=zebra refund").NoMatch.AbsentWords)
 		require.Nil(h, get[types.TraceList](h, "traces?q=zebra").NoMatch)
 	}},

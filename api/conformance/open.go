@@ -56,7 +56,7 @@ var openClaims = []claim{
 	{"include adds logs, scores and feedback, oldest first", func(h *harness) {
 		h.write(run(1), logLine("late", 1, 9, "info", "b"), logLine("early", 1, 2, "info", "a"), logLine("other", 2, 2, "info", "c"), score("s", 1, "tone", 1))
 		all := get[types.TraceDetail](h, runPath(1)+"?include=logs,scores,feedback")
-		require.Equal(h, []string{"early", "late"}, logIDs(all.Logs))
+		require.Equal(h, []string{"early", "late"}, each(all.Logs, func(log core.LogRecord) string { return log.LogID }))
 		require.Len(h, all.Scores, 1)
 		require.Equal(h, []core.Feedback{}, all.Feedback)
 		require.NotContains(h, get[map[string]any](h, runPath(1)+"?include=scores"), "logs")

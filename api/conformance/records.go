@@ -40,8 +40,8 @@ func stepNumbers(rows []types.ListedSpan) []int {
 	return each(rows, func(row types.ListedSpan) int { return stepNumber(row.SpanID) })
 }
 
-func logIDs(logs []core.LogRecord) []string {
-	return each(logs, func(log core.LogRecord) string { return log.LogID })
+func logIDs(logs []types.ListedLog) []string {
+	return each(logs, func(log types.ListedLog) string { return log.LogID })
 }
 
 type change = func(*core.Span)

@@ -10,12 +10,13 @@ import (
 )
 
 var searchClaims = []claim{
-	{"q covers a step's name, input and output, and nothing else", func(h *harness) {
+	{"q covers a step's name, input, output and error, and nothing else", func(h *harness) {
 		h.write(run(1, named("alpha lookup")), run(2, told("alpha")), run(3, says("alpha")), run(4, func(s *core.Span) {
 			s.Attributes, s.Metadata = core.SentPayload(`{"a":"alpha"}`), core.SentPayload(`{"a":"alpha"}`)
-			s.Error = &core.SpanError{Message: "alpha"}
+			s.Error = &core.SpanError{Message: "beta", Stack: "alpha"}
 		}))
 		h.finds("alpha", 3, 2, 1)
+		h.finds("beta", 4)
 	}},
 	{"strings and numbers are words, and keys and punctuation are not", func(h *harness) {
 		h.write(run(1, told(`{"invoice":{"lines":[{"note":"overdue","amount":40122}],"paid":false,"ref":null}}`)))
@@ -74,7 +75,7 @@ var searchClaims = []claim{
 		list := get[types.TraceList](h, target)
 		require.Equal(h, []int{1}, runNumbers(list.Traces))
 		require.Len(h, list.Warnings, 1)
-		require.NotContains(h, string(h.get(target).Body), "anastasia")
+		require.NotContains(h, list.Traces[0].Match.Snippet, "anastasia")
 	}},
 	{"a step that is written again is found by its current words alone", func(h *harness) {
 		h.write(run(1, running, says("thinking")))

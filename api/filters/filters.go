@@ -10,7 +10,6 @@ import (
 	"github.com/mcpd/mcpd/api/route"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/ingest"
-	"github.com/mcpd/mcpd/core/words"
 )
 
 // Reader reads the filters of calls.
@@ -19,29 +18,6 @@ type Reader struct {
 	Pipeline *ingest.Pipeline
 	// CheckFacet refuses a label key, such as facet.topic, that cannot be filtered by.
 	CheckFacet func(c *route.Call, key string) error
-}
-
-// Query reads q, without what redaction would have kept out of the store. It is nil without q.
-func (r *Reader) Query(c *route.Call) (*words.Query, error) {
-	q, given := ParamQuery.Lookup(c)
-	if !given {
-		return nil, nil
-	}
-	q, dropped, err := r.Pipeline.CleanQuery(c, q)
-	if err != nil {
-		return nil, err
-	}
-	if dropped {
-		c.Warn("part of q was dropped, because redaction removes such text before it is stored")
-	}
-	query, err := words.Parse(q)
-	if err != nil {
-		return nil, core.FieldErrorf(ParamQuery.Name, "%v", err)
-	}
-	if query != nil && len(query.Words) == 0 {
-		c.Warn("q holds no word that can be searched for, so nothing matches")
-	}
-	return query, nil
 }
 
 func (r *Reader) conditions(c *route.Call, labels []route.Parameter) (conditions []core.Condition) {

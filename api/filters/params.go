@@ -8,8 +8,16 @@ import (
 	"github.com/mcpd/mcpd/core"
 )
 
-// ParamQuery is the words to search for.
-var ParamQuery = route.Text("q", "Words that must all be in one step's name, input or output, or in one log. There are no operators.")
+// The parameters that hold words. Only lists take ParamLike and ParamSearch, since they choose an order too.
+var (
+	ParamQuery = route.Text("q",
+		"Words that must all be in one step's name, input, output or error, or in one log. There are no operators.")
+	ParamPhrase = route.Text("phrase", "Words that must be next to each other and in this order, in one message.")
+	ParamLike   = route.Text("like", "A text to come close to, from two words to a whole e-mail. "+
+		"It forgives typos, endings, changed words and text around the quote. The one page has the closest row first.")
+	ParamSearch = route.Text("search", "Any text, such as a pasted complaint. Rows that say it word for word come first, "+
+		"then those with all its words, then the closest. `match.found_by` says which.")
+)
 
 var (
 	paramTags  = route.List(route.Text("tags", "Tags that the run must all carry."))
@@ -81,12 +89,12 @@ var (
 var (
 	bounds      = []route.Parameter{paramMinDuration, paramMaxDuration, paramMinCost, paramMaxCost}
 	target      = []route.Parameter{route.ParamTraceID, route.ParamSpanID, route.ParamFrom, route.ParamTo}
-	savedParams = slices.Concat([]route.Parameter{ParamQuery, route.ParamFrom, route.ParamTo, paramTags}, runLabels, labelParams, bounds,
+	savedParams = slices.Concat([]route.Parameter{ParamQuery, ParamPhrase, route.ParamFrom, route.ParamTo, paramTags}, runLabels, labelParams, bounds,
 		[]route.Parameter{paramMinTokens, paramHasScore, paramScoreBelow, paramScoreAbove, paramHasFeedback, paramFacet})
 	// RunParams adds to what a view can hold.
 	RunParams      = slices.Concat(savedParams, []route.Parameter{ParamView, paramArrivedFrom, paramArrivedTo})
-	SpanParams     = slices.Concat([]route.Parameter{ParamQuery, route.ParamFrom, route.ParamTo, route.ParamTraceID}, spanLabels, bounds)
-	LogParams      = slices.Concat([]route.Parameter{ParamQuery, paramLevel}, target)
+	SpanParams     = slices.Concat([]route.Parameter{ParamQuery, ParamPhrase, route.ParamFrom, route.ParamTo, route.ParamTraceID}, spanLabels, bounds)
+	LogParams      = slices.Concat([]route.Parameter{ParamQuery, ParamPhrase, paramLevel}, target)
 	ScoreParams    = slices.Concat([]route.Parameter{paramScorer, paramSource, paramExperiment, paramMinValue, paramMaxValue}, target)
 	FeedbackParams = slices.Concat([]route.Parameter{paramFeedbackKind, paramAuthorKind}, target)
 )

@@ -184,7 +184,7 @@ func (r *Reader) safeValue(c *route.Call, name, value string) (string, error) {
 	switch {
 	case err != nil || !isMasked:
 		return value, err
-	case name == ParamQuery.Name || name == "phrase":
+	case name == ParamQuery.Name || name == ParamPhrase.Name:
 		return clean, nil
 	case core.IsIdentifier(name):
 		return r.Pipeline.Pseudonym(value), nil

@@ -66,34 +66,57 @@ func parseCursor(text string, use cursorUse) (c cursor, err error) {
 	return c, invalidCursor("this cursor comes from a list's page. A poll takes the cursor of the poll before it")
 }
 
-// Poll is a poll's place in the order of arrival.
-type Poll struct{ place cursor }
+// Poll is a poll's place in the order of arrival: among the rows, and among the deletions.
+type Poll struct {
+	question      uint64
+	row, deletion core.Position
+}
+
+// traceDigits is the length of a deletion's id. A poll's cursor has that before the row's id, and
+// the deletion's time as Now.
+const traceDigits = 2 * len(core.TraceID{})
 
 // StartPoll continues from the cursor that the call sent, or else starts at since, inclusive.
 func (c *Call) StartPoll(chosen Signal, since core.Time) (*Poll, error) {
 	question := hash([]byte(string(chosen) + " " + c.Project))
-	text, given := ParamCursor.Lookup(c)
-	if !given {
-		// Every id is after the empty one, so the instant itself is included.
-		return &Poll{cursor{cursorHeader: cursorHeader{Use: forPoll, Question: question, Key: int64(since)}}}, nil
+	// Every id is after the empty one, so the instant itself is included.
+	sent := cursor{cursorHeader: cursorHeader{Question: question, Key: int64(since)}}
+	if text, given := ParamCursor.Lookup(c); given {
+		var err error
+		if sent, err = parseCursor(text, forPoll); err != nil {
+			return nil, err
+		}
 	}
-	sent, err := parseCursor(text, forPoll)
-	if err == nil && sent.Question != question {
-		err = invalidCursor("this cursor comes from a poll of another signal or project")
+	if sent.Question != question {
+		return nil, invalidCursor("this cursor comes from a poll of another signal or project")
 	}
-	return &Poll{sent}, err
+	poll := &Poll{question, *sent.position(), core.Position{Key: max(sent.Key, 1), ID: strings.Repeat("0", traceDigits)}}
+	if sent.Now != 0 && len(sent.id) >= traceDigits {
+		poll.deletion = core.Position{Key: int64(sent.Now), ID: sent.id[:traceDigits]}
+		poll.row.ID = sent.id[traceDigits:]
+	}
+	return poll, nil
 }
 
-// After returns the last position that the poll has seen, or nil at the very start.
+// After returns the last row's position that the poll has seen, or nil at the very start.
 func (p *Poll) After() *core.Position {
-	if p.place.Key == 0 {
+	if p.row.Key == 0 {
 		return nil
 	}
-	return p.place.position()
+	return new(p.row)
 }
 
 // Advance moves the poll to a row.
-func (p *Poll) Advance(to core.Position) { p.place.Key, p.place.id = to.Key, to.ID }
+func (p *Poll) Advance(to core.Position) { p.row = to }
+
+// AfterDeletion is After for deletions.
+func (p *Poll) AfterDeletion() *core.Position { return new(p.deletion) }
+
+// AdvanceDeletions moves the poll to a deletion.
+func (p *Poll) AdvanceDeletions(to core.Deletion) { p.deletion = to.Position(core.SortArrival) }
 
 // Cursor is what the next poll sends.
-func (p *Poll) Cursor() string { return p.place.String() }
+func (p *Poll) Cursor() string {
+	header := cursorHeader{Use: forPoll, Question: p.question, Now: core.Time(p.deletion.Key), Key: p.row.Key}
+	return cursor{header, p.deletion.ID + p.row.ID}.String()
+}

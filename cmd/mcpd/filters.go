@@ -25,7 +25,7 @@ type filterFlags struct {
 
 // declareFilters must run before kong reads the commands.
 func (c *commands) declareFilters() *commands {
-	c.Find.declare("listTraces", "limit", "cursor", "include", "preview")
+	c.Find.declare("listTraces", "limit", "cursor", "include", "preview", "search")
 	c.Sessions.declare("listSessions", "limit", "cursor")
 	c.Tail.declare("pollDeltas", "limit", "cursor", "include", "preview", "wait")
 	c.View.Save.declare("listTraces", "limit", "cursor", "include", "preview", "sort", "order", "like", "search",

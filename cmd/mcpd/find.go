@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -15,11 +17,18 @@ import (
 )
 
 type findCommand struct {
-	Words []string `arg:"" optional:"" help:"Words that must all be in one step. Without any, the latest runs."`
-	Limit uint     `short:"n" default:"20" env:"-" placeholder:"N" help:"The most runs to print, or 0 for all (default: ${default})."`
+	Words    []string `arg:"" optional:"" help:"Any text, such as a pasted complaint. Without any, the latest runs."`
+	AllWords bool     `env:"-" help:"Only the runs that have all the words in one step, and none that is merely close."`
+	Limit    uint     `short:"n" default:"20" env:"-" placeholder:"N" help:"The most runs to print, or 0 for all (default: ${default})."`
 	outputFlags
 	remoteFlags
 	filterFlags
+}
+
+// foundPage is a page of runs whose rows are still as the server wrote them.
+type foundPage struct {
+	Traces []json.RawMessage
+	types.Listing
 }
 
 func (c *findCommand) Run(ctx context.Context) (err error) {
@@ -29,42 +38,43 @@ func (c *findCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	askForWords(query, c.outputFlags)
-	const pageRows = 200
-	if query.Set("limit", fmt.Sprint(pageRows)); c.Limit > 0 {
-		query.Set("limit", fmt.Sprint(min(c.Limit, pageRows)))
+	if !c.AllWords && !query.Has("like") && !query.Has("phrase") {
+		query.Set("search", query.Get("q"))
+		query.Del("q")
 	}
+	const pageRows = 200
+	query.Set("limit", fmt.Sprint(min(cmp.Or(c.Limit, pageRows), pageRows)))
+
 	out, printed := printerOn(os.Stdout), uint(0)
-	for page, err := range client.Pages[struct {
-		rowsReply
-		Page    types.Page
-		NoMatch *match.Miss `json:"no_match"`
-	}](ctx, server, "/v1/api/traces", query) {
+	var rows *render.RunList
+	var notFound error
+	for page, err := range client.Pages[foundPage](ctx, server, "/v1/api/traces", query) {
 		if err != nil {
 			return err
 		}
-		if printed == 0 {
-			if printerOn(os.Stderr).Warnings(page.Warnings); len(page.Traces) == 0 {
-				return exitError{errors.New(whyNothing(query.Get("q"), page.NoMatch)), exitNothingFound}
-			}
-			if !c.JSON {
-				out.RunHeading()
+		if rows == nil {
+			printerOn(os.Stderr).Warnings(page.Warnings)
+			rows = out.RunList(page.Groups)
+			if len(page.Traces) == 0 || page.NoMatch != nil {
+				notFound = exitError{errors.New(whyNothing(strings.Join(c.Words, " "), page.NoMatch)), exitNothingFound}
 			}
 		}
-		rows := page.Traces
+		wanted := page.Traces
 		if c.Limit > 0 {
-			rows = rows[:min(uint(len(rows)), c.Limit-printed)]
+			wanted = wanted[:min(uint(len(wanted)), c.Limit-printed)]
 		}
-		if err := printRows(c.outputFlags, out, out.Run, rows...); err != nil {
+		if err := printRows(c.outputFlags, out, rows.Add, wanted...); err != nil {
 			return err
 		}
-		if printed += uint(len(rows)); printed == c.Limit {
-			if page.Page.HasMore || len(rows) < len(page.Traces) {
+		printed += uint(len(wanted))
+		if printed == c.Limit {
+			if page.Page.HasMore || len(wanted) < len(page.Traces) {
 				fmt.Fprintln(os.Stderr, "More runs match: raise --limit, or set it to 0 for all.")
 			}
 			break
 		}
 	}
-	return nil
+	return notFound
 }
 
 // whyNothing never calls a run's id absent: ids are not among the words that are searched.
@@ -77,7 +87,7 @@ func whyNothing(q string, miss *match.Miss) string {
 
 // askForWords asks for where the words were said or, for a table without words, for each run's question.
 func askForWords(query url.Values, output outputFlags) {
-	if strings.TrimSpace(query.Get("q")) != "" {
+	if strings.TrimSpace(query.Get("q")+query.Get("phrase")+query.Get("like")) != "" {
 		query.Set("include", "match")
 	} else if !output.JSON {
 		query.Set("preview", "true")

@@ -14,7 +14,7 @@ import (
 type showCommand struct {
 	Trace string `arg:"" name:"run" help:"The run's id, a traceparent, or a link to the run on the page."`
 	Span  string `arg:"" name:"step" optional:"" help:"A step's id, to read its messages."`
-	Find  string `short:"f" env:"-" placeholder:"WORDS" help:"Mark the steps that hold these words."`
+	Find  string `short:"f" env:"-" placeholder:"WORDS" help:"Mark the steps that hold these words, or else the closest passage."`
 	Logs  bool   `env:"-" help:"Print the run's logs too."`
 	outputFlags
 	remoteFlags
@@ -29,7 +29,7 @@ func (c *showCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	path, query := "/v1/api/traces/"+url.PathEscape(c.Trace), url.Values{"q": {c.Find}, "include": {"scores,feedback"}}
+	path, query := "/v1/api/traces/"+url.PathEscape(c.Trace), url.Values{"search": {c.Find}, "include": {"scores,feedback"}}
 	if c.Logs {
 		query.Set("include", "logs,scores,feedback")
 	}

@@ -50,6 +50,8 @@ const (
 	PayloadReads = 32
 	// QueryWords bounds the different words in q, and the words in phrase.
 	QueryWords = 512
+	// LikeBytes bounds the text of like and of search. A long e-mail has a tenth of it.
+	LikeBytes = 64 << 10
 	// Tallies bounds the groups times the stretches of time in one aggregate.
 	Tallies = 200_000
 	// SeriesPoints bounds the points of a chart, which no screen has more pixels for.

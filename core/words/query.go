@@ -57,7 +57,7 @@ func ParseWithPhrase(q, phrase string) (*Query, error) {
 	}
 	query := &Query{vocabulary: map[string]int{}}
 	query.add(phrase)
-	for typed := range strings.FieldsSeq(anyMarker.ReplaceAllString(q, " ")) {
+	for typed := range strings.FieldsSeq(WithoutMarkers(q)) {
 		query.add(typed)
 		if len(query.Words) > limits.QueryWords {
 			return nil, ErrTooManyWords

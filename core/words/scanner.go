@@ -16,6 +16,9 @@ var lowerASCII = func() (table [256]byte) {
 	return table
 }()
 
+// letterBit is set in every ASCII letter, and in no digit.
+const letterBit = 0x40
+
 // scanner yields a text's tokens: its words and, in scripts without spaces, its characters.
 type scanner struct {
 	text       string
@@ -24,6 +27,8 @@ type scanner struct {
 	term []byte
 	// unspaced marks a single character, and joined one that touches the character before it.
 	unspaced, joined bool
+	// hasDigit says that the token starts with ASCII in which there is a digit.
+	hasDigit bool
 	// afterGap says that something unsearchable lies between this token and the one before.
 	afterGap bool
 	// notBlobUntil is the end of a run of base64 characters that was found too short.
@@ -35,7 +40,7 @@ func (s *scanner) reset(text string) { *s = scanner{text: text, term: s.term} }
 func (s *scanner) next() bool {
 	text := s.text
 	wasUnspaced, lastEnd := s.unspaced, s.end
-	s.unspaced, s.joined, s.afterGap = false, false, false
+	s.unspaced, s.joined, s.hasDigit, s.afterGap = false, false, false, false
 	for i := s.end; i < len(text); {
 		if lowerASCII[text[i]] == 0 {
 			if text[i] < utf8.RuneSelf {
@@ -58,9 +63,10 @@ func (s *scanner) next() bool {
 			}
 			continue
 		}
-		start, term := i, s.term[:0]
+		start, term, common := i, s.term[:0], byte(letterBit)
 		for ; i < len(text) && lowerASCII[text[i]] != 0; i++ {
 			term = append(term, lowerASCII[text[i]])
+			common &= text[i]
 		}
 		s.start, s.end, s.term = start, i, term
 		if i-start > maxTermBytes || i < len(text) && needsSecondLook[text[i]] || start > 0 && text[start-1] == '[' {
@@ -70,6 +76,7 @@ func (s *scanner) next() bool {
 			}
 			s.takeWord(start, i)
 		}
+		s.hasDigit = common == 0
 		return true
 	}
 	s.end = len(text)

@@ -11,6 +11,7 @@ type Tokenizer struct {
 	scanner scanner
 	pair    []byte
 	said    []byte
+	start   []byte
 	walkers []*jsonwalk.Walker
 }
 
@@ -20,6 +21,9 @@ func (t *Tokenizer) Text(text string, emit func(term []byte)) {
 	s := &t.scanner
 	for s.reset(text); s.next(); {
 		emit(s.term)
+		if s.hasDigit {
+			t.emitIdentifierStart(emit)
+		}
 		if s.joined {
 			t.pair = append(t.pair, s.term...)
 			emit(t.pair)
@@ -27,6 +31,32 @@ func (t *Tokenizer) Text(text string, emit func(term []byte)) {
 		if s.unspaced {
 			t.pair = append(t.pair[:0], s.term...)
 		}
+	}
+}
+
+func (t *Tokenizer) emitIdentifierStart(emit func(term []byte)) {
+	term := t.scanner.term
+	if end := identifierStart(term); end < len(term) {
+		t.start = append(append(t.start[:0], identifierMark), term[:end]...)
+		emit(t.start)
+	}
+}
+
+// Token is a word of a text, or one character in a script without spaces.
+type Token struct {
+	// Term is the folded form. Its bytes are reused.
+	Term []byte
+	// Start and End are bytes of the text.
+	Start, End int
+	// Unspaced marks a single character, and Joined one that touches the character before it.
+	Unspaced, Joined bool
+}
+
+// Tokens calls visit with each of a plain text's tokens, in order.
+func (t *Tokenizer) Tokens(text string, visit func(Token)) {
+	s := &t.scanner
+	for s.reset(text); s.next(); {
+		visit(Token{s.term, s.start, s.end, s.unspaced, s.joined})
 	}
 }
 

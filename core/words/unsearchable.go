@@ -18,6 +18,17 @@ var (
 	dataURLHeader = regexp.MustCompile(`^(?i:data):(?:[\w.+-]+/[\w.+-]+)?(?:;[\w.+=-]+)*,`)
 )
 
+// WithoutMarkers replaces each redaction marker with a space.
+func WithoutMarkers(text string) string { return anyMarker.ReplaceAllString(text, " ") }
+
+// MarkedKinds returns what each of a text's redaction markers says was there, such as "email".
+func MarkedKinds(text string) (kinds []string) {
+	for _, marker := range anyMarker.FindAllString(text, -1) {
+		kinds = append(kinds, marker[len("[redacted "):len(marker)-1])
+	}
+	return kinds
+}
+
 // unsearchableEnd returns where a blob or redaction marker that begins with the current token ends, or 0.
 func (s *scanner) unsearchableEnd() int {
 	switch {

@@ -37,6 +37,7 @@ func TestAnMCPClientListsAndCallsTheTools(t *testing.T) {
 		return text
 	}
 	require.Contains(t, call("find_runs", arguments{"q": "Leeds depot", "tags": []string{"vip", "eu"}, "max_duration_ms": 1e9}, false), complaintStep)
+	require.Contains(t, call("find_runs", arguments{"search": "it said at our Leedz depot"}, false), complaintStep)
 	require.Contains(t, call("find_runs", arguments{"q": "Leedz depot"}, false), "found nowhere: Leedz")
 	require.Contains(t, call("get_run", arguments{"trace_id": complaintRun}, false), "no such depot")
 	require.Contains(t, call("get_step", arguments{"trace_id": complaintRun, "span_id": complaintStep}, false), "At the Leeds depot.")

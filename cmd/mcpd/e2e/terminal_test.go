@@ -64,6 +64,7 @@ func TestTheTerminal(t *testing.T) {
 
 	t.Run("a quote leads to its run and its step", func(t *testing.T) {
 		require.Equal(t, `RUN                               STARTED              STATUS         TOOK  STEPS      COST  NAME
+Word for word (1)
 000000000000000000000000000000aa  2026-09-03 08:00:00  error         2.00s      3   $0.0125  support
   00000000000000b2 chat, assistant:  At the Leeds depot.
 `, server.Run("find", "leeds", "depot", "--status", "ERROR", "--from", "-36500d").Succeeded(t))
@@ -73,7 +74,7 @@ error  2026-09-03 08:00:00  2.00s  $0.0125  120 in, 8 out
 tag=a;b  tag=eu  tag=vip
 
 00000000000000b1  support       ████████████████████     2.00s
-00000000000000b2    chat        ██████████··········     1.00s  match  $0.0125  120 in, 8 out
+00000000000000b2    chat        ██████████··········     1.00s  match  answer  slowest  costliest  $0.0125  120 in, 8 out
 00000000000000b3    查询 order  ···············█████     500ms  error
                     no such depot
 
@@ -83,6 +84,17 @@ First said in
 
 		require.Contains(t, server.Run("show", complaintRun, complaintStep).Succeeded(t),
 			"input: user\n  Where is it?\n\noutput: assistant\n  At the Leeds depot.\n")
+	})
+
+	t.Run("a misremembered quote is found, and a wrong one is called weak", func(t *testing.T) {
+		require.Contains(t, server.Run("find", "at our Leedz depot").Succeeded(t), `Closest (1)
+000000000000000000000000000000aa  2026-09-03 08:00:00  error         2.00s      3   $0.0125  support
+  00000000000000b2 chat, assistant:  At the Leeds depot.
+  close; “the” for “our”; “Leeds” for “Leedz”
+`)
+		weak := server.Run("find", "the Bristol warehouse closes on Friday")
+		require.Equal(t, 1, weak.ExitCode)
+		require.Contains(t, weak.Stdout, "weak: probably not it")
 	})
 
 	t.Run("a run is taken as it is handed over", func(t *testing.T) {
@@ -122,7 +134,8 @@ First said in
 			require.Contains(t, result.Stderr, message)
 			require.Empty(t, result.Stdout)
 		}
-		fails(1, "found nowhere: Leedz", "find", "Leedz", "depot")
+		fails(1, "found nowhere: Leedz", "find", "--all-words", "Leedz", "depot")
+		fails(1, "found nowhere: zebra", "find", "zebra")
 		fails(1, "no run", "show", strings.Repeat("f", 32))
 		fails(2, "sideways", "find", "--order", "sideways")
 		fails(2, "twice", "find", "--status", "ok", "--status", "error")

@@ -24,18 +24,19 @@ type tool struct {
 
 var tools = []tool{{
 	name: "find_runs",
-	description: "Find runs by words that were said in them, and by filters. Each row has the run's id and, " +
-		"with q, the id of the step that first said the words. Start with a few distinctive words: all must be in one step.",
+	description: "Find runs by what was said in them, and by filters. Give search any text, such as a whole complaint: " +
+		"runs that said it word for word come first, then those with all its words, then the closest. " +
+		"Each row has the run's id and the id of the step that first said the words. A weak row is probably not it.",
 	routeID: "listTraces", path: "/v1/api/traces",
 	fixed: map[string]string{"include": "match", "preview": "true"}, usual: map[string]string{"limit": "10"},
 	read: reading(func(out *render.Printer, list *types.TraceList) {
-		if out.Warnings(list.Warnings); len(list.Traces) == 0 {
+		out.Warnings(list.Warnings)
+		if len(list.Traces) == 0 || list.NoMatch != nil {
 			fmt.Fprintln(out.Out, render.Miss(list.NoMatch))
-			return
 		}
-		out.RunHeading()
+		rows := out.RunList(list.Groups)
 		for i := range list.Traces {
-			out.Run(&list.Traces[i])
+			rows.Add(&list.Traces[i])
 		}
 		if list.Page.HasMore {
 			fmt.Fprintf(out.Out, "More runs match: call again with cursor=%s\n", list.Page.NextCursor)

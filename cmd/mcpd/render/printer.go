@@ -23,6 +23,9 @@ type Printer struct {
 	Width int
 	// UTC writes times in RFC 3339, and not by the local clock.
 	UTC bool
+
+	// marks paints the texts of a step that a search has marked. It may be nil.
+	marks *strings.Replacer
 }
 
 // IsUnsafe reports the characters that a terminal obeys, apart from line feeds and tabs.
@@ -107,7 +110,11 @@ func (p *Printer) println(columns ...string) {
 
 // block writes text of many lines, indented so that it cannot pass for a heading.
 func (p *Printer) block(text string) {
-	for line := range strings.Lines(Text(text)) {
+	text = Text(text)
+	if p.marks != nil {
+		text = p.marks.Replace(text)
+	}
+	for line := range strings.Lines(text) {
 		p.println("", strings.TrimSuffix(line, "\n"))
 	}
 }

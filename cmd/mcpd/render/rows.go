@@ -1,13 +1,11 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/query/match"
 )
 
 // Columns have fixed widths, so that rows line up however many pages or polls they come in.
@@ -32,8 +30,7 @@ func (p *Printer) name(name string) string {
 	return p.paint(bold, cut(name, max(p.Width-runColumns, shortestName)))
 }
 
-// RunHeading writes the heading of Run's columns.
-func (p *Printer) RunHeading() {
+func (p *Printer) runHeading() {
 	p.println(p.paint(faint, strings.Join([]string{
 		fit("RUN", len(core.TraceID{}.String())), fit("STARTED", len(p.time(0))), fit("STATUS", statusWidth),
 		figure("TOOK"), "STEPS", figure("COST"), "NAME",
@@ -70,42 +67,6 @@ func (p *Printer) Log(log *core.LogRecord) {
 		run = p.paint(blue, log.TraceID.String())
 	}
 	p.println(p.time(log.Timestamp), level, Line(log.Message), run)
-}
-
-func (p *Printer) match(m *match.Match) {
-	var snippet strings.Builder
-	text, done := []rune(m.Snippet), 0
-	for _, r := range m.Ranges {
-		start := min(max(r.Start, done), len(text))
-		end := min(max(r.End, start), len(text))
-		snippet.WriteString(Line(string(text[done:start])) + p.paint(highlight, Line(string(text[start:end]))))
-		done = end
-	}
-	place := fmt.Sprintf("%s %s, %s:", m.SpanID, cut(m.SpanName, 2*shortestName), Line(cmp.Or(string(m.Role), string(m.Field))))
-	p.println("", p.paint(faint, place), snippet.String()+Line(string(text[done:])))
-}
-
-// Miss says why a search found nothing. miss may be nil.
-func Miss(miss *match.Miss) string {
-	said := "no run matches"
-	if miss == nil {
-		return said
-	}
-	if miss.OutsideWindow {
-		said += "; some do outside the time window"
-	} else if miss.OtherFilters {
-		said += "; some do without the other filters"
-	}
-	if len(miss.AbsentWords) > 0 {
-		said += "; found nowhere: " + strings.Join(miss.AbsentWords, " ")
-	}
-	if len(miss.ApartWords) > 0 {
-		said += "; never in one step with the rest: " + strings.Join(miss.ApartWords, " ")
-	}
-	if miss.Suggestion != "" {
-		said += "; try: " + miss.Suggestion
-	}
-	return Line(said)
 }
 
 // Warnings writes the server's warnings.

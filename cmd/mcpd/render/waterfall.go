@@ -40,6 +40,7 @@ func (p *Printer) Waterfall(detail *types.TraceDetail) {
 		if slices.Contains(detail.MatchingSpans, step.SpanID) {
 			name, notes = p.paint(bold, name), append(notes, p.paint(highlight, "match"))
 		}
+		notes = append(notes, highlightsOf(step.SpanID, detail)...)
 		if step.Status == core.StatusError || step.Status == core.StatusCancelled {
 			notes = append(notes, p.paint(statusStyle(step.Status), string(step.Status)))
 		}
@@ -57,6 +58,18 @@ func (p *Printer) Waterfall(detail *types.TraceDetail) {
 		p.println("\nFirst said in")
 		p.match(run.Match)
 	}
+}
+
+// highlightsOf says in which ways a step stands out. In a run of one step that says nothing.
+func highlightsOf(id core.SpanID, detail *types.TraceDetail) (notes []string) {
+	h := detail.Highlights
+	names := [...]string{"answer", "slowest", "costliest", "largest without a price"}
+	for i, highlighted := range [...]core.SpanID{h.Answer, h.Slowest, h.Costliest, h.Unpriced} {
+		if highlighted == id && len(detail.Spans) > 1 {
+			notes = append(notes, names[i])
+		}
+	}
+	return notes
 }
 
 func (p *Printer) labels(run *core.Run) {

@@ -216,7 +216,7 @@ func (s server) finds(q string, traces ...uint64) {
 	require.ElementsMatch(s.t, want, s.find(q), "q=%s", q)
 }
 
-func (s server) logs(query string) []core.LogRecord {
+func (s server) logs(query string) []types.ListedLog {
 	s.t.Helper()
 	return apitest.As[types.LogList](s.Get("/v1/api/logs?" + query)).Logs
 }

@@ -1,0 +1,236 @@
+package like
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/words"
+)
+
+// Weigh learns from a project's runs, or its logs, how rare each word is and how else it is written there.
+func (t *Text) Weigh(ctx context.Context, store core.Ranker, project string, of core.Signal) error {
+	var own lookups
+	for _, w := range t.words {
+		own.add(w.term, w)
+		if said := words.SaidForm(w.term); said != "" && of == core.SignalSpan {
+			own.add(said, w)
+		}
+	}
+	counts, err := store.CountTerms(ctx, project, of, own.terms)
+	if err != nil {
+		return err
+	}
+	t.total = counts.Total
+	for i, w := range own.words {
+		if own.terms[i] == w.term {
+			w.holders = counts.Holders[i]
+		} else {
+			w.saidHolders = counts.Holders[i]
+		}
+	}
+	others := t.guessVariants()
+	if counts, err = store.CountTerms(ctx, project, of, others.terms); err != nil {
+		return err
+	}
+	for i, w := range others.words {
+		if term := others.terms[i]; counts.Holders[i] > 0 && !slices.Contains(w.variants, term) {
+			w.variants = append(w.variants, term)
+			w.variantHolders += counts.Holders[i]
+		}
+	}
+	t.settle()
+	return nil
+}
+
+// lookups is terms to count, and the word that each is counted for.
+type lookups struct {
+	terms []string
+	words []*word
+}
+
+func (l *lookups) add(term string, w *word) {
+	l.terms, l.words = append(l.terms, term), append(l.words, w)
+}
+
+const (
+	// mostGuesses bounds the variants that are looked up. The rarest words come first: they are the
+	// likeliest to be misspelt, and tell the most.
+	mostGuesses = 4000
+	// A word that so few hold may be a typo that others have made too.
+	nearlyAbsent = 1
+	// longestMistyped is in bytes. Beyond it a word has too many neighbours.
+	longestMistyped = 32
+)
+
+func (t *Text) guessVariants() (guesses lookups) {
+	rarestFirst := slices.Clone(t.words)
+	slices.SortStableFunc(rarestFirst, func(a, b *word) int { return cmp.Compare(a.holders, b.holders) })
+	for _, guess := range []func(*word, func(string)){guessCheaply, guessTypos} {
+		limit := min(len(guesses.terms)+mostGuesses*3/4, mostGuesses)
+		for _, w := range rarestFirst {
+			if len(guesses.terms) >= limit {
+				break
+			}
+			guess(w, func(term string) {
+				if term != w.term {
+					guesses.add(term, w)
+				}
+			})
+		}
+	}
+	return guesses
+}
+
+func guessCheaply(w *word, visit func(string)) {
+	switch {
+	case w.kind == identifier:
+		if start := words.IdentifierForm(w.term); start != "" && (w.holders == 0 || len(start) > len(w.term)) {
+			visit(start)
+		}
+	case w.kind != plain || w.length > 1:
+		return
+	case utf8.RuneCountInString(w.term) >= shortestStem:
+		otherEndings(w.term, visit)
+	}
+	if w.length == 1 && (w.holders == 0 || w.kind == identifier) {
+		parts(w, visit)
+	}
+}
+
+func guessTypos(w *word, visit func(string)) {
+	if w.kind == plain && w.length == 1 && w.holders <= nearlyAbsent && len(w.term) <= longestMistyped &&
+		utf8.RuneCountInString(w.term) >= shortestStem {
+		neighbours(w.term, visit)
+	}
+}
+
+// settle works out all that follows from the counts.
+func (t *Text) settle() {
+	clear(t.spellings[:])
+	clear(t.inParts)
+	for _, w := range t.words {
+		w.rarity = t.rarity(w, w.holders)
+		w.looseRarity = t.rarity(w, w.holders+w.variantHolders)
+		if w.holders == 0 {
+			w.rarity = w.looseRarity
+		}
+		if w.kind == characterPair {
+			continue
+		}
+		t.addSpelling(w.term, w)
+		for _, variant := range w.variants {
+			if w.kind == plain && isSlip(w.term, variant) {
+				t.addSpelling(variant, w)
+			}
+		}
+	}
+	t.makeCover()
+}
+
+// isSlip reports whether a variant is a typo or another ending that resembles would not see.
+func isSlip(term, variant string) bool {
+	if bucketOf(term) == bucketOf(variant) {
+		return !(&word{term: term}).resembles([]byte(variant)) && len(variant) >= len(term)-2
+	}
+	return len(variant) >= len(term)-2
+}
+
+// A count says little in a small project, and too little in one whose runs all share a prompt. What
+// holds in every language makes up for that: long words are rare.
+const (
+	// priorRuns is how many runs the guess from a word's length counts for.
+	priorRuns = 20
+	// timesPrior bounds how much commoner than that guess a word is taken to be.
+	timesPrior = 6
+)
+
+// priorShares has the share of runs that hold a word, by its letters.
+var priorShares = [...]float64{1: 0.9, 2: 0.8, 3: 0.5, 4: 0.25, 5: 0.1, 6: 0.06, 7: 0.04, 8: 0.03}
+
+func (w *word) priorShare() float64 {
+	letters := utf8.RuneCountInString(w.term)
+	switch w.kind {
+	case character, characterPair:
+		letters = 2*letters + 1
+	case identifier:
+		letters += 2
+	}
+	return priorShares[min(letters, len(priorShares)-1)]
+}
+
+// rarity is the evidence that something which so many hold gives, in nats. A word that nothing
+// holds can only be missed, and its length says how much that matters.
+func (t *Text) rarity(w *word, holders int) float32 {
+	prior := w.priorShare()
+	if holders == 0 {
+		return float32(-math.Log(prior))
+	}
+	share := (float64(holders) + priorRuns*prior) / float64(t.total+priorRuns)
+	return float32(-math.Log(min(share, timesPrior*prior, 1)))
+}
+
+// Cover is the text as the store ranks by it.
+func (t *Text) Cover() *core.Cover { return &t.cover }
+
+var (
+	stretchPlaces = 12 * wordPlaces
+	// clueUnits is a clue's weight for each nat.
+	clueUnits float32 = 16
+	// A clue's share of its evidence. Those of one word add up.
+	variantShare float32 = 0.7
+	saidShare    float32 = 0.5
+	// A character is in two pairs, and is a clue itself.
+	characterShare float32 = 0.4
+)
+
+func (t *Text) makeCover() {
+	t.cover, t.clueWords = core.Cover{Stretch: stretchPlaces}, nil
+	starting := make([][]*word, len(t.tokens))
+	for _, w := range t.words {
+		last := -stretchPlaces
+		for _, i := range w.tokens {
+			// A word that is repeated within a stretch is no more evidence.
+			if place := t.tokens[i].place; place-last >= stretchPlaces/2 {
+				starting[i], last = append(starting[i], w), place
+			}
+		}
+	}
+	for i, here := range starting {
+		for _, w := range here {
+			t.addClues(w, t.tokens[i].place)
+		}
+	}
+}
+
+func (t *Text) addClues(w *word, place int) {
+	add := func(evidence float32, holders int, terms ...string) {
+		if w.kind == character || w.kind == characterPair {
+			evidence *= characterShare
+		}
+		if holders > 0 {
+			weight := max(int(evidence*clueUnits), 1)
+			t.cover.Clues = append(t.cover.Clues, core.Clue{Terms: terms, Place: place, Weight: weight, Holders: holders})
+			t.clueWords = append(t.clueWords, w)
+		}
+	}
+	var loose float32
+	if w.variants != nil {
+		loose = w.looseRarity * w.looseShare()
+		add(loose, min(w.holders+w.variantHolders, t.total), append([]string{w.term}, w.variants...)...)
+	}
+	add(w.rarity-loose, w.holders, w.term)
+	add(saidShare*t.rarity(w, w.saidHolders), w.saidHolders, words.SaidForm(w.term))
+}
+
+// looseShare is how much of its evidence a word gives when it is found written otherwise. If it is
+// written nowhere as it was typed, that must be what was meant.
+func (w *word) looseShare() float32 {
+	if w.holders == 0 {
+		return 0.95
+	}
+	return variantShare
+}
