@@ -441,11 +441,16 @@ class LogLevel(OpenEnum):
 class Deltas:
     cursor: str
     """Send it with the next poll. It is unchanged if nothing has arrived."""
+    deleted: list[str] = _field(default_factory=list)
+    """The runs that were deleted or erased, whatever the filters. Drop their rows before you take this
+    reply's."""
     has_more: bool
     """More has arrived already: poll again at once."""
-    logs: list[LogRecord] = _field(default_factory=list)
+    logs: list[ListedLog] = _field(default_factory=list)
     removed: list[str] = _field(default_factory=list)
     """The trace, span or log ids of the changed rows that the filters reject. Drop any that you hold."""
+    removed_spans: list[StepID] = _field(default_factory=list)
+    """The steps in removed, each with its run: a span id alone may be another run's too."""
     signal: str
     spans: list[ListedSpan] = _field(default_factory=list)
     traces: list[Trace] = _field(default_factory=list)
@@ -453,13 +458,16 @@ class Deltas:
 
 
 @dataclass(frozen=True, kw_only=True)
-class LogRecord:
+class ListedLog:
     correlation: Correlation
     event_name: str | None = None
     fields: Any = None
     level: LogLevel
     log_id: str
     logger: str | None = None
+    marks: list[MatchMarks] = _field(default_factory=list)
+    """With match: what to mark in the message and in the fields' values."""
+    match: MatchExcerpt | None = None
     message: str
     ordinal: int | None = None
     other_user_ids: list[str] = _field(default_factory=list)
@@ -483,6 +491,63 @@ class Correlation:
     session_id: str | None = None
     thread_id: str | None = None
     user_id: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchMarks:
+    ranges: list[MatchRange]
+    """The stretches of text to mark, in order and apart."""
+    text: str
+    """One whole string of the step: a name, its error, a part's text, or a value in its JSON."""
+    weight: int
+    """The most words that one of the ranges has. The greatest weight is the place to show first."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchRange:
+    end: int
+    """In Unicode code points, exclusive."""
+    start: int
+    """In Unicode code points, inclusive: snippet[start:end] in Python, [...snippet].slice(start, end) in
+    JavaScript."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchExcerpt:
+    closeness: LikeCloseness | None = None
+    differences: list[LikeDifference] = _field(default_factory=list)
+    """Where the passage departs from what was searched for, in order."""
+    found_by: MatchFoundBy | None = None
+    ranges: list[MatchRange]
+    """Where the words are in snippet, in order and apart."""
+    snippet: str
+    """Plain text around the words, on one line. An ellipsis marks a cut."""
+
+
+class LikeCloseness(OpenEnum):
+    EXACT = "exact"
+    CLOSE = "close"
+    WEAK = "weak"
+
+
+@dataclass(frozen=True, kw_only=True)
+class LikeDifference:
+    said: str
+    """What the passage has there. Empty if it lacks the words."""
+    typed: str
+    """What the search has there. Empty if it left the words out."""
+
+
+class MatchFoundBy(OpenEnum):
+    PHRASE = "phrase"
+    WORDS = "words"
+    LIKE = "like"
+
+
+@dataclass(frozen=True, kw_only=True)
+class StepID:
+    span_id: str
+    trace_id: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -573,7 +638,11 @@ class SpanLink:
 
 @dataclass(frozen=True, kw_only=True)
 class Match:
+    closeness: LikeCloseness | None = None
+    differences: list[LikeDifference] = _field(default_factory=list)
+    """Where the passage departs from what was searched for, in order."""
     field: MatchField
+    found_by: MatchFoundBy | None = None
     message: int | None = None
     """The message's index in that side of the step's conversation. Absent if the words are in none."""
     ranges: list[MatchRange]
@@ -590,15 +659,7 @@ class MatchField(OpenEnum):
     NAME = "name"
     INPUT = "input"
     OUTPUT = "output"
-
-
-@dataclass(frozen=True, kw_only=True)
-class MatchRange:
-    end: int
-    """In Unicode code points, exclusive."""
-    start: int
-    """In Unicode code points, inclusive: snippet[start:end] in Python, [...snippet].slice(start, end) in
-    JavaScript."""
+    ERROR = "error"
 
 
 class ConversationRole(OpenEnum):
@@ -715,6 +776,11 @@ class Feedback:
 
 
 @dataclass(frozen=True, kw_only=True)
+class RecordDeletion:
+    records: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class AnalyticsHistogram:
     bucket: str | None = None
     """The buckets' width in seconds, as in 60s. Without tz they are aligned to 1970 in UTC."""
@@ -743,9 +809,51 @@ class AnalyticsHistogramBucket:
 
 @dataclass(frozen=True, kw_only=True)
 class LogList:
-    logs: list[LogRecord]
+    groups: list[SearchGroup] = _field(default_factory=list)
+    """With search, on the first page: how many rows were found in each way."""
+    logs: list[ListedLog]
+    masked: list[Masked] = _field(default_factory=list)
+    """What was left out of the search, because redaction removes it before it is stored."""
+    no_match: MatchMiss | None = None
     page: Page
     warnings: list[str] = _field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchGroup:
+    count: int
+    """How many rows it has that no group before it has."""
+    found_by: MatchFoundBy
+    more: bool
+    """Counting stopped early: there are at least count."""
+    param: str
+    """The parameter that, in place of search, asks for this group and the exact ones before it."""
+    value: str
+    """That parameter's value."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Masked:
+    kind: str
+    """As in its redaction marker, such as email."""
+    mentions: bool
+    """Send text as mentions to find the runs that had it."""
+    text: str | None = None
+    """Only an e-mail address is named."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchMiss:
+    absent_words: list[str]
+    """The words that are nowhere in the project."""
+    apart_words: list[str]
+    """The words that are found, but not in the step that comes closest."""
+    other_filters: bool
+    """The search finds something once every other filter is dropped."""
+    outside_window: bool
+    """The search finds something without from and to."""
+    suggestion: str | None = None
+    """q without those words. It finds something."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -1078,24 +1186,14 @@ class Turn:
 
 @dataclass(frozen=True, kw_only=True)
 class SpanList:
+    groups: list[SearchGroup] = _field(default_factory=list)
+    """With search, on the first page: how many rows were found in each way."""
+    masked: list[Masked] = _field(default_factory=list)
+    """What was left out of the search, because redaction removes it before it is stored."""
     no_match: MatchMiss | None = None
     page: Page
     spans: list[ListedSpan]
     warnings: list[str] = _field(default_factory=list)
-
-
-@dataclass(frozen=True, kw_only=True)
-class MatchMiss:
-    absent_words: list[str]
-    """The words that find nothing even alone."""
-    apart_words: list[str]
-    """The words that are found, but never in one step with the rest."""
-    other_filters: bool
-    """The search finds something once every other filter is dropped."""
-    outside_window: bool
-    """The search finds something without from and to."""
-    suggestion: str | None = None
-    """q without those words. It finds something."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -1122,6 +1220,10 @@ class SubjectErasure:
 
 @dataclass(frozen=True, kw_only=True)
 class TraceList:
+    groups: list[SearchGroup] = _field(default_factory=list)
+    """With search, on the first page: how many rows were found in each way."""
+    masked: list[Masked] = _field(default_factory=list)
+    """What was left out of the search, because redaction removes it before it is stored."""
     no_match: MatchMiss | None = None
     page: Page
     traces: list[Trace]
@@ -1140,17 +1242,48 @@ class TraceDeletion:
 @dataclass(frozen=True, kw_only=True)
 class TraceDetail:
     feedback: list[Feedback] = _field(default_factory=list)
+    highlights: StepsHighlights
     logs: list[LogRecord] = _field(default_factory=list)
     matching_spans: list[str] = _field(default_factory=list)
-    """With q: every step that holds the words, in the order of spans. trace.match has the one that said them
-    first."""
+    """With words to locate: every step that holds them, in the order of spans. trace.match has the one that
+    said them first."""
     metadata: dict[str, list[str]] = _field(default_factory=dict)
     """The values in all the steps' metadata, by key, as meta.KEY takes them."""
     scores: list[Score] = _field(default_factory=list)
     spans: list[Span]
-    """By start time and then span id, except that a step follows a parent that starts at the same instant."""
+    """By start time. Of steps that start together, a parent comes first, then the first to end, then the
+    lower id."""
     trace: Trace
     warnings: list[str] = _field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StepsHighlights:
+    answer: str | None = None
+    """The step that first said the run's answer."""
+    costliest: str | None = None
+    """The call with the highest cost in USD."""
+    slowest: str | None = None
+    """The step that spent the most time in itself, while none of its children ran."""
+    unpriced: str | None = None
+    """The largest call without a price, if it has more tokens than costliest: it may have cost more."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LogRecord:
+    correlation: Correlation
+    event_name: str | None = None
+    fields: Any = None
+    level: LogLevel
+    log_id: str
+    logger: str | None = None
+    message: str
+    ordinal: int | None = None
+    other_user_ids: list[str] = _field(default_factory=list)
+    received_at: datetime
+    span_id: str | None = None
+    timestamp: datetime
+    trace_id: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -1198,6 +1331,8 @@ class Span:
 @dataclass(frozen=True, kw_only=True)
 class SpanDetail:
     conversation: ConversationView
+    marks: list[MatchMarks] = _field(default_factory=list)
+    """With words to locate: what to mark, for each different text of the step that has any."""
     match: Match | None = None
     span: Span
     warnings: list[str] = _field(default_factory=list)

@@ -25,7 +25,10 @@ class PreviewAlertParams(TypedDict, total=False):
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
     default."""
     q: str | None
-    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    """Words that must all be in one step's name, input, output or error, or in one log. There are no
+    operators."""
+    phrase: str | None
+    """Words that must be next to each other and in this order, in one message."""
     from_: datetime | str | None
     """The window's start, inclusive."""
     to: datetime | str | None
@@ -137,7 +140,10 @@ class GetCostParams(TypedDict, total=False):
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
     default."""
     q: str | None
-    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    """Words that must all be in one step's name, input, output or error, or in one log. There are no
+    operators."""
+    phrase: str | None
+    """Words that must be next to each other and in this order, in one message."""
     from_: datetime | str | None
     """The window's start, inclusive."""
     to: datetime | str | None
@@ -269,7 +275,10 @@ class GetScoreSummaryParams(TypedDict, total=False):
     to: datetime | str | None
     """The window's end, exclusive."""
     q: str | None
-    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    """Words that must all be in one step's name, input, output or error, or in one log. There are no
+    operators."""
+    phrase: str | None
+    """Words that must be next to each other and in this order, in one message."""
     tags: Sequence[str] | None
     """Tags that the run must all carry."""
     status: models.Status | str | None
@@ -375,7 +384,10 @@ class GetSummaryParams(TypedDict, total=False):
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
     default."""
     q: str | None
-    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    """Words that must all be in one step's name, input, output or error, or in one log. There are no
+    operators."""
+    phrase: str | None
+    """Words that must be next to each other and in this order, in one message."""
     from_: datetime | str | None
     """The window's start, inclusive."""
     to: datetime | str | None
@@ -504,7 +516,10 @@ class StartBackfillParams(TypedDict, total=False):
     project: str | None
     """Without it or the X-Mcpd-Project header: every project that the key reaches."""
     q: str | None
-    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    """Words that must all be in one step's name, input, output or error, or in one log. There are no
+    operators."""
+    phrase: str | None
+    """Words that must be next to each other and in this order, in one message."""
     from_: str | None
     """The earliest start, as RFC 3339 or like -7d. Without it: all runs."""
     to: datetime | str | None
@@ -634,7 +649,10 @@ class PollDeltasParams(TypedDict, total=False):
     signal: Literal["traces", "spans", "logs"] | None
     """The list. Its filters mean what they mean on its own route."""
     q: str | None
-    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    """Words that must all be in one step's name, input, output or error, or in one log. There are no
+    operators."""
+    phrase: str | None
+    """Words that must be next to each other and in this order, in one message."""
     from_: datetime | str | None
     """The window's start, inclusive."""
     to: datetime | str | None
@@ -731,8 +749,8 @@ class PollDeltasParams(TypedDict, total=False):
     arrived_to: datetime | str | None
     """The end of that window, exclusive. For traces."""
     include: Sequence[Literal["match"]] | None
-    """`match` adds to each row where the words of `q` were first said, or `no_match` to an empty list. For
-    traces and spans."""
+    """`match` adds to each row where the words were first said, or `no_match` to an empty list. `like` and
+    `search` imply it."""
     preview: bool | None
     """Adds `input_preview` and `output_preview` to each run. For traces."""
     trace_id: str | None
@@ -778,8 +796,11 @@ class ExportParams(TypedDict, total=False):
     signal: Literal["traces", "spans", "logs", "scores", "feedback"] | None
     """The list. Its filters mean what they mean on its own route."""
     q: str | None
-    """Words that must all be in one step's name, input or output, or in one log. There are no operators. For
-    traces and spans and logs."""
+    """Words that must all be in one step's name, input, output or error, or in one log. There are no
+    operators. For traces and spans and logs."""
+    phrase: str | None
+    """Words that must be next to each other and in this order, in one message. For traces and spans and
+    logs."""
     from_: datetime | str | None
     """The window's start, inclusive."""
     to: datetime | str | None
@@ -955,6 +976,14 @@ class CreateFeedbackParams(TypedDict, total=False):
     value: Required[Any]
 
 
+class DeleteFeedbackParams(TypedDict, total=False):
+    trace_id: str | None
+    """The run that it names. Leave it out only if it names none."""
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
 class GetHistogramParams(TypedDict, total=False):
     project: str | None
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
@@ -962,7 +991,10 @@ class GetHistogramParams(TypedDict, total=False):
     signal: Literal["traces", "spans", "logs"] | None
     """The list. Its filters mean what they mean on its own route."""
     q: str | None
-    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    """Words that must all be in one step's name, input, output or error, or in one log. There are no
+    operators."""
+    phrase: str | None
+    """Words that must be next to each other and in this order, in one message."""
     from_: datetime | str | None
     """The window's start, inclusive."""
     to: datetime | str | None
@@ -1075,7 +1107,10 @@ class ListLogsParams(TypedDict, total=False):
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
     default."""
     q: str | None
-    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    """Words that must all be in one step's name, input, output or error, or in one log. There are no
+    operators."""
+    phrase: str | None
+    """Words that must be next to each other and in this order, in one message."""
     level: models.LogLevel | str | None
     """The least severity."""
     trace_id: str | None
@@ -1086,12 +1121,21 @@ class ListLogsParams(TypedDict, total=False):
     """The window's start, inclusive."""
     to: datetime | str | None
     """The window's end, exclusive."""
+    search: str | None
+    """Any text, such as a pasted complaint. Rows that say it word for word come first, then those with all
+    its words, then the closest. `match.found_by` says which."""
+    like: str | None
+    """A text to come close to, from two words to a whole e-mail. It forgives typos, endings, changed words
+    and text around the quote. The one page has the closest row first."""
     order: Literal["desc", "asc"] | None
     """The sort's direction."""
-    limit: int | None
-    """The most rows to return. Above 1000 it counts as 1000."""
     cursor: str | None
     """`page.next_cursor` of the page before."""
+    include: Sequence[Literal["match"]] | None
+    """`match` adds to each row where the words were first said, or `no_match` to an empty list. `like` and
+    `search` imply it."""
+    limit: int | None
+    """The most rows to return. Above 1000 it counts as 1000."""
 
 
 class QueryMetricsParams(TypedDict, total=False):
@@ -1151,7 +1195,10 @@ class RedactParams(TypedDict, total=False):
 class ScoreTracesParams(TypedDict, total=False):
     project: str | None
     q: str | None
-    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    """Words that must all be in one step's name, input, output or error, or in one log. There are no
+    operators."""
+    phrase: str | None
+    """Words that must be next to each other and in this order, in one message."""
     from_: str | None
     """Without trace_ids: the earliest start, as RFC 3339 or like -1h."""
     to: datetime | str | None
@@ -1271,7 +1318,10 @@ class GetAgreementParams(TypedDict, total=False):
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
     default."""
     q: str | None
-    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    """Words that must all be in one step's name, input, output or error, or in one log. There are no
+    operators."""
+    phrase: str | None
+    """Words that must be next to each other and in this order, in one message."""
     from_: datetime | str | None
     """The window's start, inclusive."""
     to: datetime | str | None
@@ -1430,12 +1480,23 @@ class CreateScoreParams(TypedDict, total=False):
     value: Required[float]
 
 
+class DeleteScoreParams(TypedDict, total=False):
+    trace_id: str | None
+    """The run that it names. Leave it out only if it names none."""
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
 class ListSessionsParams(TypedDict, total=False):
     project: str | None
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
     default."""
     q: str | None
-    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    """Words that must all be in one step's name, input, output or error, or in one log. There are no
+    operators."""
+    phrase: str | None
+    """Words that must be next to each other and in this order, in one message."""
     from_: datetime | str | None
     """The window's start, inclusive."""
     to: datetime | str | None
@@ -1555,7 +1616,10 @@ class ListSpansParams(TypedDict, total=False):
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
     default."""
     q: str | None
-    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    """Words that must all be in one step's name, input, output or error, or in one log. There are no
+    operators."""
+    phrase: str | None
+    """Words that must be next to each other and in this order, in one message."""
     from_: datetime | str | None
     """The window's start, inclusive."""
     to: datetime | str | None
@@ -1584,16 +1648,23 @@ class ListSpansParams(TypedDict, total=False):
     """The least cost in USD. A row without a price is left out."""
     max_cost: float | None
     """The greatest cost in USD."""
-    sort: Literal["start_time", "duration", "cost"] | None
-    """What to order by. Rows without the value come last in both orders."""
+    search: str | None
+    """Any text, such as a pasted complaint. Rows that say it word for word come first, then those with all
+    its words, then the closest. `match.found_by` says which."""
+    like: str | None
+    """A text to come close to, from two words to a whole e-mail. It forgives typos, endings, changed words
+    and text around the quote. The one page has the closest row first."""
     order: Literal["desc", "asc"] | None
     """The sort's direction."""
-    limit: int | None
-    """The most rows to return. Above 500 it counts as 500."""
     cursor: str | None
     """`page.next_cursor` of the page before."""
     include: Sequence[Literal["match"]] | None
-    """`match` adds to each row where the words of `q` were first said, or `no_match` to an empty list."""
+    """`match` adds to each row where the words were first said, or `no_match` to an empty list. `like` and
+    `search` imply it."""
+    sort: Literal["start_time", "duration", "cost"] | None
+    """What to order by. Rows without the value come last in both orders."""
+    limit: int | None
+    """The most rows to return. Above 500 it counts as 500."""
     payloads: bool | None
     """`false` sends steps as an outline does, without what was said in them."""
 
@@ -1609,7 +1680,10 @@ class ListTracesParams(TypedDict, total=False):
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
     default."""
     q: str | None
-    """Words that must all be in one step's name, input or output, or in one log. There are no operators."""
+    """Words that must all be in one step's name, input, output or error, or in one log. There are no
+    operators."""
+    phrase: str | None
+    """Words that must be next to each other and in this order, in one message."""
     from_: datetime | str | None
     """The window's start, inclusive."""
     to: datetime | str | None
@@ -1704,16 +1778,23 @@ class ListTracesParams(TypedDict, total=False):
     which that was left. It takes the place of a view's own window."""
     arrived_to: datetime | str | None
     """The end of that window, exclusive."""
-    sort: Literal["start_time", "duration", "cost", "span_count", "score", "tokens"] | None
-    """What to order by. `score` is the run's lowest. Rows without the value come last in both orders."""
+    search: str | None
+    """Any text, such as a pasted complaint. Rows that say it word for word come first, then those with all
+    its words, then the closest. `match.found_by` says which."""
+    like: str | None
+    """A text to come close to, from two words to a whole e-mail. It forgives typos, endings, changed words
+    and text around the quote. The one page has the closest row first."""
     order: Literal["desc", "asc"] | None
     """The sort's direction."""
-    limit: int | None
-    """The most rows to return. Above 500 it counts as 500."""
     cursor: str | None
     """`page.next_cursor` of the page before."""
     include: Sequence[Literal["match"]] | None
-    """`match` adds to each row where the words of `q` were first said, or `no_match` to an empty list."""
+    """`match` adds to each row where the words were first said, or `no_match` to an empty list. `like` and
+    `search` imply it."""
+    sort: Literal["start_time", "duration", "cost", "span_count", "score", "tokens"] | None
+    """What to order by. `score` is the run's lowest. Rows without the value come last in both orders."""
+    limit: int | None
+    """The most rows to return. Above 500 it counts as 500."""
     preview: bool | None
     """Adds `input_preview` and `output_preview` to each run."""
 
@@ -1732,6 +1813,12 @@ class GetTraceParams(TypedDict, total=False):
     """What to send with the run, oldest first and at most 5000 of each. `metrics` adds only a warning."""
     q: str | None
     """Words to locate. They filter nothing here."""
+    phrase: str | None
+    """A phrase to locate."""
+    like: str | None
+    """A text whose closest passage to locate."""
+    search: str | None
+    """A text to locate word for word, else by all its words, else by the closest passage."""
 
 
 class GetTraceOutlineParams(TypedDict, total=False):
@@ -1742,6 +1829,12 @@ class GetTraceOutlineParams(TypedDict, total=False):
     """What to send with the run, oldest first and at most 5000 of each. `metrics` adds only a warning."""
     q: str | None
     """Words to locate. They filter nothing here."""
+    phrase: str | None
+    """A phrase to locate."""
+    like: str | None
+    """A text whose closest passage to locate."""
+    search: str | None
+    """A text to locate word for word, else by all its words, else by the closest passage."""
 
 
 class GetSpanParams(TypedDict, total=False):
@@ -1750,6 +1843,12 @@ class GetSpanParams(TypedDict, total=False):
     default."""
     q: str | None
     """Words to locate. They filter nothing here."""
+    phrase: str | None
+    """A phrase to locate."""
+    like: str | None
+    """A text whose closest passage to locate."""
+    search: str | None
+    """A text to locate word for word, else by all its words, else by the closest passage."""
 
 
 class ListViewsParams(TypedDict, total=False):

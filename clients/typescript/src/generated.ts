@@ -532,11 +532,15 @@ export interface CostInput {
 export interface Deltas {
   /** Send it with the next poll. It is unchanged if nothing has arrived. */
   cursor: string
+  /** The runs that were deleted or erased, whatever the filters. Drop their rows before you take this reply's. */
+  deleted?: string[]
   /** More has arrived already: poll again at once. */
   hasMore: boolean
-  logs?: LogRecord[]
+  logs?: ListedLog[]
   /** The trace, span or log ids of the changed rows that the filters reject. Drop any that you hold. */
   removed?: string[]
+  /** The steps in removed, each with its run: a span id alone may be another run's too. */
+  removedSpans?: StepID[]
   signal: string
   spans?: ListedSpan[]
   traces?: Trace[]
@@ -763,6 +767,35 @@ export interface InputDetailsInput {
   text?: number
 }
 
+export const likeClosenessValues = ['exact', 'close', 'weak'] as const
+export type LikeCloseness = (typeof likeClosenessValues)[number]
+
+export interface LikeDifference {
+  /** What the passage has there. Empty if it lacks the words. */
+  said: string
+  /** What the search has there. Empty if it left the words out. */
+  typed: string
+}
+
+export interface ListedLog {
+  correlation: Correlation
+  eventName?: string
+  fields?: Payload
+  level: LogLevel
+  logId: string
+  logger?: string
+  /** With match: what to mark in the message and in the fields' values. */
+  marks?: MatchMarks[]
+  match?: MatchExcerpt
+  message: string
+  ordinal?: number
+  otherUserIds?: string[]
+  receivedAt: string
+  spanId?: string
+  timestamp: string
+  traceId?: string
+}
+
 export interface ListedSpan {
   attributes?: Payload
   correlation: Correlation
@@ -823,7 +856,12 @@ export const logLevelValues = ['trace', 'debug', 'info', 'warn', 'error', 'fatal
 export type LogLevel = (typeof logLevelValues)[number]
 
 export interface LogList {
-  logs: LogRecord[]
+  /** With search, on the first page: how many rows were found in each way. */
+  groups?: SearchGroup[]
+  logs: ListedLog[]
+  /** What was left out of the search, because redaction removes it before it is stored. */
+  masked?: Masked[]
+  noMatch?: MatchMiss
   page: Page
   warnings?: string[]
 }
@@ -860,8 +898,21 @@ export interface LogRecordInput {
   traceId?: string
 }
 
+export interface Masked {
+  /** As in its redaction marker, such as email. */
+  kind: string
+  /** Send text as mentions to find the runs that had it. */
+  mentions: boolean
+  /** Only an e-mail address is named. */
+  text?: string
+}
+
 export interface Match {
+  closeness?: LikeCloseness
+  /** Where the passage departs from what was searched for, in order. */
+  differences?: LikeDifference[]
   field: MatchField
+  foundBy?: MatchFoundBy
   /** The message's index in that side of the step's conversation. Absent if the words are in none. */
   message?: number
   /** Where the words are in snippet, in order and apart. */
@@ -874,13 +925,36 @@ export interface Match {
   spanName: string
 }
 
-export const matchFieldValues = ['name', 'input', 'output'] as const
+export interface MatchExcerpt {
+  closeness?: LikeCloseness
+  /** Where the passage departs from what was searched for, in order. */
+  differences?: LikeDifference[]
+  foundBy?: MatchFoundBy
+  /** Where the words are in snippet, in order and apart. */
+  ranges: MatchRange[]
+  /** Plain text around the words, on one line. An ellipsis marks a cut. */
+  snippet: string
+}
+
+export const matchFieldValues = ['name', 'input', 'output', 'error'] as const
 export type MatchField = (typeof matchFieldValues)[number]
 
+export const matchFoundByValues = ['phrase', 'words', 'like'] as const
+export type MatchFoundBy = (typeof matchFoundByValues)[number]
+
+export interface MatchMarks {
+  /** The stretches of text to mark, in order and apart. */
+  ranges: MatchRange[]
+  /** One whole string of the step: a name, its error, a part's text, or a value in its JSON. */
+  text: string
+  /** The most words that one of the ranges has. The greatest weight is the place to show first. */
+  weight: number
+}
+
 export interface MatchMiss {
-  /** The words that find nothing even alone. */
+  /** The words that are nowhere in the project. */
   absentWords: string[]
-  /** The words that are found, but never in one step with the rest. */
+  /** The words that are found, but not in the step that comes closest. */
   apartWords: string[]
   /** The search finds something once every other filter is dropped. */
   otherFilters: boolean
@@ -1041,6 +1115,10 @@ export interface PurgeStatus {
   startsBy?: string
 }
 
+export interface RecordDeletion {
+  records: number
+}
+
 export interface RedactRequest {
   text: string | null
 }
@@ -1131,6 +1209,18 @@ export interface ScoreRunsRequest {
 export const scoreSourceValues = ['live', 'offline', 'experiment', 'manual'] as const
 export type ScoreSource = (typeof scoreSourceValues)[number]
 
+export interface SearchGroup {
+  /** How many rows it has that no group before it has. */
+  count: number
+  foundBy: MatchFoundBy
+  /** Counting stopped early: there are at least count. */
+  more: boolean
+  /** The parameter that, in place of search, asks for this group and the exact ones before it. */
+  param: string
+  /** That parameter's value. */
+  value: string
+}
+
 export interface Session {
   cost?: Cost
   /** How many of its runs failed. */
@@ -1203,6 +1293,8 @@ export interface Span {
 
 export interface SpanDetail {
   conversation: ConversationView
+  /** With words to locate: what to mark, for each different text of the step that has any. */
+  marks?: MatchMarks[]
   match?: Match
   span: Span
   warnings?: string[]
@@ -1297,6 +1389,10 @@ export interface SpanLinkInput {
 }
 
 export interface SpanList {
+  /** With search, on the first page: how many rows were found in each way. */
+  groups?: SearchGroup[]
+  /** What was left out of the search, because redaction removes it before it is stored. */
+  masked?: Masked[]
   noMatch?: MatchMiss
   page: Page
   spans: ListedSpan[]
@@ -1305,6 +1401,22 @@ export interface SpanList {
 
 export const statusValues = ['unset', 'ok', 'error', 'cancelled'] as const
 export type Status = (typeof statusValues)[number]
+
+export interface StepID {
+  spanId: string
+  traceId: string
+}
+
+export interface StepsHighlights {
+  /** The step that first said the run's answer. */
+  answer?: string
+  /** The call with the highest cost in USD. */
+  costliest?: string
+  /** The step that spent the most time in itself, while none of its children ran. */
+  slowest?: string
+  /** The largest call without a price, if it has more tokens than costliest: it may have cost more. */
+  unpriced?: string
+}
 
 export interface StoreCheck {
   problem?: string
@@ -1371,19 +1483,24 @@ export interface TraceDeletion {
 
 export interface TraceDetail {
   feedback?: Feedback[]
+  highlights: StepsHighlights
   logs?: LogRecord[]
-  /** With q: every step that holds the words, in the order of spans. trace.match has the one that said them first. */
+  /** With words to locate: every step that holds them, in the order of spans. trace.match has the one that said them first. */
   matchingSpans?: string[]
   /** The values in all the steps' metadata, by key, as meta.KEY takes them. */
   metadata?: Record<string, string[]>
   scores?: Score[]
-  /** By start time and then span id, except that a step follows a parent that starts at the same instant. */
+  /** By start time. Of steps that start together, a parent comes first, then the first to end, then the lower id. */
   spans: Span[]
   trace: Trace
   warnings?: string[]
 }
 
 export interface TraceList {
+  /** With search, on the first page: how many rows were found in each way. */
+  groups?: SearchGroup[]
+  /** What was left out of the search, because redaction removes it before it is stored. */
+  masked?: Masked[]
   noMatch?: MatchMiss
   page: Page
   traces: Trace[]
@@ -1464,8 +1581,10 @@ export interface GetViewMetricsParams {
 export interface PreviewAlertParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
-  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  /** Words that must all be in one step's name, input, output or error, or in one log. There are no operators. */
   q?: string | undefined
+  /** Words that must be next to each other and in this order, in one message. */
+  phrase?: string | undefined
   /** The window's start, inclusive. */
   from?: string | Date | undefined
   /** The window's end, exclusive. */
@@ -1573,8 +1692,10 @@ export interface PreviewAlertParams {
 export interface GetCostParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
-  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  /** Words that must all be in one step's name, input, output or error, or in one log. There are no operators. */
   q?: string | undefined
+  /** Words that must be next to each other and in this order, in one message. */
+  phrase?: string | undefined
   /** The window's start, inclusive. */
   from?: string | Date | undefined
   /** The window's end, exclusive. */
@@ -1698,8 +1819,10 @@ export interface GetScoreSummaryParams {
   from?: string | Date | undefined
   /** The window's end, exclusive. */
   to?: string | Date | undefined
-  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  /** Words that must all be in one step's name, input, output or error, or in one log. There are no operators. */
   q?: string | undefined
+  /** Words that must be next to each other and in this order, in one message. */
+  phrase?: string | undefined
   /** Tags that the run must all carry. */
   tags?: string[] | undefined
   /** The run's status: `error` if any step failed, and otherwise the root's. */
@@ -1797,8 +1920,10 @@ export interface GetScoreSummaryParams {
 export interface GetSummaryParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
-  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  /** Words that must all be in one step's name, input, output or error, or in one log. There are no operators. */
   q?: string | undefined
+  /** Words that must be next to each other and in this order, in one message. */
+  phrase?: string | undefined
   /** The window's start, inclusive. */
   from?: string | Date | undefined
   /** The window's end, exclusive. */
@@ -1919,8 +2044,10 @@ export interface ListAuditParams {
 export interface StartBackfillParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
-  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  /** Words that must all be in one step's name, input, output or error, or in one log. There are no operators. */
   q?: string | undefined
+  /** Words that must be next to each other and in this order, in one message. */
+  phrase?: string | undefined
   /** The window's start, inclusive. */
   from?: string | Date | undefined
   /** The window's end, exclusive. */
@@ -2037,8 +2164,10 @@ export interface PollDeltasParams {
   project?: string | undefined
   /** The list. Its filters mean what they mean on its own route. */
   signal?: 'traces' | 'spans' | 'logs' | undefined
-  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  /** Words that must all be in one step's name, input, output or error, or in one log. There are no operators. */
   q?: string | undefined
+  /** Words that must be next to each other and in this order, in one message. */
+  phrase?: string | undefined
   /** The window's start, inclusive. */
   from?: string | Date | undefined
   /** The window's end, exclusive. */
@@ -2131,7 +2260,7 @@ export interface PollDeltasParams {
   arrivedFrom?: string | undefined
   /** The end of that window, exclusive. For traces. */
   arrivedTo?: string | undefined
-  /** `match` adds to each row where the words of `q` were first said, or `no_match` to an empty list. For traces and spans. */
+  /** `match` adds to each row where the words were first said, or `no_match` to an empty list. `like` and `search` imply it. */
   include?: ('match')[] | undefined
   /** Adds `input_preview` and `output_preview` to each run. For traces. */
   preview?: boolean | undefined
@@ -2171,8 +2300,10 @@ export interface ExportParams {
   project?: string | undefined
   /** The list. Its filters mean what they mean on its own route. */
   signal?: 'traces' | 'spans' | 'logs' | 'scores' | 'feedback' | undefined
-  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. For traces and spans and logs. */
+  /** Words that must all be in one step's name, input, output or error, or in one log. There are no operators. For traces and spans and logs. */
   q?: string | undefined
+  /** Words that must be next to each other and in this order, in one message. For traces and spans and logs. */
+  phrase?: string | undefined
   /** The window's start, inclusive. */
   from?: string | Date | undefined
   /** The window's end, exclusive. */
@@ -2317,13 +2448,22 @@ export interface CreateFeedbackParams {
   project?: string | undefined
 }
 
+export interface DeleteFeedbackParams {
+  /** The run that it names. Leave it out only if it names none. */
+  traceId?: string | undefined
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
 export interface GetHistogramParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
   /** The list. Its filters mean what they mean on its own route. */
   signal?: 'traces' | 'spans' | 'logs' | undefined
-  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  /** Words that must all be in one step's name, input, output or error, or in one log. There are no operators. */
   q?: string | undefined
+  /** Words that must be next to each other and in this order, in one message. */
+  phrase?: string | undefined
   /** The window's start, inclusive. */
   from?: string | Date | undefined
   /** The window's end, exclusive. */
@@ -2431,8 +2571,10 @@ export interface GetHistogramParams {
 export interface ListLogsParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
-  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  /** Words that must all be in one step's name, input, output or error, or in one log. There are no operators. */
   q?: string | undefined
+  /** Words that must be next to each other and in this order, in one message. */
+  phrase?: string | undefined
   /** The least severity. */
   level?: LogLevel | undefined
   /** The run's id. */
@@ -2443,12 +2585,18 @@ export interface ListLogsParams {
   from?: string | Date | undefined
   /** The window's end, exclusive. */
   to?: string | Date | undefined
+  /** Any text, such as a pasted complaint. Rows that say it word for word come first, then those with all its words, then the closest. `match.found_by` says which. */
+  search?: string | undefined
+  /** A text to come close to, from two words to a whole e-mail. It forgives typos, endings, changed words and text around the quote. The one page has the closest row first. */
+  like?: string | undefined
   /** The sort's direction. */
   order?: 'desc' | 'asc' | undefined
-  /** The most rows to return. Above 1000 it counts as 1000. */
-  limit?: number | undefined
   /** `page.next_cursor` of the page before. */
   cursor?: string | undefined
+  /** `match` adds to each row where the words were first said, or `no_match` to an empty list. `like` and `search` imply it. */
+  include?: ('match')[] | undefined
+  /** The most rows to return. Above 1000 it counts as 1000. */
+  limit?: number | undefined
 }
 
 export interface QueryMetricsParams {
@@ -2495,8 +2643,10 @@ export interface RedactParams {
 export interface ScoreTracesParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
-  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  /** Words that must all be in one step's name, input, output or error, or in one log. There are no operators. */
   q?: string | undefined
+  /** Words that must be next to each other and in this order, in one message. */
+  phrase?: string | undefined
   /** The window's start, inclusive. */
   from?: string | Date | undefined
   /** The window's end, exclusive. */
@@ -2599,8 +2749,10 @@ export interface ListScorersParams {
 export interface GetAgreementParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
-  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  /** Words that must all be in one step's name, input, output or error, or in one log. There are no operators. */
   q?: string | undefined
+  /** Words that must be next to each other and in this order, in one message. */
+  phrase?: string | undefined
   /** The window's start, inclusive. */
   from?: string | Date | undefined
   /** The window's end, exclusive. */
@@ -2729,11 +2881,20 @@ export interface CreateScoreParams {
   project?: string | undefined
 }
 
+export interface DeleteScoreParams {
+  /** The run that it names. Leave it out only if it names none. */
+  traceId?: string | undefined
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
 export interface ListSessionsParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
-  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  /** Words that must all be in one step's name, input, output or error, or in one log. There are no operators. */
   q?: string | undefined
+  /** Words that must be next to each other and in this order, in one message. */
+  phrase?: string | undefined
   /** The window's start, inclusive. */
   from?: string | Date | undefined
   /** The window's end, exclusive. */
@@ -2848,8 +3009,10 @@ export interface GetSessionParams {
 export interface ListSpansParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
-  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  /** Words that must all be in one step's name, input, output or error, or in one log. There are no operators. */
   q?: string | undefined
+  /** Words that must be next to each other and in this order, in one message. */
+  phrase?: string | undefined
   /** The window's start, inclusive. */
   from?: string | Date | undefined
   /** The window's end, exclusive. */
@@ -2878,16 +3041,20 @@ export interface ListSpansParams {
   minCost?: number | undefined
   /** The greatest cost in USD. */
   maxCost?: number | undefined
-  /** What to order by. Rows without the value come last in both orders. */
-  sort?: 'start_time' | 'duration' | 'cost' | undefined
+  /** Any text, such as a pasted complaint. Rows that say it word for word come first, then those with all its words, then the closest. `match.found_by` says which. */
+  search?: string | undefined
+  /** A text to come close to, from two words to a whole e-mail. It forgives typos, endings, changed words and text around the quote. The one page has the closest row first. */
+  like?: string | undefined
   /** The sort's direction. */
   order?: 'desc' | 'asc' | undefined
-  /** The most rows to return. Above 500 it counts as 500. */
-  limit?: number | undefined
   /** `page.next_cursor` of the page before. */
   cursor?: string | undefined
-  /** `match` adds to each row where the words of `q` were first said, or `no_match` to an empty list. */
+  /** `match` adds to each row where the words were first said, or `no_match` to an empty list. `like` and `search` imply it. */
   include?: ('match')[] | undefined
+  /** What to order by. Rows without the value come last in both orders. */
+  sort?: 'start_time' | 'duration' | 'cost' | undefined
+  /** The most rows to return. Above 500 it counts as 500. */
+  limit?: number | undefined
   /** `false` sends steps as an outline does, without what was said in them. */
   payloads?: boolean | undefined
 }
@@ -2900,8 +3067,10 @@ export interface EraseSubjectParams {
 export interface ListTracesParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
-  /** Words that must all be in one step's name, input or output, or in one log. There are no operators. */
+  /** Words that must all be in one step's name, input, output or error, or in one log. There are no operators. */
   q?: string | undefined
+  /** Words that must be next to each other and in this order, in one message. */
+  phrase?: string | undefined
   /** The window's start, inclusive. */
   from?: string | Date | undefined
   /** The window's end, exclusive. */
@@ -2994,16 +3163,20 @@ export interface ListTracesParams {
   arrivedFrom?: string | undefined
   /** The end of that window, exclusive. */
   arrivedTo?: string | undefined
-  /** What to order by. `score` is the run's lowest. Rows without the value come last in both orders. */
-  sort?: 'start_time' | 'duration' | 'cost' | 'span_count' | 'score' | 'tokens' | undefined
+  /** Any text, such as a pasted complaint. Rows that say it word for word come first, then those with all its words, then the closest. `match.found_by` says which. */
+  search?: string | undefined
+  /** A text to come close to, from two words to a whole e-mail. It forgives typos, endings, changed words and text around the quote. The one page has the closest row first. */
+  like?: string | undefined
   /** The sort's direction. */
   order?: 'desc' | 'asc' | undefined
-  /** The most rows to return. Above 500 it counts as 500. */
-  limit?: number | undefined
   /** `page.next_cursor` of the page before. */
   cursor?: string | undefined
-  /** `match` adds to each row where the words of `q` were first said, or `no_match` to an empty list. */
+  /** `match` adds to each row where the words were first said, or `no_match` to an empty list. `like` and `search` imply it. */
   include?: ('match')[] | undefined
+  /** What to order by. `score` is the run's lowest. Rows without the value come last in both orders. */
+  sort?: 'start_time' | 'duration' | 'cost' | 'span_count' | 'score' | 'tokens' | undefined
+  /** The most rows to return. Above 500 it counts as 500. */
+  limit?: number | undefined
   /** Adds `input_preview` and `output_preview` to each run. */
   preview?: boolean | undefined
 }
@@ -3020,6 +3193,12 @@ export interface GetTraceParams {
   include?: ('logs' | 'scores' | 'feedback' | 'metrics')[] | undefined
   /** Words to locate. They filter nothing here. */
   q?: string | undefined
+  /** A phrase to locate. */
+  phrase?: string | undefined
+  /** A text whose closest passage to locate. */
+  like?: string | undefined
+  /** A text to locate word for word, else by all its words, else by the closest passage. */
+  search?: string | undefined
 }
 
 export interface GetTraceOutlineParams {
@@ -3029,6 +3208,12 @@ export interface GetTraceOutlineParams {
   include?: ('logs' | 'scores' | 'feedback' | 'metrics')[] | undefined
   /** Words to locate. They filter nothing here. */
   q?: string | undefined
+  /** A phrase to locate. */
+  phrase?: string | undefined
+  /** A text whose closest passage to locate. */
+  like?: string | undefined
+  /** A text to locate word for word, else by all its words, else by the closest passage. */
+  search?: string | undefined
 }
 
 export interface GetSpanParams {
@@ -3036,6 +3221,12 @@ export interface GetSpanParams {
   project?: string | undefined
   /** Words to locate. They filter nothing here. */
   q?: string | undefined
+  /** A phrase to locate. */
+  phrase?: string | undefined
+  /** A text whose closest passage to locate. */
+  like?: string | undefined
+  /** A text to locate word for word, else by all its words, else by the closest passage. */
+  search?: string | undefined
 }
 
 export interface ListViewsParams {
@@ -3102,7 +3293,7 @@ const shapes: Shapes = {
   CorrelationInput: { environment: '', experiment_id: '', project: '', release: '', request_id: '', resource_id: '', run_id: '', service_name: '', service_version: '', session_id: '', thread_id: '', user_id: '' },
   Cost: { currency: '', input_cost: '', is_estimated: '', is_partial: '', output_cost: '', price_book: '', total_cost: '' },
   CostInput: { currency: '', input_cost: '', is_estimated: '', is_partial: '', output_cost: '', price_book: '', total_cost: '' },
-  Deltas: { cursor: '', has_more: '', logs: 'LogRecord', removed: '', signal: '', spans: 'ListedSpan', traces: 'Trace', warnings: '' },
+  Deltas: { cursor: '', deleted: '', has_more: '', logs: 'ListedLog', removed: '', removed_spans: 'StepID', signal: '', spans: 'ListedSpan', traces: 'Trace', warnings: '' },
   Discovery: { facet: '', has_more: '', key: '', values: 'FacetValue', warnings: '' },
   Dropped: { attributes: '', events: '', links: '' },
   DroppedInput: { attributes: '', events: '', links: '' },
@@ -3123,12 +3314,17 @@ const shapes: Shapes = {
   IngestReceipt: { accepted: '', duplicate: '', errors: 'NativeRejection', rejected: '' },
   InputDetails: { audio: '', cache_read: '', cache_read_audio: '', cache_write: '', cache_write_1h: '', cache_write_5m: '', image: '', text: '' },
   InputDetailsInput: { audio: '', cache_read: '', cache_read_audio: '', cache_write: '', cache_write_1h: '', cache_write_5m: '', image: '', text: '' },
+  LikeDifference: { said: '', typed: '' },
+  ListedLog: { correlation: 'Correlation', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', marks: 'MatchMarks', match: 'MatchExcerpt', message: '', ordinal: '', other_user_ids: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
   ListedSpan: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', match: 'Match', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', response_id: '', run_name: '', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
   ListedView: { alert: 'Alert', filter: '', history: 'AlertChange', name: '', problem: '', run_count: '', status: 'AlertStatus' },
-  LogList: { logs: 'LogRecord', page: 'Page', warnings: '' },
+  LogList: { groups: 'SearchGroup', logs: 'ListedLog', masked: 'Masked', no_match: 'MatchMiss', page: 'Page', warnings: '' },
   LogRecord: { correlation: 'Correlation', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', message: '', ordinal: '', other_user_ids: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
   LogRecordInput: { correlation: 'CorrelationInput', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', message: '', ordinal: '', other_user_ids: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
-  Match: { field: '', message: '', ranges: 'MatchRange', role: '', snippet: '', span_id: '', span_kind: '', span_name: '' },
+  Masked: { kind: '', mentions: '', text: '' },
+  Match: { closeness: '', differences: 'LikeDifference', field: '', found_by: '', message: '', ranges: 'MatchRange', role: '', snippet: '', span_id: '', span_kind: '', span_name: '' },
+  MatchExcerpt: { closeness: '', differences: 'LikeDifference', found_by: '', ranges: 'MatchRange', snippet: '' },
+  MatchMarks: { ranges: 'MatchRange', text: '', weight: '' },
   MatchMiss: { absent_words: '', apart_words: '', other_filters: '', outside_window: '', suggestion: '' },
   MatchRange: { end: '', start: '' },
   MetricPointInput: { buckets: 'BucketsInput', correlation: 'CorrelationInput', kind: '', labels: '*', metric_id: '', name: '', received_at: '', span_id: '', stream: '', timestamp: '', trace_id: '', unit: '', value: '' },
@@ -3143,6 +3339,7 @@ const shapes: Shapes = {
   PluginStatus: { abilities: '', activity: 'EnrichActivity', backlog: 'EnrichBacklog', bundled: '', calls: '', description: '', facets: '', failures: '', file: '', hits: '*', last_failure: '', last_failure_at: '', model: 'ModelUse', name: '', problem: '', rules: '', scorers: '', sha256: '', state: '', time_ms: '', version: '' },
   Problem: { capability: '', error: '', field: '', message: '', plugin: '' },
   PurgeStatus: { last_purge: '', pending: '', pending_since: '', starts_by: '' },
+  RecordDeletion: { records: '' },
   RedactRequest: { text: '' },
   Redaction: { hits: 'RedactionHit', text: '' },
   RedactionHit: { plugin: '', rule: '' },
@@ -3152,11 +3349,12 @@ const shapes: Shapes = {
   ScoreInput: { correlation: 'CorrelationInput', cost: 'CostInput', label: '', max: '', metadata: 'Payload', min: '', reason: '', score_id: '', score_trace_id: '', scorer_id: '', scorer_version: '', source: '', span_id: '', timestamp: '', trace_id: '', value: '' },
   ScoreList: { page: 'Page', scores: 'Score' },
   ScoreRunsRequest: { config: 'Payload', dry_run: '', expected: '*Payload', from: '', limit: '', project: '', scorers: '', source: '', trace_ids: '' },
+  SearchGroup: { count: '', found_by: '', more: '', param: '', value: '' },
   Session: { cost: 'Cost', error_count: '', last_time: '', lowest_score: '', matching_runs: '', run_count: '', session_id: '', start_time: '', user_id: '' },
   SessionDetail: { page: 'Page', session: 'Session', turns: 'Turn' },
   SessionList: { page: 'Page', sessions: 'Session', warnings: '' },
   Span: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', response_id: '', run_name: '', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
-  SpanDetail: { conversation: 'ConversationView', match: 'Match', span: 'Span', warnings: '' },
+  SpanDetail: { conversation: 'ConversationView', marks: 'MatchMarks', match: 'Match', span: 'Span', warnings: '' },
   SpanError: { details: 'Payload', domain: '', kind: '', message: '', retryable: '', stack: '' },
   SpanErrorInput: { details: 'Payload', domain: '', kind: '', message: '', retryable: '', stack: '' },
   SpanEvent: { attributes: 'Payload', name: '', time: '' },
@@ -3164,13 +3362,15 @@ const shapes: Shapes = {
   SpanInput: { attributes: 'Payload', correlation: 'CorrelationInput', cost: 'CostInput', dropped: 'DroppedInput', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanErrorInput', events: 'SpanEventInput', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLinkInput', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', response_id: '', run_name: '', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'UsageInput' },
   SpanLink: { attributes: 'Payload', kind: '', span_id: '', trace_id: '' },
   SpanLinkInput: { attributes: 'Payload', kind: '', span_id: '', trace_id: '' },
-  SpanList: { no_match: 'MatchMiss', page: 'Page', spans: 'ListedSpan', warnings: '' },
+  SpanList: { groups: 'SearchGroup', masked: 'Masked', no_match: 'MatchMiss', page: 'Page', spans: 'ListedSpan', warnings: '' },
+  StepID: { span_id: '', trace_id: '' },
+  StepsHighlights: { answer: '', costliest: '', slowest: '', unpriced: '' },
   StoreCheck: { problem: '', sound: '' },
   SubjectErasure: { deleted: '', deletes_pending: '', documents: '', feedback: '', logs: '', metrics: '', note: '', project: '', purge: 'PurgeStatus', scores: '', spans: '', subject: '', traces: '', unmatchable_identifiers: '' },
   Trace: { correlation: 'Correlation', cost: 'Cost', duration_ns: '', end_time: '', error_count: '', facets: '*', feedback_summary: '*', input_preview: '', is_complete: '', kind: '', match: 'Match', model_count: '', name: '', output_preview: '', received_at: '', root_span_id: '', score_summary: '*', span_count: '', start_time: '', status: '', tags: '', tool_count: '', trace_id: '', usage: 'Usage' },
   TraceDeletion: { deleted: '', deletes_pending: '', purge: 'PurgeStatus' },
-  TraceDetail: { feedback: 'Feedback', logs: 'LogRecord', matching_spans: '', metadata: '*', scores: 'Score', spans: 'Span', trace: 'Trace', warnings: '' },
-  TraceList: { no_match: 'MatchMiss', page: 'Page', traces: 'Trace', warnings: '' },
+  TraceDetail: { feedback: 'Feedback', highlights: 'StepsHighlights', logs: 'LogRecord', matching_spans: '', metadata: '*', scores: 'Score', spans: 'Span', trace: 'Trace', warnings: '' },
+  TraceList: { groups: 'SearchGroup', masked: 'Masked', no_match: 'MatchMiss', page: 'Page', traces: 'Trace', warnings: '' },
   Turn: { answer: '', correlation: 'Correlation', cost: 'Cost', duration_ns: '', end_time: '', error_count: '', facets: '*', feedback_summary: '*', is_complete: '', is_cut: '', kind: '', model_count: '', name: '', question: '', received_at: '', root_span_id: '', score_summary: '*', span_count: '', start_time: '', status: '', tags: '', tool_count: '', trace_id: '', usage: 'Usage' },
   Usage: { input_details: 'InputDetails', input_tokens: '', output_details: 'OutputDetails', output_tokens: '', reading: '', total_tokens: '' },
   UsageInput: { input_details: 'InputDetailsInput', input_tokens: '', output_details: 'OutputDetailsInput', output_tokens: '', reading: '', total_tokens: '' },
@@ -3185,26 +3385,27 @@ export const routes = {
   getOpenAPI: { method: 'GET', path: '/openapi.json', query: [], reply: 'Payload' },
   getReadiness: { method: 'GET', path: '/readyz', query: [], reply: 'Health' },
   getViewMetrics: { method: 'GET', path: '/v1/api/alerts/metrics', query: ['project', 'over'] },
-  previewAlert: { method: 'GET', path: '/v1/api/alerts/preview', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'measure', 'above', 'below', 'over', 'min_runs'], reply: 'AlertsPreview' },
-  getCost: { method: 'GET', path: '/v1/api/analytics/cost', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsCosts' },
-  getScoreSummary: { method: 'GET', path: '/v1/api/analytics/scores', query: ['project', 'scorer_id', 'source', 'experiment_id', 'min_value', 'max_value', 'trace_id', 'span_id', 'from', 'to', 'q', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsScores' },
-  getSummary: { method: 'GET', path: '/v1/api/analytics/summary', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsSummary' },
+  previewAlert: { method: 'GET', path: '/v1/api/alerts/preview', query: ['project', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'measure', 'above', 'below', 'over', 'min_runs'], reply: 'AlertsPreview' },
+  getCost: { method: 'GET', path: '/v1/api/analytics/cost', query: ['project', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsCosts' },
+  getScoreSummary: { method: 'GET', path: '/v1/api/analytics/scores', query: ['project', 'scorer_id', 'source', 'experiment_id', 'min_value', 'max_value', 'trace_id', 'span_id', 'from', 'to', 'q', 'phrase', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsScores' },
+  getSummary: { method: 'GET', path: '/v1/api/analytics/summary', query: ['project', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'group_by', 'bucket', 'tz', 'by'], reply: 'AnalyticsSummary' },
   listAudit: { method: 'GET', path: '/v1/api/audit', query: ['project', 'from', 'to', 'order', 'limit', 'cursor'], reply: 'AuditList' },
   stopBackfill: { method: 'DELETE', path: '/v1/api/backfills/{plugin}', query: [], reply: 'EnrichBackfill' },
   getBackfill: { method: 'GET', path: '/v1/api/backfills/{plugin}', query: [], reply: 'EnrichBackfill' },
-  startBackfill: { method: 'POST', path: '/v1/api/backfills/{plugin}', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to'], body: 'BackfillRequest', reply: 'EnrichBackfill' },
+  startBackfill: { method: 'POST', path: '/v1/api/backfills/{plugin}', query: ['project', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to'], body: 'BackfillRequest', reply: 'EnrichBackfill' },
   getBackup: { method: 'GET', path: '/v1/api/backup', query: [] },
   getCapabilities: { method: 'GET', path: '/v1/api/capabilities', query: ['project'], reply: 'Capabilities' },
   listChannels: { method: 'GET', path: '/v1/api/channels', query: ['project'], reply: 'ChannelList' },
   testChannel: { method: 'POST', path: '/v1/api/channels/{name}/test', query: ['project', 'view'], reply: 'ChannelTest' },
   checkStore: { method: 'GET', path: '/v1/api/check', query: [], reply: 'StoreCheck' },
-  pollDeltas: { method: 'GET', path: '/v1/api/deltas', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'include', 'preview', 'trace_id', 'payloads', 'level', 'span_id', 'cursor', 'since', 'limit', 'wait'], reply: 'Deltas' },
+  pollDeltas: { method: 'GET', path: '/v1/api/deltas', query: ['project', 'signal', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'include', 'preview', 'trace_id', 'payloads', 'level', 'span_id', 'cursor', 'since', 'limit', 'wait'], reply: 'Deltas' },
   discover: { method: 'GET', path: '/v1/api/discovery', query: ['project', 'facet', 'key', 'prefix', 'limit'], reply: 'Discovery' },
-  export: { method: 'GET', path: '/v1/api/export', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'sort', 'trace_id', 'level', 'span_id', 'source', 'min_value', 'max_value', 'author_kind', 'order', 'limit', 'format'] },
+  export: { method: 'GET', path: '/v1/api/export', query: ['project', 'signal', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'sort', 'trace_id', 'level', 'span_id', 'source', 'min_value', 'max_value', 'author_kind', 'order', 'limit', 'format'] },
   listFeedback: { method: 'GET', path: '/v1/api/feedback', query: ['project', 'kind', 'author_kind', 'trace_id', 'span_id', 'from', 'to', 'order', 'limit', 'cursor'], reply: 'FeedbackList' },
   createFeedback: { method: 'POST', path: '/v1/api/feedback', query: ['project'], body: 'FeedbackInput', reply: 'Feedback' },
-  getHistogram: { method: 'GET', path: '/v1/api/histogram', query: ['project', 'signal', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'trace_id', 'level', 'span_id', 'bucket', 'tz'], reply: 'AnalyticsHistogram' },
-  listLogs: { method: 'GET', path: '/v1/api/logs', query: ['project', 'q', 'level', 'trace_id', 'span_id', 'from', 'to', 'order', 'limit', 'cursor'], reply: 'LogList' },
+  deleteFeedback: { method: 'DELETE', path: '/v1/api/feedback/{feedback_id}', query: ['trace_id', 'project'], reply: 'RecordDeletion' },
+  getHistogram: { method: 'GET', path: '/v1/api/histogram', query: ['project', 'signal', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'trace_id', 'level', 'span_id', 'bucket', 'tz'], reply: 'AnalyticsHistogram' },
+  listLogs: { method: 'GET', path: '/v1/api/logs', query: ['project', 'q', 'phrase', 'level', 'trace_id', 'span_id', 'from', 'to', 'search', 'like', 'order', 'cursor', 'include', 'limit'], reply: 'LogList' },
   queryMetrics: { method: 'GET', path: '/v1/api/metrics', query: ['project', 'name', 'from', 'to', 'bucket', 'tz', 'agg', 'group_by', 'filter'], reply: 'AnalyticsMetric' },
   listPlugins: { method: 'GET', path: '/v1/api/plugins', query: ['project'], reply: 'PluginList' },
   tryPlugin: { method: 'POST', path: '/v1/api/plugins/{name}/{ability}', query: ['project'], body: 'DryRunRequest', reply: 'DryRun' },
@@ -3213,20 +3414,21 @@ export const routes = {
   purge: { method: 'POST', path: '/v1/api/purge', query: [], reply: 'PurgeStatus' },
   redact: { method: 'POST', path: '/v1/api/redact', query: ['project'], body: 'RedactRequest', reply: 'Redaction' },
   reredact: { method: 'POST', path: '/v1/api/reredact', query: [], reply: 'Reredaction' },
-  scoreTraces: { method: 'POST', path: '/v1/api/score', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to'], body: 'ScoreRunsRequest', reply: 'EnrichOutcome' },
+  scoreTraces: { method: 'POST', path: '/v1/api/score', query: ['project', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to'], body: 'ScoreRunsRequest', reply: 'EnrichOutcome' },
   listScorers: { method: 'GET', path: '/v1/api/scorers', query: ['project'], reply: 'EnrichScorer' },
-  getAgreement: { method: 'GET', path: '/v1/api/scorers/{scorer}/agreement', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'limit'], reply: 'Agreement' },
+  getAgreement: { method: 'GET', path: '/v1/api/scorers/{scorer}/agreement', query: ['project', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'limit'], reply: 'Agreement' },
   listScores: { method: 'GET', path: '/v1/api/scores', query: ['project', 'scorer_id', 'source', 'experiment_id', 'min_value', 'max_value', 'trace_id', 'span_id', 'from', 'to', 'limit', 'cursor'], reply: 'ScoreList' },
   createScore: { method: 'POST', path: '/v1/api/scores', query: ['project'], body: 'ScoreInput', reply: 'Score' },
-  listSessions: { method: 'GET', path: '/v1/api/sessions', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'sort', 'order', 'limit', 'cursor'], reply: 'SessionList' },
+  deleteScore: { method: 'DELETE', path: '/v1/api/scores/{score_id}', query: ['trace_id', 'project'], reply: 'RecordDeletion' },
+  listSessions: { method: 'GET', path: '/v1/api/sessions', query: ['project', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'sort', 'order', 'limit', 'cursor'], reply: 'SessionList' },
   getSession: { method: 'GET', path: '/v1/api/sessions/{session_id}', query: ['project', 'limit', 'cursor'], reply: 'SessionDetail' },
-  listSpans: { method: 'GET', path: '/v1/api/spans', query: ['project', 'q', 'from', 'to', 'trace_id', 'status', 'kind', 'name', 'model', 'provider', 'entity_kind', 'entity_name', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'sort', 'order', 'limit', 'cursor', 'include', 'payloads'], reply: 'SpanList' },
+  listSpans: { method: 'GET', path: '/v1/api/spans', query: ['project', 'q', 'phrase', 'from', 'to', 'trace_id', 'status', 'kind', 'name', 'model', 'provider', 'entity_kind', 'entity_name', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'search', 'like', 'order', 'cursor', 'include', 'sort', 'limit', 'payloads'], reply: 'SpanList' },
   eraseSubject: { method: 'DELETE', path: '/v1/api/subjects/{user_id}', query: ['project'], reply: 'SubjectErasure' },
-  listTraces: { method: 'GET', path: '/v1/api/traces', query: ['project', 'q', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'sort', 'order', 'limit', 'cursor', 'include', 'preview'], reply: 'TraceList' },
+  listTraces: { method: 'GET', path: '/v1/api/traces', query: ['project', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'search', 'like', 'order', 'cursor', 'include', 'sort', 'limit', 'preview'], reply: 'TraceList' },
   deleteTrace: { method: 'DELETE', path: '/v1/api/traces/{trace_id}', query: ['project'], reply: 'TraceDeletion' },
-  getTrace: { method: 'GET', path: '/v1/api/traces/{trace_id}', query: ['project', 'include', 'q'], reply: 'TraceDetail' },
-  getTraceOutline: { method: 'GET', path: '/v1/api/traces/{trace_id}/outline', query: ['project', 'include', 'q'], reply: 'TraceDetail' },
-  getSpan: { method: 'GET', path: '/v1/api/traces/{trace_id}/spans/{span_id}', query: ['project', 'q'], reply: 'SpanDetail' },
+  getTrace: { method: 'GET', path: '/v1/api/traces/{trace_id}', query: ['project', 'include', 'q', 'phrase', 'like', 'search'], reply: 'TraceDetail' },
+  getTraceOutline: { method: 'GET', path: '/v1/api/traces/{trace_id}/outline', query: ['project', 'include', 'q', 'phrase', 'like', 'search'], reply: 'TraceDetail' },
+  getSpan: { method: 'GET', path: '/v1/api/traces/{trace_id}/spans/{span_id}', query: ['project', 'q', 'phrase', 'like', 'search'], reply: 'SpanDetail' },
   listViews: { method: 'GET', path: '/v1/api/views', query: ['project', 'counts'], reply: 'ViewList' },
   deleteView: { method: 'DELETE', path: '/v1/api/views/{name}', query: ['project'], reply: 'ViewDeletion' },
   getView: { method: 'GET', path: '/v1/api/views/{name}', query: ['project'], reply: 'View' },
@@ -3364,6 +3566,11 @@ export class Operations extends Transport<keyof typeof routes> {
     return this.call('createFeedback', { body, params, ...options })
   }
 
+  /** Remove a piece of feedback. */
+  deleteFeedback(feedbackId: string, params: DeleteFeedbackParams = {}, options?: CallOptions): Promise<RecordDeletion> {
+    return this.call('deleteFeedback', { ids: [feedbackId], params, ...options })
+  }
+
   /** Count a list's rows over time. */
   getHistogram(params: GetHistogramParams = {}, options?: CallOptions): Promise<AnalyticsHistogram> {
     return this.call('getHistogram', { params, ...options })
@@ -3375,8 +3582,8 @@ export class Operations extends Transport<keyof typeof routes> {
   }
 
   /** Every row of listLogs, page after page. */
-  iterateLogs(params: ListLogsParams = {}, options?: CallOptions): AsyncGenerator<LogRecord> {
-    return rowsOf((cursor) => this.listLogs({ ...params, cursor }, options), (reply) => reply.logs, params.cursor)
+  iterateLogs(params: ListLogsParams = {}, options?: CallOptions): AsyncGenerator<SearchGroup> {
+    return rowsOf((cursor) => this.listLogs({ ...params, cursor }, options), (reply) => reply.groups, params.cursor)
   }
 
   /** One metric over time. */
@@ -3449,6 +3656,11 @@ export class Operations extends Transport<keyof typeof routes> {
     return this.call('createScore', { body, params, ...options })
   }
 
+  /** Remove a score. */
+  deleteScore(scoreId: string, params: DeleteScoreParams = {}, options?: CallOptions): Promise<RecordDeletion> {
+    return this.call('deleteScore', { ids: [scoreId], params, ...options })
+  }
+
   /** Find sessions. */
   listSessions(params: ListSessionsParams = {}, options?: CallOptions): Promise<SessionList> {
     return this.call('listSessions', { params, ...options })
@@ -3470,8 +3682,8 @@ export class Operations extends Transport<keyof typeof routes> {
   }
 
   /** Every row of listSpans, page after page. */
-  iterateSpans(params: ListSpansParams = {}, options?: CallOptions): AsyncGenerator<ListedSpan> {
-    return rowsOf((cursor) => this.listSpans({ ...params, cursor }, options), (reply) => reply.spans, params.cursor)
+  iterateSpans(params: ListSpansParams = {}, options?: CallOptions): AsyncGenerator<SearchGroup> {
+    return rowsOf((cursor) => this.listSpans({ ...params, cursor }, options), (reply) => reply.groups, params.cursor)
   }
 
   /** Erase a user. */
@@ -3485,8 +3697,8 @@ export class Operations extends Transport<keyof typeof routes> {
   }
 
   /** Every row of listTraces, page after page. */
-  iterateTraces(params: ListTracesParams = {}, options?: CallOptions): AsyncGenerator<Trace> {
-    return rowsOf((cursor) => this.listTraces({ ...params, cursor }, options), (reply) => reply.traces, params.cursor)
+  iterateTraces(params: ListTracesParams = {}, options?: CallOptions): AsyncGenerator<SearchGroup> {
+    return rowsOf((cursor) => this.listTraces({ ...params, cursor }, options), (reply) => reply.groups, params.cursor)
   }
 
   /** Delete a run and all that is attached to it. */
