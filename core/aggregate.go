@@ -44,20 +44,27 @@ func (g *Grouping) CountsCalls() bool {
 	})
 }
 
-// StartOf returns the start of the bucket that holds a time, or zero without buckets.
-func (g *Grouping) StartOf(at Time) Time {
+// BucketOf returns the bucket that holds a time. Without buckets, that is all time.
+func (g *Grouping) BucketOf(at Time) (bucket Window) {
 	if width := Time(g.Bucket); width > 0 {
-		return at - at%width
+		start := at - at%width
+		return Window{From: start, To: max(start+width, 0)} // past the last time there is no bound
 	}
-	place, isStart := slices.BinarySearch(g.Starts, at)
-	switch {
-	case isStart:
-		return at
-	case place == 0:
-		return 0
+	next, isStart := slices.BinarySearch(g.Starts, at)
+	if isStart {
+		next++
 	}
-	return g.Starts[place-1]
+	if next > 0 {
+		bucket.From = g.Starts[next-1]
+	}
+	if next < len(g.Starts) {
+		bucket.To = g.Starts[next]
+	}
+	return bucket
 }
+
+// StartOf returns the start of the bucket that holds a time, or zero without buckets.
+func (g *Grouping) StartOf(at Time) Time { return g.BucketOf(at).From }
 
 // CompareRank is negative when Top keeps tally a before tally b.
 func (g *Grouping) CompareRank(a, b Tally) int {

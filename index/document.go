@@ -7,25 +7,34 @@ import (
 	bleve "github.com/blevesearch/bleve_index_api"
 )
 
-const termField = "t"
+const (
+	termField = "t"
+	// filterField stores a Filter of the document's terms. Looking a rare term up means unpacking its
+	// whole bucket, and a search that forgives typos looks up thousands that are not there.
+	filterField = "f"
+	filterBits  = 10
+)
 
-// document hands Bleve finished terms, with nothing to analyse or store.
+// document hands Bleve finished terms, with nothing to analyse.
 type document struct {
-	id    string
-	terms bleve.TokenFrequencies
+	id     string
+	terms  bleve.TokenFrequencies
+	filter Filter
 }
 
 func documentOf(t *table) *document {
-	d := &document{id: rand.Text(), terms: bleve.TokenFrequencies{}}
+	d := &document{id: rand.Text(), terms: bleve.TokenFrequencies{}, filter: NewFilter(t.terms, filterBits)}
 	var buckets [1 << bucketBits][]uint64
 	var set codeSet
 	var codes []code
 	var positions []uint64
-	for _, s := range t.slots {
+	for _, s := range t.cells {
 		if !s.used {
 			continue
 		}
-		if codes = t.appendCodes(codes[:0], &s); len(codes) <= rarePostings {
+		d.filter.Add(uint64(s.term))
+		codes = t.appendCodes(codes[:0], &s)
+		if len(codes) <= rarePostings {
 			bucket := &buckets[s.term.bucket()]
 			for _, c := range codes {
 				*bucket = append(*bucket, s.term.rarePosition(c))
@@ -47,15 +56,20 @@ func documentOf(t *table) *document {
 // token is a term that occurs once, at a place in nested arrays, which Bleve stores as plain numbers.
 func token(positions []uint64) *bleve.TokenFreq {
 	t := new(bleve.TokenFreq)
-	if t.SetFrequency(1); positions != nil {
+	t.SetFrequency(1)
+	if positions != nil {
 		t.Locations = []*bleve.TokenLocation{{ArrayPositions: positions}}
 	}
 	return t
 }
 
 func (d *document) VisitFields(visit bleve.FieldVisitor) {
-	visit(&field{name: "_id", value: d.id, options: bleve.IndexField | bleve.StoreField, frequencies: bleve.TokenFrequencies{d.id: token(nil)}})
+	visit(&field{
+		name: "_id", value: []byte(d.id), options: bleve.IndexField | bleve.StoreField,
+		frequencies: bleve.TokenFrequencies{d.id: token(nil)},
+	})
 	visit(&field{name: termField, options: bleve.IndexField | bleve.IncludeTermVectors, frequencies: d.terms})
+	visit(&field{name: filterField, value: d.filter, options: bleve.StoreField})
 }
 
 func (*document) AddIDField()                                {}
@@ -68,13 +82,14 @@ func (*document) StoredFieldsBytes() uint64                  { return 0 }
 func (*document) Indexed() bool                              { return true }
 
 type field struct {
-	name, value string
+	name        string
+	value       []byte
 	options     bleve.FieldIndexingOptions
 	frequencies bleve.TokenFrequencies
 }
 
 func (f *field) Name() string                                     { return f.name }
-func (f *field) Value() []byte                                    { return []byte(f.value) }
+func (f *field) Value() []byte                                    { return f.value }
 func (f *field) Options() bleve.FieldIndexingOptions              { return f.options }
 func (f *field) AnalyzedTokenFrequencies() bleve.TokenFrequencies { return f.frequencies }
 func (*field) ArrayPositions() []uint64                           { return nil }

@@ -14,13 +14,15 @@ import (
 // bufferBytes is when the buffer goes to Bleve. It bounds both memory and the catching up after a crash.
 const bufferBytes = 12 << 20
 
-// Index is a set of slices and the buffer in front of them. Match is safe for concurrent use; all
-// other methods are for one writer at a time.
+const scratchDir = "scratch"
+
+// Index is a set of shards and the buffer in front of them. Match and Holders are safe for concurrent
+// use; all other methods are for one writer at a time.
 type Index struct {
 	dir string
 
 	mu     sync.RWMutex
-	slices map[int]*slice
+	shards map[int]*shard
 	// flushing is the previous buffer, searchable until Bleve has it.
 	buffer, flushing *Buffer
 
@@ -29,7 +31,7 @@ type Index struct {
 	flushErr error
 }
 
-// Open opens the index in dir, and drops the slices that are damaged.
+// Open opens the index in dir, and drops the shards that are damaged.
 func Open(dir string, log hclog.Logger) (*Index, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
@@ -38,42 +40,39 @@ func Open(dir string, log hclog.Logger) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &Index{dir: dir, slices: map[int]*slice{}, buffer: newBuffer(), flushed: make(chan struct{})}
+	x := &Index{dir: dir, shards: map[int]*shard{}, buffer: newBuffer(), flushed: make(chan struct{})}
 	close(x.flushed)
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		if number, err := strconv.Atoi(entry.Name()); err == nil {
-			s, err := reopenSlice(path)
+		number, err := strconv.Atoi(entry.Name())
+		if err != nil && entry.Name() != scratchDir {
+			continue // the store keeps more beside the index
+		}
+		if err == nil {
+			s, err := reopenShard(path)
 			if err == nil {
-				x.slices[number] = s
+				x.shards[number] = s
 				continue
 			}
-			log.Warn("a slice of the index is damaged and will be built again", "slice", number, "error", err)
+			log.Warn("a shard of the index is damaged and will be built again", "shard", number, "error", err)
 		}
 		if err := os.RemoveAll(path); err != nil {
-			return nil, errors.Join(err, x.closeSlices())
+			return nil, errors.Join(err, x.closeShards())
 		}
 	}
 	return x, nil
 }
 
-func (x *Index) path(slice int) string { return filepath.Join(x.dir, strconv.Itoa(slice)) }
+func (x *Index) path(shard int) string { return filepath.Join(x.dir, strconv.Itoa(shard)) }
 
-// Mark returns the last mark that a slice has on disk, or zero. What came after it must be added again.
-func (x *Index) Mark(slice int) (int64, error) {
+// Mark returns the last mark that a shard has on disk, or zero. What came after it must be added again.
+func (x *Index) Mark(shard int) (int64, error) {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	if s := x.slices[slice]; s != nil {
+	if s := x.shards[shard]; s != nil {
 		return s.mark()
 	}
 	return 0, nil
-}
-
-// Has reports whether a slice has anything on disk.
-func (x *Index) Has(slice int) bool {
-	x.mu.RLock()
-	defer x.mu.RUnlock()
-	return x.slices[slice] != nil
 }
 
 // Add lets fill add terms, which are searchable when it returns.
@@ -102,7 +101,8 @@ func (x *Index) Flush(mark int64) error {
 }
 
 func (x *Index) startFlush(mark int64) error {
-	if <-x.flushed; x.flushErr != nil {
+	<-x.flushed
+	if x.flushErr != nil {
 		return x.flushErr
 	}
 	x.mu.Lock()
@@ -120,15 +120,15 @@ func (x *Index) startFlush(mark int64) error {
 }
 
 func (x *Index) write(full *Buffer, mark int64) error {
-	for number, terms := range full.slices {
-		s := x.slices[number] // only a flush adds slices, and there is one at a time
+	for number, terms := range full.shards {
+		s := x.shards[number] // only a flush adds shards, and there is one at a time
 		if s == nil {
 			var err error
-			if s, err = openSlice(x.path(number)); err != nil {
+			if s, err = openShard(x.path(number)); err != nil {
 				return err
 			}
 			x.mu.Lock()
-			x.slices[number] = s
+			x.shards[number] = s
 			x.mu.Unlock()
 		}
 		if err := s.write(terms, mark); err != nil {
@@ -141,41 +141,41 @@ func (x *Index) write(full *Buffer, mark int64) error {
 	return nil
 }
 
-// Scratch returns an empty index in which to build a slice's replacement while this one is in use.
-// Unlike the other methods it may be called beside the writer, though for one slice at a time.
+// Scratch returns an empty index in which to build a shard's replacement while this one is in use.
+// Unlike the other methods it may be called beside the writer, though for one shard at a time.
 func (x *Index) Scratch() (*Index, error) {
-	dir := filepath.Join(x.dir, "scratch")
+	dir := filepath.Join(x.dir, scratchDir)
 	if err := os.RemoveAll(dir); err != nil {
 		return nil, err
 	}
 	return Open(dir, hclog.NewNullLogger())
 }
 
-// Replace deletes a slice's files and puts in their place those of a closed scratch index, if it has
+// Replace deletes a shard's files and puts in their place those of a closed scratch index, if it has
 // any. Before the next query, catchUp adds what arrived while that was built.
-// After an error the slice answers nothing right, and the index must be opened again.
+// After an error the shard answers nothing right, and the index must be opened again.
 func (x *Index) Replace(number int, scratch *Index, mark int64, catchUp func(*Buffer) error) error {
 	if err := x.Flush(mark); err != nil {
 		return err
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if old := x.slices[number]; old != nil {
-		delete(x.slices, number)
-		// Renamed first, so that a crash cannot leave half a slice.
+	if old := x.shards[number]; old != nil {
+		delete(x.shards, number)
+		// Renamed first, so that a crash cannot leave half a shard.
 		if err := errors.Join(old.close(), os.Rename(x.path(number), filepath.Join(scratch.dir, "old"))); err != nil {
 			return err
 		}
 	}
-	if scratch.slices[number] != nil {
+	if scratch.shards[number] != nil {
 		if err := os.Rename(scratch.path(number), x.path(number)); err != nil {
 			return err
 		}
-		s, err := openSlice(x.path(number))
+		s, err := openShard(x.path(number))
 		if err != nil {
 			return err
 		}
-		x.slices[number] = s
+		x.shards[number] = s
 	}
 	return errors.Join(catchUp(x.buffer), os.RemoveAll(scratch.dir))
 }
@@ -185,11 +185,11 @@ func (x *Index) Close() error {
 	<-x.flushed
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return x.closeSlices()
+	return x.closeShards()
 }
 
-func (x *Index) closeSlices() (err error) {
-	for _, s := range x.slices {
+func (x *Index) closeShards() (err error) {
+	for _, s := range x.shards {
 		err = errors.Join(err, s.close())
 	}
 	return err

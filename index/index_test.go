@@ -3,6 +3,7 @@ package index_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/hashicorp/go-hclog"
@@ -11,26 +12,30 @@ import (
 	"github.com/mcpd/mcpd/index"
 )
 
-// Terms from the rarest to those in nearly every folder come back exactly, from the buffer, from
+func term(name ...any) index.Term { return index.TermOf(fmt.Append(nil, name...)) }
+
+// Terms from the rarest to those in nearly every partition come back exactly, from the buffer, from
 // several segments, and after Bleve has merged them.
-func TestEveryTermKeepsItsFolders(t *testing.T) {
+func TestEveryTermKeepsItsPartitions(t *testing.T) {
 	dir, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
 	x, err := index.Open(dir, hclog.NewNullLogger())
 	require.NoError(t, err)
-	const slice = 3
-	want := map[string]*index.Hits{}
+	const shard, held = 3, 200
+	terms := make([]index.Term, 5*held)
+	for n := range terms {
+		terms[n] = term(n)
+	}
+	anywhere, inSteps := make([]index.Bitmap, len(terms)), make([]index.Bitmap, len(terms))
 	for round := range 14 {
 		x.Add(func(buffer *index.Buffer) {
-			for n := range 200 {
-				term := fmt.Sprint("term", n)
-				if want[term] == nil {
-					want[term] = new(index.Hits)
-				}
+			for n := range held {
 				for range random.IntN(2 + n*n*n/800) {
-					group, place, lane := random.IntN(index.SliceGroups), random.IntN(index.GroupSize), index.Lane(random.IntN(2))
-					buffer.For(index.Folder(slice, group, place), lane).Add(index.TermOf([]byte(term)))
-					want[term].Folders[group] |= 1 << place
-					want[term].Together[group] |= uint64(lane) << place
+					place, slot := random.IntN(index.ShardSize), index.Slot(random.IntN(int(index.Overflow)+1))
+					buffer.For(index.Number(shard, place), slot).Add(terms[n])
+					anywhere[n].Add(place)
+					if slot != index.Overflow {
+						inSteps[n].Add(place)
+					}
 				}
 			}
 		})
@@ -39,12 +44,14 @@ func TestEveryTermKeepsItsFolders(t *testing.T) {
 		}
 	}
 	check := func() {
-		for term, hits := range want {
-			// The word is asked for twice, since one word alone is always together.
-			word := index.TermOf([]byte(term))
-			found, err := x.Match(t.Context(), slice, &index.Query{Words: []index.Term{word, word}})
+		holders := make([]index.Bitmap, len(terms))
+		require.NoError(t, x.Holders(t.Context(), shard, terms, func(n int, found *index.Bitmap) { holders[n] = *found }))
+		require.True(t, slices.Equal(anywhere, holders))
+		for n, word := range terms[:held] {
+			// The word is asked for twice, since one word alone is certain in any slot.
+			found, err := x.Match(t.Context(), shard, &index.Query{Words: []index.Term{word, word}})
 			require.NoError(t, err)
-			require.Equal(t, hits, found, term)
+			require.Equal(t, inSteps[n], found.Certain, n)
 		}
 	}
 	check()
@@ -54,8 +61,28 @@ func TestEveryTermKeepsItsFolders(t *testing.T) {
 	x, err = index.Open(dir, hclog.NewNullLogger())
 	require.NoError(t, err)
 	check()
-	mark, err := x.Mark(slice)
+	mark, err := x.Mark(shard)
 	require.NoError(t, err)
 	require.EqualValues(t, 14, mark)
 	require.NoError(t, x.Close())
+}
+
+func TestSlotsSettleWhetherWordsMeet(t *testing.T) {
+	x, err := index.Open(t.TempDir(), hclog.NewNullLogger())
+	require.NoError(t, err)
+	defer func() { require.NoError(t, x.Close()) }()
+	a, b := term("a"), term("b")
+	const together, apart, unknown, lacking = 0, 1, 2, 3
+	x.Add(func(buffer *index.Buffer) {
+		buffer.For(together, 1).Add(a, b)
+		buffer.For(apart, 0).Add(a)
+		buffer.For(apart, 2).Add(b)
+		buffer.For(unknown, 0).Add(a)
+		buffer.For(unknown, index.Overflow).Add(b, index.Overflowed)
+		buffer.For(lacking, index.Overflow).Add(b, index.Overflowed)
+	})
+	hits, err := x.Match(t.Context(), 0, &index.Query{Words: []index.Term{a, b}})
+	require.NoError(t, err)
+	require.Equal(t, []int{together}, slices.Collect(hits.Certain.Places))
+	require.Equal(t, []int{together, unknown}, slices.Collect(hits.Possible.Places))
 }

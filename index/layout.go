@@ -1,64 +1,128 @@
-// Package index finds the numbered folders that may hold some terms. It only ever grows and may
+// Package index finds the numbered partitions that may hold some terms. It only ever grows and may
 // be thrown away: the store has the truth, and can fill it again.
 //
 // Bleve spends about a microsecond on each posting and several on each term, which would be most of
-// the cost of ingest. So a document is all that was buffered for one slice, and a term's positions in
-// it are the folders that hold the term; rare terms share an entry of the dictionary. Each slice is a
+// the cost of ingest. So a document is all that was buffered for one shard, and a term's positions in
+// it are the partitions that hold the term; rare terms share an entry of the dictionary. Each shard is a
 // Bleve index of its own, so that erasure rebuilds one and a query reads only those that can matter.
 package index
 
-import "github.com/cespare/xxhash/v2"
+import (
+	"math/bits"
 
-const (
-	// GroupSize is the number of folders in one word of a Bitmap.
-	GroupSize = 64
-	// SliceGroups sizes a slice so that rebuilding one takes seconds.
-	SliceGroups = 256
-	// SliceSize is the number of folders in a slice.
-	SliceSize = GroupSize * SliceGroups
+	"github.com/cespare/xxhash/v2"
 )
 
-// Locate returns a folder's slice, its group in the slice, and its place in the group.
-func Locate(folder uint32) (slice, group, place int) {
-	return int(folder / SliceSize), int(folder % SliceSize / GroupSize), int(folder % GroupSize)
+const (
+	// GroupSize is the number of partitions in one word of a Bitmap.
+	GroupSize = 64
+	// ShardGroups sizes a shard so that rebuilding one takes seconds.
+	ShardGroups = 256
+	// ShardSize is the number of partitions in a shard.
+	ShardSize = GroupSize * ShardGroups
+)
+
+// Locate returns a partition's shard, and its place in that.
+func Locate(partition uint32) (shard, place int) {
+	return int(partition / ShardSize), int(partition % ShardSize)
 }
 
-// Folder is the reverse of Locate.
-func Folder(slice, group, place int) uint32 { return uint32(slice*SliceSize + group*GroupSize + place) }
+// Number is the reverse of Locate.
+func Number(shard, place int) uint32 { return uint32(shard*ShardSize + place) }
 
-// Bitmap is a set of one slice's folders: a mask for each group.
-type Bitmap [SliceGroups]uint64
+// Bitmap is a set of one shard's places: a mask for each group.
+type Bitmap [ShardGroups]uint64
 
-// Lane says what is known of a folder's terms.
-type Lane uint8
+// Has reports whether a place is in the set.
+func (b *Bitmap) Has(place int) bool { return b[uint(place)/GroupSize]>>(uint(place)%GroupSize)&1 == 1 }
+
+// Add adds a place.
+func (b *Bitmap) Add(place int) { b[uint(place)/GroupSize] |= 1 << (uint(place) % GroupSize) }
+
+// Remove takes a place out.
+func (b *Bitmap) Remove(place int) { b[uint(place)/GroupSize] &^= 1 << (uint(place) % GroupSize) }
+
+// And returns the places that are in both sets.
+func (b *Bitmap) And(other *Bitmap) *Bitmap {
+	both := new(*b)
+	for group := range both {
+		both[group] &= other[group]
+	}
+	return both
+}
+
+// Count counts the places.
+func (b *Bitmap) Count() (count int) {
+	for group := range b {
+		count += bits.OnesCount64(b[group])
+	}
+	return count
+}
+
+// Places yields the places in rising order.
+func (b *Bitmap) Places(yield func(int) bool) {
+	for group := range b {
+		for left := b[group]; left != 0; left &= left - 1 {
+			if !yield(group*GroupSize + bits.TrailingZeros64(left)) {
+				return
+			}
+		}
+	}
+}
+
+// Slot is the part of a posting that says where in its partition a term is.
+//
+// A search's words must meet in one step, yet a posting for every step would index an agent's history
+// again with each call. So a partition has a few slots. Each slot below Overflow holds the words of
+// one step and no others. The steps that got no such slot share Overflow, and need not repeat there
+// what another slot has. Then a partition certainly matches if one step's slot has all the words,
+// may match if it has them anywhere and Overflow is in use, and otherwise does not.
+type Slot uint8
 
 const (
-	// Loose terms are somewhere in the folder.
-	Loose Lane = iota
-	// Pinned terms are all in one span, so a query that finds its words among them needs no second look.
-	Pinned
-	lanes
+	// AnySlot serves the terms that need not meet others, such as labels.
+	AnySlot Slot = 0
+	// Overflow is also the number of the other slots.
+	Overflow Slot = 3
+
+	slots = int(Overflow) + 1
 )
 
 // Term is the hash under which a term is indexed. Among a hundred million terms, a query meets a
-// collision about once in six billion.
+// collision about once in three billion.
 type Term uint64
 
 // TermOf hashes a term.
 func TermOf(term []byte) Term { return Term(xxhash.Sum64(term)) }
 
-// code is one lane of one folder, within its slice.
+// Overflowed must be added to every partition whose Overflow is in use.
+var Overflowed = TermOf(nil)
+
+// code is one slot of one partition, within its shard.
 type code uint16
 
-const codeBits = 15
+const codeBits = 16
 
-func codeOf(folder uint32, lane Lane) code { return code(int(lane)*SliceSize + int(folder%SliceSize)) }
+func codeOf(place int, slot Slot) code { return code(int(slot)*ShardSize + place) }
 
-// codeSet has a bit for each code: the loose lane's Bitmap, then the pinned one's.
-type codeSet [int(lanes) * SliceGroups]uint64
+// codeSet has a bit for each code: one slot's Bitmap after another.
+type codeSet [slots * ShardGroups]uint64
 
 func (s *codeSet) add(codes ...code) {
 	for _, c := range codes {
-		s[c/64%code(len(s))] |= 1 << (c % 64)
+		s[c/64] |= 1 << (c % 64)
 	}
+}
+
+// inSteps returns a group's partitions that are in a slot of one step.
+func (s *codeSet) inSteps(group int) (mask uint64) {
+	for slot := range int(Overflow) {
+		mask |= s[slot*ShardGroups+group]
+	}
+	return mask
+}
+
+// anywhere returns a group's partitions that are in any slot.
+func (s *codeSet) anywhere(group int) uint64 {
+	return s.inSteps(group) | s[int(Overflow)*ShardGroups+group]
 }

@@ -2,80 +2,106 @@ package index
 
 import (
 	"context"
-
-	bleve "github.com/blevesearch/bleve_index_api"
+	"math"
 )
 
-// Query asks for the folders that hold all of Words, and at least one term from each list in AnyOf.
+// Query asks for the partitions that hold all of Words in one step, and at least one term from each list in AnyOf.
 type Query struct {
 	Words []Term
 	AnyOf [][]Term
 }
 
-// IsEmpty reports whether every folder matches.
+// IsEmpty reports whether every partition matches.
 func (q *Query) IsEmpty() bool { return len(q.Words) == 0 && len(q.AnyOf) == 0 }
 
-// Hits is the answer for one slice.
+// Hits is the answer for one shard.
 type Hits struct {
-	Folders Bitmap
-	// Together holds those of Folders in which the words are known to be in one span.
-	Together Bitmap
+	// Possible has every partition that matches, and Certain those of them that are known to.
+	Possible, Certain Bitmap
 }
 
-// Match answers a query that is not empty for one slice.
-func (x *Index) Match(ctx context.Context, number int, query *Query) (*Hits, error) {
-	x.mu.RLock()
-	defer x.mu.RUnlock()
-	var snapshot bleve.IndexReader
-	if s := x.slices[number]; s != nil {
-		var err error
-		if snapshot, err = s.bleve.Reader(); err != nil {
-			return nil, err
+// AllHits is the answer to an empty query.
+func AllHits() *Hits {
+	all := new(Hits)
+	for group := range all.Possible {
+		all.Possible[group], all.Certain[group] = math.MaxUint64, math.MaxUint64
+	}
+	return all
+}
+
+// Match answers a query for one shard.
+func (x *Index) Match(ctx context.Context, shard int, query *Query) (*Hits, error) {
+	hits := AllHits()
+	return hits, x.read(shard, func(r *reader) error {
+		isLeft := true
+		for i := 0; isLeft && i < len(query.AnyOf); i++ {
+			isLeft = hits.narrow(r.find(query.AnyOf[i]...))
 		}
-		defer func() { _ = snapshot.Close() }()
-	}
-	hits := new(Hits)
-	for group := range hits.Folders {
-		hits.Folders[group], hits.Together[group] = ^uint64(0), ^uint64(0)
-	}
-	for i := range len(query.AnyOf) + len(query.Words) {
-		terms, isWord := query.step(i)
-		var found codeSet
-		for _, term := range terms {
-			x.buffer.read(number, term, &found)
-			x.flushing.read(number, term, &found)
-			if snapshot == nil {
-				continue
+		// together has the slots that hold every word so far.
+		var together codeSet
+		for i := 0; isLeft && i < len(query.Words) && ctx.Err() == nil; i++ {
+			found := r.find(query.Words[i])
+			isLeft = hits.narrow(found)
+			if i == 0 {
+				together = *found
 			}
-			if err := readSlice(ctx, snapshot, term, &found); err != nil {
-				return nil, err
+			for word := range together {
+				together[word] &= found[word]
 			}
 		}
-		if !hits.narrow(&found, isWord && len(query.Words) > 1) {
-			break
+		hits.Certain = hits.Possible
+		if isLeft && len(query.Words) > 1 {
+			hits.demandOneStep(&together, r)
 		}
-	}
-	return hits, nil
+		return ctx.Err()
+	})
 }
 
-func (q *Query) step(i int) (terms []Term, isWord bool) {
-	if i < len(q.AnyOf) {
-		return q.AnyOf[i], false
-	}
-	return q.Words[i-len(q.AnyOf):][:1], true
-}
-
-// narrow keeps the folders that were found, and reports whether any are left.
-func (h *Hits) narrow(found *codeSet, mustBePinned bool) bool {
+// narrow keeps the partitions that were found, and reports whether any are left.
+func (h *Hits) narrow(found *codeSet) bool {
 	var left uint64
-	for group := range h.Folders {
-		pinned := found[SliceGroups+group]
-		h.Folders[group] &= found[group] | pinned
-		h.Together[group] &= h.Folders[group]
-		if mustBePinned {
-			h.Together[group] &= pinned
-		}
-		left |= h.Folders[group]
+	for group := range h.Possible {
+		h.Possible[group] &= found.anywhere(group)
+		left |= h.Possible[group]
 	}
 	return left != 0
+}
+
+// demandOneStep applies the rule that Slot states.
+func (h *Hits) demandOneStep(together *codeSet, r *reader) {
+	for group := range h.Certain {
+		h.Certain[group] &= together.inSteps(group)
+	}
+	if h.Certain == h.Possible {
+		return
+	}
+	overflowed := r.find(Overflowed)
+	for group := range h.Possible {
+		h.Possible[group] &= h.Certain[group] | overflowed.anywhere(group)
+	}
+}
+
+// manyTerms is how many make it worth unpacking the segments' filters first.
+const manyTerms = 32
+
+// Holders calls visit with the partitions of one shard that hold each term, in any slot. It skips the
+// terms that none holds, at a few nanoseconds each. The Bitmap lasts for the visit.
+func (x *Index) Holders(ctx context.Context, shard int, terms []Term, visit func(term int, holders *Bitmap)) error {
+	return x.read(shard, func(r *reader) error {
+		if len(terms) >= manyTerms {
+			r.useFilters()
+		}
+		holders := new(Bitmap)
+		for i, term := range terms {
+			found := r.find(term)
+			if !r.foundAny {
+				continue
+			}
+			for group := range holders {
+				holders[group] = found.anywhere(group)
+			}
+			visit(i, holders)
+		}
+		return ctx.Err()
+	})
 }

@@ -23,12 +23,15 @@ func (t Term) check() uint64 { return uint64(t) & (1<<checkBits - 1) }
 
 func (t Term) rarePosition(c code) uint64 { return t.check()<<codeBits | uint64(c) }
 
-func (s *codeSet) addRare(term Term, positions []uint64) {
+// addRare adds a term's codes from its bucket, and reports whether it has any.
+func (s *codeSet) addRare(term Term, positions []uint64) (hasAny bool) {
 	for _, position := range positions {
 		if position>>codeBits == term.check() {
-			s.add(code(position & (1<<codeBits - 1)))
+			s.add(code(position))
+			hasAny = true
 		}
 	}
+	return hasAny
 }
 
 // crowdedWord is the number of codes above which a whole word takes fewer bytes than their distances.
@@ -42,7 +45,8 @@ func (s *codeSet) drain(positions []uint64) []uint64 {
 		if word == 0 {
 			continue
 		}
-		if s[i] = 0; bits.OnesCount64(word) > crowdedWord {
+		s[i] = 0
+		if bits.OnesCount64(word) > crowdedWord {
 			positions, last = append(positions, uint64(64*i-last)<<1|1, word), 64*i
 			continue
 		}
@@ -58,7 +62,8 @@ func (s *codeSet) drain(positions []uint64) []uint64 {
 func (s *codeSet) addCommon(positions []uint64) {
 	at := code(0)
 	for i := 0; i < len(positions); i++ {
-		if at += code(positions[i] >> 1); positions[i]&1 == 0 {
+		at += code(positions[i] >> 1)
+		if positions[i]&1 == 0 {
 			s.add(at)
 		} else {
 			i++

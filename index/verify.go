@@ -13,9 +13,9 @@ import (
 	"go.etcd.io/bbolt"
 )
 
-// reopenSlice opens a slice that is on disk, if it is whole. Bleve itself checks nothing: it would
+// reopenShard opens a shard that is on disk, if it is whole. Bleve itself checks nothing: it would
 // answer from a damaged segment, and start empty when one is missing.
-func reopenSlice(dir string) (s *slice, err error) {
+func reopenShard(dir string) (s *shard, err error) {
 	// A damaged file can make Bolt read past the end of its mapping.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
@@ -32,7 +32,7 @@ func reopenSlice(dir string) (s *slice, err error) {
 	if err = errors.Join(err, verifyRoot(filepath.Join(dir, "root.bolt"))); err != nil {
 		return nil, err
 	}
-	if s, err = openSlice(dir); err != nil {
+	if s, err = openShard(dir); err != nil {
 		return nil, err
 	}
 	if mark, err := s.mark(); mark == 0 || err != nil {

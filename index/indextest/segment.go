@@ -15,10 +15,10 @@ import (
 	"github.com/mcpd/mcpd/index"
 )
 
-// Every term leaves at least its last 48 bits: as a key of the dictionary, or above a code in a bucket.
+// Every term leaves at least its last 47 bits: as a key of the dictionary, or above a code in a bucket.
 const (
-	checkMask = 1<<48 - 1
-	codeBits  = 15
+	checkMask = 1<<47 - 1
+	codeBits  = 16
 )
 
 // Trace is how Decode shows a word, given in lower case.

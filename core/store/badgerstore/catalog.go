@@ -1,247 +1,219 @@
 package badgerstore
 
 import (
-	"hash/maphash"
+	"iter"
 	"slices"
 
-	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/index"
 )
 
-// column is a number that the catalog keeps of each partition. A partition that lacks it has core.NoKey.
-type column uint8
-
-const (
-	// A run's sort keys.
-	colStart column = iota
-	colDuration
-	colCost
-	colSpanCount
-	colScore
-	colTokens
-	colRowAt
-	colSpansAt
-	// The ends of a head's extents, where the run's keys do not already bound them.
-	colLastStart
-	colShortestSpan
-	colCheapestSpan
-	colDearestSpan
-	colFirstTime
-	colLastTime
-	colFirstArrival
-	colLastArrival
-	// colRenewedAt is the arrival that the partition expires by.
-	colRenewedAt
-	columnCount
-)
-
-// columnSorts has the sort of each of a run's columns.
-var columnSorts = [...]core.Sort{
-	colStart: core.SortTime, colDuration: core.SortDuration, colCost: core.SortCost, colSpanCount: core.SortSpanCount,
-	colScore: core.SortScore, colTokens: core.SortTokens, colRowAt: core.SortArrival, colSpansAt: core.SortSpanArrival,
-}
-
-func runColumn(sort core.Sort) column { return column(max(slices.Index(columnSorts[:], sort), 0)) }
-
-type columns [columnCount]int64
-
-// entry is what choosing, ordering and totalling partitions needs. It has no pointers, so the garbage
-// collector does not read it.
-type entry struct {
-	keys  columns
-	trace core.TraceID
-	// project and name are hashes.
-	project, name uint64
-	inputTokens   int64
-	changed       core.Time
-	unpriced      uint32
-	kind, status  uint8
-	flags         flags
-	// streams has a bit for each stream that is not empty.
-	streams uint8
-}
-
-var nameSeed = maphash.MakeSeed()
-
-func hashName(name string) uint64 { return maphash.String(nameSeed, name) | 1 }
-
-func ordinal[E interface {
-	~string
-	core.Enum
-}](value E) uint8 {
-	return uint8(slices.Index(value.Values(), string(value)))
-}
-
-func entryOf(h *head) entry {
-	e := entry{trace: h.trace, project: hashName(h.project), changed: h.changed, flags: h.flags}
-	for i := range e.keys {
-		e.keys[i] = core.NoKey
-	}
-	for s := range streamCount {
-		if h.has(s) {
-			e.streams |= 1 << s
-		}
-	}
-	e.setExtent(colFirstArrival, colLastArrival, h.arrivals)
-	e.keys[colRenewedAt] = int64(h.renewedAt)
-	e.setExtent(colFirstTime, colLastTime, h.times)
-	if run := h.run; run != nil {
-		e.setExtent(colStart, colLastStart, h.starts)
-		e.setExtent(colShortestSpan, colDuration, h.durations)
-		e.setExtent(colCheapestSpan, colDearestSpan, h.costs)
-		for c, sort := range columnSorts {
-			e.keys[c] = run.Key(sort)
-		}
-		e.name, e.kind, e.status = hashName(run.Name), ordinal(run.Kind), ordinal(run.Status)
-		e.inputTokens, _ = run.Usage.Tokens()
-		e.unpriced = uint32(run.Unpriced)
-	}
-	return e
-}
-
-func (e *entry) setExtent(low, high column, keys extent) {
-	if keys != noExtent {
-		e.keys[low], e.keys[high] = keys.low, keys.high
-	}
-}
-
-// bounds covers the keys of some entries, now and earlier.
-type bounds struct{ low, high columns }
-
-var noBounds = func() (b bounds) {
-	for i := range b.low {
-		b.low[i], b.high[i] = noExtent.low, noExtent.high
-	}
-	return b
-}()
-
-func (b *bounds) include(keys *columns) {
-	for i, key := range keys {
-		if key != core.NoKey {
-			b.low[i], b.high[i] = min(b.low[i], key), max(b.high[i], key)
-		}
-	}
-}
-
-// catalog holds an entry for every live partition, in the index's groups and slices. A published
-// catalog never changes: the writer copies the groups that it touches.
+// The catalog has an entry for every live partition, so that a query can choose, order and total
+// runs without reading them. It takes the place of a secondary index for each sort, every one of which
+// would be rewritten whenever a span arrives.
+//
+// It is cut into the index's shards. A shard's entries lie as columns in a mapped file, which never
+// changes. The entries that have been written since lie in memory, and hide the file's. When those
+// grow many, the shard with the most gets a new file. So memory does not grow with the store.
+//
+// A published catalog never changes: the writer copies the shards and the groups that it touches.
 type catalog struct {
-	slices []*catalogSlice
+	// shards has nil for a shard without partitions or a file.
+	shards []*shard
 	// edition tells the copies that this catalog owns from those that it shares.
 	edition uint64
 }
 
-type catalogSlice struct {
-	bounds
+type shard struct {
 	edition uint64
-	groups  [index.SliceGroups]*catalogGroup
+	bounds  bounds
+	// live has every partition, runs those with spans, and saved those whose entry is the file's.
+	live, runs, saved index.Bitmap
+	// file may be nil.
+	file   *columnFile
+	recent [index.ShardGroups]*recentGroup
+	// recentWeight sums the weights of the recent entries.
+	recentWeight int
 }
 
-type catalogGroup struct {
-	// heads has the stored heads of a group in one of the newest slices, whose rows are the ones that
-	// people list. Reading one from Badger means inflating a block.
-	heads *[index.GroupSize]string
-	bounds
+type recentGroup struct {
 	edition uint64
-	live    uint64
-	entries [index.GroupSize]entry
+	bounds  bounds
+	entries [index.GroupSize]*recentEntry
 }
 
-// What the catalog keeps of heads: at most 32 MB, and usually a third of that.
-const (
-	slicesWithHeads = 2
-	longestKeptHead = 1 << 10
-)
+// entry returns the entry of a live partition, by its place in the shard.
+func (sh *shard) entry(place int) entry {
+	if sh.saved.Has(place) {
+		return entry{file: sh.file, place: place}
+	}
+	return entry{recent: sh.recent[place/index.GroupSize].entries[place%index.GroupSize]}
+}
+
+// groupExtent bounds a group's keys from one column to another.
+func (sh *shard) groupExtent(g int, from, to column) extent {
+	keys := noExtent
+	if sh.saved[g] != 0 {
+		keys = sh.file.groupExtent(g, from, to)
+	}
+	if group := sh.recent[g]; group != nil {
+		keys = extent{min(keys.low, group.bounds[from].low), max(keys.high, group.bounds[to].high)}
+	}
+	return keys
+}
+
+// recentEntries yields the entries that are in memory, with their places.
+func (sh *shard) recentEntries(yield func(int, *recentEntry) bool) {
+	for g, group := range sh.recent {
+		for i := 0; group != nil && i < index.GroupSize; i++ {
+			if e := group.entries[i]; e != nil && !yield(g*index.GroupSize+i, e) {
+				return
+			}
+		}
+	}
+}
+
+// isOutdated reports whether the file holds an entry that has been replaced or removed.
+func (sh *shard) isOutdated() bool { return sh.file != nil && sh.saved != sh.file.live }
+
+// isLive reports whether a partition exists.
+func (c *catalog) isLive(number uint32) bool {
+	s, place := index.Locate(number)
+	return s < len(c.shards) && c.shards[s] != nil && c.shards[s].live.Has(place)
+}
+
+// entry returns the entry of a live partition.
+func (c *catalog) entry(number uint32) entry {
+	s, place := index.Locate(number)
+	return c.shards[s].entry(place)
+}
+
+// eachShard yields the shards that exist.
+func (c *catalog) eachShard(yield func(int, *shard) bool) {
+	for s, sh := range c.shards {
+		if sh != nil && !yield(s, sh) {
+			return
+		}
+	}
+}
+
+// numbers yields the live partitions from one on.
+func (c *catalog) numbers(from uint32) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for s, sh := range c.eachShard {
+			if index.Number(s+1, 0) <= from {
+				continue
+			}
+			for place := range sh.live.Places {
+				if number := index.Number(s, place); number >= from && !yield(number) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // edit returns a catalog that can be changed without changing c.
 func (c *catalog) edit() *catalog {
-	return &catalog{slices: slices.Clone(c.slices), edition: c.edition + 1}
+	return &catalog{shards: slices.Clone(c.shards), edition: c.edition + 1}
 }
 
-// entry returns a live partition's entry, or nil.
-func (c *catalog) entry(number uint32) *entry {
-	s, g, place := index.Locate(number)
-	if s >= len(c.slices) || c.slices[s] == nil {
-		return nil
+// own returns a shard that only this catalog has.
+func (c *catalog) own(s int) *shard {
+	for len(c.shards) <= s {
+		c.shards = append(c.shards, nil)
 	}
-	if group := c.slices[s].groups[g]; group != nil && group.live>>place&1 == 1 {
-		return &group.entries[place]
+	sh := c.shards[s]
+	if sh == nil {
+		sh = &shard{bounds: noBounds}
+	} else if sh.edition != c.edition {
+		sh = new(*sh)
 	}
-	return nil
+	sh.edition, c.shards[s] = c.edition, sh
+	return sh
 }
 
-func (c *catalog) own(s, g int) (*catalogSlice, *catalogGroup) {
-	for len(c.slices) <= s {
-		c.slices = append(c.slices, nil)
-	}
-	slice := c.slices[s]
-	if slice == nil {
-		slice = &catalogSlice{bounds: noBounds}
-	} else if slice.edition != c.edition {
-		slice = new(*slice)
-	}
-	group := slice.groups[g]
-	if group == nil {
-		group = &catalogGroup{bounds: noBounds}
-	} else if group.edition != c.edition {
-		if group = new(*group); group.heads != nil {
-			group.heads = new(*group.heads)
-		}
-	}
-	slice.edition, group.edition, slice.groups[g], c.slices[s] = c.edition, c.edition, group, slice
-	return slice, group
-}
-
-// keptHead returns the stored head of a live partition, or "" if the catalog does not have it.
-func (c *catalog) keptHead(number uint32) string {
-	if s, g, place := index.Locate(number); c.entry(number) != nil && c.slices[s].groups[g].heads != nil {
-		return c.slices[s].groups[g].heads[place]
-	}
-	return ""
-}
-
-func (c *catalog) dropHeads(s int) {
-	if c.slices[s] == nil {
+// setRecent puts an entry in memory, or with nil takes one out. The catalog must own the shard.
+func (sh *shard) setRecent(place int, e *recentEntry) {
+	g, i := place/index.GroupSize, place%index.GroupSize
+	group := sh.recent[g]
+	switch {
+	case group == nil && e == nil:
 		return
+	case group == nil:
+		group = &recentGroup{bounds: noBounds}
+	case group.edition != sh.edition:
+		group = new(*group)
 	}
-	for g, group := range c.slices[s].groups {
-		if group != nil && group.heads != nil {
-			_, group = c.own(s, g)
-			group.heads = nil
-		}
+	group.edition, sh.recent[g] = sh.edition, group
+	if old := group.entries[i]; old != nil {
+		sh.recentWeight -= old.weight()
+	}
+	group.entries[i] = e
+	if e != nil {
+		sh.recentWeight += e.weight()
+		group.bounds.include(e)
+		sh.bounds.include(e)
 	}
 }
 
-// put takes a head and its stored value.
-func (c *catalog) put(h *head, value []byte) {
-	s, g, place := index.Locate(h.number)
-	for aged := max(len(c.slices)-slicesWithHeads, 0); aged <= s-slicesWithHeads && aged < len(c.slices); aged++ {
-		c.dropHeads(aged)
+func (c *catalog) put(number uint32, e *recentEntry) {
+	s, place := index.Locate(number)
+	sh := c.own(s)
+	sh.setRecent(place, e)
+	sh.saved.Remove(place)
+	sh.live.Add(place)
+	if (entry{recent: e}).holds(spanStream) {
+		sh.runs.Add(place)
 	}
-	slice, group := c.own(s, g)
-	if s >= len(c.slices)-slicesWithHeads {
-		if group.heads == nil {
-			group.heads = new([index.GroupSize]string)
-		}
-		if group.heads[place] = ""; len(value) <= longestKeptHead {
-			group.heads[place] = string(value)
-		}
-	}
-	group.entries[place] = entryOf(h)
-	group.live |= 1 << place
-	group.include(&group.entries[place].keys)
-	slice.include(&group.entries[place].keys)
 }
 
 func (c *catalog) remove(number uint32) {
-	s, g, place := index.Locate(number)
-	slice, group := c.own(s, g)
-	if group.entries[place] = (entry{}); group.heads != nil {
-		group.heads[place] = ""
+	s, place := index.Locate(number)
+	sh := c.own(s)
+	sh.setRecent(place, nil)
+	sh.live.Remove(place)
+	sh.runs.Remove(place)
+	sh.saved.Remove(place)
+	if sh.file == nil && sh.recentWeight == 0 {
+		c.shards[s] = nil
 	}
-	if group.live &^= 1 << place; group.live == 0 {
-		if slice.groups[g] = nil; slice.groups == [index.SliceGroups]*catalogGroup{} {
-			c.slices[s] = nil
+}
+
+// open starts a shard from its file.
+func (c *catalog) open(s int, file *columnFile) {
+	sh := c.own(s)
+	sh.file, sh.bounds = file, file.bounds
+	sh.live, sh.runs, sh.saved = file.live, file.runs, file.live
+}
+
+// adopt gives a shard a newer file, or none if it had no partitions. What has happened since that
+// was made stays as it is.
+func (c *catalog) adopt(s int, file *columnFile) {
+	old := *c.own(s)
+	c.shards[s] = nil
+	if file != nil {
+		c.open(s, file)
+		for place := range file.live.Places {
+			if !old.live.Has(place) {
+				c.remove(index.Number(s, place))
+			}
 		}
 	}
+	for place, e := range old.recentEntries {
+		if file == nil || e.keys[colChanged] > int64(file.at) {
+			c.put(index.Number(s, place), e)
+		}
+	}
+}
+
+// recentWeight sums that of all shards, and returns the shard that has the most.
+func (c *catalog) recentWeight() (total, heaviest int) {
+	most := 0
+	for s, sh := range c.eachShard {
+		total += sh.recentWeight
+		if sh.recentWeight > most {
+			most, heaviest = sh.recentWeight, s
+		}
+	}
+	return total, heaviest
 }

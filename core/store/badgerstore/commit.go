@@ -113,16 +113,15 @@ func (c *commit) partitionFor(b *core.Batch, r *record) (*partition, error) {
 
 // numberOfTrace returns the partition that a trace had before this commit.
 func (c *commit) numberOfTrace(project string, trace core.TraceID) (number uint32, known bool) {
-	number, known = c.store.registry.traces[traceKey{hashName(project), trace}] // only the writer changes it
-	return number, known
+	return c.snapshot.find(traceKey{projectID(project), trace})
 }
 
 // tracePartition returns nil for a trace that has no partition, unless it may make one.
 func (c *commit) tracePartition(project string, trace core.TraceID, mayMake bool) (*partition, error) {
-	key := traceKey{hashName(project), trace}
+	key := traceKey{projectID(project), trace}
 	number, known := c.born[key]
 	if !known {
-		number, known = c.numberOfTrace(project, trace)
+		number, known = c.snapshot.find(key)
 	}
 	if known {
 		return c.partition(number)
@@ -143,7 +142,7 @@ func (c *commit) holderOf(id *lookup) (number uint32, known bool) {
 		return 0, false
 	}
 	number = binary.BigEndian.Uint32(id.value)
-	return number, id.changed || c.snapshot.entry(number) != nil
+	return number, id.changed || c.snapshot.isLive(number)
 }
 
 // untracedPartition returns the partition that has the record's id already, or else the open one for its sort.

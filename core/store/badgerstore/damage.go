@@ -55,8 +55,8 @@ func (s *Store) clearDamage() error {
 
 // unreadable reports a partition that is not as it was written.
 func (v *snapshot) unreadable(number uint32) error {
-	if e := v.entry(number); e != nil && !e.trace.IsZero() {
-		return v.store.damaged("the records of run %s cannot be read", e.trace)
+	if v.isLive(number) && !v.entry(number).trace().IsZero() {
+		return v.store.damaged("the records of run %s cannot be read", v.entry(number).trace())
 	}
 	return v.store.damaged("the records of partition %d cannot be read", number)
 }

@@ -36,7 +36,7 @@ func (s *Store) erase(ctx context.Context, project string, remove func(*erasure)
 }
 
 func (e *erasure) search() *search {
-	return &search{snapshot: e.snapshot, ctx: e.ctx, project: hashName(e.project), stream: anyStream}
+	return e.snapshot.newSearch(e.ctx, projectID(e.project), anyStream)
 }
 
 // removePartition removes a partition whole.
@@ -141,7 +141,7 @@ func (e *erasure) removeUntraced(doomed func(*record) bool) error {
 		return nil
 	}
 	s := e.search()
-	s.accept(func(partition *entry) bool { return partition.flags&namesSpans != 0 })
+	s.accept(func(partition entry) bool { return partition.has(namesSpans) })
 	return e.removeRecords(s, doomed)
 }
 

@@ -48,10 +48,13 @@ func (v *snapshot) head(number uint32) (*head, error) { return v.readHead(number
 func (v *snapshot) headStart(number uint32) (*head, error) { return v.readHead(number, codeHeadStart) }
 
 func (v *snapshot) readHead(number uint32, layout func(*codec.Codec, *head)) (*head, error) {
-	if value := v.keptHead(number); value != "" {
+	if value := v.cachedHead(number); value != "" {
 		return v.decodeHead(number, value, layout)
 	}
-	h, _, err := v.storedHead(number, layout)
+	h, value, err := v.storedHead(number, layout)
+	if err == nil && v.cursors == nil { // a sweep would push out the heads that people list
+		v.store.heads.keep(h, h.withoutTail(value))
+	}
 	return h, err
 }
 
@@ -65,7 +68,7 @@ func (v *snapshot) storedHead(number uint32, layout func(*codec.Codec, *head)) (
 	if err != nil {
 		return nil, nil, err
 	}
-	if e := v.entry(number); e != nil && e.changed != h.changed || h.tailBytes > len(value) {
+	if v.isLive(number) && v.entry(number).changed() != h.changed || h.tailBytes > len(value) {
 		return nil, nil, v.unreadable(number)
 	}
 	h.tail = frozen(value[len(value)-h.tailBytes:])

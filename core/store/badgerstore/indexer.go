@@ -9,27 +9,23 @@ import (
 	"github.com/mcpd/mcpd/index"
 )
 
-// termState follows a partition's conversation. The pinned lane holds the words of one model call; a
-// later call that repeats all of it, as the next turn does, takes its place by adding what is new.
-type termState struct {
-	// sealed says that the pinned lane has words of which this state knows nothing.
-	sealed      bool
-	pinnedName  string
-	pinnedParts int
-}
-
-// indexer adds records' terms to the index. It serves one goroutine.
+// indexer adds records' terms to the index. It arrives at the terms that core.Span.Terms defines,
+// but reads a part that a run repeats only once: see slots.go. It serves one goroutine.
 type indexer struct {
+	// limit is Options.IndexLimit.
 	limit     int
 	tokenizer words.Tokenizer
-	parts     []*core.Part
-	labels    []core.Label
-	term      []byte
-	gathered  []index.Term
+	// gathered has the terms that wait for handOver. The index takes many at once faster.
+	gathered []index.Term
 	// shared has the terms of the long parts that several runs have sent, such as a system prompt.
 	// A part that has been seen once has none yet.
 	shared      map[core.Digest][]index.Term
 	sharedTerms int
+
+	// These are only room.
+	parts  []*core.Part
+	labels []core.Label
+	term   []byte
 }
 
 // What is worth remembering of parts, and how much: in parts and terms together.
@@ -48,122 +44,120 @@ type indexWork struct {
 }
 
 func (x *indexer) add(buffer *index.Buffer, work indexWork) {
+	f := work.partition
 	switch v := work.value.(type) {
 	case *core.Span:
-		x.addWords(buffer, work.partition, v)
-		// No later call repeats these, so they are never pinned.
-		x.tokenizer.Text(v.RunName, x.gather)
-		x.tokenizer.Text(v.ErrorMessage(), x.gather)
-		x.gatherSaid(v)
+		x.addWords(buffer, f, v)
 		x.gatherSpanLabels(v)
 	case *core.LogRecord:
-		x.gatherLabel(recordLabelTerm, core.Label{Key: levelKey, Value: string(v.Level)})
-		v.Terms(&x.tokenizer, func(word []byte) {
-			x.term = append(append(x.term[:0], logWordTerm), word...)
-			x.gather(x.term)
-		})
 		if transcript.IsPartOfSpan(v) {
-			x.gatherJoined(v)
+			x.addJoinedWords(buffer, f, v)
 		}
+		x.gatherLabel(recordLabelTerm, core.Label{Key: levelKey, Value: string(v.Level)})
+		v.Terms(&x.tokenizer, x.gatherLogWord)
 	case *core.MetricPoint:
 		x.gatherLabel(recordLabelTerm, core.Label{Key: streamKey, Value: v.Stream})
 	}
-	x.handOver(buffer.For(work.partition.number, index.Loose))
+	x.handOver(buffer, f, index.AnySlot)
+}
+
+func (x *indexer) handOver(buffer *index.Buffer, f *partition, slot index.Slot) {
+	if slot == index.Overflow && !f.terms.hasOverflowed {
+		f.terms.hasOverflowed = true
+		x.gathered = append(x.gathered, index.Overflowed)
+	}
+	buffer.For(f.number, slot).Add(x.gathered...)
+	x.gathered = x.gathered[:0]
+	if cap(x.gathered) > keptGathered {
+		x.gathered = nil
+	}
 }
 
 func (x *indexer) gather(term []byte) { x.gathered = append(x.gathered, index.TermOf(term)) }
+
+func (x *indexer) gatherAlsoSaid(word []byte) {
+	x.gather(word)
+	x.tokenizer.EmitSaid(word, x.gather)
+}
+
+func (x *indexer) gatherLogWord(word []byte) {
+	x.term = append(append(x.term[:0], logWordTerm), word...)
+	x.gather(x.term)
+}
 
 func (x *indexer) gatherLabel(space byte, label core.Label) {
 	x.term = appendLabelTerm(x.term[:0], space, label)
 	x.gather(x.term)
 }
 
-func (x *indexer) handOver(adder index.Adder) {
-	adder.Add(x.gathered...)
-	if x.gathered = x.gathered[:0]; cap(x.gathered) > keptGathered {
-		x.gathered = nil
-	}
-}
-
 func (x *indexer) addWords(buffer *index.Buffer, f *partition, span *core.Span) {
-	x.parts = span.AppendSearchable(x.parts[:0], x.limit)
-	lane := index.Loose
-	if x.extendsPinned(f, span) {
-		lane, f.terms.pinnedName = index.Pinned, span.Name
+	if x.limit > 0 {
+		// What is cut to the limit is no stored part, so nothing tells whether it was seen before.
+		span.Terms(&x.tokenizer, x.limit, x.gather)
+		x.handOver(buffer, f, index.Overflow)
+		return
 	}
-	x.tokenizer.Text(span.Name, x.gather)
-	for _, part := range x.parts {
-		// A part that is not stored is a list's frame, which has no words, or one cut to the index limit.
-		state, stored := f.parts[part.Digest]
-		if !stored && x.limit == 0 || state.inLane>>lane != 0 {
-			continue
-		}
-		x.gatherPart(part)
-		if stored {
-			state.inLane |= 1 << lane
-			f.parts[part.Digest] = state
-		}
-		if lane == index.Pinned {
-			f.terms.pinnedParts++
+	x.parts = span.AppendSearchable(x.parts[:0], 0)
+	slot := f.takeSlot(span, x.parts)
+	for _, caption := range span.Captions() {
+		x.tokenizer.Text(caption, x.gather)
+	}
+	// What a model said is its output, which comes last.
+	all := len(x.parts)
+	x.parts = span.AppendSaid(x.parts, 0)
+	told, said := x.parts[:all-(len(x.parts)-all)], x.parts[all:]
+	for _, part := range told {
+		if f.notePart(part, slot) {
+			x.gatherPart(part)
 		}
 	}
-	x.handOver(buffer.For(f.number, lane))
+	for _, part := range said {
+		if f.notePart(part, slot) {
+			x.tokenizer.JSON(part.JSON, x.gatherAlsoSaid)
+		} else {
+			x.tokenizer.Said(part.JSON, x.gather)
+		}
+	}
+	x.handOver(buffer, f, slot)
 }
 
-// gatherJoined gathers the words that a log gives to its span.
-func (x *indexer) gatherJoined(log *core.LogRecord) {
+// addJoinedWords adds the words that a log gives to its span.
+func (x *indexer) addJoinedWords(buffer *index.Buffer, f *partition, log *core.LogRecord) {
 	call := []core.Span{{SpanID: log.SpanID, Kind: core.KindModelGeneration}}
 	transcript.Join(call, []core.LogRecord{*log})
 	for _, part := range call[0].AppendSearchable(nil, 0) {
 		x.gatherPart(part)
 	}
-	x.gatherSaid(&call[0])
-}
-
-func (x *indexer) gatherSaid(span *core.Span) {
-	x.parts = span.AppendSaid(x.parts[:0], x.limit)
-	for _, part := range x.parts {
+	for _, part := range call[0].AppendSaid(nil, x.limit) {
 		x.tokenizer.Said(part.JSON, x.gather)
 	}
+	x.handOver(buffer, f, index.Overflow)
 }
 
+// gatherPart gathers a part's words. Those of a long one are kept when a second run sends it.
 func (x *indexer) gatherPart(part *core.Part) {
-	terms, seen := x.shared[part.Digest]
+	if len(part.JSON) < shortestShared {
+		x.tokenizer.JSON(part.JSON, x.gather)
+		return
+	}
+	terms, wasSeen := x.shared[part.Digest]
 	if terms != nil {
 		x.gathered = append(x.gathered, terms...)
 		return
 	}
 	start := len(x.gathered)
 	x.tokenizer.JSON(part.JSON, x.gather)
-	if len(part.JSON) < shortestShared {
-		return
+	if wasSeen {
+		own := x.gathered[start:]
+		slices.Sort(own)
+		terms = slices.Clone(slices.Compact(own))
+		x.gathered = x.gathered[:start+len(terms)]
 	}
 	if x.shared == nil || x.sharedTerms+len(x.shared) > mostShared {
 		x.shared, x.sharedTerms = map[core.Digest][]index.Term{}, 0
 	}
-	if seen {
-		slices.Sort(x.gathered[start:])
-		x.gathered = x.gathered[:start+len(slices.Compact(x.gathered[start:]))]
-		terms = slices.Clone(x.gathered[start:])
-	}
-	x.shared[part.Digest], x.sharedTerms = terms, x.sharedTerms+len(terms)
-}
-
-// extendsPinned reports whether a span holds all that is in the partition's pinned lane.
-func (x *indexer) extendsPinned(f *partition, span *core.Span) bool {
-	state := &f.terms
-	if state.sealed || x.limit > 0 || !span.Kind.IsModel() || state.pinnedName != "" && state.pinnedName != span.Name {
-		return false
-	}
-	// Pinned parts are numbered as they come, and a history repeats them in that order, so
-	// counting only rising numbers counts none twice.
-	held, last := 0, -1
-	for _, part := range x.parts {
-		if s := f.parts[part.Digest]; s.inLane>>index.Pinned == 1 && int(s.number) > last {
-			held, last = held+1, int(s.number)
-		}
-	}
-	return held == state.pinnedParts
+	x.shared[part.Digest] = terms
+	x.sharedTerms += len(terms)
 }
 
 func (x *indexer) gatherSpanLabels(span *core.Span) {
@@ -172,33 +166,36 @@ func (x *indexer) gatherSpanLabels(span *core.Span) {
 		if !isIndexed(label) {
 			x.gatherLabel(spanLabelTerm, label)
 		}
-		if span.DurationNS != nil && (label.Key == timedKeys[0] || label.Key == timedKeys[1] || label.Key == timedKeys[2]) {
-			x.term = append(appendLabelTerm(x.term[:0], durationTerm, label), byte(durationBand(*span.DurationNS)), 1)
+		if span.DurationNS != nil && slices.Contains(timedKeys[:], label.Key) {
+			x.term = appendLabelTerm(x.term[:0], durationTerm, label)
+			x.term = append(x.term, byte(durationBand(*span.DurationNS)), 1)
 			x.gather(x.term)
 		}
 	}
 }
 
-// addLabels adds the labels that a head has gained. old may be nil.
-func (x *indexer) addLabels(buffer *index.Buffer, old, next *head) {
+// addLabels adds the labels that a partition's head has gained since it was committed.
+func (x *indexer) addLabels(buffer *index.Buffer, f *partition) {
+	old := f.committed
 	if old == nil {
 		old = new(head)
 	}
-	for label := range missingFrom(next.runLabels(), old.runLabels()) {
+	for label := range missingFrom(f.runLabels(), old.runLabels()) {
 		if isIndexed(label) {
 			x.gatherLabel(runLabelTerm, label)
 		}
 	}
-	for label := range missingFrom(next.recordLabels, old.recordLabels) {
+	for label := range missingFrom(f.recordLabels, old.recordLabels) {
 		x.gatherLabel(recordLabelTerm, label)
 	}
-	x.handOver(buffer.For(next.number, index.Loose))
+	x.handOver(buffer, f, index.AnySlot)
 }
 
-// addPartition indexes a stored partition whole. isFresh says that the index has none of its terms yet.
-func (x *indexer) addPartition(buffer *index.Buffer, all *contents, isFresh bool) {
+// addPartition indexes a stored partition whole, in an index that has all that was written up to mark.
+// An earlier attempt that was cut short chose the same slots, since it saw the same spans.
+func (x *indexer) addPartition(buffer *index.Buffer, all *contents, mark core.Time) {
 	f := newPartition(*all.head)
-	f.terms.sealed = !isFresh
+	f.terms.isUnknown = all.head.created <= mark
 	for i := range all.parts {
 		f.parts[all.parts[i].Digest] = partState{number: uint32(i)}
 	}
@@ -208,5 +205,5 @@ func (x *indexer) addPartition(buffer *index.Buffer, all *contents, isFresh bool
 	for i := range all.records {
 		x.add(buffer, indexWork{f, all.records[i].value})
 	}
-	x.addLabels(buffer, nil, all.head)
+	x.addLabels(buffer, f)
 }

@@ -23,7 +23,6 @@ const (
 	statePrefix     = 'k'
 	untracedPrefix  = 'l'
 	lastPurgePrefix = 'p'
-	shardPrefix     = 's'
 	ledgerPrefix    = 'z'
 )
 
@@ -31,7 +30,7 @@ var (
 	// Resident keys are few and small, and are read from memory.
 	residentPrefixes = []byte{
 		documentPrefix, tombstonePrefix, deletionPrefix, garbagePrefix, auditHourPrefix, statePrefix,
-		lastPurgePrefix, shardPrefix,
+		lastPurgePrefix,
 	}
 	// Lookup keys are too many for that, and the writer asks Badger whether one is there.
 	lookupPrefixes = []byte{auditPrefix, ingestKeyPrefix, untracedPrefix}
@@ -96,11 +95,6 @@ func chunkKey(s stream, number, chunk uint32) []byte {
 // tombstoneKey marks a partition as removed and not yet purged.
 func tombstoneKey(number uint32) []byte {
 	return binary.BigEndian.AppendUint32([]byte{tombstonePrefix}, number)
-}
-
-// shardKey has the last commit that wrote or removed one of a shard's partitions.
-func shardKey(shard int) []byte {
-	return binary.BigEndian.AppendUint32([]byte{shardPrefix}, uint32(shard))
 }
 
 // garbageKey marks the keys with a prefix as removed and not yet purged.

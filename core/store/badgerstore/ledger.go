@@ -91,15 +91,6 @@ func (v *snapshot) verify(what string, found, want digest) error {
 	return v.store.damaged("it should hold %d %s, and holds %d", want.count, what, found.count)
 }
 
-// verifyCatalog checks that a catalog lists every live partition as it was last written, and no other.
-func (v *snapshot) verifyCatalog(c *catalog) error {
-	var found digest
-	for number := range c.numbers(0) {
-		found.add(partitionHash(number, c.entry(number).changed))
-	}
-	return v.verify("runs and groups of other records", found, v.ledger.livePartitions)
-}
-
 // scanResident visits the resident keys as Badger has them.
 func (v *snapshot) scanResident(visit func(key, value []byte) error) error {
 	found, err := v.scanPrefixes(residentPrefixes, residentHash, visit)

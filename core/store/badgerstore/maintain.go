@@ -7,7 +7,6 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/codec"
-	"github.com/mcpd/mcpd/index"
 )
 
 // Extent returns the position after which Dump finds nothing.
@@ -23,17 +22,6 @@ func (s *Store) Extent() (uint32, error) {
 // Revision returns the time of the last commit. While it stays the same, so does what Dump finds.
 func (s *Store) Revision() (core.Time, error) {
 	return reading(s, func(v *snapshot) (core.Time, error) { return v.at, nil })
-}
-
-// numbers yields the live partitions from one on.
-func (c *catalog) numbers(from uint32) func(yield func(uint32) bool) {
-	return func(yield func(uint32) bool) {
-		for number := from; number < index.Folder(len(c.slices), 0, 0); number++ {
-			if c.entry(number) != nil && !yield(number) {
-				return
-			}
-		}
-	}
 }
 
 // Dump visits what is stored past a position, zero being the start, a trace or some untraced records at a
@@ -88,7 +76,7 @@ func (r *rewriting) advance(ctx context.Context, c *commit) error {
 			break
 		}
 		r.next = number + 1
-		if r.written[number] || core.Time(c.snapshot.entry(number).keys[colFirstArrival]) > r.began {
+		if r.written[number] || core.Time(c.snapshot.entry(number).key(colFirstArrival)) > r.began {
 			continue
 		}
 		if err := c.rewrite(ctx, number, r.change); err != nil {

@@ -56,10 +56,10 @@ func appendPrevious(s *search, filter *core.MetricFilter, points []core.MetricPo
 	if err := s.each(func(c candidate) error { partitions = append(partitions, c); return nil }); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(partitions, func(a, b candidate) int { return cmp.Compare(b.keys[colLastTime], a.keys[colLastTime]) })
+	slices.SortFunc(partitions, func(a, b candidate) int { return cmp.Compare(b.key(colLastTime), a.key(colLastTime)) })
 	unfound, oldest := len(previous), earlier.Window.To
 	for _, c := range partitions {
-		if unfound == 0 && core.Time(c.keys[colLastTime]) < oldest {
+		if unfound == 0 && core.Time(c.key(colLastTime)) < oldest {
 			break
 		}
 		found, err := valuesIn(s, c, earlier.Matches)

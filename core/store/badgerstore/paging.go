@@ -2,33 +2,19 @@ package badgerstore
 
 import (
 	"cmp"
-	"encoding/binary"
-	"math"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/index"
 )
 
-// A page is filled best partition first. The catalog bounds the keys of each partition's rows, so partitions
-// are read in the order of the best row that they could hold, until none could beat the page's last.
-
-// rank is a place in a page's order, whatever its direction: less comes first.
-type rank struct {
-	key      int64
-	traceHi  uint64
-	traceLow uint64
-}
-
-func (a rank) compare(b rank) int {
-	switch {
-	case a.key != b.key:
-		return cmp.Compare(a.key, b.key)
-	case a.traceHi != b.traceHi:
-		return cmp.Compare(a.traceHi, b.traceHi)
-	}
-	return cmp.Compare(a.traceLow, b.traceLow)
-}
+// A page should cost its own rows, however many match. The catalog bounds the keys of each
+// partition's rows, so it tells the best row that a partition could hold. Partitions are read in the
+// order of that best row, and reading stops at the first whose best would come after a full page.
+//
+// Sorting all chosen partitions would cost too much, so they come in rounds. The first round takes
+// just enough for the page if each has a row. Where some turn out to have none, the next takes four
+// times as many of those that follow.
 
 // pager fills one page with rows of type T.
 type pager[T any] struct {
@@ -36,7 +22,8 @@ type pager[T any] struct {
 	// read returns a partition's rows that the filter selects and whose key is in an extent.
 	read     func(c candidate, keys extent) ([]*T, error)
 	position func(*T, core.Sort) core.Position
-	rows     []placed[T]
+	// rows is the page so far, in order.
+	rows []placed[T]
 }
 
 type placed[T any] struct {
@@ -47,41 +34,6 @@ type placed[T any] struct {
 // missingKeys stands for the rows that lack the sort's value.
 var missingKeys = extent{core.NoKey, core.NoKey}
 
-func (e extent) holds(key int64) bool { return key >= e.low && key <= e.high }
-
-func (p *pager[T]) keyRank(key int64) int64 {
-	switch {
-	case key == core.NoKey:
-		return math.MaxInt64
-	case p.Ascending:
-		return key
-	}
-	return ^key
-}
-
-func (p *pager[T]) rankOf(key int64, trace *core.TraceID) rank {
-	r := rank{p.keyRank(key), binary.BigEndian.Uint64(trace[:]), binary.BigEndian.Uint64(trace[8:])}
-	if !p.Ascending {
-		r.traceHi, r.traceLow = ^r.traceHi, ^r.traceLow
-	}
-	return r
-}
-
-// rankOfPosition relies on every row's id starting with its trace id. It reports whether this one does.
-func (p *pager[T]) rankOfPosition(at *core.Position) (rank, bool) {
-	var trace core.TraceID
-	err := trace.UnmarshalText([]byte(at.ID[:min(len(at.ID), 2*len(trace))]))
-	return p.rankOf(at.Key, &trace), err == nil && at.ID != ""
-}
-
-// ends returns the key of an extent that is listed first, and the one that is listed last.
-func (p *pager[T]) ends(low, high int64) (first, last int64) {
-	if p.Ascending {
-		return low, high
-	}
-	return high, low
-}
-
 func (p *pager[T]) isFull() bool { return len(p.rows) >= p.Limit }
 
 // mayTake reports whether a row with this key could still get onto the page.
@@ -89,13 +41,8 @@ func (p *pager[T]) mayTake(key int64) bool {
 	return !p.isFull() || p.CompareKeys(key, p.rows[len(p.rows)-1].Key) <= 0
 }
 
-// fillMissing goes on with the rows that lack the sort's value, which come last.
-func (p *pager[T]) fillMissing(s *search) error {
-	return p.fillFrom(s, missingKeys, func(*columns, *columns) (int64, int64) { return core.NoKey, core.NoKey })
-}
-
-// fill goes on with the rows whose keys are in o's extent, from the partitions that have one of terms, if
-// there are any. Calls must follow the page's order.
+// fill goes on with the rows whose keys are in o's extent, from the partitions that have one of terms,
+// if there are any. Calls must follow the page's order.
 func (p *pager[T]) fill(s *search, o overlap, terms []index.Term) error {
 	switch {
 	case p.After == nil:
@@ -109,95 +56,53 @@ func (p *pager[T]) fill(s *search, o overlap, terms []index.Term) error {
 	if o.low > o.high {
 		return nil
 	}
-	return p.fillFrom(s.narrowed(o, terms), o.extent, func(low, high *columns) (int64, int64) {
-		return p.ends(max(low[o.from], o.low), min(high[o.to], o.high))
-	})
+	return p.fillInRounds(s.narrowed(o, terms), o)
 }
 
-type rankedCandidate struct {
-	rank
-	candidate
+// fillMissing goes on with the rows that lack the sort's value, which come last.
+func (p *pager[T]) fillMissing(s *search) error {
+	return p.fillInRounds(s, overlap{extent: missingKeys})
 }
 
-func compareCandidates(a, b rankedCandidate) int {
-	if order := a.compare(b.rank); order != 0 {
-		return order
+func (p *pager[T]) fillInRounds(s *search, o overlap) error {
+	if p.isFull() {
+		return nil
 	}
-	return cmp.Compare(a.number, b.number)
-}
-
-// fillFrom reads partitions in rounds, each of which chooses more than the last. reach returns the first
-// and last key that rows within some bounds can have.
-func (p *pager[T]) fillFrom(s *search, keys extent, reach func(low, high *columns) (first, last int64)) error {
-	var after *rankedCandidate
-	for size := p.Limit - len(p.rows) + 1; !p.isFull() || after != nil; size *= 4 {
-		round, err := p.choose(s, after, size, reach)
+	r := round{order: order{p.Ascending}, keys: o}
+	if p.After != nil {
+		r.cursor = r.rankOfPosition(p.After)
+	}
+	for size := p.Limit - len(p.rows) + 1; ; size *= 4 {
+		chosen, err := r.choose(s, size)
 		if err != nil {
 			return err
 		}
-		for _, c := range round {
-			if p.isFull() {
-				if worst, _ := p.rankOfPosition(&p.rows[len(p.rows)-1].Position); c.compare(worst) > 0 {
-					return nil
-				}
+		for _, c := range chosen {
+			if p.isFull() && r.follows(c.rank, &p.rows[len(p.rows)-1].Position) {
+				return nil
 			}
-			rows, err := p.read(c.candidate, keys)
+			rows, err := p.read(c.candidate, o.extent)
 			if err = cmp.Or(err, s.ctx.Err()); err != nil {
 				return err
 			}
 			p.keep(rows)
 		}
-		if len(round) < size {
-			break
+		if len(chosen) < size {
+			return nil
 		}
-		after = &round[size-1]
+		r.after = &chosen[size-1]
 	}
-	return nil
 }
 
-// choose returns the size best partitions that come after a partition, in order.
-func (p *pager[T]) choose(s *search, after *rankedCandidate, size int, reach func(low, high *columns) (int64, int64)) ([]rankedCandidate, error) {
-	var cursor rank
-	hasCursor := p.After != nil
-	if hasCursor {
-		cursor, hasCursor = p.rankOfPosition(p.After)
-	}
-	var best []rankedCandidate
-	var worst *rankedCandidate // set once there are enough
-	cut := func() {
-		if slices.SortFunc(best, compareCandidates); len(best) >= size {
-			best = best[:size]
-			worst = new(best[size-1])
-		}
-	}
-	err := s.walk(!p.Ascending, func(b *bounds) bool {
-		first, last := reach(&b.low, &b.high)
-		return worst != nil && p.keyRank(first) > worst.key || after != nil && p.keyRank(last) < after.key
-	}, func(c candidate) {
-		first, last := reach(&c.keys, &c.keys)
-		if worst != nil && p.keyRank(first) > worst.key || hasCursor && p.rankOf(last, &c.trace).compare(cursor) < 0 {
-			return
-		}
-		next := rankedCandidate{p.rankOf(first, &c.trace), c}
-		if (worst == nil || compareCandidates(next, *worst) < 0) && (after == nil || compareCandidates(next, *after) > 0) {
-			if best = append(best, next); len(best) == 2*size || worst == nil && len(best) == size {
-				cut()
-			}
-		}
-	})
-	cut()
-	return best, err
-}
-
+// keep puts rows in their places on the page, and lets those that no longer fit go.
 func (p *pager[T]) keep(rows []*T) {
+	compare := func(kept placed[T], at core.Position) int { return p.Compare(kept.Position, at) }
 	for _, row := range rows {
 		at := p.position(row, p.Sort)
-		if !p.Admits(at) {
-			continue
-		}
-		place, _ := slices.BinarySearchFunc(p.rows, at, func(kept placed[T], at core.Position) int { return p.Compare(kept.Position, at) })
-		if place < p.Limit {
-			p.rows = slices.Insert(p.rows[:min(len(p.rows), p.Limit-1)], place, placed[T]{at, row})
+		place, _ := slices.BinarySearchFunc(p.rows, at, compare)
+		if p.Admits(at) && place < p.Limit {
+			p.rows = p.rows[:min(len(p.rows), p.Limit-1)]
+			p.rows = slices.Insert(p.rows, place, placed[T]{at, row})
 		}
 	}
 }

@@ -23,7 +23,7 @@ type partition struct {
 	records   map[recordID]recordVersion
 	// labelHolders counts the records behind each of recordLabels.
 	labelHolders map[core.Label]int
-	terms        termState
+	terms        slotTable
 
 	// partCount is the number of the next part.
 	partCount uint32
@@ -52,9 +52,10 @@ type staged struct {
 
 type partState struct {
 	number uint32
-	// inLane has a bit for each lane of the index that has the part's words.
-	inLane uint8
+	slots  slotSet
 }
+
+var versionSeed = maphash.MakeSeed()
 
 // spanVersion has hashes of a span's record, and of what is searchable in it.
 type spanVersion struct {
@@ -89,7 +90,7 @@ func loadPartition(v *snapshot, number uint32, leaveOut func(*record) bool) (*pa
 		return nil, err
 	}
 	f := newPartition(*h)
-	f.committed, f.terms.sealed = h, true
+	f.committed, f.terms.isUnknown = h, true
 	f.pending[spanStream], f.tail = []byte(h.tail), ""
 	f.rollup.Keep(f.runLabels()...)
 	f.partCount = list.text.partCount
@@ -97,7 +98,7 @@ func loadPartition(v *snapshot, number uint32, leaveOut func(*record) bool) (*pa
 	for i := range list.spans {
 		err := list.visit(i, func(span *core.Span) {
 			f.rollup.Put(span)
-			f.spans[span.SpanID] = versionOf(span, maphash.String(nameSeed, list.entries[i].body))
+			f.spans[span.SpanID] = versionOf(span, maphash.String(versionSeed, list.entries[i].body))
 		})
 		if err != nil {
 			return nil, err
@@ -106,7 +107,7 @@ func loadPartition(v *snapshot, number uint32, leaveOut func(*record) bool) (*pa
 	records, err := v.records(h, recordStreams[:]...)
 	for i := range records {
 		if r := &records[i]; leaveOut == nil || !leaveOut(&r.record) {
-			f.noteRecord(&r.record, maphash.String(nameSeed, r.body))
+			f.noteRecord(&r.record, maphash.String(versionSeed, r.body))
 		}
 	}
 	f.holdLabels(slices.DeleteFunc(slices.Clone(h.recordLabels), isNoSubject), 1)
@@ -151,7 +152,7 @@ func (f *partition) addSpan(s *core.Span, arrival core.Time, scratch *codec.Code
 	scratch.Out, scratch.Parts = scratch.Out[:0], f
 	scratch.SpanOutline(s)
 	scratch.SpanDetails(s)
-	version := versionOf(s, maphash.Bytes(nameSeed, scratch.Out))
+	version := versionOf(s, maphash.Bytes(versionSeed, scratch.Out))
 	old, known := f.spans[s.SpanID]
 	if known && old.body == version.body {
 		return false
@@ -184,7 +185,7 @@ func (f *partition) addSpan(s *core.Span, arrival core.Time, scratch *codec.Code
 func (f *partition) addRecord(r *record, arrival core.Time, scratch *codec.Codec) bool {
 	scratch.Out, scratch.Parts = scratch.Out[:0], nil
 	scratch.Record(r.value)
-	if !f.noteRecord(r, maphash.Bytes(nameSeed, scratch.Out)) {
+	if !f.noteRecord(r, maphash.Bytes(versionSeed, scratch.Out)) {
 		return false
 	}
 	f.append(r.stream(), arrival, scratch.Out)

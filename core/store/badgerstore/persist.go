@@ -7,7 +7,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/index"
 )
 
@@ -36,7 +35,7 @@ func (c *commit) addTerms() {
 	}
 	c.store.index.Add(func(buffer *index.Buffer) {
 		for _, f := range c.partitions {
-			c.indexer.addLabels(buffer, f.committed, &f.head)
+			c.indexer.addLabels(buffer, f)
 		}
 	})
 }
@@ -93,7 +92,6 @@ func (f *partition) appendChunks(s stream, values [][]byte) {
 // with its head, and an ingest key is written after all that it stands for.
 func (c *commit) write() *transactions {
 	out := &transactions{writer: c.writer, txn: c.store.db.NewTransaction(true)}
-	c.markShards(out)
 	for _, f := range c.partitions {
 		f.writeTo(out)
 		out.mayCommit()
@@ -113,29 +111,6 @@ func (c *commit) write() *transactions {
 	out.commit()
 	return out
 }
-
-// markShards comes first, so that no crash can leave a shard changed and its key unchanged.
-func (c *commit) markShards(out *transactions) {
-	shards := map[int]bool{}
-	mark := func(h *head) {
-		if shard, _, _ := index.Locate(h.number); !shards[shard] {
-			shards[shard] = true
-			out.setResident(shardKey(shard), numberValue(c.now))
-		}
-	}
-	for _, f := range c.partitions {
-		mark(&f.head)
-		if f.replaces != nil {
-			mark(f.replaces)
-		}
-	}
-	for _, h := range c.removed {
-		mark(h)
-	}
-}
-
-// shardChanged returns the last commit that wrote or removed one of a shard's partitions, or zero.
-func (v *snapshot) shardChanged(shard int) core.Time { return timeOf(v.resident.get(shardKey(shard))) }
 
 func (f *partition) writeTo(out *transactions) {
 	if f.committed == nil {
@@ -160,17 +135,21 @@ func (f *partition) writeTo(out *transactions) {
 
 func (c *commit) publish() {
 	next, registry := c.snapshot.edit(), &c.store.registry
+	for _, f := range c.partitions {
+		next.put(f.number, newEntry(&f.head, c.summarizer.of(&f.head, f.rollup, mostLines)))
+		c.store.heads.keep(&f.head, f.withoutTail(f.headValue))
+	}
 	// Whoever finds a partition in the registry then takes a snapshot that has it.
 	registry.mu.Lock()
 	defer registry.mu.Unlock()
 	for _, f := range c.partitions {
-		next.put(&f.head, f.withoutTail(f.headValue))
-		registry.replaceLocked(f.committed, &f.head)
+		registry.noteLocked(f.number, next.entry(f.number).recent)
 		if f.replaces != nil {
 			c.removed = append(c.removed, f.replaces)
 		}
 		if f.committed == nil {
 			f.committed = new(head)
+			registry.countLocked(f.project, 1)
 		}
 		*f.committed = f.head
 		f.staged = staged{}
@@ -178,8 +157,10 @@ func (c *commit) publish() {
 	}
 	for _, h := range c.removed {
 		next.remove(h.number)
-		registry.replaceLocked(h, nil)
+		registry.removeLocked(h)
+		c.store.heads.slot(h.number).Store(nil)
 		c.open.forget(h.number)
 	}
 	c.store.publish(next, c.now)
+	c.store.saver.wakeIfFull(next)
 }

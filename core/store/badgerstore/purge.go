@@ -1,15 +1,12 @@
 package badgerstore
 
 import (
-	"cmp"
 	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/index"
 )
 
 // dropStep is how many prefixes one call to Badger drops. Writes wait for each.
@@ -119,20 +116,6 @@ func (s *Store) dropRemoved(ctx context.Context, pending pendingPurge) error {
 	return s.awaitSnapshotsBefore(ctx, dropped)
 }
 
-// purgeIndex rebuilds the slices of some sorted partitions.
-func (s *Store) purgeIndex(ctx context.Context, numbers []uint32) error {
-	rebuilt := -1
-	for _, number := range numbers {
-		if slice, _, _ := index.Locate(number); slice != rebuilt {
-			if err := s.rebuildSlice(ctx, slice); err != nil {
-				return err
-			}
-			rebuilt = slice
-		}
-	}
-	return nil
-}
-
 // keyPrefixes covers the keys of some sorted partitions. A whole stripe, as retention leaves them, takes one.
 func keyPrefixes(numbers []uint32) (prefixes [][]byte) {
 	for len(numbers) > 0 {
@@ -147,40 +130,6 @@ func keyPrefixes(numbers []uint32) (prefixes [][]byte) {
 		numbers = numbers[1:]
 	}
 	return prefixes
-}
-
-// rebuildSlice indexes a slice's live partitions afresh, beside the writer, and then swaps the result in.
-func (s *Store) rebuildSlice(ctx context.Context, slice int) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	defer context.AfterFunc(s.lifetime, func() { cancel(errClosed) })()
-	scratch, err := s.index.Scratch()
-	if err != nil {
-		return err
-	}
-	mark, err := reading(s, func(v *snapshot) (core.Time, error) { return v.at, v.indexSlice(ctx, scratch, slice, 0) })
-	if err = errors.Join(err, scratch.Close()); err != nil {
-		return cmp.Or(context.Cause(ctx), err)
-	}
-	return s.exclusively(ctx, func(w *writer) error {
-		v := s.current
-		err := s.index.Replace(slice, scratch, int64(v.at), func(buffer *index.Buffer) error {
-			return v.changedSince(slice, mark, func(all *contents) error {
-				w.indexer.addPartition(buffer, all, all.head.created > mark)
-				return nil
-			})
-		})
-		// What the open partitions remember of their terms is true of the old slice only.
-		for number := range w.open.byNumber {
-			if in, _, _ := index.Locate(number); in == slice {
-				w.open.forget(number)
-			}
-		}
-		if err != nil {
-			return s.stopEverything(err)
-		}
-		return nil
-	})
 }
 
 // stopEverything is the answer to a fault after which the index would give wrong answers.

@@ -19,9 +19,9 @@ func (s *Store) CountTerms(ctx context.Context, project string, of core.Signal, 
 	return searching(ctx, s, project, holding, nil, func(s *search) (core.TermCounts, error) {
 		counts := core.TermCounts{Holders: make([]int, len(terms))}
 		hashes := s.hashed(terms)
-		err := s.eachSlice(func(slice int, chosen *index.Bitmap) error {
-			counts.Total += countCommon(chosen, chosen)
-			return s.store.index.Holders(ctx, slice, hashes, func(term int, partitions *index.Bitmap) {
+		err := s.eachChosenShard(func(shard int, chosen *index.Bitmap) error {
+			counts.Total += chosen.Count()
+			return s.store.index.Holders(ctx, shard, hashes, func(term int, partitions *index.Bitmap) {
 				counts.Holders[term] += countCommon(partitions, chosen)
 			})
 		})
@@ -50,19 +50,12 @@ func (s *search) hashed(terms []string) []index.Term {
 	return hashes
 }
 
-// eachSlice calls visit with the chosen partitions of each slice that has any.
-func (s *search) eachSlice(visit func(slice int, chosen *index.Bitmap) error) error {
-	chosen := make([]*index.Bitmap, len(s.slices))
-	err := s.walk(false, func(*bounds) bool { return false }, func(c candidate) {
-		slice, group, place := index.Locate(c.number)
-		if chosen[slice] == nil {
-			chosen[slice] = new(index.Bitmap)
-		}
-		chosen[slice][group] |= 1 << place
-	})
-	for slice := 0; slice < len(chosen) && err == nil; slice++ {
-		if chosen[slice] != nil {
-			err = cmp.Or(visit(slice, chosen[slice]), s.ctx.Err())
+// eachChosenShard calls visit with the chosen partitions of each shard that has any.
+func (s *search) eachChosenShard(visit func(shard int, chosen *index.Bitmap) error) error {
+	chosen, err := s.choose()
+	for shard := 0; shard < len(chosen) && err == nil; shard++ {
+		if chosen[shard] != nil {
+			err = cmp.Or(visit(shard, chosen[shard]), s.ctx.Err())
 		}
 	}
 	return err
@@ -84,9 +77,9 @@ func (s *search) score(cover *core.Cover) (partitions []scored, err error) {
 		}
 	}
 	hashes, holders := s.hashed(terms), make([]index.Bitmap, len(cover.Clues))
-	err = s.eachSlice(func(slice int, chosen *index.Bitmap) error {
+	err = s.eachChosenShard(func(shard int, chosen *index.Bitmap) error {
 		clear(holders)
-		err := s.store.index.Holders(s.ctx, slice, hashes, func(term int, found *index.Bitmap) {
+		err := s.store.index.Holders(s.ctx, shard, hashes, func(term int, found *index.Bitmap) {
 			for group := range found {
 				holders[clueOf[term]][group] |= found[group] & chosen[group]
 			}
@@ -97,7 +90,7 @@ func (s *search) score(cover *core.Cover) (partitions []scored, err error) {
 			}
 			for place, score := range scoreGroup(cover, holders, group) {
 				if score > 0 {
-					partitions = append(partitions, scored{index.Folder(slice, group, place), score})
+					partitions = append(partitions, scored{index.Number(shard, group*index.GroupSize+place), score})
 				}
 			}
 		}
@@ -141,7 +134,7 @@ func (s *search) bestFirst(cover *core.Cover, time column, visit func(c candidat
 			if a.score != b.score {
 				return cmp.Compare(b.score, a.score)
 			}
-			return cmp.Compare(s.entry(b.number).keys[time], s.entry(a.number).keys[time])
+			return cmp.Compare(s.entry(b.number).key(time), s.entry(a.number).key(time))
 		})
 		for _, partition := range round {
 			enough, err := visit(candidate{number: partition.number, entry: s.entry(partition.number)}, int(partition.score))
@@ -180,7 +173,7 @@ func (s *search) covering(cover *core.Cover, limit int, selects func(candidate) 
 	err = s.bestFirst(cover, colStart, func(c candidate, score int) (bool, error) {
 		selected, err := selects(c)
 		if selected {
-			runs = append(runs, core.Covering{TraceID: c.trace, Score: score})
+			runs = append(runs, core.Covering{TraceID: c.trace(), Score: score})
 		}
 		return len(runs) >= limit, err
 	})
@@ -190,14 +183,8 @@ func (s *search) covering(cover *core.Cover, limit int, selects func(candidate) 
 // RunsCovering implements core.Ranker.
 func (s *Store) RunsCovering(ctx context.Context, filter core.RunFilter, cover *core.Cover, limit int) ([]core.Covering, error) {
 	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Covering, error) {
-		runs := searchRuns(s, &filter)
-		return s.covering(cover, limit, func(c candidate) (bool, error) {
-			if runs.isCertain(c) {
-				return true, nil
-			}
-			run, err := runs.read(c)
-			return run != nil, err
-		})
+		runs := searchRuns(s, filter)
+		return s.covering(cover, limit, runs.selects)
 	})
 }
 
@@ -217,7 +204,7 @@ func (s *Store) LogsCovering(ctx context.Context, filter core.LogFilter, cover *
 	return searchTarget(ctx, s, logStream, filter.Target, func(s *search) ([]core.LogRecord, error) {
 		selects, best := searchLogs(s, &filter), core.NewLogRanking(cover, limit)
 		err := s.bestFirst(cover, colLastTime, func(c candidate, score int) (bool, error) {
-			if !best.MayTake(score, core.Time(c.keys[colLastTime])) {
+			if !best.MayTake(score, core.Time(c.key(colLastTime))) {
 				return true, nil
 			}
 			logs, err := valuesIn(s, c, selects)

@@ -8,89 +8,86 @@ import (
 	"sync"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/index"
 )
 
-// registry knows which partition a trace is in, and which values discovery lists. It is made from the
-// heads at start and is never stored, so what is deleted leaves no trace in it.
+// registry has what goes with the current snapshot's catalog, and would be dear to copy with each
+// commit. Only the writer changes it, and publishes the snapshot under the same lock.
 type registry struct {
-	mu       sync.RWMutex
-	traces   map[traceKey]uint32
-	projects map[string]*project
+	mu sync.RWMutex
+	// traces has the partitions whose entries are in memory. The column files know the others.
+	traces map[traceKey]uint32
+	// projects counts each project's partitions.
+	projects map[string]int
 }
 
 type traceKey struct {
-	project uint64
+	project int64
 	trace   core.TraceID
 }
 
-type project struct {
-	partitions int
-	// facets holds the discoverable values by key.
-	facets map[string]map[string]*facetValue
+func (e *recentEntry) traceKey() traceKey { return traceKey{e.keys[colProject], e.trace} }
+
+func (r *registry) load(c *catalog) {
+	r.traces, r.projects = map[traceKey]uint32{}, map[string]int{}
+	for s, sh := range c.eachShard {
+		for place, e := range sh.recentEntries {
+			r.noteLocked(index.Number(s, place), e)
+		}
+		sh.eachValue(projectKey, nil, &sh.live, func(project string, places []int) { r.countLocked(project, len(places)) })
+	}
 }
 
-type facetValue struct {
-	holders  int
-	lastSeen core.Time
+func (r *registry) noteLocked(number uint32, e *recentEntry) {
+	if !e.trace.IsZero() {
+		r.traces[e.traceKey()] = number
+	}
 }
 
-// replaceLocked takes one state of a partition out and puts another in. Either may be nil.
-func (r *registry) replaceLocked(old, next *head) {
-	if next != nil {
-		p := r.projects[next.project]
-		if p == nil {
-			p = &project{facets: map[string]map[string]*facetValue{}}
-			r.projects[strings.Clone(next.project)] = p
-		}
-		if old != nil && slices.Equal(old.runLabels(), next.runLabels()) && slices.Equal(old.recordLabels, next.recordLabels) {
-			p.count(next, 0)
-			return
-		}
-		p.count(next, 1)
-		if !next.isUntraced() {
-			r.traces[traceKey{hashName(next.project), next.trace}] = next.number
-		}
+func (r *registry) countLocked(project string, change int) {
+	count := r.projects[project] + change
+	if count == 0 {
+		delete(r.projects, project)
+	} else {
+		r.projects[strings.Clone(project)] = count
 	}
-	if old == nil {
-		return
-	}
-	p := r.projects[old.project]
-	if p.count(old, -1); p.partitions == 0 {
-		delete(r.projects, old.project)
-	}
-	if key := (traceKey{hashName(old.project), old.trace}); next == nil && r.traces[key] == old.number {
+}
+
+func (r *registry) removeLocked(h *head) {
+	r.countLocked(h.project, -1)
+	// A trace that has moved is in another partition already.
+	if key := (traceKey{projectID(h.project), h.trace}); r.traces[key] == h.number {
 		delete(r.traces, key)
 	}
 }
 
-func (p *project) count(h *head, change int) {
-	p.partitions += change
-	for _, labels := range [...][]core.Label{h.runLabels(), h.recordLabels} {
-		for _, label := range labels {
-			if label.Discoverable() {
-				p.countLabel(label, change, core.Time(h.arrivals.high))
-			}
+// forgetSavedLocked drops the traces of a shard that were in memory and are now in its file. old may be nil.
+func (r *registry) forgetSavedLocked(c *catalog, s int, old *shard) {
+	if old == nil || c.shards[s] == nil {
+		return
+	}
+	for place, e := range old.recentEntries {
+		if c.shards[s].saved.Has(place) {
+			delete(r.traces, e.traceKey())
 		}
 	}
 }
 
-func (p *project) countLabel(label core.Label, change int, seen core.Time) {
-	values := p.facets[label.Key]
-	if values == nil {
-		values = map[string]*facetValue{}
-		p.facets[strings.Clone(label.Key)] = values
+// find returns the partition of a trace in the current snapshot. The caller is the writer, or has the registry's lock.
+func (v *snapshot) find(key traceKey) (number uint32, found bool) {
+	if number, found := v.store.registry.traces[key]; found {
+		return number, true
 	}
-	value := values[label.Value]
-	if value == nil {
-		value = new(facetValue)
-		values[strings.Clone(label.Value)] = value
-	}
-	value.lastSeen = max(value.lastSeen, seen)
-	if value.holders += change; value.holders == 0 {
-		if delete(values, label.Value); len(values) == 0 {
-			delete(p.facets, label.Key)
+	hash := hashTrace(key.trace)
+	for s, sh := range slices.Backward(v.shards) {
+		if sh == nil || sh.file == nil || !sh.file.traceFilter.MayHave(hash) {
+			continue
+		}
+		if place, found := sh.file.placeOf(key, &sh.saved); found {
+			return index.Number(s, place), true
 		}
 	}
+	return 0, false
 }
 
 // Projects implements core.Reader.
@@ -98,20 +95,4 @@ func (s *Store) Projects(context.Context) ([]string, error) {
 	s.registry.mu.RLock()
 	defer s.registry.mu.RUnlock()
 	return slices.Sorted(maps.Keys(s.registry.projects)), nil
-}
-
-// Discover implements core.Reader.
-func (s *Store) Discover(_ context.Context, project, key, prefix string, limit int) ([]core.FacetValue, error) {
-	var found []core.FacetValue
-	s.registry.mu.RLock()
-	if p := s.registry.projects[project]; p != nil {
-		for value, state := range p.facets[key] {
-			if strings.HasPrefix(value, prefix) {
-				found = append(found, core.FacetValue{Value: value, LastSeen: state.lastSeen})
-			}
-		}
-	}
-	s.registry.mu.RUnlock()
-	slices.SortFunc(found, func(a, b core.FacetValue) int { return strings.Compare(a.Value, b.Value) })
-	return found[:min(limit, len(found))], nil
 }

@@ -48,7 +48,7 @@ func (e *erasure) expire(before core.Time) error {
 	}
 	partly := e.search()
 	partly.within(colFirstArrival, colFirstArrival, core.Window{To: max(before, 1)})
-	partly.accept(func(partition *entry) bool { return partition.trace.IsZero() })
+	partly.accept(func(partition entry) bool { return partition.trace().IsZero() })
 	return e.removeRecords(partly, func(r *record) bool { return r.ReceivedAt < before })
 }
 

@@ -11,14 +11,16 @@ import (
 // runSearch is a search for the runs that a filter selects.
 type runSearch struct {
 	*search
-	filter   *core.RunFilter
+	filter   core.RunFilter
 	searcher *core.Searcher
 	isPhrase bool
-	// needsRow says that only the row can tell whether the filter selects it.
-	needsRow bool
+	// scores is room for a run's lines.
+	scores []line
 }
 
-func searchRuns(s *search, filter *core.RunFilter) *runSearch {
+// searchRuns narrows a search that has been given the filter's project and trace ids.
+func searchRuns(s *search, filter core.RunFilter) *runSearch {
+	filter.TraceIDs = nil
 	r := &runSearch{search: s, filter: filter, searcher: s.requireWords(filter.Query)}
 	r.isPhrase = filter.Query != nil && filter.Query.HasPhrase()
 	s.within(colStart, colStart, filter.Window)
@@ -26,39 +28,63 @@ func searchRuns(s *search, filter *core.RunFilter) *runSearch {
 		s.overlaps = append(s.overlaps, overlap{runColumn(keys.Sort), runColumn(keys.Sort), extent{keys.Low, keys.High}})
 	}
 	for _, c := range filter.Conditions {
-		if c.Absent {
-			r.needsRow = true
-			continue
-		}
-		switch c.Key {
-		case core.LabelName:
-			acceptAny(s, c.Values, hashName, func(e *entry) uint64 { return e.name })
-		case core.LabelKind:
-			acceptAny(s, c.Values, func(kind string) uint8 { return ordinal(core.SpanKind(kind)) }, func(e *entry) uint8 { return e.kind })
-		case core.LabelStatus:
-			acceptAny(s, c.Values, func(status string) uint8 { return ordinal(core.Status(status)) }, func(e *entry) uint8 { return e.status })
-		default:
-			s.requireLabel(runLabelTerm, c)
-		}
+		s.requireOfRun(c)
 	}
 	if filter.Scorer != "" {
 		s.requireLabel(runLabelTerm, core.Where(core.LabelScorer, filter.Scorer))
 		if below := filter.ScoreBelow; below != nil {
 			s.overlaps = append(s.overlaps, overlap{colScore, colScore, extent{everyKey.low, core.FloatKey(*below) - 1}})
 		}
+		if r.boundsScores() {
+			s.accept(r.mayMeetScoreBounds)
+		}
 	}
 	if wanted := filter.HasFeedback; wanted != nil {
-		s.accept(func(e *entry) bool { return *wanted == (e.streams>>feedbackStream&1 == 1) })
+		s.accept(func(e entry) bool { return *wanted == e.holds(feedbackStream) })
 	}
 	return r
 }
 
-func acceptAny[T comparable](s *search, values []string, convert func(string) T, field func(*entry) T) {
-	wanted := make([]T, len(values))
-	for i, value := range values {
-		wanted[i] = convert(value)
+func (s *search) requireOfRun(c core.Condition) {
+	switch {
+	case c.Absent:
+		s.absent = append(s.absent, c.Key)
+	case c.Key == core.LabelName:
+		s.acceptAny(colName, c.Values, hashName)
+	case c.Key == core.LabelKind:
+		s.acceptAny(colKind, c.Values, func(kind string) int64 { return ordinal(core.SpanKind(kind)) })
+	case c.Key == core.LabelStatus:
+		s.acceptAny(colStatus, c.Values, func(status string) int64 { return ordinal(core.Status(status)) })
+	default:
+		s.requireLabel(runLabelTerm, c)
 	}
-	s.accept(func(e *entry) bool { return slices.Contains(wanted, field(e)) })
+}
+
+func (s *search) acceptAny(c column, values []string, keyOf func(string) int64) {
+	wanted := make([]int64, len(values))
+	for i, value := range values {
+		wanted[i] = keyOf(value)
+	}
+	s.accept(func(e entry) bool { return slices.Contains(wanted, e.key(c)) })
+}
+
+func (r *runSearch) boundsScores() bool {
+	return r.filter.Scorer != "" && (r.filter.ScoreBelow != nil || r.filter.ScoreAbove != nil)
+}
+
+// mayMeetScoreBounds is exact for a run whose lines the catalog has.
+func (r *runSearch) mayMeetScoreBounds(e entry) bool {
+	below, above := r.filter.ScoreBelow, r.filter.ScoreAbove
+	isBelow, isAbove := below == nil, above == nil
+	r.scores = e.appendLines(r.scores[:0], scoreLines)
+	for i := range r.scores {
+		if scorer, _ := cutText(r.scores[i].names); scorer == r.filter.Scorer {
+			value := floatOf(r.scores[i].numbers[lineAmount])
+			isBelow = isBelow || value < *below
+			isAbove = isAbove || value > *above
+		}
+	}
+	return isBelow && isAbove || e.key(colHasLines) == 0
 }
 
 // holdsQuery reports whether q is known to match without reading the run's text.
@@ -66,10 +92,53 @@ func (r *runSearch) holdsQuery(c candidate) bool {
 	return r.searcher == nil || c.holdsWords && !r.isPhrase
 }
 
+// isExact reports whether the search chooses just the runs that the filter selects.
+func (r *runSearch) isExact() bool {
+	return r.searcher == nil && r.query.IsEmpty() && !slices.Contains(r.absent, core.LabelSubject)
+}
+
 // isCertain reports whether the filter is known to select the run without reading anything.
 func (r *runSearch) isCertain(c candidate) bool {
-	return r.holdsQuery(c) && (len(r.query.AnyOf) == 0 || c.flags&lostLabels == 0) &&
-		!r.needsRow && r.filter.ScoreBelow == nil && r.filter.ScoreAbove == nil
+	return r.holdsQuery(c) && (len(r.query.AnyOf) == 0 || !c.has(lostLabels)) &&
+		(!r.boundsScores() || c.key(colHasLines) == 1) && !slices.Contains(r.absent, core.LabelSubject)
+}
+
+// selects reports whether the filter selects a candidate, and reads it only if it must.
+func (r *runSearch) selects(c candidate) (bool, error) {
+	if r.isCertain(c) {
+		return true, nil
+	}
+	run, err := r.read(c)
+	return run != nil, err
+}
+
+// selection returns exactly the runs that the filter selects.
+func (r *runSearch) selection() (selection, error) {
+	if r.isExact() {
+		return r.choose()
+	}
+	selected := r.newSelection()
+	return selected, r.each(func(c candidate) error {
+		isSelected, err := r.selects(c)
+		if isSelected {
+			selected.add(c.number)
+		}
+		return err
+	})
+}
+
+// withinRuns narrows the search to the runs that a filter selects, unless that is nil.
+func (s *search) withinRuns(filter *core.RunFilter) (err error) {
+	if filter == nil {
+		return nil
+	}
+	runs := s.newSearch(s.ctx, s.project, spanStream)
+	runs.among = s.among
+	if ids := filter.TraceIDs; ids != nil {
+		runs.accept(func(e entry) bool { return slices.Contains(ids, e.trace()) })
+	}
+	s.among, err = searchRuns(runs, *filter).selection()
+	return err
 }
 
 // read returns the candidate's row, or nil if the filter does not select it after all.
@@ -98,8 +167,7 @@ func (r *runSearch) read(c candidate) (*core.Run, error) {
 // Runs implements core.Reader.
 func (s *Store) Runs(ctx context.Context, filter core.RunFilter, page core.Page) ([]core.Run, error) {
 	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Run, error) {
-		runs, sorted := searchRuns(s, &filter), runColumn(page.Sort)
-		filter.TraceIDs = nil // the search has applied them
+		runs, sorted := searchRuns(s, filter), runColumn(page.Sort)
 		p := &pager[core.Run]{Page: page, position: (*core.Run).Position, read: func(c candidate, _ extent) ([]*core.Run, error) {
 			run, err := runs.read(c)
 			if run == nil || err != nil {
@@ -109,7 +177,7 @@ func (s *Store) Runs(ctx context.Context, filter core.RunFilter, page core.Page)
 		}}
 		err := p.fill(s, overlap{sorted, sorted, everyKey}, nil)
 		if err == nil && sorted != colStart && sorted != colRowAt && sorted != colSpansAt {
-			s.accept(func(e *entry) bool { return e.keys[sorted] == core.NoKey })
+			s.accept(func(e entry) bool { return e.key(sorted) == core.NoKey })
 			err = p.fillMissing(s)
 		}
 		return p.result(err)
@@ -119,10 +187,11 @@ func (s *Store) Runs(ctx context.Context, filter core.RunFilter, page core.Page)
 // Run implements core.Reader.
 func (s *Store) Run(ctx context.Context, project string, id core.TraceID, detail core.Detail) (core.Run, []core.Span, error) {
 	list, err := searching(ctx, s, project, spanStream, []core.TraceID{id}, func(s *search) (*spanList, error) {
-		if len(s.only) == 0 || s.entry(s.only[0]).streams>>spanStream&1 == 0 {
+		number, found := s.among.first()
+		if !found || !s.entry(number).holds(spanStream) {
 			return nil, core.Errorf(core.ErrNotFound, "the project has no run %s", id)
 		}
-		h, err := s.head(s.only[0])
+		h, err := s.head(number)
 		if err != nil {
 			return nil, err
 		}

@@ -16,8 +16,8 @@ import (
 	"github.com/mcpd/mcpd/index"
 )
 
-// manyRuns fills two slices of the index and part of a third, through several flushes.
-const manyRuns = 2*index.SliceSize + 1000
+// manyRuns fills two shards of the index and part of a third, through several flushes.
+const manyRuns = 2*index.ShardSize + 1000
 
 func writeMany(t *testing.T, store core.Store, from, to int) (spans []core.Span) {
 	for n := from; n < to; n++ {
@@ -33,10 +33,10 @@ func writeMany(t *testing.T, store core.Store, from, to int) (spans []core.Span)
 	return spans
 }
 
-func TestManySlices(t *testing.T) {
+func TestManyShards(t *testing.T) {
 	dir := t.TempDir()
 	store := open(t, dir)
-	spans := writeMany(t, store, 0, index.SliceSize+500)
+	spans := writeMany(t, store, 0, index.ShardSize+500)
 	halfway := core.Now()
 	spans = append(spans, writeMany(t, store, len(spans), manyRuns)...)
 
@@ -63,10 +63,10 @@ func TestManySlices(t *testing.T) {
 		}
 	})
 
-	t.Run("expiry drops a whole slice, and writes go on during the purge", func(t *testing.T) {
+	t.Run("expiry drops a whole shard, and writes go on during the purge", func(t *testing.T) {
 		deleted, err := store.Expire(t.Context(), project, halfway)
 		require.NoError(t, err)
-		require.Equal(t, index.SliceSize+500, deleted.Traces)
+		require.Equal(t, index.ShardSize+500, deleted.Traces)
 		var purging sync.WaitGroup
 		var purgeErr error
 		purging.Go(func() { purgeErr = store.Purge(t.Context()) })

@@ -3,62 +3,143 @@ package badgerstore
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/rollup"
 	"github.com/mcpd/mcpd/core/store/tally"
 )
 
-// Sessions implements core.Reader.
+// Sessions implements core.Reader. It orders all sessions by the catalog's columns, and then reads
+// the runs of those on the page.
 func (s *Store) Sessions(ctx context.Context, filter core.RunFilter, page core.Page) ([]core.Session, error) {
-	return searching(ctx, s, filter.Project, spanStream, nil, func(all *search) ([]core.Session, error) {
-		selected, err := all.selectRuns(&filter)
+	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Session, error) {
+		all, err := s.newSearch(ctx, s.project, spanStream).choose()
 		if err != nil {
 			return nil, err
 		}
-		sessions := map[string]*tally.Session{}
-		err = all.each(func(c candidate) error {
-			h, err := all.head(c.number)
-			if err != nil || h.run.Correlation.SessionID == "" {
+		selected, err := searchRuns(s, filter).selection()
+		if err != nil {
+			return nil, err
+		}
+		l := sessionList{search: s, all: all, selected: selected}
+		ids, err := l.idsOnPage(page)
+		if err != nil {
+			return nil, err
+		}
+		rows, err := l.rows(ids)
+		slices.SortFunc(rows, func(a, b core.Session) int {
+			return page.Compare(a.Position(page.Sort), b.Position(page.Sort))
+		})
+		return rows, err
+	})
+}
+
+type sessionList struct {
+	*search
+	// all has the project's runs, and selected those that the filter selects.
+	all, selected selection
+}
+
+func (l *sessionList) isSelected(m *members, place int) bool {
+	return l.selected[m.number] != nil && l.selected[m.number].Has(place)
+}
+
+// fewRuns is how many selected runs are worth looking their sessions up by name, in every shard.
+const fewRuns = 300
+
+// namedByFew returns the sessions of the selected runs, sorted, or nil if those are too many.
+func (l *sessionList) namedByFew() ([]string, error) {
+	if l.selected.count() > fewRuns {
+		return nil, nil
+	}
+	ids := []string{}
+	err := l.eachGroup(l.selected, core.LabelSession, nil, func(id string, _ *members) error {
+		if id != "" {
+			ids = append(ids, id)
+		}
+		return nil
+	})
+	slices.Sort(ids)
+	return slices.Compact(ids), err
+}
+
+// sessionKey is a session's key in one sort, in the making.
+type sessionKey struct {
+	key                int64
+	cost               rollup.Money
+	hasKey, isSelected bool
+}
+
+// add takes a run's key in the column of the sort.
+func (k *sessionKey) add(key int64, sort core.Sort) {
+	switch {
+	case sort == core.SortRunCount:
+		k.key++
+	case key == core.NoKey:
+		return
+	case sort == core.SortCost:
+		k.cost.Add(floatOf(key))
+	case !k.hasKey:
+		k.key = key
+	case sort == core.SortLastTime:
+		k.key = max(k.key, key)
+	default:
+		k.key = min(k.key, key)
+	}
+	k.hasKey = true
+}
+
+func (k *sessionKey) value(sort core.Sort) int64 {
+	switch {
+	case !k.hasKey:
+		return core.NoKey
+	case sort == core.SortCost:
+		return core.FloatKey(k.cost.Dollars())
+	}
+	return k.key
+}
+
+// idsOnPage returns the page's sessions, sorted by id.
+func (l *sessionList) idsOnPage(page core.Page) ([]string, error) {
+	only, err := l.namedByFew()
+	if err != nil {
+		return nil, err
+	}
+	sorted := runColumn(page.Sort)
+	keys, err := gather(l.search, l.all, core.LabelSession, only, func(k *sessionKey, m *members) error {
+		for _, place := range m.places {
+			k.add(m.shard.entry(place).key(sorted), page.Sort)
+			k.isSelected = k.isSelected || l.isSelected(m, place)
+		}
+		return nil
+	})
+	first := shortlist[core.Position]{size: page.Limit, compare: page.Compare}
+	for id, k := range keys {
+		if at := (core.Position{Key: k.value(page.Sort), ID: id}); id != "" && k.isSelected && page.Admits(at) {
+			first.offer(at)
+		}
+	}
+	ids := []string{}
+	for _, at := range first.sorted() {
+		ids = append(ids, at.ID)
+	}
+	slices.Sort(ids)
+	return ids, err
+}
+
+func (l *sessionList) rows(ids []string) (rows []core.Session, err error) {
+	sessions, err := gather(l.search, l.all, core.LabelSession, ids, func(session *tally.Session, m *members) error {
+		for _, place := range m.places {
+			h, err := l.head(m.candidate(place).number)
+			if err != nil {
 				return err
 			}
-			id := strings.Clone(h.run.Correlation.SessionID)
-			if sessions[id] == nil {
-				sessions[id] = new(tally.Session)
-			}
-			sessions[id].Add(h.run, selected[c.number])
-			return nil
-		})
-		var rows []core.Session
-		for _, session := range sessions {
-			if row := session.Row(); row.MatchingRuns > 0 && page.Admits(row.Position(page.Sort)) {
-				rows = append(rows, row)
-			}
+			session.Add(h.run, l.isSelected(m, place))
 		}
-		slices.SortFunc(rows, func(a, b core.Session) int { return page.Compare(a.Position(page.Sort), b.Position(page.Sort)) })
-		return rows[:min(len(rows), page.Limit)], err
+		return nil
 	})
-}
-
-// selectRuns returns the numbers of the runs that a filter selects in the search's snapshot.
-func (s *search) selectRuns(filter *core.RunFilter) (map[uint32]bool, error) {
-	runs := searchRuns(&search{snapshot: s.snapshot, ctx: s.ctx, project: s.project, stream: spanStream, only: s.only}, filter)
-	selected := map[uint32]bool{}
-	return selected, runs.each(func(c candidate) error {
-		if filter.TraceIDs == nil && runs.isCertain(c) {
-			selected[c.number] = true
-			return nil
-		}
-		run, err := runs.read(c)
-		selected[c.number] = run != nil
-		return err
-	})
-}
-
-// withinRuns narrows the search to the runs that a filter selects, unless that is nil.
-func (s *search) withinRuns(filter *core.RunFilter) (err error) {
-	if filter != nil {
-		s.among, err = s.selectRuns(filter)
+	for _, session := range sessions {
+		rows = append(rows, session.Row())
 	}
-	return err
+	return rows, err
 }

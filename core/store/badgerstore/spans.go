@@ -118,7 +118,7 @@ func (s *spanSearch) fill(p *pager[listedSpan]) error {
 		return err
 	}
 	if p.Sort == core.SortDuration {
-		s.accept(func(e *entry) bool { return e.flags&hasOpenSpan != 0 })
+		s.accept(func(e entry) bool { return e.has(hasOpenSpan) })
 	} else if p.Sort != core.SortCost {
 		return nil
 	}
@@ -129,7 +129,7 @@ func (s *spanSearch) fill(p *pager[listedSpan]) error {
 // of how long one of its tools took.
 func (s *spanSearch) fillKeyed(p *pager[listedSpan]) error {
 	timed, isTimed := s.timedCondition()
-	if p.Sort != core.SortDuration || !isTimed || s.only != nil {
+	if p.Sort != core.SortDuration || !isTimed || s.among != nil && s.among.count() <= fewRuns {
 		return p.fill(s.search, spanOverlap(p.Sort, everyKey), nil)
 	}
 	bands := durationBand(everyKey.high) + 1

@@ -1,7 +1,7 @@
 // Package badgerstore is the embedded Store: Badger has the records and Bleve finds them.
 //
 // All that belongs to one trace lies in a numbered partition: a head, and streams that only grow. One
-// writer appends to them; readers choose partitions from a catalog in memory and from the index, and
+// writer appends to them; readers choose partitions from a catalog and from the index, and
 // read only those. docs/storage-format.md has the layout and docs/architecture.md the reasons.
 package badgerstore
 
@@ -47,6 +47,8 @@ type Store struct {
 	db       *badger.DB
 	index    *index.Index
 	registry registry
+	heads    headCache
+	saver    saver
 
 	snapshotMu sync.Mutex
 	current    *snapshot
@@ -85,7 +87,7 @@ func Open(options Options) (*Store, error) {
 	options = options.withDefaults()
 	s := &Store{
 		options: options, tasks: make(chan *task), stopped: make(chan struct{}),
-		registry: registry{traces: map[traceKey]uint32{}, projects: map[string]*project{}},
+		saver: saver{wake: make(chan struct{}, 1)},
 	}
 	s.lifetime, s.end = context.WithCancelCause(context.Background())
 	s.writer = writer{
@@ -95,6 +97,7 @@ func Open(options Options) (*Store, error) {
 		return nil, errors.Join(err, s.release())
 	}
 	go s.writer.run()
+	s.saver.running.Go(s.runSaver)
 	return s, nil
 }
 
@@ -116,15 +119,16 @@ func (s *Store) start() (err error) {
 	return s.recallDamage()
 }
 
-// Close finishes the write in hand, waits for readers, and saves the index.
+// Close finishes the write in hand, waits for readers, and saves the index and the catalog.
 func (s *Store) Close() (err error) {
 	s.closeOnce.Do(func() {
 		s.end(errClosed)
 		<-s.stopped
+		s.saver.running.Wait()
 		s.maintenance.Lock()
 		defer s.maintenance.Unlock()
 		if s.writable() == nil {
-			err = s.index.Flush(int64(s.current.at))
+			err = errors.Join(s.index.Flush(int64(s.current.at)), s.saveAllColumns())
 		}
 		err = errors.Join(err, s.release())
 	})
@@ -139,9 +143,10 @@ func (s *Store) release() (err error) {
 	if s.current != nil {
 		s.current.release()
 		_ = s.awaitSnapshotsBefore(context.Background(), s.current.at+1)
+		err = s.closeColumns(s.current.catalog)
 	}
 	if s.index != nil {
-		err = s.index.Close()
+		err = errors.Join(err, s.index.Close())
 	}
 	if s.db != nil {
 		err = errors.Join(err, s.db.Close())

@@ -24,11 +24,12 @@ type task struct {
 type writer struct {
 	store *Store
 	ledger
-	resident resident
-	witness  witness
-	open     *openPartitions
-	indexer  indexer
-	shared   sharedText
+	resident   resident
+	witness    witness
+	open       *openPartitions
+	indexer    indexer
+	summarizer summarizer
+	shared     sharedText
 	// scratch holds one record at a time.
 	scratch codec.Codec
 }

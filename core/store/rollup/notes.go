@@ -11,16 +11,11 @@ import (
 
 // notes is what has been said of a run, by the id under which it can be replaced.
 type notes struct {
-	scores   map[string]score
+	scores   map[string]Score
 	feedback map[string]opinion
 	facets   map[string]map[string][]string
 	// kept has the labels that the run never loses.
 	kept map[core.Label]bool
-}
-
-type score struct {
-	scorer string
-	value  float64
 }
 
 // Note takes what a record says of its run, in place of what its earlier version said. For a span
@@ -40,7 +35,7 @@ func (r *Run) Note(record core.Record) bool {
 			put(&r.notes.kept, core.Label{Key: core.LabelMention, Value: mention}, true)
 		}
 	case *core.Score:
-		put(&r.notes.scores, v.ScoreID, score{v.ScorerID, v.Value})
+		put(&r.notes.scores, v.ScoreID, scoreOf(v))
 	case *core.Feedback:
 		put(&r.notes.feedback, v.FeedbackID, opinionOf(v))
 	case *core.FacetSet:
@@ -80,7 +75,7 @@ func (n *notes) describe(row *core.Run) {
 	row.Labels = slices.AppendSeq(row.Labels, maps.Keys(n.kept))
 	var values map[string][]float64
 	for _, s := range n.scores {
-		put(&values, s.scorer, append(values[s.scorer], s.value))
+		put(&values, s.Scorer, append(values[s.Scorer], s.Value))
 	}
 	for scorer, all := range values {
 		slices.Sort(all) // so that the mean does not depend on the order of arrival

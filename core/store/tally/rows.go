@@ -7,15 +7,55 @@ import (
 	"github.com/mcpd/mcpd/core/store/rollup"
 )
 
+// Row is a run or a call as plain numbers, for a store that keeps them so.
+type Row struct {
+	Trace core.TraceID
+	// Counts is false for a span that adds only to what was spent. IsOfRun counts its Trace among the Runs.
+	Counts, IsOfRun, Failed bool
+	// DurationNS is core.NoKey for a row without one.
+	DurationNS                                 int64
+	Spans, InputTokens, OutputTokens, Unpriced int64
+	Dollars                                    float64
+	IsPriced                                   bool
+}
+
+// AddRow counts a row in a group.
+func (t *Table) AddRow(g *Group, at core.Time, row *Row) { t.addRow(t.cellAt(g, at), row) }
+
+func (t *Table) addRow(c *cell, row *Row) {
+	if row.Counts {
+		c.Count++
+		if row.Failed {
+			c.Errors++
+		}
+		if t.hasDuration && row.DurationNS != core.NoKey {
+			t.measure(c, float64(row.DurationNS)/1e6, 1, row.Trace)
+		}
+	}
+	if row.IsOfRun {
+		c.countRun(row.Trace)
+	}
+	c.Spans += row.Spans
+	c.InputTokens += row.InputTokens
+	c.OutputTokens += row.OutputTokens
+	c.Unpriced += row.Unpriced
+	if row.IsPriced {
+		c.cost.Add(row.Dollars)
+		c.Priced++
+	}
+}
+
 // AddRun counts a run.
 func (t *Table) AddRun(r *core.Run) {
+	row := Row{
+		Trace: r.TraceID, Counts: true, Failed: r.Status == core.StatusError, DurationNS: r.Key(core.SortDuration),
+		Spans: int64(r.SpanCount), Unpriced: int64(r.Unpriced),
+	}
+	row.InputTokens, row.OutputTokens = r.Usage.Tokens()
+	row.Dollars, row.IsPriced = r.Cost.Dollars()
 	values := func(key string) []core.Label { return core.LabelsOf(r.Labels, key) }
 	for c := range t.cellsOf(r.StartTime, values) {
-		c.countRow(r.Status)
-		c.Spans += int64(r.SpanCount)
-		c.Unpriced += int64(r.Unpriced)
-		c.spend(r.Usage, r.Cost)
-		t.measureDuration(c, r.DurationNS, r.TraceID)
+		t.addRow(c, &row)
 	}
 }
 
@@ -92,10 +132,19 @@ func (t *Table) AddScore(s *core.Score, run *core.Run) {
 		return core.LabelsOf(run.Labels, key)
 	}
 	for c := range t.cellsOf(at, values) {
-		c.countRow("")
-		if run != nil {
-			c.countRun(s.TraceID)
-		}
-		t.measure(c, s.Value, 1, s.TraceID)
+		t.addValue(c, s.Value, s.TraceID, run != nil)
 	}
+}
+
+// AddValue counts a score's value in a group. isOfRun counts its trace among the Runs.
+func (t *Table) AddValue(g *Group, at core.Time, value float64, trace core.TraceID, isOfRun bool) {
+	t.addValue(t.cellAt(g, at), value, trace, isOfRun)
+}
+
+func (t *Table) addValue(c *cell, value float64, trace core.TraceID, isOfRun bool) {
+	c.Count++
+	if isOfRun {
+		c.countRun(trace)
+	}
+	t.measure(c, value, 1, trace)
 }

@@ -15,19 +15,34 @@ import (
 	"github.com/mcpd/mcpd/core/store/rollup"
 )
 
-// ErrTooMany is the answer to an aggregate with more than limits.Tallies groups and stretches.
+// ErrTooMany is the answer to an aggregate with more than limits.Tallies groups and buckets.
 var ErrTooMany = core.Errorf(core.ErrTooLarge,
 	"the answer has more than %d groups and buckets; narrow the window, widen the bucket or group by less", limits.Tallies)
 
 // Table gathers rows into tallies. It serves one goroutine.
 type Table struct {
-	by    core.Grouping
-	cells map[string]*cell
+	by     core.Grouping
+	groups map[string]*Group
+	cells  []*cell
 	// count is the place of by.Measure in core.UsageKeys, or -1.
-	count    int
-	keys     []string
-	id       []byte
-	overflow cell
+	count int
+	// overflow takes the rows for which there is no room.
+	overflow    cell
+	isTooLarge  bool
+	hasDuration bool
+
+	// These are only room.
+	keys []string
+	id   []byte
+}
+
+// Group is the cells of one combination of keys.
+type Group struct {
+	keys    []string
+	byStart map[core.Time]*cell
+	// last is the cell that was used last, and takes the times in lastWindow. Rows mostly come in order.
+	last       *cell
+	lastWindow core.Window
 }
 
 type cell struct {
@@ -42,7 +57,8 @@ type cell struct {
 // New returns an empty table.
 func New(by core.Grouping) *Table {
 	return &Table{
-		by: by, cells: map[string]*cell{}, keys: make([]string, len(by.By)),
+		by: by, groups: map[string]*Group{}, hasDuration: by.Measure == core.MeasureDuration,
+		keys:  make([]string, len(by.By)),
 		count: slices.Index(core.UsageKeys[:], by.Measure),
 	}
 }
@@ -52,18 +68,18 @@ func (t *Table) cellOf(at core.Time, field func(key string) string) *cell {
 	for i, key := range t.by.By {
 		t.keys[i] = field(key)
 	}
-	return t.cellAt(t.by.StartOf(at))
+	return t.cellAt(t.Group(t.keys...), at)
 }
 
 // cellsOf yields the cell of each combination of a row's values.
 func (t *Table) cellsOf(at core.Time, values func(key string) []core.Label) iter.Seq[*cell] {
-	return func(yield func(*cell) bool) { t.combine(0, t.by.StartOf(at), values, yield) }
+	return func(yield func(*cell) bool) { t.combine(0, at, values, yield) }
 }
 
 // combine tries every value of the keys from one place on, and reports whether yield wants more.
-func (t *Table) combine(place int, start core.Time, values func(key string) []core.Label, yield func(*cell) bool) bool {
+func (t *Table) combine(place int, at core.Time, values func(key string) []core.Label, yield func(*cell) bool) bool {
 	if place == len(t.keys) {
-		return yield(t.cellAt(start))
+		return yield(t.cellAt(t.Group(t.keys...), at))
 	}
 	labels := values(t.by.By[place])
 	if len(labels) == 0 {
@@ -71,30 +87,54 @@ func (t *Table) combine(place int, start core.Time, values func(key string) []co
 	}
 	for _, label := range labels {
 		t.keys[place] = label.Value
-		if !t.combine(place+1, start, values, yield) {
+		if !t.combine(place+1, at, values, yield) {
 			return false
 		}
 	}
 	return true
 }
 
-// cellAt returns the cell of t.keys in one bucket.
-func (t *Table) cellAt(start core.Time) *cell {
-	t.id = binary.LittleEndian.AppendUint64(t.id[:0], uint64(start))
-	for _, key := range t.keys {
-		t.id = append(binary.AppendUvarint(t.id, uint64(len(key))), key...)
+// Group returns the group that has a value for each key, so that many rows can be added to it.
+func (t *Table) Group(values ...string) *Group {
+	t.id = t.id[:0]
+	for _, value := range values {
+		t.id = append(binary.AppendUvarint(t.id, uint64(len(value))), value...)
 	}
-	if c := t.cells[string(t.id)]; c != nil {
-		return c
+	g := t.groups[string(t.id)]
+	if g == nil {
+		g = new(Group)
+		for _, value := range values {
+			g.keys = append(g.keys, strings.Clone(value)) // a copy, so that the row's buffer can go
+		}
+		if !t.isTooLarge {
+			t.groups[string(t.id)] = g
+		}
 	}
-	if len(t.cells) >= limits.Tallies && t.by.Top == 0 {
-		return &t.overflow
+	return g
+}
+
+// cellAt returns a group's cell in the bucket that holds a time.
+func (t *Table) cellAt(g *Group, at core.Time) *cell {
+	if g.last != nil && g.lastWindow.Holds(at) {
+		return g.last
 	}
-	c := &cell{Tally: core.Tally{Start: start}}
-	for _, key := range t.keys {
-		c.Keys = append(c.Keys, strings.Clone(key)) // a copy, so that the row's buffer can go
+	bucket := t.by.BucketOf(at)
+	if g.last != nil && g.byStart == nil {
+		g.byStart = map[core.Time]*cell{g.last.Start: g.last}
 	}
-	t.cells[string(t.id)] = c
+	c := g.byStart[bucket.From]
+	if c == nil {
+		if len(t.cells) >= limits.Tallies && t.by.Top == 0 {
+			t.isTooLarge = true
+			return &t.overflow
+		}
+		c = &cell{Tally: core.Tally{Keys: slices.Clone(g.keys), Start: bucket.From}}
+		t.cells = append(t.cells, c)
+		if g.byStart != nil {
+			g.byStart[bucket.From] = c
+		}
+	}
+	g.last, g.lastWindow = c, bucket
 	return c
 }
 
@@ -133,20 +173,20 @@ func (t *Table) measure(c *cell, sum float64, count int64, trace core.TraceID) {
 	if t.by.Quantiles {
 		c.values = append(c.values, value)
 	}
-	if bytes.Compare(trace[:], c.Exemplar[:]) > 0 {
+	if trace[0] >= c.Exemplar[0] && bytes.Compare(trace[:], c.Exemplar[:]) > 0 {
 		c.Exemplar = trace
 	}
 }
 
 func (t *Table) measureDuration(c *cell, ns *int64, trace core.TraceID) {
-	if ns != nil && t.by.Measure == core.MeasureDuration {
+	if ns != nil && t.hasDuration {
 		t.measure(c, float64(*ns)/1e6, 1, trace)
 	}
 }
 
 // Result returns the tallies, sorted by keys and then by start.
 func (t *Table) Result() ([]core.Tally, error) {
-	if t.overflow.Count > 0 {
+	if t.isTooLarge {
 		return nil, ErrTooMany
 	}
 	tallies := make([]core.Tally, 0, len(t.cells))

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"context"
 	"encoding/binary"
 	"errors"
 	"sync"
@@ -16,7 +15,7 @@ var markKey = []byte("mark")
 // analysis is Bleve's pool of analysers, which our documents give nothing to do.
 var analysis = sync.OnceValue(func() *bleve.AnalysisQueue { return bleve.NewAnalysisQueue(1) })
 
-// faults has the channel of each open slice by its path. Bleve reports trouble in its background
+// faults has the channel of each open shard by its path. Bleve reports trouble in its background
 // work only to a callback that it finds by name, and would leave a batch waiting for ever.
 var faults sync.Map
 
@@ -35,14 +34,14 @@ func init() {
 	}
 }
 
-// slice is one Bleve index.
-type slice struct {
+// shard is one Bleve index.
+type shard struct {
 	dir   string
 	bleve bleve.Index
 	fault chan error
 }
 
-func openSlice(dir string) (*slice, error) {
+func openShard(dir string) (*shard, error) {
 	index, err := scorch.NewScorch(scorch.Name, map[string]any{
 		"path":                   dir,
 		"asyncErrorCallbackName": faultCallback,
@@ -53,7 +52,7 @@ func openSlice(dir string) (*slice, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &slice{dir: dir, bleve: index, fault: make(chan error, 1)}
+	s := &shard{dir: dir, bleve: index, fault: make(chan error, 1)}
 	if err := index.Open(); err != nil {
 		return nil, err
 	}
@@ -61,12 +60,12 @@ func openSlice(dir string) (*slice, error) {
 	return s, nil
 }
 
-func (s *slice) close() error {
+func (s *shard) close() error {
 	faults.Delete(s.dir)
 	return s.bleve.Close()
 }
 
-func (s *slice) mark() (int64, error) {
+func (s *shard) mark() (int64, error) {
 	reader, err := s.bleve.Reader()
 	if err != nil {
 		return 0, err
@@ -76,8 +75,8 @@ func (s *slice) mark() (int64, error) {
 	return mark, errors.Join(err, reader.Close())
 }
 
-// write stores a table, together with the mark that it brings the slice to, and returns once it is on disk.
-func (s *slice) write(t *table, mark int64) error {
+// write stores a table, together with the mark that it brings the shard to, and returns once it is on disk.
+func (s *shard) write(t *table, mark int64) error {
 	batch := bleve.NewBatch()
 	batch.Update(documentOf(t))
 	batch.SetInternal(markKey, binary.AppendVarint(nil, mark))
@@ -88,29 +87,5 @@ func (s *slice) write(t *table, mark int64) error {
 		return err
 	case err := <-s.fault:
 		return err
-	}
-}
-
-// readSlice adds a term's codes in one snapshot of a slice to found.
-func readSlice(ctx context.Context, snapshot bleve.IndexReader, term Term, found *codeSet) error {
-	return errors.Join(
-		positionsOf(ctx, snapshot, term.key(), found.addCommon),
-		positionsOf(ctx, snapshot, bucketKey(term.bucket()), func(positions []uint64) { found.addRare(term, positions) }),
-	)
-}
-
-func positionsOf(ctx context.Context, snapshot bleve.IndexReader, key []byte, visit func([]uint64)) error {
-	postings, err := snapshot.TermFieldReader(ctx, key, termField, true, true, true)
-	if err != nil {
-		return err
-	}
-	for {
-		posting, err := postings.Next(nil)
-		if posting == nil || err != nil {
-			return errors.Join(err, postings.Close())
-		}
-		for _, vector := range posting.Vectors {
-			visit(vector.ArrayPositions)
-		}
 	}
 }

@@ -1,0 +1,60 @@
+package rollup
+
+import (
+	"strings"
+
+	"github.com/mcpd/mcpd/core"
+)
+
+// Call is a span's Share, with what tallies need of the span itself.
+type Call struct {
+	Share
+	Status core.Status
+	// End is zero for a span that has not ended.
+	Start, End core.Time
+}
+
+// Score is what tallies need of a score.
+type Score struct {
+	Scorer string
+	// Experiment is the one that the score itself names.
+	Experiment string
+	Source     core.ScoreSource
+	Value      float64
+	At         core.Time
+}
+
+func scoreOf(s *core.Score) Score {
+	return Score{
+		Scorer: s.ScorerID, Experiment: strings.Clone(s.Correlation.ExperimentID), Source: s.Source,
+		Value: s.Value, At: s.Timestamp,
+	}
+}
+
+// Lines is at least how many Calls and Scores the run has, and about what going through them costs.
+func (r *Run) Lines() int {
+	r.settle()
+	return len(r.ledgers) + len(r.notes.scores)
+}
+
+// Calls yields the spans that stand for a call or add to what the run spent.
+func (r *Run) Calls(yield func(Call) bool) {
+	r.settle()
+	for _, l := range r.ledgers {
+		s := l.step
+		share := r.Share(s.id)
+		counts := share.IsCall || share.Usage != nil || share.Cost != nil
+		if counts && !yield(Call{share, s.status, s.start, s.end}) {
+			return
+		}
+	}
+}
+
+// Scores yields the run's scores, in no order.
+func (r *Run) Scores(yield func(Score) bool) {
+	for _, score := range r.notes.scores {
+		if !yield(score) {
+			return
+		}
+	}
+}
