@@ -6,8 +6,8 @@ import (
 	"go.uber.org/goleak"
 )
 
-// RunWithoutLeaks is a TestMain that fails if a package's tests leave a goroutine running. Those
-// that libraries start as they load, such as Bleve's analysis queue, do not count.
+// RunWithoutLeaks is a TestMain that fails if a package's tests leave a goroutine running. Bleve's
+// one analysis worker serves the whole process, and does not count.
 func RunWithoutLeaks(m *testing.M) {
-	goleak.VerifyTestMain(m, goleak.IgnoreCurrent())
+	goleak.VerifyTestMain(m, goleak.IgnoreCurrent(), goleak.IgnoreTopFunction("github.com/blevesearch/bleve_index_api.AnalysisWorker"))
 }
