@@ -6,9 +6,11 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -27,29 +29,95 @@ const (
 
 func TestEveryFormatStillOpens(t *testing.T) {
 	t.Parallel()
-	fixture := func(version int) string { return fmt.Sprintf("testdata/format-%d.zip", version) }
 	if *writeFixture {
-		makeFixture(t, fixture(badgerstore.FormatVersion))
+		makeFixture(t, fmt.Sprintf("testdata/format-%d.zip", badgerstore.FormatVersion))
 	}
 	for version := 1; version <= badgerstore.FormatVersion; version++ {
-		archive, err := zip.OpenReader(fixture(version))
-		require.NoError(t, err, "a new format needs its fixture: run this test with -write-fixture")
-		dir := t.TempDir()
-		require.NoError(t, errors.Join(os.CopyFS(dir, archive), archive.Close()))
-		saved, err := os.ReadFile(filepath.Join(dir, fixtureAnswers))
-		require.NoError(t, err)
-		var want map[string]string
-		require.NoError(t, json.Unmarshal(saved, &want))
-
-		restored := t.TempDir()
-		mcpdtest.Run(t, "restore", filepath.Join(dir, fixtureBackup), "--data", restored).Succeeded(t)
-		for _, folder := range []string{filepath.Join(dir, fixtureFolder), restored} {
-			got := answers(t, startUnscored(t, folder))
-			for question, reply := range want {
-				requireHolds(t, decodeJSON(t, reply), decodeJSON(t, got[question]), question)
-			}
-		}
+		require.FileExists(t, fmt.Sprintf("testdata/format-%d.zip", version),
+			"a new format needs its fixture: run this test with -write-fixture")
 	}
+	archives, err := filepath.Glob("testdata/format-*.zip")
+	require.NoError(t, err)
+	for _, archive := range archives {
+		t.Run(filepath.Base(archive), func(t *testing.T) {
+			f := unpack(t, archive)
+			restored := t.TempDir()
+			mcpdtest.Run(t, "restore", f.backup, "--data", restored).Succeeded(t)
+			f.requireAnswers(t, startUnscored(t, f.folder))
+			f.requireAnswers(t, startUnscored(t, restored))
+		})
+	}
+}
+
+type fixture struct {
+	folder, backup string
+	answers        map[string]string
+}
+
+func unpack(t *testing.T, path string) fixture {
+	archive, err := zip.OpenReader(path)
+	require.NoError(t, err)
+	dir := t.TempDir()
+	require.NoError(t, errors.Join(os.CopyFS(dir, archive), archive.Close()))
+	f := fixture{folder: filepath.Join(dir, fixtureFolder), backup: filepath.Join(dir, fixtureBackup)}
+	saved, err := os.ReadFile(filepath.Join(dir, fixtureAnswers))
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(saved, &f.answers))
+	return f
+}
+
+func (f fixture) requireAnswers(t *testing.T, server *mcpdtest.Server) {
+	t.Helper()
+	for question, want := range f.answers {
+		got := succeed(t, server, http.MethodGet, "/v1/api/"+question, "")
+		requireHolds(t, decodeJSON(t, want), decodeJSON(t, got), question)
+	}
+	require.Contains(t, succeed(t, server, http.MethodGet, "/v1/api/check", ""), `"sound":true`)
+}
+
+// killedFixture was written by the first release, which was killed with an erasure still to be purged.
+const killedFixture = "testdata/format-1-killed.zip"
+
+func TestAnUpgradeSurvivesAKillAndKeepsWhatNoAnswerShows(t *testing.T) {
+	t.Parallel()
+	f := unpack(t, killedFixture)
+	require.Contains(t, mcpdtest.Run(t, "doctor", "--data", f.folder, "--listen", "127.0.0.1:0").Succeeded(t), "older format")
+	require.NotEmpty(t, decodeFolder(t, f.folder).holding("zqerased"))
+
+	upgrading := mcpdtest.Command(t, "reindex", "--data", f.folder)
+	require.NoError(t, upgrading.Start())
+	require.Eventually(t, func() bool {
+		begun, _ := filepath.Glob(filepath.Join(f.folder, "*.tmp", "WITNESS"))
+		_, err := os.Stat(filepath.Join(f.folder, "WITNESS"))
+		return len(begun) > 0 || err == nil
+	}, time.Minute, time.Millisecond)
+	_ = upgrading.Process.Kill() // on a fast machine it may have ended
+	_ = upgrading.Wait()
+
+	server := startUnscored(t, f.folder)
+	f.requireAnswers(t, server)
+	require.Empty(t, decodeFolder(t, f.folder).holding("zqerased"))
+	replay := `{"ingest_key":"once","logs":[{"message":"again"}]}`
+	require.Contains(t, succeed(t, server, http.MethodPost, "/v1/ingest", replay), `"duplicate":true`)
+	for _, user := range []string{"early", "Ana@Example.org"} { // of a replaced version, and behind a pseudonym
+		require.Contains(t, succeed(t, server, http.MethodDelete, "/v1/api/subjects/"+user, ""), `"traces":1`, user)
+	}
+}
+
+func TestADamagedOldFolderIsSalvagedAndNotUpgraded(t *testing.T) {
+	t.Parallel()
+	f := unpack(t, killedFixture)
+	table := filepath.Join(f.folder, "records", "000002.sst")
+	info, err := os.Stat(table)
+	require.NoError(t, err)
+	require.NoError(t, os.Truncate(table, info.Size()-10))
+	require.Contains(t, mcpdtest.Run(t, "serve", "--listen", "127.0.0.1:0", "--data", f.folder).Failed(t), "mcpd salvage")
+
+	into := t.TempDir()
+	result := mcpdtest.Run(t, "salvage", "--data", f.folder, "--into", into)
+	require.Equal(t, 2, result.ExitCode, result.Stdout)
+	require.Contains(t, result.Stdout, "damaged: 000002.sst")
+	f.requireAnswers(t, startUnscored(t, into))
 }
 
 func decodeJSON(t *testing.T, text string) (value any) {

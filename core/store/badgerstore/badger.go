@@ -29,7 +29,7 @@ func badgerOptions(dir string, log hclog.Logger) badger.Options {
 		// A compaction builds several tables at once, and each takes thrice its inflated size in memory.
 		// A builder's buffer starts at twice this size and doubles, and so just fits a flushed memtable.
 		WithBaseTableSize(3 * memTableBytes / 16).WithBaseLevelSize(256 << 20).
-		WithBlockCacheSize(24 << 20).
+		WithBlockCacheSize(16 << 20).
 		WithValueThreshold(2 * chunkBytes).WithValueLogFileSize(1 << 20)
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"reflect"
+
+	"github.com/mcpd/mcpd/core/store/rollup"
 )
 
 // walk visits every key that the store should hold, and ends with an error if one is missing or old.
@@ -119,8 +121,9 @@ func (v *snapshot) checkRow(number uint32) error {
 		return err
 	}
 	stored := f.run
-	f.rowChanged = true
-	f.settle(f.changed)
+	f.settleRow()
+	f.run.Labels = append(f.run.Labels, f.asideLabels...)
+	rollup.Relabel(f.run)
 	if !reflect.DeepEqual(stored, f.run) {
 		return v.store.damaged("the row of run %s does not follow from its records", f.trace)
 	}

@@ -10,9 +10,11 @@ import (
 const (
 	// chunkBytes keeps every value out of Badger's value log, from which nothing can be erased for certain.
 	chunkBytes = 256 << 10
-	// A chunk of compressFrom bytes or more is compressed here, once. Badger's log, tables and compactions
-	// then handle only what is left of it. A shorter one does better in Badger's blocks, among its like.
-	compressFrom = 2 << 10
+	// A long chunk is compressed here, once. Badger's log, tables and compactions then handle only what
+	// is left of it. A short one does better in Badger's blocks, among its like, and records are more
+	// alike than texts.
+	compressTextFrom    = 3 << 10
+	compressRecordsFrom = 32 << 10
 )
 
 // A chunk's first byte says what follows.
@@ -38,7 +40,7 @@ var (
 type packer struct{ plain, packed []byte }
 
 // pack cuts bytes into the values of chunks, each of which can be read alone.
-func (p *packer) pack(plain []byte) (values [][]byte) {
+func (p *packer) pack(plain []byte, compressFrom int) (values [][]byte) {
 	for chunk := range slices.Chunk(plain, chunkBytes) {
 		kind := plainChunk
 		if len(chunk) >= compressFrom {

@@ -18,7 +18,7 @@ func FuzzDecode(f *testing.F) {
 	sample.settle(5)
 	sample.seal(new(packer), new(sharedText))
 	f.Add(string(sample.headValue))
-	f.Add(string(sample.pending[spanStream]))
+	f.Add(sample.tail)
 	s, err := Open(Options{Dir: f.TempDir()})
 	require.NoError(f, err)
 	f.Cleanup(func() { require.NoError(f, s.Close()) })

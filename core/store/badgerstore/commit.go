@@ -84,6 +84,9 @@ func (c *commit) add(f *partition, r *record, arrival core.Time) bool {
 		}
 		return false
 	}
+	if isSpan {
+		c.openTail(f)
+	}
 	if isSpan && !f.addSpan(span, arrival, &c.scratch) || !isSpan && !f.addRecord(r, arrival, &c.scratch) {
 		return false
 	}
@@ -92,8 +95,33 @@ func (c *commit) add(f *partition, r *record, arrival core.Time) bool {
 	return true
 }
 
+// openTail gives a partition its tail to append to, in a buffer that publish takes back.
+func (c *commit) openTail(f *partition) {
+	if f.pending[spanStream] != nil {
+		return
+	}
+	buffer := []byte{}
+	if last := len(c.buffers) - 1; last >= 0 {
+		buffer, c.buffers = c.buffers[last], c.buffers[:last]
+	}
+	f.pending[spanStream] = append(buffer, f.tail...)
+}
+
+// What the writer keeps of its buffers for span streams.
+const (
+	keptBuffers     = 256
+	keptBufferBytes = 16 << 10
+)
+
+func (c *commit) closeTail(f *partition) {
+	if buffer := f.pending[spanStream]; len(c.buffers) < keptBuffers && cap(buffer) <= keptBufferBytes {
+		c.buffers = append(c.buffers, buffer[:0])
+	}
+}
+
 func (c *commit) touch(f *partition) {
 	if !f.dirty {
+		c.openTail(f)
 		f.dirty = true
 		c.partitions = append(c.partitions, f)
 	}

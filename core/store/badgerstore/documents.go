@@ -167,7 +167,7 @@ func (c *commit) putDocument(document *core.Document, revision int64) {
 	if document.Project == "" && len(body.Out) < chunkBytes {
 		p.inline = frozen(body.Out)
 	} else {
-		for _, value := range new(packer).pack(body.Out) {
+		for _, value := range new(packer).pack(body.Out, compressTextFrom) {
 			chunks = append(chunks, keyValue{bodyKey(revision, p.chunks), value})
 			p.chunks++
 		}

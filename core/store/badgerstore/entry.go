@@ -174,7 +174,7 @@ func (e *recentEntry) setExtent(low, high column, keys extent) {
 // weight is about how many times over the entry takes the memory of a usual one.
 func (e *recentEntry) weight() int {
 	const usualBytes = 1 << 10
-	return 1 + (len(e.labels)+len(e.lines[callLines])+len(e.lines[scoreLines]))/usualBytes
+	return 1 + (len(e.labels)+len(e.moreLabels)+len(e.lines[callLines])+len(e.lines[scoreLines]))/usualBytes
 }
 
 // bounds covers the keys of some entries, now and earlier.

@@ -5,6 +5,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -135,8 +136,6 @@ func (v *snapshot) format1Partition(number uint32) (old copiedPartition, err err
 			}
 			var entry streamEntry
 			codeStreamEntry(c, h, &entry)
-			// Format 1 does not say which records were derived, so all of them count, as they did then.
-			h.renewedAt = max(h.renewedAt, entry.arrival)
 			c.Failed = !old.addFormat1(s, entry, parts)
 		}
 		if c.Failed {
@@ -154,6 +153,9 @@ func (p *copiedPartition) addFormat1(s stream, entry streamEntry, parts format1P
 		c.Parts = parts
 	}
 	c.Record(value)
+	if !wasDerived(value) {
+		p.head.renewedAt = max(p.head.renewedAt, entry.arrival)
+	}
 	if isSpan {
 		span.Derive()
 		p.spans = append(p.spans, *span)
@@ -163,6 +165,14 @@ func (p *copiedPartition) addFormat1(s stream, entry streamEntry, parts format1P
 		p.records = append(p.records, r)
 	}
 	return !c.Failed
+}
+
+// wasDerived tells what format 1 did not record. A plugin's scores name it first in their metadata.
+func wasDerived(record core.Record) bool {
+	ref := record.Ref()
+	score, isScore := record.(*core.Score)
+	return ref.Signal == core.SignalFacets ||
+		isScore && !ref.TraceID.IsZero() && strings.HasPrefix(score.Metadata.JSON(), `{"plugin":`)
 }
 
 // takeFormat1PluginFile reads pluginFile off the front of a backup, where format 1 had it in a frame that

@@ -14,7 +14,7 @@ type head struct {
 	project string
 	trace   core.TraceID
 	streams [streamCount]chunkRange
-	// tailBytes is the length of the tail. tail is set only if the head was read from Badger.
+	// tailBytes is the length of the tail. A head that comes from the cache lacks the tail itself.
 	tailBytes int
 	tail      string
 
@@ -35,6 +35,8 @@ type head struct {
 
 	// run is nil until a span arrives.
 	run *core.Run
+	// asideLabels are those of its labels that were read from the label stream.
+	asideLabels []core.Label
 	// recordLabels are the labels of everything but the spans, sorted.
 	recordLabels []core.Label
 }

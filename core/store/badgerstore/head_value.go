@@ -1,23 +1,36 @@
 package badgerstore
 
 import (
+	"slices"
+
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/mcpd/mcpd/core/store/codec"
 )
 
 // The value under a head's key is the head, then its tail: the end of the span stream, which is not yet
-// worth a chunk. So a small run is one key, and a commit mostly writes one key for each run that it touches.
+// worth a chunk. So a small run is one key, and a step that comes alone adds none.
 //
 // A head that is longer than a chunk lies in the head stream, and the value says where. Those chunks
 // are used again, so it also has their hash.
 
-// tailBytes bounds a tail, which is written again with every change to its head.
-const tailBytes = 4 << 10
+// A tail is written again with every change to its head, which costs more than a key does. So that of
+// a run which is still growing is kept short.
+const (
+	completeTailBytes = 6 << 10
+	growingTailBytes  = 768
+)
 
 // sealHead makes the value of the partition's head, once its other chunks are counted.
 func (f *partition) sealHead(p *packer) {
-	tail := f.pending[spanStream]
+	tail, longest := f.pending[spanStream], growingTailBytes
+	if f.run != nil && f.run.IsComplete {
+		longest = completeTailBytes
+	}
+	if len(tail) > longest {
+		f.appendChunks(spanStream, p.pack(tail, compressRecordsFrom))
+		tail = nil
+	}
 	f.tailBytes = len(tail)
 	c := codec.Codec{Out: p.plain[:0]}
 	c.Flag(false)
@@ -30,13 +43,14 @@ func (f *partition) sealHead(p *packer) {
 			chunks.to = 0
 		}
 		chunks.from = chunks.to
-		f.appendChunks(headStream, p.pack(long))
+		f.appendChunks(headStream, p.pack(long, compressRecordsFrom))
 		c = codec.Codec{}
 		c.Flag(true)
 		codec.Integer(&c, &chunks.from, &chunks.to)
 		c.Number(xxhash.Sum64(long))
 	}
-	f.headValue = append(append(make([]byte, 0, len(c.Out)+len(tail)), c.Out...), tail...)
+	f.headValue = slices.Concat(c.Out, tail)
+	f.tail = frozen(f.headValue[len(c.Out):])
 }
 
 // withoutTail returns the part of a head's value that the catalog may keep.
@@ -106,6 +120,9 @@ func (v *snapshot) decodeHead(number uint32, value string, layout func(*codec.Co
 	layout(c, h)
 	if long.to > 0 {
 		h.streams[headStream] = long
+	}
+	if !c.Failed && h.run != nil && h.has(labelStream) {
+		return h, v.addLabelStream(h)
 	}
 	return h, v.decoded(c, number)
 }

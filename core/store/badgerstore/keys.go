@@ -53,6 +53,8 @@ const (
 	textStream     = stream(iota)
 	// headStream holds heads that are too long for one value.
 	headStream
+	// labelStream holds most of the labels of a run that has many.
+	labelStream
 	streamCount
 )
 
@@ -62,7 +64,7 @@ var recordStreams = [...]stream{logStream, pointStream, scoreStream, feedbackStr
 // A section is the heads, or one stream, of a stripe's partitions.
 const (
 	headSection    = 'H'
-	streamSections = "SLMRFXTO"
+	streamSections = "SLMRFXTOW"
 	allSections    = string(headSection) + streamSections
 )
 

@@ -3,7 +3,6 @@ package badgerstore
 import (
 	"encoding/binary"
 	"hash/maphash"
-	"maps"
 	"slices"
 	"strings"
 
@@ -25,19 +24,21 @@ type partition struct {
 	labelHolders map[core.Label]int
 	terms        slotTable
 
+	// asideSummary packs the labels in the label stream. It only grows, so summaries can share it.
+	asideSummary []byte
 	// partCount is the number of the next part.
 	partCount uint32
 	// countedBytes is what openPartitions last counted it as.
 	countedBytes int
 
-	// pending is what this commit appends to each stream. That of the spans starts with the tail.
-	pending                          [streamCount][]byte
 	dirty, rowChanged, labelsChanged bool
 	staged
 }
 
 // staged is what a partition holds only until its commit is published.
 type staged struct {
+	// pending is what the commit appends to each stream. That of the spans starts with the tail.
+	pending      [streamCount][]byte
 	pendingParts []numberedPart
 	// chunks and headValue are what seal has made of all that is pending.
 	chunks    []keyValue
@@ -91,7 +92,6 @@ func loadPartition(v *snapshot, number uint32, leaveOut func(*record) bool) (*pa
 	}
 	f := newPartition(*h)
 	f.committed, f.terms.isUnknown = h, true
-	f.pending[spanStream], f.tail = []byte(h.tail), ""
 	f.rollup.Keep(f.runLabels()...)
 	f.partCount = list.text.partCount
 	list.text.onLoad = func(number uint32, part *core.Part) { f.parts[part.Digest] = partState{number: number} }
@@ -111,6 +111,7 @@ func loadPartition(v *snapshot, number uint32, leaveOut func(*record) bool) (*pa
 		}
 	}
 	f.holdLabels(slices.DeleteFunc(slices.Clone(h.recordLabels), isNoSubject), 1)
+	f.setAside(h.asideLabels)
 	f.rowChanged, f.labelsChanged = false, false
 	return f, err
 }
@@ -120,7 +121,8 @@ func isNoSubject(label core.Label) bool { return label.Key != core.LabelSubject 
 // memoryBytes is about how much memory the partition takes.
 func (f *partition) memoryBytes() int {
 	const fixed, perSpan, perPart, perRecord = 2000, 300, 50, 300
-	return fixed + cap(f.pending[spanStream]) + perSpan*len(f.spans) + perPart*len(f.parts) + perRecord*len(f.records)
+	return fixed + len(f.tail) + 4*len(f.asideSummary) +
+		perSpan*len(f.spans) + perPart*len(f.parts) + perRecord*len(f.records)
 }
 
 // hold makes an untraced record's key lead to the partition.
@@ -257,24 +259,4 @@ func (f *partition) append(s stream, arrival core.Time, body []byte) {
 	codeStreamEntry(&c, &f.head, &streamEntry{arrival, frozen(body)})
 	f.pending[s] = c.Out
 	f.arrivals.include(int64(arrival))
-}
-
-// settle brings the head up to date with what this commit added.
-func (f *partition) settle(now core.Time) {
-	f.changed = now
-	if f.labelsChanged {
-		f.recordLabels = slices.SortedFunc(maps.Keys(f.labelHolders), core.Label.Compare)
-	}
-	if f.rowChanged && !f.isUntraced() {
-		if row, ok := f.rollup.Row(); ok {
-			for label := range missingFrom(f.runLabels(), row.Labels) {
-				if isIndexed(label) {
-					f.flags |= lostLabels
-				}
-			}
-			f.run = &row
-			f.stampRun()
-		}
-	}
-	f.dirty, f.rowChanged, f.labelsChanged = false, false, false
 }

@@ -43,8 +43,6 @@ func (c *commit) addTerms() {
 // sealerBytes is how much text is worth another goroutine.
 const sealerBytes = 128 << 10
 
-var packers = sync.Pool{New: func() any { return new(packer) }}
-
 // seal turns what is pending into values. Most of that is compressing, which every core helps with.
 func (c *commit) seal() {
 	textBytes := 0
@@ -53,28 +51,29 @@ func (c *commit) seal() {
 			textBytes += len(part.JSON)
 		}
 	}
+	workers := max(min(1+textBytes/sealerBytes, runtime.GOMAXPROCS(0), len(c.partitions)), 1)
+	for len(c.packers) < workers {
+		c.packers = append(c.packers, packer{})
+	}
 	var taken atomic.Int64
-	work := func() {
-		p := packers.Get().(*packer)
-		defer packers.Put(p)
+	work := func(p *packer) {
 		for i := taken.Add(1); i <= int64(len(c.partitions)); i = taken.Add(1) {
 			c.partitions[i-1].seal(p, &c.shared)
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(textBytes/sealerBytes, runtime.GOMAXPROCS(0)-1, len(c.partitions)-1) {
-		helpers.Go(work)
+	for i := 1; i < workers; i++ {
+		helpers.Go(func() { work(&c.packers[i]) })
 	}
-	work()
+	work(&c.packers[0])
 	helpers.Wait()
 }
 
 func (f *partition) seal(p *packer, shared *sharedText) {
 	f.sealText(p, shared)
 	for s, added := range f.pending {
-		if stream(s) != spanStream || len(added) > tailBytes {
-			f.appendChunks(stream(s), p.pack(added))
-			f.pending[s] = nil
+		if stream(s) != spanStream && len(added) > 0 {
+			f.appendChunks(stream(s), p.pack(added, compressRecordsFrom))
 		}
 	}
 	f.sealHead(p)
@@ -136,7 +135,9 @@ func (f *partition) writeTo(out *transactions) {
 func (c *commit) publish() {
 	next, registry := c.snapshot.edit(), &c.store.registry
 	for _, f := range c.partitions {
-		next.put(f.number, newEntry(&f.head, c.summarizer.of(&f.head, f.rollup, mostLines)))
+		summary := c.summarizer.of(&f.head, f.rollup, mostLines)
+		summary.moreLabels = f.asideSummary
+		next.put(f.number, newEntry(&f.head, summary))
 		c.store.heads.keep(&f.head, f.withoutTail(f.headValue))
 	}
 	// Whoever finds a partition in the registry then takes a snapshot that has it.
@@ -152,6 +153,7 @@ func (c *commit) publish() {
 			registry.countLocked(f.project, 1)
 		}
 		*f.committed = f.head
+		c.closeTail(f)
 		f.staged = staged{}
 		c.open.wrote(f)
 	}

@@ -162,7 +162,7 @@ func (s *salvage) soundPartition(number uint32) (old copiedPartition, err error)
 	if old.head, err = s.from.head(number); err != nil {
 		return old, err
 	}
-	// An older head that shows through may still count the chunk of a record that was withdrawn.
+	// An older head that shows through may still count the chunks of a record that was withdrawn.
 	for _, stream := range recordStreams {
 		first := chunkKey(stream, number, old.head.streams[stream].from)
 		if old.head.has(stream) && s.from.resident.get(garbageKey(first)) != nil {

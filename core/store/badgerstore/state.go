@@ -4,9 +4,19 @@ import (
 	"bytes"
 	"context"
 	"time"
+
+	"github.com/mcpd/mcpd/core"
 )
 
 func stateKey(key string) []byte { return append([]byte{statePrefix}, key...) }
+
+func (c *commit) setState(key string, value []byte) error {
+	if len(value) > chunkBytes {
+		return core.Errorf(core.ErrTooLarge, "the state %s is longer than %d bytes", key, chunkBytes)
+	}
+	c.set(stateKey(key), append([]byte{}, value...))
+	return nil
+}
 
 // State implements core.Coordinator.
 func (s *Store) State(_ context.Context, key string) ([]byte, error) {
@@ -15,10 +25,7 @@ func (s *Store) State(_ context.Context, key string) ([]byte, error) {
 
 // SetState implements core.Coordinator.
 func (s *Store) SetState(ctx context.Context, key string, value []byte) error {
-	return s.update(ctx, func(c *commit) error {
-		c.set(stateKey(key), append([]byte{}, value...))
-		return nil
-	})
+	return s.update(ctx, func(c *commit) error { return c.setState(key, value) })
 }
 
 // InitState implements core.Coordinator.
@@ -27,7 +34,7 @@ func (s *Store) InitState(ctx context.Context, key string, value []byte) (stored
 		stored = bytes.Clone(c.resident.get(stateKey(key)))
 		if stored == nil {
 			stored = value
-			c.set(stateKey(key), append([]byte{}, value...))
+			return c.setState(key, value)
 		}
 		return nil
 	})

@@ -13,7 +13,9 @@ import (
 // the garbage collector does not read.
 type summary struct {
 	labels []byte
-	lines  [lineKinds][]byte
+	// moreLabels are those that the writer has set aside: see mostHeadLabels.
+	moreLabels []byte
+	lines      [lineKinds][]byte
 	// hasLines is false for a partition with more than mostLines, whose lines are read when they are needed.
 	hasLines bool
 }
@@ -168,12 +170,14 @@ func (z *summarizer) addLine(numbers *[lineNumbers]int64, names ...string) {
 }
 
 func (s *summary) eachLabel(yield func(core.Label) bool) {
-	for rest := frozen(s.labels); rest != ""; {
-		var label core.Label
-		label.Key, rest = cutText(rest)
-		label.Value, rest = cutText(rest)
-		if !yield(label) {
-			return
+	for _, packed := range [...][]byte{s.labels, s.moreLabels} {
+		for rest := frozen(packed); rest != ""; {
+			var label core.Label
+			label.Key, rest = cutText(rest)
+			label.Value, rest = cutText(rest)
+			if !yield(label) {
+				return
+			}
 		}
 	}
 }

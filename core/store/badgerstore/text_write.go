@@ -80,7 +80,7 @@ func (f *partition) addBlock(parts []numberedPart, p *packer, shared *sharedText
 	p.plain = text.Out
 
 	entry := codec.Codec{Out: f.pending[spanStream]}
-	if len(text.Out) < compressFrom {
+	if len(text.Out) < compressTextFrom {
 		entry.Number(inlineBlockEntry)
 		codec.Text(&entry, new(frozen(text.Out)))
 	} else {
@@ -131,7 +131,7 @@ func (s *sharedText) sawBefore(part core.Digest) bool {
 // pack is packer.pack, and remembers the result unless s is nil.
 func (s *sharedText) pack(p *packer, text []byte) [][]byte {
 	if s == nil {
-		return p.pack(text)
+		return p.pack(text, compressTextFrom)
 	}
 	id := core.DigestOf(frozen(text))
 	s.mu.Lock()
@@ -140,7 +140,7 @@ func (s *sharedText) pack(p *packer, text []byte) [][]byte {
 		if s.blocks == nil || s.bytes > mostSharedBlocks {
 			s.blocks, s.bytes = map[core.Digest][][]byte{}, 0
 		}
-		s.blocks[id] = p.pack(text)
+		s.blocks[id] = p.pack(text, compressTextFrom)
 		s.bytes += len(text)
 	}
 	return s.blocks[id]

@@ -50,10 +50,7 @@ func (e *erasure) withdraw(number uint32, s stream, isIt func(*record) bool) err
 	}
 	e.open.forget(number)
 	e.open.byNumber[number] = f
-	chunks := &f.streams[s]
-	for ; chunks.from < chunks.to; chunks.from++ {
-		f.garbage = append(f.garbage, chunkKey(s, number, chunks.from))
-	}
+	f.discard(s)
 	for _, r := range slices.Delete(records, at, at+1) {
 		f.append(s, r.ReceivedAt, []byte(r.body))
 	}

@@ -32,6 +32,9 @@ type writer struct {
 	shared     sharedText
 	// scratch holds one record at a time.
 	scratch codec.Codec
+	// buffers and packers are kept between commits, so that they need not grow again.
+	buffers [][]byte
+	packers []packer
 }
 
 // Write implements core.Store.
@@ -138,6 +141,17 @@ func (w *writer) writeGroup(group []*task) {
 // keptScratchBytes is how large a buffer the writer keeps between commits.
 const keptScratchBytes = 1 << 20
 
+func (w *writer) dropLargeBuffers() {
+	if cap(w.scratch.Out) > keptScratchBytes {
+		w.scratch = codec.Codec{}
+	}
+	for i := range w.packers {
+		if cap(w.packers[i].plain) > keptScratchBytes {
+			w.packers[i] = packer{}
+		}
+	}
+}
+
 // commit writes what build puts together, and makes it visible.
 func (w *writer) commit(build func(*commit) error) error {
 	if err := w.store.writable(); err != nil {
@@ -148,9 +162,7 @@ func (w *writer) commit(build func(*commit) error) error {
 	c := &commit{writer: w, snapshot: w.store.current, now: w.lastCommit}
 	defer func() { // a commit that changes nothing has recalled partitions too
 		w.open.trim(c.now, w.store.options.WriterBytes)
-		if cap(w.scratch.Out) > keptScratchBytes {
-			w.scratch = codec.Codec{}
-		}
+		w.dropLargeBuffers()
 	}()
 	if err := build(c); err != nil {
 		w.ledger = before

@@ -50,6 +50,9 @@ func (r *Run) Row() (core.Run, bool) {
 	row.Labels = slices.AppendSeq(row.Labels, maps.Keys(r.callLabels))
 	r.notes.describe(&row)
 	Relabel(&row)
+	if len(r.aside) > 0 {
+		row.Labels = slices.DeleteFunc(row.Labels, r.IsAside)
+	}
 	return row, true
 }
 

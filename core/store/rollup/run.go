@@ -29,6 +29,8 @@ type Run struct {
 	sharing
 
 	notes notes
+	// aside has the labels that the row leaves out: see aside.go.
+	aside map[core.Label]bool
 }
 
 // step is what the row needs of a span. One without traits is a parent that has not arrived.
@@ -168,7 +170,7 @@ func (r *Run) fold(s *step) {
 	if !s.folded {
 		s.folded = true
 		for _, label := range s.labels {
-			if _, found := slices.BinarySearchFunc(t.labels, label, core.Label.Compare); !found {
+			if !t.has(label) && !r.aside[label] {
 				t.gained = append(t.gained, label)
 			}
 		}
@@ -237,6 +239,7 @@ func (r *Run) settle() {
 // refold starts again from the steps that have arrived.
 func (r *Run) refold() {
 	old := r.steps
+	defer r.keepAside(r.aside)
 	*r = Run{project: r.project, id: r.id, notes: r.notes, steps: make(map[core.SpanID]*step, len(old))}
 	var arrived []*step
 	for id, s := range old {

@@ -2,6 +2,7 @@ package rollup
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/mcpd/mcpd/core"
 )
@@ -29,6 +30,9 @@ type likeness struct {
 
 const recentTraits = 12
 
+// labelRooms saves an allocation for each traits, since a room on the stack would escape.
+var labelRooms = sync.Pool{New: func() any { return new([24]core.Label) }}
+
 func (r *Run) traitsOf(span *core.Span) *traits {
 	like := likeness{
 		kind: span.Kind, entityKind: span.EntityKind, entityName: span.EntityName, agent: span.AgentName(),
@@ -43,7 +47,8 @@ func (r *Run) traitsOf(span *core.Span) *traits {
 			return t
 		}
 	}
-	var room [24]core.Label
+	room := labelRooms.Get().(*[24]core.Label)
+	defer labelRooms.Put(room)
 	labels := span.AppendMetaLabels(span.AppendSharedLabels(room[:0]))
 	slices.SortFunc(labels, core.Label.Compare)
 	t := &traits{likeness: like, tags: slices.Clone(span.Tags), labels: slices.Clone(slices.Compact(labels))}
