@@ -75,7 +75,7 @@ test('a quote that holds something masked still finds its run, with a warning', 
   await expect(page.locator('.note')).toContainText(/redact|mask/i)
 })
 
-test('a run opens on the step that first said the words, scrolled to them', async ({ page }) => {
+test('a run opens on the step that first said the words, scrolled to them', { tag: '@main' }, async ({ page }) => {
   await page.goto(`/?q=${quote}`)
   await rows(page).getByRole('link', { name: 'late parcel' }).click()
   await expect(selectedStep(page)).toHaveText(/answer/)

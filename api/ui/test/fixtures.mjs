@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url'
 import AxeBuilder from '@axe-core/playwright'
 import { test as base, expect } from '@playwright/test'
 import { startServer } from '../../../clients/typescript/test/server.mjs'
+import { startPostgres } from './postgres.mjs'
 import { supportDesk } from './runs.mjs'
 
 export { expect }
@@ -21,14 +22,21 @@ export async function ingest(url, batch, headers = {}) {
 }
 
 export const test = base.extend({
+  backend: ['embedded', { option: true, scope: 'worker' }],
   server: [
-    async ({ browserName: _ }, use) => {
-      const server = await startServer('--config-file', testFile('config.json'))
+    async ({ backend }, use) => {
+      const postgres = backend === 'postgres' ? await startPostgres() : undefined
+      const server = await startServer(
+        '--config-file',
+        testFile('config.json'),
+        ...(postgres ? ['--postgres-url', postgres.url] : []),
+      )
       await ingest(server.url, supportDesk())
       await use(server)
       await server.stop()
+      await postgres?.stop()
     },
-    { scope: 'worker' },
+    { scope: 'worker', timeout: 120_000 },
   ],
   baseURL: ({ server }, use) => use(server.url),
 
@@ -62,8 +70,10 @@ export const test = base.extend({
   },
 })
 
+/** axe is slow, and would say the same on another backend or browser, so it runs in one project only. */
 export async function expectAccessible(page) {
   await expect(page.locator('[aria-busy=true]')).toHaveCount(0)
+  if (test.info().project.name !== 'test') return
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
   expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))).toEqual([])

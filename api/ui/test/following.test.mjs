@@ -33,7 +33,7 @@ test('a run in progress and a half-typed note outlast a restart', async ({ page,
   const [root, later] = run(1, {}, { name: 'working' }, { name: 'later', kind: 'generic' })
   await ingest(server.url, { spans: [{ ...root, status: 'unset', end_time: undefined }] })
   await page.goto(`${server.url}/ui/runs/${traceId(1)}`)
-  await page.getByLabel('Comment').fill('Half a thought')
+  await page.getByRole('textbox', { name: 'Comment' }).fill('Half a thought')
   await server.kill()
   await expect(outage(page)).toBeVisible()
   await expect(title(page)).toHaveText('working')
@@ -41,7 +41,7 @@ test('a run in progress and a half-typed note outlast a restart', async ({ page,
   await server.revive()
   await ingest(server.url, { spans: [root, later] })
   await expect(page.getByRole('treeitem')).toHaveText([/working/, /later/])
-  await expect(page.getByLabel('Comment')).toHaveValue('Half a thought')
+  await expect(page.getByRole('textbox', { name: 'Comment' })).toHaveValue('Half a thought')
 })
 
 test('the plugins view follows the plugin folder and a restart', async ({ page, ownServer, refusals }, { outputDir }) => {

@@ -18,7 +18,7 @@ test('a click on a value narrows the list, and Back undoes it', async ({ page })
   await expect(histogram(page)).toContainText('125 runs')
 })
 
-test('filters offer what discovery lists, a plugin’s facets too', async ({ page, server }) => {
+test('filters offer what discovery lists, a plugin’s facets too', { tag: '@main' }, async ({ page, server }) => {
   await page.goto('/')
   await page.getByRole('button', { name: 'Model' }).click()
   await expect(page.getByRole('dialog').getByRole('button')).toHaveText(['gpt-4o', 'gpt-4o-mini'])
@@ -36,7 +36,7 @@ test('filters offer what discovery lists, a plugin’s facets too', async ({ pag
   expect(param(page, 'facet.tier')).toBe('gold')
 })
 
-test('dragging over the histogram narrows the window', async ({ page }) => {
+test('dragging over the histogram narrows the window', { tag: '@main' }, async ({ page }) => {
   await page.goto('/')
   const { x, y, width } = await histogram(page).locator('.u-over').boundingBox()
   await page.mouse.move(x + width * 0.2, y + 20)
@@ -76,7 +76,7 @@ test('the list sorts, pages to its end, and is found as it was left', async ({ p
   await expect(page.getByRole('link', { name, exact: true })).toBeInViewport()
 })
 
-test('live, rows change in place and new ones wait to be asked for', async ({ page, server }) => {
+test('live, rows change in place and new ones wait to be asked for', { tag: '@main' }, async ({ page, server }) => {
   const live = (n, root) => run(n, { project: 'live', minutesAgo: 10 - n }, { input: 'outage', ...root })
   await ingest(server.url, { spans: live(1, { name: 'first', status: 'unset', end_time: undefined }) })
   await page.goto('/?project=live&q=outage')
@@ -116,7 +116,7 @@ test('a refusal shows at the field that it names', async ({ page, refusals }) =>
   await expect(rows(page)).not.toHaveCount(0)
 })
 
-test('steps and logs are searched across runs, and lead into them', async ({ page }) => {
+test('steps and logs are searched across runs, and lead into them', { tag: '@main' }, async ({ page }) => {
   await page.goto('/ui/steps?kind=tool_call&sort=duration')
   await expect(rows(page)).toHaveText([/track/, /notify/])
   await expectAccessible(page)

@@ -85,24 +85,23 @@ for (const [zone, midnights] of Object.entries(zones)) {
       await expectAccessible(page)
 
       const namesAt = new Map()
-      async function follow(open, expected, what) {
-        await open()
-        const address = page.url()
+      async function follow(open, expected, what, address = Symbol()) {
         if (!namesAt.has(address)) {
+          await open()
           await page.locator('.list-end').waitFor()
           namesAt.set(address, await page.locator('.row-link').allTextContents())
+          await page.goBack()
         }
         expect(namesAt.get(address).toSorted(), what).toEqual(expected.map((run) => run.name).sort())
-        await page.goBack()
       }
       let followed = 0
       async function followLink(link, expected, ...values) {
-        const text = await link.evaluate((element) => {
+        const [text, address] = await link.evaluate((element) => {
           const figure = element.matches('.legend a') ? [element.lastChild] : [...element.childNodes]
-          return figure.map((node) => node.textContent).join(' ')
+          return [figure.map((node) => node.textContent).join(' '), element.href]
         })
         if (values.length > 0) expectFigures(text, values)
-        await follow(() => link.dispatchEvent('click'), expected, text)
+        await follow(() => link.dispatchEvent('click'), expected, text, address)
         followed++
       }
 
@@ -195,7 +194,7 @@ async function readChart(chart) {
   return new Map(readings.map((reading) => reading.split(': ')))
 }
 
-test('a figure of nothing leads nowhere, and a click on a bar opens it', async ({ page }) => {
+test('a figure of nothing leads nowhere, and a click on a bar opens it', { tag: '@main' }, async ({ page }) => {
   await page.goto('/ui/overview?from=-7d&status=ok&model=gpt-4o-mini')
   await expect(page.locator('.totals')).toContainText('Failed0%')
   await expect(page.getByRole('link', { name: /failed/i })).toHaveCount(0)

@@ -17,7 +17,7 @@ import { longRun, run, spanId, traceId } from './runs.mjs'
 
 const complaint = (span) => `/ui/runs/${traceId(2)}?span=${spanId(span)}`
 
-test('a step reads as a conversation, with its history folded', async ({ page }) => {
+test('a step reads as a conversation, with its history folded', { tag: '@main' }, async ({ page }) => {
   await page.goto(complaint(6))
   await expect(step(page).locator('.speaker')).toHaveText([/user/, /assistant/])
   await expect(step(page).getByRole('img', { name: 'Sent with this message' })).toHaveJSProperty('naturalWidth', 1)
@@ -150,7 +150,7 @@ test('a run is handed over as a link, as text and as curl', async ({ page }) => 
   await expect(selectedStep(page)).toHaveText(/answer/)
 })
 
-test('a run in progress grows on screen', async ({ page, server }) => {
+test('a run in progress grows on screen', { tag: '@main' }, async ({ page, server }) => {
   const [root, first, second] = run(
     1,
     { project: 'growing' },

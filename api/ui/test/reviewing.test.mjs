@@ -15,7 +15,7 @@ async function save(page, fields) {
   await page.keyboard.press('Enter')
 }
 
-test('a second score or thumb replaces the first, and the list’s row follows', async ({ page, server }) => {
+test('a second score or thumb replaces the first, and the list’s row follows', { tag: '@main' }, async ({ page, server }) => {
   await openRun(page, server, 'scored', '&has_feedback=false')
   await save(page, { Score: '0.2' })
   await expect(lines(page)).toHaveText([/review 0.2/])
@@ -24,7 +24,7 @@ test('a second score or thumb replaces the first, and the list’s row follows',
   for (const name of ['Thumbs up', 'Thumbs down']) await page.getByRole('button', { name, exact: true }).click()
   await expect(lines(page)).toHaveText([/review 0.9996/, /Nearly right/, /Thumbs down/])
 
-  await page.getByLabel('Comment', { exact: true }).focus()
+  await page.getByRole('textbox', { name: 'Comment' }).focus()
   for (const _ of ['leaves the field', 'leaves the run']) await page.keyboard.press('Escape')
   await expect(rows(page)).toHaveText([/reviewed.*2no longer matches.*0.9996/s])
 })
@@ -40,7 +40,7 @@ test('trying again after a reply was lost stores everything once', async ({ page
   await save(page, { Score: '0.5', Comment: 'Sent to billing' })
   await expect(page.getByRole('alert')).toContainText('cannot reach')
   await page.keyboard.press('Enter')
-  await expect(page.getByLabel('Comment', { exact: true })).toHaveValue('')
+  await expect(page.getByRole('textbox', { name: 'Comment' })).toHaveValue('')
   const stored = await (await fetch(`${server.url}/v1/api/traces/${traceId(1)}?project=retried&include=scores,feedback`)).json()
   expect([stored.scores.length, stored.feedback.length]).toEqual([1, 1])
 })

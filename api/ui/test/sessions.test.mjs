@@ -2,7 +2,7 @@
 import { expect, expectAccessible, ingest, param, rows, step, test, title } from './fixtures.mjs'
 import { run, traceId } from './runs.mjs'
 
-test('a session is found by its words, reads as one conversation, and leads to its runs', async ({ page }) => {
+test('a session is found by its words, reads as one conversation, and leads to its runs', { tag: '@main' }, async ({ page }) => {
   await page.goto('/ui/sessions')
   await expect(rows(page)).toHaveText([/monday.*1 failed.*ana/s, /sunday/])
   await page.getByRole('searchbox').fill('depot')
@@ -31,7 +31,7 @@ test('the keys walk a session whose runs all started together, however fast they
   await expect(page.locator('.turn')).toHaveCount(9)
 })
 
-test('metadata, thumbs and a masked address narrow the runs', async ({ page, server }) => {
+test('metadata, thumbs and a masked address narrow the runs', { tag: '@main' }, async ({ page, server }) => {
   const of = (n, metadata, input) => run(n, { project: 'tenants' }, { name: `run ${n}`, metadata, input })
   await ingest(server.url, {
     spans: [...of(1, { tenant: 'acme', flags: { beta: true } }), ...of(2, { tenant: 'acme' }, 'I am bo@example.org'), ...of(3)],

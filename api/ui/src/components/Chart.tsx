@@ -17,7 +17,7 @@ export interface Pick {
 interface Props extends Plot {
   label: string
   /** It is not called for buckets that hold nothing. */
-  onPick(pick: Pick): void
+  onPick?(pick: Pick): void
 }
 
 /** A bucket, and a height in it as the series that lies nearest. */
@@ -40,7 +40,7 @@ export function Chart({ label, onPick, ...plot }: Props) {
     const first = Math.min(start.bucket, end.bucket)
     const last = Math.max(start.bucket, end.bucket)
     const holdsValues = series.some(({ values }) => values.slice(first, last + 1).some((value) => value !== null))
-    if (holdsValues) onPick({ window: windowOf(grid, first, last), line: end.line })
+    if (holdsValues) onPick?.({ window: windowOf(grid, first, last), line: end.line })
   }
   const latestPick = useRef(pick)
   latestPick.current = pick

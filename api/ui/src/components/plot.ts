@@ -9,6 +9,8 @@ export interface Series {
   hue: string
   /** One for each bucket; null where nothing was measured. */
   values: (number | null)[]
+  /** A line to compare with, rather than something measured. */
+  isRule?: boolean
 }
 
 /** Buckets of time. They are the viewer's, so a day on which the clocks change is not as long as the others. */
@@ -85,10 +87,12 @@ export function plotOptions(plot: Plot, pixels: number, colour: (name: string) =
     if (gap >= width('1d') || formatTime(at, 'second') === '00:00:00') return formatTime(at, 'day')
     return formatTime(at, gap < width('1m') ? 'second' : 'minute')
   }
-  const drawn = ({ hue }: Series): uPlot.Series =>
-    plot.kind === 'bars'
-      ? { fill: colour(hue), width: 0, points: { show: false }, paths: uPlot.paths.bars?.({ size: [0.8, 64] }) }
-      : { stroke: colour(hue), width: 1.5, spanGaps: true, points: { show: true, size: 4, width: 0, fill: colour(hue) } }
+  const drawn = ({ hue, isRule }: Series): uPlot.Series => {
+    if (isRule) return { stroke: colour(hue), dash: [6, 4], points: { show: false } }
+    if (plot.kind === 'bars')
+      return { fill: colour(hue), width: 0, points: { show: false }, paths: uPlot.paths.bars?.({ size: [0.8, 64] }) }
+    return { stroke: colour(hue), width: 1.5, spanGaps: true, points: { show: true, size: 4, width: 0, fill: colour(hue) } }
+  }
   return {
     width: pixels,
     height: plot.height,

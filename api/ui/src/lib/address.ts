@@ -12,6 +12,8 @@ export const paths = {
   steps: '/ui/steps',
   logs: '/ui/logs',
   overview: '/ui/overview',
+  views: '/ui/views',
+  view: (name: string) => `/ui/views/${encodeURIComponent(name)}`,
   plugins: '/ui/plugins',
 }
 
@@ -31,14 +33,16 @@ export const address = new Store(read())
 
 export const useAddress = (): Address => useStore(address)
 
+export const paramsOf = (query: string): Params => Object.fromEntries(new URLSearchParams(query))
+
+export const queryOf = (params: Params): string =>
+  new URLSearchParams(Object.entries(params).filter((entry): entry is [string, string] => !!entry[1])).toString()
+
 /** The address of a view, in the current project and time zone unless params names others. */
 export function href(path: string, params: Params = {}): string {
-  const query = new URLSearchParams()
   const { project, tz } = address.value.params
-  for (const [name, value] of Object.entries({ project, tz, ...params })) {
-    if (value) query.set(name, value)
-  }
-  return query.size ? `${path}?${query}` : path
+  const query = queryOf({ project, tz, ...params })
+  return query ? `${path}?${query}` : path
 }
 
 /** The current address with some parameters changed, or removed where undefined. */

@@ -6,6 +6,7 @@ import { Share } from '../components/Share'
 import { href, hrefWith, type Params, paths } from '../lib/address'
 import { resolve, width, zone } from '../lib/time'
 import { useTitle } from '../lib/title'
+import { ViewStrip } from '../saved/ViewStrip'
 import { FilterBar } from '../search/FilterBar'
 import { runFilters } from '../search/filters'
 import { WindowPicker } from '../search/WindowPicker'
@@ -21,8 +22,19 @@ const buckets = ['1s', '5s', '15s', '1m', '5m', '15m', '30m', '1h', '3h', '6h', 
 const mostBuckets = 60
 const refreshMs = 15_000
 
+/** A saved view, or the link of an alert, names its runs itself, and no usual window may cut them. */
+const isWhole = (params: Params) => !!(params.view || params.arrived_from)
+
+/** The window that holds all the runs is the one that their histogram draws. */
+async function withWindow(api: Mcpd, filters: Params, call: CallOptions): Promise<Params> {
+  if (filters.from || !isWhole(filters)) return filters
+  const { from, to } = await api.getHistogram(filters, call)
+  return { ...filters, from, to }
+}
+
 /** Everything counts under its run's start, so that all the charts of one day speak of the same runs. */
-async function load(api: Mcpd, filters: Params, tz: string, call: CallOptions) {
+async function load(api: Mcpd, asked: Params, tz: string, call: CallOptions) {
+  const filters = await withWindow(api, asked, call)
   const length = resolve(filters.to ?? '-0s') - resolve(filters.from ?? usualWindow)
   const bucket = buckets.find((candidate) => length / width(candidate) <= mostBuckets) ?? '365d'
   const question = { ...filters, bucket, tz, by: 'run' } as const
@@ -31,14 +43,14 @@ async function load(api: Mcpd, filters: Params, tz: string, call: CallOptions) {
     api.getCost({ ...question, groupBy: 'model' }, call),
     api.getScoreSummary(question, call),
   ])
-  return { summary, costs, scores }
+  return { filters, summary, costs, scores }
 }
 
 export function OverviewView() {
   useTitle('Overview')
   const asked = useRunFilter()
   // With only an end, the server counts the day before it.
-  const filters: Params = { from: asked.to ? undefined : usualWindow, ...asked }
+  const filters: Params = { from: asked.to || isWhole(asked) ? undefined : usualWindow, ...asked }
   const tz = zone()
   const read = useRead(['overview', filters, tz], (api, call) => load(api, filters, tz, call), { every: refreshMs })
   const { data, error, loading } = read
@@ -49,11 +61,12 @@ export function OverviewView() {
       <div class="row wrap">
         <h1>Overview</h1>
         <span class="push" />
-        <WindowPicker fallback={usualWindow} invalid={invalid === 'from' || invalid === 'to'} />
+        <WindowPicker fallback={isWhole(asked) ? undefined : usualWindow} invalid={invalid === 'from' || invalid === 'to'} />
       </div>
       <FilterBar filters={runFilters(useCapabilities())} invalid={invalid} boxed={[]}>
         <Share class="button small quiet" settled={filters} />
       </FilterBar>
+      <ViewStrip />
       <Progress of={read} />
       {data?.summary.warnings?.map((warning) => (
         <Warning key={warning} text={warning} />
@@ -67,7 +80,7 @@ export function OverviewView() {
           <LatencyPanel summary={data.summary} />
           <CostPanel costs={data.costs} />
           <ScorePanel scores={data.scores} />
-          <Breakdown filters={filters} refreshMs={refreshMs} />
+          <Breakdown filters={data.filters} refreshMs={refreshMs} />
         </div>
       )}
     </div>

@@ -1,8 +1,6 @@
 // A figure and its link come from one filter: the server sends the filter that it counted by, with the window made
 // absolute, and with each figure the parameters that narrow it to that figure's runs.
-import { href, type Params, paths } from '../lib/address'
-
-const paramsOf = (query: string): Params => Object.fromEntries(new URLSearchParams(query))
+import { href, type Params, paramsOf, paths } from '../lib/address'
 
 /** The address of all the runs that a reply counted. */
 export const allRuns = ({ filter = '' }: { filter?: string }, more?: Params): string =>

@@ -2,9 +2,7 @@ import { Problem } from '../components/Problem'
 import { Text } from '../components/Text'
 import { useDraft } from '../lib/draft'
 import { useCapabilities } from '../server/capabilities'
-import { useRead } from '../server/queries'
-
-const typingPause = 200
+import { afterTyping, useRead } from '../server/queries'
 
 /** The text stays out of the address, unlike the page's other state: it may well hold a real secret. */
 export function TryRedaction() {
@@ -13,7 +11,7 @@ export function TryRedaction() {
   const { data, error } = useRead(
     ['redaction', text, plugins],
     async (api, call) => {
-      await new Promise((resolve) => setTimeout(resolve, typingPause))
+      await afterTyping()
       return api.redact({ text }, {}, call)
     },
     { when: text !== '' },

@@ -1,109 +1,110 @@
-import type { Feedback, Mcpd } from '@mcpd/sdk'
+import type { Feedback } from '@mcpd/sdk'
 import { Gauge, ThumbsDown, ThumbsUp } from 'lucide-preact'
-import { submitting } from '../components/form'
-import { fieldOf, Problem } from '../components/Problem'
+import { submitOnEnter, submitting } from '../components/form'
+import { Problem } from '../components/Problem'
 import { toast } from '../components/Toast'
-import { useDraft } from '../lib/draft'
 import { plural } from '../lib/format'
+import { useKeys } from '../lib/keys'
 import { useCapabilities } from '../server/capabilities'
-import { useWrite } from '../server/queries'
-import { ownId, randomName, reviewer } from './reviewer'
+import { type NoteKind, noteKinds, ownId, useReview } from './review'
 
-/** What is typed about a run and not saved yet. The note's id is chosen before the first try, so that a second stores it once. */
-export function useReviewDraft(traceId: string) {
-  const [note, setNote] = useDraft(`note ${traceId}`)
-  const [noteId, setNoteId] = useDraft(`note id ${traceId}`)
-  const [score, setScore] = useDraft(`score ${traceId}`)
-  return { note, setNote, noteId, setNoteId, score, setScore }
-}
+const thumbs = [
+  { thumb: 'up', Icon: ThumbsUp, shortcut: '+' },
+  { thumb: 'down', Icon: ThumbsDown, shortcut: '-' },
+]
 
-const thumbs = { up: ThumbsUp, down: ThumbsDown }
+const placeholders = { comment: 'Leave a comment', tag: 'Add a tag', correction: 'What it should have said' }
+
+export const focusField = (name: 'note' | 'score'): void =>
+  document.querySelector<HTMLElement>(`.review-form [name=${name}]`)?.focus()
 
 export function ReviewForm({ traceId, feedback }: { traceId: string; feedback: Feedback[] }) {
   const { scoring } = useCapabilities()
-  const { write, error, writing } = useWrite()
-  const draft = useReviewDraft(traceId)
-  const about = { traceId, authorKind: 'reviewer', authorId: reviewer() }
+  const { draft, change, save, write, error, writing } = useReview(traceId)
   const ownThumb = feedback.find((item) => item.feedbackId === ownId('thumb', traceId))
 
-  /** The API takes feedback on a run that has yet to arrive, and so also on one that was deleted a moment ago. */
-  async function checkRun(api: Mcpd): Promise<void> {
-    const { spans } = await api.listSpans({ traceId, limit: 1, payloads: false })
-    if (spans.length === 0) throw new Error('This run has been deleted, so nothing was saved.')
+  const submit = async (thumb?: string) => (await save({ thumb })) && toast('Saved')
+  const startNote = (kind: NoteKind) => () => {
+    change({ kind })
+    focusField('note')
   }
-
-  async function save(form: HTMLFormElement | null, thumb?: string): Promise<void> {
-    const note = draft.note.trim()
-    if (!form?.reportValidity() || (!thumb && !draft.score && !note)) return
-    const noteId = draft.noteId || randomName()
-    draft.setNoteId(noteId)
-    const saved = await write(async (api) => {
-      await checkRun(api)
-      const score = { scoreId: ownId('score', traceId), scorerId: 'review', value: Number(draft.score) }
-      if (draft.score) await api.createScore({ ...score, traceId, source: 'manual' })
-      if (thumb) await api.createFeedback({ ...about, feedbackId: ownId('thumb', traceId), kind: 'thumbs', value: thumb })
-      if (note) await api.createFeedback({ ...about, feedbackId: noteId, kind: 'comment', value: note })
-    })
-    if (!saved) return
-    for (const clear of [draft.setNote, draft.setNoteId, draft.setScore]) clear('')
-    toast('Saved')
-  }
-
   const runScorers = () =>
     write(async (api) => toast(`Wrote ${plural((await api.scoreTraces({ traceIds: [traceId] })).scoresWritten, 'score')}`))
+  useKeys({
+    '+': () => submit('up'),
+    '-': () => submit('down'),
+    v: () => focusField('score'),
+    m: startNote('comment'),
+    t: startNote('tag'),
+    o: startNote('correction'),
+  })
 
   return (
     <>
-      <form class="row feedback-form" onSubmit={submitting((_, form) => save(form))}>
-        <input
-          class="field"
-          name="comment"
-          dir="auto"
-          autocomplete="off"
-          aria-label="Comment"
-          placeholder="Leave a comment"
-          readOnly={writing}
-          value={draft.note}
-          onInput={({ currentTarget: { value } }) => {
-            draft.setNote(value)
-            if (!value) draft.setNoteId('')
-          }}
-        />
-        <input
-          class="field"
-          name="score"
-          inputMode="decimal"
-          autocomplete="off"
-          pattern="0(\.\d*)?|\.\d+|1(\.0*)?"
-          aria-label="Score, from 0 to 1"
-          placeholder="Score"
-          title="A score from 0 to 1"
-          aria-invalid={fieldOf(error) === 'value'}
-          readOnly={writing}
-          value={draft.score}
-          onInput={(event) => draft.setScore(event.currentTarget.value.replace(',', '.'))}
-        />
-        <button type="submit" class="button">
-          Save
-        </button>
-        {Object.entries(thumbs).map(([thumb, Icon]) => (
-          <button
-            key={thumb}
-            type="button"
-            class="button icon"
-            aria-label={`Thumbs ${thumb}`}
-            title={`Thumbs ${thumb}`}
-            aria-pressed={ownThumb?.value === thumb}
-            onClick={(event) => save(event.currentTarget.form, thumb)}
+      <form class="stack review-form" onSubmit={submitting(() => submit())}>
+        <div class="row">
+          <select
+            class="field"
+            aria-label="Kind of note"
+            value={draft.kind}
+            onInput={(event) => change({ kind: event.currentTarget.value as NoteKind })}
           >
-            <Icon />
+            {Object.entries(noteKinds).map(([kind, name]) => (
+              <option key={kind} value={kind}>
+                {name}
+              </option>
+            ))}
+          </select>
+          <textarea
+            class="field filling"
+            name="note"
+            dir="auto"
+            rows={Math.min(6, draft.note.split('\n').length)}
+            aria-label={noteKinds[draft.kind]}
+            placeholder={placeholders[draft.kind]}
+            readOnly={writing}
+            value={draft.note}
+            onInput={({ currentTarget: { value: note } }) =>
+              change(note ? { note } : { note, noteId: undefined, spanId: undefined })
+            }
+            onKeyDown={submitOnEnter}
+          />
+        </div>
+        <div class="row">
+          <input
+            class="field"
+            name="score"
+            inputMode="decimal"
+            autocomplete="off"
+            aria-label="Score, from 0 to 1"
+            placeholder="Score, 0 to 1"
+            readOnly={writing}
+            value={draft.score}
+            onInput={(event) => change({ score: event.currentTarget.value.replace(',', '.').trim() })}
+          />
+          <button type="submit" class="button">
+            Save
           </button>
-        ))}
-        {scoring && (
-          <button type="button" class="button icon" aria-label="Run the scorers" title="Run the scorers" onClick={runScorers}>
-            <Gauge />
-          </button>
-        )}
+          <span class="push" />
+          {thumbs.map(({ thumb, Icon, shortcut }) => (
+            <button
+              key={thumb}
+              type="button"
+              class="button icon"
+              aria-label={`Thumbs ${thumb}`}
+              title={`Thumbs ${thumb} (${shortcut})`}
+              aria-pressed={ownThumb?.value === thumb}
+              onClick={() => submit(thumb)}
+            >
+              <Icon />
+            </button>
+          ))}
+          {scoring && (
+            <button type="button" class="button icon" aria-label="Run the scorers" title="Run the scorers" onClick={runScorers}>
+              <Gauge />
+            </button>
+          )}
+        </div>
       </form>
       <Problem error={error} />
     </>

@@ -11,6 +11,7 @@ import { count, duration } from '../lib/format'
 import { useKeys } from '../lib/keys'
 import { formatTime, timestamp } from '../lib/time'
 import { labelsOf } from '../runs/labels'
+import { ReviewBar } from '../saved/Review'
 import { trail } from '../search/trail'
 
 const nearby = 15 * 60_000
@@ -27,11 +28,11 @@ interface Props {
 }
 
 export function RunHeader({ run, wanted, metadata, notes, children }: Props) {
-  const { q, from, to } = useAddress().params
+  const { q, from, to, review } = useAddress().params
   const links = [...new Map(trail()?.links.map((link) => [link.traceId, link.href]))]
   const at = links.findIndex(([traceId]) => traceId === wanted)
   const [previous, next] = [links[at - 1]?.[1], links[at + 1]?.[1]]
-  const back = trail()?.href ?? href(paths.runs, { q, from, to })
+  const back = trail()?.href ?? href(paths.runs, { q, from, to, view: review })
   useKeys({ Escape: () => go(back), K: () => previous && go(previous), J: () => next && go(next) })
 
   const runs = (filters: Params) => href(paths.runs, filters)
@@ -39,6 +40,7 @@ export function RunHeader({ run, wanted, metadata, notes, children }: Props) {
   const { inputTokens, outputTokens } = run.usage ?? {}
   return (
     <header class="stack run-head">
+      {review && <ReviewBar key={run.traceId} view={review} traceId={run.traceId} />}
       <div class="row">
         <a class="button quiet icon back" href={back} aria-label="Back to the list" title="Back to the list (Esc)">
           <ArrowLeft />

@@ -6,6 +6,8 @@ import { Text } from '../components/Text'
 import { Time } from '../components/Time'
 import { hrefWith } from '../lib/address'
 import { count, duration } from '../lib/format'
+import { SaveView } from '../saved/SaveView'
+import { ViewStrip } from '../saved/ViewStrip'
 import { runFilters } from '../search/filters'
 import { ListView } from '../search/ListView'
 import { Snippet } from '../search/Snippet'
@@ -137,8 +139,11 @@ export function RunsView() {
       placeholder="Paste what the customer quoted, or a trace id"
       source={source}
       filters={runFilters(useCapabilities())}
+      actions={<SaveView />}
       head={head}
       cells={(run, badge) => <RunCells run={run} badge={badge} />}
-    />
+    >
+      <ViewStrip />
+    </ListView>
   )
 }

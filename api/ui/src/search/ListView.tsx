@@ -31,13 +31,16 @@ interface Props<Row> {
   placeholder: string
   source: Source<Row>
   filters: Filter[]
+  /** What stands beside Share, and what stands under the filters. */
+  actions?: ComponentChildren
+  children?: ComponentChildren
   head: ComponentChildren
   /** badge says why a row is struck through, and belongs beside its name. */
   cells(row: Row, badge: ComponentChildren): ComponentChildren
 }
 
 /** A searchable list of runs, steps or logs. */
-export function ListView<Row>({ title, placeholder, source, filters, head, cells }: Props<Row>) {
+export function ListView<Row>({ title, placeholder, source, filters, actions, children, head, cells }: Props<Row>) {
   const { params } = useAddress()
   const { deltaPolling } = useCapabilities()
   const isLive = deltaPolling && !!params.live
@@ -84,6 +87,7 @@ export function ListView<Row>({ title, placeholder, source, filters, head, cells
         )}
       </div>
       <FilterBar filters={filters} invalid={invalid}>
+        {actions}
         <Share
           class="button small quiet"
           others={[
@@ -93,6 +97,7 @@ export function ListView<Row>({ title, placeholder, source, filters, head, cells
           ]}
         />
       </FilterBar>
+      {children}
       {list.rows.length === 0 && <Progress id="refusal" of={list} />}
       {list.first?.warnings?.map((warning) => (
         <Warning key={warning} text={warning} />

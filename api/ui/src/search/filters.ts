@@ -78,6 +78,12 @@ const linkedLabels = new Map([
   ['phrase', 'Word for word'],
   ['billed_model', 'Billed for'],
   ['root_service', 'Started by the service'],
+  ['view', 'View'],
+  ['reviewed', 'Reviewed'],
+  ['arrived_from', 'Arrived from'],
+  ['arrived_to', 'Arrived before'],
+  ['from', 'From'],
+  ['to', 'Before'],
   ['missing', 'Without'],
 ])
 

@@ -151,3 +151,6 @@ export function useWrite(): Write {
     )
   return { write, error: mutation.error ?? undefined, writing: mutation.isPending }
 }
+
+/** A pause with which a read of typed text starts. Another key abandons the read before it has asked. */
+export const afterTyping = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 200))

@@ -75,7 +75,7 @@ function SessionHeader({ session }: { session: Session }) {
   return (
     <header class="stack">
       <div class="row">
-        <a class="button quiet icon" href={href(paths.sessions)} aria-label="All sessions" title="All sessions (Esc)">
+        <a class="button quiet icon back" href={href(paths.sessions)} aria-label="All sessions" title="All sessions (Esc)">
           <ArrowLeft />
         </a>
         <h1 class="clip" dir="auto">

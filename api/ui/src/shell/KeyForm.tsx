@@ -10,7 +10,7 @@ export function KeyForm({ refusal, onDone }: { refusal?: string; onDone?(): void
     onDone?.()
   }
   return (
-    <form class="stack key-form" onSubmit={submitting(({ key = '', remember }) => use(key, !!remember))}>
+    <form class="stack dialog-form" onSubmit={submitting(({ key = '', remember }) => use(key, !!remember))}>
       <p class="muted">A read key opens every view. Leaving feedback takes one that can write too.</p>
       <label class="stack">
         API key

@@ -19,6 +19,10 @@ const here: Shortcut[] = [
   ['[ ]', 'Earlier and later run of the session'],
   ['r', 'Raw JSON'],
   ['s', 'Search for the selected text'],
+  ['+ -', 'Thumbs up and down'],
+  ['v m t o', 'Score, comment, tag, correction'],
+  ['d', 'Done: review the next run'],
+  ['x', 'Skip this run'],
   ['Esc', 'Back to the list', 'Escape'],
   ['c', 'Copy a link to this view'],
 ]

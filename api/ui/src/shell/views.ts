@@ -6,6 +6,8 @@ import { OverviewView } from '../overview/OverviewView'
 import { PluginsView } from '../plugins/PluginsView'
 import { RunView } from '../run/RunView'
 import { RunsView } from '../runs/RunsView'
+import { SavedView } from '../saved/SavedView'
+import { ViewsView } from '../saved/ViewsView'
 import { SessionsView } from '../sessions/SessionsView'
 import { SessionView } from '../sessions/SessionView'
 import { StepsView } from '../steps/StepsView'
@@ -30,6 +32,7 @@ export const views: View[] = [
   { name: 'Steps', path: paths.steps, List: StepsView, windowed: true },
   { name: 'Logs', path: paths.logs, List: LogsView, windowed: true },
   { name: 'Overview', path: paths.overview, List: OverviewView, windowed: true },
+  { name: 'Views', path: paths.views, List: ViewsView, Item: SavedView },
   { name: 'Plugins', path: paths.plugins, List: PluginsView },
 ]
 
