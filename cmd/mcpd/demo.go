@@ -60,7 +60,7 @@ func (c *demoCommand) fill(ctx context.Context, address string) error {
 A week of a shop's assistants is loaded. A customer says that she was sent to a "%[2]s"
 that does not exist. Find the step where the model said so:
 
-  %[1]s/?q=%[3]s
+  %[1]s/?search=%[3]s
   curl '%[1]s/v1/api/traces?q=%[3]s&status=error&from=-24h'
 
 Ctrl-C stops the server and deletes its data.

@@ -80,7 +80,7 @@ export async function expectAccessible(page) {
 }
 
 export const searchBox = (page) => page.getByRole('searchbox')
-export const rows = (page) => page.locator('.rows tbody tr')
+export const rows = (page) => page.locator('.rows tbody tr:not(.group-heading)')
 export const selectedStep = (page) => page.getByRole('treeitem', { selected: true })
 export const step = (page) => page.getByRole('region', { name: 'Selected step' })
 export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText())

@@ -15,7 +15,7 @@ test('a live list says when the server is away, and misses nothing when it is ba
   refusals.push('outage')
   const server = await ownServer()
   const zebra = (n) => ingest(server.url, { spans: run(n, {}, { name: `zebra ${n}` }) })
-  await goLive(page, `${server.url}/?q=zebra`)
+  await goLive(page, `${server.url}/?search=zebra`)
   for (const n of [1, 2]) {
     await server.kill()
     await expect(outage(page)).toContainText(/cannot reach/)
@@ -100,7 +100,7 @@ test('the box never shows words that the list was not searched by', async ({ pag
   await searchBox(page).fill('Leeds')
   await page.getByRole('button', { name: 'Status' }).click()
   await page.getByRole('button', { name: 'ok', exact: true }).click()
-  await expect(rows(page)).toHaveText([/address change/])
+  await expect(rows(page).first()).toContainText('address change')
   await searchBox(page).press('ControlOrMeta+a')
   await searchBox(page).press('Backspace')
   await expect(page.locator('.histogram')).toContainText('124 runs')
@@ -131,4 +131,47 @@ test('a live row that stops matching shows why, also once live is off', async ({
   await expect(rows(page)).toHaveText([/error.*no longer matches/])
   await page.getByRole('button', { name: 'Live', exact: true }).click()
   await expect(rows(page)).toHaveText([/error.*no longer matches/])
+})
+
+test('a deletion shows in a live list and in the open run, and takes no thumb', { tag: '@main' }, async ({
+  page,
+  server,
+  refusals,
+}) => {
+  refusals.push(404)
+  const remove = (n) => fetch(`${server.url}/v1/api/traces/${traceId(n)}?project=doomed`, { method: 'DELETE' })
+  await ingest(server.url, { spans: [1, 2].flatMap((n) => run(n, { project: 'doomed', minutesAgo: n }, { name: `run ${n}` })) })
+  await goLive(page, '/?project=doomed')
+  await remove(1)
+  await expect(rows(page)).toHaveText([/run 1deleted/, /run 2(?!deleted)/])
+
+  const poll = await holdReplies(page, /deltas/)
+  await page.getByRole('link', { name: 'run 2' }).click()
+  await expect(title(page)).toHaveText('run 2')
+  const reading = await holdReplies(page, /outline/)
+  await remove(2)
+  await page.getByRole('button', { name: 'Thumbs up' }).click()
+  await expect(page.getByRole('alert')).toContainText('nothing was saved')
+  expect((await (await fetch(`${server.url}/v1/api/feedback?project=doomed`)).json()).feedback).toEqual([])
+  for (const held of [poll, reading]) held.release()
+  await expect(page.getByText('This run has been deleted', { exact: true })).toBeVisible()
+})
+
+test('a finished run that is open notices its deletion, and one run’s step is not taken for another’s', async ({
+  page,
+  server,
+  refusals,
+}) => {
+  refusals.push(404)
+  const of = (n, status) => run(n, { project: 'twins', minutesAgo: n }, { name: `run ${n}`, status })
+  await ingest(server.url, { spans: of(1, 'ok') })
+  await goLive(page, '/ui/steps?project=twins&status=ok')
+  await ingest(server.url, { spans: [...of(2, 'error'), ...of(3, 'ok')] })
+  await expect(page.getByRole('button', { name: '1 new step' })).toBeVisible()
+  await expect(page.locator('.gone')).toHaveCount(0)
+
+  await page.getByRole('link', { name: 'run 1' }).click()
+  await expect(title(page)).toHaveText('run 1')
+  await fetch(`${server.url}/v1/api/traces/${traceId(1)}?project=twins`, { method: 'DELETE' })
+  await expect(page.getByText('This run has been deleted')).toBeVisible()
 })

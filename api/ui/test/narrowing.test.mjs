@@ -74,6 +74,8 @@ test('the list sorts, pages to its end, and is found as it was left', async ({ p
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(name)
   await page.goBack()
   await expect(page.getByRole('link', { name, exact: true })).toBeInViewport()
+  await page.getByRole('link', { name: 'Started' }).click()
+  await expect(page.getByRole('link', { name: 'arabic' }), 'another order starts at its top').toBeInViewport()
 })
 
 test('live, rows change in place and new ones wait to be asked for', { tag: '@main' }, async ({ page, server }) => {

@@ -13,7 +13,7 @@ import {
   test,
   title,
 } from './fixtures.mjs'
-import { longRun, run, spanId, traceId } from './runs.mjs'
+import { chat, longRun, pixel, run, say, spanId, traceId } from './runs.mjs'
 
 const complaint = (span) => `/ui/runs/${traceId(2)}?span=${spanId(span)}`
 
@@ -84,6 +84,8 @@ test('the waterfall leads to the failed, slow and costly steps, and follows the 
   await expect(page.getByRole('treeitem')).toHaveCount(1)
   await page.keyboard.press('e')
   await expect(selectedStep(page), 'a jump unfolds what hides its step').toHaveText(/notify/)
+  await page.locator('.fold svg').click()
+  await expect(selectedStep(page), 'the selection never hides under a fold').toHaveText(/late parcel/)
 })
 
 test('the keyboard goes from the list through its runs and back', async ({ page }) => {
@@ -148,6 +150,11 @@ test('a run is handed over as a link, as text and as curl', async ({ page }) => 
   expect([new URL(page.url()).pathname, param(page, 'span')]).toEqual([`/ui/runs/${traceId(2)}`, spanId(5)])
   expect(Math.round((Date.parse(param(page, 'to')) - Date.parse(param(page, 'from'))) / 60_000)).toBe(24 * 60)
   await expect(selectedStep(page)).toHaveText(/answer/)
+
+  await page.getByRole('treeitem', { name: /notify/ }).click()
+  expect(await share('Copy the step as text')).toBe('step: notify\n\nerror: Timeout: the mailer did not answer')
+  await page.goto('/')
+  expect(await share('Copy link'), 'all time has no end').not.toContain('to=')
 })
 
 test('a run in progress grows on screen', { tag: '@main' }, async ({ page, server }) => {
@@ -207,4 +214,41 @@ test('words are marked wherever the search finds them', async ({ page, server })
     await page.goto(`/ui/runs/${traceId(1)}?project=marks&q=${typed}`)
     await expect(step(page).locator('mark')).toHaveText(stored)
   }
+})
+
+test('marks keep their place after emoji, escapes and JSON within JSON', async ({ page, server }) => {
+  const output = { plain: '😀😀 "say"\n\\ hinge', nested: JSON.stringify({ note: 'é\t😀 "the" hinge broke' }) }
+  await ingest(server.url, { spans: run(1, { project: 'escapes' }, { name: 'read', kind: 'tool_call', output }) })
+  await page.goto(`/ui/runs/${traceId(1)}?project=escapes&search=hinge&tab=raw`)
+  await expect(step(page).locator('mark')).toHaveText(['hinge', 'hinge'])
+})
+
+test('a tool’s image is shown and its PDF is saved, and a large call without a price is pointed out', async ({
+  page,
+  server,
+}) => {
+  const content = [
+    { type: 'image', mimeType: 'image/png', data: pixel.split(',')[1] },
+    { type: 'resource', resource: { uri: 'file:///note.pdf', mimeType: 'application/pdf', blob: btoa('%PDF-1.4 note') } },
+  ]
+  const call = (name, fields) => chat(name, [], say('assistant', 'Done.'), fields)
+  const steps = [
+    { name: 'draw', kind: 'tool_call', output: { content } },
+    call('small'),
+    call('huge', { model: 'home-made', usage: { input_tokens: 9e5 } }),
+  ]
+  await ingest(server.url, { spans: run(1, { project: 'media' }, { name: 'root' }, ...steps) })
+  await page.goto(`/ui/runs/${traceId(1)}?project=media&span=${spanId(2)}`)
+  await expect(step(page).getByRole('img', { name: 'Sent with this message' })).toHaveJSProperty('naturalWidth', 1)
+  const [file] = await Promise.all([page.waitForEvent('download'), step(page).getByRole('link', { name: 'Save' }).click()])
+  expect([file.suggestedFilename(), readFileSync(await file.path(), 'utf8')]).toEqual(['attachment.pdf', '%PDF-1.4 note'])
+  await page.getByRole('button', { name: 'Largest without a price' }).click()
+  await expect(selectedStep(page)).toHaveText(/huge/)
+})
+
+test('the list of keys holds those that work in the view', async ({ page }) => {
+  await page.goto('/ui/overview')
+  await page.getByRole('slider').first().waitFor()
+  await page.keyboard.type('?')
+  await expect(page.getByRole('dialog').locator('section').first().locator('kbd')).toHaveText(['f', 'c'])
 })

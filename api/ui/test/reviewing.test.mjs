@@ -44,3 +44,18 @@ test('trying again after a reply was lost stores everything once', async ({ page
   const stored = await (await fetch(`${server.url}/v1/api/traces/${traceId(1)}?project=retried&include=scores,feedback`)).json()
   expect([stored.scores.length, stored.feedback.length]).toEqual([1, 1])
 })
+
+test('a note is changed, and what a reviewer left is removed', { tag: '@main' }, async ({ page, server }) => {
+  await openRun(page, server, 'retracted')
+  await save(page, { Score: '0.2', Comment: 'Too curt' })
+  await page.getByRole('button', { name: 'Change this comment' }).click()
+  await expect(page.getByRole('textbox', { name: 'Comment' })).toHaveValue('Too curt')
+  await save(page, { Comment: 'Too long' })
+  await expect(lines(page)).toHaveText([/review 0.2/, /Too long/])
+  for (const name of ['Remove this comment', 'Remove the score review']) await page.getByRole('button', { name }).click()
+  await expect(lines(page)).toHaveCount(0)
+
+  await page.getByRole('button', { name: 'Run the scorers' }).click()
+  await expect(page.locator('.scores')).toContainText('no_errors')
+  await expect(lines(page), 'a scorer that does not apply gives no score').toHaveCount(0)
+})

@@ -98,8 +98,8 @@ function methods({ id, summary, inPath, query, body, reply, paramsType }) {
     return this.${reply ? 'call' : 'request'}('${id}', { ${list(call)} })
   }\n`
 
-  const properties = schemas[nameOf(reply)]?.properties ?? {}
-  const rows = Object.keys(properties).find((name) => properties[name].items?.$ref)
+  const { properties = {}, required = [] } = schemas[nameOf(reply)] ?? {}
+  const rows = required.find((name) => properties[name].items?.$ref)
   if (!id.startsWith('list') || !properties.page || !query.some(({ name }) => name === 'cursor')) return method
   return `${method}\n  /** Every row of ${id}, page after page. */
   ${id.replace(/^list/, 'iterate')}(${params}, options?: CallOptions): AsyncGenerator<${typeOf(properties[rows].items)}> {

@@ -3582,8 +3582,8 @@ export class Operations extends Transport<keyof typeof routes> {
   }
 
   /** Every row of listLogs, page after page. */
-  iterateLogs(params: ListLogsParams = {}, options?: CallOptions): AsyncGenerator<SearchGroup> {
-    return rowsOf((cursor) => this.listLogs({ ...params, cursor }, options), (reply) => reply.groups, params.cursor)
+  iterateLogs(params: ListLogsParams = {}, options?: CallOptions): AsyncGenerator<ListedLog> {
+    return rowsOf((cursor) => this.listLogs({ ...params, cursor }, options), (reply) => reply.logs, params.cursor)
   }
 
   /** One metric over time. */
@@ -3682,8 +3682,8 @@ export class Operations extends Transport<keyof typeof routes> {
   }
 
   /** Every row of listSpans, page after page. */
-  iterateSpans(params: ListSpansParams = {}, options?: CallOptions): AsyncGenerator<SearchGroup> {
-    return rowsOf((cursor) => this.listSpans({ ...params, cursor }, options), (reply) => reply.groups, params.cursor)
+  iterateSpans(params: ListSpansParams = {}, options?: CallOptions): AsyncGenerator<ListedSpan> {
+    return rowsOf((cursor) => this.listSpans({ ...params, cursor }, options), (reply) => reply.spans, params.cursor)
   }
 
   /** Erase a user. */
@@ -3697,8 +3697,8 @@ export class Operations extends Transport<keyof typeof routes> {
   }
 
   /** Every row of listTraces, page after page. */
-  iterateTraces(params: ListTracesParams = {}, options?: CallOptions): AsyncGenerator<SearchGroup> {
-    return rowsOf((cursor) => this.listTraces({ ...params, cursor }, options), (reply) => reply.groups, params.cursor)
+  iterateTraces(params: ListTracesParams = {}, options?: CallOptions): AsyncGenerator<Trace> {
+    return rowsOf((cursor) => this.listTraces({ ...params, cursor }, options), (reply) => reply.traces, params.cursor)
   }
 
   /** Delete a run and all that is attached to it. */

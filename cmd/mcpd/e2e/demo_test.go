@@ -17,7 +17,7 @@ func TestDemo(t *testing.T) {
 	cmd := mcpdtest.Command(t, "demo", "--listen", "127.0.0.1:0")
 	cmd.Env = append(cmd.Env, "TMPDIR="+scratch, "MCPD_DATA="+deployed, "MCPD_READ_KEYS=meant-for-serve")
 	server := mcpdtest.Launch(t, cmd).Await()
-	await(t, "the demo prints its link", func() bool { return strings.Contains(server.Output(), server.URL+"/?q=Leeds+depot") })
+	await(t, "the demo prints its link", func() bool { return strings.Contains(server.Output(), server.URL+"/?search=Leeds+depot") })
 
 	for target, want := range map[string]string{
 		"traces?q=Leeds+depot&status=error&from=-24h":               `"trace_id"`,

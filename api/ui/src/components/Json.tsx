@@ -1,7 +1,7 @@
-import { useCallback, useContext, useMemo, useState } from 'preact/hooks'
+import { useContext, useMemo, useState } from 'preact/hooks'
 import { plural } from '../lib/format'
-import { type Finder, heaviest } from '../lib/hits'
 import { type JsonLine, jsonLines } from '../lib/json'
+import { heaviest, hitsInJson } from '../lib/marks'
 import { Highlight, LongText } from './Text'
 
 const shownLines = 120
@@ -14,15 +14,13 @@ const withLineBreaks = (string: string) => string.replace(/\\./g, (sequence) => 
  * search's words are. Unless it is to be exact, line breaks in its strings are shown as such.
  */
 export function Json({ text, exact = false }: { text: string; exact?: boolean }) {
-  const findInProse = useContext(Highlight)
-  // The letter of an escape is no part of the word after it.
-  const find = useCallback<Finder>((string) => findInProse(string.replace(/\\./g, '  ')), [findInProse])
+  const find = useContext(Highlight)
   const lines = useMemo(() => jsonLines(text), [text])
   const [whole, setWhole] = useState(false)
   const first = useMemo(() => {
     if (lines.length <= shownLines) return 0
     const weights = lines.map(({ tokens }) =>
-      Math.max(...tokens.map(({ kind, text }) => (kind === 'key' ? 0 : heaviest(find, text)))),
+      Math.max(...tokens.map(({ kind, text }) => (kind === 'key' ? 0 : heaviest(hitsInJson(find, text))))),
     )
     const best = weights.indexOf(weights.reduce((a, b) => Math.max(a, b)))
     return best < shownLines ? 0 : best - linesBeforeHit
@@ -42,18 +40,22 @@ export function Json({ text, exact = false }: { text: string; exact?: boolean })
         kind === 'punctuation' ? (
           text
         ) : (
-          <span class={`json-${kind}`}>{kind === 'key' ? text : <LongText text={exact ? text : withLineBreaks(text)} />}</span>
+          <span class={`json-${kind}`}>
+            {kind === 'key' ? (
+              text
+            ) : (
+              <LongText text={text} hits={hitsInJson(find, text)} shownAs={exact ? undefined : withLineBreaks} />
+            )}
+          </span>
         ),
       )}
     </span>
   )
   return (
-    <Highlight.Provider value={find}>
-      <pre class="json" dir="ltr">
-        {gap(from)}
-        {lines.slice(from, to).map(line)}
-        {gap(lines.length - to)}
-      </pre>
-    </Highlight.Provider>
+    <pre class="json" dir="ltr">
+      {gap(from)}
+      {lines.slice(from, to).map(line)}
+      {gap(lines.length - to)}
+    </pre>
   )
 }

@@ -1,10 +1,12 @@
 import { type ComponentChild, createContext } from 'preact'
-import { useContext, useMemo, useState } from 'preact/hooks'
+import { useContext, useState } from 'preact/hooks'
 import { count } from '../lib/format'
-import { type Finder, finderFor, type Hit, redactionMark } from '../lib/hits'
+import { type Finder, type Hit, noMarks } from '../lib/marks'
 
 /** Finds the words being searched for, in every text below the provider. */
-export const Highlight = createContext<Finder>(finderFor())
+export const Highlight = createContext<Finder>(noMarks)
+
+const redactionMark = /(\[redacted(?: [\w .:/-]{1,64})?\])/
 
 /** A control character would vanish and join two words, and a direction override would reverse what follows. */
 const visibly = (text: string) =>
@@ -27,44 +29,55 @@ function withRedactions(text: string): ComponentChild[] {
     )
 }
 
-/** A sender's text with hits and the places of redaction marked. It only ever becomes text nodes. */
-export function Marked({ text, hits }: { text: string; hits: Hit[] }) {
-  const pieces: ComponentChild[] = []
-  let at = 0
-  for (const { start, end, weight } of hits) {
-    pieces.push(withRedactions(text.slice(at, start)), <mark data-weight={weight}>{text.slice(start, end)}</mark>)
+interface MarkedProps {
+  text: string
+  hits: Hit[]
+  /** Rewrites each stretch of the text as it is shown. */
+  shownAs?(stretch: string): string
+}
+
+/** A sender's text, or a part of it, with hits and the places of redaction marked. It only ever becomes text nodes. */
+export function Marked({
+  text,
+  hits,
+  from = 0,
+  to = text.length,
+  shownAs = String,
+}: MarkedProps & { from?: number; to?: number }) {
+  const stretch = (start: number, end: number) =>
+    withRedactions(shownAs(text.slice(Math.max(start, from), Math.min(end, to)).toWellFormed()))
+  const parts: ComponentChild[] = []
+  let at = from
+  for (const { start, end, weight } of hits.filter((hit) => hit.end > from && hit.start < to)) {
+    parts.push(stretch(at, start), <mark data-weight={weight}>{stretch(start, end)}</mark>)
     at = end
   }
-  return <>{[...pieces, withRedactions(text.slice(at))].flat()}</>
+  return <>{[...parts, stretch(at, to)].flat()}</>
 }
 
 /** A sender's text, marked with the search's words. */
 export function Text({ children: text }: { children: string }) {
-  const find = useContext(Highlight)
-  return <Marked text={text} hits={useMemo(() => find(text), [text, find])} />
+  return <Marked text={text} hits={useContext(Highlight)(text)} />
 }
 
 const shownLength = 1500
 const context = 300
 
 /** A text that may be very long. Only its start and the best hit's surroundings show until the rest is asked for. */
-export function LongText({ text }: { text: string }) {
+export function LongText({ text, hits: given, shownAs }: Omit<MarkedProps, 'hits'> & { hits?: Hit[] }) {
   const find = useContext(Highlight)
   const [whole, setWhole] = useState(false)
-  const isLong = text.length > shownLength + 2 * context
-  const best = useMemo(
-    () => (isLong ? find(text) : []).reduce<Hit | undefined>((a, b) => (a && a.weight >= b.weight ? a : b), undefined),
-    [text, find, isLong],
-  )
-  if (whole || !isLong) return <Text>{text}</Text>
+  const hits = given ?? find(text)
+  const stretch = (from: number, to: number) => <Marked text={text} hits={hits} from={from} to={to} shownAs={shownAs} />
+  if (whole || text.length <= shownLength + 2 * context) return stretch(0, text.length)
 
-  const stretch = (from: number, to: number) => <Text>{text.slice(from, to).toWellFormed()}</Text>
   const gap = (length: number) =>
     length > 0 && (
       <button type="button" class="gap" onClick={() => setWhole(true)}>
         Show {count(length)} more characters
       </button>
     )
+  const best = hits.reduce<Hit | undefined>((a, b) => (a && a.weight >= b.weight ? a : b), undefined)
   const [from, to] = best ? [best.start - context, best.end + context] : [0, 0]
   const firstEnd = from > shownLength ? context : Math.max(to, shownLength)
   return (

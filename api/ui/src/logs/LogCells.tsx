@@ -1,10 +1,12 @@
-import type { LogRecord } from '@mcpd/sdk'
+import type { ListedLog } from '@mcpd/sdk'
 import type { ComponentChildren } from 'preact'
-import { useState } from 'preact/hooks'
+import { useMemo, useState } from 'preact/hooks'
 import { Json } from '../components/Json'
-import { LongText, Text } from '../components/Text'
+import { Highlight, LongText, Marked, Text } from '../components/Text'
 import { Time } from '../components/Time'
 import { membersAsSent, textAsSent } from '../lib/exact'
+import { finderOf } from '../lib/marks'
+import { Differences, Snippet } from '../search/Snippet'
 
 const levelHues = { trace: '', debug: '', info: 'hue-accent', warn: 'hue-warning', error: 'hue-danger', fatal: 'hue-danger' }
 const lineLength = 400
@@ -19,13 +21,15 @@ function preview(fields: unknown, message: string): string {
 }
 
 /** A log line, which opens to show its fields. */
-export function LogCells({ log, badge }: { log: LogRecord; badge?: ComponentChildren }) {
+export function LogCells({ log, badge }: { log: ListedLog; badge?: ComponentChildren }) {
   const [open, setOpen] = useState(false)
   const fields = log.fields === undefined ? '' : textAsSent(log.fields)
   const message = log.message || log.eventName || ''
-  const { logger, correlation } = log
+  const { logger, correlation, match } = log
+  const find = useMemo(() => finderOf(log.marks), [log])
+  const showsMatch = find(message).some((hit) => hit.end <= lineLength)
   return (
-    <>
+    <Highlight.Provider value={find}>
       <td class="col-time muted">
         <Time at={log.timestamp} />
       </td>
@@ -34,12 +38,13 @@ export function LogCells({ log, badge }: { log: LogRecord; badge?: ComponentChil
       </td>
       <td>
         <button type="button" class="row-link log-line clip" aria-expanded={open} onClick={() => setOpen(!open)}>
-          <Text>{message.slice(0, lineLength) || '(no message)'}</Text>{' '}
+          <Marked text={message || '(no message)'} hits={find(message)} to={lineLength} />{' '}
           <span class="muted">
             <Text>{open ? '' : preview(log.fields, message)}</Text>
           </span>
         </button>
         {badge}
+        {match && (showsMatch ? <Differences match={match} /> : <Snippet match={match} />)}
         {open && (
           <div class="row-detail stack code">
             <p class="muted">
@@ -54,6 +59,6 @@ export function LogCells({ log, badge }: { log: LogRecord; badge?: ComponentChil
           </div>
         )}
       </td>
-    </>
+    </Highlight.Provider>
   )
 }

@@ -1,4 +1,4 @@
-import type { LogRecord } from '@mcpd/sdk'
+import type { ListedLog } from '@mcpd/sdk'
 import { ArrowUpRight } from 'lucide-preact'
 import type { ComponentChildren } from 'preact'
 import { logFilters } from '../search/filters'
@@ -7,10 +7,9 @@ import { SortHeader } from '../search/SortHeader'
 import { runLink, type Source } from '../search/source'
 import { LogCells } from './LogCells'
 
-const linkTo = ({ traceId, spanId }: LogRecord) =>
-  traceId ? runLink(traceId, { q: undefined, span: spanId, tab: 'logs' }) : undefined
+const linkTo = ({ traceId, spanId }: ListedLog) => (traceId ? runLink(traceId, { span: spanId, tab: 'logs' }, {}) : undefined)
 
-const source: Source<LogRecord> = {
+const source: Source<ListedLog> = {
   signal: 'logs',
   noun: 'log',
   operation: 'listLogs',
@@ -18,6 +17,7 @@ const source: Source<LogRecord> = {
   rows: (reply) => reply.logs,
   read: async (_, log) => log, // a log does not change
   id: (log) => log.logId,
+  match: (log) => log.match,
   time: (log) => log.timestamp,
   sorts: {},
   removed: (deltas) => deltas.removed ?? [],
@@ -33,7 +33,7 @@ const head = (
   </>
 )
 
-function cells(log: LogRecord, badge: ComponentChildren) {
+function cells(log: ListedLog, badge: ComponentChildren) {
   const link = linkTo(log)
   return (
     <>

@@ -1,11 +1,14 @@
-import type { Feedback, Score } from '@mcpd/sdk'
-import { Check, Gauge, MessageSquare, ThumbsDown, ThumbsUp } from 'lucide-preact'
+import { type Feedback, type Mcpd, NotFoundError, type Score } from '@mcpd/sdk'
+import { Check, Gauge, type LucideIcon, MessageSquare, Pencil, ThumbsDown, ThumbsUp, X } from 'lucide-preact'
+import type { ComponentChildren } from 'preact'
+import { Problem } from '../components/Problem'
 import { Text } from '../components/Text'
 import { Time } from '../components/Time'
 import { hrefWith } from '../lib/address'
 import { textAsSent } from '../lib/exact'
 import { decimal, score as formatScore, words } from '../lib/format'
-import { ReviewForm } from './ReviewForm'
+import { focusField, ReviewForm } from './ReviewForm'
+import { type NoteKind, noteKinds, useReview } from './review'
 
 interface Props {
   traceId: string
@@ -15,9 +18,20 @@ interface Props {
 
 const share = ({ value, min, max }: Score) => (value - (min ?? 0)) / ((max ?? 1) - (min ?? 0))
 
-/** What scorers and people made of a run. Passes are only named, so that the rest stands out. */
+/** What scorers and people made of a run. Passes are only named, so that the rest stands out. What reviewers left can be put right. */
 export function Assessments({ traceId, scores, feedback }: Props) {
-  const isPass = (score: Score) => score.label === 'pass'
+  const isPass = (score: Score) => score.label === 'pass' && score.source !== 'manual'
+  const { change, write, error } = useReview(traceId)
+  // What a colleague has just removed is as good as removed.
+  const remove = (deletion: (api: Mcpd) => Promise<unknown>) => () =>
+    write((api) => deletion(api).catch((refusal) => refusal instanceof NotFoundError || Promise.reject(refusal)))
+  const edit =
+    ({ feedbackId: noteId, kind, value, spanId }: Feedback) =>
+    () => {
+      change({ noteId, spanId, kind: kind as NoteKind, note: String(value) })
+      focusField('note')
+    }
+  const isNote = ({ kind, value, comment }: Feedback) => kind in noteKinds && typeof value === 'string' && !comment
   return (
     <section class="stack" aria-label="Scores and feedback">
       <h2 class="minor">Scores and feedback</h2>
@@ -31,12 +45,45 @@ export function Assessments({ traceId, scores, feedback }: Props) {
           ))}
         </p>
       )}
-      {scores.map((score) => isPass(score) || <ScoreLine key={score.scoreId} score={score} />)}
+      {scores.map(
+        (score) =>
+          isPass(score) || (
+            <ScoreLine key={score.scoreId} score={score}>
+              {score.source === 'manual' && (
+                <Action
+                  label={`Remove the score ${score.scorerId}`}
+                  icon={X}
+                  onClick={remove((api) => api.deleteScore(score.scoreId, { traceId }))}
+                />
+              )}
+            </ScoreLine>
+          ),
+      )}
       {feedback.map((item) => (
-        <FeedbackLine key={item.feedbackId} feedback={item} />
+        <FeedbackLine key={item.feedbackId} feedback={item}>
+          {item.authorKind === 'reviewer' && isNote(item) && (
+            <Action label={`Change this ${item.kind}`} icon={Pencil} onClick={edit(item)} />
+          )}
+          {item.authorKind === 'reviewer' && (
+            <Action
+              label={`Remove this ${item.kind === 'thumbs' ? 'thumb' : item.kind}`}
+              icon={X}
+              onClick={remove((api) => api.deleteFeedback(item.feedbackId, { traceId }))}
+            />
+          )}
+        </FeedbackLine>
       ))}
+      <Problem error={error} />
       <ReviewForm traceId={traceId} feedback={feedback} />
     </section>
+  )
+}
+
+function Action({ label, icon: Icon, onClick }: { label: string; icon: LucideIcon; onClick(): void }) {
+  return (
+    <button type="button" class="button quiet icon small" aria-label={label} title={label} onClick={onClick}>
+      <Icon />
+    </button>
   )
 }
 
@@ -48,7 +95,7 @@ function OnStep({ spanId }: { spanId?: string }) {
   ) : null
 }
 
-function ScoreLine({ score }: { score: Score }) {
+function ScoreLine({ score, children }: { score: Score; children: ComponentChildren }) {
   return (
     <div class={share(score) < 0.5 ? 'row assessment hue-warning' : 'row assessment'}>
       <Gauge />
@@ -63,11 +110,13 @@ function ScoreLine({ score }: { score: Score }) {
         </bdi>{' '}
         <OnStep spanId={score.spanId} />
       </p>
+      {children}
     </div>
   )
 }
 
-function FeedbackLine({ feedback: { kind, value, comment, authorKind, timestamp, spanId } }: { feedback: Feedback }) {
+function FeedbackLine({ feedback, children }: { feedback: Feedback; children: ComponentChildren }) {
+  const { kind, value, comment, authorKind, timestamp, spanId } = feedback
   const thumb = kind === 'thumbs' && (value === 'up' || value === 'down') ? value : undefined
   const [Icon, hue] = thumb === 'up' ? [ThumbsUp, 'hue-good'] : thumb ? [ThumbsDown, 'hue-danger'] : [MessageSquare, '']
   const said = typeof value === 'string' ? value : textAsSent(value)
@@ -84,6 +133,7 @@ function FeedbackLine({ feedback: { kind, value, comment, authorKind, timestamp,
       <span class="push muted wide-only">
         <Time at={timestamp} />
       </span>
+      {children}
     </div>
   )
 }

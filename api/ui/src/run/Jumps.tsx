@@ -1,11 +1,13 @@
-import { ChevronDown, ChevronUp, CircleAlert, CircleDollarSign, Timer } from 'lucide-preact'
+import type { StepsHighlights } from '@mcpd/sdk'
+import { ChevronDown, ChevronUp, CircleAlert, CircleDollarSign, CircleHelp, Timer } from 'lucide-preact'
 import { useMemo } from 'preact/hooks'
 import { plural } from '../lib/format'
 import { useKeys } from '../lib/keys'
-import { costliest, failures, type Node, slowest } from './tree'
+import { failures, type Node } from './tree'
 
 interface Props {
   nodes: Node[]
+  highlights: StepsHighlights
   /** The steps that hold the search's words, if there is a search. */
   matches?: Node[]
   selected?: Node
@@ -13,10 +15,12 @@ interface Props {
 }
 
 /** Short cuts to the steps that people look for: the matches, the failures, the slowest and the costliest. */
-export function Jumps({ nodes, matches, selected, onSelect }: Props) {
-  const { failed, slow, costly } = useMemo(
-    () => ({ failed: failures(nodes), slow: slowest(nodes), costly: costliest(nodes) }),
-    [nodes],
+export function Jumps({ nodes, highlights, matches, selected, onSelect }: Props) {
+  const failed = useMemo(() => failures(nodes), [nodes])
+  const [slow, costly, unpriced] = useMemo(
+    () =>
+      [highlights.slowest, highlights.costliest, highlights.unpriced].map((id) => nodes.find((node) => node.span.spanId === id)),
+    [nodes, highlights],
   )
   const cycle = (among: Node[] | undefined, by: 1 | -1) => () => {
     const at = among?.indexOf(selected as Node) ?? -1
@@ -73,7 +77,17 @@ export function Jumps({ nodes, matches, selected, onSelect }: Props) {
       )}
       {costly && (
         <button type="button" class="button quiet small" onClick={() => onSelect(costly)}>
-          <CircleDollarSign /> Costliest
+          <CircleDollarSign /> Costliest{unpriced && ' with a price'}
+        </button>
+      )}
+      {unpriced && (
+        <button
+          type="button"
+          class="button quiet small"
+          title="The largest call without a price, which may have cost the most"
+          onClick={() => onSelect(unpriced)}
+        >
+          <CircleHelp /> Largest without a price
         </button>
       )}
     </div>

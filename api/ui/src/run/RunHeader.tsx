@@ -13,6 +13,7 @@ import { formatTime, timestamp } from '../lib/time'
 import { labelsOf } from '../runs/labels'
 import { ReviewBar } from '../saved/Review'
 import { trail } from '../search/trail'
+import { wordsOf } from '../search/words'
 
 const nearby = 15 * 60_000
 const mostLabels = 60
@@ -28,11 +29,12 @@ interface Props {
 }
 
 export function RunHeader({ run, wanted, metadata, notes, children }: Props) {
-  const { q, from, to, review } = useAddress().params
+  const { params } = useAddress()
+  const { from, to, review } = params
   const links = [...new Map(trail()?.links.map((link) => [link.traceId, link.href]))]
   const at = links.findIndex(([traceId]) => traceId === wanted)
   const [previous, next] = [links[at - 1]?.[1], links[at + 1]?.[1]]
-  const back = trail()?.href ?? href(paths.runs, { q, from, to, view: review })
+  const back = trail()?.href ?? href(paths.runs, { ...wordsOf(params), from, to, view: review })
   useKeys({ Escape: () => go(back), K: () => previous && go(previous), J: () => next && go(next) })
 
   const runs = (filters: Params) => href(paths.runs, filters)

@@ -3,13 +3,12 @@ import { useLayoutEffect, useMemo } from 'preact/hooks'
 import { Blank } from '../components/Blank'
 import { Progress } from '../components/Progress'
 import { Share } from '../components/Share'
-import { Highlight } from '../components/Text'
 import { copy } from '../components/Toast'
 import { go, href, hrefWith, paths, useAddress } from '../lib/address'
-import { finderFor } from '../lib/hits'
 import { useKeys } from '../lib/keys'
 import { useTitle } from '../lib/title'
 import { forgetList, noteVisit, trail } from '../search/trail'
+import { wordsOf } from '../search/words'
 import { api, curl } from '../server/client'
 import { useRead } from '../server/queries'
 import { transcript } from '../step/messages'
@@ -27,8 +26,10 @@ const attached: GetTraceParams['include'] = ['logs', 'scores', 'feedback']
 /** While the next run loads, this one stays, so that keys pressed meanwhile move on from the address. */
 export function RunView({ id }: { id: string }) {
   const traceId = id.toLowerCase()
-  const { q } = useAddress().params
-  const read = useRead(['run', traceId, q], (api, call) => api.getTraceOutline(traceId, { q, include: attached }, call))
+  const words = wordsOf(useAddress().params)
+  const read = useRead(['run', traceId, words], (api, call) =>
+    api.getTraceOutline(traceId, { ...words, include: attached }, call),
+  )
   const { data, error, loading } = read
   const isMissing = error instanceof NotFoundError
   useTitle(isMissing ? undefined : data?.trace.name)
@@ -37,7 +38,7 @@ export function RunView({ id }: { id: string }) {
   useKeys({
     '/': () => {
       forgetList()
-      go(href(paths.runs, { q }))
+      go(href(paths.runs, words))
     },
   })
 
@@ -61,8 +62,8 @@ export function RunView({ id }: { id: string }) {
 
 /** wanted is the run that the address names, which is another while loading. */
 function Run({ detail, wanted, loading }: { detail: TraceDetail; wanted: string; loading: boolean }) {
-  const { trace, spans, matchingSpans, logs = [], scores = [], feedback = [], metadata, warnings } = detail
-  const { q, span } = useAddress().params
+  const { trace, spans, matchingSpans, logs = [], scores = [], feedback = [], highlights, metadata, warnings } = detail
+  const { span } = useAddress().params
   const nodes = useMemo(() => arrange(spans, trace.startTime), [spans])
   const matching = useMemo(() => new Set(matchingSpans), [matchingSpans])
   // The step that first said the words is match 1, and the others follow round from it.
@@ -73,10 +74,11 @@ function Run({ detail, wanted, loading }: { detail: TraceDetail; wanted: string;
   }, [nodes, matching])
 
   const withId = (id?: string) => nodes.find((node) => node.span.spanId === id?.toLowerCase())
-  const opening = useMemo(
-    () => (withId(trace.match?.spanId) ?? failures(nodes)[0] ?? firstToRead(nodes))?.span.spanId,
-    [trace.traceId, trace.match?.spanId],
-  )
+  // It is chosen once, so that a run in progress does not move under its reader.
+  const opening = useMemo(() => {
+    const said = trace.match?.closeness === 'weak' ? undefined : withId(trace.match?.spanId)
+    return (said ?? failures(nodes)[0] ?? withId(highlights.answer) ?? nodes[0])?.span.spanId
+  }, [trace.traceId, trace.match?.spanId])
   const selected = withId(span) ?? withId(opening)
   // Moving between steps replaces the address, so that Back leaves the run.
   const select = (node: Node) => loading || go(hrefWith({ span: node.span.spanId }), { replace: true })
@@ -89,33 +91,25 @@ function Run({ detail, wanted, loading }: { detail: TraceDetail; wanted: string;
     { name: 'Copy as curl', choose: () => copy(asCurl()) },
   ]
   return (
-    <Highlight.Provider value={finderFor(q)}>
-      <div class="run" aria-busy={loading}>
-        <RunHeader run={trace} wanted={wanted} metadata={metadata} notes={notes}>
-          <Share settled={{ span: selected?.span.spanId }} others={copies} />
-        </RunHeader>
-        <section key={trace.traceId} class="run-steps" aria-label="Waterfall">
-          <Jumps nodes={nodes} matches={matches} selected={selected} onSelect={select} />
-          <Waterfall nodes={nodes} selected={selected} matching={matching} onSelect={select} />
-        </section>
-        {selected && (
-          <Step
-            outline={selected.span}
-            metadata={metadata}
-            logs={logs.filter((log) => !selected.parent || log.spanId === selected.span.spanId)}
-          />
-        )}
-        <div class="run-context">
-          <Assessments key={trace.traceId} traceId={trace.traceId} scores={scores} feedback={feedback} />
-          <Session run={trace} wanted={wanted} />
-        </div>
+    <div class="run" aria-busy={loading}>
+      <RunHeader run={trace} wanted={wanted} metadata={metadata} notes={notes}>
+        <Share settled={{ span: selected?.span.spanId }} others={copies} />
+      </RunHeader>
+      <section key={trace.traceId} class="run-steps" aria-label="Waterfall">
+        <Jumps nodes={nodes} highlights={highlights} matches={matches} selected={selected} onSelect={select} />
+        <Waterfall nodes={nodes} selected={selected} matching={matching} onSelect={select} />
+      </section>
+      {selected && (
+        <Step
+          outline={selected.span}
+          metadata={metadata}
+          logs={logs.filter((log) => !selected.parent || log.spanId === selected.span.spanId)}
+        />
+      )}
+      <div class="run-context">
+        <Assessments key={trace.traceId} traceId={trace.traceId} scores={scores} feedback={feedback} />
+        <Session run={trace} wanted={wanted} />
       </div>
-    </Highlight.Provider>
+    </div>
   )
-}
-
-/** The last call to a model holds the most of the conversation. Many libraries record nothing on the root. */
-function firstToRead(nodes: Node[]): Node | undefined {
-  const isCall = ({ span }: Node) => span.kind === 'model_generation' || span.kind === 'model_inference'
-  return nodes.findLast(isCall) ?? nodes[0]
 }

@@ -14,7 +14,7 @@ export interface Node {
   isOrphan: boolean
 }
 
-/** Orders steps depth first. They arrive sorted by start, which is the order of siblings. */
+/** Orders steps depth first. Siblings keep the order that the server gave them. */
 export function arrange(spans: Span[], runStart: string): Node[] {
   const nodes = new Map<string, Node>()
   for (const span of spans) {
@@ -56,17 +56,6 @@ export function unfolded(nodes: Node[], folded: ReadonlySet<string>): Node[] {
     return true
   })
 }
-
-function greatest(nodes: Node[], size: (node: Node) => number): Node | undefined {
-  return nodes.reduce<Node | undefined>((best, node) => (size(node) > (best ? size(best) : 0) ? node : best), undefined)
-}
-
-/** The step that spent the most time in itself rather than in its children. */
-export const slowest = (nodes: Node[]): Node | undefined =>
-  greatest(nodes, (node) => node.children.reduce((own, child) => own - (child.length ?? 0), node.length ?? 0))
-
-export const costliest = (nodes: Node[]): Node | undefined =>
-  greatest(nodes, ({ span }) => (span.isBilled && span.cost?.totalCost) || 0)
 
 /** Failed steps, causes first: a parent usually fails only because its child did. */
 export function failures(nodes: Node[]): Node[] {

@@ -26,6 +26,7 @@ const source: Source<Trace> = {
   rows: (reply) => reply.traces,
   read: async (api, run, call) => (await api.getTraceOutline(run.traceId, {}, call)).trace,
   id: (run) => run.traceId,
+  match: (run) => run.match,
   time: (run) => run.startTime,
   sorts: {
     duration: (run) => run.durationNs,
@@ -136,7 +137,7 @@ export function RunsView() {
   return (
     <ListView
       title="Runs"
-      placeholder="Paste what the customer quoted, or a trace id"
+      placeholder="Paste what the customer wrote, or a trace id"
       source={source}
       filters={runFilters(useCapabilities())}
       actions={<SaveView />}

@@ -1,32 +1,24 @@
-import { ArrowUp } from 'lucide-preact'
 import type { ComponentChildren } from 'preact'
-import { useEffect } from 'preact/hooks'
-import { fieldOf, Problem, Warning } from '../components/Problem'
+import { fieldOf } from '../components/Problem'
 import { Progress } from '../components/Progress'
 import { Share } from '../components/Share'
-import { Highlight } from '../components/Text'
 import { copy } from '../components/Toast'
-import { change, filtersOf, useAddress } from '../lib/address'
-import { plural } from '../lib/format'
-import { finderFor } from '../lib/hits'
+import { change, useAddress } from '../lib/address'
 import { useKeys } from '../lib/keys'
 import { useTitle } from '../lib/title'
 import { useCapabilities } from '../server/capabilities'
 import { api, curl } from '../server/client'
-import { download } from './download'
+import { downloads } from './download'
 import { FilterBar } from './FilterBar'
 import type { Filter } from './filters'
-import { Histogram } from './Histogram'
 import { useList } from './list'
-import { useLive } from './live'
-import { NoRows } from './NoRows'
-import { Rows } from './Rows'
-import { useVisitedRevisions } from './revisions'
+import { type Columns, Results } from './Results'
 import { SearchBox } from './SearchBox'
 import type { Source } from './source'
 import { WindowPicker } from './WindowPicker'
+import { listFilters, textOf } from './words'
 
-interface Props<Row> {
+interface Props<Row> extends Columns<Row> {
   title: string
   placeholder: string
   source: Source<Row>
@@ -34,53 +26,35 @@ interface Props<Row> {
   /** What stands beside Share, and what stands under the filters. */
   actions?: ComponentChildren
   children?: ComponentChildren
-  head: ComponentChildren
-  /** badge says why a row is struck through, and belongs beside its name. */
-  cells(row: Row, badge: ComponentChildren): ComponentChildren
 }
 
 /** A searchable list of runs, steps or logs. */
-export function ListView<Row>({ title, placeholder, source, filters, actions, children, head, cells }: Props<Row>) {
+export function ListView<Row>({ title, placeholder, source, filters, actions, children, ...columns }: Props<Row>) {
   const { params } = useAddress()
-  const { deltaPolling } = useCapabilities()
-  const isLive = deltaPolling && !!params.live
+  // The closest rows are a ranking, and nothing can arrive in one.
+  const canFollow = useCapabilities().deltaPolling && !params.like
+  const isLive = canFollow && !!params.live
   const list = useList(source)
-  const live = useLive(source, list, isLive)
-  const visited = useVisitedRevisions(source, list)
-  const [latest, earlier] = isLive ? [live.data?.revisions, visited] : [visited, live.data?.revisions]
-  const shown = new Set(list.rows.map(source.id))
-  const waiting = [...(live.data?.waiting.keys() ?? [])].filter((id) => !shown.has(id)).length
   const invalid = fieldOf(list.error)
 
   const toggleLive = () => change({ live: isLive ? undefined : 'on' })
-  useTitle(params.q, title)
-  useKeys({ l: deltaPolling ? toggleLive : undefined, '.': list.restart })
-  useEffect(() => {
-    if (waiting > 0 && list.rows.length === 0 && !list.loading) list.restart()
-  }, [waiting])
+  const copyCurl = () => copy(curl(api().url(source.operation, { params: listFilters(params) })))
+  useTitle(textOf(params).slice(0, 100), title)
+  useKeys({ ...(canFollow && { l: toggleLive }), '.': list.restart })
 
-  const line = (read: Row) => {
-    const id = source.id(read)
-    const { row = read, gone } = latest?.get(id) ?? earlier?.get(id) ?? {}
-    return (
-      <tr key={id} class={gone && 'gone'}>
-        {cells(row, gone && <span class="badge hue-warning">{gone}</span>)}
-      </tr>
-    )
-  }
   return (
     <div class="page">
       <h1 class="unseen">{title}</h1>
       <div class="row wrap search-line">
         <SearchBox
+          param="search"
           label={`Search ${source.noun}s`}
           placeholder={placeholder}
-          param="q"
           invalid={invalid}
           onRepeat={list.restart}
         />
         <WindowPicker invalid={invalid === 'from' || invalid === 'to'} />
-        {deltaPolling && (
+        {canFollow && (
           <button type="button" class="button" aria-pressed={isLive} title="Follow what arrives (l)" onClick={toggleLive}>
             <span class="live-dot" /> Live
           </button>
@@ -88,40 +62,11 @@ export function ListView<Row>({ title, placeholder, source, filters, actions, ch
       </div>
       <FilterBar filters={filters} invalid={invalid}>
         {actions}
-        <Share
-          class="button small quiet"
-          others={[
-            { name: 'Copy as curl', choose: () => copy(curl(api().url(source.operation, { params: filtersOf(params) }))) },
-            { name: 'Download as CSV', choose: () => download(source, filtersOf(params), 'csv') },
-            { name: 'Download as JSON Lines', choose: () => download(source, filtersOf(params), 'jsonl') },
-          ]}
-        />
+        <Share class="button small quiet" others={[{ name: 'Copy as curl', choose: copyCurl }, ...downloads(source, params)]} />
       </FilterBar>
       {children}
       {list.rows.length === 0 && <Progress id="refusal" of={list} />}
-      {list.first?.warnings?.map((warning) => (
-        <Warning key={warning} text={warning} />
-      ))}
-      {isLive && <Problem error={live.error} retry={live.reload} />}
-      {list.rows.length > 0 ? (
-        <>
-          <Histogram source={source} version={`${list.first?.askedAt} ${live.data?.cursor}`} />
-          <div class="arrivals" aria-live="polite">
-            {waiting > 0 && (
-              <button type="button" class="button primary" onClick={list.restart}>
-                <ArrowUp /> {plural(waiting, `new ${source.noun}`)}
-              </button>
-            )}
-          </div>
-          <Highlight.Provider value={finderFor(params.q)}>
-            <Rows list={list} total={plural(list.rows.length, source.noun)} head={head}>
-              {list.rows.map(line)}
-            </Rows>
-          </Highlight.Provider>
-        </>
-      ) : (
-        list.first && !list.loading && <NoRows noun={source.noun} miss={list.first.noMatch} />
-      )}
+      <Results source={source} list={list} isLive={isLive} {...columns} />
     </div>
   )
 }

@@ -4,6 +4,7 @@ import { hrefWith, useAddress } from '../lib/address'
 import { useCapabilities } from '../server/capabilities'
 import { chipsOf } from './FilterBar'
 import { FirstRun } from './FirstRun'
+import { noWords, textOf } from './words'
 
 const list = new Intl.ListFormat('en')
 const quoted = (words: string[]) => list.format(words.map((word) => `“\u2068${word}\u2069”`))
@@ -14,7 +15,7 @@ export function NoRows({ noun, miss }: { noun: string; miss?: MatchMiss }) {
   const { indexLimit } = useCapabilities()
   const chips = Object.keys(chipsOf(params))
   const hasWindow = !!(params.from || params.to)
-  if (!params.q && !hasWindow && chips.length === 0) {
+  if (!textOf(params) && !hasWindow && chips.length === 0) {
     if (noun !== 'log') return <FirstRun />
     return <Blank title="No logs yet">Logs that an OpenTelemetry exporter sends to {location.origin} show here.</Blank>
   }
@@ -33,7 +34,7 @@ export function NoRows({ noun, miss }: { noun: string; miss?: MatchMiss }) {
       },
     suggestion && {
       name: `Search without ${culprits.length > 3 ? 'those words' : quoted(culprits)}`,
-      changes: { q: suggestion },
+      changes: { ...noWords, search: suggestion },
     },
   ].filter((way) => !!way)
 
@@ -42,11 +43,9 @@ export function NoRows({ noun, miss }: { noun: string; miss?: MatchMiss }) {
       <Blank title={`No ${noun}s match`}>
         {miss?.outsideWindow && <p>There are matches outside this time window.</p>}
         {miss?.otherFilters && !miss.outsideWindow && <p>There are matches that the filters leave out.</p>}
-        {absentWords.length > 0 && (
-          <p>Nothing here holds {quoted(absentWords)}. Words match whole: “refund” does not find “refunds”.</p>
-        )}
+        {absentWords.length > 0 && <p>Nothing here holds {quoted(absentWords)}.</p>}
         {apartWords.length > 0 && <p>No step holds {quoted(apartWords)} together with the other words.</p>}
-        {params.q && indexLimit > 0 && (
+        {textOf(params) && indexLimit > 0 && (
           <p>This server searches only the first {Math.round(indexLimit / 1024)} KiB of each input and output.</p>
         )}
         <div class="row wrap">
@@ -55,7 +54,7 @@ export function NoRows({ noun, miss }: { noun: string; miss?: MatchMiss }) {
               <span class="clip">{name}</span>
             </a>
           ))}
-          <a class="button" href={hrefWith({ ...allTime, ...noChips, q: undefined })}>
+          <a class="button" href={hrefWith({ ...allTime, ...noChips, ...noWords })}>
             Clear everything
           </a>
         </div>

@@ -1,32 +1,64 @@
-import type { Match } from '@mcpd/sdk'
+import type { Match, MatchExcerpt } from '@mcpd/sdk'
 import { Marked } from '../components/Text'
+import { hitsOf } from '../lib/marks'
 import { roleHues } from '../step/Message'
 
 /** Why a row matched: who said the words, in which step, and what stands around them. */
-export function Snippet({ match, inStep = true }: { match: Match; inStep?: boolean }) {
-  const characters = [...match.snippet]
-  const offset = (codePoints: number) => characters.slice(0, codePoints).join('').length
-  const hits: { start: number; end: number; weight: number }[] = []
-  for (const range of match.ranges) {
-    const [start, end, last] = [offset(range.start), offset(range.end), hits.at(-1)]
-    // Words that follow one another read better under one mark.
-    if (last && /^[\s,]*$/.test(match.snippet.slice(last.end, start))) last.end = end
-    else hits.push({ start, end, weight: 1 })
-  }
+export function Snippet({ match, inStep = true }: { match: Match | MatchExcerpt; inStep?: boolean }) {
   return (
-    <p class="snippet">
-      <span class={`said ${match.role ? roleHues[match.role] : 'hue-muted'}`}>
-        <b>{match.role ?? match.field}</b>
-        {inStep && (
-          <>
-            {match.role ? ' in ' : ' of '}
-            <bdi>{match.spanName}</bdi>
-          </>
-        )}
-      </span>
-      <bdi>
-        <Marked text={match.snippet} hits={hits} />
-      </bdi>
+    <>
+      <p class="snippet">
+        {'field' in match && <Speaker match={match} inStep={inStep} />}
+        <bdi>
+          <Marked text={match.snippet} hits={hitsOf(match.snippet, match.ranges)} />
+        </bdi>
+      </p>
+      <Differences match={match} />
+    </>
+  )
+}
+
+function Speaker({ match: { role, field, spanName }, inStep }: { match: Match; inStep: boolean }) {
+  return (
+    <span class={`said ${role ? roleHues[role] : 'hue-muted'}`}>
+      <b>{role ?? field}</b>
+      {inStep && (
+        <>
+          {role ? ' in ' : ' of '}
+          <bdi>{spanName}</bdi>
+        </>
+      )}
+    </span>
+  )
+}
+
+const mostDifferences = 6
+
+/** Where what was said departs from what was searched for. A dropped "not" must not go unseen. */
+export function Differences({ match: { differences = [] } }: { match: MatchExcerpt }) {
+  if (differences.length === 0) return null
+  return (
+    <p class="row wrap hint muted differences">
+      Differs:
+      {differences.slice(0, mostDifferences).map(({ typed, said }, i) => (
+        <span
+          key={i}
+          class="badge"
+          title={[typed && `You typed “${typed}”.`, said ? `It says “${said}”.` : 'It does not say so.'].join(' ')}
+        >
+          {typed && (
+            <del class="clip" dir="auto">
+              {typed}
+            </del>
+          )}
+          {said && (
+            <ins class="clip" dir="auto">
+              {said}
+            </ins>
+          )}
+        </span>
+      ))}
+      {differences.length > mostDifferences && `and ${differences.length - mostDifferences} more`}
     </p>
   )
 }

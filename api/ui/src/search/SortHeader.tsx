@@ -13,7 +13,8 @@ interface Props {
 }
 
 export function SortHeader({ usual = 'start_time', sort = usual, first = 'desc', class: look, children }: Props) {
-  const { sort: current = usual, order = 'desc' } = useAddress().params
+  const { sort: current = usual, order = 'desc', like } = useAddress().params
+  if (like) return <th class={look}>{children}</th> // the closest come first
   const active = sort === current
   const next = active ? (order === 'asc' ? 'desc' : 'asc') : first
   const Arrow = order === 'asc' ? ArrowUp : ArrowDown

@@ -1,8 +1,9 @@
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks'
-import { filtersOf, hrefWith, useAddress } from '../lib/address'
+import { hrefWith, useAddress } from '../lib/address'
 import { type Pages, usePages } from '../server/queries'
 import type { Reply, Source } from './source'
 import { rememberList, type Trail, trail } from './trail'
+import { listFilters } from './words'
 
 /** askedAt is by this browser's clock. */
 type Page = Reply & { askedAt: number }
@@ -24,7 +25,7 @@ let editions = 0
 /** The rows that the address asks for, page after page. Coming back from a run finds them as they were left. */
 export function useList<Row>(source: Source<Row>): List<Row> {
   const { params } = useAddress()
-  const filters = filtersOf(params)
+  const filters = listFilters(params)
   const question = JSON.stringify([source.operation, filters])
   const [restarts, setRestarts] = useState(0)
   // Each asking is an edition of its own, so that old pages are never taken for a new answer.

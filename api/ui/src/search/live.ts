@@ -1,10 +1,11 @@
 import type { Deltas } from '@mcpd/sdk'
 import { useRef } from 'preact/hooks'
-import { filtersOf, type Params, useAddress, without } from '../lib/address'
+import { type Params, useAddress } from '../lib/address'
 import { type Read, usePoll } from '../server/queries'
 import type { List } from './list'
 import { type Revisions, reread } from './revisions'
 import type { Source } from './source'
+import { setFilters } from './words'
 
 export interface Live<Row> extends Pick<Deltas, 'cursor' | 'hasMore'> {
   revisions: Revisions<Row>
@@ -44,7 +45,7 @@ export function useLive<Row>(source: Source<Row>, list: List<Row>, on: boolean):
     async (api, { before, mayWait }, call) => {
       // Counting back from the server's now makes the two clocks' difference irrelevant.
       const start = before ? { cursor: before.cursor } : { since: `-${Math.ceil((Date.now() - askedAt) / 1000) + 1}s` }
-      const filters = without(filtersOf(params), 'sort', 'order')
+      const filters = setFilters(params)
       const wait = mayWait ? '25s' : undefined
       const deltas = await api.pollDeltas(
         { ...filters, ...source.detail, ...start, signal: source.signal, limit: 1000, wait },
@@ -55,16 +56,23 @@ export function useLive<Row>(source: Source<Row>, list: List<Row>, on: boolean):
       const isNews = newsTo(source, latest.current, params)
       const revisions = new Map(before?.revisions)
       const waiting = new Map(before?.waiting)
+      const deleted = new Set(deltas.deleted)
+      for (const [id, row] of [...shown, ...waiting]) {
+        if (!deleted.has(source.link(row)?.traceId ?? '')) continue
+        revisions.set(id, { row, gone: 'deleted' })
+        waiting.delete(id)
+      }
       for (const row of source.rows(deltas) ?? []) {
         const id = source.id(row)
         if (shown.has(id)) revisions.set(id, { row })
         else if (isNews(row)) waiting.set(id, row)
       }
-      const removed = source.removed(deltas)
-      for (const id of [...shown.keys(), ...waiting.keys()].filter((id) => removed.some((end) => id.endsWith(end)))) {
+      for (const id of source.removed(deltas)) {
         waiting.delete(id)
         const row = shown.get(id)
-        if (row) revisions.set(id, { gone: 'no longer matches', ...(await reread(api, source, row, call)) })
+        // The poll asks for all the words, which a row that only came close never had.
+        const gone = row && source.match(row)?.closeness ? undefined : 'no longer matches'
+        if (row) revisions.set(id, { gone, ...(await reread(api, source, row, call)) })
       }
       return { cursor: deltas.cursor, hasMore: deltas.hasMore, revisions, waiting }
     },

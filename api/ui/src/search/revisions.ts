@@ -1,10 +1,11 @@
 // A list's rows never move under their reader. What has become of them since they were read is laid over them.
 import { type CallOptions, type Mcpd, NotFoundError } from '@mcpd/sdk'
-import { filtersOf, type Params, useAddress, without } from '../lib/address'
+import { type Params, useAddress, without } from '../lib/address'
 import { timestamp } from '../lib/time'
 import { useRead } from '../server/queries'
 import type { List } from './list'
 import type { Reply, Source } from './source'
+import { setFilters, wordParams } from './words'
 
 export interface Revision<Row> {
   row: Row
@@ -37,7 +38,8 @@ const revisited = 25
 
 /** What has become of the runs that were opened from the list, where a score or a note may have been left. */
 export function useVisitedRevisions<Row>(source: Source<Row>, list: List<Row>): Revisions<Row> | undefined {
-  const filters = without(filtersOf(useAddress().params), 'sort', 'order', 'from', 'to')
+  // A score or a note changes no run's time or words.
+  const filters = without(setFilters(useAddress().params), 'from', 'to', ...wordParams)
   const visited = list.visited.slice(-revisited)
   const rows = list.rows.filter((row) => visited.includes(source.id(row)))
   const revise = async (api: Mcpd, row: Row, call: CallOptions): Promise<[string, Revision<Row>]> => {

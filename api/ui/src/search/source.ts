@@ -1,8 +1,9 @@
-import type { CallOptions, Deltas, MatchMiss, Mcpd, Page } from '@mcpd/sdk'
+import type { CallOptions, Deltas, MatchExcerpt, Mcpd, TraceList } from '@mcpd/sdk'
 import { address, href, type Params, paths } from '../lib/address'
+import { wordsOf } from './words'
 
 /** What the replies of all three lists have in common. */
-export type Reply = Pick<Deltas, 'traces' | 'spans' | 'logs' | 'warnings'> & { page: Page; noMatch?: MatchMiss }
+export type Reply = Pick<Deltas, 'traces' | 'spans' | 'logs'> & Omit<TraceList, 'traces'>
 
 /** What sets one list apart from the others. */
 export interface Source<Row> {
@@ -15,6 +16,7 @@ export interface Source<Row> {
   /** Reads one row again. */
   read(api: Mcpd, row: Row, call: CallOptions): Promise<Row>
   id(row: Row): string
+  match(row: Row): MatchExcerpt | undefined
   time(row: Row): string
   /** The value that each sort goes by, but for the usual one, which is time. */
   sorts: Record<string, (row: Row) => number | undefined>
@@ -30,7 +32,7 @@ export interface RunLink {
 }
 
 /** A link into a run, which keeps the search and its window. */
-export function runLink(traceId: string, params: Params): RunLink {
-  const { q, from, to } = address.value.params
-  return { traceId, href: href(paths.run(traceId), { q, ...params, from, to }) }
+export function runLink(traceId: string, params: Params, words = wordsOf(address.value.params)): RunLink {
+  const { from, to } = address.value.params
+  return { traceId, href: href(paths.run(traceId), { ...words, ...params, from, to }) }
 }

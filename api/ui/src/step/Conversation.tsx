@@ -5,9 +5,9 @@ import { Json } from '../components/Json'
 import { Highlight } from '../components/Text'
 import { textAsSent } from '../lib/exact'
 import { plural } from '../lib/format'
-import { heaviest } from '../lib/hits'
+import { heaviest, hitsInJson } from '../lib/marks'
 import { Message } from './Message'
-import { contentOf, replayed, stretches } from './messages'
+import { contentOf, replayed, stretches, weightOf } from './messages'
 
 const unfoldedForHits = 3
 
@@ -16,7 +16,7 @@ export function Conversation({ input, output }: { input: ConversationSide; outpu
   const find = useContext(Highlight)
   const [opened, setOpened] = useState<number[]>([])
   const { quoted, best } = useMemo(() => {
-    const weights = [...input.messages, ...output.messages].map((message) => heaviest(find, contentOf(message)))
+    const weights = [...input.messages, ...output.messages].map((message) => weightOf(find, message))
     const best = weights.reduce((a, b) => Math.max(a, b), 0)
     return { best, quoted: weights.flatMap((weight, at) => (weight && weight === best ? at : [])).slice(-unfoldedForHits) }
   }, [input, output, find])
@@ -26,7 +26,7 @@ export function Conversation({ input, output }: { input: ConversationSide; outpu
     if (side.rest === undefined) return null
     const json = textAsSent(side.rest)
     return (
-      <details class="rest" open={side.messages.length === 0 || heaviest(find, json) > best}>
+      <details class="rest" open={side.messages.length === 0 || heaviest(hitsInJson(find, json)) > best}>
         <summary class="muted">{label}</summary>
         <div class="code">
           <Json text={json} />

@@ -1,9 +1,9 @@
 import type { ConversationMessage, ConversationPart } from '@mcpd/sdk'
-import { CornerDownRight, FileText, ImageOff, Wrench } from 'lucide-preact'
-import { useState } from 'preact/hooks'
+import { CornerDownRight, FileText, Wrench } from 'lucide-preact'
 import { Json } from '../components/Json'
 import { LongText, Text } from '../components/Text'
 import { textAsSent } from '../lib/exact'
+import { Attachment, Image } from './Media'
 
 export const roleHues = { system: 'hue-muted', user: 'hue-blue', assistant: 'hue-violet', tool: 'hue-amber' }
 
@@ -33,6 +33,7 @@ const boxes = {
 function Part({ part }: { part: ConversationPart }) {
   const { type, id, name, text, value, isError } = part
   if (type === 'image') return <Image url={part.url ?? ''} />
+  if (type === 'file') return <Attachment part={part} />
   const content = (
     <>
       {text && (
@@ -67,31 +68,6 @@ function Part({ part }: { part: ConversationPart }) {
         </code>
       </div>
       {(text || value !== undefined) && <div class="stack part-body">{content}</div>}
-    </div>
-  )
-}
-
-/** Only an image that came with the payload is shown. Fetching another would tell its owner who is reading. */
-function Image({ url }: { url: string }) {
-  const [large, setLarge] = useState(false)
-  const [broken, setBroken] = useState(false)
-  const inline = /^data:image\//i.test(url)
-  if (inline && !broken) {
-    return (
-      <button type="button" class="image" aria-expanded={large} onClick={() => setLarge(!large)}>
-        <img src={url} alt="Sent with this message" onError={() => setBroken(true)} />
-      </button>
-    )
-  }
-  return (
-    <div class="row code muted">
-      <ImageOff />
-      <span class="number">{inline || !url ? 'An image that cannot be shown' : 'Remote image, not loaded'}</span>
-      {!inline && (
-        <code class="clip" title={url.slice(0, 2000)}>
-          <Text>{url.slice(0, 2000)}</Text>
-        </code>
-      )}
     </div>
   )
 }

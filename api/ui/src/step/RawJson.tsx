@@ -1,10 +1,12 @@
 import type { Span } from '@mcpd/sdk'
 import { Copy } from 'lucide-preact'
-import { useLayoutEffect } from 'preact/hooks'
+import { useContext, useLayoutEffect } from 'preact/hooks'
 import { Json } from '../components/Json'
 import { Progress } from '../components/Progress'
+import { Highlight } from '../components/Text'
 import { copy } from '../components/Toast'
 import { firstMember, indented } from '../lib/json'
+import { noMarks } from '../lib/marks'
 import { useRead } from '../server/queries'
 import { revealMatch } from './reveal'
 
@@ -15,7 +17,8 @@ export function RawJson({ span: { traceId, spanId, receivedAt } }: { span: Span 
     return firstMember(await reply.text())
   })
   const { data, loading } = read
-  useLayoutEffect(revealMatch, [data])
+  // The marks come with another read, which may be the later.
+  useLayoutEffect(revealMatch, [data, useContext(Highlight) !== noMarks])
   if (!data || read.error) return <Progress of={read} />
   return (
     <div class="raw" aria-busy={loading}>

@@ -32,7 +32,7 @@ function readSelection() {
   const range = selection.getRangeAt(0)
   const { left, bottom } = range.getBoundingClientRect()
   return {
-    to: href(paths.runs, { q: wholeWords(range, selected).replace(/\s+/g, ' ').trim() }),
+    to: href(paths.runs, { search: wholeWords(range, selected).replace(/\s+/g, ' ').trim() }),
     style: { left: `${Math.min(left, innerWidth - buttonWidth)}px`, top: `${Math.min(bottom + 8, innerHeight - 40)}px` },
   }
 }

@@ -1,11 +1,14 @@
 import type { LogRecord, Span } from '@mcpd/sdk'
-import { useLayoutEffect } from 'preact/hooks'
+import { useLayoutEffect, useMemo } from 'preact/hooks'
 import { Json } from '../components/Json'
 import { Progress } from '../components/Progress'
-import { LongText } from '../components/Text'
+import { Highlight, LongText } from '../components/Text'
 import { go, hrefWith, useAddress } from '../lib/address'
 import { textAsSent } from '../lib/exact'
 import { useKeys } from '../lib/keys'
+import { finderOf } from '../lib/marks'
+import { Differences } from '../search/Snippet'
+import { wordsOf } from '../search/words'
 import { useRead } from '../server/queries'
 import { Conversation } from './Conversation'
 import { Details } from './Details'
@@ -26,10 +29,13 @@ interface Props {
 
 export function Step({ outline, logs, metadata }: Props) {
   const { traceId, spanId, receivedAt } = outline
-  const { tab, q } = useAddress().params
-  const read = useRead(['step', traceId, spanId, receivedAt], (api, call) => api.getSpan(traceId, spanId, {}, call))
+  const { params } = useAddress()
+  const { tab } = params
+  const words = wordsOf(params)
+  const read = useRead(['step', traceId, spanId, receivedAt, words], (api, call) => api.getSpan(traceId, spanId, words, call))
   const { data, loading } = read
-  useLayoutEffect(revealMatch, [data?.span.spanId, tab, q])
+  const find = useMemo(() => finderOf(data?.marks), [data])
+  useLayoutEffect(revealMatch, [data?.span.traceId, data?.span.spanId, data?.match?.snippet, tab])
   useKeys({ r: () => go(hrefWith({ tab: tab === 'raw' ? undefined : 'raw' }), { replace: true }) })
 
   function content() {
@@ -38,6 +44,7 @@ export function Step({ outline, logs, metadata }: Props) {
     if (!data || read.error) return <Progress of={read} />
     return (
       <>
+        {data.match && data.match.closeness !== 'weak' && <Differences match={data.match} />}
         <Failure span={data.span} />
         {tab === 'details' ? (
           <Details span={data.span} metadata={metadata} />
@@ -48,14 +55,16 @@ export function Step({ outline, logs, metadata }: Props) {
     )
   }
   return (
-    <section class="step" aria-label="Selected step">
-      <StepHeader span={outline} logCount={logs.length} />
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <div class="stack step-body" tabIndex={0} aria-busy={loading}>
-        {content()}
-      </div>
-      <SelectionSearch />
-    </section>
+    <Highlight.Provider value={find}>
+      <section class="step" aria-label="Selected step">
+        <StepHeader span={outline} logCount={logs.length} />
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+        <div class="stack step-body" tabIndex={0} aria-busy={loading}>
+          {content()}
+        </div>
+        <SelectionSearch />
+      </section>
+    </Highlight.Provider>
   )
 }
 

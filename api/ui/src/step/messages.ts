@@ -1,12 +1,19 @@
 import type { ConversationMessage, ConversationPart, ConversationSide, SpanDetail } from '@mcpd/sdk'
 import { textAsSent } from '../lib/exact'
+import { type Finder, heaviest, hitsInJson } from '../lib/marks'
 
 function textOf({ type, name, text, value }: ConversationPart): string {
-  if (type === 'image') return '[image]'
+  if (type === 'image' || type === 'file') return `[${type}]`
   return [name, text, value === undefined ? undefined : textAsSent(value)].filter(Boolean).join(' ')
 }
 
 export const contentOf = (message: ConversationMessage): string => message.parts.map(textOf).join('\n')
+
+/** The weight of a message's heaviest hit. */
+export const weightOf = (find: Finder, { parts }: ConversationMessage): number =>
+  heaviest(
+    parts.flatMap(({ text = '', value }) => [...find(text), ...(value === undefined ? [] : hitsInJson(find, textAsSent(value)))]),
+  )
 
 /** A step as plain text, for a ticket or a chat: its name, its messages or else its fields, and its error. */
 export function transcript({ span: { name, error }, conversation: { input, output } }: SpanDetail): string {

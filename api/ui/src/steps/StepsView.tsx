@@ -1,4 +1,4 @@
-import type { ListedSpan } from '@mcpd/sdk'
+import type { ListedSpan, StepID } from '@mcpd/sdk'
 import type { ComponentChildren } from 'preact'
 import { Price, StatusBadge, Tokens } from '../components/Badges'
 import { Entity, KindIcon } from '../components/Kind'
@@ -12,6 +12,8 @@ import { Snippet } from '../search/Snippet'
 import { SortHeader } from '../search/SortHeader'
 import { runLink, type Source } from '../search/source'
 
+const idOf = ({ traceId, spanId }: StepID) => traceId + spanId
+
 const linkTo = (span: ListedSpan) => runLink(span.traceId, { span: span.spanId })
 
 const source: Source<ListedSpan> = {
@@ -21,10 +23,11 @@ const source: Source<ListedSpan> = {
   detail: { include: ['match'], payloads: false },
   rows: (reply) => reply.spans,
   read: async (api, span, call) => (await api.getSpan(span.traceId, span.spanId, {}, call)).span,
-  id: (span) => span.traceId + span.spanId,
+  id: idOf,
+  match: (span) => span.match,
   time: (span) => span.startTime,
   sorts: { duration: (span) => span.durationNs, cost: (span) => span.cost?.totalCost },
-  removed: (deltas) => deltas.removed ?? [],
+  removed: (deltas) => deltas.removedSpans?.map(idOf) ?? [],
   link: linkTo,
 }
 
