@@ -24,7 +24,7 @@ type document struct {
 
 func documentOf(t *table) *document {
 	d := &document{id: rand.Text(), terms: bleve.TokenFrequencies{}, filter: NewFilter(t.terms, filterBits)}
-	var buckets [1 << bucketBits][]uint64
+	var buckets [1 << bucketBits][]byte
 	var set codeSet
 	var codes []code
 	var positions []uint64
@@ -36,18 +36,17 @@ func documentOf(t *table) *document {
 		codes = t.appendCodes(codes[:0], &s)
 		if len(codes) <= rarePostings {
 			bucket := &buckets[s.term.bucket()]
-			for _, c := range codes {
-				*bucket = append(*bucket, s.term.rarePosition(c))
-			}
+			*bucket = appendRare(*bucket, s.term, codes)
 			continue
 		}
 		set.add(codes...)
 		positions = set.drain(positions[:0])
 		d.terms[string(s.term.key())] = token(slices.Clone(positions))
 	}
-	for bucket, positions := range buckets {
-		if len(positions) > 0 {
-			d.terms[string(bucketKey(bucket))] = token(positions)
+	for number, bucket := range &buckets {
+		if len(bucket) > 0 {
+			d.terms[string(bucketKey(number))] = token(positionsOf(bucket))
+			buckets[number] = nil
 		}
 	}
 	return d

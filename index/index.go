@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"sync"
 
+	bleve "github.com/blevesearch/bleve_index_api"
 	"github.com/hashicorp/go-hclog"
 )
 
@@ -20,6 +21,8 @@ const scratchDir = "scratch"
 // use; all other methods are for one writer at a time.
 type Index struct {
 	dir string
+	// analysis is Bleve's pool of analysers, which our documents give nothing to do.
+	analysis *bleve.AnalysisQueue
 
 	mu     sync.RWMutex
 	shards map[int]*shard
@@ -41,6 +44,7 @@ func Open(dir string, log hclog.Logger) (*Index, error) {
 		return nil, err
 	}
 	x := &Index{dir: dir, shards: map[int]*shard{}, buffer: newBuffer(), flushed: make(chan struct{})}
+	x.analysis = bleve.NewAnalysisQueue(1)
 	close(x.flushed)
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
@@ -49,7 +53,7 @@ func Open(dir string, log hclog.Logger) (*Index, error) {
 			continue // the store keeps more beside the index
 		}
 		if err == nil {
-			s, err := reopenShard(path)
+			s, err := x.reopenShard(path)
 			if err == nil {
 				x.shards[number] = s
 				continue
@@ -124,7 +128,7 @@ func (x *Index) write(full *Buffer, mark int64) error {
 		s := x.shards[number] // only a flush adds shards, and there is one at a time
 		if s == nil {
 			var err error
-			if s, err = openShard(x.path(number)); err != nil {
+			if s, err = x.openShard(x.path(number)); err != nil {
 				return err
 			}
 			x.mu.Lock()
@@ -171,7 +175,7 @@ func (x *Index) Replace(number int, scratch *Index, mark int64, catchUp func(*Bu
 		if err := os.Rename(scratch.path(number), x.path(number)); err != nil {
 			return err
 		}
-		s, err := openShard(x.path(number))
+		s, err := x.openShard(x.path(number))
 		if err != nil {
 			return err
 		}
@@ -192,5 +196,6 @@ func (x *Index) closeShards() (err error) {
 	for _, s := range x.shards {
 		err = errors.Join(err, s.close())
 	}
+	x.analysis.Close()
 	return err
 }

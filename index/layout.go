@@ -88,8 +88,8 @@ const (
 	slots = int(Overflow) + 1
 )
 
-// Term is the hash under which a term is indexed. Among a hundred million terms, a query meets a
-// collision about once in three billion.
+// Term is the hash under which a term is indexed. A rare one keeps 51 of its bits, so among a hundred
+// million terms a query meets a collision about once in twenty million.
 type Term uint64
 
 // TermOf hashes a term.
@@ -100,8 +100,6 @@ var Overflowed = TermOf(nil)
 
 // code is one slot of one partition, within its shard.
 type code uint16
-
-const codeBits = 16
 
 func codeOf(place int, slot Slot) code { return code(int(slot)*ShardSize + place) }
 

@@ -22,6 +22,7 @@ type reader struct {
 	foundAny bool
 
 	codes    []code
+	bucket   []byte
 	list     segment.PostingsList
 	postings segment.PostingsIterator
 	// filterBytes holds the segments' filters.
@@ -131,7 +132,8 @@ func (r *reader) findIn(s *segmentReader, term Term) {
 	// In each document a term is either common or rare.
 	if documents < s.Count() {
 		r.eachPositions(s, bucketKey(term.bucket()), func(positions []uint64) {
-			r.foundAny = r.found.addRare(term, positions) || r.foundAny
+			r.bucket = appendBucket(r.bucket[:0], positions)
+			r.foundAny = r.found.addRare(term, r.bucket) || r.foundAny
 		})
 	}
 }

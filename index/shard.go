@@ -12,9 +12,6 @@ import (
 
 var markKey = []byte("mark")
 
-// analysis is Bleve's pool of analysers, which our documents give nothing to do.
-var analysis = sync.OnceValue(func() *bleve.AnalysisQueue { return bleve.NewAnalysisQueue(1) })
-
 // faults has the channel of each open shard by its path. Bleve reports trouble in its background
 // work only to a callback that it finds by name, and would leave a batch waiting for ever.
 var faults sync.Map
@@ -41,14 +38,14 @@ type shard struct {
 	fault chan error
 }
 
-func openShard(dir string) (*shard, error) {
+func (x *Index) openShard(dir string) (*shard, error) {
 	index, err := scorch.NewScorch(scorch.Name, map[string]any{
 		"path":                   dir,
 		"asyncErrorCallbackName": faultCallback,
 		// Merging costs as much as building. A full buffer's segment is left alone, and only the
 		// small ones that restarts and late arrivals leave are merged.
 		"scorchMergePlanOptions": map[string]any{"FloorSegmentFileSize": 128 << 10, "MaxSegmentFileSize": 2 << 20},
-	}, analysis())
+	}, x.analysis)
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ import (
 
 // reopenShard opens a shard that is on disk, if it is whole. Bleve itself checks nothing: it would
 // answer from a damaged segment, and start empty when one is missing.
-func reopenShard(dir string) (s *shard, err error) {
+func (x *Index) reopenShard(dir string) (s *shard, err error) {
 	// A damaged file can make Bolt read past the end of its mapping.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
@@ -32,7 +32,7 @@ func reopenShard(dir string) (s *shard, err error) {
 	if err = errors.Join(err, verifyRoot(filepath.Join(dir, "root.bolt"))); err != nil {
 		return nil, err
 	}
-	if s, err = openShard(dir); err != nil {
+	if s, err = x.openShard(dir); err != nil {
 		return nil, err
 	}
 	if mark, err := s.mark(); mark == 0 || err != nil {

@@ -15,10 +15,10 @@ import (
 	"github.com/mcpd/mcpd/index"
 )
 
-// Every term leaves at least its last 47 bits: as a key of the dictionary, or above a code in a bucket.
+// Every term leaves at least its last five bytes: in a key of the dictionary, or in a bucket.
 const (
-	checkMask = 1<<47 - 1
-	codeBits  = 16
+	checkBytes = 5
+	checkMask  = 1<<(8*checkBytes) - 1
 )
 
 // Trace is how Decode shows a word, given in lower case.
@@ -53,9 +53,22 @@ func Decode(t testing.TB, content []byte) (traces []byte) {
 			if posting == nil {
 				break
 			}
-			for _, position := range posting.Locations()[0].ArrayPositions() {
-				traces = append(traces, trace(position>>codeBits)...)
-			}
+			traces = appendBucket(traces, posting.Locations()[0].ArrayPositions())
 		}
 	}
+}
+
+func appendBucket(traces []byte, positions []uint64) []byte {
+	var bucket []byte
+	for _, position := range positions {
+		bucket = append(bucket, binary.LittleEndian.AppendUint64(nil, position)[:7]...)
+	}
+	for len(bucket) > checkBytes {
+		var check [8]byte
+		copy(check[:], bucket[:checkBytes])
+		traces = append(traces, trace(binary.LittleEndian.Uint64(check[:]))...)
+		length, size := binary.Uvarint(bucket[checkBytes:])
+		bucket = bucket[checkBytes+size+int(length):]
+	}
+	return traces
 }

@@ -111,28 +111,39 @@ const traceFilterBits = 24
 // gatherHolders returns the places that hold each label, by key and value.
 func (w *columnWriter) gatherHolders() map[string]map[string]*[]int {
 	labels := map[string]map[string]*[]int{}
-	add := func(key, value string, places ...int) {
-		values := labels[key]
+	holdersOf := func(label core.Label) *[]int {
+		values := labels[label.Key]
 		if values == nil {
 			values = map[string]*[]int{}
-			labels[key] = values
+			labels[label.Key] = values
 		}
-		holders := values[value]
+		holders := values[label.Value]
 		if holders == nil {
 			holders = new([]int)
-			values[value] = holders
+			values[label.Value] = holders
 		}
-		*holders = append(*holders, places...)
+		return holders
 	}
-	if file := w.shard.file; file != nil {
-		for k := range file.labels.keys.Len() {
-			key := file.labels.keys.At(k)
-			w.shard.savedValues(key, nil, &w.shard.live, func(value string, places []int) { add(key, value, places...) })
-		}
+	for k := 0; w.shard.file != nil && k < w.shard.file.labels.keys.Len(); k++ {
+		key := w.shard.file.labels.keys.At(k)
+		w.shard.savedValues(key, nil, &w.shard.live, func(value string, places []int) {
+			*holdersOf(core.Label{Key: key, Value: value}) = slices.Clone(places)
+		})
+	}
+	// Most of a run's labels are those of the run before, in the same order, and need no looking up.
+	var before [32]struct {
+		label   core.Label
+		holders *[]int
 	}
 	for place, e := range w.shard.recentEntries {
+		i := 0
 		for label := range e.eachLabel {
-			add(label.Key, label.Value, place)
+			known := &before[i%len(before)]
+			if known.holders == nil || known.label != label {
+				known.label, known.holders = label, holdersOf(label)
+			}
+			*known.holders = append(*known.holders, place)
+			i++
 		}
 	}
 	return labels

@@ -14,7 +14,7 @@ import (
 )
 
 // indexVersion changes with the tokenizer, the terms or the catalog's columns. Another version's index is built again.
-const indexVersion = 4
+const indexVersion = 6
 
 const indexVersionFile = "INDEX"
 

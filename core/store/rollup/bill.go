@@ -79,6 +79,14 @@ const fractionsInDollar = 1e15
 
 // Add adds an amount, which may be negative.
 func (m *Money) Add(dollars float64) {
+	if dollars >= 0 && dollars < 1 { // as nearly every cost is, and charts add millions
+		m.fraction += int64(math.Round(dollars * fractionsInDollar))
+		if m.fraction >= fractionsInDollar {
+			m.whole++
+			m.fraction -= fractionsInDollar
+		}
+		return
+	}
 	whole, fraction := math.Modf(dollars)
 	m.add(int64(whole), int64(math.Round(fraction*fractionsInDollar)))
 }

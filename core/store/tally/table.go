@@ -23,7 +23,9 @@ var ErrTooMany = core.Errorf(core.ErrTooLarge,
 type Table struct {
 	by     core.Grouping
 	groups map[string]*Group
-	cells  []*cell
+	// last is the group that was asked for last.
+	last  *Group
+	cells []*cell
 	// count is the place of by.Measure in core.UsageKeys, or -1.
 	count int
 	// overflow takes the rows for which there is no room.
@@ -96,6 +98,9 @@ func (t *Table) combine(place int, at core.Time, values func(key string) []core.
 
 // Group returns the group that has a value for each key, so that many rows can be added to it.
 func (t *Table) Group(values ...string) *Group {
+	if t.last != nil && slices.Equal(t.last.keys, values) {
+		return t.last
+	}
 	t.id = t.id[:0]
 	for _, value := range values {
 		t.id = append(binary.AppendUvarint(t.id, uint64(len(value))), value...)
@@ -110,6 +115,7 @@ func (t *Table) Group(values ...string) *Group {
 			t.groups[string(t.id)] = g
 		}
 	}
+	t.last = g
 	return g
 }
 
@@ -192,11 +198,8 @@ func (t *Table) Result() ([]core.Tally, error) {
 	tallies := make([]core.Tally, 0, len(t.cells))
 	for _, c := range t.cells {
 		c.Cost = c.cost.Dollars()
-		if n := len(c.values); n > 0 {
-			slices.Sort(c.values)
-			for i, percent := range core.Quantiles {
-				c.Values.Quantiles[i] = c.values[(n*percent+99)/100-1]
-			}
+		if len(c.values) > 0 {
+			c.Values.Quantiles = quantilesOf(c.values)
 		}
 		tallies = append(tallies, c.Tally)
 	}
