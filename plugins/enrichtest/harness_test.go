@@ -16,9 +16,11 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/coretest"
 	"github.com/mcpd/mcpd/core/ingest"
+	"github.com/mcpd/mcpd/core/ingest/pricing"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/core/store/badgerstore"
 	"github.com/mcpd/mcpd/plugins"
+	"github.com/mcpd/mcpd/plugins/models"
 	"github.com/mcpd/mcpd/plugins/plugintest"
 )
 
@@ -65,6 +67,7 @@ type rig struct {
 	dir      string
 	host     *plugins.Host
 	pipeline *ingest.Pipeline
+	models   *models.Service
 	config   enrich.Config
 	stop     func()
 }
@@ -84,10 +87,28 @@ func newRig(t *testing.T, config enrich.Config, settings ...string) *rig {
 	r.pipeline, err = ingest.New(t.Context(), ingest.Config{Store: r.store, Redactor: r.host})
 	require.NoError(t, err)
 	config.Store, config.Pipeline, config.Plugins, config.Poll = r.store, r.pipeline, r.host.Enrichers, 10*time.Millisecond
+	config.Filter = labelFilter
 	r.config = config
+	r.models = r.newModels()
+	r.host.UseModels(r.models)
 	r.start()
 	t.Cleanup(func() { r.stop() })
 	return r
+}
+
+// labelFilter stands in for the API's parser, which lies above this package. It knows only labels.
+func labelFilter(_ context.Context, project, query string, _ core.Time) (core.RunFilter, error) {
+	key, value, _ := strings.Cut(query, "=")
+	return core.RunFilter{Project: project, Conditions: []core.Condition{core.Where(key, value)}}, nil
+}
+
+// newModels returns the models of another server on the rig's store.
+func (r *rig) newModels() *models.Service {
+	book, err := pricing.Load("")
+	require.NoError(r, err)
+	service := models.New(models.Config{Store: r.store, Redactor: r.host, Hash: r.pipeline.Hash, Price: book.Price})
+	r.Cleanup(service.Close)
+	return service
 }
 
 func (r *rig) start() {

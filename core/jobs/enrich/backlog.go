@@ -9,8 +9,9 @@ import (
 
 // Backlog is the runs that wait for a plugin, on any server.
 type Backlog struct {
-	Runs      int64 `json:"runs" doc:"The new runs that wait for it, and what is left of its backfill."`
-	IsPartial bool  `json:"is_partial,omitzero" doc:"There may be more: the count was cut short."`
+	Runs       int64 `json:"runs" doc:"The new runs that wait for it, and what is left of its backfill."`
+	InBackfill int64 `json:"in_backfill,omitzero" doc:"How many of them are the backfill's."`
+	IsPartial  bool  `json:"is_partial,omitzero" doc:"There may be more: the count was cut short."`
 }
 
 // Backlog covers all projects.
@@ -21,7 +22,8 @@ func (s *Service) Backlog(ctx context.Context, plugin Plugin) (backlog Backlog, 
 		return backlog, err
 	}
 	if j.running() {
-		backlog.Runs = j.Total - j.Done
+		backlog.InBackfill = j.Total - j.Done
+		backlog.Runs = backlog.InBackfill
 	}
 	live := offer.liveWork()
 	if live.isEmpty() {

@@ -1,9 +1,12 @@
-import type { PluginStatus } from '@mcpd/sdk'
+import type { EnrichScorer, PluginStatus } from '@mcpd/sdk'
 import type { ComponentChildren } from 'preact'
 import { Figure } from '../components/Figure'
 import { Time } from '../components/Time'
 import { href, paths } from '../lib/address'
 import { count, milliseconds, plural, words } from '../lib/format'
+import { Agreement } from './Agreement'
+import { Backfill } from './Backfill'
+import { ModelUse } from './ModelUse'
 
 const stateHues = { serving: 'hue-good', stale: 'hue-warning', failed: 'hue-danger' }
 
@@ -16,8 +19,8 @@ function Offers({ title, children }: { title: string; children: ComponentChildre
   )
 }
 
-export function PluginCard({ plugin }: { plugin: PluginStatus }) {
-  const { name, state, calls, failures, timeMs, activity } = plugin
+export function PluginCard({ plugin, scorers }: { plugin: PluginStatus; scorers: EnrichScorer[] }) {
+  const { name, state, calls, failures, timeMs, activity, backlog } = plugin
   const hits = new Map(Object.entries(plugin.hits))
   return (
     <section class="card padded stack plugin" aria-label={name}>
@@ -47,9 +50,12 @@ export function PluginCard({ plugin }: { plugin: PluginStatus }) {
           <Figure name="Time" value={milliseconds(timeMs)} />
           <Figure name="Per call" value={calls ? milliseconds(timeMs / calls) : '–'} />
           <Figure name="Failures" value={count(failures)} bad={failures > 0} />
+          {backlog && <Figure name="Backlog" value={count(backlog.runs) + (backlog.isPartial ? '+' : '')} />}
           {plugin.rules.length > 0 && <Figure name="Hits" value={count([...hits.values()].reduce((sum, n) => sum + n, 0))} />}
         </div>
       )}
+      {plugin.model && <ModelUse use={plugin.model} />}
+      {activity?.heldUp && <p class="note hue-warning">It is held up, and will catch up: {activity.heldUp}</p>}
       {plugin.lastFailureAt && !activity?.lastFailedRun && (
         <p class="note hue-danger">
           <Time at={plugin.lastFailureAt} /> {plugin.lastFailure}
@@ -63,6 +69,7 @@ export function PluginCard({ plugin }: { plugin: PluginStatus }) {
           </a>
         </p>
       )}
+      {scorers.map(({ id, live, asksModel }) => (live || asksModel) && <Agreement key={id} scorer={id} />)}
       <dl class="facts">
         <Offers title="Rules">
           {plugin.rules.map((rule) => (
@@ -86,6 +93,7 @@ export function PluginCard({ plugin }: { plugin: PluginStatus }) {
           ))}
         </Offers>
       </dl>
+      {backlog && <Backfill plugin={plugin} />}
     </section>
   )
 }
