@@ -1,6 +1,7 @@
 package enrichtest_test
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -61,7 +62,7 @@ func (s *watchedStore) Write(ctx context.Context, batch *core.Batch) error {
 
 // rig is a store, a plugins folder and a service, which can be stopped and started again.
 type rig struct {
-	*testing.T
+	testing.TB
 	*enrich.Service
 	store    *watchedStore
 	dir      string
@@ -73,11 +74,11 @@ type rig struct {
 }
 
 // newRig takes plugins' names and settings in turn.
-func newRig(t *testing.T, config enrich.Config, settings ...string) *rig {
+func newRig(t testing.TB, config enrich.Config, settings ...string) *rig {
 	store, err := badgerstore.Open(badgerstore.Options{Dir: t.TempDir()})
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, store.Close()) })
-	r := &rig{T: t, dir: t.TempDir(), store: &watchedStore{Store: store}}
+	r := &rig{TB: t, dir: t.TempDir(), store: &watchedStore{Store: store}}
 	r.store.writesLeft.Store(1 << 30)
 	hostConfig := plugins.Config{Dir: r.dir, Settings: map[string]jsontext.Value{}}
 	for i := 0; i < len(settings); i += 2 {
@@ -86,7 +87,10 @@ func newRig(t *testing.T, config enrich.Config, settings ...string) *rig {
 	r.host = plugintest.Open(t, hostConfig)
 	r.pipeline, err = ingest.New(t.Context(), ingest.Config{Store: r.store, Redactor: r.host})
 	require.NoError(t, err)
-	config.Store, config.Pipeline, config.Plugins, config.Poll = r.store, r.pipeline, r.host.Enrichers, 10*time.Millisecond
+	config.Store = r.store
+	config.Pipeline = r.pipeline
+	config.Plugins = r.host.Enrichers
+	config.Poll = cmp.Or(config.Poll, 10*time.Millisecond)
 	config.Filter = labelFilter
 	r.config = config
 	r.models = r.newModels()

@@ -17,6 +17,7 @@ import (
 
 	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest"
 	"github.com/mcpd/mcpd/core/coretest"
+	"github.com/mcpd/mcpd/plugins/models/modeltest"
 	"github.com/mcpd/mcpd/plugins/plugintest"
 )
 
@@ -92,7 +93,8 @@ func TestPluginCommandsSayWhatIsWrong(t *testing.T) {
 }
 
 // The tutorial's commands are run in order. What it shows beneath one must come within the output,
-// with … for anything, and its Go code must be what the commands before it wrote.
+// with … for anything, and its Go code must be what the commands before it wrote. Its JSON becomes
+// the config file, with a stand-in for the model.
 func TestThePluginTutorialWorks(t *testing.T) {
 	coretest.Tool(t, "curl")
 	shell, work := coretest.Tool(t, "sh"), t.TempDir()
@@ -101,11 +103,8 @@ func TestThePluginTutorialWorks(t *testing.T) {
 	blocks := regexp.MustCompile("(?s)```(\\w+)\n(.*?)```").FindAllStringSubmatch(string(page), -1)
 
 	config, bin := filepath.Join(work, "config.json"), t.TempDir()
-	for _, block := range blocks {
-		if block[1] == "json" {
-			require.NoError(t, os.WriteFile(config, []byte(block[2]), 0o600))
-		}
-	}
+	require.NoError(t, os.WriteFile(config, []byte("{}"), 0o600))
+	model := modeltest.Start(t, modeltest.Echoes)
 	require.NoError(t, os.Mkdir(filepath.Join(work, "plugins"), 0o700))
 	require.NoError(t, os.Symlink(mcpdtest.Binary(t), filepath.Join(bin, "mcpd")))
 	server := mcpdtest.Start(t, "--plugins", filepath.Join(work, "plugins"), "--config-file", config)
@@ -113,6 +112,9 @@ func TestThePluginTutorialWorks(t *testing.T) {
 	var newest string
 	for _, block := range blocks {
 		switch block[1] {
+		case "json":
+			settings := strings.ReplaceAll(block[2], "http://localhost:11434/v1", model.URL)
+			require.NoError(t, os.WriteFile(config, []byte(settings), 0o600))
 		case "go":
 			written, err := os.ReadFile(filepath.Join(work, newest, "main.go"))
 			require.NoError(t, err)
@@ -136,4 +138,5 @@ func TestThePluginTutorialWorks(t *testing.T) {
 		}
 	}
 	require.Equal(t, "tools", newest)
+	require.Len(t, model.Calls(), 5, "two for each run, and one for the trial that was recorded")
 }

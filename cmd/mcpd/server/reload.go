@@ -14,7 +14,8 @@ import (
 	"github.com/mcpd/mcpd/plugins"
 )
 
-const reloadInterval = 500 * time.Millisecond
+// reloadInterval is short enough that a run which is sent just after a change meets the new settings.
+const reloadInterval = 250 * time.Millisecond
 
 // reloader follows the config file. A file that is wrong changes nothing.
 type reloader struct {

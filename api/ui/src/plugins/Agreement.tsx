@@ -1,4 +1,4 @@
-import type { Disagreement } from '@mcpd/sdk'
+import type { AgreementDisagreement } from '@mcpd/sdk'
 import { Problem } from '../components/Problem'
 import { Text } from '../components/Text'
 import { Time } from '../components/Time'
@@ -8,7 +8,7 @@ import { useRead } from '../server/queries'
 
 const refreshMs = 30_000
 
-function Row({ run }: { run: Disagreement }) {
+function Row({ run }: { run: AgreementDisagreement }) {
   return (
     <li class="stack">
       <div class="row wrap">
