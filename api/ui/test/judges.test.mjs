@@ -13,7 +13,15 @@ const traceId = (n) => n.toString(16).padStart(32, '0')
 function run(n) {
   const now = new Date().toISOString()
   const times = { start_time: now, end_time: now }
-  return { trace_id: traceId(n), span_id: '00000000000000a1', name: `run ${n}`, kind: 'agent_run', status: 'ok', output: 'Please wait.', ...times }
+  return {
+    trace_id: traceId(n),
+    span_id: '00000000000000a1',
+    name: `run ${n}`,
+    kind: 'agent_run',
+    status: 'ok',
+    output: 'Please wait.',
+    ...times,
+  }
 }
 
 const thumb = (n, value) => ({ trace_id: traceId(n), kind: 'thumbs', value })

@@ -937,6 +937,8 @@ class EnrichActivity:
 
 @dataclass(frozen=True, kw_only=True)
 class EnrichBacklog:
+    in_backfill: int | None = None
+    """How many of them are the backfill's."""
     is_partial: bool | None = None
     """There may be more: the count was cut short."""
     runs: int

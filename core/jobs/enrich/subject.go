@@ -11,6 +11,7 @@ import (
 	"github.com/mcpd/mcpd/core/jsonwalk"
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/core/query/conversation"
+	"github.com/mcpd/mcpd/core/query/steps"
 	"github.com/mcpd/mcpd/core/store/rollup"
 )
 
@@ -46,9 +47,9 @@ func (s *Service) Read(ctx context.Context, project string, id core.TraceID, nee
 }
 
 func (s *Service) historyOf(ctx context.Context, run *core.Run) (turns []Turn, err error) {
-	project := run.Correlation.Project
 	session := core.RunFilter{
-		Project: project, Conditions: []core.Condition{core.Where(core.LabelSession, run.Correlation.SessionID)},
+		Project:    run.Correlation.Project,
+		Conditions: []core.Condition{core.Where(core.LabelSession, run.Correlation.SessionID)},
 	}
 	page := core.Page{Sort: core.SortTime, After: new(run.Position(core.SortTime)), Limit: limits.HistoryTurns}
 	earlier, err := s.config.Store.Runs(ctx, session, page)
@@ -56,7 +57,7 @@ func (s *Service) historyOf(ctx context.Context, run *core.Run) (turns []Turn, e
 		return nil, err
 	}
 	for _, row := range slices.Backward(earlier) {
-		row, spans, err := s.config.Store.Run(ctx, project, row.TraceID, core.Whole)
+		spans, err := steps.Ends(ctx, s.config.Store, &row, nil)
 		if errors.Is(err, core.ErrNotFound) {
 			continue
 		}

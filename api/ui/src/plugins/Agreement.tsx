@@ -52,7 +52,9 @@ export function Agreement({ scorer }: { scorer: string }) {
       <p>
         <b>{scorer}</b> agrees with people on <b class="number">{percent(rate)}</b> of {data.isPartial && 'the newest '}
         {plural(compared, 'run')}.{' '}
-        {kappa !== undefined && <span class="muted">Kappa is {kappa.toFixed(2)}, where 0 is chance and 1 is full agreement.</span>}
+        {kappa !== undefined && (
+          <span class="muted">Kappa is {kappa.toFixed(2)}, where 0 is chance and 1 is full agreement.</span>
+        )}
       </p>
       {differing > 0 && (
         <details>
