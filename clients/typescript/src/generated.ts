@@ -626,6 +626,8 @@ export interface EnrichBackfill {
 }
 
 export interface EnrichBacklog {
+  /** How many of them are the backfill's. */
+  inBackfill?: number
   /** There may be more: the count was cut short. */
   isPartial?: boolean
   /** The new runs that wait for it, and what is left of its backfill. */
@@ -3301,7 +3303,7 @@ const shapes: Shapes = {
   DryRunRequest: { config: 'Payload', expected: 'Payload', question: '', text: '', trace_id: '' },
   EnrichActivity: { failed_runs: '', held_up: '', last_error: '', last_failed_run: '', runs: '' },
   EnrichBackfill: { done: '', estimate: 'EnrichEstimate', failed: '', filtered: '', finished_at: '', from: '', plugin: '', projects: '', scorers: '', skipped: '', started_at: '', stopped: '', total: '' },
-  EnrichBacklog: { is_partial: '', runs: '' },
+  EnrichBacklog: { in_backfill: '', is_partial: '', runs: '' },
   EnrichEstimate: { calls: '', dollars: '', most_dollars: '' },
   EnrichOutcome: { scores: 'Score', scores_written: '', skipped: 'EnrichSkip', traces_scored: '' },
   EnrichScorer: { asks_model: '', description: '', each_step: '', filter: '', id: '', live: '', needs_config: '', plugin: '', sample: '' },
