@@ -1,4 +1,4 @@
-.PHONY: run demo build test race soak lint generate bench page page-test page-bench dist test-dist
+.PHONY: run demo build test race soak lint prices generate bench page page-test page-bench dist test-dist
 
 # Serve ./mcpd-data on localhost:4317 and :4318.
 run: build
@@ -31,6 +31,10 @@ lint:
 	cd clients/python && ruff check . && ruff format --check . && mypy
 
 # Rebuild what is committed in built form: the bundled plugins, the page and the clients' types.
+# Remakes the built-in price book. To update it, first raise the version in that folder's package.json.
+prices:
+	cd core/ingest/pricing/generate && npm install --no-package-lock --ignore-scripts && node generate.mjs
+
 generate:
 	go generate ./...
 	$(MAKE) page

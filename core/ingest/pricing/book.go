@@ -1,4 +1,4 @@
-// Package pricing reads token counts one way, whoever sent them, and turns them into dollars.
+// Package pricing turns token counts into dollars.
 package pricing
 
 import (
@@ -34,21 +34,11 @@ type file struct {
 	Providers       map[string]map[string]entry `json:"providers"`
 	ProviderAliases map[string]string           `json:"provider_aliases"`
 	Multipliers     map[string]float64          `json:"service_tier_multipliers"`
-}
-
-// entry is one model's prices.
-type entry struct {
-	rates
-	Tiers []tier `json:"tiers"`
-	// book is what a cost names as its price_book.
-	book string
-}
-
-// tier reprices the whole of a call whose input is above a size, or that starts in one of some hours.
-type tier struct {
-	rates
-	Above int64 `json:"above_input_tokens"`
-	Hours []int `json:"utc_hours"`
+	// ProviderAddresses go by the end of a host's name, or by a port with its colon.
+	ProviderAddresses map[string]string `json:"provider_addresses"`
+	// Local providers charge nothing. Independent ones do not charge what a model's maker does.
+	Local       []string `json:"local_providers"`
+	Independent []string `json:"independent_providers"`
 }
 
 type table map[string]*entry
@@ -57,6 +47,9 @@ type table map[string]*entry
 type layer struct {
 	models    table
 	providers map[string]table
+	// local has the one entry of each local provider.
+	local       map[string]*entry
+	independent []string
 }
 
 // Book prices calls. It never changes, and is safe for concurrent use.
@@ -64,12 +57,18 @@ type Book struct {
 	// layers has the operator's file first, so that it wins however a model's id is written.
 	layers      []layer
 	aliases     map[string]string
+	addresses   map[string]string
 	multipliers map[string]float64
+	// ownMultipliers are those of the operator's file, which beat the built-in rates of a service tier.
+	ownMultipliers map[string]bool
 }
 
 // Load returns the built-in book, with the file at path laid over it unless path is empty.
 func Load(path string) (*Book, error) {
-	b := &Book{aliases: map[string]string{}, multipliers: map[string]float64{}}
+	b := &Book{
+		aliases: map[string]string{}, addresses: map[string]string{},
+		multipliers: map[string]float64{}, ownMultipliers: map[string]bool{},
+	}
 	if err := b.add(builtin); err != nil || path == "" {
 		return b, err
 	}
@@ -94,7 +93,10 @@ func (b *Book) add(text []byte) error {
 	case f.Extends != "" && f.Extends != builtinID:
 		return fmt.Errorf("extends is %q, but only %q can be extended", f.Extends, builtinID)
 	}
-	id := cmp.Or(f.ID, "custom")
+	id, isBuiltin := cmp.Or(f.ID, "custom"), len(b.layers) == 0
+	for address, provider := range f.ProviderAddresses {
+		b.addresses[strings.ToLower(address)] = strings.ToLower(provider)
+	}
 	for alias, provider := range f.ProviderAliases {
 		b.aliases[strings.ToLower(alias)] = strings.ToLower(provider)
 	}
@@ -103,42 +105,39 @@ func (b *Book) add(text []byte) error {
 			return fmt.Errorf("the multiplier of %q is not from 0 to %d", name, maxRate)
 		}
 		b.multipliers[strings.ToLower(name)] = multiplier
+		b.ownMultipliers[strings.ToLower(name)] = !isBuiltin
 	}
-	top := layer{table{}, map[string]table{}}
+	top := layer{models: table{}, providers: map[string]table{}, local: map[string]*entry{}}
+	for _, provider := range f.Independent {
+		top.independent = append(top.independent, strings.ToLower(provider))
+	}
+	for _, provider := range f.Local {
+		free := &entry{book: id + "@" + strings.ToLower(provider)}
+		free.Input, free.Output = new(0.0), new(0.0)
+		top.local[strings.ToLower(provider)] = free
+	}
 	b.layers = append([]layer{top}, b.layers...)
 	for provider, models := range f.Providers {
 		provider = strings.ToLower(provider)
 		top.providers[provider] = table{}
-		if err := top.providers[provider].add(models, id+"@"+provider); err != nil {
+		if err := top.providers[provider].add(models, id+"@"+provider, isBuiltin); err != nil {
 			return err
 		}
 	}
-	return top.models.add(f.Models, id)
+	return top.models.add(f.Models, id, isBuiltin)
 }
 
-func (t table) add(models map[string]entry, book string) error {
+func (t table) add(models map[string]entry, book string, isBuiltin bool) error {
 	for model, e := range models {
 		if err := e.check(); err != nil {
 			return fmt.Errorf("model %q: %w", model, err)
 		}
-		e.book = book
-		t[strings.ToLower(strings.TrimSpace(model))] = &e
+		e.book, e.isBuiltin = book, isBuiltin
+		for _, name := range append(e.Also, model) {
+			t[strings.ToLower(strings.TrimSpace(name))] = &e
+		}
 	}
 	return nil
-}
-
-func (e *entry) check() error {
-	if e.Input == nil {
-		return errors.New("it has no input rate")
-	}
-	err := e.rates.check()
-	for i := range e.Tiers {
-		if e.Tiers[i].Above <= 0 && len(e.Tiers[i].Hours) == 0 {
-			return errors.New("a tier needs above_input_tokens or utc_hours")
-		}
-		err = cmp.Or(err, e.Tiers[i].check())
-	}
-	return err
 }
 
 // explain gives a decoding error its line.

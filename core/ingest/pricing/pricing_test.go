@@ -53,6 +53,60 @@ func TestBuiltinPrices(t *testing.T) {
 	require.Nil(t, price(t, book, `{"model":"gpt-4o"}`))
 }
 
+func TestWhoServesACallAndHowDecidesItsPrice(t *testing.T) {
+	book, err := pricing.Load("")
+	require.NoError(t, err)
+	const unpriced = -1
+	for fields, perMillion := range map[string]float64{
+		`"provider":"groq.chat","model":"openai/gpt-oss-20b"`:                                                                     0.075,
+		`"provider":"openai","model":"groq/openai/gpt-oss-20b"`:                                                                   0.075,
+		`"provider":"openai","model":"openai/gpt-oss-20b","attributes":{"server.address":"api.groq.com"}`:                         0.075,
+		`"provider":"groq","model":"mistral-nemo"`:                                                                                unpriced,
+		`"provider":"azure.ai.openai","model":"gpt-35-turbo"`:                                                                     0.5,
+		`"provider":"openrouter","model":"anthropic/claude-4.5-sonnet-20250929"`:                                                  3,
+		`"provider":"aws.bedrock","model":"us.amazon.nova-pro-v1:0"`:                                                              0.8,
+		`"provider":"x_ai","model":"grok-4"`:                                                                                      3,
+		`"provider":"ollama","model":"mistral-nemo"`:                                                                              0,
+		`"model":"ollama_chat/mistral-nemo"`:                                                                                      0,
+		`"provider":"openai","model":"mistral-nemo","attributes":{"server.address":"localhost","server.port":11434}`:              0,
+		`"provider":"openai","model":"gpt-4o","attributes":{"server.address":"localhost","server.port":4000}`:                     2.5,
+		`"model":"gpt-4o","model_parameters":{"service_tier":"priority"}`:                                                         4.25,
+		`"model":"gpt-4o","model_parameters":{"service_tier":"priority"},"attributes":{"openai.response.service_tier":"default"}`: 2.5,
+		`"model":"gpt-4","model_parameters":{"service_tier":"priority"}`:                                                          unpriced,
+		`"model":"o3","start_time":"2025-06-09T23:59:00Z"`:                                                                        10,
+		`"model":"o3","start_time":"2025-06-10T00:00:00Z"`:                                                                        2,
+	} {
+		cost := price(t, book, `{`+fields+`,"usage":{"input_tokens":1000}}`)
+		if perMillion == unpriced {
+			require.Nil(t, cost, fields)
+		} else {
+			require.NotNil(t, cost, fields)
+			require.InDelta(t, perMillion/1000, cost.TotalCost, 1e-12, fields)
+		}
+	}
+}
+
+func TestEachTokenIsOnOneMeter(t *testing.T) {
+	book, err := pricing.Load("")
+	require.NoError(t, err)
+	for text, dollars := range map[string]float64{
+		`{"model":"gpt-realtime","usage":{"input_tokens":10000,"input_details":{"audio":1000,"cache_read":9000,"cache_read_audio":8000}}}`: 0.0356,
+		`{"model":"gpt-realtime","usage":{"input_tokens":10000,"input_details":{"audio":9000,"cache_read":9000}}}`:                         0.0356,
+		`{"model":"gemini-2.5-flash","usage":{"input_tokens":2000,"input_details":{"cache_read":2000,"cache_read_audio":1000}}}`:           0.00013,
+		`{"model":"claude-sonnet-4-5","usage":{"input_tokens":300000,"output_tokens":1000}}`:                                               1.8225,
+	} {
+		require.InDelta(t, dollars, price(t, book, text).TotalCost, 1e-12, text)
+	}
+}
+
+func TestASpanWithoutCountsGetsItsModelsRates(t *testing.T) {
+	book, err := pricing.Load("")
+	require.NoError(t, err)
+	s := core.Span{Model: "claude-sonnet-4-5"}
+	book.Price(&s)
+	require.Equal(t, &core.Rates{Input: 3, Output: 15, CacheRead: 0.3, CacheWrite: 3.75, UpTo: 200000, PriceBook: "builtin"}, s.Rates)
+}
+
 func TestModelIDs(t *testing.T) {
 	book, err := pricing.Load("")
 	require.NoError(t, err)
@@ -63,7 +117,7 @@ func TestModelIDs(t *testing.T) {
 		"global.anthropic.claude-haiku-4-5-20251001-v1:0": 1, "bedrock/eu.anthropic.claude-haiku-4-5-20251001-v1:0": 1.1,
 		"arn:aws:bedrock:us-east-1:1:inference-profile/us.anthropic.claude-opus-4-1-20250805-v1:0": 15,
 
-		"house-model-7": 0, "gpt-5-turbo": 0, "my-gpt-4o": 0, "gpt-4o-mini-tts": 0, "claude-opus-4-9": 0,
+		"house-model-7": 0, "gpt-5-turbo": 0, "my-gpt-4o": 0, "gpt-4o-mini-max": 0, "claude-opus-4-9": 0,
 		"ft:gpt-4o": 0, "ft:gpt-4o-mini-2024-07-18:acme::a1b2": 0, "gpt-4.7": 0, ".": 0,
 	} {
 		s := core.Span{Model: model, Usage: &core.Usage{InputTokens: new(int64(1000))}}
