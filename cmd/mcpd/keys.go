@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/mcpd/mcpd/api/access"
 	"github.com/mcpd/mcpd/cmd/mcpd/server"
+	"github.com/mcpd/mcpd/core/wholefile"
 )
 
 type keysCommand struct {
@@ -39,7 +41,11 @@ func (c *newKeyCommand) Run() (err error) {
 	}
 	advice := fmt.Sprintf("Put its hash in the server's --config-file, and restart the server:\n%s", text)
 	if c.ConfigFile != "" {
-		if err := os.WriteFile(c.ConfigFile, append(text, '\n'), 0o600); err != nil {
+		err := wholefile.Replace(c.ConfigFile, func(file io.Writer) error {
+			_, err := file.Write(append(text, '\n'))
+			return err
+		})
+		if err != nil {
 			return err
 		}
 		advice = fmt.Sprintf("Its hash is now in %s. Restart the server with that --config-file.", c.ConfigFile)

@@ -23,9 +23,15 @@ func Build(ctx context.Context, dir, out string) error {
 	if err != nil {
 		return err
 	}
-	cmd := Go(ctx, dir, "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", out, ".")
+	// out may lie in a running server's folder, so it gets its name only once it is whole.
+	if err := os.MkdirAll(filepath.Dir(out), 0o755); err != nil {
+		return err
+	}
+	draft := fmt.Sprintf("%s.partial-%d", out, os.Getpid())
+	defer os.Remove(draft)
+	cmd := Go(ctx, dir, "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", draft, ".")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build in %s: %w\n%s", dir, err, output)
 	}
-	return nil
+	return os.Rename(draft, out)
 }

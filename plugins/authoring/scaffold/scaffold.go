@@ -4,11 +4,14 @@ package scaffold
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,6 +32,7 @@ var placeholders = map[string]string{
 }
 
 const (
+	draftName = ".partial"
 	sdkModule = "github.com/mcpd/mcpd/sdk-plugin"
 	// goVersion is the first that can export functions from WebAssembly.
 	goVersion = "\ngo 1.24\n"
@@ -44,7 +48,8 @@ func Write(dir, template string) (name string, err error) {
 	if err := plugins.CheckName("plugin", name); err != nil {
 		return "", err
 	}
-	if present, _ := os.ReadDir(dir); len(present) > 0 { // any other trouble with dir shows on writing
+	present, _ := os.ReadDir(dir) // any other trouble with dir shows on writing
+	if slices.ContainsFunc(present, func(entry fs.DirEntry) bool { return entry.Name() != draftName }) {
 		return "", fmt.Errorf("%s is not empty", dir)
 	}
 	files := map[string]string{
@@ -58,19 +63,36 @@ func Write(dir, template string) (name string, err error) {
 		return "", err
 	}
 	files["main.go"] = strings.Replace(files["main.go"], strconv.Quote(placeholders[template]), strconv.Quote(name), 1)
+	maps.DeleteFunc(files, func(file, _ string) bool {
+		return strings.HasPrefix(file, "sdk-plugin/") && (strings.HasSuffix(file, "_test.go") || path.Base(file) == "source.go")
+	})
+	return name, writeAll(dir, files)
+}
+
+// writeAll fills a draft first, so that a failure leaves no half of a plugin in the way of the next try.
+func writeAll(dir string, files map[string]string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	draft := filepath.Join(dir, draftName)
+	defer os.RemoveAll(draft)
+	if err := os.RemoveAll(draft); err != nil {
+		return err
+	}
 	for file, text := range files {
-		if strings.HasPrefix(file, "sdk-plugin/") && (strings.HasSuffix(file, "_test.go") || path.Base(file) == "source.go") {
-			continue
-		}
-		file = filepath.Join(dir, file)
+		file = filepath.Join(draft, file)
 		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-			return "", err
+			return err
 		}
 		if err := os.WriteFile(file, []byte(text), 0o644); err != nil {
-			return "", err
+			return err
 		}
 	}
-	return name, nil
+	entries, err := os.ReadDir(draft)
+	for _, entry := range entries {
+		err = errors.Join(err, os.Rename(filepath.Join(draft, entry.Name()), filepath.Join(dir, entry.Name())))
+	}
+	return err
 }
 
 // collect adds the files under root to files, as lying under to.
