@@ -59,13 +59,19 @@ func (s *Server) health() *types.Health {
 	}
 }
 
-func (s *Server) serveReadiness(c *route.Call) error {
-	ctx, cancel := context.WithTimeout(c, readyTimeout)
+// troubles lists what keeps the server from being ready.
+func (s *Server) troubles(ctx context.Context) []string {
+	ctx, cancel := context.WithTimeout(ctx, readyTimeout)
 	defer cancel()
-	health, troubles := s.health(), s.Degraded()
+	troubles := s.Degraded()
 	if err := s.Store.Ready(ctx); err != nil {
 		troubles = append(troubles, err.Error())
 	}
+	return troubles
+}
+
+func (s *Server) serveReadiness(c *route.Call) error {
+	health, troubles := s.health(), s.troubles(c)
 	if len(troubles) == 0 {
 		return c.JSON(http.StatusOK, health)
 	}

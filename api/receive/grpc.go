@@ -4,8 +4,10 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"math"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,19 +27,29 @@ const (
 	frameHeaderBytes = 5
 )
 
+var services = [...]string{
+	otlp.Traces:  "opentelemetry.proto.collector.trace.v1.TraceService",
+	otlp.Logs:    "opentelemetry.proto.collector.logs.v1.LogsService",
+	otlp.Metrics: "opentelemetry.proto.collector.metrics.v1.MetricsService",
+}
+
 // GRPCRoutes are not among Routes, since OpenAPI cannot describe them.
 func (s *Receiver) GRPCRoutes() []route.Route {
-	declare := func(service, id string, Signal otlp.Signal) route.Route {
+	declare := func(id string, signal otlp.Signal) route.Route {
 		return route.Route{
-			Method: http.MethodPost, Path: "/opentelemetry.proto.collector." + service + "/Export", ID: id,
+			Method: http.MethodPost, Path: "/" + services[signal] + "/Export", ID: id,
 			Scope: route.ScopeIngest, Unhurried: true, Refuse: refuseGRPC,
-			Handler: route.Raw(func(c *route.Call) error { return s.serveGRPC(c, Signal) }),
+			Handler: route.Raw(func(c *route.Call) error { return s.serveGRPC(c, signal) }),
 		}
 	}
 	return []route.Route{
-		declare("trace.v1.TraceService", "exportTracesGRPC", otlp.Traces),
-		declare("logs.v1.LogsService", "exportLogsGRPC", otlp.Logs),
-		declare("metrics.v1.MetricsService", "exportMetricsGRPC", otlp.Metrics),
+		declare("exportTracesGRPC", otlp.Traces),
+		declare("exportLogsGRPC", otlp.Logs),
+		declare("exportMetricsGRPC", otlp.Metrics),
+		{
+			Method: http.MethodPost, Path: "/grpc.health.v1.Health/Check", ID: "checkHealthGRPC",
+			Refuse: refuseGRPC, Handler: route.Raw(s.checkHealth),
+		},
 	}
 }
 
@@ -46,20 +58,23 @@ func sendsGRPC(r *http.Request) bool {
 	return r.ProtoMajor == 2 && (media == mediaGRPC || media == mediaGRPC+"+proto")
 }
 
-func (s *Receiver) serveGRPC(c *route.Call, Signal otlp.Signal) error {
+func (s *Receiver) serveGRPC(c *route.Call, signal otlp.Signal) error {
 	if !sendsGRPC(c.Request) {
 		return core.Errorf(core.ErrInvalid, "this path takes %s over HTTP/2; OTLP/HTTP goes to /v1/traces, /v1/logs and /v1/metrics", mediaGRPC)
 	}
-	message, err := receiveMessage(c)
+	message, err := receiveMessage(c, math.MaxUint32) // Inflate knows the server's limit
 	if err != nil {
 		return err
 	}
 	defer message.Release()
-	result, err := s.ingestOTLP(c, Signal, message.Bytes)
+	result, err := s.ingestOTLP(c, signal, message.Bytes)
 	if err != nil {
 		return err
 	}
-	response := result.Protobuf()
+	return replyGRPC(c, result.Protobuf())
+}
+
+func replyGRPC(c *route.Call, response []byte) error {
 	frame := append(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(response))), response...)
 	header := c.Writer.Header()
 	header.Set("Grpc-Accept-Encoding", route.Encodings)
@@ -68,7 +83,7 @@ func (s *Receiver) serveGRPC(c *route.Call, Signal otlp.Signal) error {
 	return writeOTLP(c, http.StatusOK, mediaGRPC, frame)
 }
 
-func receiveMessage(c *route.Call) (*route.Buffer, error) {
+func receiveMessage(c *route.Call, most int64) (*route.Buffer, error) {
 	var header [frameHeaderBytes]byte
 	if _, err := io.ReadFull(c.Request.Body, header[:]); errors.Is(err, core.ErrUnavailable) {
 		return nil, err
@@ -79,7 +94,19 @@ func receiveMessage(c *route.Call) (*route.Buffer, error) {
 	if header[0] != 0 {
 		encoding = c.Request.Header.Get("Grpc-Encoding")
 	}
+	if header[0] != 0 && !slices.Contains(strings.Split(route.Encodings, ","), encoding) {
+		// gRPC's "Compression" document names the status: a flag without an encoding is INTERNAL instead.
+		status := http.StatusNotImplemented
+		if encoding == "" || encoding == "identity" {
+			status = http.StatusInternalServerError
+		}
+		return nil, route.Refusal(status, types.CodeNotImplemented,
+			"the message is compressed with %s: use one of %s, or none", route.Quote(encoding), route.Encodings)
+	}
 	size := int64(binary.BigEndian.Uint32(header[1:]))
+	if size > most || most < math.MaxUint32 && encoding != "" {
+		return nil, core.Errorf(core.ErrTooLarge, "this call takes a message of at most %d bytes, not compressed", most)
+	}
 	framed := &io.LimitedReader{R: c.Request.Body, N: size}
 	message, err := c.Inflate(framed, size, encoding)
 	if err != nil {

@@ -113,8 +113,10 @@ var rpcCodes = map[int]rpc.Code{
 	http.StatusUnauthorized:          rpc.Code_UNAUTHENTICATED,
 	http.StatusForbidden:             rpc.Code_PERMISSION_DENIED,
 	http.StatusRequestEntityTooLarge: rpc.Code_RESOURCE_EXHAUSTED,
+	http.StatusNotFound:              rpc.Code_NOT_FOUND,
+	http.StatusNotImplemented:        rpc.Code_UNIMPLEMENTED,
 	http.StatusServiceUnavailable:    rpc.Code_UNAVAILABLE,
-	route.StatusClientGone:                 rpc.Code_CANCELLED,
+	route.StatusClientGone:           rpc.Code_CANCELLED,
 }
 
 // rpcStatus words a refusal for an exporter. Exporters drop their data on a 500, so a failure of

@@ -2,6 +2,7 @@
 package receive
 
 import (
+	"context"
 	"slices"
 
 	"github.com/mcpd/mcpd/api/overload"
@@ -17,6 +18,8 @@ type Receiver struct {
 	// Counting states, by instrumentation scope, how a sender counts tokens.
 	Counting   map[string]usage.Counting
 	MaxSignals int
+	// Troubles lists what keeps the server from being ready.
+	Troubles func(context.Context) []string
 }
 
 // Routes lists the routes that OpenAPI can describe. GRPCRoutes has the others.

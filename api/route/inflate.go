@@ -2,6 +2,7 @@ package route
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/snappy"
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 
@@ -21,7 +23,7 @@ import (
 )
 
 // Encodings are the compressions that a body may come in.
-const Encodings = "gzip,deflate,zstd"
+const Encodings = "gzip,deflate,zstd,snappy"
 
 // usualRatio is a guess at how much a body grows when it is inflated.
 const usualRatio = 4
@@ -68,7 +70,7 @@ func (c *Call) Inflate(wire io.Reader, size int64, encoding string) (body *Buffe
 		encoding = "plain"
 		body, err = c.fill(limited, int(size), size == c.Request.ContentLength)
 	} else {
-		err = withInflater(encoding, limited, func(inflater io.Reader) (err error) {
+		err = c.withInflater(encoding, limited, func(inflater io.Reader) (err error) {
 			body, err = c.fill(overload.Reader(c, inflater), usualRatio*int(size), false)
 			return err
 		})
@@ -88,7 +90,7 @@ func (c *Call) Inflate(wire io.Reader, size int64, encoding string) (body *Buffe
 	return nil, core.Errorf(core.ErrInvalid, "the %s body cannot be read: %v", encoding, err)
 }
 
-func withInflater(encoding string, wire io.Reader, use func(io.Reader) error) error {
+func (c *Call) withInflater(encoding string, wire io.Reader, use func(io.Reader) error) error {
 	switch encoding {
 	case "gzip", "x-gzip":
 		reader := gzipReaders.Get().(*gzip.Reader)
@@ -104,6 +106,13 @@ func withInflater(encoding string, wire io.Reader, use func(io.Reader) error) er
 			return err
 		}
 		return use(reader)
+	case "snappy", "x-snappy-framed":
+		// Under the one name, gRPC and older collectors send snappy's frames, and newer ones over HTTP a block.
+		buffered := bufio.NewReader(wire)
+		if header, _ := buffered.Peek(len(snappyFrames)); string(header) == snappyFrames {
+			return use(snappy.NewReader(buffered))
+		}
+		return c.withSnappyBlock(buffered, use)
 	case "deflate", "zlib":
 		// HTTP's deflate is zlib, but many senders leave zlib's header out.
 		buffered := bufio.NewReader(wire)
@@ -117,6 +126,31 @@ func withInflater(encoding string, wire io.Reader, use func(io.Reader) error) er
 		return use(reader)
 	}
 	return core.Errorf(core.ErrInvalid, "the encoding %s is not supported: use one of %s, or none", Quote(encoding), Encodings)
+}
+
+const snappyFrames = "\xff\x06\x00\x00sNaPpY"
+
+// withSnappyBlock checks the size that a block states before it makes room for it.
+func (c *Call) withSnappyBlock(wire io.Reader, use func(io.Reader) error) error {
+	block, err := io.ReadAll(wire)
+	if err != nil {
+		return err
+	}
+	size, err := snappy.DecodedLen(block)
+	if err != nil {
+		return err
+	}
+	if size > c.server.MaxBodyBytes {
+		return core.ErrTooLarge
+	}
+	if err := overload.Charge(c, int64(size)); err != nil {
+		return err
+	}
+	plain, err := snappy.Decode(nil, block)
+	if err != nil {
+		return err
+	}
+	return use(bytes.NewReader(plain))
 }
 
 // fill reads all of r. A Content-Length is charged to the server's budget whole by the first read,
