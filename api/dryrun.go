@@ -46,6 +46,10 @@ func (s *Server) redact(c *route.Call, body *types.RedactRequest) (redaction typ
 		return redaction, core.FieldErrorf("text", "text is required")
 	}
 	redaction.Text, redaction.Hits, err = s.pluginSet().DryRun(c, *body.Text)
+	if failure, failed := errors.AsType[*plugins.Failure](err); failed { // the text has the marker that ingest would store
+		redaction.Hits = append(redaction.Hits, plugins.Hit{Rule: "redaction-failed", Plugin: failure.Plugin})
+		return redaction, nil
+	}
 	return redaction, err
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 )
 
-var paramSubject = route.Text("user_id", "The user's id as the application sent it.")
+var paramSubject = route.Text("user_id", "The user's id as the application sent it. An e-mail address may be in any letter case.")
 
 func (s *Server) erasureRoutes() []route.Route {
 	return []route.Route{{
@@ -57,12 +57,16 @@ func (s *Server) eraseSubject(c *route.Call) (*types.SubjectErasure, error) {
 	if strings.TrimSpace(id) == "" {
 		return nil, core.FieldErrorf("user_id", "the user's id is blank")
 	}
-	erasure := &types.SubjectErasure{Project: c.Project, Subject: s.Pipeline.Pseudonym(id)}
-	var err error
+	erasure := &types.SubjectErasure{Project: c.Project, Subject: s.Pipeline.Pseudonym(core.SubjectOf(id))}
+	_, err := s.Pipeline.Keys(c)
+	if err != nil {
+		return nil, err
+	}
 	erasure.Deleted, err = s.Store.DeleteSubject(c, c.Project, s.Pipeline.Forms(id))
 	erasure.TraceDeletion, err = s.finishDeletion(c, erasure.Subject, erasure.Deleted, err)
 	if erasure.Total() == 0 {
-		erasure.Note = "Nothing in this project carries that user id. Ids are compared exactly, and each project is erased on its own."
+		erasure.Note = "Nothing in this project carries that user id. Ids other than e-mail addresses are compared exactly, " +
+			"and each project is erased on its own."
 	}
 	return erasure, err
 }

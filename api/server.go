@@ -84,7 +84,7 @@ func (s *Server) Routes() []route.Route {
 		s.discoveryRoutes(),
 		s.deltaRoutes(),
 		s.analyticsRoutes(),
-		(&export.Exporter{Store: s.Store, Filters: s.filters}).Routes(),
+		(&export.Exporter{Store: s.Store, Filters: s.filters, Pipeline: s.Pipeline}).Routes(),
 		s.receiver.Routes(),
 		s.scoringRoutes(),
 		s.pluginRoutes(),
@@ -93,6 +93,7 @@ func (s *Server) Routes() []route.Route {
 		s.alertRoutes(),
 		s.capabilityRoutes(),
 		s.erasureRoutes(),
+		s.pseudonymRoutes(),
 		s.auditRoutes(),
 		s.maintenanceRoutes(),
 		s.operationRoutes(),
@@ -120,7 +121,7 @@ func New(config Config) *Server {
 	}
 	s.Alerts.Filter = s.RunFilter
 	s.filters = &filters.Reader{Store: s.Store, Pipeline: s.Pipeline, CheckFacet: s.checkFacet}
-	s.receiver = &receive.Receiver{Pipeline: s.Pipeline, Counting: s.Counting, MaxSignals: s.MaxSignals}
+	s.receiver = &receive.Receiver{Pipeline: s.Pipeline, Counting: s.Counting, MaxSignals: s.MaxSignals, Troubles: s.troubles}
 	s.router = route.NewRouter(route.Config{
 		Project: s.Project, MaxBodyBytes: s.MaxBodyBytes, Timeout: s.Timeout, Log: s.Log, Page: s.Page,
 		Admit: s.Admit, Require: s.require, CatchUp: s.awaitPlugins, Audit: s.Audit.Note, Finished: s.Finished,

@@ -13,6 +13,7 @@ import (
 	"github.com/mcpd/mcpd/api/filters"
 	"github.com/mcpd/mcpd/api/route"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/ingest"
 )
 
 const (
@@ -32,14 +33,15 @@ var (
 		{Signal: route.SignalScores, Params: filters.ScoreParams},
 		{Signal: route.SignalFeedback, Params: filters.FeedbackParams},
 	}
-	paramFormat      = route.Choice("format", "JSON Lines, or CSV.", "jsonl", "csv").Default("jsonl")
+	paramFormat      = route.Choice("format", "JSON Lines of mcpd's own batches, CSV, or JSON Lines of OTLP.", "jsonl", "csv", "otlp").Default("jsonl")
 	paramExportLimit = route.Count("limit", "The most rows to export. Without it, all of them.")
 )
 
 // Exporter serves exports.
 type Exporter struct {
-	Store   core.Store
-	Filters *filters.Reader
+	Store    core.Store
+	Filters  *filters.Reader
+	Pipeline *ingest.Pipeline
 }
 
 // Routes lists its one route.
@@ -48,6 +50,7 @@ func (s *Exporter) Routes() []route.Route {
 		Method: http.MethodGet, Path: "/v1/api/export", ID: "export", Scope: route.ScopeRead, Audit: "export", Unhurried: true,
 		Summary: "Stream a whole list",
 		Doc: "Each line of `jsonl` is a batch that `POST /v1/ingest` takes back; a run comes with its steps, logs, scores and feedback. " +
+			"Each line of `otlp` is a request of spans or of logs, among which are scores and feedback as events. " +
 			"`csv` has one row for each of the list's. A failure part-way breaks the connection, so a reply that ends well is whole.",
 		Params:  exportSignals.Vocabulary(route.ParamOrder, paramExportLimit, paramFormat),
 		Handler: route.Raw(s.export).Gives(route.MediaJSONLines, nil).Gives(mediaCSV, nil),
@@ -59,22 +62,26 @@ func (s *Exporter) export(c *route.Call) error {
 	if err != nil {
 		return err
 	}
+	write, err := s.lineWriter(c)
+	if err != nil {
+		return err
+	}
 	switch chosen {
 	case route.SignalTraces:
 		return export(c, s.Filters.Runs, s.Store.Runs, runColumns, func(out *route.Stream, run *core.Run) error {
-			return s.exportRun(c, out, run)
+			return s.exportRun(c, run, func(line *core.Batch) error { return write(out, line) })
 		})
 	case route.SignalSpans:
 		whole := func(ctx context.Context, filter core.SpanFilter, page core.Page) ([]core.Span, error) {
 			return s.Store.Spans(ctx, filter, page, core.Whole)
 		}
-		return export(c, s.Filters.Spans, whole, spanColumns, alone(spanLine))
+		return export(c, s.Filters.Spans, whole, spanColumns, alone(write, spanLine))
 	case route.SignalLogs:
-		return export(c, s.Filters.Logs, s.Store.Logs, logColumns, alone(logLine))
+		return export(c, s.Filters.Logs, s.Store.Logs, logColumns, alone(write, logLine))
 	case route.SignalScores:
-		return export(c, s.Filters.Scores, s.Store.Scores, scoreColumns, alone(scoreLine))
+		return export(c, s.Filters.Scores, s.Store.Scores, scoreColumns, alone(write, scoreLine))
 	}
-	return export(c, s.Filters.Feedback, s.Store.Feedback, feedbackColumns, alone(feedbackLine))
+	return export(c, s.Filters.Feedback, s.Store.Feedback, feedbackColumns, alone(write, feedbackLine))
 }
 
 func spanLine(rows ...core.Span) *core.Batch         { return &core.Batch{Spans: rows} }
@@ -83,8 +90,8 @@ func scoreLine(rows ...core.Score) *core.Batch       { return &core.Batch{Scores
 func feedbackLine(rows ...core.Feedback) *core.Batch { return &core.Batch{Feedback: rows} }
 
 // alone writes each row as a batch of its own.
-func alone[T any](line func(...T) *core.Batch) func(*route.Stream, *T) error {
-	return func(out *route.Stream, row *T) error { return out.Encode(line(*row)) }
+func alone[T any](write lineWriter, line func(...T) *core.Batch) func(*route.Stream, *T) error {
+	return func(out *route.Stream, row *T) error { return write(out, line(*row)) }
 }
 
 // promptly gives each of an unhurried call's reads the usual deadline.
@@ -105,9 +112,13 @@ func export[F, T any, R core.Row[T]](
 		return err
 	}
 	format, write := paramFormat.Of(c), writeLines
-	out := c.BeginReply(http.StatusOK, map[string]string{"jsonl": route.MediaJSONLines, "csv": mediaCSV}[format])
+	media, extension := route.MediaJSONLines, "jsonl"
+	if format == "csv" {
+		media, extension = mediaCSV, "csv"
+	}
+	out := c.BeginReply(http.StatusOK, media)
 	defer out.Release()
-	out.Filename = fmt.Sprintf("mcpd-%s.%s", route.ParamSignal.Of(c), format)
+	out.Filename = fmt.Sprintf("mcpd-%s.%s", route.ParamSignal.Of(c), extension)
 	if format == "csv" {
 		out.Out = appendHeading(out.Out, columns)
 		write = func(out *route.Stream, row *T) error {
@@ -133,7 +144,7 @@ func export[F, T any, R core.Row[T]](
 }
 
 // exportRun writes a run and all that is attached to it: on one line, unless it is large.
-func (s *Exporter) exportRun(c *route.Call, out *route.Stream, run *core.Run) error {
+func (s *Exporter) exportRun(c *route.Call, run *core.Run, write func(*core.Batch) error) error {
 	bounded, cancel := c.Bounded()
 	_, spans, err := s.Store.Run(bounded, c.Project, run.TraceID, core.Whole)
 	cancel()
@@ -148,7 +159,7 @@ func (s *Exporter) exportRun(c *route.Call, out *route.Stream, run *core.Run) er
 			return nil
 		}
 		defer func() { *line, size = core.Batch{}, 0 }()
-		return out.Encode(line)
+		return write(line)
 	}
 	for i := range spans {
 		payloads := spans[i].Payloads()
@@ -178,7 +189,7 @@ func (s *Exporter) exportRun(c *route.Call, out *route.Stream, run *core.Run) er
 	if err != nil || line.Len() == 0 {
 		return err
 	}
-	return out.Encode(line)
+	return write(line)
 }
 
 // each visits a whole list, oldest first.

@@ -186,6 +186,8 @@ func (r *Reader) safeValue(c *route.Call, name, value string) (string, error) {
 		return value, err
 	case name == ParamQuery.Name || name == ParamPhrase.Name:
 		return clean, nil
+	case name == "user_id":
+		return r.Pipeline.Pseudonym(core.SubjectOf(value)), nil
 	case core.IsIdentifier(name):
 		return r.Pipeline.Pseudonym(value), nil
 	}

@@ -3,6 +3,7 @@ package receive
 import (
 	"errors"
 	"net/http"
+	"slices"
 
 	"github.com/mcpd/mcpd/api/route"
 	"github.com/mcpd/mcpd/api/types"
@@ -34,6 +35,9 @@ func (s *Receiver) ingest(c *route.Call) (receipt types.IngestReceipt, err error
 	if body.Release(); err != nil {
 		return receipt, err
 	}
+	if err := s.checkKeys(c, request.PseudonymKeys); err != nil {
+		return receipt, err
+	}
 	signals := request.Rejected
 	for i := range request.Batches {
 		signals += request.Batches[i].Len()
@@ -54,4 +58,24 @@ func (s *Receiver) ingest(c *route.Call) (receipt types.IngestReceipt, err error
 		}
 	}
 	return receipt, nil
+}
+
+// checkKeys refuses pseudonyms that erasure could not match.
+func (s *Receiver) checkKeys(c *route.Call, needed map[string]bool) error {
+	if len(needed) == 0 {
+		return nil
+	}
+	known, err := s.Pipeline.KeyIDs(c)
+	if err != nil {
+		return err
+	}
+	for id := range needed {
+		if id != "" && !slices.Contains(known, id) {
+			return route.Refusal(http.StatusConflict, types.CodeConflict,
+				"these users are pseudonyms of another server, and could not be erased here by their ids. "+
+					"Run mcpd export -o FILE and mcpd import FILE with admin keys, which takes the key along in FILE.key, "+
+					"or copy it through /v1/api/pseudonym-keys. mcpd import --without-key takes them as they are")
+		}
+	}
+	return nil
 }

@@ -64,3 +64,13 @@ type Health struct {
 	Storage       string `json:"storage"`
 	Detail        string `json:"detail,omitzero" doc:"What is wrong."`
 }
+
+// PseudonymKeys are the secrets behind a store's pseudonyms.
+type PseudonymKeys struct {
+	Keys []string `json:"keys" doc:"The store's own, then those that it adopted."`
+}
+
+// PseudonymKeyIDs names the keys that a store has.
+type PseudonymKeyIDs struct {
+	IDs []string `json:"ids" doc:"As an export's pseudonym_keys names them."`
+}

@@ -14,6 +14,7 @@ const (
 	CodeForbidden        ErrorCode = "forbidden"
 	CodeNotFound         ErrorCode = "not_found"
 	CodeMethodNotAllowed ErrorCode = "method_not_allowed"
+	CodeConflict         ErrorCode = "conflict"
 	CodeTooLarge         ErrorCode = "payload_too_large"
 	CodeStorage          ErrorCode = "storage_error"
 	CodeDamaged          ErrorCode = "store_damaged"
@@ -37,6 +38,7 @@ var ErrorMeanings = []struct {
 	{CodeForbidden, http.StatusForbidden, "The key lacks the scope or the project, or the request comes from another site."},
 	{CodeNotFound, http.StatusNotFound, "There is no such route, run, step or plugin."},
 	{CodeMethodNotAllowed, http.StatusMethodNotAllowed, "The route takes other methods. `Allow` lists them."},
+	{CodeConflict, http.StatusConflict, "The request needs something that the server has yet to be given. The message says what."},
 	{CodeTooLarge, http.StatusRequestEntityTooLarge, "The request or its answer is over a limit, which the message names."},
 	{CodeStorage, http.StatusInternalServerError, "The server failed. Its log has the cause."},
 	{CodeDamaged, http.StatusInternalServerError, "The store does not hold what it should. The message names the remedy."},

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,8 +17,9 @@ import (
 )
 
 type exportCommand struct {
-	Words  []string `arg:"" optional:"" help:"Words that must all be in one step, or in one log."`
-	Output string   `short:"o" type:"path" env:"-" placeholder:"FILE" help:"The file to write, which appears only once it is whole (default: standard output)."`
+	Words   []string `arg:"" optional:"" help:"Words that must all be in one step, or in one log."`
+	Output  string   `short:"o" type:"path" env:"-" placeholder:"FILE" help:"The file to write, which appears only once it is whole (default: standard output)."`
+	KeyFile string   `type:"path" env:"-" placeholder:"FILE" help:"Where to put the key that another server needs if the export holds pseudonyms (default: the output's name with .key)."`
 	remoteFlags
 	filterFlags
 }
@@ -43,21 +45,27 @@ func (c *exportCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer response.Body.Close()
+	spotter, keyFile := &pseudonymSpotter{}, c.KeyFile
+	body := io.TeeReader(response.Body, spotter)
 	switch {
 	case c.Output != "" && c.Output != "-":
+		keyFile = cmp.Or(keyFile, c.Output+keyFileSuffix)
 		err = writeWhole(c.Output, func(file io.Writer) error {
 			progress := newByteProgress("exporting", -1)
 			defer progress.Close()
-			_, err := io.Copy(io.MultiWriter(file, progress), response.Body)
+			_, err := io.Copy(io.MultiWriter(file, progress), body)
 			return err
 		})
 	case term.IsTerminal(int(os.Stdout.Fd())):
-		err = printSafely(response.Body)
+		err = printSafely(body)
 	default:
-		_, err = io.Copy(os.Stdout, response.Body)
+		_, err = io.Copy(os.Stdout, body)
 	}
 	if err != nil {
 		return fmt.Errorf("the export is not whole: %w", err)
+	}
+	if spotter.found && query.Get("format") != "csv" {
+		return saveKeys(ctx, server, keyFile)
 	}
 	return nil
 }

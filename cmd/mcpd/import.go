@@ -1,17 +1,22 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/mcpd/mcpd/cmd/mcpd/importer"
 	"github.com/mcpd/mcpd/cmd/mcpd/render"
 )
 
 type importCommand struct {
-	Files []string `arg:"" name:"file" help:"JSON or JSON Lines, plain or gzipped. - is standard input."`
+	Files      []string `arg:"" name:"file" help:"OTLP, an export, or what Langfuse, Jaeger or Tempo saved: JSON or JSON Lines, plain or gzipped. - is standard input."`
+	KeyFile    string   `env:"-" xor:"key" placeholder:"FILE" help:"The key to an export's pseudonyms (default: the export's name with .key)."`
+	WithoutKey bool     `env:"-" xor:"key" help:"Take pseudonyms without their key. Those users cannot then be found or erased by their plain ids."`
 	remoteFlags
 }
 
@@ -28,8 +33,17 @@ func (c *importCommand) Run(ctx context.Context) error {
 		return err
 	}
 	progress := newByteProgress("importing", size)
-	job, warnings := &importer.Importer{Server: server}, 0
+	job := &importer.Importer{Server: server, OneProject: c.Project != "", WithoutKey: c.WithoutKey}
+	warnings := 0
 	for _, path := range c.Files {
+		if export, isKey := strings.CutSuffix(path, keyFileSuffix); isKey && slices.Contains(c.Files, export) {
+			continue // as in mcpd import exports/*
+		}
+		if c.KeyFile != "" || path != "-" && !c.WithoutKey {
+			if err = adoptKeys(ctx, server, cmp.Or(c.KeyFile, path+keyFileSuffix), c.KeyFile != ""); err != nil {
+				break
+			}
+		}
 		job.Warn = func(line int, problem string) {
 			if warnings++; warnings <= maxWarnings {
 				_ = progress.Clear() // it fails only if the terminal has gone

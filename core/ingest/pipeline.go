@@ -3,10 +3,7 @@ package ingest
 
 import (
 	"context"
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"strings"
 	"sync"
@@ -31,7 +28,9 @@ type Config struct {
 type Pipeline struct {
 	config Config
 	secret []byte
-	cache  atomic.Pointer[cache]
+	// keys are secret, then the keys that were adopted.
+	keys  atomic.Pointer[[][]byte]
+	cache atomic.Pointer[cache]
 
 	changedMu sync.Mutex
 	changed   chan struct{}
@@ -43,7 +42,12 @@ func New(ctx context.Context, config Config) (*Pipeline, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the pseudonym secret: %w", err)
 	}
-	return &Pipeline{config: config, secret: secret}, nil
+	p := &Pipeline{config: config, secret: secret}
+	p.keys.Store(&[][]byte{secret})
+	if _, err := p.Keys(ctx); err != nil {
+		return nil, fmt.Errorf("read the adopted pseudonym keys: %w", err)
+	}
+	return p, nil
 }
 
 // Ingest stores a batch of valid records, and leaves it in the form that was stored.
@@ -101,27 +105,6 @@ func (p *Pipeline) cacheFor(rules core.Rules) *cache {
 
 // Forget drops every remembered message. Erasure calls it.
 func (p *Pipeline) Forget() { p.cache.Store(nil) }
-
-// Hash returns 32 hex digits that identify text, and from which it cannot be guessed without the store's secret.
-func (p *Pipeline) Hash(text string) string {
-	mac := hmac.New(sha256.New, p.secret)
-	mac.Write([]byte(text))
-	return hex.EncodeToString(mac.Sum(nil)[:16])
-}
-
-// Pseudonym returns what is stored in place of an identifier that a rule hits.
-func (p *Pipeline) Pseudonym(id string) string { return "hmac:" + p.Hash(id) }
-
-// Forms returns an identifier as sent and as its pseudonym. Which was stored depends on the rules
-// of the day, so filters and erasure look for both. An e-mail address comes in lower case as well.
-func (p *Pipeline) Forms(id string) []string {
-	id = jsonwalk.Unquote(jsonwalk.Quote(id))
-	forms := []string{id, p.Pseudonym(id)}
-	if subject := core.SubjectOf(id); subject != id {
-		forms = append(forms, subject, p.Pseudonym(subject))
-	}
-	return forms
-}
 
 // CleanQuery replaces with markers, which words.Parse drops, whatever redaction would have kept out
 // of the store. It reports whether there was any.

@@ -1,23 +1,21 @@
-// Package importer sends files of OTLP JSON, or of mcpd's own batches, to a server.
+// Package importer sends saved files to a server.
 package importer
 
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/go-json-experiment/json"
 
 	"github.com/mcpd/mcpd/api/types"
 	client "github.com/mcpd/mcpd/clients/go"
+	"github.com/mcpd/mcpd/core/decode/files"
 	"github.com/mcpd/mcpd/core/decode/otlp"
-	"github.com/mcpd/mcpd/core/jsonwalk"
 )
 
 const (
@@ -39,17 +37,16 @@ type route struct {
 
 var (
 	nativeRoute = &route{path: "/v1/ingest", combines: true}
-	// routes goes by a document's key, in lower case and without underscores.
-	routes = map[string]*route{
-		"resourcespans":   {"/v1/traces", otlp.Traces, true},
-		"resourcelogs":    {"/v1/logs", otlp.Logs, false},
-		"resourcemetrics": {"/v1/metrics", otlp.Metrics, false},
-		"spans":           nativeRoute, "logs": nativeRoute, "metrics": nativeRoute, "scores": nativeRoute, "feedback": nativeRoute,
+	routes      = [...]*route{
+		files.Traces:  {"/v1/traces", otlp.Traces, true},
+		files.Logs:    {"/v1/logs", otlp.Logs, false},
+		files.Metrics: {"/v1/metrics", otlp.Metrics, false},
+		files.Native:  nativeRoute,
 	}
 )
 
-// piece is a part of a request, and the line of the file that it came from.
-type piece struct {
+// excerpt is a part of a request, and the line of the file that it came from.
+type excerpt struct {
 	body          []byte
 	records, line int
 }
@@ -57,6 +54,10 @@ type piece struct {
 // Importer sends one file after another, and counts what became of them.
 type Importer struct {
 	Server *client.Client
+	// OneProject sends every record to the Server's project, whichever it names itself.
+	OneProject bool
+	// WithoutKey takes pseudonyms that the server has no key to.
+	WithoutKey bool
 	// Warn is told of whatever is not stored, with the line at which it begins.
 	Warn func(line int, problem string)
 
@@ -66,24 +67,24 @@ type Importer struct {
 	Skipped int
 
 	route          *route
-	waiting        []piece
+	waiting        []excerpt
 	bytes, records int
 }
 
 // Import sends all that it can of a file. An error means that the rest of it was not sent.
 func (m *Importer) Import(ctx context.Context, file io.Reader) error {
-	found := false
-	err := readDocuments(file, func(d document) error {
-		if !found && d.text[0] != '{' {
-			return fmt.Errorf("line %d is not JSON: import takes OTLP JSON, plain or gzipped, and what export wrote as JSON Lines", d.line)
+	found, before := false, m.Stored+m.Rejected+m.Skipped
+	err := files.Read(file, func(d files.Document) error {
+		if !found && d.Text[0] != '{' {
+			return fmt.Errorf("line %d is not JSON: import takes JSON or JSON Lines, plain or gzipped, and no CSV or protobuf", d.Line)
 		}
 		found = true
 		return m.add(ctx, d)
 	})
-	if err == nil && !found {
-		return errors.New("it holds nothing")
+	if err = errors.Join(err, m.flush(ctx)); err == nil && m.Stored+m.Rejected+m.Skipped == before {
+		return errors.New("it holds nothing to import: no span, log, metric point, score or feedback")
 	}
-	return errors.Join(err, m.flush(ctx))
+	return err
 }
 
 func (m *Importer) skip(line int, cause error) {
@@ -91,62 +92,43 @@ func (m *Importer) skip(line int, cause error) {
 	m.Warn(line, cause.Error())
 }
 
-func (m *Importer) add(ctx context.Context, d document) error {
-	body := []byte(d.text)
-	targets, err := routesOf(body)
+func (m *Importer) add(ctx context.Context, d files.Document) error {
+	requests, err := files.Requests(d.Text)
 	if err != nil {
-		m.skip(d.line, err)
+		m.skip(d.Line, err)
 	}
-	for _, to := range targets {
-		if to == nativeRoute {
-			return m.queue(ctx, to, piece{body: append(body, '\n'), line: d.line})
+	for _, request := range requests {
+		if m.OneProject {
+			request = request.WithoutProject()
 		}
-		wire, err := otlp.AppendProtobuf(make([]byte, 0, len(body)), to.signal, body)
-		if err != nil {
-			m.skip(d.line, err)
-			return nil
+		if m.WithoutKey {
+			request = request.WithoutKeyIDs()
 		}
-		for request, records := range otlp.Split(to.signal, wire, requestBytes, requestRecords) {
-			if err := m.queue(ctx, to, piece{request, records, d.line}); err != nil {
-				return err
-			}
+		if err := m.addRequest(ctx, routes[request.Format], []byte(request.JSON), d.Line); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// routesOf reads a document's keys, and so checks all of its syntax.
-func routesOf(body []byte) (found []*route, err error) {
-	hasKeys := false
-	err = jsonwalk.ReadLeniently(body, func(in *jsontext.Decoder) error {
-		found = nil
-		if opening, err := in.ReadToken(); err != nil || opening.Kind() != '{' {
-			return errors.New("it is not a JSON object")
-		}
-		for in.PeekKind() != '}' {
-			key, err := in.ReadToken()
-			if hasKeys = true; err != nil {
-				return err
-			}
-			if to := routes[strings.ToLower(strings.ReplaceAll(key.String(), "_", ""))]; to != nil {
-				found = append(found, to)
-			}
-			if err := in.SkipValue(); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+func (m *Importer) addRequest(ctx context.Context, to *route, body []byte, line int) error {
+	if to == nativeRoute {
+		return m.queue(ctx, to, excerpt{body: append(body, '\n'), line: line})
+	}
+	wire, err := otlp.AppendProtobuf(make([]byte, 0, len(body)), to.signal, body)
 	if err != nil {
-		return nil, err
+		m.skip(line, err)
+		return nil
 	}
-	if found == nil && hasKeys {
-		return nil, errors.New("it has none of resourceSpans, resourceLogs and resourceMetrics, and is not a batch of mcpd's own")
+	for request, records := range otlp.Split(to.signal, wire, requestBytes, requestRecords) {
+		if err := m.queue(ctx, to, excerpt{request, records, line}); err != nil {
+			return err
+		}
 	}
-	return found, nil
+	return nil
 }
 
-func (m *Importer) queue(ctx context.Context, to *route, p piece) error {
+func (m *Importer) queue(ctx context.Context, to *route, p excerpt) error {
 	if to != m.route || !to.combines || m.bytes+len(p.body) > requestBytes || m.records+p.records > requestRecords {
 		if err := m.flush(ctx); err != nil {
 			return err
@@ -157,35 +139,36 @@ func (m *Importer) queue(ctx context.Context, to *route, p piece) error {
 }
 
 func (m *Importer) flush(ctx context.Context) error {
-	pieces := m.waiting
-	if m.waiting, m.bytes, m.records = nil, 0, 0; pieces == nil {
+	excerpts := m.waiting
+	m.waiting, m.bytes, m.records = nil, 0, 0
+	if excerpts == nil {
 		return nil
 	}
-	return m.send(ctx, pieces)
+	return m.send(ctx, excerpts)
 }
 
 // send halves a request that is refused for its content, until it finds the line at fault.
-func (m *Importer) send(ctx context.Context, pieces []piece) error {
+func (m *Importer) send(ctx context.Context, excerpts []excerpt) error {
 	var body []byte
 	records := 0
-	for _, p := range pieces {
+	for _, p := range excerpts {
 		body, records = append(body, p.body...), records+p.records
 	}
 	answer, err := m.post(ctx, body)
 	refusal, refused := errors.AsType[*client.Error](err)
 	switch {
 	case err == nil:
-		return m.count(answer, records, pieces[0].line)
+		return m.count(answer, records, excerpts[0].line)
 	case !refused || refusal.Status != http.StatusBadRequest && refusal.Status != http.StatusRequestEntityTooLarge:
-		return fmt.Errorf("stopped at line %d: %w", pieces[0].line, err)
-	case len(pieces) == 1:
-		m.skip(pieces[0].line, err)
+		return fmt.Errorf("stopped at line %d: %w", excerpts[0].line, err)
+	case len(excerpts) == 1:
+		m.skip(excerpts[0].line, err)
 		return nil
 	}
-	if err := m.send(ctx, pieces[:len(pieces)/2]); err != nil {
+	if err := m.send(ctx, excerpts[:len(excerpts)/2]); err != nil {
 		return err
 	}
-	return m.send(ctx, pieces[len(pieces)/2:])
+	return m.send(ctx, excerpts[len(excerpts)/2:])
 }
 
 func (m *Importer) post(ctx context.Context, body []byte) ([]byte, error) {
@@ -194,7 +177,8 @@ func (m *Importer) post(ctx context.Context, body []byte) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if request.Header.Set("Content-Type", "application/x-protobuf"); m.route == nativeRoute {
+		request.Header.Set("Content-Type", "application/x-protobuf")
+		if m.route == nativeRoute {
 			request.Header.Set("Content-Type", "application/x-ndjson")
 		}
 		request.Header.Set("Accept", "application/json")
@@ -218,7 +202,9 @@ func (m *Importer) post(ctx context.Context, body []byte) ([]byte, error) {
 func (m *Importer) count(answer []byte, records, line int) error {
 	if m.route != nativeRoute {
 		rejected, message := otlp.ReadResponse(answer)
-		if m.Stored, m.Rejected = m.Stored+records-rejected, m.Rejected+rejected; message != "" {
+		m.Stored += records - rejected
+		m.Rejected += rejected
+		if message != "" {
 			m.Warn(line, "from here on, "+message)
 		}
 		return nil
@@ -227,7 +213,9 @@ func (m *Importer) count(answer []byte, records, line int) error {
 	if err := json.Unmarshal(answer, &receipt); err != nil {
 		return fmt.Errorf("the answer is not mcpd's: %w", err)
 	}
-	if m.Stored, m.Rejected = m.Stored+receipt.Accepted+receipt.Duplicate, m.Rejected+receipt.Rejected; len(receipt.Errors) > 0 {
+	m.Stored += receipt.Accepted + receipt.Duplicate
+	m.Rejected += receipt.Rejected
+	if len(receipt.Errors) > 0 {
 		m.Warn(line, "from here on, a "+receipt.Errors[0].Signal+" was rejected: "+receipt.Errors[0].Message)
 	}
 	return nil

@@ -28,6 +28,8 @@ type Request struct {
 	// Rejections holds the first few of Rejected.
 	Rejections []Rejection
 	Rejected   int
+	// PseudonymKeys has the ids of the keys that an export says its pseudonyms were made with.
+	PseudonymKeys map[string]bool
 }
 
 const maxRejections = 100
@@ -114,6 +116,13 @@ func (r *reader) member(name string, b *core.Batch) (known bool, err error) {
 		return true, readList(r, name, "aspect_note", new([]struct{}), func(*struct{}) (*core.Correlation, error) {
 			return nil, errors.Join(r.in.SkipValue(), rejection("this server does not keep aspect notes"))
 		})
+	case "pseudonym_keys":
+		var ids []string
+		err := r.decode(&ids)
+		for _, id := range ids {
+			r.PseudonymKeys[id] = true
+		}
+		return true, err
 	case "ingest_key":
 		return true, r.decode(&b.IngestKey)
 	}

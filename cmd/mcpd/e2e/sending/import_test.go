@@ -54,6 +54,23 @@ func TestImportNamesBrokenLinesAndLoadsTheRest(t *testing.T) {
 	require.Contains(t, s.importFile(nil).Failed(t), "holds nothing")
 }
 
+func TestImportPutsEverythingInTheProjectThatIsNamed(t *testing.T) {
+	s := start(t)
+	named := asJSON(span{trace: 1, attrs: attrs{"mcpd.project": "old"}}) + "\n" + batchOf(ownSpan(2, `,"correlation":{"project":"old"}`))
+	s.importFile([]byte(named), "--project", "new").Succeeded(t)
+	require.Len(t, s.list("project=new"), 2)
+	require.Empty(t, s.list("project=old"))
+	s.importFile([]byte(named)).Succeeded(t)
+	require.Len(t, s.list("project=old"), 2)
+}
+
+func TestImportingNothingIsAnError(t *testing.T) {
+	s := start(t)
+	for _, content := range []string{`{"title":"x","scores":[]}`, `{}`, `{"data":[]}`, `{"resourceSpans":[]}`} {
+		require.Contains(t, s.importFile([]byte(content)).Failed(t), "holds nothing", content)
+	}
+}
+
 func TestImportSplitsADocumentOverTheServersLimit(t *testing.T) {
 	s, spans := start(t), make([]string, limits.Signals+1)
 	for i := range spans {

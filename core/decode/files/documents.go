@@ -1,4 +1,4 @@
-package importer
+package files
 
 import (
 	"bufio"
@@ -15,15 +15,15 @@ import (
 	"github.com/mcpd/mcpd/core/jsonwalk"
 )
 
-// document is one JSON object of a file, or text in its place that is not one.
-type document struct {
-	text string
-	line int
+// Document is one JSON object of a file, or text in its place that is not one.
+type Document struct {
+	Text string
+	Line int
 }
 
-// readDocuments takes JSON Lines a line at a time, so that a file may be of any size and a broken
+// Read takes JSON Lines a line at a time, so that a file may be of any size and a broken
 // line costs only itself. A file whose first line is not whole JSON is read at once.
-func readDocuments(file io.Reader, visit func(document) error) error {
+func Read(file io.Reader, visit func(Document) error) error {
 	raw := bufio.NewReader(file)
 	file = raw
 	if magic, _ := raw.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
@@ -58,7 +58,7 @@ func readDocuments(file io.Reader, visit func(document) error) error {
 }
 
 // visitEach takes objects in a row, or an array of them.
-func visitEach(text string, line int, visit func(document) error) error {
+func visitEach(text string, line int, visit func(Document) error) error {
 	for {
 		rest := strings.TrimLeft(text, " \t\r\n[],")
 		if line += strings.Count(text[:len(text)-len(rest)], "\n"); rest == "" {
@@ -68,7 +68,7 @@ func visitEach(text string, line int, visit func(document) error) error {
 		if end < 0 || rest[0] != '{' {
 			end = len(rest)
 		}
-		if err := visit(document{rest[:end], line}); err != nil {
+		if err := visit(Document{rest[:end], line}); err != nil {
 			return err
 		}
 		text, line = rest[end:], line+strings.Count(rest[:end], "\n")

@@ -1,0 +1,97 @@
+package ingest
+
+import (
+	"bytes"
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strconv"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/jsonwalk"
+)
+
+// Records that were exported from another store hold pseudonyms made with that store's key. To find
+// and erase them by the plain id, this store adopts the key. The n-th adopted key is the state
+// "secret/n": a slot is set once, so servers that adopt at the same time cannot lose each other's.
+
+// PseudonymPrefix opens every pseudonym.
+const PseudonymPrefix = "hmac:"
+
+// mostKeys bounds the forms that every filter on an identifier has to try.
+const mostKeys = 32
+
+func hash(key []byte, text string) string {
+	mac := hmac.New(sha256.New, key)
+	mac.Write([]byte(text))
+	return hex.EncodeToString(mac.Sum(nil)[:16])
+}
+
+// Hash returns 32 hex digits that identify text, and from which it cannot be guessed without the store's secret.
+func (p *Pipeline) Hash(text string) string { return hash(p.secret, text) }
+
+// Pseudonym returns what is stored in place of an identifier that a rule hits.
+func (p *Pipeline) Pseudonym(id string) string { return PseudonymPrefix + p.Hash(id) }
+
+// Forms returns an identifier as sent and as its pseudonym under each key. Which was stored depends
+// on the rules of the day, so filters and erasure look for all. An e-mail address comes in lower case too.
+func (p *Pipeline) Forms(id string) (forms []string) {
+	id = jsonwalk.Unquote(jsonwalk.Quote(id))
+	for _, spelling := range slices.Compact([]string{id, core.SubjectOf(id)}) {
+		forms = append(forms, spelling)
+		for _, key := range *p.keys.Load() {
+			forms = append(forms, PseudonymPrefix+hash(key, spelling))
+		}
+	}
+	return forms
+}
+
+// Keys returns the store's own key, then those that it adopted. It reads them anew, since another
+// server may have adopted one, and Forms uses them from then on.
+func (p *Pipeline) Keys(ctx context.Context) ([][]byte, error) {
+	known := p.keys.Load()
+	keys := slices.Clone(*known)
+	for {
+		key, err := p.config.Store.State(ctx, slotOf(len(keys)))
+		if err != nil {
+			return nil, err
+		}
+		if key == nil {
+			break
+		}
+		keys = append(keys, key)
+	}
+	for len(keys) > len(*known) && !p.keys.CompareAndSwap(known, &keys) {
+		known = p.keys.Load()
+	}
+	return keys, nil
+}
+
+func slotOf(n int) string { return SecretKey + "/" + strconv.Itoa(n) }
+
+// Adopt adds another store's key, unless this one has it.
+func (p *Pipeline) Adopt(ctx context.Context, key []byte) error {
+	for {
+		keys, err := p.Keys(ctx)
+		if err != nil || slices.ContainsFunc(keys, func(known []byte) bool { return bytes.Equal(known, key) }) {
+			return err
+		}
+		if len(keys) == mostKeys {
+			return core.Errorf(core.ErrTooLarge, "this store has %d pseudonym keys, and can take no more", mostKeys)
+		}
+		if _, err := p.config.Store.InitState(ctx, slotOf(len(keys)), key); err != nil {
+			return err
+		}
+	}
+}
+
+// KeyIDs names the keys that Keys returns, and gives nothing away about them.
+func (p *Pipeline) KeyIDs(ctx context.Context) (ids []string, err error) {
+	keys, err := p.Keys(ctx)
+	for _, key := range keys {
+		ids = append(ids, hash(key, "\x00key id")[:16])
+	}
+	return ids, err
+}
