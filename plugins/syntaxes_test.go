@@ -136,7 +136,7 @@ var samplesBySyntax = map[string][]string{
 		"Settings(api_key=SecretStr('**********'))", "{'password': None, 'token': 'the'}", "{'email': {'subject': 'Refund'}}", "KeyError: 'password'",
 	},
 	"sentences": {
-		"My API key is «api-key:HEX».", "The password for the admin account is «password:PW»", "I changed my password to «password:PW».",
+		"My API key is «api-key:HEX».", "password: the new password is «password:hunter2»", "The password for the admin account is «password:PW»", "I changed my password to «password:PW».",
 		"login ana, password «password:PW»", `the password is "«password:swordfish»"`, "my PIN is «password:4821»", "exp 12/27 CVV «card:737»",
 		"Secret Access Key: «access-token:HEX»", "| password | «password:PW» |", "Mein Passwort ist «password:PW»", "我的密码是«password:PW»，谢谢",
 		"mon mot de passe : «password:PW»", "Your verification code is «password:482913».", "use the token «access-token:HEX»",

@@ -42,8 +42,10 @@ func (j *job) findAssignments(r *rule, text string, v *view, wordEnds []int) {
 		if !linked || l.end < covered && quoteAt(text, l.end) < 0 {
 			continue
 		}
-		for _, h := range valuesAt(text, n, l, r.masksOutright()) {
-			covered = max(covered, h.End)
+		for i, h := range valuesAt(text, n, l, r.masksOutright()) {
+			if isRestOfLine := i > 0 && h.syntax == wire.Bare; !isRestOfLine { // which is short, and only a guess
+				covered = max(covered, h.End)
+			}
 			isWanted := r.Assignments || h.syntax == wire.Literal
 			if isWanted && h.End > h.Start && r.admits(text[h.Start:h.End]) {
 				h.rule, h.view, h.key = r, v, key

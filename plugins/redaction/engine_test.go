@@ -120,13 +120,13 @@ func TestKeysAndEscapesCountInTextThatIsNearlyJSON(t *testing.T) {
 func TestARuleThatAsksForAssignmentsIsToldTheKeyAndTheSyntax(t *testing.T) {
 	d := &decider{accept: func(wire.Hit) (bool, error) { return false, nil }}
 	asking := wire.Rule{Name: "r", KeysAnywhere: []string{"pass"}, ValuePattern: `\d`, Assignments: true, Decides: true}
-	docs := []string{`{"myPassProd":{"a":"v1","b":"no digit"},"passenger":"v2"}`, `"DB_PASS=v3 and the pass is v44"`}
+	docs := []string{`{"myPassProd":{"a":"v1","b":"no digit"},"passenger":"v2"}`, `"x DB_PASS=v3 and the pass is v44"`}
 	_, err := New(compiled(t, "p", d, asking)).Redact(t.Context(), docs)
 	require.NoError(t, err)
 	require.Equal(t, []wire.Hits{{
 		{Text: "v1", Key: "myPassProd", Member: "a"},
-		{Before: "DB_PASS=", Text: "v3", After: " and the pass is v44", Key: "DB_PASS", Syntax: wire.Bare},
-		{Before: "DB_PASS=v3 and the pass is ", Text: "v44", Key: "the pass", Syntax: wire.Adjacent},
+		{Before: "x DB_PASS=", Text: "v3", After: " and the pass is v44", Key: "DB_PASS", Syntax: wire.Bare},
+		{Before: "x DB_PASS=v3 and the pass is ", Text: "v44", Key: "the pass", Syntax: wire.Adjacent},
 	}}, d.calls)
 
 	_, err = Compile("p", nil, []wire.Rule{{Name: "r", Keys: []string{"pass"}, Assignments: true}})

@@ -26,6 +26,8 @@ type automaton struct {
 	width  int32
 	states []state
 	rowOf  map[string]int32
+	// openings has an entry for each kind of previous character and each column.
+	openings []*state
 
 	memory, mostMemory int
 	// resets tells whether a row that was kept aside still stands for its state.
@@ -43,6 +45,8 @@ const (
 
 func newAutomaton(m *machine, mostMemory int) *automaton {
 	a := &automaton{machine: m, width: int32(len(m.samples)), mostMemory: mostMemory, visited: make([]bool, len(m.instructions))}
+	a.openings = make([]*state, int32(kinds)*a.width)
+	a.pending = make([]uint32, 0, len(m.instructions))
 	a.reset()
 	return a
 }
@@ -81,10 +85,35 @@ func (a *automaton) step(row, column int32) int32 {
 	if entry := a.table[row+column]; entry != 0 {
 		return entry
 	}
-	from, r := a.states[row/a.width], a.samples[column]
-	to := state{previous: kindOf(r)}
-	a.pending = append(append(a.pending[:0], a.starts...), from.threads...)
-	follow(a.instructions, a.pending, syntax.EmptyOpContext(kindSamples[from.previous], r), a.visited, func(in *syntax.Inst) {
+	from := a.states[row/a.width]
+	to := a.opening(from.previous, column)
+	to.threads, to.matched = slices.Clip(to.threads), slices.Clip(to.matched)
+	a.take(&to, from.threads, from.previous, column)
+	if a.memory > a.mostMemory {
+		a.reset()
+		return a.entryFor(to)
+	}
+	entry := a.entryFor(to)
+	a.table[row+column] = entry
+	return entry
+}
+
+// opening returns where a character takes the attempts that begin with it. That is the same in every
+// state, and nearly all the work of a step, since every program's every first choice is tried.
+func (a *automaton) opening(previous kind, column int32) state {
+	known := &a.openings[int32(previous)*a.width+column]
+	if *known == nil {
+		*known = &state{previous: kindOf(a.samples[column])}
+		a.take(*known, a.starts, previous, column)
+	}
+	return **known
+}
+
+// take adds to a state where a character takes some threads.
+func (a *automaton) take(to *state, threads []uint32, previous kind, column int32) {
+	r := a.samples[column]
+	a.pending = append(a.pending[:0], threads...)
+	follow(a.instructions, a.pending, syntax.EmptyOpContext(kindSamples[previous], r), a.visited, func(in *syntax.Inst) {
 		if in.Op == syntax.InstMatch {
 			to.matched = append(to.matched, int(in.Arg))
 		} else if in.MatchRune(r) {
@@ -94,13 +123,6 @@ func (a *automaton) step(row, column int32) int32 {
 	slices.Sort(to.threads)
 	slices.Sort(to.matched)
 	to.threads = slices.Compact(to.threads)
-	if a.memory > a.mostMemory {
-		a.reset()
-		return a.entryFor(to)
-	}
-	entry := a.entryFor(to)
-	a.table[row+column] = entry
-	return entry
 }
 
 // stretches yields the stretches of text that hold matches, each from one point where no attempt
