@@ -58,7 +58,10 @@ func (s *Server) eraseSubject(c *route.Call) (*types.SubjectErasure, error) {
 		return nil, core.FieldErrorf("user_id", "the user's id is blank")
 	}
 	erasure := &types.SubjectErasure{Project: c.Project, Subject: s.Pipeline.Pseudonym(core.SubjectOf(id))}
-	_, err := s.Pipeline.Keys(c)
+	if _, err := s.Pipeline.Keys(c); err != nil { // another server may have adopted one
+		return nil, err
+	}
+	awaited, err := s.Pipeline.Awaited(c)
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +70,11 @@ func (s *Server) eraseSubject(c *route.Call) (*types.SubjectErasure, error) {
 	if erasure.Total() == 0 {
 		erasure.Note = "Nothing in this project carries that user id. Ids other than e-mail addresses are compared exactly, " +
 			"and each project is erased on its own."
+	}
+	if len(awaited) > 0 {
+		erasure.UnmatchableIdentifiers = len(awaited)
+		erasure.Note = "This erasure may not be complete: exports were imported without the keys to their pseudonyms. " +
+			"Copy the keys from the exporting server through /v1/api/pseudonym-keys, and erase again."
 	}
 	return erasure, err
 }

@@ -13,8 +13,8 @@ import (
 // lineWriter writes a batch in the format that was asked for.
 type lineWriter func(*route.Stream, *core.Batch) error
 
-// keyedBatch names the keys behind its users' pseudonyms. A server that lacks one refuses it, since
-// it could not erase those users.
+// keyedBatch names the keys behind its users' pseudonyms. A server that lacks one cannot erase
+// those users, and must know.
 type keyedBatch struct {
 	*core.Batch
 	PseudonymKeys []string `json:"pseudonym_keys,omitempty"`
@@ -25,6 +25,11 @@ func (s *Exporter) lineWriter(c *route.Call) (lineWriter, error) {
 		return writeOTLP, nil
 	}
 	keyIDs, err := s.Pipeline.KeyIDs(c)
+	if err != nil {
+		return nil, err
+	}
+	awaited, err := s.Pipeline.Awaited(c)
+	keyIDs = append(keyIDs, awaited...)
 	return func(out *route.Stream, batch *core.Batch) error {
 		line := keyedBatch{Batch: batch}
 		if hasPseudonymousUser(batch) {

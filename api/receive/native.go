@@ -2,6 +2,7 @@ package receive
 
 import (
 	"errors"
+	"maps"
 	"net/http"
 	"slices"
 
@@ -11,12 +12,17 @@ import (
 	"github.com/mcpd/mcpd/core/decode/native"
 )
 
+var paramForeignUsers = route.Choice("foreign_users",
+	"What to do with an export's pseudonyms whose key this server lacks. If they are taken, every erasure says so until it has the key.",
+	"take", "refuse").Default("take")
+
 func (s *Receiver) nativeRoutes() []route.Route {
 	return []route.Route{{
 		Method: http.MethodPost, Path: "/v1/ingest", ID: "ingest", Scope: route.ScopeIngest, Unhurried: true,
 		Summary: "Send records in mcpd's own format",
 		Doc: "One batch, an array of batches, or one batch per line. A missing field or an unknown enum value refuses the whole request; " +
 			"a malformed id or a project out of reach rejects its record alone. A batch whose `ingest_key` was written before stores nothing.",
+		Params:  []route.Parameter{paramForeignUsers},
 		Handler: route.Replies(s.ingest).Takes(route.MediaJSON, core.Batch{}).Takes(route.MediaJSONLines, nil),
 	}}
 }
@@ -35,7 +41,7 @@ func (s *Receiver) ingest(c *route.Call) (receipt types.IngestReceipt, err error
 	if body.Release(); err != nil {
 		return receipt, err
 	}
-	if err := s.checkKeys(c, request.PseudonymKeys); err != nil {
+	if err := s.checkKeys(c, request); err != nil {
 		return receipt, err
 	}
 	signals := request.Rejected
@@ -60,22 +66,17 @@ func (s *Receiver) ingest(c *route.Call) (receipt types.IngestReceipt, err error
 	return receipt, nil
 }
 
-// checkKeys refuses pseudonyms that erasure could not match.
-func (s *Receiver) checkKeys(c *route.Call, needed map[string]bool) error {
-	if len(needed) == 0 {
-		return nil
-	}
-	known, err := s.Pipeline.KeyIDs(c)
-	if err != nil {
+// checkKeys deals with pseudonyms that erasure could not match: it refuses them, or notes that they are there.
+func (s *Receiver) checkKeys(c *route.Call, request *native.Request) error {
+	lacking, err := s.Pipeline.Lacking(c, slices.Sorted(maps.Keys(request.PseudonymKeys)))
+	if err != nil || len(lacking) == 0 {
 		return err
 	}
-	for id := range needed {
-		if id != "" && !slices.Contains(known, id) {
-			return route.Refusal(http.StatusConflict, types.CodeConflict,
-				"these users are pseudonyms of another server, and could not be erased here by their ids. "+
-					"Run mcpd export -o FILE and mcpd import FILE with admin keys, which takes the key along in FILE.key, "+
-					"or copy it through /v1/api/pseudonym-keys. mcpd import --without-key takes them as they are")
-		}
+	if paramForeignUsers.Of(c) == "refuse" {
+		return route.Refusal(http.StatusConflict, types.CodeConflict,
+			"these users are pseudonyms of another server, and could not be erased here by their ids. "+
+				"Run mcpd export -o FILE and mcpd import FILE with admin keys, which takes the key along in FILE.key. "+
+				"mcpd import --without-key takes them as they are")
 	}
-	return nil
+	return s.Pipeline.Await(c, lacking)
 }

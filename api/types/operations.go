@@ -33,7 +33,7 @@ type SubjectErasure struct {
 	core.Deleted
 	TraceDeletion
 	Subject                string `json:"subject" doc:"What the audit log calls this user: a keyed hash."`
-	UnmatchableIdentifiers int    `json:"unmatchable_identifiers" doc:"Always 0: an id is matched as sent and as its pseudonym."`
+	UnmatchableIdentifiers int    `json:"unmatchable_identifiers" doc:"How many keys to imported pseudonyms this server lacks. Unless it is 0, records of the user may remain."`
 	Note                   string `json:"note,omitzero"`
 }
 

@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jsonwalk"
@@ -22,6 +23,8 @@ const PseudonymPrefix = "hmac:"
 
 // mostKeys bounds the forms that every filter on an identifier has to try.
 const mostKeys = 32
+
+const keyIDDigits = 16
 
 func hash(key []byte, text string) string {
 	mac := hmac.New(sha256.New, key)
@@ -91,7 +94,46 @@ func (p *Pipeline) Adopt(ctx context.Context, key []byte) error {
 func (p *Pipeline) KeyIDs(ctx context.Context) (ids []string, err error) {
 	keys, err := p.Keys(ctx)
 	for _, key := range keys {
-		ids = append(ids, hash(key, "\x00key id")[:16])
+		ids = append(ids, hash(key, "\x00key id")[:keyIDDigits])
 	}
 	return ids, err
+}
+
+// Lacking returns those of the keys' ids that the store has no key for.
+func (p *Pipeline) Lacking(ctx context.Context, ids []string) ([]string, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	known, err := p.KeyIDs(ctx)
+	return slices.DeleteFunc(ids, func(id string) bool { return slices.Contains(known, id) }), err
+}
+
+// awaitedKey is the state that has, between spaces, the ids that Await was given.
+const awaitedKey = "awaited-keys"
+
+// Await notes that the store holds pseudonyms of keys that it lacks.
+func (p *Pipeline) Await(ctx context.Context, ids []string) error {
+	before, err := p.Awaited(ctx)
+	if err != nil {
+		return err
+	}
+	all := slices.Clone(before)
+	for _, id := range ids {
+		if len(id) == keyIDDigits && strings.Trim(id, "0123456789abcdef") == "" && !slices.Contains(all, id) && len(all) < mostKeys {
+			all = append(all, id)
+		}
+	}
+	if len(all) == len(before) {
+		return nil
+	}
+	return p.config.Store.SetState(ctx, awaitedKey, []byte(strings.Join(all, " ")))
+}
+
+// Awaited returns the ids that Await was given, and whose keys have not been adopted since.
+func (p *Pipeline) Awaited(ctx context.Context) ([]string, error) {
+	ids, err := p.config.Store.State(ctx, awaitedKey)
+	if err != nil {
+		return nil, err
+	}
+	return p.Lacking(ctx, strings.Fields(string(ids)))
 }

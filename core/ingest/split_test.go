@@ -27,8 +27,12 @@ func FuzzSplit(f *testing.F) {
 		if sent == "" {
 			return
 		}
+		want := sent
+		if closed, wasCut := jsonwalk.CloseCut(sent); wasCut {
+			want = closed
+		}
 		for range 2 {
-			require.Equal(t, jsonwalk.Normalize(sent), redactedInput(t, p, sent).JSON())
+			require.Equal(t, jsonwalk.Normalize(want), redactedInput(t, p, sent).JSON())
 		}
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -101,9 +102,6 @@ func (m *Importer) add(ctx context.Context, d files.Document) error {
 		if m.OneProject {
 			request = request.WithoutProject()
 		}
-		if m.WithoutKey {
-			request = request.WithoutKeyIDs()
-		}
 		if err := m.addRequest(ctx, routes[request.Format], []byte(request.JSON), d.Line); err != nil {
 			return err
 		}
@@ -172,8 +170,12 @@ func (m *Importer) send(ctx context.Context, excerpts []excerpt) error {
 }
 
 func (m *Importer) post(ctx context.Context, body []byte) ([]byte, error) {
+	query := url.Values{}
+	if m.route == nativeRoute && !m.WithoutKey {
+		query.Set("foreign_users", "refuse")
+	}
 	for attempt := 1; ; attempt++ {
-		request, err := m.Server.NewRequest(ctx, http.MethodPost, m.route.path, nil, bytes.NewReader(body))
+		request, err := m.Server.NewRequest(ctx, http.MethodPost, m.route.path, query, bytes.NewReader(body))
 		if err != nil {
 			return nil, err
 		}

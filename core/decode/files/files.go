@@ -142,41 +142,23 @@ func requestsIn(doc string, depth int) (requests []Request, err error) {
 // WithoutProject returns the request with the project that its records name made void, so that the
 // request's own applies.
 func (r Request) WithoutProject() Request {
-	return r.replacing(func(leaf *jsonwalk.Leaf) string {
-		keys := leaf.Keys
-		if r.Format == Native && len(keys) == 3 && keys[1] == "correlation" && keys[2] == "project" {
-			return `""`
-		}
-		if r.Format != Native && leaf.Text == "mcpd.project" && len(keys) > 0 && keys[len(keys)-1] == "key" {
-			return `"mcpd.former_project"`
-		}
-		return ""
-	})
-}
-
-// WithoutKeyIDs returns the request without its demand that the server have its pseudonyms' keys.
-func (r Request) WithoutKeyIDs() Request {
-	return r.replacing(func(leaf *jsonwalk.Leaf) string {
-		if len(leaf.Keys) == 1 && leaf.Keys[0] == "pseudonym_keys" {
-			return `""`
-		}
-		return ""
-	})
-}
-
-// replacing replaces each string for which change returns some JSON.
-func (r Request) replacing(change func(*jsonwalk.Leaf) string) Request {
 	var out strings.Builder
 	var w jsonwalk.Walker
 	copied := 0
 	for w.Reset(r.JSON); w.Next(); {
-		if w.Kind != jsonwalk.String {
+		keys, void := w.Keys, ""
+		switch {
+		case w.Kind != jsonwalk.String:
+			continue
+		case r.Format == Native && len(keys) == 3 && keys[1] == "correlation" && keys[2] == "project":
+			void = `""`
+		case r.Format != Native && w.Text == "mcpd.project" && len(keys) > 0 && keys[len(keys)-1] == "key":
+			void = `"mcpd.former_project"`
+		default:
 			continue
 		}
-		if changed := change(&w.Leaf); changed != "" {
-			out.WriteString(r.JSON[copied:w.Start] + changed)
-			copied = w.End
-		}
+		out.WriteString(r.JSON[copied:w.Start] + void)
+		copied = w.End
 	}
 	return Request{r.Format, out.String() + r.JSON[copied:]}
 }

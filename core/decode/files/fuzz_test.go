@@ -20,7 +20,7 @@ func FuzzRequests(f *testing.F) {
 		_ = files.Read(strings.NewReader(text), func(d files.Document) error { // a file that cannot be read is no fault here
 			requests, _ := files.Requests(d.Text)
 			for _, request := range requests {
-				_, isJSON := jsonwalk.Compact(request.WithoutProject().WithoutKeyIDs().JSON)
+				_, isJSON := jsonwalk.Compact(request.WithoutProject().JSON)
 				require.True(t, isJSON, request.JSON)
 			}
 			return nil

@@ -2,6 +2,7 @@ package sending
 
 import (
 	"io"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -14,6 +15,8 @@ import (
 	"google.golang.org/grpc/encoding"
 	health "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/status"
+
+	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest"
 )
 
 // snappyAs writes snappy's frames, as the collector's compressor does, under any name.
@@ -32,27 +35,31 @@ func init() {
 	encoding.RegisterCompressor(snappyAs("brotli"))
 }
 
-func (s server) dial() *grpc.ClientConn {
+func dial(t *testing.T, s *mcpdtest.Server) *grpc.ClientConn {
 	connection := must(grpc.NewClient(strings.TrimPrefix(s.URL, "http://"), grpc.WithTransportCredentials(insecure.NewCredentials())))
-	s.t.Cleanup(func() { _ = connection.Close() })
+	t.Cleanup(func() { _ = connection.Close() })
 	return connection
 }
 
 func TestSnappyIsTakenAndAnUnknownCompressionIsUnimplemented(t *testing.T) {
-	s := start(t)
-	service := ptraceotlp.NewGRPCClient(s.dial())
+	s := mcpdtest.Start(t)
+	service := ptraceotlp.NewGRPCClient(dial(t, s))
 	_, err := service.Export(t.Context(), ptraceotlp.NewExportRequestFromTraces(tracesOf(span{trace: 1})), grpc.UseCompressor("snappy"))
 	require.NoError(t, err)
 	_, err = service.Export(t.Context(), ptraceotlp.NewExportRequestFromTraces(tracesOf(span{trace: 2})), grpc.UseCompressor("brotli"))
 	require.Equal(t, codes.Unimplemented, status.Code(err))
 	require.ErrorContains(t, err, "snappy")
 
-	s.export("/v1/traces", snappy.Encode(nil, asProtobuf(span{trace: 3})), "Content-Encoding", "snappy")
-	s.finds("step", 1, 3)
+	block := string(snappy.Encode(nil, []byte(asJSON(span{trace: 3}))))
+	code, reply := s.Send(http.MethodPost, "/v1/traces", block, "Content-Encoding", "snappy")
+	require.Equal(t, http.StatusOK, code, reply)
+	var list struct{ Traces []struct{} }
+	s.Get("/v1/api/traces", &list)
+	require.Len(t, list.Traces, 2)
 }
 
 func TestGRPCHealthCheck(t *testing.T) {
-	checker := health.NewHealthClient(start(t).dial())
+	checker := health.NewHealthClient(dial(t, mcpdtest.Start(t)))
 	for _, service := range []string{"", "opentelemetry.proto.collector.trace.v1.TraceService"} {
 		reply, err := checker.Check(t.Context(), &health.HealthCheckRequest{Service: service})
 		require.NoError(t, err)

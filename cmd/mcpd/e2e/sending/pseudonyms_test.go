@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -29,9 +28,9 @@ func TestAUserIsErasedByThePlainIDWhereverTheExportWent(t *testing.T) {
 	lines := string(must(os.ReadFile(saved)))
 	require.NotContains(t, lines, keys.Keys[0])
 
-	status, refusal := second.Send(http.MethodPost, "/v1/ingest", lines)
-	require.Equal(t, http.StatusConflict, status)
-	require.Contains(t, refusal, "FILE.key")
+	alone := filepath.Join(t.TempDir(), "alone.jsonl")
+	require.NoError(t, os.WriteFile(alone, []byte(lines), 0o600))
+	require.Contains(t, second.Run("import", alone).Failed(t), "FILE.key")
 	require.Zero(t, runsOf(second, ""))
 
 	second.Run("import", saved, saved+".key").Succeeded(t)
@@ -43,12 +42,13 @@ func TestAUserIsErasedByThePlainIDWhereverTheExportWent(t *testing.T) {
 	third.Send(http.MethodDelete, "/v1/api/subjects/ANA@example.org", "")
 	require.Zero(t, runsOf(third, ""))
 
-	// The first release's exports name no key, and one that comes late still reaches them.
-	older, _, _ := strings.Cut(lines, `,"pseudonym_keys"`)
+	// Without the key an erasure says that it may have missed something, and a key that comes late still reaches it.
 	fourth := serve()
-	fourth.Send(http.MethodPost, "/v1/ingest", older+"}")
-	fourth.Run("import", "--without-key", saved).Succeeded(t)
-	require.Equal(t, []int{1, 0}, []int{runsOf(fourth, ""), runsOf(fourth, "user_id=ana@example.org")})
+	fourth.Run("import", "--without-key", alone).Succeeded(t)
+	_, reply := fourth.Send(http.MethodDelete, "/v1/api/subjects/ana@example.org", "")
+	require.Contains(t, reply, `"unmatchable_identifiers":1`)
 	fourth.Send(http.MethodPost, "/v1/api/pseudonym-keys", `{"keys":["`+keys.Keys[0]+`"]}`)
-	require.Equal(t, 1, runsOf(fourth, "user_id=ana@example.org"))
+	_, reply = fourth.Send(http.MethodDelete, "/v1/api/subjects/ana@example.org", "")
+	require.Contains(t, reply, `"unmatchable_identifiers":0`)
+	require.Zero(t, runsOf(fourth, ""))
 }
