@@ -129,6 +129,14 @@ class Operations(Transport):
         """The projects that the key names, or else all that hold data."""
         return self._call(list[str], "GET", "/v1/api/projects", params)
 
+    def get_pseudonym_keys(self) -> m.PseudonymKeys:
+        """The keys behind this store's pseudonyms."""
+        return self._call(m.PseudonymKeys, "GET", "/v1/api/pseudonym-keys", {})
+
+    def adopt_pseudonym_keys(self, **params: Unpack[p.AdoptPseudonymKeysParams]) -> m.PseudonymKeyIDs:
+        """Adopt another store's pseudonym keys."""
+        return self._call(m.PseudonymKeyIDs, "POST", "/v1/api/pseudonym-keys", {}, params)
+
     def get_purge(self) -> m.PurgeStatus:
         """Whether deleted data is still on disk."""
         return self._call(m.PurgeStatus, "GET", "/v1/api/purge", {})

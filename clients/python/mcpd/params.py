@@ -916,8 +916,8 @@ class ExportParams(TypedDict, total=False):
     """The sort's direction."""
     limit: int | None
     """The most rows to export. Without it, all of them."""
-    format: Literal["jsonl", "csv"] | None
-    """JSON Lines, or CSV."""
+    format: Literal["jsonl", "csv", "otlp"] | None
+    """JSON Lines of mcpd's own batches, CSV, or JSON Lines of OTLP."""
 
 
 class ListFeedbackParams(TypedDict, total=False):
@@ -1183,6 +1183,11 @@ class ListProjectsParams(TypedDict, total=False):
     project: str | None
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
     default."""
+
+
+class AdoptPseudonymKeysParams(TypedDict, total=False):
+    keys: Required[Sequence[str]]
+    """The store's own, then those that it adopted."""
 
 
 class RedactParams(TypedDict, total=False):
