@@ -46,9 +46,12 @@ var analyticsClaims = []claim{
 	{"steps without the value count only if they are billed", func(h *harness) {
 		h.write(run(1, failed), step(1, 2, 1), step(1, 3, 1, calls("o3", 10, 1), costs(0.25)), step(1, 4, 1, calls("o3", 5, 1), costs(0.5), failed))
 		require.Equal(h, []analytics.Group{{
-			Key: analytics.None, Count: 2, TraceCount: 1, ErrorCount: 1, Spend: analytics.Spend{InputTokens: 15, OutputTokens: 2, TotalCost: new(0.75)},
+			Key: analytics.None, Count: 2, ErrorCount: 1, Spend: analytics.Spend{InputTokens: 15, OutputTokens: 2, TotalCost: new(0.75)},
+			Latency: analytics.Latency{Mean: new(1000.0), Max: new(1000.0)},
 		}}, get[analytics.Costs](h, "analytics/cost?group_by=provider").Groups)
 		require.Len(h, get[analytics.Costs](h, "analytics/cost").Groups, 1)
+		unnamed := get[analytics.Costs](h, "analytics/cost?group_by=entity_name").Groups[0]
+		require.Equal(h, []int64{2, 1}, []int64{unnamed.Count, unnamed.ErrorCount})
 	}},
 	{"a total that is filtered by model warns that it is of whole runs", func(h *harness) {
 		h.write(run(1), step(1, 2, 1, calls("o3", 10, 1)), step(1, 3, 1, calls("gpt-4o", 5, 1)))

@@ -126,8 +126,8 @@ class AnalyticsGroup:
     output_tokens: int
     total_cost: float | None = None
     """In USD. Absent when there were calls and none of them has a price."""
-    trace_count: int
-    """How many runs those belong to."""
+    trace_count: int | None = None
+    """How many runs those belong to. Absent where steps count by their own start."""
     unpriced_count: int | None = None
     """How many calls have no price."""
 
@@ -1033,6 +1033,18 @@ class EnrichSkip:
 
 
 @dataclass(frozen=True, kw_only=True)
+class PseudonymKeys:
+    keys: list[str]
+    """The store's own, then those that it adopted."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PseudonymKeyIDs:
+    ids: list[str]
+    """As an export's pseudonym_keys names them."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class PurgeStatus:
     last_purge: datetime | None = None
     pending: bool
@@ -1217,7 +1229,8 @@ class SubjectErasure:
     """What the audit log calls this user: a keyed hash."""
     traces: int
     unmatchable_identifiers: int
-    """Always 0: an id is matched as sent and as its pseudonym."""
+    """How many keys to imported pseudonyms this server lacks. Unless it is 0, records of the user may
+    remain."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -180,8 +180,8 @@ export interface AnalyticsGroup {
   outputTokens: number
   /** In USD. Absent when there were calls and none of them has a price. */
   totalCost?: number
-  /** How many runs those belong to. */
-  traceCount: number
+  /** How many runs those belong to. Absent where steps count by their own start. */
+  traceCount?: number
   /** How many calls have no price. */
   unpricedCount?: number
 }
@@ -682,7 +682,7 @@ export interface EnrichSkip {
 export const entityKindValues = ['agent', 'workflow', 'tool', 'model', 'scorer', 'processor', 'pipeline', 'service'] as const
 export type EntityKind = (typeof entityKindValues)[number]
 
-export const errorCodeValues = ['bad_parameter', 'invalid_query', 'bad_request', 'unauthorized', 'forbidden', 'not_found', 'method_not_allowed', 'payload_too_large', 'storage_error', 'store_damaged', 'internal_error', 'not_implemented', 'store_busy', 'timeout', 'unavailable'] as const
+export const errorCodeValues = ['bad_parameter', 'invalid_query', 'bad_request', 'unauthorized', 'forbidden', 'not_found', 'method_not_allowed', 'conflict', 'payload_too_large', 'storage_error', 'store_damaged', 'internal_error', 'not_implemented', 'store_busy', 'timeout', 'unavailable'] as const
 export type ErrorCode = (typeof errorCodeValues)[number]
 
 export interface FacetValue {
@@ -1108,6 +1108,21 @@ export interface Problem {
   plugin?: string
 }
 
+export interface PseudonymKeyIDs {
+  /** As an export's pseudonym_keys names them. */
+  ids: string[]
+}
+
+export interface PseudonymKeys {
+  /** The store's own, then those that it adopted. */
+  keys: string[]
+}
+
+export interface PseudonymKeysInput {
+  /** The store's own, then those that it adopted. */
+  keys: string[]
+}
+
 export interface PurgeStatus {
   lastPurge?: string
   /** Something has been deleted and not yet purged. */
@@ -1442,7 +1457,7 @@ export interface SubjectErasure {
   /** What the audit log calls this user: a keyed hash. */
   subject: string
   traces: number
-  /** Always 0: an id is matched as sent and as its pseudonym. */
+  /** How many keys to imported pseudonyms this server lacks. Unless it is 0, records of the user may remain. */
   unmatchableIdentifiers: number
 }
 
@@ -2418,8 +2433,8 @@ export interface ExportParams {
   order?: 'desc' | 'asc' | undefined
   /** The most rows to export. Without it, all of them. */
   limit?: number | undefined
-  /** JSON Lines, or CSV. */
-  format?: 'jsonl' | 'csv' | undefined
+  /** JSON Lines of mcpd's own batches, CSV, or JSON Lines of OTLP. */
+  format?: 'jsonl' | 'csv' | 'otlp' | undefined
 }
 
 export interface ListFeedbackParams {
@@ -3253,6 +3268,11 @@ export interface SaveViewParams {
   project?: string | undefined
 }
 
+export interface IngestParams {
+  /** What to do with an export's pseudonyms whose key this server lacks. If they are taken, every erasure says so until it has the key. */
+  foreignUsers?: 'take' | 'refuse' | undefined
+}
+
 const shapes: Shapes = {
   Agreement: { both_bad: '', both_good: '', compared: '', disagreements: 'AgreementDisagreement', is_partial: '', kappa: '', people_differ: '', rate: '', scorer_id: '', too_lenient: '', too_strict: '' },
   AgreementDisagreement: { basis: '', label: '', name: '', people_good: '', reason: '', start_time: '', trace_id: '', value: '' },
@@ -3340,6 +3360,9 @@ const shapes: Shapes = {
   PluginList: { config_problem: '', plugins: 'PluginStatus' },
   PluginStatus: { abilities: '', activity: 'EnrichActivity', backlog: 'EnrichBacklog', bundled: '', calls: '', description: '', facets: '', failures: '', file: '', hits: '*', last_failure: '', last_failure_at: '', model: 'ModelUse', name: '', problem: '', rules: '', scorers: '', sha256: '', state: '', time_ms: '', version: '' },
   Problem: { capability: '', error: '', field: '', message: '', plugin: '' },
+  PseudonymKeyIDs: { ids: '' },
+  PseudonymKeys: { keys: '' },
+  PseudonymKeysInput: { keys: '' },
   PurgeStatus: { last_purge: '', pending: '', pending_since: '', starts_by: '' },
   RecordDeletion: { records: '' },
   RedactRequest: { text: '' },
@@ -3412,6 +3435,8 @@ export const routes = {
   listPlugins: { method: 'GET', path: '/v1/api/plugins', query: ['project'], reply: 'PluginList' },
   tryPlugin: { method: 'POST', path: '/v1/api/plugins/{name}/{ability}', query: ['project'], body: 'DryRunRequest', reply: 'DryRun' },
   listProjects: { method: 'GET', path: '/v1/api/projects', query: ['project'], reply: '' },
+  getPseudonymKeys: { method: 'GET', path: '/v1/api/pseudonym-keys', query: [], reply: 'PseudonymKeys' },
+  adoptPseudonymKeys: { method: 'POST', path: '/v1/api/pseudonym-keys', query: [], body: 'PseudonymKeysInput', reply: 'PseudonymKeyIDs' },
   getPurge: { method: 'GET', path: '/v1/api/purge', query: [], reply: 'PurgeStatus' },
   purge: { method: 'POST', path: '/v1/api/purge', query: [], reply: 'PurgeStatus' },
   redact: { method: 'POST', path: '/v1/api/redact', query: ['project'], body: 'RedactRequest', reply: 'Redaction' },
@@ -3435,7 +3460,7 @@ export const routes = {
   deleteView: { method: 'DELETE', path: '/v1/api/views/{name}', query: ['project'], reply: 'ViewDeletion' },
   getView: { method: 'GET', path: '/v1/api/views/{name}', query: ['project'], reply: 'View' },
   saveView: { method: 'PUT', path: '/v1/api/views/{name}', query: ['project'], body: 'SaveViewRequest', reply: 'View' },
-  ingest: { method: 'POST', path: '/v1/ingest', query: [], body: 'BatchInput', reply: 'IngestReceipt' },
+  ingest: { method: 'POST', path: '/v1/ingest', query: ['foreign_users'], body: 'BatchInput', reply: 'IngestReceipt' },
 } satisfies Record<string, Route>
 
 /** One method for each route. */
@@ -3608,6 +3633,16 @@ export class Operations extends Transport<keyof typeof routes> {
     return this.call('listProjects', { params, ...options })
   }
 
+  /** The keys behind this store's pseudonyms. */
+  getPseudonymKeys(options?: CallOptions): Promise<PseudonymKeys> {
+    return this.call('getPseudonymKeys', { ...options })
+  }
+
+  /** Adopt another store's pseudonym keys. */
+  adoptPseudonymKeys(body: PseudonymKeysInput, options?: CallOptions): Promise<PseudonymKeyIDs> {
+    return this.call('adoptPseudonymKeys', { body, ...options })
+  }
+
   /** Whether deleted data is still on disk. */
   getPurge(options?: CallOptions): Promise<PurgeStatus> {
     return this.call('getPurge', { ...options })
@@ -3744,7 +3779,7 @@ export class Operations extends Transport<keyof typeof routes> {
   }
 
   /** Send records in mcpd's own format. */
-  ingest(body: BatchInput, options?: CallOptions): Promise<IngestReceipt> {
-    return this.call('ingest', { body, ...options })
+  ingest(body: BatchInput, params: IngestParams = {}, options?: CallOptions): Promise<IngestReceipt> {
+    return this.call('ingest', { body, params, ...options })
   }
 }

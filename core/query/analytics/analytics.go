@@ -56,16 +56,23 @@ func fullLatency(d *core.Distribution) Latency {
 	return latency
 }
 
-// sum adds up what tallies spent.
+// sum adds tallies up under the first one's keys. Of their durations it keeps what briefLatency needs.
 func sum(tallies []core.Tally) (total core.Tally) {
 	var cost rollup.Money
 	for i := range tallies {
-		t := &tallies[i]
+		t, values := &tallies[i], &total.Values
+		total.Keys = tallies[0].Keys
+		total.Count += t.Count
+		total.Errors += t.Errors
+		total.Runs += t.Runs
 		total.InputTokens += t.InputTokens
 		total.OutputTokens += t.OutputTokens
 		total.Priced += t.Priced
 		total.Unpriced += t.Unpriced
 		cost.Add(t.Cost)
+		values.Count += t.Values.Count
+		values.Sum += t.Values.Sum
+		values.Max = max(values.Max, t.Values.Max)
 	}
 	total.Cost = cost.Dollars()
 	return total

@@ -33,17 +33,17 @@ func CostsOf(ctx context.Context, store core.Store, q Question) (*Costs, error) 
 	if err != nil {
 		return nil, err
 	}
-	groups, hasMore, err := q.leading(ctx, store, true)
-	if err != nil {
-		return nil, err
+	tally := q.costsOfRuns
+	if q.countsSteps() {
+		tally = q.costsOfSteps
 	}
-	whole, err := q.tallyWhole(ctx, store, groups, hasMore)
+	spent, err := tally(ctx, store, line)
 	if err != nil {
 		return nil, err
 	}
 	costs := &Costs{
-		Period: line.period(), Currency: core.USD, Spend: spendOf(new(sum(whole))),
-		Groups: q.groupsOf(groups), Warnings: moreGroups(hasMore),
+		Period: line.period(), Currency: core.USD, Spend: spendOf(&spent.whole),
+		Groups: q.groupsOf(spent.groups), Warnings: moreGroups(spent.hasMore),
 	}
 	if q.ByRun || !q.countsSteps() {
 		costs.Filter = q.filter()
@@ -51,61 +51,78 @@ func CostsOf(ctx context.Context, store core.Store, q Question) (*Costs, error) 
 	if line.width == 0 {
 		return costs, nil
 	}
-	buckets, err := q.tallySeries(ctx, store, line, groups, hasMore)
-	if err != nil {
-		return nil, err
-	}
-	costs.Series = make([]CostPoint, len(buckets))
-	for i := range buckets {
-		t := &buckets[i]
+	slices.SortFunc(spent.series, func(a, b core.Tally) int { return cmp.Or(cmp.Compare(a.Start, b.Start), byKeys(a, b)) })
+	costs.Series = make([]CostPoint, len(spent.series))
+	for i := range spent.series {
+		t := &spent.series[i]
 		link := q.narrowTo(t.Keys[0]).during(line.windowOf(t.Start)).link()
 		costs.Series[i] = CostPoint{t.Start, cmp.Or(t.Keys[0], None), spendOf(t), link}
 	}
-	return costs, checkPoints(int64(len(buckets)))
+	return costs, checkPoints(int64(len(costs.Series)))
 }
 
-// tallyWhole returns tallies that add up to all that was spent. Groups of runs do not, since they may overlap.
-func (q *Question) tallyWhole(ctx context.Context, store core.Store, groups []core.Tally, hasMore bool) ([]core.Tally, error) {
-	switch {
-	case !q.countsSteps():
-		return store.TallyRuns(ctx, q.Runs, core.Grouping{})
-	case hasMore:
-		return store.TallySpans(ctx, q.steps(), core.Grouping{})
-	}
-	return groups, nil
+// spending is the tallies behind a cost report.
+type spending struct {
+	whole core.Tally
+	// groups are the most costly, in that order, and series has their buckets.
+	groups, series []core.Tally
+	hasMore        bool
 }
 
-// tallySeries returns the buckets of some groups, oldest first.
-func (q *Question) tallySeries(
-	ctx context.Context, store core.Store, line *timeline, groups []core.Tally, hasMore bool,
-) (series []core.Tally, err error) {
-	var values []string
-	for i := range groups {
-		values = append(values, groups[i].Keys[0])
+// values returns those of the listed groups.
+func (s *spending) values() (values []string) {
+	for i := range s.groups {
+		values = append(values, s.groups[i].Keys[0])
 	}
-	// Of very many groups, only the listed ones' runs are read: those with a value, and those with none.
-	type part struct {
-		conditions []core.Condition
-		values     []string
-	}
-	parts := []part{{nil, values}}
-	if hasMore && !q.countsSteps() {
-		named := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" })
-		parts = []part{{[]core.Condition{core.Where(q.label(), named...)}, named}}
-		if len(named) < len(values) {
-			parts = append(parts, part{[]core.Condition{core.Without(q.label())}, []string{""}})
+	return values
+}
+
+func (s *spending) addSeries(tallies []core.Tally, values []string) {
+	for _, t := range tallies {
+		if slices.Contains(values, t.Keys[0]) {
+			s.series = append(s.series, t)
 		}
 	}
-	for _, part := range parts {
+}
+
+// costsOfSteps asks the store once, since models, agents and the like are few, and a step is in one group.
+func (q *Question) costsOfSteps(ctx context.Context, store core.Store, line *timeline) (s spending, err error) {
+	buckets, err := q.tallyGroups(ctx, store, line.divide(core.Grouping{}))
+	for own := range runsOf(buckets, byKeys) {
+		s.groups = append(s.groups, sum(own))
+	}
+	s.whole = sum(s.groups)
+	s.groups, s.hasMore = firstGroups(s.groups, true)
+	s.addSeries(buckets, s.values())
+	return s, err
+}
+
+// costsOfRuns is ready for a million groups, which may overlap.
+func (q *Question) costsOfRuns(ctx context.Context, store core.Store, line *timeline) (s spending, err error) {
+	if s.groups, s.hasMore, err = q.leading(ctx, store, true); err != nil {
+		return s, err
+	}
+	whole, err := store.TallyRuns(ctx, q.Runs, core.Grouping{})
+	s.whole = sum(whole)
+	if err != nil || line.width == 0 {
+		return s, err
+	}
+	addSeries := func(values []string, conditions ...core.Condition) error {
 		narrowed := *q
-		narrowed.Runs.Conditions = slices.Concat(q.Runs.Conditions, part.conditions)
-		tallies, err := narrowed.tallyGroups(ctx, store, line.divide(core.Grouping{}))
-		if err != nil {
-			return nil, err
-		}
-		isUnlisted := func(t core.Tally) bool { return !slices.Contains(part.values, t.Keys[0]) }
-		series = append(series, slices.DeleteFunc(tallies, isUnlisted)...)
+		narrowed.Runs.Conditions = slices.Concat(q.Runs.Conditions, conditions)
+		buckets, err := narrowed.tallyGroups(ctx, store, line.divide(core.Grouping{}))
+		s.addSeries(buckets, values)
+		return err
 	}
-	slices.SortFunc(series, func(a, b core.Tally) int { return cmp.Or(cmp.Compare(a.Start, b.Start), byKeys(a, b)) })
-	return series, nil
+	if !s.hasMore {
+		err = addSeries(s.values())
+		return s, err
+	}
+	// Only the listed groups' runs are read: those with a value, and then those with none.
+	named := slices.DeleteFunc(s.values(), func(value string) bool { return value == "" })
+	err = addSeries(named, core.Where(q.label(), named...))
+	if err == nil && len(named) < len(s.groups) {
+		err = addSeries([]string{""}, core.Without(q.label()))
+	}
+	return s, err
 }

@@ -37,7 +37,7 @@ type Question struct {
 type Group struct {
 	Key        string `json:"key"`
 	Count      int64  `json:"count" doc:"Calls when grouped by model, provider or agent, steps by entity_name, and otherwise runs. By entity_name, (none) has the billed calls alone, and no latency."`
-	TraceCount int64  `json:"trace_count" doc:"How many runs those belong to."`
+	TraceCount int64  `json:"trace_count,omitzero" doc:"How many runs those belong to. Absent where steps count by their own start."`
 	ErrorCount int64  `json:"error_count"`
 	Spend
 	Latency Latency `json:"latency"`
@@ -86,15 +86,41 @@ func (q *Question) tallyGroups(ctx context.Context, store core.Store, by core.Gr
 	}
 	by.By = []string{q.GroupBy}
 	tallies, err := store.TallySpans(ctx, q.steps(), by)
-	for i := range tallies {
-		// Most steps name no entity. Of those, only billed calls count, since the total needs them.
-		if t := &tallies[i]; t.Keys[0] == "" && q.GroupBy == core.LabelEntityName {
-			t.Count, t.Values = t.Priced+t.Unpriced, core.Distribution{}
-			t.Errors, t.Runs = min(t.Errors, t.Count), min(t.Runs, t.Count)
+	if err == nil && q.GroupBy == core.LabelEntityName {
+		return q.keepBilledUnnamed(ctx, store, by, tallies)
+	}
+	return tallies, err
+}
+
+// keepBilledUnnamed reduces the steps that name no entity, which most do not, to the billed calls
+// that the total needs.
+func (q *Question) keepBilledUnnamed(
+	ctx context.Context, store core.Store, by core.Grouping, tallies []core.Tally,
+) ([]core.Tally, error) {
+	billed := func(t core.Tally) int64 { return t.Priced + t.Unpriced }
+	isUnnamed := func(t core.Tally) bool { return t.Keys[0] == "" }
+	tallies = slices.DeleteFunc(tallies, func(t core.Tally) bool { return isUnnamed(t) && billed(t) == 0 })
+	failures := map[core.Time]int64{}
+	if slices.ContainsFunc(tallies, func(t core.Tally) bool { return isUnnamed(t) && t.Errors > 0 }) {
+		steps := q.steps()
+		steps.Conditions, by.Top = []core.Condition{core.Where(core.LabelStatus, string(core.StatusError))}, 0
+		failed, err := store.TallySpans(ctx, steps, by)
+		if err != nil {
+			return nil, err
+		}
+		for _, t := range failed {
+			if isUnnamed(t) {
+				failures[t.Start] = billed(t)
+			}
 		}
 	}
-	isEmpty := func(t core.Tally) bool { return t.Count+t.Priced+t.Unpriced == 0 }
-	return slices.DeleteFunc(tallies, isEmpty), err
+	for i, t := range tallies {
+		if isUnnamed(t) {
+			t.Count, t.Errors, t.Runs, t.Values = billed(t), failures[t.Start], 0, core.Distribution{}
+			tallies[i] = t
+		}
+	}
+	return tallies, nil
 }
 
 // topGroups is how many groups to ask for: one that may be dropped as empty, and one that shows there are more.
@@ -127,8 +153,10 @@ func (q *Question) groupsOf(tallies []core.Tally) []Group {
 			Key: cmp.Or(t.Keys[0], None), Count: t.Count, TraceCount: t.Count, ErrorCount: t.Errors,
 			Spend: spendOf(t), Latency: briefLatency(&t.Values), Link: q.narrowTo(t.Keys[0]).link(),
 		}
-		if q.countsSteps() {
+		if q.countsSteps() && q.ByRun {
 			groups[i].TraceCount = t.Runs
+		} else if q.countsSteps() {
+			groups[i].TraceCount = 0
 		}
 	}
 	return groups
