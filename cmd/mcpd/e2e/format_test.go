@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -70,7 +71,11 @@ func (f fixture) requireAnswers(t *testing.T, server *mcpdtest.Server) {
 	t.Helper()
 	for question, want := range f.answers {
 		got := succeed(t, server, http.MethodGet, "/v1/api/"+question, "")
-		requireHolds(t, decodeJSON(t, want), decodeJSON(t, got), question)
+		reply := decodeJSON(t, want)
+		if strings.HasPrefix(question, "analytics/cost") {
+			delete(reply.(map[string]any), "groups") // the first release also grouped steps that are not calls
+		}
+		requireHolds(t, reply, decodeJSON(t, got), question)
 	}
 	require.Contains(t, succeed(t, server, http.MethodGet, "/v1/api/check", ""), `"sound":true`)
 }

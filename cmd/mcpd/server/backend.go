@@ -92,9 +92,12 @@ func (f *StoreFlags) RoomToUpgrade() error {
 	disk := &upkeep.Disk{Dir: f.Data, Subfolders: badgerstore.Subfolders}
 	used, usedErr := disk.Measure()
 	free, freeErr := disk.Free()
-	if err := errors.Join(usedErr, freeErr); err != nil {
+	// What an interrupted upgrade wrote is deleted first.
+	leftover, leftoverErr := (&upkeep.Disk{Dir: f.Data, Subfolders: []string{badgerstore.UpgradeDir}}).Measure()
+	if err := errors.Join(usedErr, freeErr, leftoverErr); err != nil {
 		return err
 	}
+	free += leftover
 	if needed := used * 3 / 2; free < needed {
 		return fmt.Errorf("upgrading %s writes its records anew, which needs %v free, and %v are: free some room",
 			f.Data, ByteSize(needed), ByteSize(free))

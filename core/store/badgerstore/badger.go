@@ -46,6 +46,17 @@ func openBadger(dir string, acknowledged uint64, log hclog.Logger) (*badger.DB, 
 	return db, nil
 }
 
+// compactNewest merges the newest tables, which hold every version of the heads that were rewritten.
+// Badger's own option for that would do it to a damaged store too, and lose all that follows a bad block.
+// Its only other way is to drop a prefix, which must have a key.
+func compactNewest(db *badger.DB) error {
+	key := []byte{throwawayPrefix}
+	if err := db.Update(func(txn *badger.Txn) error { return txn.Set(key, nil) }); err != nil {
+		return err
+	}
+	return db.DropPrefix(key)
+}
+
 func prepareBadger(dir string, acknowledged uint64) error {
 	err := badgerfile.Prepare(dir, acknowledged)
 	if damage, isDamage := errors.AsType[*badgerfile.Damage](err); isDamage {

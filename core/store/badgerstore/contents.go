@@ -21,24 +21,10 @@ type spanList struct {
 	text    text
 	// visited is the span that visit shows.
 	visited [1]core.Span
-	// logs has the logs that are part of each span. It is nil in a list of the spans as they were sent.
-	logs map[core.SpanID][]core.LogRecord
+	logged  logged
 }
 
 const spanIDBytes = len(core.SpanID{})
-
-func (v *snapshot) entries(h *head, s stream) (entries []streamEntry, err error) {
-	stream, err := v.stream(h, s)
-	if err != nil {
-		return nil, err
-	}
-	c := codec.Reader(stream)
-	for c.In != "" {
-		entries = append(entries, streamEntry{})
-		codeStreamEntry(c, h, &entries[len(entries)-1])
-	}
-	return entries, v.decoded(c, h.number)
-}
 
 // lastVersions keeps the last item with each id. A version that loses is never written.
 func lastVersions[T any](items []T, id func(*T) string) []T {
@@ -62,41 +48,46 @@ func (v *snapshot) spans(h *head) (*spanList, error) {
 
 // readSpans reuses the memory of what the list held before.
 func (v *snapshot) readSpans(l *spanList, h *head) error {
-	if err := v.readSentSpans(l, h); err != nil || h.flags&joinsLogs == 0 {
+	if err := v.readOutlines(l, h); err != nil || l.logged.bySpan == nil {
 		return err
 	}
-	logs, err := v.records(h, logStream)
-	l.logs = map[core.SpanID][]core.LogRecord{}
-	for i := range logs {
-		if log := &logs[i]; log.isPartOfSpan() {
-			l.logs[log.SpanID] = append(l.logs[log.SpanID], *log.value.(*core.LogRecord))
+	if h.flags&replacedLogs != 0 {
+		if err := l.readAllLogged(); err != nil {
+			return err
 		}
 	}
 	for i := range l.spans {
 		span := &l.spans[i]
-		for _, log := range l.logs[span.SpanID] {
-			span.ReceivedAt = max(span.ReceivedAt, log.ReceivedAt)
-		}
+		span.ReceivedAt = max(span.ReceivedAt, l.logged.bySpan[span.SpanID].arrival)
 	}
-	return err
+	return nil
 }
 
 // readSentSpans is readSpans without the messages that came as logs.
 func (v *snapshot) readSentSpans(l *spanList, h *head) error {
+	err := v.readOutlines(l, h)
+	l.logged = logged{}
+	return err
+}
+
+func (v *snapshot) readOutlines(l *spanList, h *head) error {
 	stream, err := v.stream(h, spanStream)
 	if err != nil {
 		return err
 	}
-	l.snapshot, l.head, l.entries, l.logs = v, h, l.entries[:0], nil
+	l.snapshot, l.head, l.entries, l.logged = v, h, l.entries[:0], logged{}
 	l.text = text{snapshot: v, number: h.number, blocks: l.text.blocks[:0]}
 	c := codec.Reader(stream)
 	for c.In != "" {
-		if kind := c.Number(0); kind != spanEntry {
+		switch kind := c.Number(0); kind {
+		case spanEntry:
+			l.entries = append(l.entries, streamEntry{})
+			codeStreamEntry(c, h, &l.entries[len(l.entries)-1])
+		case loggedEntry:
+			l.logged.readEntry(c, h)
+		default:
 			l.text.readEntry(c, kind)
-			continue
 		}
-		l.entries = append(l.entries, streamEntry{})
-		codeStreamEntry(c, h, &l.entries[len(l.entries)-1])
 	}
 	if h.flags&holdsReplaced != 0 {
 		l.entries = lastVersions(l.entries, func(e *streamEntry) string { return e.body[:min(spanIDBytes, len(e.body))] })
@@ -143,7 +134,11 @@ func (l *spanList) complete(one []core.Span, details string) error {
 	if l.text.err != nil {
 		return l.text.err
 	}
-	if logs := l.logs[one[0].SpanID]; logs != nil {
+	logs, err := l.logsOf(one[0].SpanID)
+	if err != nil {
+		return err
+	}
+	if logs != nil {
 		transcript.Join(one, logs)
 	}
 	return l.snapshot.decoded(c, l.head.number)
@@ -172,40 +167,6 @@ func (l *spanList) waterfall() []core.Span {
 		sorted[i] = *span
 	}
 	return sorted
-}
-
-// storedRecord is a record with its bytes.
-type storedRecord struct {
-	record
-	body string
-}
-
-// records returns the current version of each record in some of a partition's streams.
-func (v *snapshot) records(h *head, streams ...stream) ([]storedRecord, error) {
-	var all []storedRecord
-	for _, s := range streams {
-		entries, err := v.entries(h, s)
-		if err != nil {
-			return nil, err
-		}
-		records := make([]storedRecord, len(entries))
-		c := codec.Reader("")
-		for i, e := range entries {
-			value := core.Signal(s).Blank(h.project, h.trace, e.arrival)
-			c.In = e.body
-			c.Record(value)
-			records[i] = storedRecord{recordOf(value), e.body}
-			records[i].ReceivedAt = e.arrival
-		}
-		if c.Failed {
-			return nil, v.unreadable(h.number)
-		}
-		if h.flags&holdsReplaced != 0 {
-			records = lastVersions(records, func(r *storedRecord) string { return r.ID })
-		}
-		all = append(all, records...)
-	}
-	return all, nil
 }
 
 // contents is everything in a partition, as it was sent: no log is joined to its span.

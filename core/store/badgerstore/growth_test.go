@@ -155,6 +155,27 @@ func TestAStepIsReadWithoutItsRun(t *testing.T) {
 	require.NoError(t, store.Ready(ctx), "a refusal is not damage")
 }
 
+func TestAStepIsReadWithoutTheLogsOfTheOthers(t *testing.T) {
+	store := open(t, t.TempDir())
+	text := noise(rand.New(rand.NewPCG(1, 1)), 10_000)
+	for step := range 40 {
+		span := call(1, step, "hello")
+		log := core.LogRecord{
+			TraceID: span.TraceID, SpanID: span.SpanID, LogID: fmt.Sprint(step), EventName: "gen_ai.user.message",
+			Fields: core.SentPayload(fmt.Sprintf(`{"content":"step%d %s"}`, step, text)), Correlation: owner,
+		}
+		require.NoError(t, store.Write(t.Context(), &core.Batch{Logs: []core.LogRecord{log}}))
+		write(t, store, span)
+	}
+	first := core.Page{Sort: core.SortTime, Limit: 1, Ascending: true}
+	allocated := allocatedBy(func() {
+		spans, err := store.Spans(t.Context(), core.SpanFilter{Project: project}, first, core.Whole)
+		require.NoError(t, err)
+		require.Contains(t, spans[0].Input.JSON(), "step0 ")
+	})
+	require.Less(t, allocated, 25*len(text))
+}
+
 func TestWithdrawingAScoreLeavesItsRunWhereItIs(t *testing.T) {
 	store := open(t, t.TempDir())
 	score := core.Score{TraceID: traceID(1), ScoreID: "1", ScorerID: "tone", Correlation: owner}

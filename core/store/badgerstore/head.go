@@ -64,8 +64,8 @@ const (
 	namesSpans
 	// holdsReplaced says that the streams hold an old version of a span or a record.
 	holdsReplaced
-	// joinsLogs says that some of the logs are part of a span: see transcript.IsPartOfSpan.
-	joinsLogs
+	// replacedLogs says that one of those is a log.
+	replacedLogs
 )
 
 func newHead(number uint32, project string, trace core.TraceID, now core.Time) head {
@@ -77,9 +77,12 @@ func newHead(number uint32, project string, trace core.TraceID, now core.Time) h
 
 func (h *head) isUntraced() bool { return h.trace.IsZero() }
 
-// has reports whether a stream is not empty.
+// has reports whether the partition has a stream's records.
 func (h *head) has(s stream) bool {
-	return h.streams[s].from < h.streams[s].to || s == spanStream && h.tailBytes > 0
+	if s == spanStream {
+		return h.run != nil // the stream also lists logs, which may come first
+	}
+	return h.streams[s].from < h.streams[s].to
 }
 
 // runLabels returns the labels of the partition's row, if it has one.

@@ -23,6 +23,7 @@ const (
 	statePrefix     = 'k'
 	untracedPrefix  = 'l'
 	lastPurgePrefix = 'p'
+	throwawayPrefix = 'y'
 	ledgerPrefix    = 'z'
 )
 

@@ -40,6 +40,7 @@ type staged struct {
 	// pending is what the commit appends to each stream. That of the spans starts with the tail.
 	pending      [streamCount][]byte
 	pendingParts []numberedPart
+	loggedSpans  []loggedSpan
 	// chunks and headValue are what seal has made of all that is pending.
 	chunks    []keyValue
 	headValue []byte
@@ -202,7 +203,8 @@ func (f *partition) addRecord(r *record, arrival core.Time, scratch *codec.Codec
 	}
 	if r.isPartOfSpan() {
 		// Joining may drop some of the span's own words, so a match must be checked.
-		f.flags |= joinsLogs | lostWords
+		f.flags |= lostWords
+		f.loggedSpans = append(f.loggedSpans, loggedSpan{r.SpanID, arrival})
 		f.rowAt = max(f.rowAt, arrival)
 		f.spansAt = max(f.spansAt, arrival)
 	}
@@ -218,6 +220,9 @@ func (f *partition) noteRecord(r *record, body uint64) bool {
 	}
 	if known {
 		f.flags |= holdsReplaced
+	}
+	if known && r.Signal == core.SignalLog {
+		f.flags |= replacedLogs
 	}
 	if f.records == nil {
 		f.records = map[recordID]recordVersion{}

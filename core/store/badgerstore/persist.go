@@ -71,11 +71,13 @@ func (c *commit) seal() {
 
 func (f *partition) seal(p *packer, shared *sharedText) {
 	f.sealText(p, shared)
+	logsFrom := f.streams[logStream].to
 	for s, added := range f.pending {
 		if stream(s) != spanStream && len(added) > 0 {
 			f.appendChunks(stream(s), p.pack(added, compressRecordsFrom))
 		}
 	}
+	f.sealLogged(chunkRange{logsFrom, f.streams[logStream].to})
 	f.sealHead(p)
 }
 

@@ -17,10 +17,13 @@ const (
 	salvageJob = "salvage"
 	upgradeJob = "upgrade"
 
-	readyDir = "ready.tmp"
+	stagingSuffix = ".tmp"
+	readyDir      = "ready" + stagingSuffix
+	// UpgradeDir is the folder in which an upgrade builds the new store.
+	UpgradeDir = upgradeJob + stagingSuffix
 )
 
-func stagingDir(dir, job string) string { return filepath.Join(dir, job+".tmp") }
+func stagingDir(dir, job string) string { return filepath.Join(dir, job+stagingSuffix) }
 
 // unfinishedJob returns the command that began to make a store in a data folder, or "".
 func unfinishedJob(dir string) string {

@@ -130,6 +130,9 @@ func (s *Store) Close() (err error) {
 		if s.writable() == nil {
 			err = errors.Join(s.index.Flush(int64(s.current.at)), s.saveAllColumns())
 		}
+		if s.Ready(context.Background()) == nil {
+			err = errors.Join(err, compactNewest(s.db))
+		}
 		err = errors.Join(err, s.release())
 	})
 	return err

@@ -23,6 +23,7 @@ const (
 	spanEntry = iota
 	inlineBlockEntry
 	chunkedBlockEntry
+	loggedEntry
 )
 
 type numberedPart struct {

@@ -34,8 +34,9 @@ func (e *erasure) withdraw(number uint32, s stream, isIt func(*record) bool) err
 	if err != nil {
 		return err
 	}
-	if h.run == nil {
-		return e.removeRecordsOf(number, isIt, false) // it may be all that the partition holds
+	if h.run == nil || s == logStream {
+		// It may be all that the partition holds, or the span stream may point at it.
+		return e.removeRecordsOf(number, isIt, false)
 	}
 	records, err := e.snapshot.records(h, s)
 	at := slices.IndexFunc(records, func(r storedRecord) bool { return isIt(&r.record) })

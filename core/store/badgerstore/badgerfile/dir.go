@@ -1,6 +1,7 @@
 package badgerfile
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -40,7 +41,7 @@ func Prepare(dir string, acknowledged uint64) error {
 		return err
 	}
 	for id := range listed {
-		if err := checkIndex(table.NewFilename(id, dir)); err != nil {
+		if err := checkTable(table.NewFilename(id, dir)); err != nil {
 			return err
 		}
 	}
@@ -84,7 +85,7 @@ func listedTables(dir string) (map[uint64]badger.TableManifest, error) {
 	return manifest.Tables, nil
 }
 
-func checkIndex(path string) error {
+func checkTable(path string) error {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &Damage{filepath.Base(path), "is missing"}
@@ -96,8 +97,8 @@ func checkIndex(path string) error {
 	if err != nil {
 		return err
 	}
-	if _, isSound := indexStart(file, info.Size()); !isSound {
-		return &Damage{filepath.Base(path), "is cut short, or its index fails its checksum"}
+	if !canOpen(file, info.Size()) {
+		return &Damage{filepath.Base(path), "is cut short, or its end fails its checksum"}
 	}
 	return nil
 }
@@ -109,6 +110,10 @@ func checkLog(path string, acknowledged uint64) error {
 	}
 	if len(log) == 0 {
 		return os.Remove(path) // a crash came between making it and sizing it, and Badger would refuse it
+	}
+	// The header starts with the id of a key for encryption, which is zero.
+	if len(log) < logHeaderBytes || binary.BigEndian.Uint64(log) != 0 {
+		return &Damage{filepath.Base(path), "has a bad header"}
 	}
 	if lost := ReadLog(log, func(Entry) {}); lost != 0 && lost <= acknowledged {
 		return &Damage{filepath.Base(path), "has a bad entry, with acknowledged commits behind it"}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"sync"
 
+	"github.com/dgraph-io/badger/v4/fb"
 	"github.com/dgraph-io/badger/v4/pb"
 	"github.com/dgraph-io/badger/v4/y"
 	"github.com/klauspost/compress/zstd"
@@ -57,24 +58,41 @@ func cutChecksum(data []byte) (rest []byte, sum uint64, ok bool) {
 
 func checksumOf(data []byte) uint64 { return uint64(crc32.Checksum(data, y.CastagnoliCrcTable)) }
 
-// indexStart returns where a table's index starts, if the index is sound.
-func indexStart(table io.ReaderAt, size int64) (start int64, ok bool) {
+// readIndex returns a table's index and where it starts, if it is sound.
+func readIndex(table io.ReaderAt, size int64) (index []byte, start int64, ok bool) {
 	footer := make([]byte, min(size, 4+longestChecksum+4))
 	if _, err := table.ReadAt(footer, size-int64(len(footer))); err != nil {
-		return 0, false
+		return nil, 0, false
 	}
 	rest, sum, ok := cutChecksum(footer)
 	if !ok {
-		return 0, false
+		return nil, 0, false
 	}
 	end := size - int64(len(footer)-len(rest)) - 4
 	start = end - int64(binary.BigEndian.Uint32(rest[len(rest)-4:]))
 	if start <= 0 || start == end {
-		return 0, false
+		return nil, 0, false
 	}
-	index := make([]byte, end-start)
+	index = make([]byte, end-start)
 	_, err := table.ReadAt(index, start)
-	return start, err == nil && checksumOf(index) == sum
+	return index, start, err == nil && checksumOf(index) == sum
+}
+
+// canOpen reports whether all is sound that Badger reads to open a table: its index and its last block.
+func canOpen(table io.ReaderAt, size int64) bool {
+	index, end, ok := readIndex(table, size)
+	if !ok {
+		return false
+	}
+	blocks := fb.GetRootAsTableIndex(index, 0)
+	var last fb.BlockOffset
+	blocks.Offsets(&last, blocks.OffsetsLength()-1)
+	frame := make([]byte, last.Len())
+	if _, err := table.ReadAt(frame, int64(last.Offset())); err != nil || int64(last.Offset()+last.Len()) != end {
+		return false
+	}
+	block, err := decoder().DecodeAll(frame, nil)
+	return err == nil && readBlock(block, func(Entry) {})
 }
 
 var frameMagic = []byte{0x28, 0xB5, 0x2F, 0xFD}
@@ -90,7 +108,7 @@ var decoder = sync.OnceValue(func() *zstd.Decoder {
 // ReadTable visits the entries in every sound block of a table, and reports whether the whole is sound.
 // It does not need the index, so it also reads a table that is cut short.
 func ReadTable(table []byte, visit func(Entry)) (isSound bool) {
-	end, isSound := indexStart(bytes.NewReader(table), int64(len(table)))
+	_, end, isSound := readIndex(bytes.NewReader(table), int64(len(table)))
 	if isSound {
 		table = table[:end]
 	}
