@@ -22,10 +22,12 @@ import (
 	"github.com/mcpd/mcpd/api/spec"
 	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/decode/conventions"
 	"github.com/mcpd/mcpd/core/decode/usage"
 	"github.com/mcpd/mcpd/core/ingest"
 	"github.com/mcpd/mcpd/core/jobs/alerts"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
+	"github.com/mcpd/mcpd/core/jobs/placement"
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/plugins"
 )
@@ -38,6 +40,10 @@ type Config struct {
 	Project string
 	// Counting states, by instrumentation scope, how a sender counts tokens.
 	Counting map[string]usage.Counting
+	// Keys gives the meanings of attributes. Without it, the conventions alone do.
+	Keys *conventions.Table
+	// Placer brings scores that name only a span to their run. Without one that runs, a span must come first.
+	Placer *placement.Placer
 	// MaxBodyBytes and MaxSignals may lower limits.BodyBytes and limits.Signals.
 	MaxBodyBytes, MaxSignals int
 	// Timeout bounds the work of one request. The default is 30 seconds.
@@ -82,6 +88,7 @@ func (s *Server) Routes() []route.Route {
 		s.spanRoutes(), s.logRoutes(),
 		s.attachedRoutes(),
 		s.discoveryRoutes(),
+		s.senderRoutes(),
 		s.deltaRoutes(),
 		s.analyticsRoutes(),
 		(&export.Exporter{Store: s.Store, Filters: s.filters, Pipeline: s.Pipeline}).Routes(),
@@ -121,7 +128,12 @@ func New(config Config) *Server {
 	}
 	s.Alerts.Filter = s.RunFilter
 	s.filters = &filters.Reader{Store: s.Store, Pipeline: s.Pipeline, CheckFacet: s.checkFacet}
-	s.receiver = &receive.Receiver{Pipeline: s.Pipeline, Counting: s.Counting, MaxSignals: s.MaxSignals, Troubles: s.troubles}
+	s.Keys = cmp.Or(s.Keys, &conventions.Table{})
+	s.Placer = cmp.Or(s.Placer, placement.New(s.Store, s.Pipeline, s.Log))
+	s.receiver = &receive.Receiver{
+		Placer: s.Placer, Keys: s.Keys, Pipeline: s.Pipeline, Counting: s.Counting, MaxSignals: s.MaxSignals,
+		Troubles: s.troubles,
+	}
 	s.router = route.NewRouter(route.Config{
 		Project: s.Project, MaxBodyBytes: s.MaxBodyBytes, Timeout: s.Timeout, Log: s.Log, Page: s.Page,
 		Admit: s.Admit, Require: s.require, CatchUp: s.awaitPlugins, Audit: s.Audit.Note, Finished: s.Finished,

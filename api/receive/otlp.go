@@ -79,7 +79,7 @@ func transcode(c *route.Call, Signal otlp.Signal, body *route.Buffer) (*route.Bu
 func (s *Receiver) ingestOTLP(c *route.Call, Signal otlp.Signal, body []byte) (*otlp.Result, error) {
 	c, cancel := c.Bounded()
 	defer cancel()
-	options := otlp.Options{Counting: s.Counting, Admit: func(project string) error {
+	options := otlp.Options{Counting: s.Counting, Keys: s.Keys, Admit: func(project string) error {
 		_, err := c.ProjectFor(project)
 		return err
 	}}

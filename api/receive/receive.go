@@ -8,13 +8,17 @@ import (
 	"github.com/mcpd/mcpd/api/overload"
 	"github.com/mcpd/mcpd/api/route"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/decode/conventions"
 	"github.com/mcpd/mcpd/core/decode/usage"
 	"github.com/mcpd/mcpd/core/ingest"
+	"github.com/mcpd/mcpd/core/jobs/placement"
 )
 
 // Receiver takes records in.
 type Receiver struct {
 	Pipeline *ingest.Pipeline
+	Placer   *placement.Placer
+	Keys     *conventions.Table
 	// Counting states, by instrumentation scope, how a sender counts tokens.
 	Counting   map[string]usage.Counting
 	MaxSignals int
@@ -24,7 +28,7 @@ type Receiver struct {
 
 // Routes lists the routes that OpenAPI can describe. GRPCRoutes has the others.
 func (s *Receiver) Routes() []route.Route {
-	return slices.Concat(s.otlpRoutes(), s.nativeRoutes(), s.scoreRoutes())
+	return slices.Concat(s.otlpRoutes(), s.nativeRoutes(), s.scoreRoutes(), s.langfuseRoutes())
 }
 
 func (s *Receiver) checkSignals(count int) error {
@@ -43,5 +47,5 @@ func (s *Receiver) write(c *route.Call, batch *core.Batch) error {
 	if err := overload.Charge(c, int64(batch.Len())*recordBytes); err != nil {
 		return err
 	}
-	return s.Pipeline.Ingest(c, batch)
+	return s.Placer.Ingest(c, batch)
 }

@@ -149,6 +149,7 @@ func (c *doctorCommand) examineStore(ctx context.Context) {
 	}
 	defer store.Close()
 	c.examineStoredChannels(ctx, store)
+	c.examineStoredSenders(ctx, store)
 	if store.Maintainer == nil {
 		c.examined("store", store.Ready(ctx), "it takes writes")
 		return
@@ -193,6 +194,7 @@ func (c *doctorCommand) examineServer(ctx context.Context) {
 	}
 	c.judgeRecords(damage)
 	c.examineServedChannels(ctx, remote)
+	c.examineServedSenders(ctx, remote)
 	err := remote.await(ctx, "asking the server", http.MethodGet, "/readyz", nil)
 	if err != nil {
 		err = fmt.Errorf("%w: GET %s/readyz says why", err, remote.Endpoint)

@@ -66,6 +66,8 @@ const (
 	WaitSeconds = 60
 	// DeletionHours bounds how long after a run is deleted a poll still reports that.
 	DeletionHours = 24
+	// SpanWaitMinutes bounds how long a score or feedback that names only a span waits for it to arrive.
+	SpanWaitMinutes = 60
 	// DocumentBytes bounds one stored document, such as a view or a dataset's case.
 	DocumentBytes = 4 << 20
 	// FacetValuesOfRun bounds the values that one run has under one facet. More are the plugin's failure.

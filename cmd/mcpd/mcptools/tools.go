@@ -109,6 +109,10 @@ var tools = []tool{{
 	routeID:     "getAgreement", path: "/v1/api/scorers/{scorer}/agreement", usual: map[string]string{"limit": "10"},
 	read: reading((*render.Printer).Agreement),
 }, {
+	name:        "list_senders",
+	description: "List the instrumentations whose model calls lack text, counts or a price, with the keys not understood, as JSON.",
+	routeID:     "listSenders", path: "/v1/api/senders", read: asJSON,
+}, {
 	name:        "list_plugins",
 	description: "List the plugins with their state, backlog, last error and what they spend on models, as JSON.",
 	routeID:     "listPlugins", path: "/v1/api/plugins", read: asJSON,

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -45,7 +46,7 @@ func (p *Printer) side(name string, side conversation.Side) {
 	for _, message := range side.Messages {
 		var parts []string
 		for _, part := range message.Parts {
-			text := part.Text + valueOf(part.Value) + part.URL
+			text := part.Text + valueOf(part.Value) + addressOf(part.URL)
 			if part.Type != conversation.Text && part.Type != conversation.JSON {
 				text = "[" + strings.TrimSpace(string(part.Type)+" "+part.Name) + "] " + text
 			}
@@ -60,6 +61,14 @@ func (p *Printer) side(name string, side conversation.Side) {
 	if !side.Rest.IsZero() {
 		p.section(faint, name+": the rest", side.Rest.JSON())
 	}
+}
+
+// addressOf leaves out the bytes of a data: URL, which nobody can read.
+func addressOf(url string) string {
+	if header, data, ok := strings.Cut(url, ","); ok && strings.HasPrefix(header, "data:") {
+		return fmt.Sprintf("%s, %d characters", header, len(data))
+	}
+	return url
 }
 
 func valueOf(payload core.Payload) string {

@@ -19,6 +19,7 @@ import (
 	"github.com/mcpd/mcpd/core/jobs/alerts"
 	"github.com/mcpd/mcpd/core/jobs/audit"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
+	"github.com/mcpd/mcpd/core/jobs/placement"
 	"github.com/mcpd/mcpd/core/jobs/upkeep"
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/plugins"
@@ -86,6 +87,9 @@ func (d *daemon) assemble(ctx context.Context, s *Settings) error {
 	}
 	metrics.WatchChannels(watcher)
 
+	placer := placement.New(store, pipeline, d.log.Named("placement"))
+	d.background(ctx, placer.Run)
+
 	budget := overload.NewBudget(int64(s.MaxInflightBytes), busyPatience)
 	metrics.Watch(budget, auditLog, keeper)
 	sites := &access.Sites{AnyHost: s.NoAuth}
@@ -93,6 +97,7 @@ func (d *daemon) assemble(ctx context.Context, s *Settings) error {
 	d.api = api.New(api.Config{
 		Store: store, Pipeline: pipeline, Project: s.Project, Log: d.log.Named("api"), Page: ui.Handler(),
 		Plugins: host, Enrich: enricher, Alerts: watcher, Counting: s.TokenCounting,
+		Keys: s.AttributeKeys(), Placer: placer,
 		MaxBodyBytes: int(s.MaxBodyBytes), MaxSignals: int(s.MaxBatchSignals),
 		Timeout: time.Duration(s.RequestTimeoutSeconds) * time.Second,
 		Admit:   api.AdmitBy(s.Keys, sites), Finished: metrics.CountCall,

@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpd/mcpd/api/access"
+	"github.com/mcpd/mcpd/core/decode/conventions"
 	"github.com/mcpd/mcpd/core/jobs/alerts"
 	"github.com/mcpd/mcpd/core/jsonwalk"
 	"github.com/mcpd/mcpd/core/limits"
@@ -31,6 +32,8 @@ type ConfigFile struct {
 	MaxBatchSignals uint   `json:"max_batch_signals,omitzero"`
 	// Channels stand only here, so that no key can aim the server at an address.
 	Channels map[string]*alerts.Channel `json:"channels,omitempty"`
+	// Attributes maps a sender's keys to fields.
+	Attributes map[string]conventions.Target `json:"attributes,omitempty"`
 	// Plugins holds each plugin's settings, which the plugin checks.
 	Plugins map[string]jsontext.Value `json:"plugins,omitempty"`
 	// Models are those that plugins may ask, by name.

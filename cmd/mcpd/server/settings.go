@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/mcpd/mcpd/api/access"
+	"github.com/mcpd/mcpd/core/decode/conventions"
 	"github.com/mcpd/mcpd/core/decode/usage"
 	"github.com/mcpd/mcpd/core/ingest/pricing"
 	"github.com/mcpd/mcpd/core/jobs/upkeep"
@@ -57,6 +58,8 @@ type Settings struct {
 
 	RedactKeyContains []string `group:"Plugins" placeholder:"TEXT" help:"Also mask what lies beneath any key that contains this."`
 
+	Attribute map[string]conventions.Target `group:"Senders" mapsep:"," placeholder:"KEY=FIELD" help:"Read an attribute as a field, such as input, model or input_tokens."`
+
 	PriceBook     string                    `group:"Cost" placeholder:"FILE" help:"A JSON file of prices, laid over the built-in ones."`
 	TokenCounting map[string]usage.Counting `group:"Cost" mapsep:"," placeholder:"SCOPE=HOW" help:"How an instrumentation scope counts cached tokens: inclusive, without-cache or disjoint."`
 
@@ -79,6 +82,14 @@ const (
 	// leastDiskCap leaves room for what a store needs when it is empty, and while it compacts.
 	leastDiskCap = 128 << 20
 )
+
+// AttributeKeys returns the meanings of attributes. A flag's come before the config file's.
+func (s *Settings) AttributeKeys() *conventions.Table {
+	own := map[string]conventions.Target{}
+	maps.Copy(own, s.File.Attributes)
+	maps.Copy(own, s.Attribute)
+	return &conventions.Table{Own: own}
+}
 
 // Load reads the config file, and checks all that can be checked without opening anything else.
 func (s *Settings) Load() (err error) {

@@ -32,5 +32,5 @@ var genAI = Convention{
 		ServiceTier:   under([]string{"openai.", "gen_ai.openai.", "gen_ai."}, "response.service_tier", "request.service_tier"),
 	},
 	Counts: []string{"gen_ai.usage", "gen_ai.cost", "gen_ai.response.usage"},
-	Unsaid: []string{"gen_ai.evaluation.", "gen_ai.response.finish_reason"},
+	Unsaid: []string{"gen_ai.evaluation.", "gen_ai.response.finish_reason", "gen_ai.tool.definitions", "gen_ai.output.type"},
 }

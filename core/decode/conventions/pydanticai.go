@@ -13,7 +13,7 @@ var pydanticAI = Convention{
 	},
 	Implies: map[string]core.SpanKind{
 		"final_result": core.KindAgentRun, "pydantic_ai.all_messages": core.KindAgentRun,
-		"all_messages_events": core.KindAgentRun, "response_data": core.KindModelGeneration,
+		"all_messages_events": core.KindAgentRun,
 	},
 	Counts: []string{"operation.cost"},
 	Unsaid: []string{"logfire.json_schema", "logfire.metrics", "model_request_parameters"},

@@ -19,6 +19,7 @@ func gather[T any](part func(*Convention) []T) (items []T) {
 var (
 	pauses       = gather(func(c *Convention) []string { return c.Pauses })
 	notProviders = gather(func(c *Convention) []string { return c.NotProviders })
+	unsaid       = gather(func(c *Convention) []string { return c.Unsaid })
 	repeats      = gather(func(c *Convention) []string { return c.Repeats })
 	loggers      = slices.DeleteFunc(gather(func(c *Convention) []*Logs { return []*Logs{c.Logs} }),
 		func(l *Logs) bool { return l == nil })

@@ -91,8 +91,10 @@ func MeaningOf(key string) *Meaning {
 			m.MetadataAt = len(prefix)
 		}
 	}
-	if m.MetadataAt > 0 || !slices.ContainsFunc(all[:], func(c *Convention) bool { return prefixOf(key, c.Unsaid) != "" }) {
+	if m.MetadataAt > 0 || prefixOf(key, unsaid) == "" {
 		m.readPlainName(key)
+	} else {
+		m.Field = Ignored
 	}
 	return m
 }

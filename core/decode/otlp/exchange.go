@@ -30,6 +30,22 @@ func (a *attributes) readExchange(request, response string, c *counts) {
 	}
 }
 
+// holdsExchange is readExchange for a span that nothing else shows to be a call. It is one if its
+// content has a model and counts, and otherwise nothing changes.
+func (a *attributes) holdsExchange(request, response string, c *counts) bool {
+	if !strings.Contains(response, "usage") && !strings.Contains(response, "Usage") {
+		return false
+	}
+	best, hadCounts, found := a.best, a.hasCounts, *c
+	a.readExchange(request, response, &found)
+	if found.any() && (a.has(conventions.RequestModel) || a.has(conventions.ResponseModel)) {
+		*c = found
+		return true
+	}
+	a.best, a.hasCounts = best, hadCounts
+	return false
+}
+
 func (a *attributes) valueOf(field conventions.Field) value {
 	if found := a.get(field); found != nil {
 		return found.value

@@ -24,6 +24,7 @@ func (d *decoder) mapSpan(s *core.Span, events *spanEventsRead) {
 	}
 	a.readTranscript(&events.transcript)
 	s.Kind = cmp.Or(s.Kind, a.declaredKind())
+	isUntold := s.Kind == "" && a.implied == ""
 	if s.Kind == "" {
 		s.Kind = a.impliedKind(&counts, events)
 	}
@@ -32,6 +33,8 @@ func (d *decoder) mapSpan(s *core.Span, events *spanEventsRead) {
 	if s.Kind.IsModel() || s.Kind == core.KindRAGEmbedding {
 		a.readExchange(in, out, &counts)
 		s.ResponseID = a.name(conventions.ResponseID)
+	} else if isUntold && s.Kind == core.KindGeneric && a.holdsExchange(in, out, &counts) {
+		s.Kind, s.ResponseID = core.KindModelGeneration, a.name(conventions.ResponseID)
 	}
 	a.setModel(s)
 	a.setEntity(s)

@@ -76,6 +76,8 @@ func TestSpansAgreeWithTheCollectorsLibrary(t *testing.T) {
 			s.SetStartTimestamp(pcommon.Timestamp(rapid.Int64Range(1, math.MaxInt64-1).Draw(t, "start")))
 			s.SetDroppedLinksCount(rapid.Uint32Max(math.MaxInt32).Draw(t, "dropped"))
 			fill(s.Attributes())
+			s.Attributes().PutStr("input.value", "known") // so that no other attribute is taken for content
+			s.Attributes().PutStr("output.value", "known")
 			fill(s.Events().AppendEmpty().Attributes())
 			s.Links().AppendEmpty().SetTraceID(s.TraceID())
 			fill(s.Links().At(0).Attributes())
@@ -87,6 +89,8 @@ func TestSpansAgreeWithTheCollectorsLibrary(t *testing.T) {
 			require.Equal(t, []any{want.TraceID().String(), want.SpanID().String(), want.Name(), int64(want.StartTimestamp()), int(want.DroppedLinksCount())},
 				[]any{got[i].TraceID.String(), got[i].SpanID.String(), got[i].Name, int64(got[i].StartTime), got[i].Dropped.Links})
 			requireSameObject(t, resource.Resource().Attributes(), got[i].Resource)
+			want.Attributes().Remove("input.value")
+			want.Attributes().Remove("output.value")
 			requireSameObject(t, want.Attributes(), got[i].Attributes)
 			requireSameObject(t, want.Events().At(0).Attributes(), got[i].Events[0].Attributes)
 			requireSameObject(t, want.Links().At(0).Attributes(), got[i].Links[0].Attributes)

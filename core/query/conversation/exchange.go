@@ -20,13 +20,10 @@ func Question(run *core.Run, spans []core.Span) string {
 			return text
 		}
 	}
-	aside := asides(root, spans)
-	for _, speaks := range [...]func(core.SpanKind) bool{core.SpanKind.IsModel, wrapsCalls} {
-		for i := range spans {
-			if span := &spans[i]; span != root && speaks(span.Kind) && !aside[span.SpanID] {
-				if text, _ := spoken(span.Input, User); text != "" {
-					return text
-				}
+	for _, speakers := range Speakers(run, spans) {
+		for _, span := range speakers {
+			if text, _ := spoken(span.Input, User); text != "" {
+				return text
 			}
 		}
 	}
@@ -45,16 +42,9 @@ func Answer(run *core.Run, spans []core.Span) string {
 			return text
 		}
 	}
-	aside := asides(root, spans)
-	for _, speaks := range [...]func(core.SpanKind) bool{core.SpanKind.IsModel, wrapsCalls} {
-		for i := range slices.Backward(spans) {
-			span := &spans[i]
-			if !speaks(span.Kind) || aside[span.SpanID] {
-				continue
-			}
-			// A client library's own span repeats a call without its content. A failed call is
-			// different: what an earlier one said was not the answer.
-			if !span.Output.IsZero() || span.Status == core.StatusError && !isRetried(span, spans[i+1:]) {
+	for _, speakers := range Speakers(run, spans) {
+		for _, span := range slices.Backward(speakers) {
+			if IsLastWord(span) {
 				text, own := replied(span)
 				return cmp.Or(text, structured, own)
 			}
@@ -63,35 +53,46 @@ func Answer(run *core.Run, spans []core.Span) string {
 	return structured
 }
 
-func wrapsCalls(kind core.SpanKind) bool {
-	return kind == core.KindAgentRun || kind == core.KindModelStep
+// IsLastWord reports whether Answer looks no further back than a step. A client library's own span
+// repeats a call without its content. A failed call is different: what came before was not the answer.
+func IsLastWord(span *core.Span) bool {
+	return !span.Output.IsZero() || span.Status == core.StatusError
 }
 
-// isRetried reports whether a later call went well, whose text some other step may have.
-func isRetried(failed *core.Span, later []core.Span) bool {
-	return failed.Kind.IsModel() && slices.ContainsFunc(later, func(s core.Span) bool {
-		return s.Kind.IsModel() && s.Status == core.StatusOK && s.ParentSpanID == failed.ParentSpanID
-	})
-}
-
-// asides returns the steps that speak with a tool, a guardrail or a judge, and not with the user.
-// If the run has no other model call, they are all that it said.
-func asides(root *core.Span, spans []core.Span) map[core.SpanID]bool {
-	aside := map[core.SpanID]bool{}
-	hasOwnCall := false
+// Speakers returns the steps besides the root that Question and Answer read: the model calls, and
+// then the steps around such calls. Outlines are enough.
+//
+// Those that speak with a tool, a guardrail or a judge are left out, unless the run has no other
+// call. So is a failed call that the next one tried again.
+func Speakers(run *core.Run, spans []core.Span) [2][]*core.Span {
+	var calls, around, aside []*core.Span
+	isAside := map[core.SpanID]bool{}
 	for i := range spans {
 		span := &spans[i]
-		kind := span.Kind
-		if span != root && (aside[span.ParentSpanID] || kind.IsTool() || kind == core.KindGuardrail || kind == core.KindScorerRun) {
-			aside[span.SpanID] = true
-		} else if kind.IsModel() {
-			hasOwnCall = true
+		switch kind := span.Kind; {
+		case span.SpanID == run.RootSpanID:
+		case isAside[span.ParentSpanID] || kind.IsTool() || kind == core.KindGuardrail || kind == core.KindScorerRun:
+			isAside[span.SpanID] = true
+			if kind.IsModel() {
+				aside = append(aside, span)
+			}
+		case kind.IsModel():
+			if last := len(calls) - 1; last >= 0 && isRetry(span, calls[last]) {
+				calls = calls[:last]
+			}
+			calls = append(calls, span)
+		case kind == core.KindAgentRun || kind == core.KindModelStep:
+			around = append(around, span)
 		}
 	}
-	if !hasOwnCall {
-		return nil
+	if calls == nil {
+		calls = aside
 	}
-	return aside
+	return [2][]*core.Span{calls, around}
+}
+
+func isRetry(call, before *core.Span) bool {
+	return before.Status == core.StatusError && call.Status == core.StatusOK && call.ParentSpanID == before.ParentSpanID
 }
 
 // replied leaves out the JSON of a step that failed, which describes the failure.

@@ -31,19 +31,17 @@ func Ends(ctx context.Context, store core.Reader, run *core.Run, outline []core.
 			return nil, err
 		}
 	}
-	var root, calls []*core.Span
+	var root []*core.Span
 	for i := range spans {
-		if span := &spans[i]; span.SpanID == run.RootSpanID {
-			root = append(root, span)
-		} else if span.Kind.IsModel() {
-			calls = append(calls, span)
+		if spans[i].SpanID == run.RootSpanID {
+			root = append(root, &spans[i])
 		}
 	}
-	// fill reads spans until enough says so of one.
-	fill := func(some []*core.Span, enough func(*core.Span) bool) {
+	// fill reads spans until enough says so of one, and reports whether it did.
+	fill := func(some []*core.Span, enough func(*core.Span) bool) bool {
 		for _, span := range some[:min(len(some), mostTried)] {
 			if err != nil {
-				return
+				return true
 			}
 			var whole []core.Span
 			filter := core.SpanFilter{Project: project, TraceIDs: []core.TraceID{run.TraceID}, SpanID: span.SpanID}
@@ -52,15 +50,18 @@ func Ends(ctx context.Context, store core.Reader, run *core.Run, outline []core.
 				*span = whole[0]
 			}
 			if enough(span) {
-				return
+				return true
 			}
 		}
+		return false
 	}
 	isAsked := func(span *core.Span) bool { return conversation.Question(&core.Run{}, []core.Span{*span}) != "" }
-	fill(root, isAsked)
-	fill(calls, isAsked)
-	slices.Reverse(calls)
-	fill(calls, func(span *core.Span) bool { return !span.Output.IsZero() || span.Status == core.StatusError })
+	hasQuestion, hasAnswer := fill(root, isAsked), false
+	for _, speakers := range conversation.Speakers(run, spans) {
+		hasQuestion = hasQuestion || fill(speakers, isAsked)
+		slices.Reverse(speakers)
+		hasAnswer = hasAnswer || fill(speakers, conversation.IsLastWord)
+	}
 	return spans, err
 }
 
