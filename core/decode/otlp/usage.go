@@ -78,14 +78,10 @@ func (d *decoder) setUsage(s *core.Span, c *counts) {
 	}
 }
 
-// ownHosts serve models on the sender's own machines.
-var ownHosts = []string{"ollama", "ollama_chat", "lmstudio", "lm_studio", "vllm", "hosted_vllm", "llamacpp"}
-
 func (a *attributes) mayBeFree(s *core.Span) bool {
 	input, output := s.Usage.Tokens()
-	host, _, _ := strings.Cut(s.Model, "/")
 	return input+output == 0 || strings.EqualFold(a.text(conventions.CacheHit), "true") ||
-		strings.HasSuffix(s.Model, ":free") || slices.Contains(ownHosts, s.Provider) || slices.Contains(ownHosts, host)
+		strings.HasSuffix(s.Model, ":free")
 }
 
 func (d *decoder) counting(s *core.Span) usage.Counting {
