@@ -181,6 +181,10 @@ class Operations(Transport):
         """Remove a score."""
         return self._call(m.RecordDeletion, "DELETE", f"/v1/api/scores/{segment(score_id)}", params)
 
+    def list_senders(self, **params: Unpack[p.ListSendersParams]) -> m.SendersReport:
+        """List the senders whose model calls are not fully understood."""
+        return self._call(m.SendersReport, "GET", "/v1/api/senders", params)
+
     def list_sessions(self, **params: Unpack[p.ListSessionsParams]) -> m.SessionList:
         """Find sessions."""
         return self._call(m.SessionList, "GET", "/v1/api/sessions", params)

@@ -1493,6 +1493,12 @@ class DeleteScoreParams(TypedDict, total=False):
     default."""
 
 
+class ListSendersParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
 class ListSessionsParams(TypedDict, total=False):
     project: str | None
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
