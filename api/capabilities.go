@@ -37,7 +37,7 @@ var capabilityTable = map[types.Capability]struct {
 	},
 	types.CapMaintenance: {
 		func(c *types.Capabilities) bool { return c.Maintenance },
-		"only the built-in backend backs up, checks and re-redacts itself. Use the database's own tools",
+		"only the built-in backend backs up and checks itself. Use the database's own tools",
 	},
 }
 

@@ -16,6 +16,10 @@ type Maintainer interface {
 	Backup(ctx context.Context, to io.Writer) error
 	// Check reads everything, and returns the first thing that it finds wrong.
 	Check(ctx context.Context) error
+}
+
+// Rewriter is what every store does to apply new redaction rules.
+type Rewriter interface {
 	// Rewrite passes everything through change, and counts the runs and groups of other records that changed.
 	Rewrite(ctx context.Context, change func(context.Context, *core.Batch) error) (int, error)
 }
@@ -29,13 +33,16 @@ func (s *Server) maintenanceRoutes() []route.Route {
 			Scope: route.ScopeAdmin, EveryProject: true, Needs: types.CapMaintenance, Audit: audit, Unhurried: true, Handler: handler,
 		}
 	}
+	reredact := declare(http.MethodPost, "/v1/api/reredact", "reredact", "Apply the redaction rules in force to stored data",
+		"It answers when the data is rewritten and its old bytes are purged. It cannot be undone.", "reredact",
+		route.Replies(s.reredact))
+	reredact.Needs = types.CapRedaction
 	return []route.Route{
 		declare(http.MethodGet, "/v1/api/backup", "getBackup", "The whole store as it is now",
 			"`mcpd restore` reads it. A purge waits for it.", "backup", route.Raw(s.serveBackup).Gives(mediaBackup, nil)),
 		declare(http.MethodGet, "/v1/api/check", "checkStore", "Read the whole store, looking for damage",
 			"`mcpd doctor` calls it.", "", route.Replies(s.checkStore)),
-		declare(http.MethodPost, "/v1/api/reredact", "reredact", "Apply the redaction rules in force to stored data",
-			"It answers when the data is rewritten and its old bytes are purged. It cannot be undone.", "reredact", route.Replies(s.reredact)),
+		reredact,
 	}
 }
 
@@ -69,13 +76,10 @@ func (s *Server) checkStore(c *route.Call) (types.StoreCheck, error) {
 }
 
 func (s *Server) reredact(c *route.Call) (done types.Reredaction, err error) {
-	if err := s.require(types.CapRedaction); err != nil {
-		return done, err
-	}
 	if err := s.auditEverywhere(c); err != nil {
 		return done, err
 	}
-	done.Rewritten, err = s.Maintainer.Rewrite(c, func(ctx context.Context, batch *core.Batch) error {
+	done.Rewritten, err = s.Rewriter.Rewrite(c, func(ctx context.Context, batch *core.Batch) error {
 		// Until the purge, what is rewritten is on disk twice.
 		if err := s.Store.Ready(ctx); err != nil {
 			return err

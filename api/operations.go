@@ -23,6 +23,7 @@ type Operations struct {
 	Keeper  *upkeep.Keeper
 	// Maintainer is nil unless the store is the embedded one.
 	Maintainer Maintainer
+	Rewriter   Rewriter
 	// Degraded lists what is wrong besides the store.
 	Degraded func() []string
 	// Metrics serves /metrics.

@@ -165,7 +165,7 @@ type Traits struct {
 	DeclarativeRetention   bool   `json:"declarative_retention"`
 	Partitioning           string `json:"partitioning"`
 	PartitionDropRetention bool   `json:"partition_drop_retention"`
-	// Writers is "one_server", "one_server_per_project" or "all_servers".
+	// Writers is "one_server" or "all_servers".
 	Writers string `json:"writers"`
 	// IndexLimit is how many bytes of a span's input and of its output are searchable. Zero is all.
 	IndexLimit int `json:"index_limit"`

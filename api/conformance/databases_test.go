@@ -18,7 +18,8 @@ import (
 func TestPostgres(t *testing.T) {
 	server := pgtest.Any(t)
 	conformance.Run(t, func(t *testing.T, indexLimit int) func() core.Store {
-		options := postgres.Options{URL: server.NewDatabase(t), IndexLimit: indexLimit}
+		options := postgres.Options{URL: server.NewDatabase(t)}
+		options.IndexLimit = indexLimit
 		return func() core.Store {
 			store, err := postgres.Open(t.Context(), options)
 			require.NoError(t, err)
@@ -30,7 +31,8 @@ func TestPostgres(t *testing.T) {
 func TestClickHouse(t *testing.T) {
 	server := chtest.Any(t)
 	conformance.Run(t, func(t *testing.T, indexLimit int) func() core.Store {
-		options := clickhouse.Options{URL: server.NewDatabase(t), Cluster: server.Cluster, IndexLimit: indexLimit}
+		options := clickhouse.Options{URL: server.NewDatabase(t), Cluster: server.Cluster}
+		options.IndexLimit = indexLimit
 		return func() core.Store {
 			store, err := clickhouse.Open(t.Context(), options)
 			require.NoError(t, err)

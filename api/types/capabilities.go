@@ -33,7 +33,7 @@ type Capabilities struct {
 	DeltaPolling         bool     `json:"delta_polling"`
 	PerSignalRetention   bool     `json:"per_signal_retention"`
 	IdempotentSchemaInit bool     `json:"idempotent_schema_init"`
-	Maintenance          bool     `json:"maintenance" doc:"The server backs up, checks and re-redacts its store."`
+	Maintenance          bool     `json:"maintenance" doc:"The server backs up and checks its store."`
 	Alerts               bool     `json:"alerts" doc:"The config file has a channel, so views can alert."`
 	ThemeAnalysis        bool     `json:"theme_analysis"`
 	Redaction            bool     `json:"redaction"`

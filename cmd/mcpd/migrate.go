@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/hashicorp/go-hclog"
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/mcpd/mcpd/cmd/mcpd/server"
@@ -26,7 +27,7 @@ func (c *migrateCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, from.Close()) }()
-	to, err := c.OpenDatabase(ctx)
+	to, err := c.OpenDatabase(ctx, hclog.Default())
 	if err != nil {
 		return err
 	}

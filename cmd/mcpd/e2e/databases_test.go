@@ -131,33 +131,29 @@ func TestServersOnOnePostgresShareSecretAndScoring(t *testing.T) {
 	require.Len(t, list.Scores, runs)
 }
 
-func TestClickHouseHasOneWriterAndAnyReaders(t *testing.T) {
+func TestAnyServerWritesAnyRunToClickHouse(t *testing.T) {
 	t.Parallel()
 	database := chtest.Start(t)
 	url := database.NewDatabase(t)
-	writer, reader := mcpdtest.Start(t, "--clickhouse-url", url), mcpdtest.Start(t, "--clickhouse-url", url)
-	refused := func(server *mcpdtest.Server, reason string) {
-		status, reply := server.Send(http.MethodPost, "/v1/traces", exportOf(said{run: 9, text: "unwelcome"}))
-		require.Equal(t, http.StatusServiceUnavailable, status)
-		require.Contains(t, reply, reason)
-	}
-	capabilities := succeed(t, reader, http.MethodGet, "/v1/api/capabilities", "")
-	for _, claim := range []string{`"backend":"clickhouse"`, `"immediate_deletes":false`, `"writers":"one_server_per_project"`} {
+	first, second := mcpdtest.Start(t, "--clickhouse-url", url), mcpdtest.Start(t, "--clickhouse-url", url)
+	capabilities := succeed(t, second, http.MethodGet, "/v1/api/capabilities", "")
+	for _, claim := range []string{`"backend":"clickhouse"`, `"writers":"all_servers"`} {
 		require.Contains(t, capabilities, claim)
 	}
 
-	send(t, writer, said{run: 1, text: "Leeds depot"})
-	require.Equal(t, map[string]int{runID(1): 1}, find(t, reader, "depot"))
-	refused(reader, "another server is writing")
+	send(t, first, said{run: 1, text: "Leeds depot"})
+	send(t, second, said{run: 1, step: 1, text: "York depot"})
+	require.Equal(t, map[string]int{runID(1): 2}, find(t, second, "depot"))
 
 	database.Crash()
-	refused(writer, "ClickHouse cannot be reached")
+	status, reply := first.Send(http.MethodPost, "/v1/traces", exportOf(said{run: 9, text: "unwelcome"}))
+	require.Equal(t, http.StatusServiceUnavailable, status)
+	require.Contains(t, reply, "ClickHouse cannot be reached")
 	database.Restart(t)
-	send(t, writer, said{run: 1, step: 1, text: "York depot"})
 
-	writer.Stop()
-	send(t, reader, said{run: 1, step: 2, text: "Hull depot"})
-	require.Equal(t, map[string]int{runID(1): 3}, find(t, reader, "depot"))
+	send(t, first, said{run: 1, step: 2, text: "Hull depot"})
+	first.Kill()
+	require.Equal(t, map[string]int{runID(1): 3}, find(t, second, "depot"))
 }
 
 func TestDatabaseSettingsAreRefusedWithoutThePassword(t *testing.T) {

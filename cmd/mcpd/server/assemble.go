@@ -102,7 +102,7 @@ func (d *daemon) assemble(ctx context.Context, s *Settings) error {
 		Timeout: time.Duration(s.RequestTimeoutSeconds) * time.Second,
 		Admit:   api.AdmitBy(s.Keys, sites), Finished: metrics.CountCall,
 		Operations: api.Operations{
-			Version: Version, Audit: auditLog, Keeper: keeper, Maintainer: backend.Maintainer,
+			Version: Version, Audit: auditLog, Keeper: keeper, Maintainer: backend.Maintainer, Rewriter: backend.Rewriter,
 			Degraded: host.Degraded, Metrics: metrics.Handler(),
 		},
 	})

@@ -53,14 +53,15 @@ func (f *StoreFlags) checkBackend() error {
 }
 
 // OpenDatabase opens Postgres or ClickHouse, one of which the flags must name.
-func (f *StoreFlags) OpenDatabase(ctx context.Context) (*sqlstore.Store, error) {
+func (f *StoreFlags) OpenDatabase(ctx context.Context, log hclog.Logger) (*sqlstore.Store, error) {
 	if err := f.checkBackend(); err != nil {
 		return nil, err
 	}
+	options := sqlstore.Options{IndexLimit: int(f.IndexLimit), Log: log}
 	if f.PostgresURL != "" {
-		return postgres.Open(ctx, postgres.Options{URL: f.PostgresURL, IndexLimit: int(f.IndexLimit)})
+		return postgres.Open(ctx, postgres.Options{URL: f.PostgresURL, Options: options})
 	}
-	return clickhouse.Open(ctx, clickhouse.Options{URL: f.ClickhouseURL, Cluster: f.ClickhouseCluster, IndexLimit: int(f.IndexLimit)})
+	return clickhouse.Open(ctx, clickhouse.Options{URL: f.ClickhouseURL, Cluster: f.ClickhouseCluster, Options: options})
 }
 
 // RequireEmbedded refuses a command that works on the embedded store's files.
@@ -126,6 +127,7 @@ type Backend struct {
 	core.Store
 	Disk       *upkeep.Disk
 	Maintainer api.Maintainer
+	Rewriter   api.Rewriter
 }
 
 // OpenBackend opens the store that the settings choose.
@@ -135,14 +137,14 @@ func (s *Settings) OpenBackend(ctx context.Context, log hclog.Logger) (*Backend,
 		if err := os.MkdirAll(s.Data, 0o700); err != nil {
 			return nil, err
 		}
-		store, err := s.OpenDatabase(ctx)
+		store, err := s.OpenDatabase(ctx, log)
 		if err != nil {
 			return nil, err
 		}
 		if err := migrate.RefuseUnfinished(ctx, store); err != nil {
 			return nil, errors.Join(err, store.Close())
 		}
-		return &Backend{Store: store}, nil
+		return &Backend{Store: store, Rewriter: store}, nil
 	}
 	options := s.EmbeddedOptions(log)
 	options.WriterBytes = int(s.MemoryLimit / writerShare)
@@ -151,5 +153,5 @@ func (s *Settings) OpenBackend(ctx context.Context, log hclog.Logger) (*Backend,
 		return nil, err
 	}
 	disk := s.Disk()
-	return &Backend{disk.Guard(store), disk, store}, nil
+	return &Backend{disk.Guard(store), disk, store, store}, nil
 }

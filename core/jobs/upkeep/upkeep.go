@@ -131,7 +131,13 @@ func (k *Keeper) Expire(ctx context.Context, now core.Time) error {
 		if days == 0 {
 			return 0
 		}
-		return now.Add(-time.Duration(days) * 24 * time.Hour)
+		const day = 24 * time.Hour
+		before := now.Add(-time.Duration(days) * day)
+		if k.Store.Traits().PartitionDropRetention {
+			// Such a store drops a whole day cheaply, and would have to rewrite it for each hour.
+			before -= before % core.Time(day)
+		}
+		return before
 	})
 }
 

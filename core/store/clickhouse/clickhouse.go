@@ -1,14 +1,10 @@
-// Package clickhouse keeps signals in ClickHouse, through its HTTP interface. Each project has one
-// writing server at a time, and any number of readers.
+// Package clickhouse keeps signals in ClickHouse, for any number of servers that all write.
 package clickhouse
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
-	"math"
 	"regexp"
-	"time"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/sqlstore"
@@ -16,38 +12,36 @@ import (
 
 // Options configure a store.
 type Options struct {
-	// URL is http[s]://USER:PASSWORD@HOST:8123/DATABASE. Its parameters are ClickHouse settings.
+	// URL is http[s]://USER:PASSWORD@HOST:8123[,HOST:8123]/DATABASE. Its parameters are those of
+	// clickhouse-go, tls_ca, and ClickHouse's settings.
 	URL string
 	// Cluster names a cluster in ClickHouse's configuration, on which to make replicated and
 	// distributed tables.
 	Cluster string
-	// IndexLimit is core.Traits.IndexLimit.
-	IndexLimit int
+	sqlstore.Options
+
+	// lanes, for tests, takes the place of the number of shards.
+	lanes int
 }
 
 type database struct {
 	dialect
-	client *client
-	// holder is this server's name on leases.
-	holder string
-	claims claims
-
-	// writing holds a token while a write runs, and guards inDoubt.
-	writing chan struct{}
-	// inDoubt is the id of an insert that failed without an answer, and so may still be running.
-	inDoubt string
+	*client
+	lanes   int
+	appends appender
+	taken   takenEntries
 }
 
-// plainName is what may stand in a statement where ClickHouse takes no parameter.
+// plainName is what may stand in a statement as the name of a database or a cluster.
 var plainName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*$`)
 
-// Open connects, and makes the database and its table if they are not there.
+// Open connects, and makes the database and its tables, or upgrades them.
 func Open(ctx context.Context, options Options) (*sqlstore.Store, error) {
 	db, err := connect(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	return sqlstore.Open(ctx, db, options.IndexLimit)
+	return sqlstore.Open(ctx, db, options.Options)
 }
 
 func connect(ctx context.Context, options Options) (*database, error) {
@@ -58,36 +52,41 @@ func connect(ctx context.Context, options Options) (*database, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := &database{dialect: dialect{name, options.Cluster}, client: client, holder: rand.Text(), writing: make(chan struct{}, 1)}
-	return db, db.setUp(ctx)
+	db := &database{dialect: dialect{database: name, cluster: options.Cluster}, client: client, lanes: options.lanes}
+	if err := db.setUp(ctx); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
 }
+
+func (db *database) Lanes() int { return db.lanes }
 
 func (db *database) Read(_ context.Context, read func(sqlstore.Querier) error) error {
 	return read(db.client)
 }
 
-// Settled has nothing to wait for: a project's writes are made one at a time, each in one insert.
-func (*database) Settled(context.Context) (core.Time, error) { return math.MaxInt64, nil }
-
-func (*database) Writers() int { return 1 }
-
 func (*database) Traits() core.Traits {
 	return core.Traits{
-		Backend: "clickhouse", Partitioning: "none", Writers: "one_server_per_project",
-		Purge: "A delete hides the rows that matched. A purge rewrites the parts that hold them, and ClickHouse " +
+		Backend: "clickhouse", ImmediateDeletes: true, Partitioning: "day", PartitionDropRetention: true,
+		Purge: "A purge drops the days that have expired and rewrites the other parts that hold deleted rows. ClickHouse " +
 			"removes the old parts' files some minutes later. Backups keep them for as long as you keep those.",
 	}
 }
 
+// Ready also finds a server whose clock is so slow that the inbox would refuse its entries.
 func (db *database) Ready(ctx context.Context) error {
-	return db.client.exec(ctx, build("SELECT 1 FROM "+db.table()+" LIMIT 0"))
+	var now, rows int64
+	query := build("SELECT toInt64(now()), count() FROM " + db.name(inboxTable) + " WHERE 0")
+	if err := db.Query(ctx, query, []any{&now, &rows}, func() error { return nil }); err != nil {
+		return err
+	}
+	if now-core.Now().Go().Unix() > insertSeconds/2 {
+		return core.Errorf(core.ErrUnavailable, "this server's clock is minutes behind ClickHouse's: set it right")
+	}
+	return nil
 }
 
-// Close gives up this server's leases, so that another need not wait for them to run out.
 func (db *database) Close() error {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	_ = db.releaseAll(ctx) // they run out anyway
-	db.client.http.CloseIdleConnections()
-	return nil
+	db.appends.running.Wait()
+	return db.conn.Close()
 }

@@ -1,192 +1,228 @@
 package clickhouse
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"mime/multipart"
-	"net"
-	"net/http"
 	"net/url"
-	"regexp"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
+	ch "github.com/ClickHouse/clickhouse-go/v2"
+
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
 
 // settings go with every statement.
-var settings = map[string]string{
+var settings = ch.Settings{
 	// An error then comes as a status, never in the middle of an answer.
-	"wait_end_of_query": "1",
-	"default_format":    "RowBinaryWithNamesAndTypes",
-	// An insert is stored when it returns, and as one block, which is what makes it atomic.
-	"async_insert": "0", "max_insert_block_size": "1000000000",
-	"min_insert_block_size_rows": "1000000000", "min_insert_block_size_bytes": "100000000000",
-	// A query reads one state, however often it names the table, and its indexes miss no newer version of a row.
-	"enable_shared_storage_snapshot_in_query": "1", "use_skip_indexes_if_final_exact_mode": "1",
-	"mutations_sync": "2", "allow_nondeterministic_mutations": "1",
+	"wait_end_of_query": 1,
+	"max_query_size":    256 << 20, "cancel_http_readonly_queries_on_client_close": 1,
+	// An insert is stored when it returns, as one block, and once for its token: see Commit.
+	"async_insert": 0, "insert_deduplicate": 1, "max_insert_block_size": 1_000_000_000,
+	"min_insert_block_size_rows": 1_000_000_000, "min_insert_block_size_bytes": 100_000_000_000,
+	// A query reads one state, however often it names a table, and misses no newer version of a row.
+	"enable_shared_storage_snapshot_in_query": 1, "use_skip_indexes_if_final_exact_mode": 1,
+	"do_not_merge_across_partitions_select_final": 0, "join_use_nulls": 0,
+	// In ClickHouse Cloud, whichever replica answers has all that was inserted.
+	"select_sequential_consistency": 1,
+	"mutations_sync":                2, "allow_nondeterministic_mutations": 1,
 }
 
-// clusterSettings keep the same promises on replicas, and a project's subqueries on its own shard.
-var clusterSettings = map[string]string{
-	"distributed_foreground_insert": "1", "insert_quorum": "auto", "insert_quorum_parallel": "0", "select_sequential_consistency": "1",
-	"distributed_product_mode": "local", "optimize_skip_unused_shards": "1",
+// clusterSettings send all of a shard's statements to its first replica that is up, so that reads do
+// not go back in time, and keep a trace's subqueries on its shard.
+var clusterSettings = ch.Settings{
+	"distributed_foreground_insert": 1, "load_balancing": "in_order", "prefer_localhost_replica": 0,
+	"select_sequential_consistency": 0, "distributed_product_mode": "local",
 }
 
-type client struct {
-	http     *http.Client
-	endpoint url.URL
-	user     *url.Userinfo
-	settings url.Values
-}
+type client struct{ conn ch.Conn }
 
-// newClient also returns the name of the database.
-func newClient(address string, clustered bool) (*client, string, error) {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" {
-		// The parser's own message would quote the password.
-		return nil, "", errors.New("the ClickHouse URL is not valid: it names the HTTP interface, as " +
-			"http://USER:PASSWORD@HOST:8123/DATABASE or https://, with special characters percent-encoded")
+// The parsers' own messages would quote the password.
+var errBadURL = errors.New("the ClickHouse URL is not valid: it names the HTTP interface, as " +
+	"http://USER:PASSWORD@HOST:8123/DATABASE or https://, with special characters percent-encoded")
+
+// newClient also returns the name of the database, which need not exist yet.
+func newClient(address string, isClustered bool) (*client, string, error) {
+	options, err := parseURL(address)
+	if err != nil {
+		return nil, "", err
 	}
-	c := &client{endpoint: url.URL{Scheme: parsed.Scheme, Host: parsed.Host, Path: "/"}, user: parsed.User, settings: parsed.Query()}
-	name := cmp.Or(strings.Trim(parsed.Path, "/"), c.settings.Get("database"), "mcpd")
-	if c.settings.Del("database"); !plainName.MatchString(name) {
+	name := cmp.Or(strings.Trim(options.Auth.Database, "/"), "mcpd")
+	if !plainName.MatchString(name) {
 		return nil, "", errors.New("the database's name in the ClickHouse URL may hold only letters, digits, _ and -")
 	}
-	for setting, value := range settings {
-		c.settings.Set(setting, value)
+	options.Auth.Database = ""
+	options.DialTimeout = cmp.Or(options.DialTimeout, 10*time.Second)
+	options.ReadTimeout = cmp.Or(options.ReadTimeout, 24*time.Hour) // a purge may take long; contexts bound the rest
+	options.MaxIdleConns = cmp.Or(options.MaxIdleConns, 16)
+	options.MaxOpenConns = cmp.Or(options.MaxOpenConns, 64)
+	maps.Copy(options.Settings, settings)
+	if isClustered {
+		maps.Copy(options.Settings, clusterSettings)
+		options.Settings["insert_quorum"] = cmp.Or(options.Settings["insert_quorum"], "auto")
 	}
-	for setting, value := range clusterSettings {
-		if clustered {
-			c.settings.Set(setting, value)
-		}
-	}
-	c.http = &http.Client{Transport: &http.Transport{
-		DialContext: (&net.Dialer{Timeout: 5 * time.Second}).DialContext, MaxIdleConnsPerHost: 16,
-		// Shorter than ClickHouse keeps a connection, so that none is used as it closes.
-		IdleConnTimeout: 2 * time.Second,
-	}}
-	return c, name, nil
+	conn, err := ch.Open(options)
+	return &client{conn}, name, err
 }
 
-// post returns the body of a successful answer.
-func (c *client) post(ctx context.Context, parameters url.Values, contentType string, body []byte) (io.ReadCloser, error) {
-	maps.Copy(parameters, c.settings)
-	endpoint := c.endpoint
-	endpoint.RawQuery = parameters.Encode()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint.String(), bytes.NewReader(body))
+// parseURL adds two things to clickhouse-go's: https needs no secure=true, and tls_ca names the file
+// of a private authority.
+func parseURL(address string) (*ch.Options, error) {
+	base, query, _ := strings.Cut(address, "?")
+	parameters, err := url.ParseQuery(query)
+	isSecure := strings.HasPrefix(base, "https://")
+	if err != nil || !isSecure && !strings.HasPrefix(base, "http://") {
+		return nil, errBadURL
+	}
+	if isSecure {
+		parameters.Set("secure", "true")
+	}
+	authority := parameters.Get("tls_ca")
+	parameters.Del("tls_ca")
+	options, err := ch.ParseDSN(base + "?" + parameters.Encode())
 	if err != nil {
-		return nil, unreachable(ctx, err)
+		return nil, errBadURL
 	}
-	request.Header.Set("Content-Type", contentType)
-	if c.user != nil {
-		password, _ := c.user.Password()
-		request.SetBasicAuth(c.user.Username(), password)
+	if authority == "" {
+		return options, nil
 	}
-	answer, err := c.http.Do(request)
+	certificates, err := os.ReadFile(authority)
 	if err != nil {
-		return nil, unreachable(ctx, err)
+		return nil, fmt.Errorf("tls_ca in the ClickHouse URL: %w", err)
 	}
-	if answer.StatusCode != http.StatusOK || answer.Header.Get(exceptionHeader) != "" {
-		defer answer.Body.Close()
-		return nil, refusal(answer)
+	roots := x509.NewCertPool()
+	if !isSecure || !roots.AppendCertsFromPEM(certificates) {
+		return nil, errors.New("tls_ca in the ClickHouse URL needs https://, and a file of PEM certificates")
 	}
-	return answer.Body, nil
-}
-
-// send puts a statement and its parameters in a form, which unlike a URL takes long lists and is not logged by proxies.
-func (c *client) send(ctx context.Context, statement sql, parameters url.Values) (io.ReadCloser, error) {
-	var body bytes.Buffer
-	form := multipart.NewWriter(&body)
-	// Writing to a buffer cannot fail.
-	text := bind(statement, func(name, value string) { _ = form.WriteField("param_"+name, value) })
-	_ = form.WriteField("query", text)
-	_ = form.Close()
-	return c.post(ctx, parameters, form.FormDataContentType(), body.Bytes())
+	options.TLS.RootCAs = roots
+	return options, nil
 }
 
 func (c *client) exec(ctx context.Context, statement sql) error {
-	answer, err := c.send(ctx, statement, url.Values{})
-	return discard(ctx, answer, err)
+	return classify(ctx, c.conn.Exec(ctx, bind(statement)))
 }
 
-func discard(ctx context.Context, answer io.ReadCloser, err error) error {
-	if err != nil {
-		return err
-	}
-	defer answer.Close()
-	if _, err := io.Copy(io.Discard, answer); err != nil {
-		return unreachable(ctx, err)
+// integer scans any of ClickHouse's integers, since a count is unsigned.
+type integer int64
+
+func (i *integer) Scan(value any) error {
+	switch number := value.(type) {
+	case int64:
+		*i = integer(number)
+	case uint64:
+		*i = integer(number)
+	default:
+		return fmt.Errorf("a %T is no integer", value)
 	}
 	return nil
 }
 
 // Query implements sqlstore.Querier.
 func (c *client) Query(ctx context.Context, query sql, into []any, visit func() error) error {
-	answer, err := c.send(ctx, query, url.Values{"readonly": {"2"}, "cancel_http_readonly_queries_on_client_close": {"1"}})
+	targets := slices.Clone(into)
+	var hashes []string
+	var hashesInto *sqlstore.Hashes
+	for i, target := range into {
+		switch typed := target.(type) {
+		case *int64:
+			targets[i] = (*integer)(typed)
+		case *sqlstore.Hashes:
+			targets[i], hashesInto = &hashes, typed
+		}
+	}
+	rows, err := c.conn.Query(ctx, bind(query))
 	if err != nil {
-		return err
+		return classify(ctx, err)
 	}
-	defer answer.Close()
-	rows := rowReader{in: bufio.NewReaderSize(answer, 32<<10)}
-	if err := rows.expect(into); err != nil {
-		return err
-	}
-	for rows.scan(into) {
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return fmt.Errorf("clickhouse: %w", err)
+		}
+		if hashesInto != nil {
+			*hashesInto = hashesOf(hashes)
+		}
 		if err := visit(); err != nil {
 			return err
 		}
 	}
-	if rows.err != nil {
-		return unreachable(ctx, rows.err)
-	}
-	return nil
+	return classify(ctx, rows.Err())
 }
 
-func unreachable(ctx context.Context, err error) error {
+// rowSource calls add with the values of each row.
+type rowSource func(add func(...any) error) error
+
+// insert sends one block. ClickHouse stores nothing for a token that it has had, so a failed try can be repeated.
+func (c *client) insert(ctx context.Context, table string, columns []ch.ColumnNameAndType, token string, rows rowSource) error {
+	const attempts = 3
+	for attempt := 1; ; attempt++ {
+		err := c.insertOnce(ctx, table, columns, token, rows)
+		if attempt == attempts || !errors.Is(err, core.ErrUnavailable) {
+			return err
+		}
+		if err := pause(ctx, attempt); err != nil {
+			return err
+		}
+	}
+}
+
+func (c *client) insertOnce(ctx context.Context, table string, columns []ch.ColumnNameAndType, token string, rows rowSource) error {
+	own := ch.Context(ctx, ch.WithColumnNamesAndTypes(columns), ch.WithSettings(ch.Settings{"insert_deduplication_token": token}))
+	names := make([]string, len(columns))
+	for i, column := range columns {
+		names[i] = column.Name
+	}
+	batch, err := c.conn.PrepareBatch(own, "INSERT INTO "+table+" ("+strings.Join(names, ", ")+")")
+	if err != nil {
+		return classify(ctx, err)
+	}
+	defer batch.Close()
+	if err := rows(batch.Append); err != nil {
+		return fmt.Errorf("clickhouse: %w", err)
+	}
+	return classify(ctx, batch.Send())
+}
+
+// passingTrouble names the exceptions that a later try may not meet.
+var passingTrouble = []string{
+	"ABORTED", "ALL_CONNECTION_TRIES_FAILED", "ALL_REPLICAS_ARE_STALE", "ATTEMPT_TO_READ_AFTER_EOF", "AUTHENTICATION_FAILED",
+	"CANNOT_SCHEDULE_TASK", "CANNOT_WRITE_TO_FILE_DESCRIPTOR", "KEEPER_EXCEPTION", "MEMORY_LIMIT_EXCEEDED", "NETWORK_ERROR",
+	"NOT_ENOUGH_SPACE", "NO_ZOOKEEPER", "QUERY_WAS_CANCELLED", "REPLICA_IS_NOT_IN_QUORUM", "SERVER_OVERLOADED",
+	"SOCKET_TIMEOUT", "TABLE_IS_READ_ONLY", "TIMEOUT_EXCEEDED", "TOO_FEW_LIVE_REPLICAS", "TOO_MANY_PARTS",
+	"TOO_MANY_SIMULTANEOUS_QUERIES", "UNFINISHED", "UNKNOWN_STATUS_OF_INSERT", "VIOLATED_CONSTRAINT",
+}
+
+// classify keeps only an exception's code and name, since its message quotes the query's values.
+func classify(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if withURL, ok := errors.AsType[*url.Error](err); ok {
+	if refusal, isRefusal := errors.AsType[*ch.Exception](err); isRefusal {
+		name := cmp.Or(refusal.CodeName, "an exception")
+		switch {
+		case slices.Contains(passingTrouble, name):
+			return core.Errorf(core.ErrUnavailable, "ClickHouse is unavailable: %s (code %d)", name, refusal.Code)
+		case name == "ACCESS_DENIED":
+			return errors.New("clickhouse: ACCESS_DENIED: docs/scaling.md lists the grants that mcpd needs")
+		}
+		return fmt.Errorf("clickhouse: %s (code %d); the database's log has the details", name, refusal.Code)
+	}
+	if answer, isAnswer := errors.AsType[*ch.HTTPError](err); isAnswer {
+		return core.Errorf(core.ErrUnavailable,
+			"ClickHouse cannot be reached: something else answered HTTP %d; the URL must name its HTTP port", answer.StatusCode)
+	}
+	if withURL, hasURL := errors.AsType[*url.Error](err); hasURL {
 		err = withURL.Err
 	}
 	return core.Errorf(core.ErrUnavailable, "ClickHouse cannot be reached: %v", err)
-}
-
-const exceptionHeader = "X-ClickHouse-Exception-Code"
-
-var (
-	exceptionName = regexp.MustCompile(`\(([A-Z][A-Z_]{3,})\)(?: \(version .*)?\s*$`)
-	// passingTrouble names the exceptions that a later try may not meet.
-	passingTrouble = []string{
-		"ABORTED", "ALL_CONNECTION_TRIES_FAILED", "AUTHENTICATION_FAILED", "CANNOT_SCHEDULE_TASK", "KEEPER_EXCEPTION",
-		"MEMORY_LIMIT_EXCEEDED", "NETWORK_ERROR", "NOT_ENOUGH_SPACE", "NO_ZOOKEEPER", "QUERY_WAS_CANCELLED",
-		"REPLICA_IS_NOT_IN_QUORUM", "SERVER_OVERLOADED", "SOCKET_TIMEOUT", "TABLE_IS_READ_ONLY", "TIMEOUT_EXCEEDED",
-		"TOO_FEW_LIVE_REPLICAS", "TOO_MANY_PARTS", "TOO_MANY_SIMULTANEOUS_QUERIES", "UNFINISHED", "UNKNOWN_STATUS_OF_INSERT",
-		"UNSATISFIED_QUORUM_FOR_PREVIOUS_WRITE", "ATTEMPT_TO_READ_AFTER_EOF", "CANNOT_WRITE_TO_FILE_DESCRIPTOR",
-	}
-)
-
-// refusal keeps only an exception's code and name, since its message quotes the query's values.
-func refusal(answer *http.Response) error {
-	code := answer.Header.Get(exceptionHeader)
-	if code == "" {
-		return core.Errorf(core.ErrUnavailable, "ClickHouse cannot be reached: something else answered HTTP %d; the URL must name its HTTP port", answer.StatusCode)
-	}
-	message, _ := io.ReadAll(io.LimitReader(answer.Body, 1<<20)) // without it there is still the code
-	name := "an exception"
-	if found := exceptionName.FindSubmatch(message); found != nil {
-		name = string(found[1])
-	}
-	if slices.Contains(passingTrouble, name) {
-		return core.Errorf(core.ErrUnavailable, "ClickHouse is unavailable: %s (code %s)", name, code)
-	}
-	return fmt.Errorf("clickhouse: %s (code %s); the database's log has the details", name, code)
 }

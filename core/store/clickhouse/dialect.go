@@ -11,13 +11,31 @@ type sql = sqlstore.SQL
 var build = sqlstore.Build
 
 // dialect implements sqlstore.Dialect.
-type dialect struct{ database, cluster string }
+type dialect struct {
+	database, cluster string
+	// isFormer says that it reads the table of schema 1.
+	isFormer bool
+}
 
 func (dialect) Seeks() bool { return false }
 
-func (d dialect) From(table *sqlstore.Table, where sql) sql {
-	return build(d.table()+" FINAL WHERE relation = '"+table.Name+"' AND ?", where)
+// relation is what follows FROM for every version of a relation's rows.
+func (d dialect) relation(table *sqlstore.Table, modifier string) string {
+	name, relation := rowsTable, table.Name
+	if d.isFormer {
+		name = formerTable
+	}
+	if d.isFormer && table == sqlstore.States {
+		relation = "state"
+	}
+	return d.name(name) + modifier + " WHERE relation = '" + relation + "'"
 }
+
+func (d dialect) From(table *sqlstore.Table, where sql) sql {
+	return build(d.relation(table, " FINAL")+" AND ?", where)
+}
+
+func (d dialect) Inbox() string { return d.name(inboxTable) }
 
 func (dialect) InProject(project string) sql { return build("project = ?", project) }
 
@@ -26,6 +44,10 @@ func (dialect) OneOf(column string, values []string) sql { return build(column+"
 // OneOfKeys repeats the traces by themselves for the sake of the primary index.
 func (dialect) OneOfKeys(traces, ids []string) sql {
 	return build("trace IN ? AND (trace, id) IN arrayZip(?, ?)", traces, traces, ids)
+}
+
+func (dialect) AcrossTraces(value string, subquery sql) sql {
+	return build(value+" GLOBAL IN (?)", subquery)
 }
 
 func (dialect) HasAny(column string, hashes sqlstore.Hashes) sql {
@@ -42,12 +64,27 @@ func (dialect) EachIndex(column string) sql {
 	return build("ARRAY JOIN arrayEnumerate(" + column + ") AS i")
 }
 
+func (dialect) EachValue(key, name string) sql {
+	return build("LEFT ARRAY JOIN arrayFilter((value, key) -> key = ?, label_values, label_keys) AS "+name, key)
+}
+
 func (dialect) SpansWith(terms sqlstore.Hashes) sql {
 	return build("arrayReduce('groupBitAnd', arrayFilter((mask, term) -> term IN ?, masks, terms))", terms)
 }
 
 func (d dialect) SpanAmong(passages, mask sql) sql {
-	return build("(trace, passage, span_bit) IN (SELECT trace, id, arrayJoin(bitmaskToArray(?)) FROM ?)", mask, d.From(sqlstore.Passages, passages))
+	return build("(trace, passage, span_bit) IN (SELECT trace, id, arrayJoin(bitmaskToArray(?)) FROM ?)",
+		mask, d.From(sqlstore.Passages, passages))
+}
+
+func (d dialect) Holders(table *sqlstore.Table, project string, terms sqlstore.Hashes) sql {
+	holding := build("? AND ?", d.InProject(project), d.HasAny("terms", terms))
+	return d.Held(build("SELECT trace, id, terms FROM ?", d.From(table, holding)), terms)
+}
+
+func (dialect) Held(rows sql, terms sqlstore.Hashes) sql {
+	return build("SELECT trace, id, reinterpretAsInt64(arrayJoin(arrayFilter(held -> held IN ?, terms))) AS term FROM (?)",
+		terms, rows)
 }
 
 func (dialect) Greatest(column string) sql { return build("coalesce(max(" + column + "), '')") }
@@ -56,11 +93,18 @@ func (dialect) Percentile(column string, percent int) sql {
 	return build(fmt.Sprintf("arraySort(groupArray(%[1]s))[intDiv(count(%[1]s) * %[2]d + 99, 100)]", column, percent))
 }
 
-func (d dialect) Projects() sql {
-	return build("SELECT DISTINCT project FROM " + d.table() + " WHERE relation = 'traces'")
+func (dialect) WideSum(column string) sql { return build("sum(toInt128(" + column + "))") }
+
+func (dialect) RoundDown(value sql, bounds []int64) sql {
+	return build("if(? < ?, toInt64(0), roundDown(?, ?))", value, bounds[0], value, bounds)
+}
+
+func (d dialect) Projects(table *sqlstore.Table) sql {
+	return build("SELECT DISTINCT project FROM " + d.relation(table, ""))
 }
 
 func (d dialect) Discover(project, key, low, high string, limit int64) sql {
 	wanted := build("project = ? AND label_key = ? AND label_value >= ? AND label_value < ?", project, key, low, high)
-	return build("SELECT label_value, max(received_at) FROM ? GROUP BY label_value ORDER BY label_value LIMIT ?", d.From(sqlstore.Sightings, wanted), limit)
+	return build("SELECT label_value, max(received_at) FROM ? GROUP BY label_value ORDER BY label_value LIMIT ?",
+		d.From(sqlstore.Sightings, wanted), limit)
 }

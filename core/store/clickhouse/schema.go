@@ -4,27 +4,58 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+
+	ch "github.com/ClickHouse/clickhouse-go/v2"
 
 	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
 
-// All of sqlstore's tables are relations in one ClickHouse table, because one insert into one table
-// is the only atomic write there is. A run's row and its spans therefore never disagree.
-// A row's latest version wins, and one marked as deleted hides the earlier ones.
+// All of sqlstore's tables are relations in one ClickHouse table, because one insert into one
+// partition is the only atomic write there is. A row's latest version wins, and one marked as deleted
+// hides the earlier ones, in whichever partition they lie.
+const (
+	rowsTable  = "records"
+	inboxTable = "inbox"
+	keysTable  = "ingest_keys"
+	// formerTable held everything in schema 1.
+	formerTable = "signals"
 
-// The relations that stand for core.Coordinator.
-var (
-	stateTable = &sqlstore.Table{Name: "state", Columns: []sqlstore.Column{{Name: "body", Type: sqlstore.Bytes}}}
-	leaseTable = &sqlstore.Table{Name: "leases", Columns: []sqlstore.Column{
-		{Name: "until", Type: sqlstore.Integer}, {Name: "last_stamp", Type: sqlstore.Integer},
-	}}
+	rowKey = "relation, project, trace, id, born"
+	// nanosecondsInDay divides a stamp into the day of a partition.
+	nanosecondsInDay = 86_400_000_000_000
+	// insertSeconds is how late an insert may be. ClickHouse refuses a later one, so that what guards
+	// against repeats need only be kept for so long.
+	insertSeconds = 300
 )
 
-// allColumns has each relation's columns once, and placesOf says where a relation has each, or -1.
-var allColumns, placesOf = func() (all []sqlstore.Column, places map[*sqlstore.Table][]int) {
-	tables := append([]*sqlstore.Table{stateTable, leaseTable}, sqlstore.Tables...)
+// The relations that make an insert a transaction: see Commit.
+var (
+	commits = &sqlstore.Table{Name: "commits", Columns: []sqlstore.Column{
+		{Name: "sequence", Type: sqlstore.Integer}, {Name: "due", Type: sqlstore.Integer}, {Name: "body", Type: sqlstore.Bytes},
+	}}
+	// receipts has the id of each entry that has been taken.
+	receipts = &sqlstore.Table{Name: "receipts"}
+
+	relations = append([]*sqlstore.Table{commits, receipts}, sqlstore.Tables...)
+)
+
+var (
+	keyColumns = []ch.ColumnNameAndType{
+		{Name: "relation", Type: "LowCardinality(String)"}, {Name: "project", Type: "String"}, {Name: "trace", Type: "String"},
+		{Name: "id", Type: "String"}, {Name: "born", Type: "Int64"}, {Name: "version", Type: "Int64"},
+		{Name: "deleted", Type: "UInt8"}, {Name: "lane", Type: "Int64"}, {Name: "day", Type: "Int64"},
+	}
+	inboxColumns = []ch.ColumnNameAndType{
+		{Name: "project", Type: "String"}, {Name: "lane", Type: "Int64"}, {Name: "id", Type: "String"},
+		{Name: "server", Type: "String"}, {Name: "sent_at", Type: "Int64"}, {Name: "weight", Type: "Int64"},
+		{Name: "body", Type: "String"},
+	}
+	ingestKeyColumns = []ch.ColumnNameAndType{{Name: "key", Type: "String"}}
+)
+
+// columnsOf has each column of some relations once.
+func columnsOf(tables []*sqlstore.Table) (all []sqlstore.Column) {
 	for _, table := range tables {
 		for _, column := range table.Columns {
 			if !slices.Contains(all, column) {
@@ -32,25 +63,26 @@ var allColumns, placesOf = func() (all []sqlstore.Column, places map[*sqlstore.T
 			}
 		}
 	}
-	places = map[*sqlstore.Table][]int{}
-	for _, table := range tables {
-		for _, column := range all {
-			places[table] = append(places[table], slices.Index(table.Columns, column))
-		}
+	return all
+}
+
+func withKeyColumns(columns []sqlstore.Column) []ch.ColumnNameAndType {
+	all := slices.Clone(keyColumns)
+	for _, column := range columns {
+		all = append(all, ch.ColumnNameAndType{Name: column.Name, Type: typeNames[column.Type]})
 	}
-	return all, places
-}()
+	return all
+}
 
-const rowKey = "relation, project, trace, id, born"
-
-func (d dialect) table() string { return "`" + d.database + "`.signals" }
+// name is how statements reach a table, on all shards.
+func (d dialect) name(table string) string { return "`" + d.database + "`." + table }
 
 // storage is the table that holds the rows: in a cluster, each shard's own.
-func (d dialect) storage() string {
+func (d dialect) storage(table string) string {
 	if d.cluster == "" {
-		return d.table()
+		return d.name(table)
 	}
-	return d.table() + "_local"
+	return d.name(table + "_local")
 }
 
 func (d dialect) onCluster() string {
@@ -60,85 +92,123 @@ func (d dialect) onCluster() string {
 	return " ON CLUSTER '" + d.cluster + "'"
 }
 
-// schema returns statements that any number of servers may run at once, any number of times.
-func (d dialect) schema() []string {
-	columns := []string{"relation LowCardinality(String)", "project String", "trace String", "id String", "born Int64", "version Int64", "deleted UInt8"}
-	indexes := []string{"INDEX by_start start_time TYPE minmax", "INDEX by_arrival received_at TYPE minmax", "INDEX by_spans_at spans_at TYPE minmax"}
-	for _, column := range allColumns {
-		columns = append(columns, fmt.Sprintf("`%s` %s", column.Name, typeNames[column.Type]))
-		if column.Type == sqlstore.HashList {
-			indexes = append(indexes, fmt.Sprintf("INDEX with_%[1]s %[1]s TYPE text(tokenizer = 'array')", column.Name))
-		}
+// tableDesign is what differs between the tables.
+type tableDesign struct {
+	name    string
+	columns []ch.ColumnNameAndType
+	// extras follow the columns, and arguments are the engine's.
+	extras, arguments []string
+	layout, settings  string
+	shardKey          string
+}
+
+// designs ends with the table whose comment says that all are there.
+func designs() []tableDesign {
+	const common = "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, " +
+		"auto_statistics_types = ''"
+	return []tableDesign{{
+		name: inboxTable, columns: inboxColumns, shardKey: "lane",
+		extras: []string{fmt.Sprintf("CONSTRAINT in_time CHECK intDiv(sent_at, 1000000000) + %d > toInt64(now())", insertSeconds)},
+		// Bodies come compressed and soon leave, so merging them much would be wasted.
+		layout:   "ORDER BY (project, lane, id)",
+		settings: common + ", default_compression_codec = 'NONE', max_bytes_to_merge_at_max_space_in_pool = 16000000",
+	}, {
+		name: keysTable, columns: ingestKeyColumns, extras: []string{"used_at DateTime DEFAULT now()"},
+		layout: "ORDER BY key TTL used_at + INTERVAL 7 DAY", settings: common, shardKey: "cityHash64(key)",
+	}, {
+		name: rowsTable, columns: withKeyColumns(columnsOf(relations)), arguments: []string{"version", "deleted"},
+		shardKey: "lane",
+		extras: []string{
+			"INDEX by_start start_time TYPE minmax", "INDEX by_arrival received_at TYPE minmax",
+			"INDEX by_spans_at spans_at TYPE minmax", "INDEX with_labels labels TYPE text(tokenizer = 'array')",
+			"INDEX with_terms terms TYPE text(tokenizer = 'array')", "CONSTRAINT in_time CHECK due = 0 OR due > toInt64(now())",
+		},
+		// The day on which a trace began keeps a window of time together. Small granules make opening one run cheap.
+		layout: fmt.Sprintf("PARTITION BY (project, day) ORDER BY (relation, project, intDiv(born, %d), trace, id, born)",
+			nanosecondsInDay),
+		settings: common + ", index_granularity = 1024, index_granularity_bytes = 1048576, " +
+			"non_replicated_deduplication_window = 50000, replicated_deduplication_window = 50000",
+	}}
+}
+
+// create returns statements that any number of servers may run at once, any number of times.
+func (d dialect) create(t tableDesign, comment string) []string {
+	var columns []string
+	for _, column := range t.columns {
+		columns = append(columns, "`"+column.Name+"` "+column.Type)
 	}
-	engine := "ReplacingMergeTree(version, deleted)"
+	engine, arguments := "ReplacingMergeTree", t.arguments
 	if d.cluster != "" {
-		engine = "ReplicatedReplacingMergeTree('/clickhouse/tables/{shard}/" + d.database + "/signals', '{replica}', version, deleted)"
+		engine = "Replicated" + engine
+		arguments = append([]string{"'/clickhouse/tables/{shard}/" + d.database + "/" + t.name + "'", "'{replica}'"}, arguments...)
 	}
-	// The day on which a trace began keeps a window of time together. Small granules make opening one run cheap.
-	statements := []string{fmt.Sprintf(`CREATE TABLE IF NOT EXISTS %s%s (%s) ENGINE = %s
-		ORDER BY (relation, project, intDiv(born, 86400000000000), trace, id, born)
-		SETTINGS index_granularity = 1024, index_granularity_bytes = 1048576,
-			fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1
-		COMMENT '%d'`, d.storage(), d.onCluster(), strings.Join(append(columns, indexes...), ", "), engine, sqlstore.SchemaVersion)}
+	statements := []string{fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s%s (%s) ENGINE = %s(%s) %s SETTINGS %s COMMENT '%s'",
+		d.storage(t.name), d.onCluster(), strings.Join(append(columns, t.extras...), ", "),
+		engine, strings.Join(arguments, ", "), t.layout, t.settings, comment)}
 	if d.cluster != "" {
-		// A project stays on one shard, where its inserts are atomic and in order.
-		statements = append(statements, fmt.Sprintf(`CREATE TABLE IF NOT EXISTS %s%s AS %s
-			ENGINE = Distributed('%s', '%s', 'signals_local', cityHash64(project)) COMMENT '%d'`,
-			d.table(), d.onCluster(), d.storage(), d.cluster, d.database, sqlstore.SchemaVersion))
+		statements = append(statements, fmt.Sprintf(
+			"CREATE TABLE IF NOT EXISTS %s%s AS %s ENGINE = Distributed('%s', '%s', '%s_local', %s) COMMENT '%s'",
+			d.name(t.name), d.onCluster(), d.storage(t.name), d.cluster, d.database, t.name, t.shardKey, comment))
 	}
 	return statements
 }
 
-// setUp makes only what is missing, so that a user without the right to create can use what is there.
-// The table's comment is the schema's version.
-func (db *database) setUp(ctx context.Context) error {
-	var databases int64
-	var comment, engine string
-	look := func() error {
-		return db.client.Query(ctx, build(`SELECT assumeNotNull((SELECT count() FROM system.databases WHERE name = ?)), any(comment), any(engine)
-			FROM system.tables WHERE database = ? AND name = 'signals'`, db.database, db.database),
-			[]any{&databases, &comment, &engine}, func() error { return nil })
+// describe returns "" as the engine of a table that is not there.
+func (db *database) describe(ctx context.Context, table string) (engine, comment string, err error) {
+	query := build("SELECT engine, comment FROM system.tables WHERE database = ? AND name = ?", db.database, table)
+	err = db.Query(ctx, query, []any{&engine, &comment}, func() error { return nil })
+	if err == nil && engine != "" && (engine == "Distributed") != (db.cluster != "") {
+		err = fmt.Errorf("%s is a %s table: give --clickhouse-cluster if and only if it was given when the table was made",
+			db.name(table), engine)
 	}
-	if err := look(); err != nil {
+	return engine, comment, err
+}
+
+// commentForm has the schema's version and the number of lanes.
+const commentForm = "mcpd %d, lanes %d"
+
+// setUp makes only what is missing, so that a user without the right to create can use what is there.
+func (db *database) setUp(ctx context.Context) error {
+	engine, comment, err := db.describe(ctx, rowsTable)
+	if err == nil && engine == "" {
+		if err := db.createAll(ctx); err != nil {
+			return fmt.Errorf("set up the tables: %w", err)
+		}
+		_, comment, err = db.describe(ctx, rowsTable)
+	}
+	if err != nil {
 		return err
 	}
-	if engine == "" {
-		statements := db.schema()
-		if databases == 0 {
-			statements = slices.Insert(statements, 0, "CREATE DATABASE IF NOT EXISTS `"+db.database+"`"+db.onCluster())
-		}
-		for _, statement := range statements {
-			if err := db.client.exec(ctx, build(statement)); err != nil {
-				return fmt.Errorf("set up the table: %w", err)
-			}
-		}
-		if err := look(); err != nil {
-			return err
-		}
-	}
-	version, err := strconv.Atoi(comment)
-	switch {
-	case err != nil:
-		return fmt.Errorf("%s is not mcpd's table: give mcpd a database of its own", db.table())
-	case (engine == "Distributed") != (db.cluster != ""):
-		return fmt.Errorf("%s is a %s table: give --clickhouse-cluster if and only if it was given when the table was made", db.table(), engine)
+	var version int
+	if _, err := fmt.Sscanf(comment, commentForm, &version, &db.lanes); err != nil {
+		return fmt.Errorf("%s is not mcpd's table: give mcpd a database of its own", db.name(rowsTable))
 	}
 	return sqlstore.CheckVersion(version)
 }
 
-// Reclaim drops the hidden rows first. A mutation goes part by part, so dropping a deletion's mark
-// along with them could bring them back for a while.
-func (db *database) Reclaim(ctx context.Context) error {
-	const statement = "ALTER TABLE %[1]s%[2]s DELETE WHERE %[3]s"
-	versions := fmt.Sprintf("FROM %[1]s WHERE (%[2]s) IN (SELECT %[2]s FROM %[1]s WHERE deleted = 1) GROUP BY %[2]s", db.storage(), rowKey)
-	for _, doomed := range []string{
-		fmt.Sprintf(`deleted = 0 AND (%[1]s, version) IN (SELECT %[1]s, arrayJoin(arrayFilter(v -> v < last_deletion, versions))
-			FROM (SELECT %[1]s, groupArray(version) AS versions, maxIf(version, deleted = 1) AS last_deletion %[2]s))`, rowKey, versions),
-		fmt.Sprintf("deleted = 1 AND (%[1]s) IN (SELECT %[1]s %[2]s HAVING min(deleted) = 1)", rowKey, versions),
-	} {
-		if err := db.client.exec(ctx, build(fmt.Sprintf(statement, db.storage(), db.onCluster(), doomed))); err != nil {
-			return err
+func (db *database) createAll(ctx context.Context) error {
+	if _, _, err := db.describe(ctx, formerTable); err != nil {
+		return err
+	}
+	var databases, shards int64
+	query := build("SELECT count() FROM system.databases WHERE name = ?", db.database)
+	err := db.Query(ctx, query, []any{&databases}, func() error { return nil })
+	if err == nil && db.cluster != "" {
+		query = build("SELECT count(DISTINCT shard_num) FROM system.clusters WHERE cluster = ?", db.cluster)
+		err = db.Query(ctx, query, []any{&shards}, func() error { return nil })
+	}
+	var statements []string
+	if databases == 0 {
+		statements = append(statements, "CREATE DATABASE IF NOT EXISTS `"+db.database+"`"+db.onCluster())
+	}
+	comment := fmt.Sprintf(commentForm, sqlstore.SchemaVersion, max(db.lanes, int(shards), 1))
+	for _, design := range designs() {
+		statements = append(statements, db.create(design, comment)...)
+	}
+	for _, statement := range statements {
+		if err == nil {
+			err = db.exec(ctx, build(statement))
 		}
 	}
-	return nil
+	return err
 }

@@ -3,122 +3,225 @@ package clickhouse
 import (
 	"context"
 	"crypto/rand"
-	"net/url"
+	"errors"
+	"fmt"
+	"maps"
+	mathrand "math/rand/v2"
 	"slices"
+	"strconv"
+	"time"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
 
-// appendRow writes a row, with zeros in the columns of other relations. Without values it is a deletion.
-func appendRow(out []byte, table *sqlstore.Table, row sqlstore.Row, version core.Time, deleted byte) []byte {
-	out = appendString(appendString(appendString(appendString(out, table.Name), row.Project), row.Trace), row.ID)
-	out = append(appendInteger(appendInteger(out, int64(row.Born)), int64(version)), deleted)
-	for i, place := range placesOf[table] {
-		switch t := allColumns[i].Type; {
-		case place >= 0 && deleted == 0:
-			out = appendValue(out, row.Values[place])
-		case t == sqlstore.Integer || t == sqlstore.Float:
-			out = appendInteger(out, 0)
-		default:
-			out = append(out, 0)
+// ClickHouse has no locks and no compare-and-swap, but it stores only the first insert that carries
+// a given token. That is enough for optimistic transactions. A lane's commits are numbered. A
+// transaction reads the last number, then whatever else it needs, and inserts all its rows as one
+// block, with a row in commits and the next number as its token. Of the servers that try a number,
+// ClickHouse keeps one. The others find a stranger's row under it, and start again.
+//
+// So a transaction that read stale data, was frozen, or is delivered twice cannot do harm: its number
+// is taken. Tokens count within a partition, so the commit before decides which one that is.
+
+const (
+	// keptCommits is how many rows of commits a lane has: each replaces an older one.
+	keptCommits = 1024
+	// checkedCommits is how many of the last must all be there. A replica may get parts out of order.
+	checkedCommits = 32
+	// showTimeout is how long a commit may take to show.
+	showTimeout = time.Minute
+)
+
+var (
+	errOvertaken = errors.New("another transaction came first")
+	errBehind    = core.Errorf(core.ErrUnavailable, "ClickHouse does not yet show all that was committed; try again")
+)
+
+// tip is a lane's last commit.
+type tip struct {
+	sequence int64
+	stamp    core.Time
+}
+
+// tips returns errBehind unless every lane's recent commits are all visible.
+func (db *database) tips(ctx context.Context, where sql) (map[int]tip, error) {
+	tips := map[int]tip{}
+	counts := map[int]int64{}
+	var lane int64
+	var found tip
+	query := build("SELECT DISTINCT lane, sequence, version FROM "+db.relation(commits, "")+
+		" AND ? ORDER BY sequence DESC LIMIT ? BY lane", where, int64(checkedCommits))
+	err := db.Query(ctx, query, []any{&lane, &found.sequence, (*int64)(&found.stamp)}, func() error {
+		number := int(lane)
+		if counts[number] == 0 {
+			tips[number] = found
+		}
+		if found.sequence == tips[number].sequence-counts[number] {
+			counts[number]++
+		}
+		return nil
+	})
+	for number, last := range tips {
+		if err == nil && counts[number] < min(last.sequence, checkedCommits) {
+			err = errBehind
 		}
 	}
-	return out
+	return tips, err
 }
 
-func (db *database) insert(ctx context.Context, id string, rows []byte) error {
-	if len(rows) == 0 {
-		return nil
+func (db *database) Stamps(ctx context.Context, project string) (map[int]core.Time, error) {
+	tips, err := db.tips(ctx, db.InProject(project))
+	stamps := map[int]core.Time{}
+	for number, last := range tips {
+		stamps[number] = last.stamp
 	}
-	parameters := url.Values{"query": {"INSERT INTO " + db.table() + " FORMAT RowBinary"}, "query_id": {id}}
-	answer, err := db.client.post(ctx, parameters, "application/octet-stream", rows)
-	return discard(ctx, answer, err)
+	return stamps, err
 }
 
-// gathering implements sqlstore.Tx by gathering the rows of one insert.
-type gathering struct {
-	*client
-	db       *database
-	stamp    core.Time
-	projects map[string]claim
-	rows     []byte
-	// ingestKeys may belong to another shard than their batch, and must not be stored without it.
-	ingestKeys []byte
+// transaction implements sqlstore.Tx by gathering the rows of one insert.
+type transaction struct {
+	*database
+	lane    sqlstore.Lane
+	last    tip
+	removed map[*sqlstore.Table][]sqlstore.Row
+	// isSent says that the insert may have been stored.
+	isSent bool
 }
 
-func (db *database) Write(ctx context.Context, write func(sqlstore.Tx) error) error {
+func (tx *transaction) ownCommits() sql {
+	return build("project = ? AND trace = ?", tx.lane.Project, strconv.Itoa(tx.lane.Number))
+}
+
+func (tx *transaction) readTip(ctx context.Context) (tip, error) {
+	tips, err := tx.tips(ctx, tx.ownCommits())
+	return tips[tx.lane.Number], err
+}
+
+func (db *database) Transact(ctx context.Context, lane sqlstore.Lane, work func(sqlstore.Tx) error) error {
+	for attempt := 0; ; attempt++ {
+		tx := &transaction{database: db, lane: lane, removed: map[*sqlstore.Table][]sqlstore.Row{}}
+		var err error
+		if tx.last, err = tx.readTip(ctx); err != nil {
+			return err
+		}
+		if err = work(tx); err == nil {
+			return nil
+		}
+		// Without a snapshot, work may also have failed on what another transaction did meanwhile.
+		if !errors.Is(err, errOvertaken) {
+			now, tipErr := tx.readTip(ctx)
+			if tx.isSent || tipErr != nil || now == tx.last {
+				return err
+			}
+		}
+		if err := pause(ctx, attempt); err != nil {
+			return err
+		}
+	}
+}
+
+// pause waits longer with each attempt, and at random so that rivals do not meet again.
+func pause(ctx context.Context, attempt int) error {
+	const first, doublings = 4 * time.Millisecond, 6
 	select {
-	case db.writing <- struct{}{}:
-		defer func() { <-db.writing }()
+	case <-time.After(mathrand.N(first << min(attempt, doublings))): //nolint:gosec // a pause needs no secrecy
+		return nil
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	// Were it to land after the next write, its rows would appear behind a poll.
-	if db.inDoubt != "" {
-		if err := db.client.exec(ctx, build("KILL QUERY"+db.onCluster()+" WHERE initial_query_id = ? SYNC", db.inDoubt)); err != nil {
-			return err
-		}
-		db.inDoubt = ""
-	}
-	g := &gathering{client: db.client, db: db, projects: map[string]claim{}}
-	if err := write(g); err != nil {
-		return err
-	}
-	for project, began := range g.projects {
-		if err := db.stillClaims(ctx, project, began); err != nil {
-			return err
-		}
-	}
-	defer db.keepClaims(ctx, g.projects)()
-	for _, rows := range [][]byte{g.rows, g.ingestKeys} {
-		id := rand.Text()
-		if err := db.insert(ctx, id, rows); err != nil {
-			db.inDoubt = id
-			return err
-		}
-	}
-	return nil
 }
 
-// Lock has only to check the claims, since this server writes one thing at a time.
-func (g *gathering) Lock(ctx context.Context, traces []sqlstore.Trace) (core.Time, error) {
-	for _, trace := range traces {
-		if _, checked := g.projects[trace.Project]; !checked {
-			held, err := g.db.claim(ctx, trace.Project)
-			if err != nil {
-				return 0, err
-			}
-			g.projects[trace.Project] = held
-		}
-	}
-	g.stamp = g.db.claims.nextStamp()
-	return g.stamp, nil
-}
+func (tx *transaction) LastStamp() core.Time { return tx.last.stamp }
 
-func (g *gathering) Put(_ context.Context, table *sqlstore.Table, rows []sqlstore.Row) error {
-	for _, row := range rows {
-		out := &g.rows
-		if row.Project == "" && g.db.cluster != "" {
-			out = &g.ingestKeys
-		}
-		// Left to itself, append would grow megabytes of rows a quarter at a time.
-		if cap(*out)-len(*out) < len(*out)/8 {
-			*out = slices.Grow(*out, 2*len(*out))
-		}
-		*out = appendRow(*out, table, row, g.stamp, 0)
-	}
-	return nil
-}
-
-func (g *gathering) Remove(ctx context.Context, table *sqlstore.Table, where sql) (count int, err error) {
+func (tx *transaction) Remove(ctx context.Context, table *sqlstore.Table, where sql) (int, error) {
 	var row sqlstore.Row
-	var version int64
-	query := build("SELECT project, trace, id, born, version FROM ?", g.db.From(table, where))
-	err = g.Query(ctx, query, []any{&row.Project, &row.Trace, &row.ID, (*int64)(&row.Born), &version}, func() error {
-		g.rows = appendRow(g.rows, table, row, max(g.stamp, core.Time(version+1)), 1)
-		count++
+	before := len(tx.removed[table])
+	query := build("SELECT trace, id, born FROM ? AND lane = ?", tx.From(table, where), int64(tx.lane.Number))
+	err := tx.Query(ctx, query, []any{&row.Trace, &row.ID, (*int64)(&row.Born)}, func() error {
+		tx.removed[table] = append(tx.removed[table], row)
 		return nil
 	})
-	return count, err
+	return len(tx.removed[table]) - before, err
+}
+
+func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error {
+	// If the replica that answered was changed on the way, the new one may have lacked something.
+	if tx.cluster != "" {
+		if now, err := tx.readTip(ctx); err != nil || now != tx.last {
+			return errors.Join(err, errOvertaken)
+		}
+	}
+	sequence, name := tx.last.sequence+1, rand.Text()
+	rows := map[*sqlstore.Table][]sqlstore.Row{commits: {{
+		Key:    sqlstore.Key{Trace: strconv.Itoa(tx.lane.Number), ID: strconv.FormatInt(sequence%keptCommits, 10)},
+		Values: []any{sequence, core.Now().Go().Unix() + insertSeconds, name},
+	}}}
+	maps.Copy(rows, commit.Rows)
+	for _, id := range commit.Taken {
+		rows[receipts] = append(rows[receipts], sqlstore.Row{Key: sqlstore.Key{Trace: strconv.Itoa(tx.lane.Number), ID: id}})
+	}
+	columns := columnsOf(slices.Collect(maps.Keys(rows)))
+	token := fmt.Sprintf("%x/%d/%d", tx.lane.Project, tx.lane.Number, sequence)
+	tx.isSent = true
+	err := tx.insert(ctx, tx.name(rowsTable), withKeyColumns(columns), token, func(add func(...any) error) error {
+		return errors.Join(tx.addRows(add, columns, rows, commit.Stamp, 0), tx.addRows(add, columns, tx.removed, commit.Stamp, 1))
+	})
+	if err == nil {
+		err = tx.awaitOutcome(ctx, sequence, name)
+	}
+	if err == nil {
+		tx.taken.add(tx.lane, commit.Taken...)
+	}
+	return err
+}
+
+// addRows gives a row zeros in the columns of other relations, and in all if it has no values.
+func (tx *transaction) addRows(
+	add func(...any) error, columns []sqlstore.Column, tables map[*sqlstore.Table][]sqlstore.Row, stamp core.Time, deleted uint8,
+) error {
+	for table, rows := range tables {
+		values := []any{table.Name, tx.lane.Project, "", "", int64(0), int64(stamp), deleted,
+			int64(tx.lane.Number), int64(tx.last.stamp / nanosecondsInDay)}
+		for _, column := range columns {
+			values = append(values, zeros[column.Type])
+		}
+		places := make([]int, len(table.Columns))
+		for i, column := range table.Columns {
+			places[i] = len(keyColumns) + slices.Index(columns, column)
+		}
+		for _, row := range rows {
+			values[2], values[3], values[4] = row.Trace, row.ID, int64(row.Born)
+			for i, value := range row.Values {
+				if hashes, isHashes := value.(sqlstore.Hashes); isHashes {
+					value = stringsOf(hashes)
+				}
+				values[places[i]] = value
+			}
+			if err := add(values...); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// awaitOutcome waits until a commit of that number shows, and fails unless it has the name.
+func (tx *transaction) awaitOutcome(ctx context.Context, sequence int64, name string) error {
+	query := build("SELECT body FROM "+tx.relation(commits, "")+" AND ? AND sequence = ?", tx.ownCommits(), sequence)
+	began := time.Now()
+	for attempt := 0; time.Since(began) < showTimeout; attempt++ {
+		var winner string
+		err := tx.Query(ctx, query, []any{&winner}, func() error { return nil })
+		switch {
+		case err != nil || winner == name:
+			return err
+		case winner != "":
+			return errOvertaken
+		}
+		if err := pause(ctx, attempt); err != nil {
+			return err
+		}
+	}
+	return errBehind
 }

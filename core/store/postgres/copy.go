@@ -18,29 +18,31 @@ var network = binary.BigEndian
 // copyData gives rows in COPY's binary format, one at a time. pgx can write it too, but it plans the
 // encoding of each element of each array, and a passage has thousands.
 type copyData struct {
+	project string
 	rows    []sqlstore.Row
 	version core.Time
 	pending bytes.Buffer
 	room    []byte
 }
 
-func newCopyData(rows []sqlstore.Row, version core.Time) io.Reader {
+func newCopyData(project string, rows []sqlstore.Row, version core.Time) io.Reader {
 	const header, trailer = "PGCOPY\n\xff\r\n\x00" + "\x00\x00\x00\x00" + "\x00\x00\x00\x00", "\xff\xff"
-	return io.MultiReader(strings.NewReader(header), &copyData{rows: rows, version: version}, strings.NewReader(trailer))
+	data := &copyData{project: project, rows: rows, version: version}
+	return io.MultiReader(strings.NewReader(header), data, strings.NewReader(trailer))
 }
 
 func (c *copyData) Read(into []byte) (int, error) {
 	for ; len(c.rows) > 0 && c.pending.Len() < len(into); c.rows = c.rows[1:] {
-		c.room = appendRow(c.room[:0], c.rows[0], c.version)
+		c.room = c.appendRow(c.room[:0], c.rows[0])
 		c.pending.Write(c.room)
 	}
 	return c.pending.Read(into)
 }
 
-func appendRow(out []byte, row sqlstore.Row, version core.Time) []byte {
+func (c *copyData) appendRow(out []byte, row sqlstore.Row) []byte {
 	const keyColumns = 4
 	out = network.AppendUint16(out, uint16(keyColumns+len(row.Values)))
-	out = appendInteger(appendBytes(appendBytes(appendBytes(out, row.Project), row.Trace), row.ID), int64(version))
+	out = appendInteger(appendBytes(appendBytes(appendBytes(out, c.project), row.Trace), row.ID), int64(c.version))
 	for _, value := range row.Values {
 		out = appendValue(out, value)
 	}

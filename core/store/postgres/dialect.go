@@ -11,11 +11,18 @@ type sql = sqlstore.SQL
 var build = sqlstore.Build
 
 // dialect implements sqlstore.Dialect.
-type dialect struct{}
+type dialect struct {
+	// prefix begins the tables' names.
+	prefix string
+}
 
 func (dialect) Seeks() bool { return true }
 
-func (dialect) From(table *sqlstore.Table, where sql) sql { return build(table.Name+" WHERE ?", where) }
+func (d dialect) From(table *sqlstore.Table, where sql) sql {
+	return build(d.prefix+table.Name+" WHERE ?", where)
+}
+
+func (dialect) Inbox() string { return "inbox" }
 
 // InProject hides the name from the planner: see seedStatistics.
 func (dialect) InProject(project string) sql { return build("project = (SELECT ?)", project) }
@@ -26,6 +33,8 @@ func (dialect) OneOfKeys(traces, ids []string) sql {
 	return build("(trace, id) IN (SELECT * FROM unnest(?, ?))", traces, ids)
 }
 
+func (dialect) AcrossTraces(value string, subquery sql) sql { return build(value+" IN (?)", subquery) }
+
 func (dialect) HasAny(column string, hashes sqlstore.Hashes) sql {
 	return build(column+" && ?", hashes)
 }
@@ -35,11 +44,17 @@ func (dialect) HasAll(column string, hashes sqlstore.Hashes) sql {
 }
 
 func (dialect) IndexOf(column string, value any) sql {
-	return build("array_position("+column+", ?)", value)
+	return build("coalesce(array_position("+column+", ?), 0)", value)
 }
 
 func (dialect) EachIndex(column string) sql {
 	return build("CROSS JOIN generate_subscripts(" + column + ", 1) AS i")
+}
+
+func (dialect) EachValue(key, name string) sql {
+	return build(fmt.Sprintf(`LEFT JOIN LATERAL (
+		SELECT %[1]s FROM unnest(label_keys, label_values) AS labels (key, %[1]s) WHERE key = ?
+	) AS %[1]ss ON true`, name), key)
 }
 
 func (dialect) SpansWith(terms sqlstore.Hashes) sql {
@@ -53,6 +68,24 @@ func (dialect) SpanAmong(passages, mask sql) sql {
 		WHERE (mask >> place) & 1 = 1)`, mask, passages)
 }
 
+// Holders looks each term up by itself, so that no row's terms need be read. They are hashed with their project.
+func (dialect) Holders(table *sqlstore.Table, project string, terms sqlstore.Hashes) sql {
+	return build(`SELECT trace, id, term FROM unnest(?) AS term,
+		LATERAL (SELECT project, trace, id FROM `+table.Name+` WHERE terms @> ARRAY[term] OFFSET 0) AS holders
+		WHERE project = ?`, terms, project)
+}
+
+func (dialect) Held(rows sql, terms sqlstore.Hashes) sql {
+	return build("SELECT trace, id, term FROM (SELECT trace, id, unnest(terms) AS term FROM (?) AS few) AS held "+
+		"WHERE term = ANY(?)", rows, terms)
+}
+
+func (dialect) WideSum(column string) sql { return build("sum(" + column + ")") }
+
+func (dialect) RoundDown(value sql, bounds []int64) sql {
+	return build("coalesce((?)[width_bucket(?, ?)], 0)", bounds, value, bounds)
+}
+
 // Greatest goes by way of hexadecimal, since there is no max of bytea before version 18.
 func (dialect) Greatest(column string) sql {
 	return build(`decode(coalesce(max(encode(` + column + `, 'hex') COLLATE "C"), ''), 'hex')`)
@@ -64,12 +97,13 @@ func (dialect) Percentile(column string, percent int) sql {
 }
 
 // Projects hops from each project to the next in the index, however many rows they have.
-func (dialect) Projects() sql {
-	return build(`WITH RECURSIVE found AS (
-			SELECT (SELECT project FROM traces ORDER BY project LIMIT 1) AS name
+func (d dialect) Projects(table *sqlstore.Table) sql {
+	return build(fmt.Sprintf(`WITH RECURSIVE found AS (
+			SELECT (SELECT project FROM %[1]s ORDER BY project LIMIT 1) AS name
 			UNION ALL
-			SELECT (SELECT project FROM traces WHERE project > name ORDER BY project LIMIT 1) FROM found WHERE name IS NOT NULL
-		) SELECT name FROM found WHERE name IS NOT NULL`)
+			SELECT (SELECT project FROM %[1]s WHERE project > name ORDER BY project LIMIT 1)
+			FROM found WHERE name IS NOT NULL
+		) SELECT name FROM found WHERE name IS NOT NULL`, d.prefix+table.Name))
 }
 
 // Discover hops likewise, from each value to the next.

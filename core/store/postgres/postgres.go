@@ -3,7 +3,6 @@ package postgres
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -18,8 +17,8 @@ import (
 )
 
 const (
-	// writers is how many of a server's connections may write at once.
-	writers = 4
+	// lanes is how many transactions can apply one project's writes at once. It is part of the schema.
+	lanes = 4
 	// connections is the size of the pool, unless the URL has pool_max_conns.
 	connections    = 16
 	connectTimeout = 5 * time.Second
@@ -29,31 +28,29 @@ const (
 type Options struct {
 	// URL is a connection string, in either of libpq's forms. The PG* variables fill its gaps.
 	URL string
-	// IndexLimit is core.Traits.IndexLimit.
-	IndexLimit int
+	sqlstore.Options
 }
 
 type database struct {
 	dialect
 	pool *pgxpool.Pool
-	// holder is this server's name on leases.
-	holder string
 }
 
-// Open connects, and makes the tables if they are not there.
+// Open connects, and makes the tables or upgrades them.
 func Open(ctx context.Context, options Options) (*sqlstore.Store, error) {
 	db, err := connect(ctx, options.URL)
 	if err != nil {
 		return nil, err
 	}
-	return sqlstore.Open(ctx, db, options.IndexLimit)
+	return sqlstore.Open(ctx, db, options.Options)
 }
 
 func connect(ctx context.Context, url string) (*database, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		// pgx's own message quotes the URL, and may fail to hide a password in one that is malformed.
-		return nil, errors.New("the Postgres URL is not valid: it has the form postgres://USER:PASSWORD@HOST:5432/DATABASE?sslmode=MODE, " +
+		return nil, errors.New("the Postgres URL is not valid: it has the form " +
+			"postgres://USER:PASSWORD@HOST:5432/DATABASE?sslmode=MODE, " +
 			"with special characters percent-encoded, and any file that it names must exist")
 	}
 	if !strings.Contains(url, "pool_max_conns") {
@@ -70,7 +67,7 @@ func connect(ctx context.Context, url string) (*database, error) {
 	if err != nil {
 		return nil, classify(ctx, err)
 	}
-	db := &database{pool: pool, holder: rand.Text()}
+	db := &database{pool: pool}
 	if err := db.setUp(ctx); err != nil {
 		pool.Close()
 		return nil, err
@@ -78,10 +75,13 @@ func connect(ctx context.Context, url string) (*database, error) {
 	return db, nil
 }
 
-// How common a label or a word is decides the plan, so none is kept. Compiling a query costs more than
-// it saves here. The timeout keeps a frozen server from holding its locks, and an acknowledged write
-// must be on disk whatever the database's default.
+// Every query is written for an index: left free, the planner scans tables that it believes small
+// because their statistics are old, or because their terms lie out of line. How common a label or a
+// word is decides the plan, so none is kept. Compiling a query costs more than it saves here. The
+// timeout keeps a frozen server from holding its lane, and an acknowledged write must be on disk
+// whatever the database's default.
 const sessionSettings = `
+	SET enable_seqscan = off;
 	SET plan_cache_mode = force_custom_plan;
 	SET jit = off;
 	SET idle_in_transaction_session_timeout = '1min';
@@ -115,7 +115,7 @@ func classify(ctx context.Context, err error) error {
 
 func (*database) Traits() core.Traits {
 	return core.Traits{
-		Backend: "postgres", ImmediateDeletes: true, Partitioning: "none", Writers: "all_servers",
+		Backend: "postgres", ImmediateDeletes: true, Partitioning: "none",
 		Purge: "A purge runs VACUUM, which frees the space of deleted rows for reuse. Their bytes stay in that " +
 			"space until it is overwritten, and in the write-ahead log, replicas and backups for as long as you keep those.",
 	}
@@ -133,7 +133,7 @@ func (db *database) Ready(ctx context.Context) error {
 }
 
 func (db *database) Reclaim(ctx context.Context) error {
-	var names []string
+	names := []string{"inbox"}
 	for _, table := range sqlstore.Tables {
 		names = append(names, table.Name)
 	}
@@ -142,11 +142,22 @@ func (db *database) Reclaim(ctx context.Context) error {
 	return classify(ctx, err)
 }
 
-// Close gives up this server's leases, so that another need not wait for them to run out.
+// Tidy also sorts new terms into the inverted indexes. Every search reads those that are not.
+func (db *database) Tidy(ctx context.Context) error {
+	for _, statement := range []string{
+		"VACUUM (SKIP_LOCKED) inbox",
+		"DELETE FROM ingest_keys WHERE used_at < now() - interval '7 days'",
+		`SELECT gin_clean_pending_list(name::regclass) FROM unnest(ARRAY[
+			'passages_with_terms', 'runs_with_labels', 'spans_with_labels', 'logs_with_terms']) AS name`,
+	} {
+		if _, err := db.pool.Exec(ctx, statement); err != nil {
+			return classify(ctx, err)
+		}
+	}
+	return nil
+}
+
 func (db *database) Close() error {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	_, _ = db.pool.Exec(ctx, "DELETE FROM leases WHERE holder = $1", db.holder) // they run out anyway
 	db.pool.Close()
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/postgres/pgtest"
 	"github.com/mcpd/mcpd/core/store/sqlstore"
+	"github.com/mcpd/mcpd/core/store/sqlstore/sqltest"
 )
 
 // The planner's statistics keep sample values, which neither DELETE nor VACUUM takes away.
@@ -20,13 +21,13 @@ func TestErasedTextIsNotInTheStatistics(t *testing.T) {
 	ctx := t.Context()
 	db, err := connect(ctx, pgtest.Any(t).NewDatabase(t))
 	require.NoError(t, err)
-	store, err := sqlstore.Open(ctx, db, 0)
+	store, err := sqlstore.Open(ctx, db, sqlstore.Options{})
 	require.NoError(t, err)
 	defer store.Close()
 
 	var batch core.Batch
 	for run := 1; run <= 3; run++ {
-		span := spanOf(run, 0, secret)
+		span := sqltest.Span(run, 0, secret)
 		span.Name, span.Correlation.UserID, span.Correlation.Environment = secret, secret, secret
 		batch.Spans = append(batch.Spans, span)
 		batch.Scores = append(batch.Scores, core.Score{ScoreID: secret, ScorerID: secret, TraceID: span.TraceID, Correlation: span.Correlation})
@@ -35,9 +36,10 @@ func TestErasedTextIsNotInTheStatistics(t *testing.T) {
 		})
 	}
 	require.NoError(t, store.Write(ctx, &batch))
+	require.Len(t, sqltest.Find(t, store, ""), 3)
 	_, err = db.pool.Exec(ctx, "ANALYZE")
 	require.NoError(t, err)
-	deleted, err := store.DeleteSubject(ctx, project, []string{secret})
+	deleted, err := store.DeleteSubject(ctx, sqltest.Project, []string{secret})
 	require.NoError(t, err)
 	require.Equal(t, 3, deleted.Traces)
 	require.NoError(t, store.Purge(ctx))

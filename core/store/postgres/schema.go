@@ -19,12 +19,8 @@ var typeNames = map[sqlstore.Type]string{
 	sqlstore.Strings: "bytea[]", sqlstore.Integers: "bigint[]", sqlstore.Floats: "float8[]", sqlstore.HashList: "bigint[]",
 }
 
-// Advisory locks are named by two numbers. The first is one of these, which spell "mcp" and a digit.
-const (
-	setUpLock  = 0x6d637030
-	clockLock  = 0x6d637031
-	writerLock = 0x6d637032
-)
+// setUpLock is the first of the two numbers that name an advisory lock. It spells "mcp0".
+const setUpLock = 0x6d637030
 
 // seedStatistics teaches the planner from the start that a project is large and a trace is small.
 // It would take a project that its statistics do not know yet for a few rows, and read all of them
@@ -55,7 +51,8 @@ func schema() string {
 		for _, column := range table.Columns {
 			columns += fmt.Sprintf("%s %s NOT NULL, ", column.Name, typeNames[column.Type])
 		}
-		add(`CREATE TABLE %s (project bytea, trace bytea, id bytea, version bigint NOT NULL, %s PRIMARY KEY (project, trace, id))`, table.Name, columns)
+		add(`CREATE TABLE %s (project bytea, trace bytea, id bytea, version bigint NOT NULL, %s
+			PRIMARY KEY (project, trace, id))`, table.Name, columns)
 		add("%s", seedStatistics(table))
 		for _, sort := range table.Sorts {
 			add("CREATE INDEX %[1]s_by_%[2]s ON %[1]s (project, %[2]s, trace, id)", table.Name, sort)
@@ -89,52 +86,48 @@ func schema() string {
 		-- Searches do not rest on estimates, which would have to read every term.
 		ALTER TABLE passages ALTER terms SET STATISTICS 0, ALTER masks SET STATISTICS 0;
 
-		CREATE TABLE state (key bytea PRIMARY KEY, value bytea);
-		CREATE TABLE leases (job bytea PRIMARY KEY, holder text NOT NULL, until timestamptz NOT NULL);
+		CREATE TABLE inbox (
+			project bytea, lane bigint, id bytea, server bytea NOT NULL, sent_at bigint NOT NULL, weight bigint NOT NULL,
+			body bytea NOT NULL, PRIMARY KEY (project, lane, id));
+		ALTER TABLE inbox ALTER body SET STORAGE EXTERNAL, ALTER body SET STATISTICS 0;
+		CREATE TABLE lanes (project bytea, lane bigint, stamp bigint NOT NULL, PRIMARY KEY (project, lane));
+		CREATE TABLE ingest_keys (key bytea PRIMARY KEY, used_at timestamptz NOT NULL DEFAULT now());
+		CREATE INDEX ingest_keys_by_use ON ingest_keys (used_at);
 		CREATE TABLE mcpd_schema AS SELECT %d AS version;
 
 		-- The slices read each array from storage once, and width_bucket is a binary search.
 		CREATE FUNCTION spans_with(terms bigint[], masks bigint[], wanted bigint[]) RETURNS bigint
 		LANGUAGE sql IMMUTABLE PARALLEL SAFE COST 1000 AS $$
 			SELECT bit_and(m[width_bucket(term, t)]) FROM (SELECT terms[:] AS t, masks[:] AS m OFFSET 0) AS passage, unnest(wanted) AS term
-		$$;
-
-		-- A stamp is the time in nanoseconds, made to rise even if the clock does not. Leaving the
-		-- inner block by an exception frees the lock at once, and keeps the sequence's new value.
-		CREATE SEQUENCE clock;
-		CREATE FUNCTION next_stamp() RETURNS bigint LANGUAGE plpgsql AS $$
-		DECLARE stamp bigint;
-		BEGIN
-			PERFORM pg_advisory_xact_lock(%d, pg_current_xact_id()::text::bigint::bit(31)::int);
-			BEGIN
-				PERFORM pg_advisory_xact_lock(%d, 0);
-				stamp := setval('clock', greatest(nextval('clock'), (extract(epoch FROM clock_timestamp()) * 1000000000)::bigint));
-				RAISE SQLSTATE 'MCPD0';
-			EXCEPTION WHEN SQLSTATE 'MCPD0' THEN
-			END;
-			RETURN stamp;
-		END $$`, sqlstore.SchemaVersion, writerLock, clockLock)
+		$$;`, sqlstore.SchemaVersion)
 }
 
-// setUp makes the schema in one transaction. Servers that start together take turns.
+// setUp makes the schema in one transaction, and sets that of version 1 aside. Servers that start
+// together take turns.
 func (db *database) setUp(ctx context.Context) error {
-	version := sqlstore.SchemaVersion
+	var version int
 	err := pgx.BeginTxFunc(ctx, db.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock($1, 0)", setUpLock); err != nil {
 			return err
 		}
 		var exists bool
-		const look = "SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'mcpd_schema')"
-		if err := tx.QueryRow(ctx, look).Scan(&exists); err != nil {
+		err := tx.QueryRow(ctx, hasTable, "mcpd_schema").Scan(&exists)
+		if err == nil && exists {
+			err = tx.QueryRow(ctx, "SELECT version FROM mcpd_schema").Scan(&version)
+		}
+		if err != nil || version > 1 {
 			return err
 		}
-		if exists {
-			return tx.QueryRow(ctx, "SELECT version FROM mcpd_schema").Scan(&version)
+		statements := schema()
+		if version == 1 {
+			statements = setFormerAside() + statements + copyFormerKeys
 		}
-		_, err := tx.Exec(ctx, schema())
+		version = sqlstore.SchemaVersion
+		_, err = tx.Exec(ctx, statements)
 		return err
 	})
-	switch err = classify(ctx, err); {
+	err = classify(ctx, err)
+	switch {
 	case errors.Is(err, core.ErrUnavailable):
 		return err
 	case err != nil:
@@ -143,16 +136,4 @@ func (db *database) setUp(ctx context.Context) error {
 	return sqlstore.CheckVersion(version)
 }
 
-// Settled rests on next_stamp, which takes a lock named after its transaction before it reads the
-// clock. Whoever has a stamp up to the clock's value has therefore finished, or holds such a lock
-// and can be waited for. Writers never wait for this.
-func (db *database) Settled(ctx context.Context) (core.Time, error) {
-	var clock int64
-	var batch pgx.Batch
-	batch.Queue("SELECT last_value FROM clock").QueryRow(func(row pgx.Row) error { return row.Scan(&clock) })
-	batch.Queue(`SELECT pg_advisory_xact_lock_shared($1, objid::int) FROM pg_locks
-		WHERE locktype = 'advisory' AND classid = $1::int::oid AND objsubid = 2 AND mode = 'ExclusiveLock' AND granted
-			AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`, writerLock)
-	err := db.pool.SendBatch(ctx, &batch).Close()
-	return core.Time(clock), classify(ctx, err)
-}
+const hasTable = "SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = current_schema() AND tablename = $1)"

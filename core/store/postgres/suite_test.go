@@ -3,24 +3,67 @@
 package postgres
 
 import (
+	"context"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/postgres/pgtest"
+	"github.com/mcpd/mcpd/core/store/sqlstore"
+	"github.com/mcpd/mcpd/core/store/sqlstore/sqltest"
 	"github.com/mcpd/mcpd/core/store/storetest"
 )
 
-func backend(server *pgtest.Server) storetest.Backend {
-	return func(t *testing.T, indexLimit int) func() core.Store {
-		url := server.NewDatabase(t)
-		return func() core.Store {
-			store, err := Open(t.Context(), Options{URL: url, IndexLimit: indexLimit})
-			require.NoError(t, err)
-			return store
-		}
+func databaseAt(url string) sqltest.Database {
+	return sqltest.Database{
+		Connect: func(ctx context.Context) (sqlstore.Database, error) { return connect(ctx, url) },
+		Values:  func(t *testing.T) [][]byte { return storedValues(t, url) },
 	}
 }
 
-func TestStoreSuite(t *testing.T) { storetest.Run(t, backend(pgtest.Any(t))) }
+func backend(server *pgtest.Server) sqltest.Backend {
+	return func(t *testing.T) sqltest.Database { return databaseAt(server.NewDatabase(t)) }
+}
+
+func storedValues(t *testing.T, url string) (values [][]byte) {
+	ctx := t.Context()
+	conn, err := pgx.Connect(ctx, url)
+	require.NoError(t, err)
+	defer conn.Close(ctx)
+	var query string
+	require.NoError(t, conn.QueryRow(ctx, `SELECT string_agg(format(
+			CASE udt_name WHEN 'bytea' THEN 'SELECT %I FROM %I' ELSE 'SELECT unnest(%I) FROM %I' END, column_name, table_name
+		), ' UNION ALL ') FROM information_schema.columns
+		WHERE table_schema = current_schema() AND udt_name IN ('bytea', '_bytea')`).Scan(&query))
+	rows, _ := conn.Query(ctx, query)
+	values, err = pgx.CollectRows(rows, pgx.RowTo[[]byte])
+	require.NoError(t, err)
+	return values
+}
+
+func TestStoreSuite(t *testing.T) {
+	t.Parallel()
+	storetest.Run(t, backend(pgtest.Any(t)).Spread(3))
+}
+
+func TestSeveralServers(t *testing.T) {
+	t.Parallel()
+	sqltest.RunServers(t, backend(pgtest.Any(t)))
+}
+
+func TestSchema1IsUpgraded(t *testing.T) {
+	t.Parallel()
+	url := pgtest.Any(t).NewDatabase(t)
+	conn, err := pgx.Connect(t.Context(), url)
+	require.NoError(t, err)
+	defer conn.Close(t.Context())
+	_, err = conn.Exec(t.Context(), sqltest.FormerDump(t))
+	require.NoError(t, err)
+	sqltest.RunUpgrade(t, databaseAt(url))
+
+	_, err = conn.Exec(t.Context(), "UPDATE public.mcpd_schema SET version = 99")
+	require.NoError(t, err)
+	_, err = Open(t.Context(), Options{URL: url})
+	require.ErrorContains(t, err, "version 99")
+}

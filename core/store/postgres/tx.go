@@ -2,147 +2,118 @@ package postgres
 
 import (
 	"context"
-	"fmt"
+	"errors"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
 
-// Every query is written for an index. Left free, the planner scans tables that it believes small
-// because their statistics are old, or because their terms lie out of line.
-const useIndexes = "; SET LOCAL enable_seqscan = off"
+func (*database) Lanes() int { return lanes }
+
+// Append sends one batch of statements, which Postgres runs as one transaction.
+func (db *database) Append(ctx context.Context, entries []sqlstore.Entry, ingestKey string) error {
+	var batch pgx.Batch
+	if ingestKey != "" {
+		batch.Queue("INSERT INTO ingest_keys VALUES ($1)", []byte(ingestKey))
+	}
+	for _, e := range entries {
+		batch.Queue("INSERT INTO inbox VALUES ($1, $2, $3, $4, $5, $6, $7)",
+			[]byte(e.Project), e.Number, []byte(e.ID), []byte(e.Server), int64(e.SentAt), e.Weight, []byte(e.Body))
+	}
+	err := db.pool.SendBatch(ctx, &batch).Close()
+	const uniqueViolation = "23505"
+	if refusal, answered := errors.AsType[*pgconn.PgError](err); answered && refusal.Code == uniqueViolation {
+		return core.ErrReplayed
+	}
+	return classify(ctx, err)
+}
+
+// Untaken has nothing to drop, since a commit deletes the entries that it takes.
+func (*database) Untaken(_ context.Context, entries []sqlstore.Entry) ([]sqlstore.Entry, error) {
+	return entries, nil
+}
+
+func (db *database) Stamps(ctx context.Context, project string) (map[int]core.Time, error) {
+	stamps := map[int]core.Time{}
+	var lane int
+	var stamp int64
+	// ForEachRow returns the error of Query.
+	rows, _ := db.pool.Query(ctx, "SELECT lane, stamp FROM lanes WHERE project = $1", []byte(project))
+	_, err := pgx.ForEachRow(rows, []any{&lane, &stamp}, func() error {
+		stamps[lane] = core.Time(stamp)
+		return nil
+	})
+	return stamps, classify(ctx, err)
+}
 
 // transaction implements sqlstore.Tx.
 type transaction struct {
-	pgx.Tx
-	stamp core.Time
+	querier
+	lane      sqlstore.Lane
+	lastStamp int64
 }
 
-func (db *database) transact(ctx context.Context, begin string, work func(*transaction) error) error {
-	tx, err := db.pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: begin + useIndexes})
-	if err != nil {
-		return classify(ctx, err)
-	}
-	defer func() { _ = tx.Rollback(ctx) }() // if this fails, the connection is closed
-	if err := work(&transaction{Tx: tx}); err != nil {
-		return err
-	}
-	return classify(ctx, tx.Commit(ctx))
-}
-
-func (db *database) Read(ctx context.Context, read func(sqlstore.Querier) error) error {
-	return db.transact(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", func(tx *transaction) error { return read(tx) })
-}
-
-// Write needs each statement to see what was committed before the locks were granted.
-func (db *database) Write(ctx context.Context, write func(sqlstore.Tx) error) error {
-	return db.transact(ctx, "BEGIN ISOLATION LEVEL READ COMMITTED", func(tx *transaction) error { return write(tx) })
-}
-
-func (*database) Claim(context.Context, string) error { return nil }
-
-func (*database) Writers() int { return writers }
-
-// bind numbers a query's arguments and states their types.
-func bind(query sql) (string, []any) {
-	args := make([]any, len(query.Args))
-	return query.Bind(func(i int, arg any) string {
-		switch value := arg.(type) {
-		case string:
-			arg = []byte(value)
-		case []string:
-			list := make([][]byte, len(value))
-			for i := range value {
-				list[i] = []byte(value[i])
-			}
-			arg = list
-		case sqlstore.Hashes:
-			arg = []int64(value)
+// Transact holds a lock on the lane. Each statement must see what was committed before that was granted.
+func (db *database) Transact(ctx context.Context, lane sqlstore.Lane, work func(sqlstore.Tx) error) error {
+	return db.within(ctx, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(q querier) error {
+		tx := &transaction{querier: q, lane: lane}
+		var batch pgx.Batch
+		batch.Queue("SELECT pg_advisory_xact_lock($1::bigint)", int64(xxhash.Sum64String(lane.Project))+int64(lane.Number))
+		batch.Queue("SELECT coalesce(max(stamp), 0) FROM lanes WHERE project = $1 AND lane = $2", []byte(lane.Project), lane.Number).
+			QueryRow(func(row pgx.Row) error { return row.Scan(&tx.lastStamp) })
+		if err := q.SendBatch(ctx, &batch).Close(); err != nil {
+			return classify(ctx, err)
 		}
-		args[i] = arg
-		return fmt.Sprintf("$%d::%s", i+1, typeNames[sqlstore.TypeOf(query.Args[i])])
-	}), args
+		return work(tx)
+	})
 }
 
-// byteString scans bytea into a string.
-type byteString string
-
-func (s *byteString) ScanBytes(value []byte) error {
-	*s = byteString(value)
-	return nil
-}
-
-func (tx *transaction) Query(ctx context.Context, query sql, into []any, visit func() error) error {
-	targets := make([]any, len(into))
-	for i, target := range into {
-		switch typed := target.(type) {
-		case *string:
-			target = (*byteString)(typed)
-		case *sqlstore.Hashes:
-			target = (*[]int64)(typed)
-		}
-		targets[i] = target
-	}
-	text, args := bind(query)
-	rows, err := tx.Tx.Query(ctx, text, args...)
-	if err != nil {
-		return classify(ctx, err)
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(targets...); err != nil {
-			return fmt.Errorf("postgres: %w", err)
-		}
-		if err := visit(); err != nil {
-			return err
-		}
-	}
-	return classify(ctx, rows.Err())
-}
-
-func (tx *transaction) exec(ctx context.Context, statement sql) (int, error) {
-	text, args := bind(statement)
-	tag, err := tx.Exec(ctx, text, args...)
-	return int(tag.RowsAffected()), classify(ctx, err)
-}
-
-// Lock takes row locks, of which there can be any number. An upsert locks the row that it leaves unchanged.
-func (tx *transaction) Lock(ctx context.Context, traces []sqlstore.Trace) (core.Time, error) {
-	projects, ids := make([]string, len(traces)), make([]string, len(traces))
-	for i, trace := range traces {
-		projects[i], ids[i] = trace.Project, trace.ID
-	}
-	text, args := bind(build(`INSERT INTO traces SELECT project, trace, '', 0, 0, 0, 0, 0, 0 FROM unnest(?, ?) AS wanted (project, trace)
-		ON CONFLICT (project, trace, id) DO UPDATE SET version = 0 WHERE false`, projects, ids))
-	var batch pgx.Batch
-	batch.Queue(text, args...)
-	batch.Queue("SELECT next_stamp()").QueryRow(func(row pgx.Row) error { return row.Scan((*int64)(&tx.stamp)) })
-	err := tx.SendBatch(ctx, &batch).Close()
-	return tx.stamp, classify(ctx, err)
-}
+func (tx *transaction) LastStamp() core.Time { return core.Time(tx.lastStamp) }
 
 func (tx *transaction) Remove(ctx context.Context, table *sqlstore.Table, where sql) (int, error) {
 	return tx.exec(ctx, build("DELETE FROM "+table.Name+" WHERE ?", where))
 }
 
-// Put deletes and then copies, since COPY is the quickest way in and cannot replace.
-func (tx *transaction) Put(ctx context.Context, table *sqlstore.Table, rows []sqlstore.Row) error {
-	var projects, traces, ids []string
-	for _, row := range rows {
-		if row.Born != tx.stamp || table == sqlstore.Traces {
-			projects, traces, ids = append(projects, row.Project), append(traces, row.Trace), append(ids, row.ID)
+// Commit deletes and then copies, since COPY is the quickest way in and cannot replace.
+func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error {
+	project, lane := tx.lane.Project, int64(tx.lane.Number)
+	var batch pgx.Batch
+	queue := func(statement sql) {
+		text, args := bind(statement)
+		batch.Queue(text, args...)
+	}
+	queue(build("INSERT INTO lanes VALUES (?, ?, ?) ON CONFLICT (project, lane) DO UPDATE SET stamp = excluded.stamp",
+		project, lane, int64(commit.Stamp)))
+	if len(commit.Taken) > 0 {
+		queue(build("DELETE FROM inbox WHERE project = ? AND lane = ? AND id = ANY(?)", project, lane, commit.Taken))
+	}
+	for table, rows := range commit.Rows {
+		var traces, ids []string
+		for _, row := range rows {
+			if row.Born != commit.Stamp {
+				traces = append(traces, row.Trace)
+				ids = append(ids, row.ID)
+			}
+		}
+		if len(ids) > 0 {
+			// Looking each row up by itself keeps the plan from depending on statistics.
+			queue(build("DELETE FROM "+table.Name+` WHERE ctid = ANY(ARRAY(
+				SELECT (SELECT ctid FROM `+table.Name+` WHERE project = (SELECT ?) AND trace = t AND id = i)
+				FROM unnest(?, ?) AS keys (t, i)))`, project, traces, ids))
 		}
 	}
-	if len(ids) > 0 {
-		// Looking each row up by itself keeps the plan from depending on statistics.
-		replaced := build(`ctid = ANY(ARRAY(
-			SELECT (SELECT ctid FROM `+table.Name+` WHERE project = p AND trace = t AND id = i) FROM unnest(?, ?, ?) AS keys (p, t, i)))`, projects, traces, ids)
-		if _, err := tx.Remove(ctx, table, replaced); err != nil {
-			return err
+	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
+		return classify(ctx, err)
+	}
+	for table, rows := range commit.Rows {
+		data := newCopyData(project, rows, commit.Stamp)
+		if _, err := tx.Conn().PgConn().CopyFrom(ctx, data, "COPY "+table.Name+" FROM STDIN (FORMAT binary)"); err != nil {
+			return classify(ctx, err)
 		}
 	}
-	_, err := tx.Conn().PgConn().CopyFrom(ctx, newCopyData(rows, tx.stamp), "COPY "+table.Name+" FROM STDIN (FORMAT binary)")
-	return classify(ctx, err)
+	return classify(ctx, tx.Tx.Commit(ctx))
 }

@@ -4,16 +4,17 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
-	"errors"
-	"fmt"
+	"maps"
+	"slices"
 	"strconv"
+	"unsafe"
 
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/mcpd/mcpd/core"
 )
 
-// A block holds parts that one write brought to one trace, compressed together, beside their digests.
+// A block holds parts that one commit brought to one trace, compressed together, beside their digests.
 // A span refers to a part by a number: the block's, then the part's place in it.
 const (
 	placeBits = 16
@@ -39,7 +40,7 @@ var (
 	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
 	decompressor, _ = zstd.NewReader(nil)
 
-	errDamagedBlock = errors.New("a stored block of payloads is damaged")
+	errDamagedBlock = core.Errorf(core.ErrDamaged, "a stored block of payloads is damaged: restore the database's backup")
 )
 
 func (t *traceState) learnBlock(number serial, digests string) {
@@ -56,7 +57,33 @@ type newBlock struct {
 	digests, text []byte
 }
 
-func (b *newBlock) compressed() string { return string(compressor.EncodeAll(b.text, nil)) }
+func (b *newBlock) isFull() bool { return len(b.text) >= blockBytes || b.parts == 1<<placeBits }
+
+func appendPart[T string | []byte](text []byte, part T) []byte {
+	return append(binary.AppendUvarint(text, uint64(len(part))), part...)
+}
+
+func compress(text []byte) string { return string(compressor.EncodeAll(text, nil)) }
+
+// decompress returns the parts that were appended to a text.
+func decompress(compressed string) (parts []core.Part, err error) {
+	raw, err := decompressor.DecodeAll([]byte(compressed), nil)
+	if err != nil {
+		return nil, errDamagedBlock
+	}
+	text := unsafe.String(unsafe.SliceData(raw), len(raw)) //nolint:gosec // nothing else has raw
+	for at := 0; at < len(text); {
+		length, width := binary.Uvarint(raw[at:])
+		at += width
+		if width <= 0 || length > uint64(len(text)-at) {
+			return nil, errDamagedBlock
+		}
+		doc := text[at:][:length]
+		parts = append(parts, core.Part{JSON: doc, Digest: core.DigestOf(doc)})
+		at += len(doc)
+	}
+	return parts, nil
+}
 
 // blockWriter numbers the parts of the spans being written, and gathers those that the trace lacks.
 type blockWriter struct {
@@ -90,7 +117,7 @@ func (w *blockWriter) store(text string) uint64 {
 	if number, stored := w.trace.parts[digest]; stored {
 		return number
 	}
-	if n := len(w.written); n == 0 || len(w.written[n-1].text) >= blockBytes || w.written[n-1].parts == 1<<placeBits {
+	if len(w.written) == 0 || w.written[len(w.written)-1].isFull() {
 		w.written = append(w.written, &newBlock{number: w.trace.nextBlock})
 		w.trace.nextBlock++
 	}
@@ -98,7 +125,7 @@ func (w *blockWriter) store(text string) uint64 {
 	number := uint64(b.number)<<placeBits | b.parts
 	b.parts++
 	b.digests = append(b.digests, digest[:]...)
-	b.text = append(binary.AppendUvarint(b.text, uint64(len(text))), text...)
+	b.text = appendPart(b.text, text)
 	w.trace.parts[digest] = number
 	return number
 }
@@ -118,29 +145,16 @@ func (r readBlocks) Part(number uint64) *core.Part {
 	return &parts[place]
 }
 
-func (r readBlocks) add(id, compressed string) error {
-	raw, err := decompressor.DecodeAll([]byte(compressed), nil)
-	if err != nil {
-		return fmt.Errorf("%w: %w", errDamagedBlock, err)
-	}
-	var parts []core.Part
-	for text, at := string(raw), 0; at < len(text); {
-		length, width := binary.Uvarint(raw[at:])
-		if at += width; width <= 0 || length > uint64(len(text)-at) {
-			return errDamagedBlock
-		}
-		doc := text[at:][:length]
-		parts, at = append(parts, core.Part{JSON: doc, Digest: core.DigestOf(doc)}), at+len(doc)
-	}
-	r[serialOf(id)] = parts
-	return nil
+func (r readBlocks) add(id, compressed string) (err error) {
+	r[serialOf(id)], err = decompress(compressed)
+	return err
 }
 
 // fill reads the blocks that spans refer to, and gives the spans their payloads.
 func (v *view) fill(ctx context.Context, spans []storedSpan) error {
 	blocks := map[string]readBlocks{}
-	wanted := map[Key]bool{}
-	var keys []Key
+	// wanted has the version of a span that refers to each block. A later block is another run's of the same id.
+	wanted := map[Key]int64{}
 	for i := range spans {
 		trace := spans[i].TraceID.String()
 		if blocks[trace] == nil {
@@ -148,16 +162,18 @@ func (v *view) fill(ctx context.Context, spans []storedSpan) error {
 		}
 		used, _ := spans[i].blocks()
 		for _, number := range used {
-			if key := (Key{trace, number.id()}); !wanted[key] {
-				wanted[key], keys = true, append(keys, key)
-			}
+			wanted[Key{trace, number.id()}] = spans[i].version
 		}
 	}
-	if len(keys) > 0 {
+	if len(wanted) > 0 {
 		var key Key
+		var version int64
 		var compressed string
-		err := v.querier.Query(ctx, v.selectFrom(Blocks, "trace, id, details", v.withKeys(keys)), []any{&key.Trace, &key.ID, &compressed}, func() error {
-			delete(wanted, key)
+		query := v.selectFrom(Blocks, "trace, id, version, details", v.withKeys(slices.Collect(maps.Keys(wanted))))
+		err := v.querier.Query(ctx, query, []any{&key.Trace, &key.ID, &version, &compressed}, func() error {
+			if version <= wanted[key] {
+				delete(wanted, key)
+			}
 			return blocks[key.Trace].add(key.ID, compressed)
 		})
 		if err != nil {
@@ -168,7 +184,7 @@ func (v *view) fill(ctx context.Context, spans []storedSpan) error {
 		return errTorn
 	}
 	for i := range spans {
-		if err := spans[i].decodeDetails(blocks[spans[i].TraceID.String()]); err != nil {
+		if err := v.decodeDetails(&spans[i], blocks[spans[i].TraceID.String()]); err != nil {
 			return err
 		}
 	}

@@ -2,21 +2,42 @@ package sqlstore
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
-	"github.com/cespare/xxhash/v2"
+	"github.com/go-json-experiment/json"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/words"
 )
 
-// projectChange is what one write does to the traces of one project.
-type projectChange struct {
-	*change
+// change is one transaction in the making.
+type change struct {
 	*view
+	lane  Lane
+	tx    Tx
+	stamp core.Time
+	cache *traceCache
+
 	traces map[string]*traceChange
+	// stored has the stored records that were looked up, and going those of them that leave the
+	// tables or are replaced there.
+	stored, going map[recordKey]*storedRecord
+	// hasCopies says that some records keep an arrival from another store.
+	hasCopies bool
+
+	rows    map[*Table][]Row
+	taken   []string
+	deleted core.Deleted
+	// hasRemoved says that rows were removed, and owesPurge that users' text was among them.
+	hasRemoved, owesPurge bool
+
+	tokenizer words.Tokenizer
 }
 
-// traceChange is what one write does to one trace.
+// traceChange is what one transaction does to one trace.
 type traceChange struct {
 	*traceState
 	stamp   core.Time
@@ -25,145 +46,200 @@ type traceChange struct {
 	rowChanged bool
 	oldLabels  []core.Label
 
+	// newSpans are written and indexed. relogged has the spans whose logged messages changed.
 	newSpans map[core.SpanID]*storedSpan
+	relogged map[core.SpanID]core.Time
 	// firstNewSlot tells new spans from rewritten ones.
 	firstNewSlot slot
 	blocks       blockWriter
-	entries      map[entryKey]entry
-	facets       map[string]*core.FacetSet
+	records      map[recordKey]*storedRecord
 }
 
-type entryKey struct {
-	table *Table
-	id    string
-}
-
-func newProjectChange(c *change, v *view, states map[string]*traceState) *projectChange {
-	p := &projectChange{change: c, view: v, traces: make(map[string]*traceChange, len(states))}
-	for id, state := range states {
-		row, _ := state.run.Row()
-		p.traces[id] = &traceChange{
-			traceState: state, stamp: c.stamp, oldLabels: row.Labels, firstNewSlot: state.nextSlot, blocks: blockWriter{trace: state},
-			newSpans: map[core.SpanID]*storedSpan{}, entries: map[entryKey]entry{}, facets: map[string]*core.FacetSet{},
+// change lets work alter a lane, and commits if it did.
+func (s *Store) change(ctx context.Context, lane Lane, work func(*change) error) error {
+	return s.transact(ctx, lane, func(tx Tx) error {
+		c := &change{
+			view: s.view(tx, lane.Project), lane: lane, tx: tx, stamp: max(s.clock(), tx.LastStamp()+1), cache: &s.cache,
+			traces: map[string]*traceChange{}, rows: map[*Table][]Row{},
+			stored: map[recordKey]*storedRecord{}, going: map[recordKey]*storedRecord{},
 		}
-	}
-	return p
-}
-
-func (t *traceChange) touch(arrival core.Time) {
-	if t.created == 0 {
-		t.created, t.epoch = int64(t.stamp), int64(t.stamp)
-	}
-	t.touched, t.version, t.arrived = true, int64(t.stamp), max(t.arrived, int64(arrival))
-}
-
-func (t *traceChange) changeRow(arrival core.Time) {
-	t.rowChanged, t.changed = true, max(t.changed, int64(arrival))
-}
-
-func (t *traceChange) addSpan(span *core.Span, arrival core.Time) {
-	if !t.run.Accepts(span) {
-		return
-	}
-	stored := encodeSpan(span, &t.blocks)
-	known := &knownSpan{digest: int64(xxhash.Sum64String(stored.body + stored.details)), slot: t.nextSlot}
-	if old := t.spans[span.SpanID]; old != nil {
-		if old.digest == known.digest {
-			return
+		if err := work(c); err != nil {
+			return err
 		}
-		known.slot = old.slot
-	}
-	stored.ReceivedAt, t.newSpans[span.SpanID] = arrival, stored
-	t.remember(span, known)
-	t.touch(arrival)
-	t.changeRow(arrival)
-	t.spansAt = max(t.spansAt, int64(arrival))
+		return c.commit(ctx)
+	})
 }
 
-func (t *traceChange) addEntry(e entry) {
-	t.entries[entryKey{e.table, e.id}] = e
-	t.touch(e.received)
-	if e.table == Scores || e.table == Feedback {
-		t.note(e.record)
-		t.changeRow(e.received)
-	}
-}
-
-func (t *traceChange) addFacets(f *core.FacetSet, arrival core.Time) {
-	t.facets[f.Plugin] = f
-	t.note(f)
-	t.touch(arrival)
-	t.changeRow(arrival)
-}
-
-// finish turns the changes into rows.
-func (p *projectChange) finish(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{p.putPassages, p.putSpans, p.putEntries, p.putRuns, p.putHeads} {
+func (c *change) commit(ctx context.Context) error {
+	for _, step := range []func(context.Context) error{c.putSpans, c.putRecords, c.putRuns} {
 		if err := step(ctx); err != nil {
 			return err
+		}
+	}
+	for _, t := range c.traces {
+		if t.touched {
+			c.put(Traces, t, "", t.values()...)
+		}
+	}
+	if c.owesPurge || c.deleted.Total() > 0 {
+		c.putOutside(Removals, Key{noTrace, c.uniqueID()})
+	}
+	if len(c.rows) > 0 || len(c.taken) > 0 || c.hasRemoved {
+		if err := c.tx.Commit(ctx, Commit{Stamp: c.stamp, Rows: c.rows, Taken: c.taken}); err != nil {
+			return err
+		}
+	}
+	for _, t := range c.traces {
+		if t.run.Len() > 0 {
+			c.cache.put(t.traceState)
 		}
 	}
 	return nil
 }
 
-// putSpans also writes again the stored spans whose billing the new ones have changed.
-func (p *projectChange) putSpans(ctx context.Context) error {
-	var rebilled []Key
-	for _, t := range p.traces {
-		if len(t.newSpans) == 0 {
-			continue
-		}
-		for id, known := range t.charged {
-			if billed := t.run.Billed(id); billed != known.billed {
-				if known.billed = billed; t.newSpans[id] == nil {
-					rebilled = append(rebilled, Key{t.ID, id.String()})
-				}
+// uniqueID names the commit among those of its project.
+func (c *change) uniqueID() string { return fmt.Sprintf("%d/%d", int64(c.stamp), c.lane.Number) }
+
+// laneNumberOf reads a uniqueID.
+func laneNumberOf(id string) int {
+	_, lane, _ := strings.Cut(id, "/")
+	number, _ := strconv.Atoi(lane) // only uniqueID makes these
+	return number
+}
+
+func (c *change) put(table *Table, t *traceChange, id string, values ...any) {
+	c.rows[table] = append(c.rows[table], Row{Key{t.ID, id}, core.Time(t.created), values})
+}
+
+// putOutside writes a row that does not go with a trace.
+func (c *change) putOutside(table *Table, key Key, values ...any) {
+	c.rows[table] = append(c.rows[table], Row{Key: key, Values: values})
+}
+
+func (c *change) remove(ctx context.Context, table *Table, conditions ...SQL) (int, error) {
+	count, err := c.tx.Remove(ctx, table, c.where(conditions...))
+	c.hasRemoved = c.hasRemoved || count > 0
+	return count, err
+}
+
+func (c *change) removeKeys(ctx context.Context, table *Table, keys []Key) (int, error) {
+	if len(keys) == 0 {
+		return 0, nil
+	}
+	return c.remove(ctx, table, c.withKeys(keys))
+}
+
+// begin starts to change a trace from a state.
+func (c *change) begin(state *traceState) *traceChange {
+	row, _ := state.run.Row()
+	t := &traceChange{
+		traceState: state, stamp: c.stamp, oldLabels: row.Labels,
+		firstNewSlot: state.nextSlot, blocks: blockWriter{trace: state},
+		newSpans: map[core.SpanID]*storedSpan{}, relogged: map[core.SpanID]core.Time{},
+		records: map[recordKey]*storedRecord{},
+	}
+	c.traces[state.ID] = t
+	return t
+}
+
+// add applies arrivals by the rules of core.Batch.
+func (c *change) add(ctx context.Context, arrivals []*arrival) error {
+	traces, err := c.loadFor(ctx, arrivals)
+	if err != nil {
+		return err
+	}
+	audit := map[string]core.AuditEntry{}
+	for _, a := range arrivals {
+		c.hasCopies = c.hasCopies || a.rules.Copied
+		for _, record := range a.records {
+			ref := record.Ref()
+			t := traces[ref.TraceID]
+			if !a.rules.Admits(ref, t.run.Len() > 0) {
+				continue
+			}
+			receivedAt := a.rules.ArrivalOf(ref, a.stamp)
+			var isNews bool
+			if span, isSpan := record.(*core.Span); isSpan {
+				isNews = t.addSpan(span, a.sentAt, receivedAt)
+			} else {
+				isNews = c.addRecord(t, newStoredRecord(record, a.sentAt, receivedAt))
+			}
+			if isNews && a.rules.RenewsRetention() {
+				t.renewed = max(t.renewed, int64(receivedAt))
 			}
 		}
-		for _, span := range t.newSpans {
-			p.putSpan(t, span)
-		}
-		for _, block := range t.blocks.written {
-			p.put(Blocks, t.traceState, block.number.id(), string(block.digests), block.compressed())
+		for _, entry := range a.rules.Audit {
+			audit[entry.AuditID] = entry
 		}
 	}
-	if len(rebilled) == 0 {
-		return nil
+	for id, entry := range audit {
+		body, err := json.Marshal(entry, lenient)
+		if err != nil {
+			return err
+		}
+		c.putOutside(Audit, Key{ID: id}, int64(entry.Timestamp), string(body))
 	}
-	spans, err := p.storedSpans(ctx, p.selectFrom(Spans, spanColumns(core.Whole), p.withKeys(rebilled)), core.Whole)
-	for i := range spans {
-		p.putSpan(p.traces[spans[i].TraceID.String()], &spans[i])
-	}
-	return err
+	return nil
 }
 
-func (p *projectChange) putSpan(t *traceChange, span *storedSpan) {
-	known := t.spans[span.SpanID]
-	span.IsBilled = known.billed
-	p.put(Spans, t.traceState, span.SpanID.String(), spanValues(span, known)...)
-}
-
-func (p *projectChange) putEntries(ctx context.Context) error {
-	seen := sightings{}
-	replaced := map[*Table][]Key{}
-	for _, t := range p.traces {
-		for _, e := range t.entries {
-			p.put(e.table, t.traceState, e.id, e.values(&p.tokenizer)...)
-			seen.add(t.ID, e.AppendLabels(nil), e.received)
-			if t.created != int64(p.stamp) {
-				replaced[e.table] = append(replaced[e.table], Key{t.ID, e.id})
+// loadFor reads the traces that arrivals add to, and the stored records that they may replace.
+func (c *change) loadFor(ctx context.Context, arrivals []*arrival) (map[core.TraceID]*traceChange, error) {
+	traces := map[core.TraceID]*traceChange{}
+	var ids []string
+	var others []core.Ref
+	for _, a := range arrivals {
+		for _, record := range a.records {
+			ref := record.Ref()
+			if _, met := traces[ref.TraceID]; !met {
+				traces[ref.TraceID] = nil
+				ids = append(ids, ref.TraceID.String())
+			}
+			if ref.Signal != core.SignalSpan {
+				others = append(others, ref)
 			}
 		}
-		for plugin, f := range t.facets {
-			p.put(Facets, t.traceState, plugin, encodeRecord(f))
+	}
+	if err := c.load(ctx, ids); err != nil {
+		return nil, err
+	}
+	for id := range traces {
+		traces[id] = c.traces[id.String()]
+	}
+	wanted := map[*Table][]Key{}
+	for _, ref := range others {
+		if t := traces[ref.TraceID]; t.created != 0 {
+			table := signalTables[ref.Signal]
+			wanted[table] = append(wanted[table], Key{t.ID, ref.ID})
 		}
 	}
-	return p.putRecordSightings(ctx, seen, replaced)
+	for table, keys := range wanted {
+		err := c.eachRecord(ctx, table, c.withKeys(keys), func(r *storedRecord) { c.stored[r.key] = r })
+		if err != nil {
+			return nil, err
+		}
+	}
+	return traces, nil
 }
 
-func (p *projectChange) putRuns(ctx context.Context) error {
+func (t *traceChange) touch() {
+	if t.created == 0 {
+		t.created = int64(t.stamp)
+		t.epoch = int64(t.stamp)
+	}
+	t.touched = true
+	t.version = int64(t.stamp)
+}
+
+// changeRow has the run's row written again. Polls see it again unless at is zero.
+func (t *traceChange) changeRow(at core.Time) {
+	t.touch()
+	t.rowChanged = true
+	t.changed = max(t.changed, int64(at))
+}
+
+func (c *change) putRuns(ctx context.Context) error {
 	var lost []Key
-	for _, t := range p.traces {
+	for _, t := range c.traces {
 		if !t.rowChanged {
 			continue
 		}
@@ -171,40 +247,21 @@ func (p *projectChange) putRuns(ctx context.Context) error {
 		if !ok {
 			continue
 		}
-		row.ReceivedAt, row.SpansAt = core.Time(t.changed), core.Time(t.spansAt)
-		p.put(Runs, t.traceState, "", runValues(&row)...)
+		row.ReceivedAt = core.Time(t.changed)
+		row.SpansAt = core.Time(t.spansAt)
+		c.put(Runs, t, "", runValues(&row)...)
 		for _, label := range row.Labels {
 			if label.Discoverable() {
-				p.put(Sightings, t.traceState, p.sightingID(byRun, label), label.Key, label.Value, t.changed)
+				c.put(Sightings, t, c.sightingID(byRun, label), t.changed, label.Key, label.Value)
 			}
 		}
 		for _, label := range t.oldLabels {
-			if _, kept := slices.BinarySearchFunc(row.Labels, label, core.Label.Compare); !kept && label.Discoverable() {
-				lost = append(lost, Key{t.ID, p.sightingID(byRun, label)})
+			_, kept := slices.BinarySearchFunc(row.Labels, label, core.Label.Compare)
+			if !kept && label.Discoverable() {
+				lost = append(lost, Key{t.ID, c.sightingID(byRun, label)})
 			}
 		}
 	}
-	_, err := p.removeKeys(ctx, Sightings, lost)
+	_, err := c.removeKeys(ctx, Sightings, lost)
 	return err
-}
-
-// putHeads also clears away the empty rows that locking may have left.
-func (p *projectChange) putHeads(ctx context.Context) error {
-	var unused []Key
-	for _, t := range p.traces {
-		if t.touched {
-			p.put(Traces, t.traceState, "", t.values()...)
-		} else if t.created == 0 {
-			unused = append(unused, Key{Trace: t.ID})
-		}
-	}
-	_, err := p.removeKeys(ctx, Traces, unused)
-	return err
-}
-
-func (p *projectChange) removeKeys(ctx context.Context, table *Table, keys []Key) (int, error) {
-	if len(keys) == 0 {
-		return 0, nil
-	}
-	return p.tx.Remove(ctx, table, p.where(p.withKeys(keys)))
 }

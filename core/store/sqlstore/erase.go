@@ -2,297 +2,234 @@ package sqlstore
 
 import (
 	"context"
-	"maps"
 	"slices"
-	"strconv"
-	"time"
 
 	"github.com/mcpd/mcpd/core"
 )
 
+// A long removal goes in steps of so many traces or records, so that it holds up no lane for long.
 const (
-	// A long removal goes in steps of so many traces or records, so that it holds up no write for long.
-	tracesAtOnce  = 500
+	tracesAtOnce  = 1000
 	recordsAtOnce = 10_000
-	// ingestKeyLife is far longer than any sender retries.
-	ingestKeyLife = 7 * 24 * time.Hour
-	lastPurgeKey  = "store/last_purge"
 )
 
-// erasure is one write that removes things from a project.
-type erasure struct {
-	*projectChange
-	cache   *traceCache
-	deleted core.Deleted
+// eraser removes things from one project, and counts them.
+type eraser struct {
+	*Store
+	project string
+	total   core.Deleted
 }
 
-// erase locks some traces and the records without one, runs step, and adds what it removed to total.
-func (s *Store) erase(ctx context.Context, project string, ids []string, total *core.Deleted, step func(*erasure) error) error {
-	if err := s.db.Claim(ctx, project); err != nil {
-		return err
+// erase runs work on a project in which everything has been applied, so that the counts are whole.
+func (s *Store) erase(ctx context.Context, project string, work func(*eraser) error) (core.Deleted, error) {
+	e := &eraser{Store: s, project: project}
+	if err := s.applyProject(ctx, project); err != nil {
+		return e.total, err
 	}
-	ids = append(slices.Clip(ids), noTrace)
-	traces := make([]Trace, len(ids))
-	for i, id := range ids {
-		traces[i] = Trace{project, id}
-	}
-	e := &erasure{cache: &s.cache, deleted: *total}
-	err := s.change(ctx, traces, func(c *change) error {
-		v := s.view(c.tx, project)
-		heads, err := v.heads(ctx, ids)
-		if err != nil {
-			return err
-		}
-		states := map[string]*traceState{}
-		for _, id := range ids {
-			states[id] = newTraceState(Trace{project, id})
-			states[id].traceHead = heads[id]
-		}
-		e.projectChange = newProjectChange(c, v, states)
-		if err := step(e); err != nil {
-			return err
-		}
-		if e.deleted != *total {
-			c.rows[Removals] = []Row{{Project: project, Key: Key{ID: c.stamp.String()}}}
-		}
-		return e.putHeads(ctx)
+	err := work(e)
+	return e.total, err
+}
+
+func (e *eraser) in(ctx context.Context, lane Lane, step func(*change) error) error {
+	var last *change
+	err := e.change(ctx, lane, func(c *change) error {
+		last = c
+		return step(c)
 	})
 	if err == nil {
-		*total = e.deleted
+		e.total.Add(last.deleted)
 	}
 	return err
 }
 
-// eraseFound erases in steps, for as long as find gives traces. A step must check again that they
-// qualify, since they are not locked while they are found.
-func (s *Store) eraseFound(ctx context.Context, project string, total *core.Deleted, find func(*view) SQL, step func(e *erasure, ids []string) error) error {
+// inLanes runs a step on the traces of each lane.
+func (e *eraser) inLanes(ctx context.Context, traces []string, step func(c *change, traces []string) error) error {
+	for lane, own := range e.byLane(e.project, traces) {
+		if err := e.in(ctx, lane, func(c *change) error { return step(c, own) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// whileFound calls remove for as long as find selects traces.
+func (e *eraser) whileFound(ctx context.Context, find func(*view) SQL, remove func(traces []string) error) error {
 	for {
-		ids, err := read(ctx, s, project, func(v *view) ([]string, error) {
+		traces, err := peek(ctx, e.Store, e.project, func(v *view) ([]string, error) {
 			return column[string](ctx, v, Build("SELECT DISTINCT trace FROM (?) AS found LIMIT ?", find(v), int64(tracesAtOnce)))
 		})
-		if err != nil || len(ids) == 0 {
+		if err != nil || len(traces) == 0 {
 			return err
 		}
-		if err := s.erase(ctx, project, ids, total, func(e *erasure) error { return step(e, ids) }); err != nil {
+		if err := remove(traces); err != nil {
 			return err
 		}
 	}
 }
 
-func (e *erasure) count(table *Table, n int) {
-	d := &e.deleted
-	counts := map[*Table]*int{Runs: &d.Traces, Spans: &d.Spans, Logs: &d.Logs, Points: &d.Metrics, Scores: &d.Scores, Feedback: &d.Feedback}
-	if count := counts[table]; count != nil {
-		*count += n
-	}
-}
-
-func (e *erasure) removeTraces(ctx context.Context, ids []string) error {
-	for _, table := range traceTables {
-		n, err := e.tx.Remove(ctx, table, e.where(e.ofTraces(ids...)))
-		if err != nil {
-			return err
-		}
-		e.count(table, n)
-	}
-	for _, id := range ids {
-		e.cache.take(Trace{e.project, id})
-	}
-	return nil
-}
-
-// removeRuns also removes the records that name one of the runs' spans and no trace.
-func (e *erasure) removeRuns(ctx context.Context, ids []string) error {
-	ofTheirSpans := Build("span IN (?)", e.selectFrom(Spans, "id", e.ofTraces(ids...)))
-	if err := e.removeRecords(ctx, and(e.ofTraces(noTrace), ofTheirSpans), recordTables...); err != nil {
-		return err
-	}
-	return e.removeTraces(ctx, ids)
-}
-
-// removeRecords removes records from traces that stay, and rolls those up again if their rows showed them.
-func (e *erasure) removeRecords(ctx context.Context, condition SQL, tables ...*Table) error {
-	going, gone := map[*Table][]Key{}, map[*Table]map[Key]bool{}
-	states := map[string]*traceState{}
-	for _, table := range tables {
-		keys, err := e.keys(ctx, e.selectFrom(table, "trace, id", condition))
-		if err != nil {
-			return err
-		}
-		gone[table] = map[Key]bool{}
-		for _, key := range keys {
-			going[table], gone[table][key] = keys, true
-			if key.Trace != noTrace && (table == Scores || table == Feedback) {
-				states[key.Trace] = e.traces[key.Trace].traceState
-			}
-		}
-	}
-	if err := e.rollUpWithout(ctx, states, gone); err != nil {
-		return err
-	}
-	if err := e.putRecordSightings(ctx, sightings{}, going); err != nil {
-		return err
-	}
-	for table, keys := range going {
-		n, err := e.removeKeys(ctx, table, keys)
-		if err != nil {
-			return err
-		}
-		e.count(table, n)
-	}
-	return nil
-}
-
-func (e *erasure) rollUpWithout(ctx context.Context, states map[string]*traceState, gone map[*Table]map[Key]bool) error {
-	if len(states) == 0 {
+// removeTraces removes all the traces' rows. The transaction may then write them anew.
+func (c *change) removeTraces(ctx context.Context, ids []string) error {
+	if len(ids) == 0 {
 		return nil
 	}
-	ids := slices.Collect(maps.Keys(states))
-	before, err := e.runs(ctx, e.selectFrom(Runs, runColumns, e.ofTraces(ids...)))
+	for _, table := range traceTables {
+		count, err := c.remove(ctx, table, c.ofTraces(ids...))
+		if err != nil {
+			return err
+		}
+		c.countRemoved(table, count)
+	}
+	for _, id := range ids {
+		c.cache.take(traceName{c.project, id})
+		c.begin(newTraceState(c.project, id))
+	}
+	return nil
+}
+
+// deleteTraces is removeTraces, and tells the polls.
+func (c *change) deleteTraces(ctx context.Context, ids []string) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	runs, err := column[string](ctx, c.view, c.selectFrom(Runs, "trace", c.ofTraces(ids...)))
 	if err != nil {
 		return err
 	}
-	for _, row := range before {
-		e.traces[row.TraceID.String()].oldLabels = row.Labels
+	for _, trace := range runs {
+		c.putOutside(Deletions, Key{trace, c.uniqueID()}, int64(c.stamp))
 	}
-	for _, id := range ids {
-		t := e.traces[id]
-		t.touch(0)
-		t.changeRow(e.stamp)
-		t.epoch = int64(e.stamp)
+	return c.removeTraces(ctx, ids)
+}
+
+// bar keeps what has the labels from arriving late, and removes the documents that have them.
+func (e *eraser) bar(ctx context.Context, labels []core.Label) error {
+	return e.in(ctx, e.sideLane(e.project), func(c *change) error {
+		c.putErasures(c.stamp, labels...)
+		count, err := c.remove(ctx, Documents, c.HasAny("labels", labelHashes(c.project, labels)))
+		c.deleted.Documents = count
+		return err
+	})
+}
+
+// deleteRuns removes the runs last, so that a second try still finds what belongs to them.
+func (e *eraser) deleteRuns(ctx context.Context, traces []string) error {
+	labels := make([]core.Label, len(traces))
+	for i, trace := range traces {
+		labels[i] = traceLabel(trace)
 	}
-	if err := e.catchUp(ctx, states, ids, 0, gone); err != nil {
+	if err := e.bar(ctx, labels); err != nil {
 		return err
 	}
-	return e.putRuns(ctx)
+	err := e.inLanes(ctx, []string{noTrace}, func(c *change, untraced []string) error {
+		ofTheirSpans := c.AcrossTraces("span", c.selectFrom(Spans, "id", c.ofTraces(traces...)))
+		return c.removeRecords(ctx, and(c.ofTraces(untraced...), ofTheirSpans), recordTables...)
+	})
+	if err != nil {
+		return err
+	}
+	return e.inLanes(ctx, traces, func(c *change, own []string) error { return c.deleteTraces(ctx, own) })
 }
 
 // DeleteRun implements core.Eraser.
-func (s *Store) DeleteRun(ctx context.Context, project string, id core.TraceID) (deleted core.Deleted, err error) {
+func (s *Store) DeleteRun(ctx context.Context, project string, id core.TraceID) (core.Deleted, error) {
 	if id.IsZero() {
-		return deleted, nil
+		return core.Deleted{}, nil
 	}
-	ids := []string{id.String()}
-	err = s.erase(ctx, project, ids, &deleted, func(e *erasure) error { return e.removeRuns(ctx, ids) })
-	return deleted, err
+	return s.erase(ctx, project, func(e *eraser) error { return e.deleteRuns(ctx, []string{id.String()}) })
 }
 
 // DeleteSubject implements core.Eraser.
-func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []string) (deleted core.Deleted, err error) {
-	isSubject := s.view(nil, project).meets(core.Where(core.LabelSubject, userIDs...))
-	err = s.eraseFound(ctx, project, &deleted, func(v *view) SQL {
-		return v.selectFrom(Runs, "trace", isSubject)
-	}, func(e *erasure, found []string) error {
-		ids, err := column[string](ctx, e.view, e.selectFrom(Runs, "trace", e.ofTraces(found...), isSubject))
-		if err != nil {
-			return err
-		}
-		return e.removeRuns(ctx, ids)
-	})
-	if err != nil {
-		return deleted, err
+func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []string) (core.Deleted, error) {
+	if len(userIDs) == 0 {
+		return core.Deleted{}, nil
 	}
-	err = s.eraseFound(ctx, project, &deleted, func(v *view) SQL {
+	labels := subjectLabels(userIDs)
+	isSubject := s.db.HasAny("labels", labelHashes(project, labels))
+	runs := func(v *view) SQL { return v.selectFrom(Runs, "trace", isSubject) }
+	records := func(v *view) SQL {
 		var selects []SQL
 		for _, table := range recordTables {
 			selects = append(selects, v.selectFrom(table, "trace", isSubject))
 		}
 		return join(" UNION ALL ", selects)
-	}, func(e *erasure, found []string) error {
-		return e.removeRecords(ctx, and(e.ofTraces(found...), isSubject), recordTables...)
+	}
+	return s.erase(ctx, project, func(e *eraser) error {
+		if err := e.bar(ctx, labels); err != nil {
+			return err
+		}
+		// A transaction that began before the bar may be adding a run of theirs.
+		if err := s.applyProject(ctx, project); err != nil {
+			return err
+		}
+		if err := e.whileFound(ctx, runs, func(traces []string) error { return e.deleteRuns(ctx, traces) }); err != nil {
+			return err
+		}
+		return e.whileFound(ctx, records, func(traces []string) error {
+			return e.inLanes(ctx, traces, func(c *change, own []string) error {
+				return c.removeRecords(ctx, and(c.ofTraces(own...), isSubject), recordTables...)
+			})
+		})
 	})
-	return deleted, err
+}
+
+func subjectLabels(userIDs []string) (labels []core.Label) {
+	for _, id := range userIDs {
+		labels = append(labels, core.Label{Key: core.LabelSubject, Value: id})
+	}
+	return labels
 }
 
 // DeleteRecord implements core.Eraser.
 func (s *Store) DeleteRecord(ctx context.Context, ref core.Ref) (bool, error) {
-	table, trace := Scores, ref.TraceID.String()
-	if ref.Signal == core.SignalFeedback {
-		table = Feedback
+	if ref.Signal != core.SignalScore && ref.Signal != core.SignalFeedback {
+		return false, nil
 	}
-	var deleted core.Deleted
-	err := s.erase(ctx, ref.Project, []string{trace}, &deleted, func(e *erasure) error {
-		return e.removeRecords(ctx, e.withKeys([]Key{{Trace: trace, ID: ref.ID}}), table)
+	deleted, err := s.erase(ctx, ref.Project, func(e *eraser) error {
+		return e.in(ctx, s.laneOf(ref.Project, ref.TraceID), func(c *change) error {
+			c.putErasures(c.stamp, recordLabel(ref))
+			return c.removeRecords(ctx, c.withKeys([]Key{{ref.TraceID.String(), ref.ID}}), signalTables[ref.Signal])
+		})
 	})
 	return deleted.Total() > 0, err
 }
 
 // Expire implements core.Eraser.
-func (s *Store) Expire(ctx context.Context, project string, before core.Time) (deleted core.Deleted, err error) {
-	if err := s.expireTraces(ctx, project, before, &deleted); err != nil {
-		return deleted, err
-	}
-	// A sighting is as old as the last record that carried it, so the two expire together.
-	for _, table := range append(slices.Clip(recordTables), Sightings) {
-		old := func(v *view, columns string) SQL {
-			rows := v.selectFrom(table, columns, v.ofTraces(noTrace), Build("received_at < ?", int64(before)))
-			return Build("? LIMIT ?", rows, int64(recordsAtOnce))
+func (s *Store) Expire(ctx context.Context, project string, before core.Time) (core.Deleted, error) {
+	isOld := Build("received_at < ?", int64(before))
+	oldTraces := func(v *view) SQL { return v.selectFrom(Traces, "trace", isOld, Build("trace <> ?", noTrace)) }
+	return s.erase(ctx, project, func(e *eraser) error {
+		err := e.whileFound(ctx, oldTraces, func(traces []string) error {
+			return e.inLanes(ctx, traces, func(c *change, own []string) error {
+				stillOld, err := column[string](ctx, c.view, c.selectFrom(Traces, "trace", c.ofTraces(own...), isOld))
+				if err != nil {
+					return err
+				}
+				return c.removeTraces(ctx, stillOld)
+			})
+		})
+		// A sighting is as old as the last record that carried it, so the two expire together.
+		for _, table := range append(slices.Clip(recordTables), Sightings) {
+			if err == nil {
+				err = e.expireUntraced(ctx, table, isOld)
+			}
 		}
-		err := s.eraseFound(ctx, project, &deleted, func(v *view) SQL { return old(v, "trace") }, func(e *erasure, _ []string) error {
-			keys, err := e.keys(ctx, old(e.view, "trace, id"))
+		return err
+	})
+}
+
+func (e *eraser) expireUntraced(ctx context.Context, table *Table, isOld SQL) error {
+	old := func(v *view) SQL {
+		return Build("? LIMIT ?", v.selectFrom(table, "trace, id", v.ofTraces(noTrace), isOld), int64(recordsAtOnce))
+	}
+	return e.whileFound(ctx, old, func(untraced []string) error {
+		return e.inLanes(ctx, untraced, func(c *change, _ []string) error {
+			keys, err := c.keys(ctx, old(c.view))
 			if err != nil {
 				return err
 			}
-			n, err := e.removeKeys(ctx, table, keys)
-			e.count(table, n)
+			count, err := c.removeKeys(ctx, table, keys)
+			c.countRemoved(table, count)
 			return err
 		})
-		if err != nil {
-			return deleted, err
-		}
-	}
-	return deleted, nil
-}
-
-func (s *Store) expireTraces(ctx context.Context, project string, before core.Time, deleted *core.Deleted) error {
-	isOld := Build("received_at < ? AND trace <> ?", int64(before), noTrace)
-	return s.eraseFound(ctx, project, deleted, func(v *view) SQL {
-		return v.selectFrom(Traces, "trace", isOld)
-	}, func(e *erasure, found []string) error {
-		return e.removeTraces(ctx, slices.DeleteFunc(found, func(id string) bool { return e.traces[id].arrived >= int64(before) }))
 	})
-}
-
-// Purge implements core.Eraser. It also forgets old ingest keys.
-func (s *Store) Purge(ctx context.Context) error {
-	if err := s.expireTraces(ctx, "", core.Now().Add(-ingestKeyLife), &core.Deleted{}); err != nil {
-		return err
-	}
-	owed, err := read(ctx, s, "", func(v *view) ([]string, error) {
-		return column[string](ctx, v, Build("SELECT id FROM ?", v.From(Removals, always)))
-	})
-	if err != nil {
-		return err
-	}
-	if err := s.db.Reclaim(ctx); err != nil {
-		return err
-	}
-	err = s.change(ctx, nil, func(c *change) error {
-		_, err := c.tx.Remove(ctx, Removals, s.db.OneOf("id", owed))
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return s.SetState(ctx, lastPurgeKey, strconv.AppendInt(nil, int64(core.Now()), 10))
-}
-
-// PurgeState implements core.Eraser.
-func (s *Store) PurgeState(ctx context.Context) (state core.PurgeState, err error) {
-	oldest, err := read(ctx, s, "", func(v *view) ([]int64, error) {
-		return column[int64](ctx, v, Build("SELECT version FROM ? ORDER BY version LIMIT 1", v.From(Removals, always)))
-	})
-	if err != nil {
-		return state, err
-	}
-	if len(oldest) > 0 {
-		state.PendingSince = core.Time(oldest[0])
-	}
-	last, err := s.State(ctx, lastPurgeKey)
-	if last == nil {
-		return state, err
-	}
-	at, err := strconv.ParseInt(string(last), 10, 64)
-	state.LastPurge = core.Time(at)
-	return state, err
 }

@@ -4,147 +4,7 @@ import (
 	"context"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/words"
 )
-
-// selection is a filter as SQL. With a phrase in the query it selects candidates: see phrases.go.
-type selection struct {
-	table   *Table
-	filters []SQL
-	// bounds holds the filters on sort keys again, by sort.
-	bounds map[core.Sort][]SQL
-	// inverted says that a filter goes through an inverted index, which gives rows in no order.
-	inverted bool
-	// narrow says that the filters name the few traces or the one span to look at.
-	narrow bool
-	// terms must all be in one span.
-	terms Hashes
-}
-
-func newSelection(table *Table, window core.Window, ranges []core.Range) *selection {
-	s := &selection{table: table, bounds: map[core.Sort][]SQL{}}
-	if window.From != 0 {
-		s.bound(core.SortTime, Build("start_time >= ?", int64(window.From)))
-	}
-	if window.To != 0 {
-		s.bound(core.SortTime, Build("start_time < ?", int64(window.To)))
-	}
-	for _, r := range ranges {
-		sort := table.sortOf(r.Sort)
-		s.bound(sort, Build(string(sort)+" BETWEEN ? AND ?", max(r.Low, core.NoKey+1), r.High))
-	}
-	return s
-}
-
-// sortOf is the only way from a caller's sort to a column's name.
-func (t *Table) sortOf(sort core.Sort) core.Sort {
-	for _, own := range t.Sorts {
-		if own == sort {
-			return own
-		}
-	}
-	return core.SortTime
-}
-
-func (s *selection) add(filter SQL) { s.filters = append(s.filters, filter) }
-
-func (s *selection) bound(sort core.Sort, filter SQL) {
-	s.add(filter)
-	s.bounds[sort] = append(s.bounds[sort], filter)
-}
-
-// equal filters on a column unless the value is empty.
-func (s *selection) equal(column, value string) {
-	if value != "" {
-		s.add(Build(column+" = ?", value))
-	}
-}
-
-func (s *selection) compare(comparison string, value *float64) {
-	if value != nil {
-		s.add(Build(comparison, *value))
-	}
-}
-
-func (v *view) meets(c core.Condition) SQL {
-	if len(c.Values) == 0 {
-		return never
-	}
-	hashes := make(Hashes, len(c.Values))
-	for i, value := range c.Values {
-		hashes[i] = labelHash(v.project, core.Label{Key: c.Key, Value: value})
-	}
-	return v.HasAny("labels", hashes)
-}
-
-// rareTraces is how many runs may hold a query's terms for the search to start from them.
-const rareTraces = 1000
-
-// selectSteps applies what run and span filters have in common.
-func (v *view) selectSteps(ctx context.Context, s *selection, ids []core.TraceID, conditions []core.Condition, query *words.Query) error {
-	for _, c := range conditions {
-		s.add(v.meets(c))
-		s.inverted = true
-	}
-	if ids != nil {
-		traces := make([]string, len(ids))
-		for i, id := range ids {
-			traces[i] = id.String()
-		}
-		s.add(v.ofTraces(traces...))
-		s.narrow = true
-	}
-	if query == nil {
-		return nil
-	}
-	if s.terms = v.termsOf(query); len(s.terms) == 0 {
-		s.add(never)
-		return nil
-	}
-	if s.inverted = true; s.narrow {
-		return nil
-	}
-	// A planner cannot know how rare a quote is, and a wrong guess costs a scan. The index knows.
-	traces, err := column[string](ctx, v, Build("SELECT trace FROM ? LIMIT ?", v.From(Passages, v.allPassagesWith(s.terms)), int64(rareTraces+1)))
-	if s.narrow = len(traces) <= rareTraces; s.narrow {
-		s.add(v.ofTraces(traces...))
-	}
-	return err
-}
-
-// allPassagesWith leaves a database that seeks no other way than the inverted index. Terms are
-// hashed with their project, and what joins the passages checks it.
-func (v *view) allPassagesWith(terms Hashes) SQL {
-	if v.Seeks() {
-		return v.HasAll("terms", terms)
-	}
-	return v.where(v.HasAll("terms", terms))
-}
-
-// conditions returns all that a selection asks for. With rowByRow, the words are looked for in each
-// row's own passages, which suits few rows; otherwise the index gives all passages that have them.
-func (v *view) conditions(s *selection, rowByRow bool) SQL {
-	conditions := v.where(s.filters...)
-	if len(s.terms) == 0 {
-		return conditions
-	}
-	passages, mask := v.allPassagesWith(s.terms), v.SpansWith(s.terms)
-	correlated := v.Seeks() && (rowByRow || s.narrow)
-	if correlated {
-		passages = v.where(Build("passages.trace = "+s.table.Name+".trace"), passages)
-	}
-	if s.table == Spans {
-		return and(conditions, v.SpanAmong(passages, mask))
-	}
-	if len(s.terms) > 1 {
-		passages = and(passages, Build("? <> 0", mask))
-	}
-	// OFFSET 0 keeps a planner from rearranging the subquery.
-	if correlated {
-		return and(conditions, Build("EXISTS (SELECT 1 FROM ? OFFSET 0)", v.From(Passages, passages)))
-	}
-	return and(conditions, Build("trace IN (SELECT trace FROM ? OFFSET 0)", v.From(Passages, passages)))
-}
 
 func (v *view) selectRuns(ctx context.Context, f *core.RunFilter) (*selection, error) {
 	s := newSelection(Runs, f.Window, f.Ranges)
@@ -165,10 +25,48 @@ func (v *view) selectRuns(ctx context.Context, f *core.RunFilter) (*selection, e
 	return s, v.selectSteps(ctx, s, f.TraceIDs, f.Conditions, f.Query)
 }
 
+// exactRuns is selectRuns with its phrases settled.
+func (v *view) exactRuns(ctx context.Context, f *core.RunFilter) (*selection, error) {
+	s, err := v.selectRuns(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	return s, v.settlePhrases(ctx, s, f.Query)
+}
+
+// exactSpans is selectSpans with its phrases settled.
+func (v *view) exactSpans(ctx context.Context, f *core.SpanFilter) (*selection, error) {
+	s, err := v.selectSpans(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	return s, v.settlePhrases(ctx, s, f.Query)
+}
+
+// selected is a query for some columns of all that a selection holds.
+func (v *view) selected(s *selection, columns string, conditions ...SQL) SQL {
+	return Build("SELECT "+columns+" FROM ?", v.From(s.table, and(append(conditions, v.conditions(s, false))...)))
+}
+
+// keepToRuns narrows a selection to the rows of the runs that a filter selects, if there is one.
+func (v *view) keepToRuns(ctx context.Context, s *selection, f *core.RunFilter) error {
+	if f == nil {
+		return nil
+	}
+	runs, err := v.exactRuns(ctx, f)
+	if err == nil {
+		s.add(Build("trace IN (?)", v.selected(runs, "trace")))
+	}
+	return err
+}
+
 func (v *view) selectSpans(ctx context.Context, f *core.SpanFilter) (*selection, error) {
 	s := newSelection(Spans, f.Window, f.Ranges)
 	if !f.SpanID.IsZero() {
 		s.equal("id", f.SpanID.String())
+	}
+	if err := v.keepToRuns(ctx, s, f.Runs); err != nil {
+		return nil, err
 	}
 	return s, v.selectSteps(ctx, s, f.TraceIDs, f.Conditions, f.Query)
 }
@@ -199,16 +97,18 @@ func (v *view) selectLogs(f *core.LogFilter) *selection {
 	return s
 }
 
-func (v *view) selectScores(f *core.ScoreFilter) *selection {
+func (v *view) selectScores(ctx context.Context, f *core.ScoreFilter) (*selection, error) {
 	s := selectTarget(Scores, f.Target)
 	s.equal("scorer_id", f.ScorerID)
 	s.equal("source", string(f.Source))
 	if f.ExperimentIDs != nil {
-		s.add(v.OneOf("experiment_id", f.ExperimentIDs))
+		named := v.OneOf("experiment_id", f.ExperimentIDs)
+		ofRuns := v.selectFrom(Runs, "trace", v.meets(core.Where(core.LabelExperiment, f.ExperimentIDs...)))
+		s.add(or(named, Build("experiment_id = ? AND trace IN (?)", "", ofRuns)))
 	}
 	s.compare("amount >= ?", f.MinValue)
 	s.compare("amount <= ?", f.MaxValue)
-	return s
+	return s, v.keepToRuns(ctx, s, f.Runs)
 }
 
 func selectFeedback(f *core.FeedbackFilter) *selection {

@@ -15,17 +15,22 @@ func (s *Store) TallyMetric(ctx context.Context, filter core.MetricFilter, by co
 		for key, value := range filter.Labels {
 			wanted = append(wanted, Build("? > 0 AND ? = ?", v.IndexOf("label_keys", key), label(key), value))
 		}
+		var keys []SQL
+		for _, name := range by.By {
+			keys = append(keys, Build("coalesce(?, ?)", label(name), ""))
+		}
 		points := v.increments(&filter)
 		q := &tallyQuery{
 			from: Build("? WHERE ?", points, and(wanted...)), by: by,
-			key:      func(name string) SQL { return Build("coalesce(?, ?)", label(name), "") },
+			keys: keys, time: Build("start_time"), counted: always,
 			measured: always, amount: Build("added_amount"), observations: Build("added_observations"), unit: Build("unit"),
 		}
 		tallies, err := v.tally(ctx, q)
 		if err != nil || !by.Quantiles || len(tallies) == 0 {
 			return tallies, err
 		}
-		q.from = Build("? ? WHERE ?", points, v.EachIndex("counts"), and(append(wanted, Build("(subtracted < 2 OR bounds = last_bounds)"))...))
+		wanted = append(wanted, Build("(subtracted < 2 OR bounds = last_bounds)"))
+		q.from = Build("? ? WHERE ?", points, v.EachIndex("counts"), and(wanted...))
 		return tallies, v.addBuckets(ctx, q, tallies)
 	})
 }
@@ -45,7 +50,8 @@ func (v *view) increments(f *core.MetricFilter) SQL {
 			v.selectFrom(Points, "DISTINCT stream AS live", append(inWindow, cumulative)...))
 	}
 	points := Build("? UNION ALL ?",
-		v.selectFrom(Points, columns, inWindow...), v.selectFrom(Points, columns, named, Build("(stream, start_time) IN (?)", lastBefore)))
+		v.selectFrom(Points, columns, inWindow...),
+		v.selectFrom(Points, columns, named, v.AcrossTraces("(stream, start_time)", lastBefore)))
 
 	paired := Build(`SELECT *, row_number() OVER earlier AS place, lag(amount) OVER earlier AS last_amount,
 			lag(is_histogram) OVER earlier AS last_is_histogram, lag(observations) OVER earlier AS last_observations,
@@ -66,7 +72,7 @@ func (v *view) increments(f *core.MetricFilter) SQL {
 
 // addBuckets fills in the Buckets of sorted tallies, from rows that are repeated for each bucket i.
 func (v *view) addBuckets(ctx context.Context, q *tallyQuery, tallies []core.Tally) error {
-	groups, names := q.groups()
+	groups, names := v.groups(q)
 	query := Build(`SELECT ?, bound, CAST(sum(added) AS bigint) FROM (
 			SELECT ?, bounds[i] AS bound, CASE WHEN subtracted = 2 THEN counts[i] - last_counts[i] ELSE counts[i] END AS added FROM ?
 		) AS buckets GROUP BY ?, bound`, names, groups, q.from, names)

@@ -17,6 +17,9 @@ const (
 	mostCandidates = 500
 )
 
+// unsettled stands for the settled time of a list that is not in the order of arrival.
+const unsettled = core.Time(math.MaxInt64)
+
 // lister reads the pages of one kind of row.
 type lister[T any] struct {
 	selection *selection
@@ -27,22 +30,24 @@ type lister[T any] struct {
 	check func(context.Context, []T) ([]T, error)
 }
 
-// list answers a list method. An order of arrival ends at the writes that have settled, so that no
+// list answers a list method. An order of arrival ends where the project has settled, so that no
 // row can later appear before one that was listed.
-func list[T any](ctx context.Context, s *Store, project string, page core.Page, ask func(v *view, settled core.Time) ([]T, error)) ([]T, error) {
-	settled := core.Time(math.MaxInt64)
-	if page.Sort == core.SortArrival || page.Sort == core.SortSpanArrival {
-		var err error
-		if settled, err = s.db.Settled(ctx); err != nil {
-			return nil, err
-		}
+func list[T any](
+	ctx context.Context, s *Store, project string, page core.Page, ask func(v *view, settled core.Time) ([]T, error),
+) ([]T, error) {
+	if page.Sort != core.SortArrival && page.Sort != core.SortSpanArrival {
+		return read(ctx, s, project, func(v *view) ([]T, error) { return ask(v, unsettled) })
 	}
-	return read(ctx, s, project, func(v *view) ([]T, error) { return ask(v, settled) })
+	settled, err := s.settled(ctx, project)
+	if err != nil {
+		return nil, err
+	}
+	return peek(ctx, s, project, func(v *view) ([]T, error) { return ask(v, settled) })
 }
 
 func (l *lister[T]) page(ctx context.Context, v *view, page core.Page, settled core.Time) ([]T, error) {
 	page.Sort = l.selection.table.sortOf(page.Sort)
-	if settled != math.MaxInt64 {
+	if settled != unsettled {
 		l.selection.bound(page.Sort, Build(string(page.Sort)+" <= ?", int64(settled)))
 	}
 	if l.check == nil {
@@ -60,7 +65,8 @@ func (l *lister[T]) page(ctx context.Context, v *view, page core.Page, settled c
 		if candidates, err = l.check(ctx, candidates); err != nil {
 			return nil, err
 		}
-		if rows = append(rows, candidates...); isLast {
+		rows = append(rows, candidates...)
+		if isLast {
 			break
 		}
 	}
@@ -128,7 +134,8 @@ func (l *lister[T]) stretch(ctx context.Context, v *view, page core.Page, stretc
 	}
 	if s.narrow {
 		// Words are checked last, and in order, so that a full page ends the work.
-		few := Build("SELECT * FROM (SELECT * FROM ? OFFSET 0) AS few ? OFFSET 0", v.From(s.table, and(v.where(s.filters...), stretch)), order)
+		named := v.From(s.table, and(v.where(s.filters...), stretch))
+		few := Build("SELECT * FROM (SELECT * FROM ? OFFSET 0) AS few ? OFFSET 0", named, order)
 		return first(among(few, v.conditions(&selection{table: s.table, terms: s.terms}, true)))
 	}
 	reach := max(walkRows, 4*limit)
@@ -137,8 +144,8 @@ func (l *lister[T]) stretch(ctx context.Context, v *view, page core.Page, stretc
 	if err != nil || int64(len(rows)) == limit {
 		return rows, err
 	}
-	walked, err := column[int64](ctx, v, Build("SELECT count(*) FROM (SELECT 1 ?) AS walked", nearest))
-	if err != nil || walked[0] < reach {
+	walked, err := v.count(ctx, Build("SELECT 1 ?", nearest))
+	if err != nil || walked < reach {
 		return rows, err
 	}
 	return first(among(Build("SELECT * FROM ? OFFSET 0", all), always))

@@ -39,10 +39,11 @@ func termHasherOf(project string) termHasher { return termHasher(xxhash.Sum64Str
 
 func (h termHasher) hash(term []byte) int64 { return int64(xxhash.Sum64(term) ^ uint64(h)) }
 
-func (v *view) termsOf(query *words.Query) Hashes {
-	var hashes Hashes
+func (v *view) termsOf(query *words.Query) Hashes { return v.hashTerms(query.Terms()) }
+
+func (v *view) hashTerms(terms []string) (hashes Hashes) {
 	hasher := termHasherOf(v.project)
-	for _, term := range query.Terms() {
+	for _, term := range terms {
 		hashes = append(hashes, hasher.hash([]byte(term)))
 	}
 	return hashes
@@ -66,7 +67,8 @@ func (p passage) with(masks map[int64]int64, rewritten int64) passage {
 	next := passage{make(Hashes, 0, size), make([]int64, 0, size)}
 	add := func(term, mask int64) {
 		if mask != 0 {
-			next.terms, next.masks = append(next.terms, term), append(next.masks, mask)
+			next.terms = append(next.terms, term)
+			next.masks = append(next.masks, mask)
 		}
 	}
 	for i, term := range p.terms {
@@ -81,13 +83,13 @@ func (p passage) with(masks map[int64]int64, rewritten int64) passage {
 	return next
 }
 
-func (p *projectChange) putPassages(ctx context.Context) error {
-	stored, err := p.storedPassages(ctx)
+func (c *change) putPassages(ctx context.Context) error {
+	stored, err := c.storedPassages(ctx)
 	if err != nil {
 		return err
 	}
 	masks := map[int64]int64{}
-	for _, t := range p.traces {
+	for _, t := range c.traces {
 		if last := t.firstNewSlot.passage(); len(stored[Key{t.ID, last.id()}].terms) >= fullPassage {
 			t.skipTo(slotOf(last+1, 1))
 		}
@@ -98,9 +100,9 @@ func (p *projectChange) putPassages(ctx context.Context) error {
 		}
 		for number, spans := range byPassage {
 			clear(masks)
-			rewritten := p.gatherTerms(masks, t, spans)
+			rewritten := c.gatherTerms(masks, t, spans)
 			next := stored[Key{t.ID, number.id()}].with(masks, rewritten)
-			p.put(Passages, t.traceState, number.id(), next.terms, next.masks)
+			c.put(Passages, t, number.id(), next.terms, next.masks)
 		}
 	}
 	return nil
@@ -117,42 +119,51 @@ func (t *traceChange) skipTo(first slot) {
 	}
 }
 
-// gatherTerms adds the spans' terms to masks, reading each different part once, and returns their bits.
-func (p *projectChange) gatherTerms(masks map[int64]int64, t *traceChange, spans []*storedSpan) (all int64) {
+// gatherTerms adds the spans' core.Span.Terms to masks, reading each different part once, and returns their bits.
+func (c *change) gatherTerms(masks map[int64]int64, t *traceChange, spans []*storedSpan) (all int64) {
+	// holding has the bits of the spans that hold a part, and of those whose model said it.
 	type holding struct {
-		text  string
-		spans int64
+		text          string
+		spans, saidBy int64
 	}
 	holders := map[core.Digest]holding{}
-	hasher := termHasherOf(p.project)
-	var mask int64
-	emit := func(term []byte) { masks[hasher.hash(term)] |= mask }
-	var parts []*core.Part
-	for _, span := range spans {
-		mask = t.spans[span.SpanID].slot.bit()
-		all |= mask
-		for _, caption := range span.Captions() {
-			p.tokenizer.Text(caption, emit)
-		}
-		for _, part := range span.AppendSaid(parts[:0], p.indexLimit) {
-			p.tokenizer.Said(part.JSON, emit)
-		}
-		parts = span.AppendSearchable(parts[:0], p.indexLimit)
-		for _, part := range parts {
-			holders[part.Digest] = holding{part.JSON, holders[part.Digest].spans | mask}
+	hasher := termHasherOf(c.project)
+	var held holding
+	emitSaid := func(term []byte) { masks[hasher.hash(term)] |= held.saidBy }
+	emit := func(term []byte) {
+		masks[hasher.hash(term)] |= held.spans
+		if held.saidBy != 0 {
+			c.tokenizer.EmitSaid(term, emitSaid)
 		}
 	}
-	for _, held := range holders {
-		mask = held.spans
-		p.tokenizer.JSON(held.text, emit)
+	var parts []*core.Part
+	for _, span := range spans {
+		own := t.spans[span.SpanID].slot.bit()
+		all |= own
+		held = holding{spans: own}
+		for _, caption := range span.Captions() {
+			c.tokenizer.Text(caption, emit)
+		}
+		parts = span.AppendSearchable(parts[:0], c.indexLimit)
+		for _, part := range parts {
+			known := holders[part.Digest]
+			holders[part.Digest] = holding{part.JSON, known.spans | own, known.saidBy}
+		}
+		for _, part := range span.AppendSaid(parts[:0], c.indexLimit) {
+			known := holders[part.Digest]
+			holders[part.Digest] = holding{part.JSON, known.spans, known.saidBy | own}
+		}
+	}
+	for _, held = range holders {
+		c.tokenizer.JSON(held.text, emit)
 	}
 	return all
 }
 
 // storedPassages reads the passages that the new spans go into.
-func (p *projectChange) storedPassages(ctx context.Context) (map[Key]passage, error) {
+func (c *change) storedPassages(ctx context.Context) (map[Key]passage, error) {
 	stored := map[Key]passage{}
-	for _, t := range p.traces {
+	for _, t := range c.traces {
 		for id := range t.newSpans {
 			if number := t.spans[id].slot.passage(); slotOf(number, 1) < t.firstNewSlot {
 				stored[Key{t.ID, number.id()}] = passage{}
@@ -164,9 +175,10 @@ func (p *projectChange) storedPassages(ctx context.Context) (map[Key]passage, er
 	}
 	var key Key
 	var read passage
-	query := p.selectFrom(Passages, "trace, id, terms, masks", p.withKeys(slices.Collect(maps.Keys(stored))))
-	return stored, p.querier.Query(ctx, query, []any{&key.Trace, &key.ID, &read.terms, &read.masks}, func() error {
-		stored[key], read = read, passage{}
+	query := c.selectFrom(Passages, "trace, id, terms, masks", c.withKeys(slices.Collect(maps.Keys(stored))))
+	return stored, c.querier.Query(ctx, query, []any{&key.Trace, &key.ID, &read.terms, &read.masks}, func() error {
+		stored[key] = read
+		read = passage{}
 		return nil
 	})
 }

@@ -16,9 +16,9 @@ func hasPhrase(query *words.Query) bool { return query != nil && query.HasPhrase
 // tracesChecked bounds the runs whose text is in memory at once.
 const tracesChecked = 100
 
-// keepMatching fills spans and returns those that match.
+// keepMatching completes spans and returns those that match.
 func (v *view) keepMatching(ctx context.Context, searcher *core.Searcher, spans []storedSpan) ([]storedSpan, error) {
-	if err := v.fill(ctx, spans); err != nil {
+	if err := v.complete(ctx, spans); err != nil {
 		return nil, err
 	}
 	return slices.DeleteFunc(spans, func(s storedSpan) bool { return !searcher.MatchesSpan(&s.Span) }), nil
@@ -29,7 +29,8 @@ func (v *view) matchingSpans(ctx context.Context, query *words.Query, traces []s
 	searcher := core.NewSearcher(query, v.indexLimit)
 	for some := range slices.Chunk(traces, tracesChecked) {
 		s := &selection{table: Spans, filters: []SQL{v.ofTraces(some...)}, narrow: true, terms: v.termsOf(query)}
-		candidates, err := v.storedSpans(ctx, Build("SELECT "+spanColumns(core.Whole)+" FROM ?", v.From(Spans, v.conditions(s, true))), core.Whole)
+		from := v.From(Spans, v.conditions(s, true))
+		candidates, err := v.storedSpans(ctx, Build("SELECT "+v.spanColumns(core.Whole)+" FROM ?", from))
 		if err != nil {
 			return err
 		}
@@ -58,7 +59,7 @@ func (v *view) settlePhrases(ctx context.Context, s *selection, query *words.Que
 	if !hasPhrase(query) {
 		return nil
 	}
-	traces, err := column[string](ctx, v, Build("SELECT DISTINCT trace FROM ?", v.From(s.table, v.conditions(s, false))))
+	traces, err := column[string](ctx, v, v.selected(s, "DISTINCT trace"))
 	if err != nil {
 		return err
 	}
@@ -69,10 +70,27 @@ func (v *view) settlePhrases(ctx context.Context, s *selection, query *words.Que
 			key.ID = ""
 		}
 		if !seen[key] {
-			seen[key], matched = true, append(matched, key)
+			seen[key] = true
+			matched = append(matched, key)
 		}
 	})
 	s.terms = nil
+	s.add(v.withKeys(matched))
+	return err
+}
+
+// settleLogPhrases is settlePhrases for logs.
+func (v *view) settleLogPhrases(ctx context.Context, s *selection, query *words.Query) error {
+	if !hasPhrase(query) {
+		return nil
+	}
+	searcher := core.NewSearcher(query, v.indexLimit)
+	var matched []Key
+	err := v.scanRecords(ctx, Logs, v.selected(s, v.recordColumns(Logs)), func(log *storedRecord) {
+		if searcher.MatchesLog(log.Record.(*core.LogRecord)) {
+			matched = append(matched, log.key.Key)
+		}
+	})
 	s.add(v.withKeys(matched))
 	return err
 }

@@ -3,7 +3,6 @@ package sqlstore
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
@@ -23,25 +22,40 @@ func (v *view) runs(ctx context.Context, query SQL) (runs []core.Run, err error)
 	return runs, err
 }
 
-func spanColumns(detail core.Detail) string {
-	if detail == core.Outline {
-		return "trace, received_at, billed, body"
+func (v *view) spanColumns(detail core.Detail) string {
+	switch {
+	case v.isFormer:
+		return "trace, version, received_at, billed, body, details"
+	case detail == core.Outline:
+		return "trace, version, received_at, flags, body, substr(trace, 1, 0)"
 	}
-	return "trace, received_at, billed, body, details"
+	return "trace, version, received_at, flags, body, details"
 }
 
-// storedSpans reads the rows of a query for spanColumns. They have no payloads until they are filled.
-func (v *view) storedSpans(ctx context.Context, query SQL, detail core.Detail) (spans []storedSpan, err error) {
-	var trace, body, details string
-	var received, billed int64
-	into := []any{&trace, &received, &billed, &body}
-	if detail == core.Whole {
-		into = append(into, &details)
-	}
-	err = v.querier.Query(ctx, query, into, func() error {
-		span, err := v.decodeSpan(trace, body)
-		span.ReceivedAt, span.IsBilled = core.Time(received), billed == 1
-		spans = append(spans, storedSpan{span, body, details})
+// spanRow receives spanColumns.
+type spanRow struct {
+	trace, body, details     string
+	version, received, flags int64
+}
+
+func (r *spanRow) fields() []any {
+	return []any{&r.trace, &r.version, &r.received, &r.flags, &r.body, &r.details}
+}
+
+// storedSpan has no payloads until it is filled.
+func (v *view) storedSpan(r *spanRow) (storedSpan, error) {
+	span, err := v.decodeSpan(r.trace, r.body)
+	span.ReceivedAt = core.Time(r.received)
+	span.IsBilled = r.flags&flagBilled != 0
+	return storedSpan{span, r.body, r.details, r.version, r.flags&flagLogged != 0}, err
+}
+
+// storedSpans reads the rows of a query for spanColumns.
+func (v *view) storedSpans(ctx context.Context, query SQL) (spans []storedSpan, err error) {
+	var row spanRow
+	err = v.querier.Query(ctx, query, row.fields(), func() error {
+		span, err := v.storedSpan(&row)
+		spans = append(spans, span)
 		return err
 	})
 	return spans, err
@@ -50,7 +64,8 @@ func (v *view) storedSpans(ctx context.Context, query SQL, detail core.Detail) (
 func unwrap(stored []storedSpan, detail core.Detail) []core.Span {
 	spans := make([]core.Span, len(stored))
 	for i := range stored {
-		if spans[i] = stored[i].Span; detail == core.Outline {
+		spans[i] = stored[i].Span
+		if detail == core.Outline {
 			spans[i].Strip()
 		}
 	}
@@ -74,102 +89,109 @@ func (s *Store) Runs(ctx context.Context, filter core.RunFilter, page core.Page)
 	})
 }
 
-// Run implements core.Reader. It takes one query, so that it sees one state on any database.
-func (s *Store) Run(ctx context.Context, project string, id core.TraceID, detail core.Detail) (core.Run, []core.Span, error) {
+// Run implements core.Reader.
+func (s *Store) Run(
+	ctx context.Context, project string, id core.TraceID, detail core.Detail,
+) (core.Run, []core.Span, error) {
 	var run core.Run
-	spans, err := read(ctx, s, project, func(v *view) (spans []storedSpan, err error) {
-		trace := id.String()
-		tables := []*Table{Runs, Spans}
-		columns := []SQL{Build("received_at, spans_at, body, ?", ""), Build("received_at, billed, body, ?", "")}
-		if detail == core.Whole {
-			tables = append(tables, Blocks)
-			columns = append(columns[:1], Build("received_at, billed, body, details"), Build("version, version, id, details"))
-		}
-		for i, table := range tables {
-			columns[i] = Build("SELECT ?, ? FROM ?", int64(i), columns[i], v.From(table, v.where(Build("trace = ?", trace))))
-		}
-		var place, received, number int64
-		var body, details string
-		blocks := readBlocks{}
-		err = v.querier.Query(ctx, join(" UNION ALL ", columns), []any{&place, &received, &number, &body, &details}, func() (err error) {
-			switch tables[place] {
-			case Runs:
-				run, err = v.decodeRun(trace, received, number, body)
-			case Spans:
-				span := storedSpan{details: details}
-				span.Span, err = v.decodeSpan(trace, body)
-				span.ReceivedAt, span.IsBilled = core.Time(received), number == 1
-				spans = append(spans, span)
-			default:
-				err = blocks.add(body, details)
-			}
-			return err
-		})
-		for i := 0; i < len(spans) && err == nil && detail == core.Whole; i++ {
-			err = spans[i].decodeDetails(blocks)
-		}
+	stored, err := read(ctx, s, project, func(v *view) (spans []storedSpan, err error) {
+		run, spans, err = v.run(ctx, id.String(), detail)
 		return spans, err
 	})
-	if err == nil && len(spans) == 0 {
+	if err == nil && len(stored) == 0 {
 		err = core.ErrNotFound
 	}
 	if err != nil {
 		return core.Run{}, nil, err
 	}
-	steps := unwrap(spans, detail)
-	slices.SortFunc(steps, func(a, b core.Span) int {
+	spans := unwrap(stored, detail)
+	slices.SortFunc(spans, func(a, b core.Span) int {
 		return cmp.Or(cmp.Compare(a.StartTime, b.StartTime), slices.Compare(a.SpanID[:], b.SpanID[:]))
 	})
-	return run, steps, nil
+	return run, spans, nil
+}
+
+// run reads a row, its spans and their blocks in one query, so that they agree on any database.
+func (v *view) run(ctx context.Context, trace string, detail core.Detail) (run core.Run, spans []storedSpan, err error) {
+	tables := []*Table{Runs, Spans}
+	columns := []string{"trace, spans_at, received_at, version, body, id", v.spanColumns(detail)}
+	if detail == core.Whole {
+		tables = append(tables, Blocks)
+		columns = append(columns, "trace, version, version, version, id, details")
+	}
+	selects := make([]SQL, len(tables))
+	for i, table := range tables {
+		selects[i] = Build("SELECT ?, "+columns[i]+" FROM ?", int64(i), v.From(table, v.where(Build("trace = ?", trace))))
+	}
+	var place int64
+	var row spanRow
+	blocks := readBlocks{}
+	err = v.querier.Query(ctx, join(" UNION ALL ", selects), append([]any{&place}, row.fields()...), func() (err error) {
+		switch tables[place] {
+		case Runs:
+			run, err = v.decodeRun(trace, row.received, row.version, row.body)
+			return err
+		case Spans:
+			span, err := v.storedSpan(&row)
+			spans = append(spans, span)
+			return err
+		}
+		return blocks.add(row.body, row.details)
+	})
+	if err != nil || detail == core.Outline {
+		return run, spans, err
+	}
+	for i := range spans {
+		if err := v.decodeDetails(&spans[i], blocks); err != nil {
+			return run, nil, err
+		}
+	}
+	return run, spans, v.joinStoredLogs(ctx, spans)
 }
 
 // Spans implements core.Reader.
-func (s *Store) Spans(ctx context.Context, filter core.SpanFilter, page core.Page, detail core.Detail) ([]core.Span, error) {
+func (s *Store) Spans(
+	ctx context.Context, filter core.SpanFilter, page core.Page, detail core.Detail,
+) ([]core.Span, error) {
 	return list(ctx, s, filter.Project, page, func(v *view, settled core.Time) ([]core.Span, error) {
 		selected, err := v.selectSpans(ctx, &filter)
 		if err != nil {
 			return nil, err
 		}
-		l := lister[storedSpan]{selection: selected, position: (*storedSpan).Position}
-		needed := detail
+		l := lister[storedSpan]{
+			selection: selected, columns: v.spanColumns(detail), scan: v.storedSpans, position: (*storedSpan).Position,
+		}
 		if hasPhrase(filter.Query) {
 			searcher := core.NewSearcher(filter.Query, v.indexLimit)
-			needed, l.check = core.Whole, func(ctx context.Context, spans []storedSpan) ([]storedSpan, error) {
+			l.columns = v.spanColumns(core.Whole)
+			l.check = func(ctx context.Context, spans []storedSpan) ([]storedSpan, error) {
 				return v.keepMatching(ctx, searcher, spans)
 			}
 		}
-		l.columns = spanColumns(needed)
-		l.scan = func(ctx context.Context, query SQL) ([]storedSpan, error) { return v.storedSpans(ctx, query, needed) }
 		spans, err := l.page(ctx, v, page, settled)
 		if err == nil && detail == core.Whole && l.check == nil {
-			err = v.fill(ctx, spans)
+			err = v.complete(ctx, spans)
 		}
 		return unwrap(spans, detail), err
 	})
 }
 
 // recordLister lists logs, scores or feedback.
-func recordLister[T any](v *view, selected *selection, position func(*T, core.Sort) core.Position) *lister[T] {
+func recordLister[T any, P core.Row[T]](v *view, selected *selection) *lister[T] {
 	scan := func(ctx context.Context, query SQL) (records []T, err error) {
-		var trace, body string
-		var received int64
-		err = v.querier.Query(ctx, query, []any{&trace, &received, &body}, func() error {
-			record, err := v.decodeRecord(selected.table, trace, body)
-			if log, isLog := record.(*core.LogRecord); isLog {
-				log.ReceivedAt = core.Time(received)
-			}
-			records = append(records, *record.(*T))
-			return err
+		err = v.scanRecords(ctx, selected.table, query, func(stored *storedRecord) {
+			records = append(records, *stored.Record.(P))
 		})
 		return records, err
 	}
-	return &lister[T]{selection: selected, columns: "trace, received_at, body", scan: scan, position: position}
+	position := func(record *T, sort core.Sort) core.Position { return P(record).Position(sort) }
+	return &lister[T]{selection: selected, columns: v.recordColumns(selected.table), scan: scan, position: position}
 }
 
 // Logs implements core.Reader.
 func (s *Store) Logs(ctx context.Context, filter core.LogFilter, page core.Page) ([]core.LogRecord, error) {
 	return list(ctx, s, filter.Project, page, func(v *view, settled core.Time) ([]core.LogRecord, error) {
-		l := recordLister(v, v.selectLogs(&filter), (*core.LogRecord).Position)
+		l := recordLister[core.LogRecord](v, v.selectLogs(&filter))
 		if hasPhrase(filter.Query) {
 			searcher := core.NewSearcher(filter.Query, v.indexLimit)
 			l.check = func(_ context.Context, logs []core.LogRecord) ([]core.LogRecord, error) {
@@ -183,56 +205,17 @@ func (s *Store) Logs(ctx context.Context, filter core.LogFilter, page core.Page)
 // Scores implements core.Reader.
 func (s *Store) Scores(ctx context.Context, filter core.ScoreFilter, page core.Page) ([]core.Score, error) {
 	return list(ctx, s, filter.Project, page, func(v *view, settled core.Time) ([]core.Score, error) {
-		return recordLister(v, v.selectScores(&filter), (*core.Score).Position).page(ctx, v, page, settled)
+		selected, err := v.selectScores(ctx, &filter)
+		if err != nil {
+			return nil, err
+		}
+		return recordLister[core.Score](v, selected).page(ctx, v, page, settled)
 	})
 }
 
 // Feedback implements core.Reader.
 func (s *Store) Feedback(ctx context.Context, filter core.FeedbackFilter, page core.Page) ([]core.Feedback, error) {
 	return list(ctx, s, filter.Project, page, func(v *view, settled core.Time) ([]core.Feedback, error) {
-		return recordLister(v, selectFeedback(&filter), (*core.Feedback).Position).page(ctx, v, page, settled)
-	})
-}
-
-// Audit implements core.Reader.
-func (s *Store) Audit(ctx context.Context, project string, window core.Window, page core.Page) ([]core.AuditEntry, error) {
-	return list(ctx, s, project, page, func(v *view, settled core.Time) ([]core.AuditEntry, error) {
-		l := lister[core.AuditEntry]{selection: newSelection(Audit, window, nil), columns: "body"}
-		l.scan = func(ctx context.Context, query SQL) (entries []core.AuditEntry, err error) {
-			var body string
-			err = v.querier.Query(ctx, query, []any{&body}, func() error {
-				entries = append(entries, core.AuditEntry{})
-				return json.Unmarshal([]byte(body), &entries[len(entries)-1])
-			})
-			return entries, err
-		}
-		return l.page(ctx, v, page, settled)
-	})
-}
-
-// Projects implements core.Reader.
-func (s *Store) Projects(ctx context.Context) ([]string, error) {
-	return read(ctx, s, "", func(v *view) ([]string, error) {
-		candidates, err := column[string](ctx, v, v.Projects())
-		if err != nil {
-			return nil, err
-		}
-		candidates = slices.DeleteFunc(candidates, func(project string) bool { return project == "" })
-		var projects []string
-		// Nearly every project has runs, so the later tables are seldom asked.
-		for _, project := range candidates {
-			v.project = project
-			for _, table := range append([]*Table{Runs}, recordTables...) {
-				found, err := column[string](ctx, v, Build("? LIMIT 1", v.selectFrom(table, "project")))
-				if err != nil {
-					return nil, err
-				}
-				if projects = append(projects, found...); len(found) > 0 {
-					break
-				}
-			}
-		}
-		slices.Sort(projects)
-		return projects, nil
+		return recordLister[core.Feedback](v, selectFeedback(&filter)).page(ctx, v, page, settled)
 	})
 }

@@ -1,6 +1,7 @@
 package sqlstore
 
 import (
+	"hash/maphash"
 	"maps"
 	"math"
 	"slices"
@@ -27,103 +28,106 @@ func sortValues(t *Table, key func(core.Sort) int64) []any {
 	return values
 }
 
+// fractionsInDollar is as in rollup.Money.
+const fractionsInDollar = 1e15
+
+// appendSpending gives a cost as two integers, so that the order of adding cannot change a total.
 func appendSpending(values []any, usage *core.Usage, cost *core.Cost, unpriced int64) []any {
 	input, output := usage.Tokens()
 	dollars, priced := cost.Dollars()
-	return append(values, input, output, bit(priced), unpriced, dollars)
+	whole, fraction := math.Modf(dollars)
+	return append(values, input, output, bit(priced), unpriced, int64(whole), int64(math.Round(fraction*fractionsInDollar)))
 }
 
 func runValues(r *core.Run) []any {
-	values := append(sortValues(Runs, r.Key), labelHashes(r.Correlation.Project, r.Labels), r.Name, string(r.Status), string(r.Kind))
-	values = appendSpending(values, r.Usage, r.Cost, int64(r.Unpriced))
+	values := appendSpending(sortValues(Runs, r.Key), r.Usage, r.Cost, int64(r.Unpriced))
+	values = append(values, labelHashes(r.Correlation.Project, r.Labels), r.Name, string(r.Status), string(r.Kind))
 	for _, field := range r.Correlation.Fields() {
 		values = append(values, *field)
 	}
 	scorers := slices.Sorted(maps.Keys(r.ScoreRanges))
 	var lowest, highest []float64
 	for _, scorer := range scorers {
-		lowest, highest = append(lowest, r.ScoreRanges[scorer].Low), append(highest, r.ScoreRanges[scorer].High)
+		lowest = append(lowest, r.ScoreRanges[scorer].Low)
+		highest = append(highest, r.ScoreRanges[scorer].High)
 	}
-	return append(values, bit(len(r.FeedbackSummary) > 0), scorers, lowest, highest, encodeRun(r))
-}
-
-// spanValues leaves out what a span spent unless it is billed, so that tallies only have to add.
-func spanValues(s *storedSpan, known *knownSpan) []any {
-	var room [16]core.Label
-	values := append(sortValues(Spans, s.Key), labelHashes(s.Correlation.Project, s.AppendLabels(room[:0])), s.Name, string(s.Status), string(s.Kind))
-	var usage *core.Usage
-	var cost *core.Cost
-	if s.IsBilled {
-		usage, cost = s.Usage, s.Cost
-	}
-	values = appendSpending(values, usage, cost, bit(rollup.Unpriced(&s.Span)))
-	var keys, counts []int64
-	if usage != nil {
-		for i, count := range usage.Counts() {
-			if *count != nil {
-				keys, counts = append(keys, int64(i)), append(counts, **count)
-			}
+	var labelKeys, labelValues []string
+	for _, label := range r.Labels {
+		if _, hasColumn := runColumn(label.Key); !hasColumn {
+			labelKeys = append(labelKeys, label.Key)
+			labelValues = append(labelValues, label.Value)
 		}
 	}
-	return append(values, s.Model, s.Provider, s.EntityName, keys, counts,
-		bit(s.IsBilled), known.slot.bit(), known.digest, known.slot.passage().id(), s.body, s.details)
+	return append(values, bit(len(r.FeedbackSummary) > 0), scorers, lowest, highest, labelKeys, labelValues, encodeRun(r))
 }
 
-// record is a log, metric point, score or piece of feedback.
-type record interface {
-	AppendLabels([]core.Label) []core.Label
+func shareFlags(share *rollup.Share) int64 {
+	return flagBilled*bit(share.IsBilled) + flagCall*bit(share.IsCall) + flagSpends*bit(share.Usage != nil || share.Cost != nil)
 }
 
-// entry is a record with what all of them have in common.
-type entry struct {
-	record
-	table    *Table
-	owner    *core.Correlation
-	trace    core.TraceID
-	span     core.SpanID
-	id       string
-	time     core.Time
-	received core.Time
+// usageCounts has one more than each of core.UsageKeys, so that zero can stand for one that was not reported.
+func usageCounts(usage *core.Usage) (counts []int64) {
+	if usage == nil {
+		return nil
+	}
+	for i, count := range usage.Counts() {
+		if *count != nil {
+			counts = append(counts, make([]int64, i-len(counts))...)
+			counts = append(counts, **count+1)
+		}
+	}
+	return counts
 }
 
-func entriesOf(b *core.Batch) []entry {
-	entries := make([]entry, 0, b.Len()-len(b.Spans))
-	for i := range b.Logs {
-		l := &b.Logs[i]
-		entries = append(entries, entry{l, Logs, &l.Correlation, l.TraceID, l.SpanID, l.LogID, l.Timestamp, l.ReceivedAt})
-	}
-	for i := range b.Metrics {
-		m := &b.Metrics[i]
-		entries = append(entries, entry{m, Points, &m.Correlation, m.TraceID, m.SpanID, m.MetricID, m.Timestamp, m.ReceivedAt})
-	}
-	for i := range b.Scores {
-		s := &b.Scores[i]
-		entries = append(entries, entry{s, Scores, &s.Correlation, s.TraceID, s.SpanID, s.ScoreID, s.Timestamp, s.ReceivedAt})
-	}
-	for i := range b.Feedback {
-		f := &b.Feedback[i]
-		entries = append(entries, entry{f, Feedback, &f.Correlation, f.TraceID, f.SpanID, f.FeedbackID, f.Timestamp, f.ReceivedAt})
-	}
-	return entries
+var shareSeed = maphash.MakeSeed()
+
+// shareDigest covers all that spanValues takes from a share.
+func shareDigest(share rollup.Share) uint64 {
+	summary := struct {
+		flags                  int64
+		model, provider, agent string
+		counts                 [len(core.UsageKeys)]int64
+		dollars                float64
+		isPriced               bool
+	}{flags: shareFlags(&share), model: share.Model, provider: share.Provider, agent: share.Agent}
+	copy(summary.counts[:], usageCounts(share.Usage))
+	summary.dollars, summary.isPriced = share.Cost.Dollars()
+	return maphash.Comparable(shareSeed, summary)
 }
 
-func (e *entry) values(tokenizer *words.Tokenizer) []any {
-	project := e.owner.Project
-	values := append(make([]any, 0, len(e.table.Columns)),
-		int64(e.time), int64(e.received), labelHashes(project, e.AppendLabels(nil)), e.span.String(), encodeRecord(e.record))
-	switch r := e.record.(type) {
+// spanValues gives what the span adds to totals, so that tallies only have to add.
+func spanValues(s *storedSpan, known *knownSpan, share rollup.Share) []any {
+	flags := shareFlags(&share) + flagLogged*bit(s.isLogged)
+	values := append(sortValues(Spans, s.Key), int64(known.sentAt), known.digest, known.slot.bit(), flags)
+	values = appendSpending(values, share.Usage, share.Cost, bit(share.Unpriced()))
+	var room [16]core.Label
+	labels := labelHashes(s.Correlation.Project, s.AppendLabels(room[:0]))
+	return append(values, labels, s.Name, string(s.Status), string(s.Kind),
+		share.Model, share.Provider, s.EntityName, share.Agent, usageCounts(share.Usage),
+		known.slot.passage().id(), s.body, s.details)
+}
+
+func (r *storedRecord) values(tokenizer *words.Tokenizer) []any {
+	ref := r.Ref()
+	if ref.Signal == core.SignalFacets {
+		return []any{int64(r.receivedAt), int64(r.sentAt), r.body}
+	}
+	values := append(make([]any, 0, len(r.key.table.Columns)), int64(ref.Time), int64(r.receivedAt), int64(r.sentAt),
+		labelHashes(ref.Project, r.AppendLabels(nil)), ref.SpanID.String(), r.body)
+	switch record := r.Record.(type) {
 	case *core.LogRecord:
 		var terms Hashes
-		hasher := termHasherOf(project)
-		r.Terms(tokenizer, func(term []byte) { terms = append(terms, hasher.hash(term)) })
+		hasher := termHasherOf(ref.Project)
+		record.Terms(tokenizer, func(term []byte) { terms = append(terms, hasher.hash(term)) })
 		slices.Sort(terms)
-		return append(values, int64(r.Level.Rank()), slices.Compact(terms))
+		_, isLogged := spanOfLog(record)
+		return append(values, int64(record.Level.Rank()), bit(isLogged), slices.Compact(terms))
 	case *core.MetricPoint:
-		return appendPoint(values, r)
+		return appendPoint(values, record)
 	case *core.Score:
-		return append(values, r.ScorerID, string(r.Source), r.Correlation.ExperimentID, r.Value)
+		return append(values, record.ScorerID, string(record.Source), record.Correlation.ExperimentID, record.Value)
 	}
-	feedback := e.record.(*core.Feedback)
+	feedback := r.Record.(*core.Feedback)
 	return append(values, string(feedback.Kind), feedback.AuthorKind)
 }
 
@@ -140,5 +144,6 @@ func appendPoint(values []any, m *core.MetricPoint) []any {
 	for i, key := range keys {
 		labels[i] = m.Labels[key]
 	}
-	return append(values, m.Name, m.Stream, m.Unit, m.Value, bit(m.Buckets != nil), buckets.Count, bounds, buckets.Counts, keys, labels)
+	return append(values, m.Name, m.Stream, m.Unit, m.Value, bit(m.Buckets != nil), buckets.Count,
+		bounds, buckets.Counts, keys, labels)
 }

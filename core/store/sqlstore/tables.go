@@ -11,7 +11,7 @@ import (
 )
 
 // SchemaVersion changes with the tables below, and with the layout of any body in them.
-const SchemaVersion = 1
+const SchemaVersion = 2
 
 // Type is the type of a column. No column is ever null.
 type Type int
@@ -37,7 +37,7 @@ type Column struct {
 }
 
 // Table is a table. Besides its Columns it has the key project, trace and id, and a version, which
-// is the stamp of the write that made the row.
+// is the stamp of the commit that made the row.
 type Table struct {
 	Name    string
 	Columns []Column
@@ -48,11 +48,10 @@ type Table struct {
 // Key names a row within its table and project. Joined, its fields are a core.Position's ID.
 type Key struct{ Trace, ID string }
 
-// Row is a row to write, with a value for each of its table's Columns.
+// Row is a row to write in a lane, with a value for each of its table's Columns.
 type Row struct {
-	Project string
 	Key
-	// Born is the stamp of the first write to the row's trace, or zero for a row outside any.
+	// Born is the stamp of the first commit to the row's trace, or zero for a row outside any.
 	Born   core.Time
 	Values []any
 }
@@ -78,10 +77,12 @@ var (
 	byArrival        = []core.Sort{core.SortArrival}
 	byTimeAndArrival = []core.Sort{core.SortTime, core.SortArrival}
 
-	// What runs and spans are both filtered and tallied by.
-	stepColumns = slices.Concat(columns(HashList, "labels"), columns(Bytes, "name", "status", "kind"),
-		columns(Integer, "input_tokens", "output_tokens", "priced", "unpriced"), columns(Float, "dollars"))
-	recordColumns = slices.Concat(columns(HashList, "labels"), columns(Bytes, "span", "body"))
+	// What runs and spans are both filtered and tallied by. A cost is in two parts: see appendSpending.
+	stepColumns = slices.Concat(
+		columns(Integer, "input_tokens", "output_tokens", "priced", "unpriced", "cost_whole", "cost_fraction"),
+		columns(HashList, "labels"), columns(Bytes, "name", "status", "kind"))
+	recordColumns = slices.Concat(columns(Integer, "sent_at"), columns(HashList, "labels"), columns(Bytes, "span", "body"))
+	labelColumns  = columns(Strings, "label_keys", "label_values")
 )
 
 // The tables. A body holds its record whole; the other columns repeat what queries need of it.
@@ -93,37 +94,58 @@ var (
 		core.SortTime, core.SortDuration, core.SortCost, core.SortSpanCount, core.SortScore, core.SortTokens,
 		core.SortArrival, core.SortSpanArrival,
 	}, stepColumns, columns(Bytes, core.CorrelationKeys[:]...), columns(Integer, "has_feedback"),
-		columns(Strings, "scorers"), columns(Floats, "lowest", "highest"), columns(Bytes, "body"))
+		columns(Strings, "scorers"), columns(Floats, "lowest", "highest"), labelColumns, columns(Bytes, "body"))
 
 	Spans = table("spans", []core.Sort{core.SortTime, core.SortDuration, core.SortCost, core.SortArrival},
-		stepColumns, columns(Bytes, "model", "provider", "entity_name"), columns(Integers, "usage_keys", "usage_counts"),
-		columns(Integer, "billed", "span_bit", "digest"), columns(Bytes, "passage", "body", "details"))
+		columns(Integer, "sent_at", "digest", "span_bit", "flags"), stepColumns,
+		columns(Bytes, "model", "provider", "entity_name", "agent"), columns(Integers, "usage_counts"),
+		columns(Bytes, "passage", "body", "details"))
 
 	// Blocks holds each different part of a trace's payloads once: see blocks.go.
 	Blocks = table("blocks", nil, columns(Bytes, "digests", "details"))
 	// Passages is the text index: see passages.go.
 	Passages = table("passages", nil, columns(HashList, "terms"), columns(Integers, "masks"))
 	// Sightings is what discovery lists: see sightings.go.
-	Sightings = table("sightings", nil, columns(Bytes, "label_key", "label_value"), columns(Integer, "received_at"))
+	Sightings = table("sightings", nil, columns(Integer, "received_at"), columns(Bytes, "label_key", "label_value"))
 
-	Logs   = table("logs", byTimeAndArrival, recordColumns, columns(Integer, "severity"), columns(HashList, "terms"))
+	Logs = table("logs", byTimeAndArrival, recordColumns,
+		columns(Integer, "severity", "in_span"), columns(HashList, "terms"))
 	Points = table("points", byTimeAndArrival, recordColumns, columns(Bytes, "name", "stream", "unit"),
 		columns(Float, "amount"), columns(Integer, "is_histogram", "observations"),
-		columns(Floats, "bounds"), columns(Integers, "counts"), columns(Strings, "label_keys", "label_values"))
+		columns(Floats, "bounds"), columns(Integers, "counts"), labelColumns)
 	Scores = table("scores", byTimeAndArrival, recordColumns,
 		columns(Bytes, "scorer_id", "source", "experiment_id"), columns(Float, "amount"))
 	Feedback = table("feedback", byTimeAndArrival, recordColumns, columns(Bytes, "kind", "author_kind"))
-	Facets   = table("facets", nil, columns(Bytes, "body"))
+	Facets   = table("facets", nil, columns(Integer, "received_at", "sent_at"), columns(Bytes, "body"))
 
 	Audit = table("audit", []core.Sort{core.SortTime}, columns(Bytes, "body"))
-	// Removals has a row for each write that removed something, until the purge that follows.
+	// Deletions is what core.Reader lists under that name.
+	Deletions = table("deletions", byArrival)
+	// Erasures keeps late entries from bringing back what was erased: see erasures.go.
+	Erasures = table("erasures", byArrival)
+	// Removals has a row for each commit that removed something, until the purge that follows.
 	Removals = table("removals", nil)
+	// Documents has a document's kind in the place of a trace. Its version is the revision.
+	Documents = table("documents", nil, columns(HashList, "labels"), columns(Bytes, "body", "details"))
+	// States has what a core.Coordinator keeps, with the key in the place of a trace.
+	States = table("states", nil, columns(Bytes, "body"))
 
 	recordTables = []*Table{Logs, Points, Scores, Feedback}
 	traceTables  = append([]*Table{Traces, Runs, Spans, Blocks, Passages, Sightings, Facets}, recordTables...)
 	// Tables lists them all.
-	Tables = append([]*Table{Audit, Removals}, traceTables...)
+	Tables = append([]*Table{Audit, Deletions, Erasures, Removals, Documents, States}, traceTables...)
+
+	signalTables = [...]*Table{
+		core.SignalSpan: Spans, core.SignalLog: Logs, core.SignalMetric: Points,
+		core.SignalScore: Scores, core.SignalFeedback: Feedback, core.SignalFacets: Facets,
+	}
 )
+
+// signal returns the kind of record that a table holds, if it holds any.
+func (t *Table) signal() (core.Signal, bool) {
+	place := slices.Index(signalTables[:], t)
+	return core.Signal(place), place >= 0
+}
 
 // labelHash includes the project, so that one inverted index serves all projects apart. It is a
 // strong hash because erasure follows it.
@@ -158,7 +180,8 @@ func keyAt(t *Table, id string) Key {
 // CheckVersion refuses tables that were made for another SchemaVersion.
 func CheckVersion(found int) error {
 	if found != SchemaVersion {
-		return fmt.Errorf("the database has version %d of mcpd's tables, and this mcpd knows version %d: use the mcpd that made them", found, SchemaVersion)
+		return fmt.Errorf("the database has version %d of mcpd's tables, and this mcpd knows version %d: "+
+			"use the mcpd that made them", found, SchemaVersion)
 	}
 	return nil
 }

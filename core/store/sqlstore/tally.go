@@ -12,174 +12,156 @@ import (
 	"github.com/mcpd/mcpd/core/store/tally"
 )
 
-// tallyQuery says how some rows add up. Its expressions are over the rows of from.
+// tallyQuery says how some rows add up. Its expressions are over the rows of from, and those that
+// are not set give zero.
 type tallyQuery struct {
 	from SQL
 	by   core.Grouping
-	key  func(name string) SQL
-	// sums holds the addends of Tally's totals, by the names in sumNames. The others are zero.
-	sums map[string]SQL
+	// keys has an expression for each of by.By, and time is what puts a row in a bucket.
+	keys []SQL
+	time SQL
+	// counted holds for the rows that Count and Errors count, and spends for those whose stepColumns add up.
+	counted, spends SQL
+	// spans is a run's number of spans, and run is a row's trace, or null if it has no run.
+	spans, run SQL
 	// A row for which measured holds stands for so many observations, which add up to amount.
 	measured, amount, observations SQL
 	unit                           SQL
 }
-
-var sumNames = [...]string{"errors", "spans", "input", "output", "priced", "unpriced"}
 
 var (
 	one    = Build("1")
 	noText = Build("?", "")
 )
 
-// groups returns the expressions that make a row's group and stretch, and the names given to them.
-func (q *tallyQuery) groups() (expressions, names SQL) {
+// groups returns the expressions that make a row's group and bucket, and the names given to them.
+func (v *view) groups(q *tallyQuery) (expressions, names SQL) {
 	start := Build("?", int64(0))
 	if width := int64(q.by.Bucket); width > 0 {
-		start = Build("start_time - start_time % ?", width)
+		start = Build("? - ? % ?", q.time, q.time, width)
+	} else if len(q.by.Starts) > 0 {
+		starts := make([]int64, len(q.by.Starts))
+		for i, start := range q.by.Starts {
+			starts[i] = int64(start)
+		}
+		start = v.RoundDown(q.time, starts)
 	}
-	named, list := []SQL{Build("? AS stretch", start)}, []SQL{Build("stretch")}
-	for i, field := range q.by.By {
+	var named, list []SQL
+	for i, key := range q.keys {
 		name := fmt.Sprintf("key_%d", i)
-		named, list = append(named, Build("? AS "+name, q.key(field))), append(list, Build(name))
+		named = append(named, Build("? AS "+name, key))
+		list = append(list, Build(name))
 	}
-	return join(", ", named), join(", ", list)
+	return join(", ", append(named, Build("? AS bucket", start))), join(", ", append(list, Build("bucket")))
 }
 
 // groupOf returns where the columns that groups names are scanned to.
-func groupOf(t *core.Tally) []any {
-	into := []any{(*int64)(&t.Start)}
+func groupOf(t *core.Tally) (into []any) {
 	for i := range t.Keys {
 		into = append(into, &t.Keys[i])
 	}
-	return into
+	return append(into, (*int64)(&t.Start))
 }
 
 func compareGroups(a, b core.Tally) int {
 	return cmp.Or(slices.Compare(a.Keys, b.Keys), cmp.Compare(a.Start, b.Start))
 }
 
-func (v *view) tally(ctx context.Context, q *tallyQuery) ([]core.Tally, error) {
-	t := core.Tally{Keys: make([]string, len(q.by.By))}
-	var exemplar string
-	groups, names := q.groups()
-	inner, outer, into := []SQL{groups}, []SQL{names, Build("count(*)")}, append(groupOf(&t), &t.Count)
-	give := func(name string, expression SQL) { inner = append(inner, Build("? AS row_"+name, expression)) }
-	take := func(aggregate SQL, to any) { outer, into = append(outer, aggregate), append(into, to) }
-	wholeSum := func(name string) SQL { return Build("CAST(coalesce(sum(row_" + name + "), 0) AS bigint)") }
-	asFloat := func(aggregate SQL) SQL { return Build("CAST(coalesce(?, 0) AS double precision)", aggregate) }
+// totals builds a query in two layers: the inner gives each row's addends, and the outer takes their aggregates.
+type totals struct {
+	inner, outer []SQL
+	into         []any
+}
 
-	for i, to := range [...]*int64{&t.Errors, &t.Spans, &t.InputTokens, &t.OutputTokens, &t.Priced, &t.Unpriced} {
-		if addend, ok := q.sums[sumNames[i]]; ok {
-			give(sumNames[i], addend)
-			take(wholeSum(sumNames[i]), to)
+// give returns the name of an addend, which is null where the condition does not hold.
+func (t *totals) give(condition, value SQL) string {
+	name := fmt.Sprintf("addend_%d", len(t.inner))
+	if condition.Text != always.Text {
+		value = Build("CASE WHEN ? THEN ? END", condition, value)
+	}
+	t.inner = append(t.inner, Build("? AS "+name, value))
+	return name
+}
+
+func (t *totals) take(aggregate SQL, to any) {
+	t.outer = append(t.outer, aggregate)
+	t.into = append(t.into, to)
+}
+
+func wholeSum(column string) SQL { return Build("CAST(coalesce(sum(" + column + "), 0) AS bigint)") }
+
+func asFloat(aggregate SQL) SQL { return Build("CAST(coalesce(?, 0) AS double precision)", aggregate) }
+
+// dollars aggregates the two columns of a cost, with the same result as rollup.Money.
+func (v *view) dollars(whole, fraction string) SQL {
+	fractions := Build("? * ? + ?", v.WideSum(whole), int64(fractionsInDollar), v.WideSum(fraction))
+	return Build("? / ?", asFloat(fractions), fractionsInDollar)
+}
+
+func (v *view) takeMeasures(all *totals, q *tallyQuery, to *core.Distribution, exemplar *string) {
+	mean := all.give(q.measured, Build("? / ?", q.amount, q.observations))
+	all.take(wholeSum(all.give(q.measured, q.observations)), &to.Count)
+	all.take(asFloat(Build("sum("+all.give(q.measured, q.amount)+")")), &to.Sum)
+	all.take(asFloat(Build("min("+mean+")")), &to.Min)
+	all.take(asFloat(Build("max("+mean+")")), &to.Max)
+	all.take(v.Greatest(all.give(q.measured, Build("trace"))), exemplar)
+	for i := 0; q.by.Quantiles && i < len(core.Quantiles); i++ {
+		all.take(asFloat(v.Percentile(mean, core.Quantiles[i])), &to.Quantiles[i])
+	}
+}
+
+func (v *view) tally(ctx context.Context, q *tallyQuery) ([]core.Tally, error) {
+	t := core.Tally{Keys: make([]string, len(q.keys))}
+	var exemplar string
+	groups, names := v.groups(q)
+	all := totals{inner: []SQL{groups}, outer: []SQL{names}, into: groupOf(&t)}
+	count := wholeSum(all.give(q.counted, one))
+	all.take(count, &t.Count)
+	rank := Build("? DESC, ?", count, names)
+	if q.spends.Text != "" {
+		spent := func(column string) string { return all.give(q.spends, Build(column)) }
+		all.take(wholeSum(all.give(and(q.counted, Build("status = ?", string(core.StatusError))), one)), &t.Errors)
+		all.take(wholeSum(spent("input_tokens")), &t.InputTokens)
+		all.take(wholeSum(spent("output_tokens")), &t.OutputTokens)
+		all.take(wholeSum(spent("priced")), &t.Priced)
+		all.take(wholeSum(spent("unpriced")), &t.Unpriced)
+		cost := v.dollars(spent("cost_whole"), spent("cost_fraction"))
+		all.take(cost, &t.Cost)
+		if q.by.TopByCost {
+			rank = Build("? DESC, ?", cost, rank)
 		}
 	}
-	if dollars, ok := q.sums["dollars"]; ok {
-		give("dollars", dollars)
-		take(asFloat(Build("sum(row_dollars)")), &t.Cost)
+	if q.spans.Text != "" {
+		all.take(wholeSum(all.give(always, q.spans)), &t.Spans)
+	}
+	if q.run.Text != "" {
+		all.take(Build("count(DISTINCT "+all.give(always, q.run)+")"), &t.Runs)
 	}
 	if q.unit.Text != "" {
-		give("unit", q.unit)
-		take(v.Greatest("row_unit"), &t.Unit)
+		all.take(v.Greatest(all.give(always, q.unit)), &t.Unit)
 	}
 	if q.measured.Text != "" {
-		for name, value := range map[string]SQL{
-			"amount": q.amount, "count": q.observations, "mean": Build("? / ?", q.amount, q.observations), "trace": Build("trace"),
-		} {
-			give(name, Build("CASE WHEN ? THEN ? END", q.measured, value))
-		}
-		take(wholeSum("count"), &t.Values.Count)
-		take(asFloat(Build("sum(row_amount)")), &t.Values.Sum)
-		take(asFloat(Build("min(row_mean)")), &t.Values.Min)
-		take(asFloat(Build("max(row_mean)")), &t.Values.Max)
-		take(v.Greatest("row_trace"), &exemplar)
-		for i := 0; q.by.Quantiles && i < len(core.Quantiles); i++ {
-			take(asFloat(v.Percentile("row_mean", core.Quantiles[i])), &t.Values.Quantiles[i])
-		}
+		v.takeMeasures(&all, q, &t.Values, &exemplar)
+	}
+	limit := Build("LIMIT ?", int64(limits.Tallies+1))
+	if q.by.Top > 0 {
+		limit = Build("ORDER BY ? LIMIT ?", rank, int64(q.by.Top))
 	}
 
 	var tallies []core.Tally
-	query := Build("SELECT ? FROM (SELECT ? FROM ?) AS counted GROUP BY ? LIMIT ?",
-		join(", ", outer), join(", ", inner), q.from, names, int64(limits.Tallies+1))
-	err := v.querier.Query(ctx, query, into, func() error {
+	query := Build("SELECT ? FROM (SELECT ? FROM ?) AS addends GROUP BY ? ?",
+		join(", ", all.outer), join(", ", all.inner), q.from, names, limit)
+	err := v.querier.Query(ctx, query, all.into, func() error {
 		found := t
-		found.Keys, found.Exemplar = append([]string(nil), t.Keys...), traceID(exemplar)
+		found.Keys = append([]string(nil), t.Keys...)
+		found.Exemplar = traceID(exemplar)
 		found.Values.Sum = min(max(t.Values.Sum, -math.MaxFloat64), math.MaxFloat64)
-		if tallies = append(tallies, found); len(tallies) > limits.Tallies {
+		tallies = append(tallies, found)
+		if len(tallies) > max(limits.Tallies, q.by.Top) {
 			return tally.ErrTooMany
 		}
 		return nil
 	})
 	slices.SortFunc(tallies, compareGroups)
 	return tallies, err
-}
-
-// tallyOf starts a query on a selection that can be grouped by the named columns.
-func (v *view) tallyOf(s *selection, by core.Grouping, groupable ...string) *tallyQuery {
-	return &tallyQuery{
-		from: v.From(s.table, v.conditions(s, false)), by: by, observations: one,
-		key: func(name string) SQL {
-			if slices.Contains(groupable, name) {
-				return Build(name)
-			}
-			return noText
-		},
-	}
-}
-
-func (v *view) tallyOfSteps(s *selection, by core.Grouping, groupable ...string) *tallyQuery {
-	q := v.tallyOf(s, by, append([]string{core.LabelName, core.LabelStatus, core.LabelKind}, groupable...)...)
-	q.sums = map[string]SQL{
-		"errors": Build("CASE WHEN status = ? THEN 1 ELSE 0 END", string(core.StatusError)),
-		"input":  Build("input_tokens"), "output": Build("output_tokens"),
-		"priced": Build("priced"), "unpriced": Build("unpriced"), "dollars": Build("dollars"),
-	}
-	if by.Measure == core.MeasureDuration {
-		q.measured, q.amount = Build("duration <> ?", int64(core.NoKey)), Build("(CAST(duration AS double precision) / 1000000)")
-	}
-	return q
-}
-
-// TallyRuns implements core.Aggregator.
-func (s *Store) TallyRuns(ctx context.Context, filter core.RunFilter, by core.Grouping) ([]core.Tally, error) {
-	return read(ctx, s, filter.Project, func(v *view) ([]core.Tally, error) {
-		selected, err := v.selectRuns(ctx, &filter)
-		if err == nil {
-			err = v.settlePhrases(ctx, selected, filter.Query)
-		}
-		if err != nil {
-			return nil, err
-		}
-		q := v.tallyOfSteps(selected, by, core.CorrelationKeys[:]...)
-		q.sums["spans"] = Build("span_count")
-		return v.tally(ctx, q)
-	})
-}
-
-// TallySpans implements core.Aggregator.
-func (s *Store) TallySpans(ctx context.Context, filter core.SpanFilter, by core.Grouping) ([]core.Tally, error) {
-	return read(ctx, s, filter.Project, func(v *view) ([]core.Tally, error) {
-		selected, err := v.selectSpans(ctx, &filter)
-		if err == nil {
-			err = v.settlePhrases(ctx, selected, filter.Query)
-		}
-		if err != nil {
-			return nil, err
-		}
-		q := v.tallyOfSteps(selected, by, core.LabelModel, core.LabelProvider, core.LabelEntityName)
-		if count := slices.Index(core.UsageKeys[:], by.Measure); count >= 0 {
-			place := v.IndexOf("usage_keys", int64(count))
-			q.measured, q.amount = Build("? > 0", place), Build("CAST(usage_counts[?] AS double precision)", place)
-		}
-		return v.tally(ctx, q)
-	})
-}
-
-// TallyScores implements core.Aggregator.
-func (s *Store) TallyScores(ctx context.Context, filter core.ScoreFilter, by core.Grouping) ([]core.Tally, error) {
-	return read(ctx, s, filter.Project, func(v *view) ([]core.Tally, error) {
-		q := v.tallyOf(v.selectScores(&filter), by, core.LabelScorer)
-		q.measured, q.amount = always, Build("amount")
-		return v.tally(ctx, q)
-	})
 }

@@ -3,142 +3,211 @@ package sqlstore
 import (
 	"context"
 	"math"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/rollup"
 )
 
+// traceName names a trace, with its id in hexadecimal.
+type traceName struct{ Project, ID string }
+
 // traceHead is a row of Traces.
 type traceHead struct {
-	// created, epoch and version are the stamps of the trace's first write, of the last that removed
+	// created, epoch and version are the stamps of the trace's first commit, of the last that removed
 	// part of it, and of the last of any kind. Between two epochs a trace only grows.
 	created, epoch, version int64
-	// arrived is the last arrival of anything, changed of what the run's row shows, spansAt of a span.
-	arrived, changed, spansAt int64
+	// renewed is the arrival that it expires by, changed the last of what its row shows, spansAt of a span.
+	renewed, changed, spansAt int64
 }
 
-func (h *traceHead) values() []any { return []any{h.arrived, h.created, h.epoch, h.changed, h.spansAt} }
+func (h *traceHead) values() []any { return []any{h.renewed, h.created, h.epoch, h.changed, h.spansAt} }
 
-// traceState is what a writer must know of a trace to add to it.
+// traceState is what must be known of a trace to add to it.
 type traceState struct {
-	Trace
+	traceName
 	traceHead
-	run   *rollup.Run
-	spans map[core.SpanID]*knownSpan
-	// charged lists the spans that may be billed.
-	charged   map[core.SpanID]*knownSpan
+	run       *rollup.Run
+	spans     map[core.SpanID]*knownSpan
 	nextSlot  slot
 	parts     map[partDigest]uint64
 	nextBlock serial
+	// logs has the span of each log that carries one's messages, and logCounts their number by span.
+	logs      map[string]core.SpanID
+	logCounts map[core.SpanID]int
 }
 
 type knownSpan struct {
-	digest int64
-	slot   slot
-	billed bool
+	digest      int64
+	slot        slot
+	end, sentAt core.Time
+	// share is the digest of what the span's row says that it adds to totals.
+	share uint64
 }
 
-func newTraceState(trace Trace) *traceState {
+func newTraceState(project, id string) *traceState {
 	return &traceState{
-		Trace: trace, run: rollup.New(trace.Project, traceID(trace.ID)),
-		spans: map[core.SpanID]*knownSpan{}, charged: map[core.SpanID]*knownSpan{}, parts: map[partDigest]uint64{},
+		traceName: traceName{project, id}, run: rollup.New(project, traceID(id)),
+		spans: map[core.SpanID]*knownSpan{}, parts: map[partDigest]uint64{},
+		logs: map[string]core.SpanID{}, logCounts: map[core.SpanID]int{},
 	}
 }
 
 func (t *traceState) remember(span *core.Span, known *knownSpan) {
 	t.run.Put(span)
-	t.spans[span.SpanID], t.nextSlot = known, max(t.nextSlot, known.slot+1)
-	if delete(t.charged, span.SpanID); span.Usage != nil || span.Cost != nil {
-		t.charged[span.SpanID] = known
+	t.spans[span.SpanID] = known
+	t.nextSlot = max(t.nextSlot, known.slot+1)
+}
+
+// note takes in a record that is not a span.
+func (t *traceState) note(record core.Record) {
+	t.run.Note(record)
+	ref := record.Ref()
+	if span, wasLogged := t.logs[ref.ID]; wasLogged && ref.Signal == core.SignalLog {
+		t.logCounts[span]--
+		delete(t.logs, ref.ID)
+	}
+	if span, isLogged := spanOfLog(record); isLogged {
+		t.logCounts[span]++
+		t.logs[strings.Clone(ref.ID)] = span
 	}
 }
 
-func (t *traceState) note(record any) {
-	switch r := record.(type) {
-	case *core.Score:
-		t.run.Note(r)
-	case *core.Feedback:
-		t.run.Note(r)
-	case *core.FacetSet:
-		t.run.Note(r)
+// reshare returns the spans whose share has changed since it was last called.
+func (t *traceState) reshare() (changed []core.SpanID) {
+	for _, id := range t.run.Reshared() {
+		if digest := shareDigest(t.run.Share(id)); digest != t.spans[id].share {
+			t.spans[id].share = digest
+			changed = append(changed, id)
+		}
 	}
+	return changed
 }
 
 // heads reads the rows of those of the traces that exist.
 func (v *view) heads(ctx context.Context, ids []string) (map[string]traceHead, error) {
 	heads := map[string]traceHead{}
+	if len(ids) == 0 {
+		return heads, nil
+	}
 	var id string
 	var h traceHead
-	query := v.selectFrom(Traces, "trace, created, epoch, version, received_at, changed, spans_at", v.ofTraces(ids...), Build("created > 0"))
-	return heads, v.querier.Query(ctx, query, []any{&id, &h.created, &h.epoch, &h.version, &h.arrived, &h.changed, &h.spansAt}, func() error {
+	query := v.selectFrom(Traces, "trace, created, epoch, version, received_at, changed, spans_at", v.ofTraces(ids...))
+	into := []any{&id, &h.created, &h.epoch, &h.version, &h.renewed, &h.changed, &h.spansAt}
+	return heads, v.querier.Query(ctx, query, into, func() error {
 		heads[id] = h
 		return nil
 	})
 }
 
-// loadTraces returns the state of locked traces. It reads only what others wrote since it was cached.
-func (v *view) loadTraces(ctx context.Context, cache *traceCache, ids []string) (map[string]*traceState, error) {
-	heads, err := v.heads(ctx, ids)
+// load begins to change traces. It reads only what other servers wrote since a trace was cached.
+func (c *change) load(ctx context.Context, ids []string) error {
+	ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return c.traces[id] != nil })
+	heads, err := c.heads(ctx, ids)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	states := make(map[string]*traceState, len(ids))
 	var unread, behind []string
 	since := int64(math.MaxInt64)
 	for _, id := range ids {
-		head, trace := heads[id], Trace{v.project, id}
-		state := cache.take(trace)
+		head := heads[id]
+		state := c.cache.take(traceName{c.project, id})
 		if state == nil || state.epoch != head.epoch || state.version > head.version {
-			state = newTraceState(trace)
+			state = newTraceState(c.project, id)
 		}
 		switch {
-		case state.version == head.version || id == noTrace || v.project == "":
+		case state.version == head.version || id == noTrace:
 		case state.version == 0:
 			unread = append(unread, id)
 		default:
-			behind, since = append(behind, id), min(since, state.version)
+			behind = append(behind, id)
+			since = min(since, state.version)
 		}
-		state.traceHead, states[id] = head, state
+		state.traceHead = head
+		states[id] = state
 	}
-	if err := v.catchUp(ctx, states, unread, 0, nil); err != nil {
-		return nil, err
+	labels := map[string][]core.Label{}
+	if err := c.catchUp(ctx, states, labels, unread, 0); err != nil {
+		return err
 	}
-	return states, v.catchUp(ctx, states, behind, since, nil)
+	if err := c.catchUp(ctx, states, labels, behind, since); err != nil {
+		return err
+	}
+	for id, state := range states {
+		state.reshare()
+		t := c.begin(state)
+		if stored, wasRead := labels[id]; wasRead {
+			t.oldLabels = stored
+		}
+	}
+	return nil
 }
 
-// catchUp adds the rows written after a stamp to the states of some traces, except the gone records.
-func (v *view) catchUp(ctx context.Context, states map[string]*traceState, ids []string, since int64, gone map[*Table]map[Key]bool) error {
+// loadAfresh is load for traces that lose records, which a cached state could not forget.
+func (c *change) loadAfresh(ctx context.Context, ids []string) error {
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	for _, id := range ids {
+		c.cache.take(traceName{c.project, id})
+	}
+	return c.load(ctx, ids)
+}
+
+// stateSources are the tables that a traceState is made from, and the columns that it needs of each.
+var stateSources = []struct {
+	table     *Table
+	columns   SQL
+	condition SQL
+}{
+	{Spans, Build("body, passage, span_bit, digest, sent_at"), always},
+	{Blocks, padded("digests"), always},
+	{Runs, padded("body"), always},
+	{Logs, padded("body"), Build("in_span = 1")},
+	{Scores, padded("body"), always},
+	{Feedback, padded("body"), always},
+	{Facets, padded("body"), always},
+}
+
+func padded(column string) SQL { return Build(column+", ?, ?, ?, ?", "", int64(0), int64(0), int64(0)) }
+
+// catchUp adds the rows written after a stamp to the states of some traces, except the going
+// records. It notes the labels of the runs' stored rows.
+func (c *change) catchUp(
+	ctx context.Context, states map[string]*traceState, labels map[string][]core.Label, ids []string, since int64,
+) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	tables := []*Table{Spans, Blocks, Scores, Feedback, Facets}
-	selects := make([]SQL, len(tables))
-	for i, table := range tables {
-		columns := Build("body, ?, ?, ?, ?", "", int64(0), int64(0), int64(0))
-		switch table {
-		case Spans:
-			columns = Build("body, passage, span_bit, digest, billed")
-		case Blocks:
-			columns = Build("digests, ?, ?, ?, ?", "", int64(0), int64(0), int64(0))
-		}
-		selects[i] = Build("SELECT ?, trace, id, ? FROM ?", int64(i), columns, v.From(table, v.where(v.ofTraces(ids...), Build("version > ?", since))))
+	selects := make([]SQL, len(stateSources))
+	for i, source := range stateSources {
+		rows := c.From(source.table, c.where(c.ofTraces(ids...), Build("version > ?", since), source.condition))
+		selects[i] = Build("SELECT ?, trace, id, ? FROM ?", int64(i), source.columns, rows)
 	}
 	var key Key
 	var body, passage string
-	var place, spanBit, digest, billed int64
-	into := []any{&place, &key.Trace, &key.ID, &body, &passage, &spanBit, &digest, &billed}
-	return v.querier.Query(ctx, join(" UNION ALL ", selects), into, func() error {
-		state, table := states[key.Trace], tables[place]
-		switch {
+	var place, spanBit, digest, sentAt int64
+	into := []any{&place, &key.Trace, &key.ID, &body, &passage, &spanBit, &digest, &sentAt}
+	return c.querier.Query(ctx, join(" UNION ALL ", selects), into, func() error {
+		state := states[key.Trace]
+		switch table := stateSources[place].table; {
 		case table == Blocks:
 			state.learnBlock(serialOf(key.ID), body)
-		case table == Spans:
-			span, err := v.decodeSpan(key.Trace, body)
-			state.remember(&span, &knownSpan{digest, slotOf(serialOf(passage), spanBit), billed == 1})
+		case table == Runs:
+			row, err := c.decodeRun(key.Trace, 0, 0, body)
+			state.run.Keep(row.Labels...)
+			labels[key.Trace] = row.Labels
 			return err
-		case !gone[table][key]:
-			record, err := v.decodeRecord(table, key.Trace, body)
+		case table == Spans:
+			span, err := c.decodeSpan(key.Trace, body)
+			known := knownSpan{digest: digest, slot: slotOf(serialOf(passage), spanBit), end: span.EndTime}
+			known.sentAt = core.Time(sentAt)
+			state.remember(&span, &known)
+			return err
+		case c.going[recordKey{table, key}] == nil:
+			record, err := c.decodeRecord(table, key.Trace, 0, body)
 			state.note(record)
 			return err
 		}
@@ -146,28 +215,28 @@ func (v *view) catchUp(ctx context.Context, states map[string]*traceState, ids [
 	})
 }
 
-// cachedItems bounds the spans and parts in each generation of a traceCache, at some 200 bytes each.
-const cachedItems = 100_000
+// cachedItems bounds the spans and parts in each generation of a traceCache, at some 400 bytes each.
+const cachedItems = 50_000
 
-// traceCache keeps the state of recent traces, so that a long run is not read again for each write.
+// traceCache keeps the state of recent traces, so that a long run is not read again for each commit.
 type traceCache struct {
 	mu         sync.Mutex
-	young, old map[Trace]*traceState
+	young, old map[traceName]*traceState
 	items      int
 }
 
-// take removes a state, which its writer gives back only if the write succeeds.
-func (c *traceCache) take(trace Trace) *traceState {
+// take removes a state, which a transaction gives back only if it commits.
+func (c *traceCache) take(name traceName) *traceState {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	state := c.young[trace]
+	state := c.young[name]
 	if state != nil {
 		c.items -= state.items()
 	} else {
-		state = c.old[trace]
+		state = c.old[name]
 	}
-	delete(c.young, trace)
-	delete(c.old, trace)
+	delete(c.young, name)
+	delete(c.old, name)
 	return state
 }
 
@@ -175,13 +244,15 @@ func (c *traceCache) put(state *traceState) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.young == nil || c.items > cachedItems {
-		c.young, c.old, c.items = map[Trace]*traceState{}, c.young, 0
+		c.old = c.young
+		c.young = map[traceName]*traceState{}
+		c.items = 0
 	}
-	c.young[state.Trace] = state
+	c.young[state.traceName] = state
 	c.items += state.items()
 }
 
 func (t *traceState) items() int {
 	const overhead = 10
-	return overhead + len(t.spans) + len(t.parts)
+	return overhead + len(t.spans) + len(t.parts) + len(t.logs)
 }

@@ -1,174 +1,180 @@
 package sqlstore
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"maps"
-	"slices"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/words"
+	"github.com/mcpd/mcpd/core/store/codec"
 )
+
+// mostAppended is how far a server's writes may run ahead of their applying, by weight.
+const mostAppended = 192 << 20
 
 // Write implements core.Store.
 func (s *Store) Write(ctx context.Context, batch *core.Batch) error {
-	r := &request{batch: batch, entries: entriesOf(batch)}
-	type named struct {
-		project string
-		id      core.TraceID
-	}
-	traces := map[named]bool{}
-	for i := range batch.Spans {
-		traces[named{batch.Spans[i].Correlation.Project, batch.Spans[i].TraceID}] = true
-	}
-	for _, e := range r.entries {
-		traces[named{e.owner.Project, e.trace}] = true
-	}
-	for _, f := range batch.Facets {
-		traces[named{f.Project, f.TraceID}] = true
-	}
-	for trace := range traces {
-		if err := s.db.Claim(ctx, trace.project); err != nil {
+	if s.appended.Load() > mostAppended {
+		if err := s.applyAll(ctx); err != nil {
 			return err
 		}
-		r.traces = append(r.traces, Trace{trace.project, trace.id.String()})
 	}
-	if batch.IngestKey != "" {
-		r.traces = append(r.traces, Trace{ID: batch.IngestKey})
-	}
-	return s.queue.submit(ctx, r)
-}
-
-// change is one write in the making.
-type change struct {
-	tx        Tx
-	stamp     core.Time
-	rows      map[*Table][]Row
-	tokenizer words.Tokenizer
-}
-
-// change locks traces, lets apply gather rows, and writes them.
-func (s *Store) change(ctx context.Context, traces []Trace, apply func(*change) error) error {
-	// One order of locking rules out deadlocks.
-	slices.SortFunc(traces, func(a, b Trace) int { return cmp.Or(cmp.Compare(a.Project, b.Project), cmp.Compare(a.ID, b.ID)) })
-	return s.db.Write(ctx, func(tx Tx) (err error) {
-		c := &change{tx: tx, rows: map[*Table][]Row{}}
-		if c.stamp, err = tx.Lock(ctx, slices.Compact(slices.Clone(traces))); err != nil {
-			return err
-		}
-		if err := apply(c); err != nil {
-			return err
-		}
-		for _, table := range Tables {
-			if rows := c.rows[table]; len(rows) > 0 {
-				if err := tx.Put(ctx, table, rows); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	})
-}
-
-func (c *change) put(table *Table, trace *traceState, id string, values ...any) {
-	c.rows[table] = append(c.rows[table], Row{trace.Project, Key{trace.ID, id}, core.Time(trace.created), values})
-}
-
-// commit writes a group of requests as one.
-func (s *Store) commit(ctx context.Context, group []*request) error {
-	var traces []Trace
-	for _, r := range group {
-		traces = append(traces, r.traces...)
-	}
-	projects := map[string]*projectChange{}
-	err := s.change(ctx, traces, func(c *change) error {
-		ids := map[string][]string{}
-		for _, trace := range slices.Compact(traces) {
-			ids[trace.Project] = append(ids[trace.Project], trace.ID)
-		}
-		for project := range ids {
-			v := s.view(c.tx, project)
-			states, err := v.loadTraces(ctx, &s.cache, ids[project])
-			if err != nil {
-				return err
-			}
-			projects[project] = newProjectChange(c, v, states)
-		}
-		audit := map[[2]string]core.AuditEntry{}
-		for _, r := range group {
-			if r.err = r.addTo(projects, c.stamp); r.err == nil {
-				for _, entry := range r.batch.Audit {
-					audit[[2]string{entry.Project, entry.AuditID}] = entry
-				}
-			}
-		}
-		for _, p := range projects {
-			if err := p.finish(ctx); err != nil {
-				return err
-			}
-		}
-		return c.putAudit(slices.Collect(maps.Values(audit)))
-	})
+	writers, err := s.divide(batch)
 	if err != nil {
 		return err
 	}
-	for _, p := range projects {
-		for _, t := range p.traces {
-			if t.run.Len() > 0 {
-				s.cache.put(t.traceState)
-			}
-		}
+	sentAt := s.clock()
+	id := fmt.Sprintf("%016x%s", int64(sentAt), s.server)
+	if batch.IngestKey != "" {
+		// Two servers that get the same batch at once thus append the same entries.
+		id = fmt.Sprintf("%016x%s", int64(sentAt-sentAt%core.Time(time.Hour)), batch.IngestKey)
 	}
-	return nil
+	var entries []Entry
+	for lane, writer := range writers {
+		entry := Entry{Lane: lane, ID: id, Server: s.server, SentAt: sentAt, Weight: writer.weight(), Body: writer.body()}
+		entries = append(entries, entry)
+		s.appended.Add(entry.Weight)
+	}
+	return s.db.Append(ctx, entries, batch.IngestKey)
 }
 
-// addTo applies the request to its traces' state. Its only error is core.ErrReplayed.
-func (r *request) addTo(projects map[string]*projectChange, stamp core.Time) error {
-	b := r.batch
-	if b.IngestKey != "" {
-		key := projects[""].traces[b.IngestKey]
-		if key.created != 0 {
-			return core.ErrReplayed
+func (s *Store) divide(batch *core.Batch) (map[Lane]*entryWriter, error) {
+	writers := map[Lane]*entryWriter{}
+	writerOf := func(project string, trace core.TraceID) *entryWriter {
+		lane := s.laneOf(project, trace)
+		if writers[lane] == nil {
+			writers[lane] = newEntryWriter(batch)
 		}
-		key.touch(stamp)
+		return writers[lane]
 	}
-	arrival := func(own core.Time) core.Time {
-		if b.Copied {
-			return own
-		}
-		return stamp
+	for record := range batch.Records() {
+		ref := record.Ref()
+		writerOf(ref.Project, ref.TraceID).add(record, ref)
 	}
-	var t *traceChange
-	for i := range b.Spans {
-		span := &b.Spans[i]
-		if i == 0 || span.TraceID != b.Spans[i-1].TraceID || span.Correlation.Project != t.Project {
-			t = projects[span.Correlation.Project].traces[span.TraceID.String()]
-		}
-		t.addSpan(span, arrival(span.ReceivedAt))
-	}
-	isOrphan := func(t *traceChange) bool { return b.Derived && t.ID != noTrace && t.run.Len() == 0 }
-	for _, e := range r.entries {
-		if t := projects[e.owner.Project].traces[e.trace.String()]; !isOrphan(t) {
-			e.received = arrival(e.received)
-			t.addEntry(e)
-		}
-	}
-	for i, f := range b.Facets {
-		if t := projects[f.Project].traces[f.TraceID.String()]; !isOrphan(t) {
-			t.addFacets(&b.Facets[i], arrival(0))
-		}
-	}
-	return nil
-}
-
-func (c *change) putAudit(entries []core.AuditEntry) error {
-	for _, entry := range entries {
-		body, err := json.Marshal(entry)
+	for _, entry := range batch.Audit {
+		doc, err := json.Marshal(entry, lenient)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		c.rows[Audit] = append(c.rows[Audit], Row{Project: entry.Project, Key: Key{ID: entry.AuditID}, Values: []any{int64(entry.Timestamp), string(body)}})
+		writerOf(entry.Project, core.TraceID{}).addAudit(string(doc))
 	}
-	return nil
+	return writers, nil
+}
+
+// An entry's body is compressed. It holds each different part once, as a block does, and then the
+// batch's flags and its records. A record begins with its core.Signal, or with auditMark.
+const auditMark = 255
+
+type entryWriter struct {
+	records codec.Codec
+	count   int64
+	parts   []byte
+	numbers map[core.Digest]uint64
+}
+
+func newEntryWriter(batch *core.Batch) *entryWriter {
+	w := &entryWriter{numbers: map[core.Digest]uint64{}}
+	w.records.Parts = w
+	w.records.Flag(batch.Derived)
+	w.records.Flag(batch.Copied)
+	return w
+}
+
+// NumberOf implements codec.PartTable.
+func (w *entryWriter) NumberOf(part *core.Part) uint64 {
+	number, met := w.numbers[part.Digest]
+	if !met {
+		number = uint64(len(w.numbers))
+		w.numbers[part.Digest] = number
+		w.parts = appendPart(w.parts, part.JSON)
+	}
+	return number
+}
+
+// Part implements codec.PartTable.
+func (*entryWriter) Part(uint64) *core.Part { return nil }
+
+func (w *entryWriter) add(record core.Record, ref core.Ref) {
+	w.count++
+	w.records.Number(uint64(ref.Signal))
+	w.records.Fixed(ref.TraceID[:])
+	w.records.Number(uint64(ref.ReceivedAt))
+	codeWhole(&w.records, record)
+}
+
+func (w *entryWriter) addAudit(doc string) {
+	w.records.Number(auditMark)
+	codec.Text(&w.records, &doc)
+}
+
+func (w *entryWriter) weight() int64 {
+	const recordBytes = 2 << 10
+	return int64(len(w.parts)+len(w.records.Out)) + w.count*recordBytes
+}
+
+func (w *entryWriter) body() string { return compress(appendPart(w.parts, w.records.Out)) }
+
+// entryParts is the parts of an entry that has been read.
+type entryParts []core.Part
+
+// NumberOf implements codec.PartTable.
+func (entryParts) NumberOf(*core.Part) uint64 { panic("sqlstore: writing to an entry that was read") }
+
+// Part implements codec.PartTable.
+func (p entryParts) Part(number uint64) *core.Part {
+	if number >= uint64(len(p)) {
+		return nil
+	}
+	return &p[number]
+}
+
+// arrival is an entry that has been read.
+type arrival struct {
+	// rules has the flags and the audit entries of the batch.
+	rules   core.Batch
+	records []core.Record
+	sentAt  core.Time
+	// stamp is its place in the order of its lane.
+	stamp core.Time
+}
+
+func readEntry(entry *Entry) (*arrival, error) {
+	parts, err := decompress(entry.Body)
+	if err != nil || len(parts) == 0 {
+		return nil, errDamagedBlock
+	}
+	last := len(parts) - 1
+	// A copy, so that a cached run's names do not keep all the text in memory.
+	c := codec.Reader(string([]byte(parts[last].JSON)))
+	c.Parts = entryParts(parts[:last])
+	a := &arrival{sentAt: entry.SentAt}
+	a.rules.Derived = c.Flag(false)
+	a.rules.Copied = c.Flag(false)
+	for c.In != "" && err == nil {
+		mark := c.Number(0)
+		if mark == auditMark {
+			err = a.readAudit(c)
+			continue
+		}
+		var trace core.TraceID
+		c.Fixed(trace[:])
+		record := core.Signal(mark).Blank(entry.Project, trace, core.Time(c.Number(0)))
+		codeWhole(c, record)
+		a.records = append(a.records, record)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a, c.Err()
+}
+
+func (a *arrival) readAudit(c *codec.Codec) error {
+	var doc string
+	var entry core.AuditEntry
+	codec.Text(c, &doc)
+	err := json.Unmarshal([]byte(doc), &entry)
+	a.rules.Audit = append(a.rules.Audit, entry)
+	return err
 }

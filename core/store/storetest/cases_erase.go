@@ -193,7 +193,7 @@ func aLoneServerGetsTheLease(h *harness) {
 		require.True(h, must(h.store.Lease(h.Context(), "job", time.Minute))(h))
 	}
 	require.NoError(h, h.store.Ready(h.Context()))
-	require.Contains(h, []string{"one_server", "one_server_per_project", "all_servers"}, h.store.Traits().Writers)
+	require.Contains(h, []string{"one_server", "all_servers"}, h.store.Traits().Writers)
 }
 
 func projectsAreThoseThatHoldSignals(h *harness) {

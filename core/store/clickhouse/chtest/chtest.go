@@ -91,8 +91,8 @@ func (s *Server) drop(t testing.TB, name string) {
 		statement += " ON CLUSTER '" + s.Cluster + "'"
 	}
 	address := *s.url
-	address.Path, address.RawQuery = "/", url.Values{"query": {statement}}.Encode()
-	answer, err := http.Post(address.String(), "text/plain", nil)
+	address.Path = "/"
+	answer, err := http.Post(address.String(), "text/plain", strings.NewReader(statement))
 	require.NoError(t, err)
 	require.NoError(t, answer.Body.Close())
 	require.Equal(t, http.StatusOK, answer.StatusCode)

@@ -1,4 +1,4 @@
-// Serves ClickHouse's engine, from chdb, behind the part of the HTTP interface that mcpd uses.
+// Serves ClickHouse's engine, from chdb, behind the part of the HTTP interface that clickhouse-go uses.
 // Usage: node front.js FOLDER [PORT] [ENGINE ARGUMENT]... It listens on loopback and prints its URL.
 import { rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -6,16 +6,36 @@ import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 
-// chdb's wrapper would escape parameters a second time. Its addon passes them on as a server does.
+// chdb's wrapper would turn binary answers into text. Its addon leaves them as they are.
 const engine = createRequire(import.meta.resolve("chdb"))("./dist/loader.js").loadNative();
 const [path, port = "0", ...engineArguments] = process.argv.slice(2);
 const folder = resolve(path);
 const connection = engine.CreateConnection(folder, engineArguments);
+const run = async (sql, format = "TSV") => (await engine.QueryAsyncConnection(connection, sql, format, {})).bytes;
+
+// The engine writes Native blocks only in their oldest form, so the client's greeting is answered
+// with revision 0. That one answer must be in the newest form: a header, and a flag before each column.
+const greeting = "SELECT displayName(), version(), revision(), timezone()";
+const text = (value) => Buffer.concat([Buffer.of(value.length), Buffer.from(value)]);
+const column = (type, value) => Buffer.concat([text("c"), text(type), Buffer.of(0), value]);
+const greetingAnswer = Buffer.concat([
+  Buffer.of(1, 0, 2, 255, 255, 255, 255, 0, 4, 1),
+  column("String", text("chdb")),
+  column("String", text(String(Buffer.from(await run("SELECT version()"))).trim())),
+  column("UInt32", Buffer.alloc(4)),
+  column("String", text("UTC")),
+]);
 
 // These belong to one request, and the one connection would keep them for all.
-const ignored = new Set(["query", "query_id", "default_format", "wait_end_of_query", "readonly"]);
+const ignored = new Set([
+  "query",
+  "query_id",
+  "default_format",
+  "client_protocol_version",
+  "wait_end_of_query",
+  "max_execution_time",
+]);
 const applied = new Map();
-const run = (sql, format = "TSV", parameters = {}) => engine.QueryAsyncConnection(connection, sql, format, parameters);
 
 async function answer(request, body) {
   const search = new URL(request.url, "http://localhost").searchParams;
@@ -25,25 +45,23 @@ async function answer(request, body) {
       applied.set(setting, value);
     }
   }
-  if (search.has("query")) {
-    // The engine takes binary rows only from a file.
-    const file = join(folder, "insert.bin");
-    await writeFile(file, body);
-    await run(search.get("query").replace(" FORMAT ", ` FROM INFILE '${file}' FORMAT `)).finally(() => rm(file));
-    return "";
+  if (!search.has("query")) {
+    // The last insert's token must not stay for one that this statement makes.
+    if (String(body).startsWith("INSERT")) {
+      await run("SET insert_deduplication_token = ''");
+      applied.delete("insert_deduplication_token");
+    }
+    return String(body) === greeting ? greetingAnswer : run(String(body), search.get("default_format") ?? "TSV");
   }
-  const form = await new Response(body, { headers: { "content-type": request.headers["content-type"] } }).formData();
-  const parameters = {};
-  for (const [name, value] of form) {
-    if (value.length > 128 * 1024) throw new Error("Code: 1000. Field value too long (POCO_EXCEPTION)");
-    if (name.startsWith("param_")) parameters[name.slice("param_".length)] = value;
-  }
-  return (await run(form.get("query"), search.get("default_format") ?? "TSV", parameters)).bytes;
+  // The engine takes binary rows only from a file.
+  const file = join(folder, "insert.bin");
+  await writeFile(file, body);
+  return run(search.get("query").replace(" FORMAT ", ` FROM INFILE '${file}' FORMAT `)).finally(() => rm(file));
 }
 
-// The engine cannot bind parameters for two queries at once, so they take turns.
+// The one connection runs one statement at a time.
 let turn = Promise.resolve();
-const server = createServer(async (request, response) => {
+const server = createServer({ keepAliveTimeout: 0 }, async (request, response) => {
   const body = await buffer(request).catch(() => null);
   if (body === null) return;
   turn = turn

@@ -1,0 +1,117 @@
+package clickhouse
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/sqlstore"
+)
+
+func (db *database) Reclaim(ctx context.Context) error {
+	if err := db.emptyInbox(ctx); err != nil {
+		return err
+	}
+	var project string
+	var projects []string
+	query := build("SELECT DISTINCT project FROM " + db.relation(sqlstore.Removals, " FINAL"))
+	err := db.Query(ctx, query, []any{&project}, func() error {
+		projects = append(projects, project)
+		return nil
+	})
+	for _, project := range projects {
+		if err == nil {
+			err = db.dropExpiredDays(ctx, project)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return db.deleteHidden(ctx)
+}
+
+// dropExpiredDays drops a project's oldest partitions for as long as most of their rows are hidden.
+// The rest, such as documents and the runs that were added to later, first move on by a day. A row
+// that is in two partitions counts once, so this may stop at any point.
+func (db *database) dropExpiredDays(ctx context.Context, project string) error {
+	days, err := db.closedDays(ctx, project)
+	if err != nil {
+		return err
+	}
+	table := db.name(rowsTable)
+	for _, day := range days {
+		// A trace's head stands for all its rows.
+		const name = "trace, born, if(trace = ?, concat(relation, '/', id), '')"
+		noTrace := core.TraceID{}.String()
+		marks := build("SELECT "+name+" FROM "+table+" WHERE project = ? AND day > ? AND deleted = 1 AND (relation = ? OR trace = ?)",
+			noTrace, project, day, sqlstore.Traces.Name, noTrace)
+		stays := build("relation != ? AND ("+name+") NOT IN (?)", receipts.Name, noTrace, marks)
+		ofDay := build("FROM "+table+" WHERE project = ? AND day = ?", project, day)
+
+		var all, staying int64
+		err := db.Query(ctx, build("SELECT count(), countIf(?) ?", stays, ofDay), []any{&all, &staying}, func() error { return nil })
+		if err != nil || 2*staying > all {
+			return err
+		}
+		err = db.exec(ctx, build("INSERT INTO "+table+" SELECT * REPLACE (day + 1 AS day, 0 AS due) FROM (SELECT * ? AND ?) "+
+			"SETTINGS min_insert_block_size_rows = 1000000, min_insert_block_size_bytes = 250000000", ofDay, stays))
+		if err != nil {
+			return err
+		}
+		drop := build(fmt.Sprintf("ALTER TABLE %s%s DROP PARTITION (?, %d) SETTINGS max_partition_size_to_drop = 0",
+			db.storage(rowsTable), db.onCluster(), day), project)
+		if err := db.exec(ctx, drop); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// closedDays lists the partitions that no commit can reach any more, oldest first. A lane's next
+// commit goes to the day of its last, so idle lanes get an empty one. Every first commit goes to day zero.
+func (db *database) closedDays(ctx context.Context, project string) (days []int64, err error) {
+	now := core.Now()
+	today := int64(now / nanosecondsInDay)
+	for number := range db.lanes + 1 {
+		err := db.Transact(ctx, sqlstore.Lane{Project: project, Number: number}, func(tx sqlstore.Tx) error {
+			if int64(tx.LastStamp()/nanosecondsInDay) >= today {
+				return nil
+			}
+			return tx.Commit(ctx, sqlstore.Commit{Stamp: now})
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	var day int64
+	query := build("SELECT day FROM "+db.relation(commits, "")+" AND project = ? AND day > 0 AND day < ? "+
+		"GROUP BY day HAVING max(due) < toInt64(now()) ORDER BY day", project, today)
+	err = db.Query(ctx, query, []any{&day}, func() error {
+		days = append(days, day)
+		return nil
+	})
+	return days, err
+}
+
+// deleteHidden deletes the rows that later versions hide, in the traces from which anything was
+// removed and among documents. It deletes the marks of deletion afterwards: a mutation goes part by
+// part, so taking both at once could bring rows back for a while.
+func (db *database) deleteHidden(ctx context.Context) error {
+	table := db.storage(rowsTable)
+	// Leaving out the traces that have nothing but marks keeps this small after a day was dropped.
+	versions := fmt.Sprintf(`SELECT %[2]s, groupArrayIf(version, deleted = 0) AS stored, max(version) AS latest,
+			maxIf(version, deleted = 1) AS marked
+		FROM %[1]s WHERE (project, trace) IN (SELECT project, trace FROM %[1]s WHERE deleted = 0 AND (project, trace) IN (
+			SELECT project, trace FROM %[1]s WHERE deleted = 1 OR relation IN ('removals', 'documents')
+		)) GROUP BY %[2]s`, table, rowKey)
+	for _, doomed := range []string{
+		"(%[1]s, version) IN (SELECT %[1]s, arrayJoin(arrayFilter(v -> v < latest, stored)) FROM (%[2]s))",
+		"deleted = 1 AND (%[1]s) NOT IN (SELECT %[1]s FROM (%[2]s) WHERE arrayExists(v -> v < marked, stored))",
+	} {
+		statement := "ALTER TABLE " + table + db.onCluster() + " DELETE WHERE " + fmt.Sprintf(doomed, rowKey, versions)
+		if err := db.exec(ctx, build(statement)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

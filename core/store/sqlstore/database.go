@@ -1,0 +1,141 @@
+package sqlstore
+
+import (
+	"context"
+
+	"github.com/mcpd/mcpd/core"
+)
+
+// Database is what differs between backends.
+type Database interface {
+	Dialect
+
+	// Lanes is how many lanes a project's traces are spread over. It never changes.
+	Lanes() int
+	// Append adds entries to the inbox, durably. With an ingest key that it has had before, it adds
+	// nothing and returns core.ErrReplayed.
+	Append(ctx context.Context, entries []Entry, ingestKey string) error
+	// Untaken keeps those of some entries, just read from the inbox, that no commit has taken.
+	Untaken(ctx context.Context, entries []Entry) ([]Entry, error)
+	// Transact runs work as the lane's next transaction, and runs it again if another server's comes
+	// first. Unless work commits, nothing is changed.
+	Transact(ctx context.Context, lane Lane, work func(Tx) error) error
+	// Stamps returns the stamp of the last commit in each of a project's lanes that has had one.
+	Stamps(ctx context.Context, project string) (map[int]core.Time, error)
+	// Read gives read one snapshot, if the database has them. Otherwise each query has its own.
+	Read(ctx context.Context, read func(Querier) error) error
+
+	// Tidy frees the space of entries that were taken, and of old ingest keys.
+	Tidy(ctx context.Context) error
+	// Reclaim drops the bytes of removed rows, as far as Traits.Purge promises.
+	Reclaim(ctx context.Context) error
+
+	// Former returns how to read the tables of schema 1, or nil if there are none.
+	Former(ctx context.Context) (Dialect, error)
+	DropFormer(ctx context.Context) error
+
+	Traits() core.Traits
+	Ready(ctx context.Context) error
+	Close() error
+}
+
+// Lane is a share of a project's rows whose transactions follow one another, with rising stamps.
+// Numbers below Database.Lanes hold traces. The next one is the side lane, which holds the rest.
+type Lane struct {
+	Project string
+	Number  int
+}
+
+// Entry is what one write brings to one lane. It depends on nothing else that is stored.
+type Entry struct {
+	Lane
+	ID string
+	// Server took the write, at SentAt by its own clock.
+	Server string
+	SentAt core.Time
+	// Weight is about how many bytes it takes in memory.
+	Weight int64
+	Body   string
+}
+
+// Querier runs queries.
+type Querier interface {
+	// Query scans each row into the same variables and then calls visit, which must not query.
+	// They are of the types that Type lists, apart from lists of floats and strings.
+	Query(ctx context.Context, query SQL, into []any, visit func() error) error
+}
+
+// Tx is one transaction in one lane. Its queries need not see its own changes.
+type Tx interface {
+	Querier
+	// LastStamp is the stamp of the lane's last commit.
+	LastStamp() core.Time
+	// Remove removes rows of the lane, and counts them.
+	Remove(ctx context.Context, table *Table, where SQL) (int, error)
+	// Commit applies the removals and all of commit, or nothing.
+	Commit(ctx context.Context, commit Commit) error
+}
+
+// Commit is what a transaction adds.
+type Commit struct {
+	// Stamp is later than Tx.LastStamp, and becomes the rows' version.
+	Stamp core.Time
+	// Rows replace those with the same key. No key comes twice, or was removed with the same Born.
+	Rows map[*Table][]Row
+	// Taken are the ids of entries that leave the inbox.
+	Taken []string
+}
+
+// Dialect writes what the databases spell differently. Lists count from one in both.
+type Dialect interface {
+	// Seeks says that the database has an index for each sort, and can look up one row cheaply.
+	// One that does not is best left to scan.
+	Seeks() bool
+	// From is what follows FROM for the current rows of a table that meet a condition.
+	From(table *Table, where SQL) SQL
+	// Inbox names the table with the columns project, lane, id, server, sent_at, weight and body. An
+	// entry may be there more than once, and after it was taken: see Database.Untaken.
+	Inbox() string
+
+	InProject(project string) SQL
+	OneOf(column string, values []string) SQL
+	// OneOfKeys holds for the rows whose trace and id are at the same place in the two lists.
+	OneOfKeys(traces, ids []string) SQL
+	// AcrossTraces is IN, for a subquery whose rows may belong to other traces than the row at hand.
+	AcrossTraces(value string, subquery SQL) SQL
+	// HasAny and HasAll test a column of Hashes through its inverted index.
+	HasAny(column string, hashes Hashes) SQL
+	HasAll(column string, hashes Hashes) SQL
+	// IndexOf is the place of a value in a list, or zero.
+	IndexOf(column string, value any) SQL
+	// EachIndex follows a FROM, and repeats each row for every place i of a list.
+	EachIndex(column string) SQL
+	// EachValue follows a FROM, and repeats each row for every value of a key in label_keys and
+	// label_values, under a name. A row without one comes once, with null or "".
+	EachValue(key, name string) SQL
+
+	// SpansWith is the bits of a passage's spans that hold all the terms, given that the passage does.
+	SpansWith(terms Hashes) SQL
+	// SpanAmong holds for a span whose bit is in the mask of a passage that meets a condition.
+	SpanAmong(passages, mask SQL) SQL
+	// Holders selects trace, id and the integer term, for each of the terms and each of the
+	// project's rows that holds it. It suits rare terms.
+	Holders(table *Table, project string, terms Hashes) SQL
+	// Held is Holders for the few rows that a query for trace, id and terms selects.
+	Held(rows SQL, terms Hashes) SQL
+
+	// Greatest aggregates a column of strings, bytewise. It is empty if all are null.
+	Greatest(column string) SQL
+	// Percentile aggregates a column of floats by nearest rank.
+	Percentile(column string, percent int) SQL
+	// WideSum aggregates a column of integers without overflow.
+	WideSum(column string) SQL
+	// RoundDown is the last of some rising bounds that is not above a value, or zero.
+	RoundDown(value SQL, bounds []int64) SQL
+
+	// Projects selects, once each, at least the projects that have a row in a table.
+	Projects(table *Table) SQL
+	// Discover selects value and last arrival from Sightings, for the first limit values from low
+	// up to but not including high.
+	Discover(project, key, low, high string, limit int64) SQL
+}

@@ -1,0 +1,153 @@
+package sqlstore
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/codec"
+)
+
+// alter may change the values of a batch's records, but not their number, order, project or trace.
+type alter = func(context.Context, *core.Batch) error
+
+// Rewrite passes every stored record through alter, and returns how many traces and groups of
+// untraced records changed. Their old bytes go with the next Purge.
+func (s *Store) Rewrite(ctx context.Context, alter alter) (changed int, err error) {
+	projects, err := s.Projects(ctx)
+	for _, project := range projects {
+		if err != nil {
+			break
+		}
+		look := func(ask func(*view) error) error {
+			return s.db.Read(ctx, func(querier Querier) error { return ask(s.view(querier, project)) })
+		}
+		err = eachPortion(ctx, look, "", func(p portion) error {
+			for lane, traces := range s.byLane(project, p.traces) {
+				var count int
+				err := s.change(ctx, lane, func(c *change) (err error) {
+					count, err = c.rewrite(ctx, portion{traces, p.table, p.ids}, alter)
+					return err
+				})
+				if err != nil {
+					return err
+				}
+				changed += count
+			}
+			return nil
+		})
+	}
+	return changed, err
+}
+
+func (c *change) rewrite(ctx context.Context, p portion, alter alter) (int, error) {
+	batches, err := c.contents(ctx, p)
+	if err != nil {
+		return 0, err
+	}
+	if p.table != nil {
+		return c.rewriteUntraced(ctx, p, batches[noTrace], alter)
+	}
+	if err := c.load(ctx, p.traces); err != nil {
+		return 0, err
+	}
+	before := maps.Clone(c.traces)
+	var changed []string
+	var arrivals []*arrival
+	for trace, batch := range batches {
+		subjects, differs, err := before[trace].alterAll(ctx, batch, alter)
+		if err != nil {
+			return 0, err
+		}
+		if differs {
+			changed = append(changed, trace)
+			arrivals = append(arrivals, &arrival{rules: core.Batch{Copied: true}, records: slices.Collect(batch.Records())})
+			before[trace].oldLabels = subjects
+		}
+	}
+	if err := c.removeTraces(ctx, changed); err != nil {
+		return 0, err
+	}
+	if err := c.add(ctx, arrivals); err != nil {
+		return 0, err
+	}
+	for _, trace := range changed {
+		t, old := c.traces[trace], before[trace]
+		t.run.Keep(old.oldLabels...)
+		t.renewed, t.changed, t.spansAt = old.renewed, old.changed, old.spansAt
+	}
+	c.owesPurge = len(changed) > 0
+	return len(changed), nil
+}
+
+// alterAll alters a trace's records and the users that it is the subject of, and reports whether it
+// must be written anew. Versions that were replaced cannot be altered, so their parts must go too.
+func (t *traceChange) alterAll(ctx context.Context, batch *core.Batch, alter alter) ([]core.Label, bool, error) {
+	subjects := core.LogRecord{Correlation: core.Correlation{Project: t.Project}}
+	for _, label := range core.LabelsOf(t.oldLabels, core.LabelSubject) {
+		subjects.OtherUserIDs = append(subjects.OtherUserIDs, label.Value)
+	}
+	subjects.AddTo(batch)
+	holdsReplaced := countParts(batch.Spans) < len(t.parts)
+	before := digestsOf(batch)
+	if err := alter(ctx, batch); err != nil {
+		return nil, false, err
+	}
+	differs := holdsReplaced || !slices.Equal(before, digestsOf(batch))
+	last := len(batch.Logs) - 1
+	altered := subjectsOf(&batch.Logs[last])
+	batch.Logs = batch.Logs[:last]
+	return altered, differs, nil
+}
+
+// countParts counts the different parts that spans keep in blocks.
+func countParts(spans []core.Span) int {
+	blocks := blockWriter{trace: newTraceState("", "")}
+	for i := range spans {
+		encodeSpan(&spans[i], &blocks)
+	}
+	return len(blocks.trace.parts)
+}
+
+// digestsOf hashes a batch a record at a time: written out, a run's replayed history may not fit in memory.
+func digestsOf(batch *core.Batch) (digests []core.Digest) {
+	var c codec.Codec
+	for record := range batch.Records() {
+		c.Out = c.Out[:0]
+		codeWhole(&c, record)
+		digests = append(digests, core.DigestOf(string(c.Out)))
+	}
+	return digests
+}
+
+// rewriteUntraced replaces records where they are, and removes those whose ids change.
+func (c *change) rewriteUntraced(ctx context.Context, p portion, batch *core.Batch, alter alter) (int, error) {
+	var before []*storedRecord
+	for record := range batch.Records() {
+		before = append(before, newStoredRecord(record, 0, 0))
+	}
+	if err := alter(ctx, batch); err != nil {
+		return 0, err
+	}
+	altered := &arrival{rules: core.Batch{Copied: true}, sentAt: c.stamp}
+	var renamed []Key
+	for i, record := range slices.Collect(batch.Records()) {
+		if encodeRecord(record) != before[i].body {
+			altered.records = append(altered.records, record)
+		}
+		if record.Ref().ID != before[i].key.ID {
+			renamed = append(renamed, before[i].key.Key)
+		}
+	}
+	if len(altered.records) == 0 {
+		return 0, nil
+	}
+	if len(renamed) > 0 {
+		if err := c.removeRecords(ctx, c.withKeys(renamed), p.table); err != nil {
+			return 0, err
+		}
+	}
+	c.owesPurge = true
+	return 1, c.add(ctx, []*arrival{altered})
+}
