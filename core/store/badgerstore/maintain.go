@@ -26,6 +26,7 @@ func (s *Store) Revision() (core.Time, error) {
 
 // Dump visits what is stored past a position, zero being the start, a trace or some untraced records at a
 // time. It gives the position from which to resume after each. Records have their ReceivedAt.
+// A trace's records that did not renew its retention follow the rest, in a batch that is Derived.
 func (s *Store) Dump(ctx context.Context, after uint32, visit func(batch *core.Batch, position uint32) error) error {
 	return s.read(func(v *snapshot) error {
 		for number := range v.numbers(after) {
@@ -33,7 +34,18 @@ func (s *Store) Dump(ctx context.Context, after uint32, visit func(batch *core.B
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return err
 			}
-			if err := visit(all.batch(), number+1); err != nil {
+			sent, derived := &core.Batch{}, &core.Batch{Derived: true}
+			for record := range all.batch().Records() {
+				if !all.head.isUntraced() && record.Ref().ReceivedAt > all.head.renewedAt {
+					record.AddTo(derived)
+				} else {
+					record.AddTo(sent)
+				}
+			}
+			if err := visit(sent, number); err != nil {
+				return err
+			}
+			if err := visit(derived, number+1); err != nil {
 				return err
 			}
 		}

@@ -5,9 +5,10 @@ package migrate
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/ingest"
@@ -47,11 +48,12 @@ type copier struct {
 	from *badgerstore.Store
 	to   core.Store
 	checkpoint
-	pending core.Batch
-	bytes   int
+	// pending is what senders sent, and derived is written after it.
+	pending, derived core.Batch
+	bytes            int
 }
 
-// Copy copies every record with its arrival time, the audit log, and the state that servers share.
+// Copy copies every record with its arrival time, the documents, the audit log, and the state that servers share.
 // It calls progress after each write.
 func Copy(ctx context.Context, from *badgerstore.Store, to core.Store, progress func(done, total uint32)) (Summary, error) {
 	c := &copier{from: from, to: to}
@@ -66,6 +68,9 @@ func Copy(ctx context.Context, from *badgerstore.Store, to core.Store, progress 
 	}
 	if err := c.copyAudit(ctx); err != nil {
 		return Summary{}, fmt.Errorf("copy the audit log: %w", err)
+	}
+	if err := c.copyDocuments(ctx); err != nil {
+		return Summary{}, fmt.Errorf("copy the documents: %w", err)
 	}
 	summary, err := c.verify(ctx)
 	if err != nil {
@@ -135,70 +140,6 @@ func (c *checkpoint) encode() []byte {
 
 func (c *copier) save(ctx context.Context) error {
 	return c.to.SetState(ctx, checkpointKey, c.encode())
-}
-
-func (c *copier) copyRecords(ctx context.Context, progress func(done, total uint32)) error {
-	end, err := c.from.Extent()
-	if err != nil {
-		return err
-	}
-	progress(c.Position, end)
-	return c.from.Dump(ctx, c.Position, func(batch *core.Batch, position uint32) error {
-		c.add(batch)
-		if position < end && c.pending.Len() < writeRecords && c.bytes < writeBytes {
-			return nil
-		}
-		if err := c.write(ctx); err != nil {
-			return err
-		}
-		c.Position = position
-		progress(position, end)
-		return c.save(ctx)
-	})
-}
-
-func (c *copier) add(batch *core.Batch) {
-	p := &c.pending
-	p.Spans, p.Logs, p.Metrics = append(p.Spans, batch.Spans...), append(p.Logs, batch.Logs...), append(p.Metrics, batch.Metrics...)
-	p.Scores, p.Feedback, p.Facets = append(p.Scores, batch.Scores...), append(p.Feedback, batch.Feedback...), append(p.Facets, batch.Facets...)
-
-	counted := map[*core.Part]bool{}
-	count := func(payloads ...*core.Payload) {
-		for _, payload := range payloads {
-			for _, part := range payload.Parts() {
-				if !counted[part] {
-					counted[part], c.bytes = true, c.bytes+len(part.JSON)
-				}
-			}
-		}
-	}
-	for i := range batch.Spans {
-		payloads := batch.Spans[i].Payloads()
-		count(payloads[:]...)
-	}
-	for i := range batch.Logs {
-		c.bytes += len(batch.Logs[i].Message)
-		count(&batch.Logs[i].Fields)
-	}
-}
-
-func (c *copier) write(ctx context.Context) error {
-	batch := c.pending
-	batch.Copied, c.pending, c.bytes = true, core.Batch{}, 0
-	return c.to.Write(ctx, &batch)
-}
-
-func (c *copier) copyAudit(ctx context.Context) error {
-	err := c.from.DumpAudit(ctx, func(entry core.AuditEntry) error {
-		if c.pending.Audit = append(c.pending.Audit, entry); len(c.pending.Audit) < writeRecords {
-			return nil
-		}
-		return c.write(ctx)
-	})
-	if err != nil {
-		return err
-	}
-	return c.write(ctx)
 }
 
 // verify counts each project's runs and spans on both sides.

@@ -52,6 +52,9 @@ func fill(t *testing.T, store core.Store) {
 	require.NoError(t, pipeline.Ingest(t.Context(), &first))
 	require.NoError(t, pipeline.Ingest(t.Context(), &second))
 	require.NoError(t, store.SetState(t.Context(), "cursor", []byte("kept")))
+	document := core.Document{DocumentKey: core.DocumentKey{Kind: "view", ID: "v"}, Body: []byte(`{}`), Subjects: []string{"bo"}}
+	_, err = store.SwapDocuments(t.Context(), []core.Document{document})
+	require.NoError(t, err)
 }
 
 // contents is all that can be read from a store, arrival times included.
@@ -73,6 +76,8 @@ func contents(t *testing.T, store core.Store) (lists []string) {
 	add(fmt.Sprint(points), err)
 	add(store.Audit(ctx, "emptied", core.Window{}, all))
 	add(store.State(ctx, "cursor"))
+	document, err := store.Document(ctx, core.DocumentKey{Kind: "view", ID: "v"})
+	add([]any{document.Body, document.Subjects}, err)
 	add(store.State(ctx, ingest.SecretKey))
 	return lists
 }
@@ -133,6 +138,29 @@ func TestACopyThatWouldBeWrongIsRefused(t *testing.T) {
 	require.NoError(t, err)
 	_, err = migrate.Copy(t.Context(), source, begun, quietly)
 	require.ErrorIs(t, err, migrate.ErrSourceChanged)
+}
+
+func TestACopyKeepsWhatErasesAndExpiresARun(t *testing.T) {
+	ctx, source, target := t.Context(), open(t, t.TempDir()), storetest.NewModel()
+	_, err := ingest.New(ctx, ingest.Config{Store: source})
+	require.NoError(t, err)
+	for n, user := range []string{"ana", "bo", "bo"} {
+		span := core.Span{TraceID: traceID(n / 2), SpanID: core.SpanID{1}, StartTime: 1, Correlation: shop}
+		span.Correlation.UserID = user
+		require.NoError(t, source.Write(ctx, &core.Batch{Spans: []core.Span{span}}))
+	}
+	cut := core.Now()
+	backfill := core.Score{ScoreID: "s", TraceID: traceID(1), ScorerID: "tone", Correlation: shop}
+	require.NoError(t, source.Write(ctx, &core.Batch{Scores: []core.Score{backfill}, Derived: true}))
+	_, err = migrate.Copy(ctx, source, target, quietly)
+	require.NoError(t, err)
+
+	deleted, err := target.DeleteSubject(ctx, "shop", []string{"ana"})
+	require.NoError(t, err)
+	require.Equal(t, core.Deleted{Traces: 1, Spans: 1}, deleted)
+	deleted, err = target.Expire(ctx, "shop", cut)
+	require.NoError(t, err)
+	require.Equal(t, core.Deleted{Traces: 1, Spans: 1, Scores: 1}, deleted)
 }
 
 // forgetful acknowledges writes and keeps nothing.
