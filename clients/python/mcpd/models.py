@@ -358,7 +358,7 @@ class Capabilities:
     immediate_deletes: bool
     index_limit: int
     maintenance: bool
-    """The server backs up, checks and re-redacts its store."""
+    """The server backs up and checks its store."""
     model_calls: bool
     """The config file has a model for plugins to ask."""
     partition_drop_retention: bool

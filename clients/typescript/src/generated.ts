@@ -412,7 +412,7 @@ export interface Capabilities {
   idempotentSchemaInit: boolean
   immediateDeletes: boolean
   indexLimit: number
-  /** The server backs up, checks and re-redacts its store. */
+  /** The server backs up and checks its store. */
   maintenance: boolean
   /** The config file has a model for plugins to ask. */
   modelCalls: boolean
