@@ -92,12 +92,15 @@ func (s *Server) startBackfill(c *route.Call, body *types.BackfillRequest) (*enr
 	case body.DryRun:
 		return &plan.Backfill, nil
 	case core.OrZero(plan.Estimate).Calls > 0 && !body.Confirm:
-		return nil, core.FieldErrorf("confirm", `this backfill would make %s: send "confirm": true to start it`, plan.Estimate)
+		return nil, core.FieldErrorf("confirm",
+			`this backfill would make %s: send "confirm": true to start it`, plan.Estimate)
 	}
 	return s.Enrich.StartBackfill(c, plan)
 }
 
-func (s *Server) planBackfill(c *route.Call, plugin enrich.Plugin, body *types.BackfillRequest) (_ *enrich.Plan, err error) {
+func (s *Server) planBackfill(
+	c *route.Call, plugin enrich.Plugin, body *types.BackfillRequest,
+) (_ *enrich.Plan, err error) {
 	request := enrich.BackfillRequest{Filter: sentFilter(c), Scorers: body.Scorers}
 	if p := s.pluginSet().Named(plugin.Offer().Name); p != nil && p.AsksModel() {
 		if err := s.requireModel(p); err != nil {

@@ -65,7 +65,9 @@ func (s *Server) listPlugins(c *route.Call) (list types.PluginList, err error) {
 	}
 	list.ConfigProblem = s.Reload(c)
 	for _, found := range s.Plugins.Statuses() {
-		status := types.PluginStatus{Plugin: types.Plugin{Name: found.Name}, State: types.PluginFailed, Problem: found.Problem}
+		status := types.PluginStatus{
+			Plugin: types.Plugin{Name: found.Name}, State: types.PluginFailed, Problem: found.Problem,
+		}
 		if found.File != "" {
 			status.File = filepath.Base(found.File)
 		}

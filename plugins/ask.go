@@ -160,7 +160,9 @@ func (e enricher) Capacity() int {
 }
 
 // Estimate prices each call's first prompts. Later ones depend on answers that have yet to be given.
-func (e enricher) Estimate(ctx context.Context, subject *enrich.Subject, work enrich.Work) (sum enrich.Estimate, _ error) {
+func (e enricher) Estimate(
+	ctx context.Context, subject *enrich.Subject, work enrich.Work,
+) (sum enrich.Estimate, _ error) {
 	model, err := e.grants.Model(e.plugin)
 	if err != nil {
 		return sum, err

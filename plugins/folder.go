@@ -54,7 +54,8 @@ func (h *Host) list() (map[string]look, error) {
 	looks := map[string]look{}
 	for _, entry := range entries {
 		path := filepath.Join(h.config.Dir, entry.Name())
-		if !strings.EqualFold(filepath.Ext(path), extension) || strings.HasPrefix(entry.Name(), ".") || h.disabled(nameOf(path)) {
+		isPlugin := strings.EqualFold(filepath.Ext(path), extension) && !strings.HasPrefix(entry.Name(), ".")
+		if !isPlugin || h.disabled(nameOf(path)) {
 			continue
 		}
 		info, err := os.Stat(path)
@@ -85,7 +86,8 @@ func (h *Host) loadFolder(ctx context.Context) (err error) {
 		h.files[name] = f
 		h.read(ctx, name, f)
 		if f.problem != "" && h.record.mayRedact(name) {
-			return fmt.Errorf("the plugin %s does not load: %s. Nothing is stored without a plugin that may be a redactor: repair it, or start with --disable-plugin %s",
+			return fmt.Errorf("the plugin %s does not load: %s. Nothing is stored without a plugin that may be a redactor: "+
+				"repair it, or start with --disable-plugin %s",
 				f.path, f.problem, name)
 		}
 	}
@@ -94,7 +96,8 @@ func (h *Host) loadFolder(ctx context.Context) (err error) {
 			continue
 		}
 		if h.record[name].Redacts && !h.disabled(name) && !h.renamed(name, h.record[name].SHA256) {
-			return fmt.Errorf("the redactor %s ran here last time, and its file is not in the --plugins folder: put %s back, or start once with --disable-plugin %s",
+			return fmt.Errorf("the redactor %s ran here last time, and its file is not in the --plugins folder: "+
+				"put %s back, or start once with --disable-plugin %s",
 				name, name+extension, name)
 		}
 		delete(h.record, name)
@@ -119,82 +122,6 @@ func (h *Host) renamed(name, hash string) bool {
 		}
 	}
 	return false
-}
-
-func (h *Host) follow(ctx context.Context) {
-	defer close(h.stopped)
-	var ticks <-chan time.Time
-	if h.config.Dir != "" {
-		ticks = time.Tick(lookInterval)
-	}
-	// A file is read at the second look that finds it, so askers wait for two.
-	var waiting [2][]chan struct{}
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case order := <-h.orders:
-			order()
-		case asker := <-h.askers:
-			if h.isBehind() {
-				waiting[1] = append(waiting[1], asker)
-			} else {
-				close(asker)
-			}
-		case <-ticks:
-			h.applyChanges(ctx)
-			for _, asker := range waiting[0] {
-				close(asker)
-			}
-			waiting[0], waiting[1] = waiting[1], nil
-		}
-	}
-}
-
-func (h *Host) applyChanges(ctx context.Context) {
-	if !h.reload(ctx) {
-		return
-	}
-	h.recordAndPublish()
-}
-
-func (h *Host) recordAndPublish() {
-	// The record comes first, so that a redactor that was ever in force is remembered.
-	if err := h.saveRecord(); err != nil {
-		h.config.Log.Error("cannot record which redactors are in use", "error", err)
-	}
-	h.publish()
-}
-
-// isBehind reports whether a file has come, changed or gone since it was last read.
-func (h *Host) isBehind() bool {
-	looks, err := h.list()
-	for name, f := range h.files {
-		if err == nil && !f.tried.equal(looks[name]) {
-			return true
-		}
-		delete(looks, name)
-	}
-	return len(looks) > 0
-}
-
-// CatchUp returns once what was done to the folder before the call has taken effect, or ctx is done.
-func (h *Host) CatchUp(ctx context.Context) error {
-	if h.config.Dir == "" {
-		return nil
-	}
-	for asker, askers := make(chan struct{}), h.askers; ; {
-		select {
-		case askers <- asker:
-			askers = nil
-		case <-asker:
-			return nil
-		case <-h.stopped:
-			return nil
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
 }
 
 // reload acts on the files that have changed and then stayed the same for one interval, since a

@@ -20,7 +20,10 @@ var readable = []string{
 // needsOf says what must be read for the fields, and for the text of a step that is scored.
 func needsOf(reads []string, ofStep bool) enrich.Needs {
 	hasText := func(field string) bool { return field != wire.Steps && field != wire.History }
-	return enrich.Needs{Texts: ofStep || slices.ContainsFunc(reads, hasText), History: slices.Contains(reads, wire.History)}
+	return enrich.Needs{
+		Texts:   ofStep || slices.ContainsFunc(reads, hasText),
+		History: slices.Contains(reads, wire.History),
+	}
 }
 
 // present turns a stored run into what a plugin is given: its totals, and the fields in reads.

@@ -14,7 +14,9 @@ import (
 
 // Reconfigure puts new settings in force: all of them, or if a plugin refuses its own, none. accept
 // sees the plugins that were loaded anew before that, and can refuse too.
-func (h *Host) Reconfigure(ctx context.Context, settings map[string]jsontext.Value, accept func([]*Plugin) error) error {
+func (h *Host) Reconfigure(
+	ctx context.Context, settings map[string]jsontext.Value, accept func([]*Plugin) error,
+) error {
 	done := make(chan error, 1)
 	select {
 	case h.orders <- func() { done <- h.reconfigure(ctx, settings, accept) }:
@@ -36,7 +38,9 @@ func (r *revision) plugins() []*Plugin {
 	return slices.DeleteFunc(all, func(p *Plugin) bool { return p == nil })
 }
 
-func (h *Host) reconfigure(ctx context.Context, settings map[string]jsontext.Value, accept func([]*Plugin) error) error {
+func (h *Host) reconfigure(
+	ctx context.Context, settings map[string]jsontext.Value, accept func([]*Plugin) error,
+) error {
 	before := h.config.Settings
 	changed := func(name string) bool { return !sameJSON(before[name], settings[name]) }
 	next := &revision{bundled: map[string]*Plugin{}, files: map[string]*Plugin{}}
@@ -67,7 +71,9 @@ func (h *Host) reconfigure(ctx context.Context, settings map[string]jsontext.Val
 	return nil
 }
 
-func (h *Host) revise(ctx context.Context, next *revision, settings map[string]jsontext.Value, changed func(string) bool) error {
+func (h *Host) revise(
+	ctx context.Context, next *revision, settings map[string]jsontext.Value, changed func(string) bool,
+) error {
 	for _, b := range bundled.All {
 		if !changed(b.Name) {
 			continue

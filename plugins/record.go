@@ -45,7 +45,8 @@ func readRecord(dir string) (record, error) {
 		err = json.Unmarshal(data, &r)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("read the list of redactors in %s (check the plugins folder, then delete this file): %w", path, err)
+		return nil, fmt.Errorf("read the list of redactors in %s (check the plugins folder, then delete this file): %w",
+			path, err)
 	}
 	if r == nil {
 		return record{}, nil
@@ -64,5 +65,7 @@ func (r record) write(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return wholefile.Write(path, func(file io.Writer) error { return json.MarshalWrite(file, r, json.Deterministic(true)) })
+	return wholefile.Write(path, func(file io.Writer) error {
+		return json.MarshalWrite(file, r, json.Deterministic(true))
+	})
 }

@@ -140,7 +140,8 @@ func (e enricher) checkScores(c *scoringCall) error {
 	for i, score := range c.scores {
 		low, high := boundsOf(c.scorers[i])
 		if !score.Skipped && !(score.Value >= low && score.Value <= high) { // NaN fails both
-			return e.plugin.Reject(fmt.Sprintf("the scorer %s gave a value that is not from %v to %v", c.scorers[i].ID, low, high))
+			return e.plugin.Reject(fmt.Sprintf("the scorer %s gave a value that is not from %v to %v",
+				c.scorers[i].ID, low, high))
 		}
 	}
 	return nil

@@ -15,7 +15,9 @@ import (
 )
 
 // try returns what one ability makes of a run, in lines.
-func (c *pluginTestCommand) try(ctx context.Context, p *plugins.Plugin, ability string, subject *enrich.Subject) (lines []string, err error) {
+func (c *pluginTestCommand) try(
+	ctx context.Context, p *plugins.Plugin, ability string, subject *enrich.Subject,
+) (lines []string, err error) {
 	switch enricher := p.Enricher(&c.model); ability {
 	case wire.Scoring:
 		results, err := enricher.Score(ctx, subject, enricher.Offer().Scorers, c.Config)
@@ -117,7 +119,8 @@ func (c *pluginTestCommand) showSpeed(ctx context.Context, subjects []*enrich.Su
 	}
 	for _, rule := range p.Rules {
 		if rule.AllText {
-			fmt.Printf("The rule %s is given all text, which slows all ingest: --otlp shows how much. With a Pattern, the server does the searching.\n", rule.Name)
+			fmt.Printf("The rule %s is given all text, which slows all ingest: --otlp shows how much. "+
+				"With a Pattern, the server does the searching.\n", rule.Name)
 		}
 	}
 	return nil

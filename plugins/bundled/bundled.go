@@ -4,8 +4,8 @@ package bundled
 
 import (
 	"embed"
-	"encoding/json"
 
+	"github.com/go-json-experiment/json"
 	"github.com/klauspost/compress/zstd"
 )
 

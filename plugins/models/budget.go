@@ -53,6 +53,7 @@ type hold struct {
 func (m *Model) price(tokens tokenCounts) *core.Cost {
 	usage := core.Usage{InputTokens: &tokens.Prompt, OutputTokens: &tokens.Completion}
 	usage.InputDetails.CacheRead = &tokens.PromptDetails.Cached
+	usage.InputDetails.CacheWrite = &tokens.PromptDetails.CacheWrite
 	call := core.Span{Model: m.settings.Model, Usage: &usage, StartTime: core.Now()}
 	m.service.config.Price(&call)
 	return call.Cost
@@ -135,7 +136,9 @@ func (m *Model) usageOf(h *hold, reply *completion, err error) Usage {
 	if tokens.Prompt <= 0 || tokens.Completion < 0 || max(tokens.Prompt, tokens.Completion) > limits.Tokens {
 		return h.amount
 	}
-	tokens.PromptDetails.Cached = min(max(tokens.PromptDetails.Cached, 0), tokens.Prompt)
+	details := &tokens.PromptDetails
+	details.Cached = min(max(details.Cached, 0), tokens.Prompt)
+	details.CacheWrite = min(max(details.CacheWrite, 0), tokens.Prompt-details.Cached)
 	return m.cost(tokens).plus(Usage{InputTokens: tokens.Prompt, OutputTokens: tokens.Completion})
 }
 

@@ -57,7 +57,8 @@ func Build(t testing.TB, dir string) string {
 // Load builds and loads a plugin for the length of a test. Settings may be empty.
 func Load(t testing.TB, dir, settings string) *plugins.Plugin {
 	t.Helper()
-	p, err := plugins.LoadFile(t.Context(), Build(t, dir), plugins.Options{Settings: []byte(settings), CacheDir: CacheDir()})
+	options := plugins.Options{Settings: []byte(settings), CacheDir: CacheDir()}
+	p, err := plugins.LoadFile(t.Context(), Build(t, dir), options)
 	require.NoError(t, err)
 	t.Cleanup(p.Close)
 	return p

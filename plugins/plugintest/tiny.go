@@ -22,7 +22,8 @@ type Tiny struct {
 
 // Redactor returns a Tiny that redacts the matches of a pattern.
 func Redactor(rule, pattern string) Tiny {
-	return Tiny{Manifest: wire.Manifest{Abilities: []string{wire.Redaction}, Rules: []wire.Rule{{Name: rule, Pattern: pattern}}}}
+	rules := []wire.Rule{{Name: rule, Pattern: pattern}}
+	return Tiny{Manifest: wire.Manifest{Abilities: []string{wire.Redaction}, Rules: rules}}
 }
 
 // Reply returns the code that replies with size bytes from an address. At 0 lies wire.StatusOK,
@@ -57,7 +58,8 @@ func (t Tiny) Code() []byte {
 		section(3, []byte{0}, []byte{1}, []byte{2}, []byte{2}),
 		section(5, []byte{0, 1}),
 		section(7, append(sized([]byte("memory")), 2, 0),
-			export(cmp.Or(t.Marker, wire.VersionPrefix+wire.Version), 0), export(wire.Buffer, 1), export(wire.ExportPrefix+wire.Configure, 2),
+			export(cmp.Or(t.Marker, wire.VersionPrefix+wire.Version), 0),
+			export(wire.Buffer, 1), export(wire.ExportPrefix+wire.Configure, 2),
 			export(wire.ExportPrefix+wire.Redaction, 3), export(wire.ExportPrefix+wire.Scoring, 3)),
 		section(10, body(nil), body([]byte{i32Const, 0x80, 0x20}), body(Reply(0, uint32(len(manifest)))), body(t.Answer)),
 		section(11, append([]byte{0, i32Const, 0, end}, sized(manifest)...)),

@@ -16,10 +16,11 @@ import (
 
 func init() {
 	sdk.Register(sdk.Plugin{Version: "1.0.0", Scorers: []sdk.Scorer{{
-		ID:          "answer_relevance",
-		Description: "The share of the question's content words that the answer uses. Word overlap, tuned for English: not a model's judgement.",
-		Reads:       sdk.Reads{sdk.Question, sdk.Answer},
-		Score:       score,
+		ID: "answer_relevance",
+		Description: "The share of the question's content words that the answer uses. " +
+			"Word overlap, tuned for English: not a model's judgement.",
+		Reads: sdk.Reads{sdk.Question, sdk.Answer},
+		Score: score,
 	}}})
 }
 
@@ -41,15 +42,17 @@ func score(run *sdk.Run, _ []byte) sdk.Score {
 		}
 	}
 	used := len(asked) - len(missing)
-	reason := "By word overlap: the answer uses " + strconv.Itoa(used) + " of the question's " + strconv.Itoa(len(asked)) + " content words."
+	reason := "By word overlap: the answer uses " + strconv.Itoa(used) + " of the question's " +
+		strconv.Itoa(len(asked)) + " content words."
 	if slices.Sort(missing); len(missing) > 0 {
 		reason += " It lacks: " + strings.Join(missing[:min(len(missing), 8)], ", ") + "."
 	}
 	return sdk.Score{Value: float64(used) / float64(len(asked)), Reason: reason}
 }
 
-var commonWords = strings.Fields(`about after again all also and any are been before but can could did does don for from get had has
-	have hello her him his how into its just may more much not now our out please redacted she should some still than thank thanks
+var commonWords = strings.Fields(`about after again all also and any are been before but can could did does don
+	for from get had has have hello her him his how into its just may more much not now our out please redacted
+	she should some still than thank thanks
 	that the their them then there these they this those was were what when where which who why will with would you your`)
 
 // contentWords maps each stem to a word of the text that has it. Scripts that are written without

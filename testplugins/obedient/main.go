@@ -24,7 +24,10 @@ func configure(p *sdk.Plugin, text []byte) error {
 		OnDemand      bool
 	}{Scorer: "told", Facet: "word"}
 	err := json.Unmarshal(text, &settings)
-	p.Scorers = []sdk.Scorer{{ID: settings.Scorer, Reads: settings.Reads, Min: settings.Min, Max: settings.Max, OnDemand: settings.OnDemand, Score: score}}
+	p.Scorers = []sdk.Scorer{{
+		ID: settings.Scorer, Reads: settings.Reads, Min: settings.Min, Max: settings.Max,
+		OnDemand: settings.OnDemand, Score: score,
+	}}
 	if settings.Facet != "" {
 		p.Facets = []sdk.Facet{{Name: settings.Facet, Reads: settings.Reads, Values: words}}
 	}

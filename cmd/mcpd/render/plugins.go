@@ -74,7 +74,8 @@ func notesOn(p *types.PluginStatus) (notes []string) {
 	}
 	if use := p.Model; use != nil {
 		if use.Model != "" {
-			add(" asks ", fmt.Sprintf("%s (%s). Today: %s. In all: %s.", use.Name, use.Model, spend(use.Today), spend(use.Total)))
+			add(" asks ", fmt.Sprintf("%s (%s). Today: %s. In all: %s.",
+				use.Name, use.Model, spend(use.Today), spend(use.Total)))
 			add(": today's budget is at ", budget(use))
 		}
 		add(" waits because ", use.Waiting)
@@ -90,7 +91,8 @@ func notesOn(p *types.PluginStatus) (notes []string) {
 func dollars(amount float64) string { return cost(&core.Cost{Currency: core.USD, TotalCost: amount}) }
 
 func spend(s types.ModelSpend) string {
-	text := fmt.Sprintf("%s, %d tokens in, %d out", english.Plural(int(s.Calls), "call", ""), s.InputTokens, s.OutputTokens)
+	text := english.Plural(int(s.Calls), "call", "")
+	text += fmt.Sprintf(", %d tokens in, %d out", s.InputTokens, s.OutputTokens)
 	if s.Dollars != nil {
 		text += ", " + dollars(*s.Dollars)
 	}

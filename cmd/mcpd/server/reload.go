@@ -86,12 +86,13 @@ func (r *reloader) catchUp(ctx context.Context) (problem string) {
 	if r.tried != nil && bytes.Equal(text, r.tried) {
 		return r.problem
 	}
+	isChange := r.tried != nil // the first look only makes sure that nothing has changed since the start
 	r.tried = append([]byte{}, text...)
 	r.problem = r.reload(context.WithoutCancel(ctx))
-	if r.problem == "" {
-		r.log.Info("the config file is in force")
-	} else {
+	if r.problem != "" {
 		r.log.Error("the config file is not in force", "problem", r.problem)
+	} else if isChange {
+		r.log.Info("the changed config file is in force")
 	}
 	return r.problem
 }

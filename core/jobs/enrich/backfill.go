@@ -107,7 +107,9 @@ func (s *Service) loadFilter(ctx context.Context, j *job) (core.RunFilter, error
 	return s.filterOf(ctx, &request, j.Projects[j.Project], j.StartedAt)
 }
 
-func (s *Service) filterOf(ctx context.Context, r *BackfillRequest, project string, now core.Time) (core.RunFilter, error) {
+func (s *Service) filterOf(
+	ctx context.Context, r *BackfillRequest, project string, now core.Time,
+) (core.RunFilter, error) {
 	if r.Filter == "" {
 		return core.RunFilter{Project: project, Window: core.Window{From: r.From}}, nil
 	}

@@ -27,7 +27,9 @@ type scoring struct {
 }
 
 // Try returns what all of a plugin's scorers make of a run, and stores nothing.
-func (s *Service) Try(ctx context.Context, plugin Plugin, subject *Subject, config string) ([]core.Score, []Skip, error) {
+func (s *Service) Try(
+	ctx context.Context, plugin Plugin, subject *Subject, config string,
+) ([]core.Score, []Skip, error) {
 	return s.score(ctx, plugin, subject, plugin.Offer().Scorers, scoring{core.SourceOffline, config, true})
 }
 

@@ -66,7 +66,8 @@ func Of(ctx context.Context, store core.Reader, filter core.RunFilter, scorer st
 func (a *Agreement) reviewedRuns(ctx context.Context, store core.Reader, filter core.RunFilter) ([]core.Run, error) {
 	newest := core.Page{Sort: core.SortTime, Limit: limits.ComparedRuns + 1}
 	thumbed := filter
-	thumbed.Conditions = append(slices.Clip(filter.Conditions), core.Where(core.LabelFeedback, core.ThumbUp, core.ThumbDown))
+	thumbed.Conditions = append(slices.Clip(filter.Conditions),
+		core.Where(core.LabelFeedback, core.ThumbUp, core.ThumbDown))
 	runs, err := store.Runs(ctx, thumbed, newest)
 	if err != nil {
 		return nil, err
@@ -87,7 +88,9 @@ func (a *Agreement) reviewedRuns(ctx context.Context, store core.Reader, filter 
 		}
 		runs = append(runs, more...)
 	}
-	slices.SortFunc(runs, func(a, b core.Run) int { return newest.Compare(a.Position(newest.Sort), b.Position(newest.Sort)) })
+	slices.SortFunc(runs, func(a, b core.Run) int {
+		return newest.Compare(a.Position(newest.Sort), b.Position(newest.Sort))
+	})
 	runs = slices.CompactFunc(runs, func(a, b core.Run) bool { return a.TraceID == b.TraceID })
 	a.IsPartial = max(len(runs), len(manual)) > limits.ComparedRuns
 	return runs[:min(len(runs), limits.ComparedRuns)], nil

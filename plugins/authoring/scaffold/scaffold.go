@@ -53,7 +53,8 @@ func Write(dir, template string) (name string, err error) {
 		return "", fmt.Errorf("%s is not empty", dir)
 	}
 	files := map[string]string{
-		"go.mod":            "module mcpd-plugin\n" + goVersion + "\nrequire " + sdkModule + " v0.0.0\n\nreplace " + sdkModule + " => ./sdk-plugin\n",
+		"go.mod": "module mcpd-plugin\n" + goVersion + "\nrequire " + sdkModule + " v0.0.0\n" +
+			"\nreplace " + sdkModule + " => ./sdk-plugin\n",
 		"sdk-plugin/go.mod": "module " + sdkModule + "\n" + goVersion,
 	}
 	if err := collect(files, templates, template, "."); err != nil {

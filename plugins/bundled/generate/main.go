@@ -5,12 +5,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"log"
 	"os"
 	"path/filepath"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/mcpd/mcpd/plugins"
@@ -40,7 +41,8 @@ func generate(ctx context.Context, plugin bundled.Plugin) error {
 		return err
 	}
 	sum := sha256.Sum256(code)
-	build, err := json.MarshalIndent(bundled.Build{SourcesSHA256: sources, SHA256: hex.EncodeToString(sum[:]), Manifest: manifest}, "", "  ")
+	built := bundled.Build{SourcesSHA256: sources, SHA256: hex.EncodeToString(sum[:]), Manifest: manifest}
+	build, err := json.Marshal(built, jsontext.WithIndent("  "))
 	if err != nil {
 		return err
 	}

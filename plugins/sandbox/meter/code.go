@@ -98,7 +98,8 @@ func (m additions) meterBody(dst []byte, r *reader) []byte {
 func skipLocals(r *reader) {
 	locals := uint64(0)
 	for groups := r.number(); groups > 0 && r.err == nil; groups-- {
-		if locals += uint64(r.number()); locals > mostLocals {
+		locals += uint64(r.number())
+		if locals > mostLocals {
 			r.fail(errors.New("one of its functions has too many locals"))
 		}
 		r.valueType()

@@ -132,7 +132,8 @@ func checkTables(tables section) error {
 	for i := uint32(0); i < tables.count && r.err == nil; i++ {
 		r.valueType()
 		hasMaximum := r.byte() == 1
-		if entries += uint64(r.number()); entries > mostTableEntries {
+		entries += uint64(r.number())
+		if entries > mostTableEntries {
 			return fmt.Errorf("its tables have more than %d entries", mostTableEntries)
 		}
 		if hasMaximum {
