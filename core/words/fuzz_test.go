@@ -2,6 +2,7 @@ package words_test
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -29,7 +30,8 @@ func FuzzASCIIWordsAreRunsOfLettersAndDigits(f *testing.F) {
 	f.Add("Can't find INV-40122, a_b c+d/e:f [x]\x00y")
 	f.Fuzz(func(t *testing.T, text string) {
 		if !notPlainText.MatchString(text) {
-			require.Equal(t, asciiWord.FindAllString(strings.ToLower(text), -1), termList(text))
+			isStart := func(term string) bool { return term == words.IdentifierForm(term[1:]) }
+			require.Equal(t, asciiWord.FindAllString(strings.ToLower(text), -1), slices.DeleteFunc(termList(text), isStart))
 		}
 	})
 }

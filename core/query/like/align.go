@@ -2,6 +2,7 @@ package like
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcpd/mcpd/core/words"
 )
@@ -21,6 +22,7 @@ type link struct {
 	isSame bool
 	// evidence is the word's own, and score the chain's.
 	evidence, score float32
+	trust           float32
 	// previous is the index of the link before, or -1.
 	previous int32
 }
@@ -30,11 +32,13 @@ var (
 	// inPlace is what any word adds by standing where it should.
 	inPlace float32 = 1.5
 	// A gap costs something to open, and more for each word that was left out or put in.
-	gapCost     float32 = 1.0
+	gapCost     float32 = 0.8
 	droppedCost float32 = 0.5
 	addedCost   float32 = 0.8
+	// Quotes seldom run on into the next sentence.
+	sentenceCost float32 = 1.5
 	// Words near the chain but out of order, as in a rewording, add this share of their evidence.
-	nearbyShare float32 = 0.6
+	nearbyShare float32 = 0.5
 )
 
 const (
@@ -56,6 +60,7 @@ type aligner struct {
 	// glued is the last stored tokens run together, where only glue parts them, and gluedStarts where each began.
 	glued       []byte
 	gluedStarts []gluedStart
+	gluedEnd    int
 }
 
 type gluedStart struct{ inGlued, inText int }
@@ -70,26 +75,40 @@ func (t *Text) In(stored string) (best *Passage) {
 			a.links = a.links[:0]
 		}
 	}
-	count, lastEnd := int32(0), 0
+	count := int32(0)
 	a.tokenizer.Tokens(stored, func(found words.Token) {
-		here := link{at: count, until: count + 1, start: found.Start, end: found.End}
-		t.linkWord(found.Term, here)
-		if count == 0 || found.Unspaced || !isGlue(stored[lastEnd:found.Start]) || len(a.gluedStarts) == longestGlued {
-			a.glued, a.gluedStarts = a.glued[:0], a.gluedStarts[:0]
+		if t.spellings[bucketOf(found.Term)] != nil {
+			t.linkWord(found.Term, link{at: count, until: count + 1, start: found.Start, end: found.End})
 		}
-		a.gluedStarts = append(a.gluedStarts, gluedStart{len(a.glued), found.Start})
-		a.glued = append(a.glued, found.Term...)
-		for i, first := range a.gluedStarts[:len(a.gluedStarts)-1] {
-			here.at, here.start = count-int32(len(a.gluedStarts)-1-i), first.inText
-			t.linkWord(a.glued[first.inGlued:], here)
+		// Most words stand between spaces, and are glued to nothing.
+		if len(a.gluedStarts) > 0 || !found.Unspaced && found.End < len(stored) && stored[found.End] != ' ' {
+			t.linkGlued(stored, found, count)
 		}
-		count, lastEnd = count+1, found.End
+		count++
 		if len(a.links) >= mostLinks {
 			settle()
 		}
 	})
 	settle()
 	return best
+}
+
+// linkGlued links what a stored token makes with those that it is glued to. It is token number at.
+func (t *Text) linkGlued(stored string, found words.Token, at int32) {
+	a := &t.aligner
+	if len(a.gluedStarts) == 0 || found.Unspaced || !isGlue(stored[a.gluedEnd:found.Start]) {
+		a.glued, a.gluedStarts = a.glued[:0], a.gluedStarts[:0]
+	}
+	next := gluedStart{len(a.glued), found.Start}
+	a.glued, a.gluedEnd = append(a.glued, found.Term...), found.End
+	for i, first := range a.gluedStarts {
+		here := link{at: at - int32(len(a.gluedStarts)-i), until: at + 1, start: first.inText, end: found.End}
+		t.linkWord(a.glued[first.inGlued:], here)
+	}
+	a.gluedStarts = append(a.gluedStarts, next)
+	if len(a.gluedStarts) == longestGlued || found.Unspaced || strings.HasPrefix(stored[found.End:], " ") {
+		a.gluedStarts = a.gluedStarts[:0]
+	}
 }
 
 // linkWord links a stored word to each word of the text that it may be.
@@ -140,6 +159,7 @@ func (t *Text) addLink(l link, from int) {
 			l.score, l.previous = score, int32(i)
 		}
 	}
+	l.trust = t.tokens[from].trust
 	l.score += l.worth()
 	last := len(a.links)
 	a.links = append(a.links, l)
@@ -153,10 +173,7 @@ func (t *Text) addLink(l link, from int) {
 
 // worth is what a link adds to its chain.
 func (l *link) worth() float32 {
-	if l.word.kind == character {
-		return (l.evidence + inPlace) * characterShare
-	}
-	return l.evidence + inPlace
+	return (l.evidence + inPlace) * l.share()
 }
 
 // between is what joins a token to the link before it: the cost of a gap or, between two characters
@@ -164,6 +181,9 @@ func (l *link) worth() float32 {
 func (t *Text) between(token int, added, dropped int32) float32 {
 	here := &t.tokens[token]
 	if added == 0 && dropped == 0 {
+		if here.startsSentence {
+			return -sentenceCost
+		}
 		if here.pair == nil {
 			return 0
 		}

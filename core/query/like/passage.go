@@ -101,12 +101,12 @@ func (t *Text) passage(stored string) *Passage {
 // leastNearby is the evidence below which a word is near everything.
 var leastNearby float32 = 1
 
-// share is the part of a word that a link is.
+// share is how much of a word's evidence a link gives.
 func (l *link) share() float32 {
 	if l.word.kind == character {
-		return characterShare
+		return characterShare * l.trust
 	}
-	return 1
+	return l.trust
 }
 
 // holds reports whether the passage has a link's word, or one of its tokens on either side.
@@ -124,22 +124,28 @@ var (
 	mostDistinctive float32 = 4
 	// Among enough text, some passage agrees with a few words by chance. A stretch of a longer text
 	// is close if its score is this far above what chance gives, which grows with both their sizes.
-	aboveChance = 12.0
+	aboveChance = 3.0
+	// fewestRuns stands for the size of a smaller project, whose words seem rarer than they are.
+	fewestRuns = 200
 	// An exact stretch has this many places, and this share of its chain's score.
-	shortestExact         = 8 * wordPlaces
-	nearlyAll     float32 = 0.85
+	shortestExact           = 8 * wordPlaces
+	exactAboveClose float32 = 5
+	fewestClose             = 3
+	nearlyAll       float32 = 0.85
 )
 
 func (t *Text) closeness(p *Passage) Closeness {
 	places, score := t.longestSame(p.chain)
 	end := t.tokens[len(t.tokens)-1]
-	chance := float32(aboveChance + math.Log(float64((t.total+1)*len(t.tokens))))
+	chance := float32(aboveChance + math.Log(float64(max(t.total, fewestRuns)*len(t.tokens))))
+	// What may be a greeting can still be the best that there is, but it needs more to be believed.
+	trust := p.chain[len(p.chain)/2].trust
 	switch {
 	case places == end.place+end.word.places():
 		return Exact
-	case places >= shortestExact && score >= chance && score >= nearlyAll*p.chain[len(p.chain)-1].score:
+	case places >= shortestExact && score*trust >= chance+exactAboveClose && score >= nearlyAll*p.chain[len(p.chain)-1].score:
 		return Exact
-	case p.score >= chance || t.hasMostOfIt(p) || t.hasRareIdentifier(p):
+	case p.score*trust >= chance && len(p.chain)+len(p.nearby) >= fewestClose || t.hasMostOfIt(p) || t.hasRareIdentifier(p):
 		return Close
 	}
 	return Weak
@@ -164,16 +170,11 @@ func (t *Text) longestSame(chain []link) (most int, score float32) {
 	return most, score
 }
 
-const (
-	// leastEvidence lets even the commonest word count a little towards a text's whole.
-	leastEvidence = 0.3
-	// In a text of up to so many places, one sentence may be the quote. A longer one has too many
-	// that anyone might write.
-	longestNote = 24 * wordPlaces
-)
+// leastEvidence lets even the commonest word count a little towards a text's whole.
+const leastEvidence = 0.3
 
 // hasMostOfIt reports whether a passage has most of what is distinctive in the text or, in a short
-// note, in the sentences that it lies in.
+// note, in the sentences that it lies in. A letter has too many sentences that anyone might write.
 func (t *Text) hasMostOfIt(p *Passage) bool {
 	if len(t.tokens) > longestNote+4*(len(p.chain)+len(p.nearby)) {
 		return false

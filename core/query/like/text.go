@@ -47,6 +47,8 @@ type token struct {
 	// place counts a character as one and a word as two, from the start of the text.
 	place          int
 	startsSentence bool
+	// trust scales its evidence: see readPunctuation.
+	trust float32
 }
 
 const wordPlaces = 2
@@ -101,7 +103,6 @@ func Parse(typed string) (*Text, error) {
 	t.values.Tokens(typed, func(found words.Token) {
 		i, term := len(t.tokens), string(found.Term)
 		next := token{word: occurs(term, kindOf(term, found.Unspaced), i, 1), start: found.Start, end: found.End, place: place}
-		next.startsSentence = i > 0 && endsSentence(typed[t.tokens[i-1].end:found.Start])
 		if found.Joined {
 			next.pair = occurs(t.tokens[i-1].word.term+term, characterPair, i-1, 2)
 		}
@@ -116,6 +117,7 @@ func Parse(typed string) (*Text, error) {
 		t.tokens = append(t.tokens, next)
 		place += next.word.places()
 	})
+	t.readPunctuation(place)
 	t.settle()
 	return t, nil
 }
@@ -138,10 +140,6 @@ func (w *word) places() int {
 		return 1
 	}
 	return wordPlaces * w.length
-}
-
-func endsSentence(between string) bool {
-	return !isGlue(between) && strings.ContainsFunc(between, func(r rune) bool { return unicode.Is(unicode.Sentence_Terminal, r) })
 }
 
 // longestGlued is how many tokens may be written as one.

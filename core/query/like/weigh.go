@@ -182,7 +182,7 @@ var (
 	clueUnits float32 = 16
 	// A clue's share of its evidence. Those of one word add up.
 	variantShare float32 = 0.7
-	saidShare    float32 = 0.5
+	saidShare    float32 = 0.8
 	// A character is in two pairs, and is a clue itself.
 	characterShare float32 = 0.4
 )
@@ -201,19 +201,19 @@ func (t *Text) makeCover() {
 	}
 	for i, here := range starting {
 		for _, w := range here {
-			t.addClues(w, t.tokens[i].place)
+			t.addClues(w, &t.tokens[i])
 		}
 	}
 }
 
-func (t *Text) addClues(w *word, place int) {
+func (t *Text) addClues(w *word, at *token) {
 	add := func(evidence float32, holders int, terms ...string) {
 		if w.kind == character || w.kind == characterPair {
 			evidence *= characterShare
 		}
 		if holders > 0 {
-			weight := max(int(evidence*clueUnits), 1)
-			t.cover.Clues = append(t.cover.Clues, core.Clue{Terms: terms, Place: place, Weight: weight, Holders: holders})
+			weight := max(int(evidence*at.trust*clueUnits), 1)
+			t.cover.Clues = append(t.cover.Clues, core.Clue{Terms: terms, Place: at.place, Weight: weight, Holders: holders})
 			t.clueWords = append(t.clueWords, w)
 		}
 	}
