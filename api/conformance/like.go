@@ -64,7 +64,7 @@ var likeClaims = []claim{
 			"ticket REF-7730": 11,
 			"il allait declencher mon remboursemnt sous cinq jours": 4,
 			"отправят замены поврежденную полку":                    5,
-			"他说仓库已经验受了我的退货":                               6,
+			"客服跟我说仓库已经验受了我的退货，可是钱还没到":                               6,
 			"本棚は明日の午後中に届ける予定":                                       7,
 			"der Fahrer kuendigt grosse Pakete telefonisch an":      8,
 			"สินค้าจะจัดส่งภายในสามวัน":                             10,

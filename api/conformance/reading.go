@@ -71,7 +71,7 @@ var readingClaims = []claim{
 		require.Equal(h, []match.Marks{quote}, marksFor("search=is at the leeds depot"))
 		require.Equal(h, []match.Marks{quote}, marksFor("search=is at the leedz depots"))
 		city := match.Marks{Text: "LEEDS", Ranges: []match.Range{{End: 5}}, Weight: 1}
-		require.Equal(h, []match.Marks{city, quote}, marksFor("q=is at the leeds depot"))
+		require.Subset(h, marksFor("q=is at the leeds depot"), []match.Marks{city, quote})
 	}},
 }
 

@@ -28,17 +28,17 @@ type link struct {
 }
 
 // In nats, as evidence is.
-var (
+const (
 	// inPlace is what any word adds by standing where it should.
-	inPlace float32 = 1.5
+	inPlace = 1.5
 	// A gap costs something to open, and more for each word that was left out or put in.
-	gapCost     float32 = 0.8
-	droppedCost float32 = 0.5
-	addedCost   float32 = 0.8
+	gapCost     = 0.8
+	droppedCost = 0.5
+	addedCost   = 0.8
 	// Quotes seldom run on into the next sentence.
-	sentenceCost float32 = 1.5
+	sentenceCost = 1.5
 	// Words near the chain but out of order, as in a rewording, add this share of their evidence.
-	nearbyShare float32 = 0.5
+	nearbyShare = 0.5
 )
 
 const (
@@ -187,7 +187,7 @@ func (t *Text) between(token int, added, dropped int32) float32 {
 		if here.pair == nil {
 			return 0
 		}
-		return max(here.pair.rarity-here.word.rarity, 0) * characterShare
+		return max(here.pair.rarity-here.word.rarity, 0) * here.pair.share
 	}
 	// A changed word is one added and one dropped, and costs only the greater.
 	cost := float32(added)*addedCost + float32(max(dropped-added, 0))*droppedCost

@@ -65,7 +65,7 @@ func wordsOf(text string) string {
 }
 
 func tidy(text string) string {
-	line := strings.Join(strings.Fields(core.Cut(text, differenceBytes)), " ")
+	line := strings.Clone(strings.Join(strings.Fields(core.Cut(text, differenceBytes)), " "))
 	if len(text) > differenceBytes {
 		line += "…"
 	}

@@ -9,10 +9,10 @@ import (
 // Evidence is therefore trusted in full only some way into a letter, or where its writer has marked
 // a quote: between quotation marks, or after a colon.
 
-var (
+const (
 	edgePlaces = 16 * wordPlaces
 	// edgeTrust is that of a letter's first and last word.
-	edgeTrust float32 = 0.6
+	edgeTrust = 0.6
 )
 
 // longestNote is the most places that a text has which is no letter.

@@ -2,8 +2,8 @@ package like
 
 import "github.com/mcpd/mcpd/core"
 
-// rememberedParts bounds a Text's memory. Forgetting costs only time.
-const rememberedParts = 1 << 12
+// rememberedBytes bounds the parts whose passages a Text keeps. Forgetting costs only time.
+const rememberedBytes = 8 << 20
 
 // InSpans returns the closest passage in what q covers of some spans, and the index of its span.
 // The passage is nil if they have no word of the text. indexLimit is core.Traits.IndexLimit.
@@ -40,9 +40,11 @@ func (t *Text) inPart(part *core.Part) *Passage {
 		return best
 	}
 	t.values.Values(part.JSON, func(text string) { best = Closer(best, t.In(text)) })
-	if len(t.inParts) == rememberedParts {
+	if t.inPartsBytes > rememberedBytes {
 		clear(t.inParts)
+		t.inPartsBytes = 0
 	}
+	t.inPartsBytes += len(part.JSON)
 	t.inParts[part.Digest] = best
 	return best
 }

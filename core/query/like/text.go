@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/limits"
@@ -33,9 +34,10 @@ type Text struct {
 	// clueWords has the word behind each of the cover's clues.
 	clueWords []*word
 
-	aligner aligner
-	values  words.Tokenizer
-	inParts map[core.Digest]*Passage
+	aligner      aligner
+	values       words.Tokenizer
+	inParts      map[core.Digest]*Passage
+	inPartsBytes int
 }
 
 // token is one of the text's words, or a character in a script without spaces.
@@ -70,6 +72,8 @@ type word struct {
 	kind wordKind
 	// length is how many tokens it stands for: several if it is "can't" written as "cant".
 	length int
+	// share is how much of a word it is.
+	share float32
 	// tokens has the first token of each of its occurrences.
 	tokens []int
 
@@ -88,13 +92,16 @@ func Parse(typed string) (*Text, error) {
 		return nil, ErrTooLong
 	}
 	t := &Text{typed: typed, inParts: map[core.Digest]*Passage{}}
-	known := map[string]*word{}
+	type key struct {
+		term   string
+		length int
+	}
+	known := map[key]*word{}
 	occurs := func(term string, kind wordKind, first, length int) *word {
-		key := fmt.Sprint(length, term)
-		w := known[key]
+		w := known[key{term, length}]
 		if w == nil {
-			w = &word{term: term, kind: kind, length: length}
-			known[key], t.words = w, append(t.words, w)
+			w = &word{term: term, kind: kind, length: length, share: shareOf(term, kind)}
+			known[key{term, length}], t.words = w, append(t.words, w)
 		}
 		w.tokens = append(w.tokens, first)
 		return w
@@ -133,6 +140,17 @@ func kindOf(term string, unspaced bool) wordKind {
 		return identifier
 	}
 	return plain
+}
+
+// shareOf counts two ideographs or Hangul syllables as a word, and more of the letters of kana or Thai.
+func shareOf(term string, kind wordKind) float32 {
+	switch first, _ := utf8.DecodeRuneInString(term); {
+	case kind != character && kind != characterPair:
+		return 1
+	case unicode.In(first, unicode.Han, unicode.Hangul):
+		return 0.5
+	}
+	return 0.3
 }
 
 func (w *word) places() int {

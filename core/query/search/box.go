@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/query/like"
 	"github.com/mcpd/mcpd/core/query/match"
 	"github.com/mcpd/mcpd/core/words"
 )
@@ -161,16 +160,12 @@ func (b *Box[T, R]) findClosest(ctx context.Context) error {
 	if err != nil || exact > plenty {
 		return err
 	}
-	best, err := rank(ctx, b.Source, b.Question, exact+closestRows)
-	if err != nil {
-		return err
+	best, err := rankFinished(ctx, b.Source, b.Question, exact+closestRows)
+	best = slices.DeleteFunc(best, func(row ranked[T]) bool { return row.foundBy != match.ByLike })
+	if exact > 0 || len(best) > 0 && !best[0].isWeak() {
+		best = slices.DeleteFunc(best, ranked[T].isWeak)
 	}
-	isWeak := func(row ranked[T]) bool { return row.passage.Closeness == like.Weak }
-	if exact > 0 || len(best) > 0 && !isWeak(best[0]) {
-		best = slices.DeleteFunc(best, isWeak)
-	}
-	*b.closest, err = finished(ctx, b.Source, b.Question, best)
-	b.closest.Rows = b.closest.Rows[:min(len(b.closest.Rows), closestRows)]
+	*b.closest = closestOf(best[:min(len(best), closestRows)])
 	return err
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/limits"
-	"github.com/mcpd/mcpd/core/query/like"
 	"github.com/mcpd/mcpd/core/query/match"
 	"github.com/mcpd/mcpd/core/words"
 )
@@ -43,8 +42,8 @@ func finds[T any](ctx context.Context, source Source[T], q *Question) (bool, err
 	if q.text == nil {
 		return false, nil
 	}
-	best, err := rank(ctx, source, q, 1)
-	return len(best) > 0 && best[0].passage.Closeness != like.Weak, err
+	best, err := rank(ctx, source, q, 1, nil)
+	return len(best) > 0 && !best[0].isWeak(), err
 }
 
 // blameWords keeps the words that the closest step holds. In a complaint those are the quote's,
@@ -66,9 +65,9 @@ func blameWords[T any](ctx context.Context, source, project Source[T], q *Questi
 	if err != nil {
 		return err
 	}
-	best, err := rank(ctx, source, closest, 1)
+	best, err := rank(ctx, source, closest, 1, nil)
 	if _, isNarrowed := source.Widened(WholeProject); err == nil && isNarrowed && len(best) == 0 {
-		best, err = rank(ctx, project, closest, 1)
+		best, err = rank(ctx, project, closest, 1, nil)
 	}
 	if err != nil || len(best) == 0 {
 		return err

@@ -1,0 +1,63 @@
+package like
+
+import (
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/words"
+)
+
+// Cover is the text as the store ranks by it.
+func (t *Text) Cover() *core.Cover { return &t.cover }
+
+const (
+	stretchPlaces = 12 * wordPlaces
+	// clueUnits is a clue's weight for each nat.
+	clueUnits = 16
+	// A clue's share of its evidence. Those of one word add up.
+	variantShare = 0.7
+	saidShare    = 0.8
+)
+
+func (t *Text) makeCover() {
+	t.cover, t.clueWords = core.Cover{Stretch: stretchPlaces}, nil
+	starting := make([][]*word, len(t.tokens))
+	for _, w := range t.words {
+		last := -stretchPlaces
+		for _, i := range w.tokens {
+			// A word that is repeated within a stretch is no more evidence.
+			if place := t.tokens[i].place; place-last >= stretchPlaces/2 {
+				starting[i], last = append(starting[i], w), place
+			}
+		}
+	}
+	for i, here := range starting {
+		for _, w := range here {
+			t.addClues(w, &t.tokens[i])
+		}
+	}
+}
+
+func (t *Text) addClues(w *word, at *token) {
+	add := func(evidence float32, holders int, terms ...string) {
+		if holders > 0 {
+			weight := max(int(evidence*w.share*at.trust*clueUnits), 1)
+			t.cover.Clues = append(t.cover.Clues, core.Clue{Terms: terms, Place: at.place, Weight: weight, Holders: holders})
+			t.clueWords = append(t.clueWords, w)
+		}
+	}
+	var loose float32
+	if w.variants != nil {
+		loose = w.looseRarity * w.looseShare()
+		add(loose, min(w.holders+w.variantHolders, t.total), append([]string{w.term}, w.variants...)...)
+	}
+	add(w.rarity-loose, w.holders, w.term)
+	add(saidShare*t.rarity(w, w.saidHolders), w.saidHolders, words.SaidForm(w.term))
+}
+
+// looseShare is how much of its evidence a word gives when it is found written otherwise. If it is
+// written nowhere as it was typed, that must be what was meant.
+func (w *word) looseShare() float32 {
+	if w.holders == 0 {
+		return 0.95
+	}
+	return variantShare
+}
