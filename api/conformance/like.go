@@ -99,6 +99,8 @@ var likeClaims = []claim{
 		require.Equal(h, []like.Difference{
 			{Typed: "my"}, {Typed: "chair", Said: "chairs"}, {Typed: "wating", Said: "waiting"}, {Said: "our"},
 		}, m.Differences)
+		_, m = h.closest("Leeds depot chairs waiting at our")
+		require.Equal(h, []like.Difference{{Said: "are"}}, m.Differences, "a word that has only moved is not missing")
 	}},
 	{"a prompt that many runs share does not crowd out the run that said it, and the newer beats the older", func(h *harness) {
 		const policy = "Refunds return to the original payment method within five working days."

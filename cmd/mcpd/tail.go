@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 
@@ -44,6 +45,9 @@ func (c *tailCommand) Run(ctx context.Context) (err error) {
 			notes.Warnings(deltas.Warnings)
 		}
 		connected = true
+		for _, id := range deltas.Deleted {
+			fmt.Fprintln(os.Stderr, "deleted:", render.Line(id))
+		}
 		if err := errors.Join(err,
 			printRows(c.outputFlags, out, drawRun, deltas.Traces...),
 			printRows(c.outputFlags, out, out.Span, deltas.Spans...),

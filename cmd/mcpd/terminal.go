@@ -81,5 +81,5 @@ func printRows[T any](f outputFlags, out *render.Printer, draw func(*T), rows ..
 // rowsReply is a page or a poll whose rows are still as the server wrote them.
 type rowsReply struct {
 	Traces, Spans, Logs []json.RawMessage
-	Warnings            []string
+	Deleted, Warnings   []string
 }

@@ -25,7 +25,7 @@ func (p *Printer) RunList(groups []search.Group) *RunList {
 }
 
 var groupTitles = map[match.FoundBy]string{
-	match.ByPhrase: "Word for word", match.ByWords: "All the words, in another order", match.ByLike: "Closest",
+	match.ByPhrase: "Word for word", match.ByWords: "All the words", match.ByLike: "Closest",
 }
 
 // Add writes one run.

@@ -111,13 +111,7 @@ func (t *Text) hasMostOfIt(p *Passage) bool {
 	if hasMost(0, count) {
 		return true
 	}
-	for from > 0 && !t.tokens[from].startsSentence {
-		from--
-	}
-	for to < count && !t.tokens[to].startsSentence {
-		to++
-	}
-	return t.tokens[count-1].place < longestNote && hasMost(from, to)
+	return t.tokens[count-1].place < longestNote && hasMost(t.sentences(from, to))
 }
 
 // hasRareIdentifier reports whether the passage has something like an order's number, which no

@@ -16,8 +16,10 @@ type Difference struct {
 const (
 	mostDifferences = 16
 	differenceBytes = 80
-	// More tokens than this before or after the passage are the letter around a quote, and no difference.
+	// More tokens than this between a passage and the edge of its sentence are a lead-in, and no difference.
 	longestMargin = 6
+	// aroundBytes is how far from a passage a word still counts as moved rather than missing.
+	aroundBytes = 80
 )
 
 // Differences lists where a passage departs from the text, in order.
@@ -32,24 +34,53 @@ func (t *Text) Differences(p *Passage) []Difference {
 			all = append(all, d)
 		}
 	}
+	around := p.termsAround()
+	addMissing := func(from, to int32) {
+		for start := from; from <= to; from++ {
+			if from == to || around[t.tokens[from].word.term] {
+				add(start, from, "")
+				start = from + 1
+			}
+		}
+	}
 	head, tail := p.chain[0], p.chain[len(p.chain)-1]
-	count := int32(len(t.tokens))
-	isQuoteAlone := head.from <= longestMargin && count-tail.to <= longestMargin
-	if isQuoteAlone {
-		add(0, head.from, "")
+	first, end := t.sentences(head.from, tail.to)
+	if head.from-first <= longestMargin {
+		addMissing(first, head.from)
 	}
 	for i, l := range p.chain {
 		if i > 0 {
-			add(p.chain[i-1].to, l.from, wordsOf(p.Stored[p.chain[i-1].end:l.start]))
+			before := p.chain[i-1]
+			if said := wordsOf(p.Stored[before.end:l.start]); said != "" {
+				add(before.to, l.from, said)
+			} else {
+				addMissing(before.to, l.from)
+			}
 		}
 		if !l.isSame {
 			add(l.from, l.to, p.Stored[l.start:l.end])
 		}
 	}
-	if isQuoteAlone {
-		add(tail.to, count, "")
+	if end-tail.to <= longestMargin {
+		addMissing(tail.to, end)
 	}
 	return all
+}
+
+// termsAround returns the stored words near a passage that are not in its chain.
+func (p *Passage) termsAround() map[string]bool {
+	start, end := p.Extent()
+	start = len(core.Cut(p.Stored, max(start-aroundBytes, 0)))
+	terms, chain := map[string]bool{}, p.chain
+	new(words.Tokenizer).Tokens(core.Cut(p.Stored, end+aroundBytes)[start:], func(found words.Token) {
+		for len(chain) > 0 && chain[0].end <= start+found.Start {
+			chain = chain[1:]
+		}
+		if len(chain) == 0 || chain[0].start >= start+found.End {
+			terms[string(found.Term)] = true
+		}
+	})
+	return terms
 }
 
 // wordsOf returns a text from its first word to its last.

@@ -41,3 +41,14 @@ func (t *Text) readPunctuation(places int) {
 }
 
 func endsSentence(r rune) bool { return unicode.Is(unicode.Sentence_Terminal, r) }
+
+// sentences widens a stretch of tokens to whole sentences.
+func (t *Text) sentences(from, to int32) (first, end int32) {
+	for from > 0 && !t.tokens[from].startsSentence {
+		from--
+	}
+	for int(to) < len(t.tokens) && !t.tokens[to].startsSentence {
+		to++
+	}
+	return from, to
+}
