@@ -35,15 +35,14 @@ func (c *completionCommand) Run() error {
 	return err
 }
 
+// filterPredictors has the flags of every route that a command has declared, by the route's id.
+var filterPredictors = map[string]complete.Predictor{}
+
 // completeIfAsked answers a shell and exits, if it was a shell that called.
 func (c *commands) completeIfAsked() kong.Option {
 	return kong.PostBuild(func(parser *kong.Kong) error {
 		if os.Getenv("COMP_LINE") != "" {
-			predictors := map[string]complete.Predictor{}
-			for _, f := range []*filterFlags{&c.Find.filterFlags, &c.Tail.filterFlags, &c.Export.filterFlags} {
-				predictors[f.routeID] = f
-			}
-			kongplete.Complete(parser, kongplete.WithPredictors(predictors))
+			kongplete.Complete(parser, kongplete.WithPredictors(filterPredictors))
 		}
 		return nil
 	})

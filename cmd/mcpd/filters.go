@@ -40,6 +40,7 @@ var quotedName = regexp.MustCompile("`([a-z]+(?:_[a-z]+)+)`")
 
 func (f *filterFlags) declare(routeID string, except ...string) {
 	f.routeID, f.params = routeID, api.QueryParameters(routeID, append(except, "project", "q")...)
+	filterPredictors[routeID] = f
 	fields := make([]reflect.StructField, len(f.params))
 	for i, p := range f.params {
 		kind, placeholder := reflect.TypeFor[filterValues](), "VALUE"

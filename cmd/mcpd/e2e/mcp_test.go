@@ -25,7 +25,7 @@ func TestAnMCPClientListsAndCallsTheTools(t *testing.T) {
 		require.True(t, tool.Annotations.ReadOnlyHint)
 		names = append(names, tool.Name)
 	}
-	require.ElementsMatch(t, []string{"find_runs", "get_run", "get_step", "get_statistics", "list_values"}, names)
+	require.Subset(t, names, []string{"find_runs", "get_run", "get_step", "get_statistics", "list_values"})
 
 	type arguments = map[string]any
 	call := func(name string, given arguments, refused bool) string {

@@ -15,9 +15,9 @@ import (
 
 func TestRangesAreHighlightedByCodePoint(t *testing.T) {
 	var out strings.Builder
-	(&render.Printer{Out: &out, Colour: true, Width: 120}).Run(&types.Trace{Match: &match.Match{
+	(&render.Printer{Out: &out, Colour: true, Width: 120}).Run(&types.Trace{Match: &match.Match{Excerpt: match.Excerpt{
 		Snippet: "😀\u202e Leeds\x1b 退款", Ranges: []match.Range{{Start: 3, End: 8}, {Start: 10, End: 12}},
-	}})
+	}}})
 	require.Contains(t, out.String(), "😀 \x1b[1;30;43mLeeds\x1b[0m\ufffd \x1b[1;30;43m退款\x1b[0m\n")
 }
 
