@@ -4,9 +4,12 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/table"
@@ -22,6 +25,8 @@ const (
 	logSuffix   = ".mem"
 	// straySuffix is given to a table that the manifest does not list.
 	straySuffix = ".stray"
+
+	badTable = "is cut short, or has a part that fails its checksum"
 )
 
 // Prepare readies a directory for badger.Open. It returns a *Damage where Badger would panic, or would
@@ -40,10 +45,8 @@ func Prepare(dir string, acknowledged uint64) error {
 	if err != nil {
 		return err
 	}
-	for id := range listed {
-		if err := checkTable(table.NewFilename(id, dir)); err != nil {
-			return err
-		}
+	if err := checkTables(dir, slices.Sorted(maps.Keys(listed))); err != nil {
+		return err
 	}
 	for _, file := range files {
 		path := filepath.Join(dir, file.Name())
@@ -85,22 +88,46 @@ func listedTables(dir string) (map[uint64]badger.TableManifest, error) {
 	return manifest.Tables, nil
 }
 
-func checkTable(path string) error {
+// newestBytes is how much of the newest tables is checked whole. Those are the ones that the next
+// compactions rewrite, and a compaction drops all that follows a bad block.
+const newestBytes = 16 << 20
+
+func checkTables(dir string, ids []uint64) error {
+	checked := int64(0)
+	for _, id := range slices.Backward(ids) {
+		size, err := checkTable(table.NewFilename(id, dir), checked < newestBytes)
+		if err != nil {
+			return err
+		}
+		checked += size
+	}
+	return nil
+}
+
+func checkTable(path string, whole bool) (size int64, err error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return &Damage{filepath.Base(path), "is missing"}
+		return 0, &Damage{filepath.Base(path), "is missing"}
 	} else if err != nil {
-		return err
+		return 0, err
 	}
 	defer func() { _ = file.Close() }() // it was only read
 	info, err := file.Stat()
 	if err != nil {
-		return err
+		return 0, err
 	}
-	if !canOpen(file, info.Size()) {
-		return &Damage{filepath.Base(path), "is cut short, or its end fails its checksum"}
+	isSound := canOpen(file, info.Size())
+	if isSound && whole {
+		content := make([]byte, info.Size())
+		if _, err := io.ReadFull(file, content); err != nil {
+			return 0, err
+		}
+		isSound = ReadTable(content, func(Entry) {})
 	}
-	return nil
+	if !isSound {
+		return 0, &Damage{filepath.Base(path), badTable}
+	}
+	return info.Size(), nil
 }
 
 func checkLog(path string, acknowledged uint64) error {
@@ -157,7 +184,7 @@ func ReadAll(dir string, visit func(Entry) error) (damaged []*Damage, err error)
 				damaged = append(damaged, &Damage{name, "has a bad entry"})
 			}
 		} else if !ReadTable(content, give) && suffix == tableSuffix {
-			damaged = append(damaged, &Damage{name, "is cut short, or has a part that fails its checksum"})
+			damaged = append(damaged, &Damage{name, badTable})
 		}
 	}
 	return damaged, err
