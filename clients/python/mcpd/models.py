@@ -1138,6 +1138,31 @@ class ScoreList:
 
 
 @dataclass(frozen=True, kw_only=True)
+class SendersReport:
+    examined: int
+    """How many of the latest steps that look like model calls were examined."""
+    senders: list[SendersSender]
+    """By scope. Empty if all is understood."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SendersSender:
+    calls: int
+    scope: str
+    span_id: str
+    trace_id: str
+    """With span_id, the latest example."""
+    unknown_keys: list[str]
+    """Attributes of those calls that mean nothing to mcpd."""
+    unpriced_models: list[str]
+    without_counts: int
+    """Failed calls are left out."""
+    without_price: int
+    """Of those with counts."""
+    without_text: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class SessionList:
     page: Page
     sessions: list[Session]

@@ -1238,6 +1238,29 @@ export interface SearchGroup {
   value: string
 }
 
+export interface SendersReport {
+  /** How many of the latest steps that look like model calls were examined. */
+  examined: number
+  /** By scope. Empty if all is understood. */
+  senders: SendersSender[]
+}
+
+export interface SendersSender {
+  calls: number
+  scope: string
+  spanId: string
+  /** With span_id, the latest example. */
+  traceId: string
+  /** Attributes of those calls that mean nothing to mcpd. */
+  unknownKeys: string[]
+  unpricedModels: string[]
+  /** Failed calls are left out. */
+  withoutCounts: number
+  /** Of those with counts. */
+  withoutPrice: number
+  withoutText: number
+}
+
 export interface Session {
   cost?: Cost
   /** How many of its runs failed. */
@@ -2905,6 +2928,11 @@ export interface DeleteScoreParams {
   project?: string | undefined
 }
 
+export interface ListSendersParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
 export interface ListSessionsParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
@@ -3375,6 +3403,8 @@ const shapes: Shapes = {
   ScoreList: { page: 'Page', scores: 'Score' },
   ScoreRunsRequest: { config: 'Payload', dry_run: '', expected: '*Payload', from: '', limit: '', project: '', scorers: '', source: '', trace_ids: '' },
   SearchGroup: { count: '', found_by: '', more: '', param: '', value: '' },
+  SendersReport: { examined: '', senders: 'SendersSender' },
+  SendersSender: { calls: '', scope: '', span_id: '', trace_id: '', unknown_keys: '', unpriced_models: '', without_counts: '', without_price: '', without_text: '' },
   Session: { cost: 'Cost', error_count: '', last_time: '', lowest_score: '', matching_runs: '', run_count: '', session_id: '', start_time: '', user_id: '' },
   SessionDetail: { page: 'Page', session: 'Session', turns: 'Turn' },
   SessionList: { page: 'Page', sessions: 'Session', warnings: '' },
@@ -3405,6 +3435,8 @@ const shapes: Shapes = {
 }
 
 export const routes = {
+  ingestLangfuseScores: { method: 'POST', path: '/api/public/ingestion', query: [], body: 'Payload', reply: 'Payload' },
+  createLangfuseScore: { method: 'POST', path: '/api/public/scores', query: [], body: 'Payload', reply: 'Payload' },
   getHealth: { method: 'GET', path: '/healthz', query: [], reply: 'Health' },
   getPrometheusMetrics: { method: 'GET', path: '/metrics', query: [] },
   getOpenAPI: { method: 'GET', path: '/openapi.json', query: [], reply: 'Payload' },
@@ -3447,6 +3479,7 @@ export const routes = {
   listScores: { method: 'GET', path: '/v1/api/scores', query: ['project', 'scorer_id', 'source', 'experiment_id', 'min_value', 'max_value', 'trace_id', 'span_id', 'from', 'to', 'limit', 'cursor'], reply: 'ScoreList' },
   createScore: { method: 'POST', path: '/v1/api/scores', query: ['project'], body: 'ScoreInput', reply: 'Score' },
   deleteScore: { method: 'DELETE', path: '/v1/api/scores/{score_id}', query: ['trace_id', 'project'], reply: 'RecordDeletion' },
+  listSenders: { method: 'GET', path: '/v1/api/senders', query: ['project'], reply: 'SendersReport' },
   listSessions: { method: 'GET', path: '/v1/api/sessions', query: ['project', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'sort', 'order', 'limit', 'cursor'], reply: 'SessionList' },
   getSession: { method: 'GET', path: '/v1/api/sessions/{session_id}', query: ['project', 'limit', 'cursor'], reply: 'SessionDetail' },
   listSpans: { method: 'GET', path: '/v1/api/spans', query: ['project', 'q', 'phrase', 'from', 'to', 'trace_id', 'status', 'kind', 'name', 'model', 'provider', 'entity_kind', 'entity_name', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'search', 'like', 'order', 'cursor', 'include', 'sort', 'limit', 'payloads'], reply: 'SpanList' },
@@ -3467,6 +3500,16 @@ export const routes = {
 export class Operations extends Transport<keyof typeof routes> {
   protected readonly routes = routes
   protected readonly shapes = shapes
+
+  /** Send scores, at the path that Langfuse's SDKs use. */
+  ingestLangfuseScores(body: Record<string, unknown>, options?: CallOptions): Promise<Record<string, unknown>> {
+    return this.call('ingestLangfuseScores', { body, ...options })
+  }
+
+  /** Send one score, as Langfuse's API takes it. */
+  createLangfuseScore(body: Record<string, unknown>, options?: CallOptions): Promise<Record<string, unknown>> {
+    return this.call('createLangfuseScore', { body, ...options })
+  }
 
   /** Whether the process is alive. */
   getHealth(options?: CallOptions): Promise<Health> {
@@ -3696,6 +3739,11 @@ export class Operations extends Transport<keyof typeof routes> {
   /** Remove a score. */
   deleteScore(scoreId: string, params: DeleteScoreParams = {}, options?: CallOptions): Promise<RecordDeletion> {
     return this.call('deleteScore', { ids: [scoreId], params, ...options })
+  }
+
+  /** List the senders whose model calls are not fully understood. */
+  listSenders(params: ListSendersParams = {}, options?: CallOptions): Promise<SendersReport> {
+    return this.call('listSenders', { params, ...options })
   }
 
   /** Find sessions. */
