@@ -63,7 +63,7 @@ func (m *Matcher) InJSON(doc string) (found Set) {
 // find adds to found, and stops reading once no word is missing.
 func (m *Matcher) find(text string, found *Set) {
 	missing := len(m.query.Words) - found.Len()
-	if missing == 0 {
+	if missing == 0 || m.cannotHold(text, found) {
 		return
 	}
 	m.scan(text, func(h Hit) bool {
@@ -87,7 +87,7 @@ func (m *Matcher) scan(text string, visit func(Hit) (more bool)) {
 	q, s := m.query, &m.tokenizer.scanner
 	m.recent, m.starts = m.recent[:0], m.starts[:0]
 	for s.reset(text); s.next(); {
-		id, known := 0, q.lengths[s.term[0]]>>(len(s.term)%64)&1 == 1
+		id, known := 0, q.sieve.mayHave(s.term)
 		if known {
 			id, known = q.vocabulary[string(s.term)]
 		}

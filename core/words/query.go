@@ -22,8 +22,7 @@ type Query struct {
 	// vocabulary numbers the words' tokens, and endings lists the words that end with each.
 	vocabulary map[string]int
 	endings    [][]int
-	// lengths has bit n set at a byte if some token starts with that byte and is n long, modulo 64.
-	lengths [256]uint64
+	sieve      sieve
 }
 
 // Word is what was typed between spaces, or a whole phrase.
@@ -35,6 +34,9 @@ type Word struct {
 	Phrase bool
 
 	tokens []token
+	// folded has the text of each token, and literal is as literalOf gives it.
+	folded  []string
+	literal string
 }
 
 type token struct {
@@ -113,6 +115,7 @@ func (q *Query) add(typed string) {
 			word.Terms = append(word.Terms, term)
 		}
 		word.tokens = append(word.tokens, token{q.number(term), s.joined})
+		word.folded = append(word.folded, term)
 		previous = term
 	}
 	q.keep(word)
@@ -123,7 +126,7 @@ func (q *Query) number(term string) int {
 	if !known {
 		id = len(q.endings)
 		q.vocabulary[term], q.endings = id, append(q.endings, nil)
-		q.lengths[term[0]] |= 1 << (len(term) % 64)
+		q.sieve.add(term)
 	}
 	return id
 }
@@ -133,6 +136,7 @@ func (q *Query) keep(word Word) {
 		return
 	}
 	word.Phrase = len(word.Terms) > 1
+	word.literal = literalOf(word.tokens, word.folded)
 	last := word.tokens[len(word.tokens)-1].id
 	q.endings[last] = append(q.endings[last], len(q.Words))
 	q.Words = append(q.Words, word)
