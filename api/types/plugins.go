@@ -55,8 +55,8 @@ type ModelUse struct {
 	LastErrorAt core.Time `json:"last_error_at,omitzero"`
 }
 
-// ModelSpend counts calls to a model. One that is under way, or whose end is unknown, counts with the
-// most that it could cost. One that the provider turned away does not count.
+// ModelSpend counts calls to a model. One that is under way or next, or whose end is unknown, counts
+// with the most that it could cost. One that the provider turned away does not count.
 type ModelSpend struct {
 	Calls        int64    `json:"calls"`
 	InputTokens  int64    `json:"input_tokens"`

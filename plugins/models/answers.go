@@ -30,28 +30,25 @@ func (s *Service) recall(ctx context.Context, q *question) (answer Answer, found
 		return answer, false, nil
 	}
 	if err == nil {
+		q.revision = document.Revision
 		err = json.Unmarshal(document.Body, &answer)
 	}
 	return answer, err == nil && (answer.Failure == "" || !q.Again), err
 }
 
-func (s *Service) keep(ctx context.Context, q *question, answer Answer) error {
-	if q.Run == nil {
-		return nil
+// document is an answer as it is kept.
+func (q *question) document(answer Answer) core.Document {
+	document := core.Document{DocumentKey: q.key(), Revision: q.revision, TraceID: q.Run.TraceID}
+	for _, user := range core.LabelsOf(q.Run.Labels, core.LabelSubject) {
+		document.Subjects = append(document.Subjects, user.Value)
 	}
-	err := core.UpdateDocument(ctx, s.config.Store, q.key(), func(document *core.Document) (err error) {
-		document.TraceID = q.Run.TraceID
-		document.Subjects = nil
-		for _, user := range core.LabelsOf(q.Run.Labels, core.LabelSubject) {
-			document.Subjects = append(document.Subjects, user.Value)
-		}
-		document.Body, err = json.Marshal(answer)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	// The run may have been erased during the call. Looking only now leaves no moment uncovered.
+	document.Body, _ = json.Marshal(answer) // its texts were JSON a moment ago
+	return document
+}
+
+// dropIfErased deletes an answer whose run was erased during the call. Looking only after the answer
+// is written leaves no moment uncovered.
+func (s *Service) dropIfErased(ctx context.Context, q *question) error {
 	kept, err := s.storedRuns(ctx, q.key().Project, []core.TraceID{q.Run.TraceID})
 	if err != nil || len(kept) > 0 {
 		return err

@@ -142,11 +142,8 @@ func (m *Model) usageOf(h *hold, reply *completion, err error) Usage {
 	return m.cost(tokens).plus(Usage{InputTokens: tokens.Prompt, OutputTokens: tokens.Completion})
 }
 
-// settle replaces a hold with what the call used.
-func (m *Model) settle(ctx context.Context, h *hold, used Usage) {
+// settle replaces a hold with what the call used, and writes the answer that is to be kept, if any.
+func (m *Model) settle(ctx context.Context, h *hold, used Usage, kept ...core.Document) error {
 	defer m.ledger.unsettled.Add(-1)
-	err := m.ledger.update(ctx, func(b *books) { b.add(h.plugin, h.day, used.plus(h.amount.negated())) })
-	if err != nil && ctx.Err() == nil {
-		m.service.config.Log.Warn("a call stays charged with the most that it could cost", "model", m.Name, "error", err)
-	}
+	return m.ledger.update(ctx, func(b *books) { b.add(h.plugin, h.day, used.plus(h.amount.negated())) }, kept...)
 }

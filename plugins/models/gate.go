@@ -27,7 +27,8 @@ const (
 // however long it lasts. The second is a prompt that goes on failing while others are answered, and
 // in the end it counts as that run's failure.
 type gate struct {
-	places chan struct{}
+	// places are the calls under way. line is those, and as many more that have been charged and are next.
+	places, line semaphore
 
 	mu sync.Mutex
 	// No call starts before until, for the reason in waiting. pausedAt is when that was decided.
@@ -43,6 +44,10 @@ type gate struct {
 	lastErrorAt time.Time
 }
 
+type semaphore chan struct{}
+
+func (s semaphore) leave() { <-s }
+
 type suspect struct {
 	strikes int
 	// answers is the gate's count at the prompt's last failure.
@@ -50,7 +55,7 @@ type suspect struct {
 }
 
 func newGate(places int) *gate {
-	return &gate{places: make(chan struct{}, places), suspects: map[string]suspect{}}
+	return &gate{places: make(semaphore, places), line: make(semaphore, 2*places), suspects: map[string]suspect{}}
 }
 
 func (g *gate) capacity() int {
@@ -62,27 +67,25 @@ func (g *gate) capacity() int {
 	case g.pauses >= probingAfter:
 		return 1
 	}
-	// Twice the places, so that the next prompt is ready when a call ends.
-	return 2 * cap(g.places)
+	// Besides the line, there are runs that are being read and answers that are being written.
+	return cap(g.line) + cap(g.places)
 }
 
-// enter waits for a place, but not for the end of a pause: by then the run may have been erased.
-func (g *gate) enter(ctx context.Context) error {
+// enter waits for room, but not for the end of a pause: by then the run may have been erased.
+func (g *gate) enter(ctx context.Context, room semaphore) error {
 	select {
-	case g.places <- struct{}{}:
+	case room <- struct{}{}:
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if time.Now().Before(g.until) {
-		g.leave()
+		room.leave()
 		return errors.New(g.waiting)
 	}
 	return nil
 }
-
-func (g *gate) leave() { <-g.places }
 
 func (g *gate) pause(wait time.Duration, reason string) {
 	g.mu.Lock()

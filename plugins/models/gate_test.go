@@ -24,7 +24,7 @@ func TestAPromptIsGivenUpOnlyIfOthersAreAnsweredMeanwhile(t *testing.T) {
 	down.until = time.Time{}
 	require.Equal(t, 1, down.capacity(), "one call tests the model")
 	down.answered("a")
-	require.Equal(t, 8, down.capacity())
+	require.Equal(t, 12, down.capacity())
 
 	choking := newGate(4)
 	for strike := 1; strike <= mostStrikes; strike++ {

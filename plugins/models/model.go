@@ -45,7 +45,7 @@ func (s *Service) newModel(name string, given Settings) *Model {
 	settings := given.withDefaults()
 	m := &Model{
 		Name: name, service: s, settings: settings, key: settings.key(), gate: newGate(settings.ConcurrentCalls),
-		ledger: &ledger{store: s.config.Store, key: core.DocumentKey{Kind: budgetKind, ID: name}},
+		ledger: newLedger(s.config.Store, name),
 	}
 	if given.DollarsPerDay != nil && !m.priced() {
 		s.config.Log.Warn("the price book lacks this model, so only calls_per_day bounds it: see --price-book",
@@ -108,8 +108,23 @@ func (m *Model) answer(caller context.Context, q *question) (Answer, error) {
 		return failedOn(err)
 	}
 	used := m.usageOf(hold, reply, err)
-	defer m.settle(ctx, hold, used)
+	answer, err := m.answerOf(ctx, q, reply, err, used)
+	var kept []core.Document
+	if err == nil && q.Run != nil {
+		kept = append(kept, q.document(answer))
+	}
+	unrecorded := m.settle(ctx, hold, used, kept...)
+	if unrecorded == nil && kept != nil {
+		unrecorded = m.service.dropIfErased(ctx, q)
+	}
+	if unrecorded != nil && ctx.Err() == nil {
+		m.service.config.Log.Warn("the end of a call could not be recorded", "model", m.Name, "error", unrecorded)
+	}
+	return answer, err
+}
 
+// answerOf makes an Answer of a call's reply or error.
+func (m *Model) answerOf(ctx context.Context, q *question, reply *completion, err error, used Usage) (Answer, error) {
 	var answer Answer
 	if err == nil {
 		answer, err = m.read(ctx, reply, q.Prompt.Choices)
@@ -123,22 +138,24 @@ func (m *Model) answer(caller context.Context, q *question) (Answer, error) {
 	if m.priced() {
 		answer.Dollars = new(used.Dollars())
 	}
-	if err := m.service.keep(ctx, q, answer); err != nil {
-		m.service.config.Log.Warn("a model's answer could not be kept", "model", m.Name, "error", err)
-	}
 	return answer, nil
 }
 
-// callInTurn waits for a place among the calls, and for the budget. Without a hold no call was made.
+// callInTurn charges the budget while the calls before are still under way, so that no place among
+// them stands empty during that commit. Without a hold, no call was made and nothing is charged.
 func (m *Model) callInTurn(caller context.Context, q *question) (*hold, *completion, error) {
-	if err := m.gate.enter(caller); err != nil {
+	if err := m.gate.enter(caller, m.gate.line); err != nil {
 		return nil, nil, err
 	}
-	defer m.gate.leave()
+	defer m.gate.line.leave()
 	hold, err := m.reserve(caller, q)
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := m.gate.enter(caller, m.gate.places); err != nil {
+		return nil, nil, errors.Join(err, m.settle(m.service.lifetime, hold, Usage{}))
+	}
+	defer m.gate.places.leave()
 	began := time.Now()
 	reply, err := m.complete(m.service.lifetime, q.body)
 	if cause, passing := errors.AsType[*trouble](err); passing {

@@ -38,6 +38,8 @@ type question struct {
 	body []byte
 	// id is the same for the same body about the same run.
 	id string
+	// revision is that of an earlier failure, which the answer takes the place of.
+	revision int64
 }
 
 // CheckPrompt says what makes a prompt unfit to be asked.

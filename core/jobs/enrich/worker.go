@@ -35,8 +35,6 @@ type worker struct {
 	// following holds the projects that have live tasks, and backfilling is nil unless this server is at it.
 	following   map[string]*following
 	backfilling *backfilling
-	// yielded holds until when a project is left to other servers.
-	yielded map[string]time.Time
 
 	// lanes are those of the last round, and turn is the one that starts the next task.
 	lanes []*lane
@@ -60,7 +58,7 @@ func newWorker(s *Service, plugin Plugin) *worker {
 	return &worker{
 		Service: s, plugin: plugin, offer: offer, live: offer.liveWork(),
 		wake: make(chan struct{}, 1), ended: make(chan *task),
-		following: map[string]*following{}, yielded: map[string]time.Time{}, latest: map[runKey]*task{},
+		following: map[string]*following{}, latest: map[runKey]*task{},
 	}
 }
 
@@ -194,17 +192,9 @@ func (w *worker) room(l *lane) int {
 // underLease does a round of a project's work unless another server on the same store is doing it,
 // and reports whether this one has the lease.
 func (w *worker) underLease(ctx context.Context, project string, round func() error) (bool, error) {
-	if time.Now().Before(w.yielded[project]) {
-		return false, nil
-	}
 	held, err := w.config.Store.Lease(ctx, "enrich/"+w.offer.Name+"/"+project, leaseTerm)
 	if !held {
 		return false, err
 	}
-	err = round()
-	if err != nil && w.config.Store.Traits().Writers == "one_server_per_project" {
-		// Another server may be the project's writer. It gets the lease once this one's has run out.
-		w.yielded[project] = time.Now().Add(2 * leaseTerm)
-	}
-	return true, err
+	return true, round()
 }
