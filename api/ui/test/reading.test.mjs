@@ -1,5 +1,6 @@
 // Reading a run, moving around it, and handing it over.
 import { execSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 import {
   clipboard,
   expect,
