@@ -3,7 +3,7 @@ import { execSync } from 'node:child_process'
 import { expect, expectAccessible, ingest, rows, step, test } from './fixtures.mjs'
 import { chat, run, say, spanId, traceId } from './runs.mjs'
 
-const views = ['/?q=Leeds', `/ui/runs/${traceId(2)}?q=Leeds`, '/ui/steps', '/ui/logs', '/ui/overview', '/ui/plugins']
+const views = ['/?search=Leeds+depott', `/ui/runs/${traceId(2)}?q=Leeds`, '/ui/steps', '/ui/logs', '/ui/overview', '/ui/plugins', '/ui/sessions/monday']
 
 async function settle(page, view) {
   await page.goto(view)
@@ -85,4 +85,14 @@ test('right-to-left text runs from the right', async ({ page }) => {
   await page.goto(`/ui/runs/${traceId(5)}?q=مرحبا`)
   await expect(step(page).locator('mark')).toHaveText('مرحبا')
   await expect(step(page).locator('.prose').last()).toHaveCSS('direction', 'rtl')
+})
+
+test('calls that were not understood are pointed out, until that is hidden', async ({ page, server }) => {
+  const call = chat('chat', [say('user', 'Hello')], say('assistant', 'Hello'), { model: 'home-made' })
+  await ingest(server.url, { spans: run(1, { project: 'unknown' }, { name: 'root' }, call) })
+  await page.goto('/?project=unknown')
+  await page.getByText('not fully understood').click()
+  await expect(page.locator('.senders')).toContainText(/no price in 1.*home-made/)
+  await page.getByRole('button', { name: 'Hide this' }).click()
+  await expect(page.locator('.senders')).toHaveCount(0)
 })

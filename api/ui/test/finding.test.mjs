@@ -125,7 +125,7 @@ test('a masked address is named, and leads to the runs that mention it', async (
   await ingest(server.url, { spans: [...from(1, 'bo@example.org'), ...from(2, 'ana@example.org')] })
   await page.goto('/?project=masked&search=Write+to+ana@example.org')
   await expect(rows(page)).toHaveCount(2)
-  await expect(page.locator('.note')).toHaveText([/ana@example.org was not searched for/])
+  await expect(page.locator('.note')).toHaveText([/ana@example.org was left out of the search/])
   await page.getByRole('link', { name: 'Only runs that mention it' }).click()
   await expect(rows(page)).toHaveText([/run 2/])
 })

@@ -78,6 +78,9 @@ export function plotData({ kind, series, grid: { edges } }: Plot): uPlot.Aligned
   return [middles, ...series.map(({ values }, i) => (kind === 'bars' ? total(i) : values)).reverse()]
 }
 
+/** More dots than this would hide their line. */
+const mostDots = 80
+
 const wholeSteps = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8].flatMap((power) => [power, 2 * power, 5 * power])
 
 export function plotOptions(plot: Plot, pixels: number, colour: (name: string) => string): uPlot.Options {
@@ -91,7 +94,7 @@ export function plotOptions(plot: Plot, pixels: number, colour: (name: string) =
     if (isRule) return { stroke: colour(hue), dash: [6, 4], points: { show: false } }
     if (plot.kind === 'bars')
       return { fill: colour(hue), width: 0, points: { show: false }, paths: uPlot.paths.bars?.({ size: [0.8, 64] }) }
-    return { stroke: colour(hue), width: 1.5, spanGaps: true, points: { show: true, size: 4, width: 0, fill: colour(hue) } }
+    return { stroke: colour(hue), width: 1.5, spanGaps: true, points: { show: plot.grid.edges.length <= mostDots, size: 4, width: 0, fill: colour(hue) } }
   }
   return {
     width: pixels,

@@ -6,6 +6,7 @@ import { Share } from '../components/Share'
 import { href, hrefWith, type Params, paths } from '../lib/address'
 import { resolve, width, zone } from '../lib/time'
 import { useTitle } from '../lib/title'
+import { SendersNotice } from '../runs/SendersNotice'
 import { ViewStrip } from '../saved/ViewStrip'
 import { FilterBar } from '../search/FilterBar'
 import { runFilters } from '../search/filters'
@@ -67,6 +68,7 @@ export function OverviewView() {
         <Share class="button small quiet" settled={filters} />
       </FilterBar>
       <ViewStrip />
+<SendersNotice />
       <Progress of={read} />
       {data?.summary.warnings?.map((warning) => (
         <Warning key={warning} text={warning} />

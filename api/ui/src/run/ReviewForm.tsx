@@ -3,6 +3,7 @@ import { Gauge, ThumbsDown, ThumbsUp } from 'lucide-preact'
 import { submitOnEnter, submitting } from '../components/form'
 import { Problem } from '../components/Problem'
 import { toast } from '../components/Toast'
+import { address } from '../lib/address'
 import { plural } from '../lib/format'
 import { useKeys } from '../lib/keys'
 import { useCapabilities } from '../server/capabilities'
@@ -24,6 +25,11 @@ export function ReviewForm({ traceId, feedback }: { traceId: string; feedback: F
   const ownThumb = feedback.find((item) => item.feedbackId === ownId('thumb', traceId))
 
   const submit = async (thumb?: string) => (await save({ thumb })) && toast('Saved')
+  const onSubmit = submitting((_, form) => {
+    // In a review the next key is meant for the run, not for the field.
+    if (address.value.params.review) form.querySelector<HTMLElement>(':focus')?.blur()
+    submit()
+  })
   const startNote = (kind: NoteKind) => () => {
     change({ kind })
     focusField('note')
@@ -41,7 +47,7 @@ export function ReviewForm({ traceId, feedback }: { traceId: string; feedback: F
 
   return (
     <>
-      <form class="stack review-form" onSubmit={submitting(() => submit())}>
+      <form class="stack review-form" onSubmit={onSubmit}>
         <div class="row">
           <select
             class="field"

@@ -63,7 +63,7 @@ export function RunView({ id }: { id: string }) {
 /** wanted is the run that the address names, which is another while loading. */
 function Run({ detail, wanted, loading }: { detail: TraceDetail; wanted: string; loading: boolean }) {
   const { trace, spans, matchingSpans, logs = [], scores = [], feedback = [], highlights, metadata, warnings } = detail
-  const { span } = useAddress().params
+  const { span, review } = useAddress().params
   const nodes = useMemo(() => arrange(spans, trace.startTime), [spans])
   const matching = useMemo(() => new Set(matchingSpans), [matchingSpans])
   // The step that first said the words is match 1, and the others follow round from it.
@@ -77,7 +77,8 @@ function Run({ detail, wanted, loading }: { detail: TraceDetail; wanted: string;
   // It is chosen once, so that a run in progress does not move under its reader.
   const opening = useMemo(() => {
     const said = trace.match?.closeness === 'weak' ? undefined : withId(trace.match?.spanId)
-    return (said ?? failures(nodes)[0] ?? withId(highlights.answer) ?? nodes[0])?.span.spanId
+    const failed = review ? undefined : failures(nodes)[0]
+    return (said ?? failed ?? withId(highlights.answer) ?? nodes[0])?.span.spanId
   }, [trace.traceId, trace.match?.spanId])
   const selected = withId(span) ?? withId(opening)
   // Moving between steps replaces the address, so that Back leaves the run.

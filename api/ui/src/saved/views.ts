@@ -12,6 +12,7 @@ export function useViews(): Read<ListedView[]> {
   const read = useRead(['views'], async (api, call) => (await api.listViews({}, call)).views, { every: refreshMs })
   const counted = useRead(['view counts'], (api, call) => api.listViews({ counts: true }, call), {
     every: recountMs,
+    freshForMs: recountMs,
     when: !!read.data?.length,
   })
   const countOf = ({ name, filter }: ListedView) =>

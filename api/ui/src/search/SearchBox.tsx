@@ -19,6 +19,8 @@ async function runNamedBy(text: string): Promise<string | undefined> {
   if (found?.spans.length) return href(paths.run(traceId), { span: parent ?? linked })
 }
 
+const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim()
+
 interface Props {
   /** The parameter that it writes. */
   param: 'search' | 'q'
@@ -32,11 +34,11 @@ interface Props {
 
 export function SearchBox({ param, label, placeholder, invalid, onRepeat }: Props) {
   const { params, fromHistory } = useAddress()
-  const q = textOf(params)
+  const q = oneLine(textOf(params))
   const isRefused = wordParams.includes(invalid ?? '')
   const searchFor = (text: string) => hrefWith({ ...noWords, [param]: text })
   const input = useRef<HTMLInputElement>(null)
-  const typed = () => input.current?.value.replace(/\s+/g, ' ').trim() ?? ''
+  const typed = () => oneLine(input.current?.value ?? '')
   // The box never shows words that the list was not searched by: choosing a filter takes along what is typed.
   const searched = useRef<string | undefined>(undefined)
   useLayoutEffect(() => {

@@ -1,7 +1,18 @@
 import type { Match, MatchExcerpt } from '@mcpd/sdk'
 import { Marked } from '../components/Text'
-import { hitsOf } from '../lib/marks'
+import { type Hit, hitsOf } from '../lib/marks'
 import { roleHues } from '../step/Message'
+
+/** Words that follow one another read better under one mark. */
+function joined(text: string, hits: Hit[]): Hit[] {
+  const stretches: Hit[] = []
+  for (const hit of hits) {
+    const last = stretches.at(-1)
+    if (last && /^[\s,]*$/.test(text.slice(last.end, hit.start))) last.end = hit.end
+    else stretches.push(hit)
+  }
+  return stretches
+}
 
 /** Why a row matched: who said the words, in which step, and what stands around them. */
 export function Snippet({ match, inStep = true }: { match: Match | MatchExcerpt; inStep?: boolean }) {
@@ -10,7 +21,7 @@ export function Snippet({ match, inStep = true }: { match: Match | MatchExcerpt;
       <p class="snippet">
         {'field' in match && <Speaker match={match} inStep={inStep} />}
         <bdi>
-          <Marked text={match.snippet} hits={hitsOf(match.snippet, match.ranges)} />
+          <Marked text={match.snippet} hits={joined(match.snippet, hitsOf(match.snippet, match.ranges))} />
         </bdi>
       </p>
       <Differences match={match} />

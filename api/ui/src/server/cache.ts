@@ -14,8 +14,9 @@ const longestPauseMs = 4000
 /** A query that ran out of time would only do so again. */
 const isOutage = (error: unknown): boolean => error instanceof UnavailableError && error.code !== 'timeout'
 
-/** A store that failed may come back, but is not pressed as an absent server is. */
-export const isStoreFailure = (error: unknown): boolean => error instanceof McpdError && error.code === 'storage_error'
+/** A store that failed, or a proxy that answered in the server's place, may mend. It is shown, and tried again slowly. */
+export const isMishap = (error: unknown): boolean =>
+  error instanceof McpdError && error.status !== 0 && (error.code === 'storage_error' || !error.code)
 
 export const cache = new QueryClient({
   defaultOptions: {
@@ -26,7 +27,6 @@ export const cache = new QueryClient({
       networkMode: 'always',
       // Sharing copies objects, and lib/exact.ts knows a payload's text by its identity.
       structuralSharing: false,
-      gcTime: 60_000,
     },
     mutations: { networkMode: 'always' },
   },

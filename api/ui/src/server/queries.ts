@@ -2,7 +2,7 @@
 // such as ['run', traceId]; the key and the project are added here. cache.ts has the rules.
 import type { CallOptions, Mcpd } from '@mcpd/sdk'
 import { type QueryKey, useInfiniteQuery, useMutation, useQuery } from '@tanstack/preact-query'
-import { cache, isStoreFailure, refresh } from './cache'
+import { cache, isMishap, refresh } from './cache'
 import { useConnection } from './client'
 
 export interface Read<Answer> {
@@ -17,22 +17,29 @@ export interface Read<Answer> {
 interface ReadOptions<Answer> {
   /** Milliseconds after which to ask again, while the tab is visible. */
   every?: number | ((answer: Answer) => number | undefined)
+  /** For this long, coming back to the view does not ask again. It is for answers that cost the server much. */
+  freshForMs?: number
   /** While false, nothing is asked. */
   when?: boolean
 }
 
-const storeFailurePauseMs = 10_000
+const mishapPauseMs = 10_000
+
+/** How long an answer that no view shows is kept, for Back to show at once. */
+const keptMs = 60_000
 
 /** How long a list and what its poll has found are kept while their reader is away in a run. */
 const awayMs = 60 * 60_000
 
-function useQuestion<Answer>(question: QueryKey, { every, when = true }: ReadOptions<Answer>) {
+function useQuestion<Answer>(question: QueryKey, { every, freshForMs = 0, when = true }: ReadOptions<Answer>) {
   const { id, api } = useConnection()
   const options = {
     queryKey: [id, ...question],
     enabled: when,
+    staleTime: freshForMs,
+    gcTime: freshForMs + keptMs,
     refetchInterval: ({ state: { data, error } }: { state: { data?: Answer; error: unknown } }) => {
-      if (error) return isStoreFailure(error) && storeFailurePauseMs
+      if (error) return isMishap(error) && mishapPauseMs
       if (data === undefined) return false
       return (typeof every === 'function' ? every(data) : every) ?? false
     },

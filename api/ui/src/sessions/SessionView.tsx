@@ -17,6 +17,10 @@ import { usePages } from '../server/queries'
 import { Message } from '../step/Message'
 
 const refreshMs = 10_000
+const activeForMs = 30 * 60_000
+
+/** Each read is audited, so only a session that may still be going on is read again unasked. */
+const isActive = (page?: SessionDetail) => Date.now() - Date.parse(page?.session.lastTime ?? '') < activeForMs
 
 /** A session as one conversation: each run's question and answer, without the history that it replayed. */
 export function SessionView({ id }: { id: string }) {
@@ -25,7 +29,7 @@ export function SessionView({ id }: { id: string }) {
     ['session', id],
     (api, before, call) => api.getSession(id, { cursor: before?.page.nextCursor }, call),
     {
-      every: refreshMs,
+      every: ([first]) => (isActive(first) ? refreshMs : undefined),
     },
   )
   const session = read.data?.[0]?.session
