@@ -15,7 +15,7 @@ const chromium = {
 const tests = 'test/*.test.mjs'
 
 export default defineConfig({
-  workers: 1,
+  workers: 2,
   forbidOnly: !!process.env.CI,
   timeout: process.env.CI ? 240_000 : 60_000,
   expect: { timeout: process.env.CI ? 30_000 : 10_000 },

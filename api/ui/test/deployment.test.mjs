@@ -3,7 +3,15 @@ import { execSync } from 'node:child_process'
 import { expect, expectAccessible, ingest, rows, step, test } from './fixtures.mjs'
 import { chat, run, say, spanId, traceId } from './runs.mjs'
 
-const views = ['/?search=Leeds+depott', `/ui/runs/${traceId(2)}?q=Leeds`, '/ui/steps', '/ui/logs', '/ui/overview', '/ui/plugins', '/ui/sessions/monday']
+const views = [
+  '/?search=Leeds+depott',
+  `/ui/runs/${traceId(2)}?q=Leeds`,
+  '/ui/steps',
+  '/ui/logs',
+  '/ui/overview',
+  '/ui/plugins',
+  '/ui/sessions/monday',
+]
 
 async function settle(page, view) {
   await page.goto(view)

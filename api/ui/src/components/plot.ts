@@ -94,7 +94,12 @@ export function plotOptions(plot: Plot, pixels: number, colour: (name: string) =
     if (isRule) return { stroke: colour(hue), dash: [6, 4], points: { show: false } }
     if (plot.kind === 'bars')
       return { fill: colour(hue), width: 0, points: { show: false }, paths: uPlot.paths.bars?.({ size: [0.8, 64] }) }
-    return { stroke: colour(hue), width: 1.5, spanGaps: true, points: { show: plot.grid.edges.length <= mostDots, size: 4, width: 0, fill: colour(hue) } }
+    return {
+      stroke: colour(hue),
+      width: 1.5,
+      spanGaps: true,
+      points: { show: plot.grid.edges.length <= mostDots, size: 4, width: 0, fill: colour(hue) },
+    }
   }
   return {
     width: pixels,

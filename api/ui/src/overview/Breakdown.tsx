@@ -120,9 +120,9 @@ function GroupRow({ group, figures: { summary, scores, scorers, disliked } }: { 
           <bdi>{group.key}</bdi>
         </Linked>
       </th>
-      <Cell href={runs()}>{count(group.traceCount)}</Cell>
+      <Cell href={runs()}>{count(group.count)}</Cell>
       <Cell href={runs(failed)}>{group.errorCount > 0 && percent(group.errorCount / group.count)}</Cell>
-      {disliked && <Cell href={runsBehind(disliked, thumbs)}>{thumbs && count(thumbs.traceCount)}</Cell>}
+      {disliked && <Cell href={runsBehind(disliked, thumbs)}>{thumbs && count(thumbs.count)}</Cell>}
       <Cell href={runs({ sort: 'duration' })}>{mean !== undefined && milliseconds(mean)}</Cell>
       <Cell href={runs({ sort: 'cost' })}>{spent(group)}</Cell>
       {scorers.map(({ scorerId, groups }) => {

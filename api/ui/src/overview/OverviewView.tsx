@@ -68,7 +68,7 @@ export function OverviewView() {
         <Share class="button small quiet" settled={filters} />
       </FilterBar>
       <ViewStrip />
-<SendersNotice />
+      <SendersNotice />
       <Progress of={read} />
       {data?.summary.warnings?.map((warning) => (
         <Warning key={warning} text={warning} />

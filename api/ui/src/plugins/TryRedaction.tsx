@@ -1,12 +1,12 @@
 import { Problem } from '../components/Problem'
 import { Text } from '../components/Text'
-import { useDraft } from '../lib/draft'
+import { useState } from 'preact/hooks'
 import { useCapabilities } from '../server/capabilities'
 import { afterTyping, useRead } from '../server/queries'
 
 /** The text stays out of the address, unlike the page's other state: it may well hold a real secret. */
 export function TryRedaction() {
-  const [text, setText] = useDraft('redaction')
+  const [text, setText] = useState('')
   const { plugins } = useCapabilities()
   const { data, error } = useRead(
     ['redaction', text, plugins],

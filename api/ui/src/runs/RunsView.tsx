@@ -14,8 +14,8 @@ import { Snippet } from '../search/Snippet'
 import { SortHeader } from '../search/SortHeader'
 import { runLink, type Source } from '../search/source'
 import { useCapabilities } from '../server/capabilities'
-import { SendersNotice } from './SendersNotice'
 import { labelsOf } from './labels'
+import { SendersNotice } from './SendersNotice'
 
 const linkTo = (run: Trace) => runLink(run.traceId, { span: run.match?.spanId })
 
@@ -83,7 +83,7 @@ function RunCells({ run, badge }: { run: Trace; badge: ComponentChildren }) {
           <span class="row labels">
             {labelsOf(run)
               .filter(({ filter }) => shownInRows.test(filter))
-.filter(({ value }, i, all) => all.findIndex((other) => other.value === value) === i)
+              .filter(({ value }, i, all) => all.findIndex((other) => other.value === value) === i)
               .map(({ filter, name, value }) => (
                 <a
                   key={filter + value}
@@ -147,7 +147,7 @@ export function RunsView() {
       cells={(run, badge) => <RunCells run={run} badge={badge} />}
     >
       <ViewStrip />
-<SendersNotice />
+      <SendersNotice />
     </ListView>
   )
 }

@@ -9,7 +9,9 @@ import { useRead } from '../server/queries'
 const freshForMs = 5 * 60_000
 
 const lacksOf = ({ withoutText, withoutCounts, withoutPrice }: SendersSender) =>
-  Object.entries({ 'no text': withoutText, 'no token counts': withoutCounts, 'no price': withoutPrice }).filter(([, calls]) => calls > 0)
+  Object.entries({ 'no text': withoutText, 'no token counts': withoutCounts, 'no price': withoutPrice }).filter(
+    ([, calls]) => calls > 0,
+  )
 
 /** Says which senders' model calls lack their text, counts or price, since searches and totals then miss them. */
 export function SendersNotice() {
@@ -31,8 +33,8 @@ export function SendersNotice() {
           <Sender key={sender.scope} sender={sender} />
         ))}
         <p>
-          Have the sender record what is missing, or name the attribute that holds it under <code>attributes</code> in the server’s config
-          file.{' '}
+          Have the sender record what is missing, or name the attribute that holds it under <code>attributes</code> in the
+          server’s config file.{' '}
           <button type="button" class="link" onClick={hide}>
             Hide this
           </button>

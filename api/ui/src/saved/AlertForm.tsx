@@ -38,7 +38,7 @@ export function AlertForm({ view }: { view: View }) {
   const channels = useChannels().map((channel) => channel.name)
   const scores = useScorers().map((scorer) => `score:${scorer}`)
   // Only what was changed is kept, so that the rest follows the saved alert.
-  const [draft, setDraft] = useDraft(`alert ${view.name}`)
+  const [draft, setDraft] = useDraft(`alert ${useCapabilities().defaultProject} ${view.name}`)
   const changes: Partial<Fields> = JSON.parse(draft || '{}')
   const fields = { ...fieldsOf(view.alert, channels[0]), ...changes }
   const alert = alertOf(fields)

@@ -30,7 +30,8 @@ function MaskedNotice({ masked: { kind, text, mentions } }: { masked: Masked }) 
     <p class="note wrap hue-warning">
       <EyeOff />
       <span class="filling">
-        {text ? <b>{text}</b> : `The ${words(kind)}`} was left out of the search, because it is masked before storage. What is found may be someone else’s.
+        {text ? <b>{text}</b> : `The ${words(kind)}`} was left out of the search, because it is masked before storage. What is
+        found may be someone else’s.
       </span>
       {mentions && (
         <a class="link" href={href(paths.runs, { ...kept, ...noWords, search: rest, mentions: text })}>
