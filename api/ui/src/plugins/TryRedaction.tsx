@@ -1,6 +1,6 @@
+import { useState } from 'preact/hooks'
 import { Problem } from '../components/Problem'
 import { Text } from '../components/Text'
-import { useState } from 'preact/hooks'
 import { useCapabilities } from '../server/capabilities'
 import { afterTyping, useRead } from '../server/queries'
 
