@@ -38,12 +38,18 @@ func (j *job) findAssignments(r *rule, text string, v *view, wordEnds []int) {
 		if !j.keys.lookUp(key).masksFor(r) {
 			continue
 		}
+		if h := valueBefore(text, n); h.End > h.Start && r.Assignments && r.admits(text[h.Start:h.End]) {
+			h.rule, h.view, h.key = r, v, key
+			j.hits = append(j.hits, h)
+		}
 		l, linked := linkAfter(text, n)
 		if !linked || l.end < covered && quoteAt(text, l.end) < 0 {
 			continue
 		}
 		for i, h := range valuesAt(text, n, l, r.masksOutright()) {
-			if isRestOfLine := i > 0 && h.syntax == wire.Bare; !isRestOfLine { // which is short, and only a guess
+			// The rest of a line and the members of a block are guesses, and may hold names of their own.
+			isGuess := h.syntax == wire.Bare && i > 0 || h.syntax == wire.Adjacent && h.member != ""
+			if !isGuess {
 				covered = max(covered, h.End)
 			}
 			isWanted := r.Assignments || h.syntax == wire.Literal
@@ -96,12 +102,12 @@ func (n name) key(text string) string {
 	return text[n.Start-1-previous : n.End]
 }
 
-var linkingWords = strings.Split(copulas+"|for|of|value|string", "|")
+var linkingWords = strings.Split(copulas+"|for|of|or|value|string", "|")
 
 // mayLink quickly turns away a word in the middle of a sentence, which most are.
 func mayLink(text string, n name) bool {
 	if n.next+1 >= len(text) || text[n.End-1] == '.' {
-		return false
+		return strings.HasSuffix(text[:n.Start], "name: ")
 	}
 	switch text[n.next] {
 	case ',':

@@ -56,11 +56,14 @@ var syntaxes = []syntax{
 	// Ruby and PHP: "password"=>"…"
 	{firsts: "=:", pattern: opens(`(=>|:=)["'\[]`)},
 	// An assignment, in most languages and formats, and with Markdown's stars.
-	{firsts: "=: \t[]*`\xef", pattern: opens("(?:\\]|\\[\\d*\\]|\\*\\*|`)?" + `[ \t]*(?:(?::=|=>|\?=)[ \t]|[:=：])(?:\*\* )?[ \t]*`)},
+	{firsts: "=: \t[]*`\xef", pattern: opens("(?:\\]|\\[\\d*\\]|\\*\\*|`)?" + `[ \t]*(?:(?::=|=>|\?=)[ \t]|[:=：])(?:\*\* )?[ \t]*(?:!!\w+ |&[a-z_]+ )?`)},
 	// A name beside its value, as Kubernetes, Terraform, XML settings and many reprs have it.
 	{firsts: " \t\r\n,;", pattern: opens(`[\s,;{]+(?:\w+=["'][^"']*["'],?\s+){0,2}` +
 		`(?:--value[ =]|["']?(?:Parameter)?(?:[Vv]alue|default)["']?[ \t]*[:=][ \t]*)`)},
 	{firsts: "<", pattern: opens(`</\w+>\s*<(?i:value|string)>`), form: elementForm},
+	{firsts: "> ", pattern: opens(`[^<>]*>\s*<value>`), lead: closes(`name=["']`), form: elementForm, needsQuotes: true},
+	// A default: env.JWT_SECRET || "…", getenv("JWT_SECRET") or "…"
+	{firsts: " )]", pattern: opens(`[)\]]? (?:\|\||\?\?|or) `), form: stringForm, isAdjacent: true},
 	// XML: <password>…, and <entry key="password">…
 	{firsts: "> ", pattern: opens(`(?: [^<>]*)?>`), lead: closes(`<(?:\w+:)?`), form: elementForm},
 	{firsts: ">", pattern: opens(`>`), lead: closes(`(?:key|name)=["']`), form: elementForm, isAdjacent: true},
@@ -74,14 +77,17 @@ var syntaxes = []syntax{
 	// A setter: setPassword("…")
 	{firsts: "(", pattern: opens(`\(`), form: stringForm, isAdjacent: true},
 	// A sentence, a table's row, or a file of names and values.
-	{firsts: " \t\xe6\xe4", isAdjacent: true, pattern: opens(`(?: (?:for|of) \S+(?: \S+){0,3}?| \(\w+\))?` +
-		`(?: (?:` + copulas + `)(?: now)?:?| \||:) +|[是为][:：]? *|[ \t]+`)},
+	{firsts: " '\t\xe6\xe4", isAdjacent: true, pattern: opens(`(?: (?:for|of) \S+(?: \S+){0,3}?| \(\w+\))?` +
+		`(?: (?:` + copulas + `)(?: now)?:?|'s| \|| ->?|:) +|[是为][:：]? *|[ \t]+`)},
 }
 
 // linkAfter reads the link that follows a name.
 func linkAfter(text string, n name) (link, bool) {
 	rest := text[n.next:min(len(text), n.next+2*wire.Surroundings)]
-	for i := range syntaxes {
+	if strings.HasPrefix(rest, " = ") && len(rest) > len(" = ") && isLetter(rest[3]) { // the commonest by far
+		return link{end: n.next + len(" = ")}, true
+	}
+	for i := 0; i < len(syntaxes) && rest != ""; i++ {
 		s := &syntaxes[i]
 		if strings.IndexByte(s.firsts, rest[0]) < 0 || s.needsQuotes && !n.quoted {
 			continue

@@ -14,7 +14,9 @@ var (
 	blockOpening  = opens(`[|>][+-]?[ \t]*\r?\n`)
 	closesPair    = opens(`["']\s*(?:[)\]]|$)|$`)
 	// nextSetting ends a bare value, as in a=1&b=2, a=1;User Id=2 or {a:1,b:2}.
-	nextSetting = opens(`[&;,](?:[A-Za-z_][\w.-]+|[a-z])=|;[A-Z][a-z]+(?: \w+){1,2}=|,[a-z_]\w+:|,["']`)
+	nextSetting   = opens(`[&;,](?:[A-Za-z_][\w.-]+|[a-z])=|;[A-Z][a-z]+(?: \w+){1,2}=|,[a-z_]\w+:|,["']`)
+	blockMember   = opens(`\s*([\w.-]+): +["']?([^\s"']+)["']?\s*$`)
+	valueThenName = closes(`- value: ["']?([^\n]*[^\s"'])["']?\r?\n +name: `)
 	// shortLine is the rest of a line that may be a passphrase, and nextLine a value on a line of its own.
 	shortLine = opens(`[a-z\d]+(?: [a-z\d]+){1,23}(?m:\r?$)`)
 	nextLine  = opens(`(\r?\n[ \t]*(?:- )?)\S*[^\s:](?m:\r?$)`)
@@ -53,7 +55,7 @@ func valuesAt(text string, n name, l link, asWhole bool) []hit {
 		if found := nextLine.FindStringSubmatch(rest); found != nil && strings.HasSuffix(trimEnd(text[:at]), ":") {
 			return adjacentValue(text, n, at+len(found[1]))
 		}
-		return nil
+		return blockMembers(text, n, at)
 	}
 	value := bareValue(text, n, at)
 	if n.quoted && strings.Trim(text[at:value.End], "0123456789+-.") == "" {
@@ -167,27 +169,6 @@ func lineEnd(text string, i int) int {
 	return len(text)
 }
 
-// indentedBlock returns the lines after the one at i that lie deeper than the name, as in YAML.
-func indentedBlock(text string, n name, i int) (block patterns.Match) {
-	lead := before(text, n.Start)
-	column := len(lead) - 1 - strings.LastIndexByte(lead, '\n')
-	i += strings.IndexByte(text[i:], '\n') + 1
-	for line := range strings.Lines(text[i:]) {
-		if content := strings.TrimSpace(line); content != "" {
-			indent := len(line) - len(strings.TrimLeft(line, " \t"))
-			if indent <= column {
-				break
-			}
-			if block.End == 0 {
-				block.Start = i + indent
-			}
-			block.End = i + len(trimEnd(line))
-		}
-		i += len(line)
-	}
-	return block
-}
-
 func (n name) opensLine(text string) bool {
 	lead := strings.TrimRight(before(text, n.Start), " \t-")
 	return lead == "" || strings.HasSuffix(lead, "\n")
@@ -207,6 +188,8 @@ scan:
 		switch c, next := text[end], text[end+1:]; {
 		case c <= ' ' || c >= 0xe3 && c < 0xf0: // a space, or Chinese or Japanese
 			break scan
+		case c == '\\' && strings.HasPrefix(next, " ") && isVariable:
+			end++
 		case c == '\\' && next != "" && strings.IndexByte(`nr"'`, next[0]) >= 0, c == '<' && isClosingTag(next):
 			break scan
 		case (isQuote(c) || c == '`') && !isVariable && (next == "" || strings.IndexByte(" \n\\,;:)]}>", next[0]) >= 0):

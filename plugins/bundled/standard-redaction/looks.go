@@ -129,7 +129,7 @@ func isBareSecret(hit sdk.Hit) bool {
 		return false
 	case notValues[strings.TrimLeft(text, "(")]:
 		return false
-	case strings.Contains(text, " "):
+	case strings.Contains(text, " ") && !strings.Contains(text, `\ `):
 		return isPassphrase(text)
 	case !isName(text):
 		return true
@@ -235,6 +235,12 @@ func isOpaque(text string) bool {
 	}
 	// Base64 has its separators anywhere.
 	return 5*countOf(text, capitals) >= len(text) && 5*countOf(text, smalls) >= len(text) && !isWordy(text)
+}
+
+// isJumble recognises a short random value by its mix of capitals, small letters and digits.
+func isJumble(text string) bool {
+	isMixed := countOf(text, capitals) >= 2 && countOf(text, smalls) >= 2 && countOf(text, digits) >= 1
+	return len(text) >= 8 && isMixed && only(text, letters+digits) && !isWordy(text)
 }
 
 // schemeOf returns the word and space that open a value such as "Bearer abc", or "".

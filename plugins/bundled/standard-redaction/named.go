@@ -32,7 +32,7 @@ const (
 
 func namedSecretRules() []sdk.Rule {
 	return []sdk.Rule{
-		named("password", certain, "", "*password*", "*passwd*", "*passphrase*", "passcode", "storepass", "keypass",
+		named("password", certain, "", "*password*", "*passwd*", "*passphrase*", "passcode", "security_answer", "storepass", "keypass",
 			"requirepass", "masterauth", "passwort", "kennwort", "de_passe", "contraseña", "senha", "пароль", "密码",
 			"パスワード"),
 		named("password", likely, `^.{3,}$`, "pass", "pwd", "pw"),
@@ -115,10 +115,10 @@ var (
 		"manager store backend source version algorithm alg encoding expiry expires expiration expired age ttl timeout " +
 		"at date time days in changed updated created reset attempts scope scopes usage budget spend metadata route " +
 		"email user username owner region stdin less ary aries ariat arial ion ions ive ly santa question namespace " +
-		"rate consent jar banner encryption authentication")
+		"address rate consent jar banner encryption authentication")
 	// qualifying words say only which one it is: API_KEY_PROD.
 	qualifying = wordSet("s value values val string str text plain plaintext raw data base b hex key keys access token " +
-		"code confirm confirmation again repeat verify new old current prod production dev development test staging " +
+		"confirm confirmation again repeat verify new old current prod production dev development test staging " +
 		"stage live qa local primary secondary backup default admin root v input hash hashed digest number")
 	// acting words, before it, make the name that of an action or a switch: reset_password.
 	acting = wordSet("reset forgot forgotten change show hide has is use needs need require requires enter invalid " +
@@ -127,6 +127,8 @@ var (
 	harmless = wordSet("public pub publishable idempotency cache partition sort primary foreign row object bucket dedup " +
 		"deduplication routing shard lookup page next continuation pagination sync function method type thought prior pre " +
 		"boarding fortune gpio map")
+	// recordWords often name a whole record of everyday things: a payment's authorization, a map's pin.
+	recordWords = wordSet("authorization pass pin")
 	// owners, before pass or key, leave little doubt: smtp_pass.
 	owners = wordSet("db database mysql pg postgres redis mongo smtp mail ftp ssh ldap proxy user admin root login auth " +
 		"access account app client consumer license shared storage service")
@@ -139,13 +141,13 @@ func strengthOf(hit sdk.Hit, base strength, n secretName) strength {
 	}
 	isKeyDigest := strings.HasSuffix(n.word, "key") && slices.Contains(n.after, "hash")
 	isLast := len(n.after)+len(member) == 0
-	isQualified := !slices.ContainsFunc(n.after, func(word string) bool { return !qualifying[word] && !only(word, digits) })
+	isQualified := !slices.ContainsFunc(n.after, func(word string) bool { return !qualifying[word] && word != "code" && !only(word, digits) })
 	switch {
 	case n.word == "", isKeyDigest, isDescription(member), isDescription(n.after) && len(member) == 0:
 		return none
 	case harmless[n.before] && base != certain:
 		return none
-	case isDescription(n.after):
+	case isDescription(n.after), len(member) > 0 && recordWords[n.word] && !qualifying[member[len(member)-1]]:
 		return weak
 	case isLast && (n.word == "pass" || n.word == "pwd" || n.word == "pw"):
 		return strengthOfAbbreviation(hit, n)
@@ -199,12 +201,14 @@ func isSecret(hit sdk.Hit, s strength) bool {
 		return false
 	}
 	isHeader := strings.EqualFold(hit.Key, "authorization") && (hit.Before == "" || isQuoted(hit))
-	if hit.Syntax == sdk.Adjacent && s > weak && !isIntroduced(hit) && !isHeader {
+	isBeneath := hit.Member != "" && s == likely
+	if hit.Syntax == sdk.Adjacent && s > weak && !isIntroduced(hit) && !isHeader && !isBeneath {
 		s--
 	}
 	switch {
 	case s == weak:
-		return isOpaque(strings.TrimPrefix(text, schemeOf(text))) && !isRecordID(hit)
+		isOwn := hit.Syntax != sdk.Adjacent && hit.Member == "" && endsWithOne(strings.ToLower(hit.Key), "token", "auth")
+		return isOpaque(strings.TrimPrefix(text, schemeOf(text))) && !isRecordID(hit) || isOwn && isJumble(text)
 	case s == likely:
 		return looksSecret(hit) || hit.Syntax != sdk.Bare && (hasScheme(text) || isCookies(hit))
 	case hit.Syntax == sdk.Bare:

@@ -21,6 +21,11 @@ const (
 func personalRules() []sdk.Rule {
 	return append([]sdk.Rule{
 		{Name: "email", Pattern: emailPattern, Check: isEmail},
+		{
+			Name: "email", Triggers: []string{"[at]", "(at)"},
+			Pattern: `\w[\w.+-]* ?(?:\[at\]|\(at\)) ?[\w-]+(?:(?:\.| ?\[dot\] ?| ?\(dot\) ?)[A-Za-z][\w-]+)+`,
+			Check:   func(hit sdk.Hit) bool { return !startsWithAny(hit.After, "(") },
+		},
 		{Name: "email", Keys: []string{"email", "email_address", "email_addresses"}, ValuePattern: oddAddress},
 		{Name: "iban", Pattern: ibanPattern(), Check: isIBAN},
 		{Name: "iban", Keys: []string{"iban"}, ValuePattern: hasNumber},

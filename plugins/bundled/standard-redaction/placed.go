@@ -16,13 +16,12 @@ const (
 	options    = `(?:[ \t](?:[^\n|;&]|\\\n)*?)?[ \t]`
 	cookie     = `[\w.-]+=[^\s;"'\\]+`
 	credential = `[\w.~+/:-]*[\w~+/-]=*`
-	columns    = `[\w\s,"` + "`" + `]*`
 	// secretData is the block of a Kubernetes Secret that holds its values, and sameObject the lines around it.
 	secretData = `(?:data|stringData):\n(?P<secret>(?:[ \t]+.*(?:\n|$))+)`
 	sameObject = `(?:[\w \t].*\n)*?`
 )
 
-var placedRules = slices.Concat(headerRules, loginRules, commandRules, statementRules)
+var placedRules = slices.Concat(headerRules, loginRules, commandRules, statementRules, tableRules)
 
 var headerRules = []sdk.Rule{{
 	Name: "bearer-token", Check: isBearerToken,
@@ -46,6 +45,10 @@ var loginRules = []sdk.Rule{{
 	Name: "url-password", Check: isValue, Triggers: []string{"@tcp(", "@unix(", "oracle:thin:", "sqlplus ", ":5432:"},
 	Pattern: `\w:(?P<secret>[^\s"'/][^\s"']*)@(?:tcp|unix)\(|(?:oracle:thin:|\bsqlplus +)\w+/(?P<secret>[^\s@]+)@|` +
 		`(?m:^[\w.*-]+:5432:[\w*-]+:[\w*-]+:(?P<secret>\S+)$)`,
+}, {
+	// Names that mean a key only in these places.
+	Name: "api-key", Check: func(hit sdk.Hit) bool { return isOpaque(hit.Text) && !isUUID(hit.Text) },
+	Triggers: []string{"_SK=", "_PAT=", "appid="}, Pattern: `(?:[A-Z]_(?:SK|PAT)|[?&]appid)=["']?(?P<secret>[\w+/=-]+)`,
 }, {
 	// A user and a password as a call's arguments.
 	Name: "password", Check: isValue, Triggers: []string{"auth=(", "auth = (", "auth(", ".login(", "credential(", "credentials(", "getConnection("},
@@ -75,10 +78,6 @@ var statementRules = []sdk.Rule{{
 	Name: "password", Check: isValue, Triggers: []string{"identified by ", "identified with ", "gen_salt"},
 	Pattern: `(?i:\bidentified (?:with \S+ )?by )(?:` + inQuotes + `)|IDENTIFIED BY (?P<secret>\w*[a-z\d][\w#$]*)|` +
 		`\bcrypt\('(?P<secret>[^'\n]+)', ?gen_salt`,
-}, {
-	Name: "password", Find: findInserted, Triggers: []string{"insert into"},
-	Pattern: `(?i:\(` + columns + `(?:passw|pwd|secret|api_?key|token)` + columns + `\)\s*values\s*)` +
-		`(?:\((?:[^'()]|'[^']*'|\([^()]*\))*\)[\s,]*)+`,
 }, {
 	Name: "secret", Find: findManifestValues, Triggers: []string{"kind: Secret"},
 	Pattern: `(?m:^)(?:kind: Secret\n` + sameObject + secretData + `|` + secretData + `kind: Secret\b)`,
@@ -164,37 +163,6 @@ func findManifestValues(hit sdk.Hit) (values []sdk.Range) {
 			values = append(values, sdk.Range{Start: at + start, End: at + start + len(value)})
 		}
 		at += len(line)
-	}
-	return values
-}
-
-// findInserted takes the strings that (user, password) VALUES (…), (…) puts in a secret's column.
-func findInserted(hit sdk.Hit) (values []sdk.Range) {
-	heading, _, _ := strings.Cut(hit.Text, ")")
-	var isSecretColumn []bool
-	for column := range strings.SplitSeq(heading, ",") {
-		words := sdk.Words(column)
-		isNamed := mentions(column, "passw", "pwd", "secret", "api_key", "apikey") || slices.Contains(words, "token")
-		isSecretColumn = append(isSecretColumn, isNamed && !isDescription(words))
-	}
-	column, depth := 0, 0
-	for i := len(heading) + 1; i < len(hit.Text); i++ {
-		switch c := hit.Text[i]; {
-		case c == '(':
-			depth++
-		case c == ')':
-			depth--
-		case c == ',' && depth == 0:
-			column = 0
-		case c == ',' && depth == 1:
-			column++
-		case c == '\'':
-			text, _, _ := strings.Cut(hit.Text[i+1:], "'")
-			if column < len(isSecretColumn) && isSecretColumn[column] && !isPlaceholder(text) {
-				values = append(values, sdk.Range{Start: i + 1, End: i + 1 + len(text)})
-			}
-			i += len(text) + 1
-		}
 	}
 	return values
 }

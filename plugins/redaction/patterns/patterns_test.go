@@ -30,7 +30,7 @@ func randomText(rng *rand.Rand) string {
 	pieces := []string{"a", "a", "b", "k", "K", "\u212a", "é", "É", "中", " ", " ", "\n", "7", "-", "\xff"}
 	var text strings.Builder
 	if rng.IntN(3) == 0 { // long enough to be read in halves, with little to match but near the middle
-		padding := strings.Repeat(pieces[rng.IntN(len(pieces))], halvingFrom)
+		padding := strings.Repeat(pieces[rng.IntN(len(pieces))], partingFrom)
 		return padding + randomText(rng) + padding + padding[:rng.IntN(4*warmUp)]
 	}
 	for range rng.IntN(30) {
@@ -89,8 +89,8 @@ func TestAMatchIsFoundWhereverItLiesInATextReadInHalves(t *testing.T) {
 		scanner := NewSet(list).NewScanner()
 		scanner.all.mostMemory = memory
 		for _, piece := range []string{"<" + strings.Repeat("é", 60) + ">", "cab", " ab", "\nb", "\x80\x80"} {
-			for at := range halvingFrom {
-				requireSameAsRegexp(t, scanner, references, strings.Repeat("x", at)+piece+strings.Repeat("x", halvingFrom-at))
+			for at := range partingFrom {
+				requireSameAsRegexp(t, scanner, references, strings.Repeat("x", at)+piece+strings.Repeat("x", partingFrom-at))
 			}
 		}
 	}

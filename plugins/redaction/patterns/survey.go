@@ -6,10 +6,11 @@ import (
 )
 
 const (
-	// halvingFrom is the length from which a text is read in two halves.
-	halvingFrom = 192
-	// warmUp is how far the halves overlap.
-	warmUp = 32
+	// chains is how many parts of a long text are read side by side, and partingFrom what is long.
+	chains      = 4
+	partingFrom = 192
+	// warmUp is how far the parts overlap.
+	warmUp = 16
 )
 
 // survey finds out which of an automaton's programs match in a text. Every byte of ingest passes here.
@@ -33,8 +34,8 @@ type place struct {
 func (s *survey) of(text string) []int {
 	s.text, s.present, s.ends = text, s.present[:0], s.ends[:0]
 	p := s.start()
-	if len(text) >= halvingFrom {
-		p = s.readInHalves()
+	if len(text) >= partingFrom {
+		p = s.readInParts()
 	}
 	s.advance(s.readTo(p, len(text))) // the end of the text is a step too
 	s.text = ""
@@ -67,55 +68,98 @@ func (s *survey) readTo(p place, end int) place {
 		if next := s.table[p.row+columns[text[p.at]]]; next > 0 {
 			p = place{next, p.at + 1}
 		} else {
-			p = s.advance(p)
+			p = s.pass(p, end)
 		}
 	}
 	return p
 }
 
-// readInHalves returns a place up to which the text has been read, usually near its end.
-//
-// Each lookup must wait for the one before, so a processor does two chains of them in the time of
-// one. The second chain starts in the middle, blind to any attempt under way there. If after the
-// warm-up it is in the state that the first chain brings to that point, it has missed nothing.
-func (s *survey) readInHalves() place {
-	middle := len(s.text)/2 - warmUp
-	for middle > 1 && !utf8.RuneStart(s.text[middle]) {
-		middle--
-	}
-	if !utf8.RuneStart(s.text[middle]) {
-		return s.start()
-	}
-	joint := s.readTo(place{(1 + int32(kindOf(rune(s.text[middle-1])))) * s.width, middle}, middle+warmUp)
-	first, second, resets := s.start(), joint, s.resets
-	for {
-		first, second = s.runBoth(first, second, min(joint.at-first.at, len(s.text)-second.at))
-		if first.at == joint.at || second.at == len(s.text) {
+// pass takes at least one step, from a place where the loops for ASCII may have stopped. It stays
+// with a row of other characters for as long as their steps are known and uneventful.
+func (s *survey) pass(p place, end int) place {
+	start, text := p.at, s.text[:end]
+	for p.at < len(text) && text[p.at] >= utf8.RuneSelf {
+		r, size := utf8.DecodeRuneInString(s.text[p.at:])
+		if int(r) >= len(s.basicPlane) || s.table[p.row+s.basicPlane[r]] <= 0 {
 			break
 		}
-		if first = s.advance(first); s.resets != resets {
-			return first
-		}
-		if second = s.advance(second); s.resets != resets {
-			return s.start()
-		}
+		p = place{s.table[p.row+s.basicPlane[r]], p.at + size}
 	}
-	if first = s.readTo(first, joint.at); first == joint && s.resets == resets {
-		return second
+	if p.at > start {
+		return p
 	}
-	return first
+	return s.advance(p)
 }
 
-// runBoth takes up to n known, uneventful steps from two places.
-func (s *survey) runBoth(a, b place, n int) (place, place) {
+// readInParts returns a place up to which the text has been read, usually near its end.
+//
+// Each lookup must wait for the one before, so a processor does several chains of them in the time of
+// one. A chain that starts inside the text is blind to any attempt under way there. If after the
+// warm-up it is in the state that the chain before it brings to that point, it has missed nothing.
+// A reset makes the rows that were kept aside meaningless.
+func (s *survey) readInParts() place {
+	resets := s.resets
+	joints := [chains + 1]place{0: s.start(), chains: {at: len(s.text)}}
+	for k := 1; k < chains; k++ {
+		at := k*len(s.text)/chains - warmUp
+		for back := 1; back < utf8.UTFMax && !utf8.RuneStart(s.text[at]); back++ {
+			at--
+		}
+		if !utf8.RuneStart(s.text[at]) {
+			return s.start()
+		}
+		joints[k] = s.readTo(place{(1 + int32(kindOf(rune(s.text[at-1])))) * s.width, at}, at+warmUp)
+	}
+	reached := [chains]place(joints[:chains])
+	for s.resets == resets {
+		left := len(s.text)
+		for k, p := range reached {
+			left = min(left, joints[k+1].at-p.at)
+		}
+		if left <= 0 {
+			return s.join(&joints, &reached)
+		}
+		if s.runAll(&reached, left) == left {
+			continue
+		}
+		for k := 0; k < chains && s.resets == resets; k++ {
+			if p := reached[k]; s.table[p.row+s.byteColumn[s.text[p.at]]] <= 0 {
+				reached[k] = s.pass(p, joints[k+1].at)
+			}
+		}
+	}
+	return s.start()
+}
+
+// join finishes each part, and reads on through the next one where that began in the wrong state.
+func (s *survey) join(joints *[chains + 1]place, reached *[chains]place) place {
+	p, resets := reached[0], s.resets
+	for k := 1; k < chains; k++ {
+		p = s.readTo(p, joints[k].at)
+		if p == joints[k] && s.resets == resets {
+			p = reached[k]
+		}
+	}
+	return p
+}
+
+// runAll takes up to n known, uneventful steps from each place, and returns how many.
+func (s *survey) runAll(places *[chains]place, n int) int {
 	table, columns := s.table, &s.byteColumn
-	textA, textB, i := s.text[a.at:][:n], s.text[b.at:][:n], 0
+	a, b, c, d := places[0].row, places[1].row, places[2].row, places[3].row
+	textA, textB := s.text[places[0].at:][:n], s.text[places[1].at:][:n]
+	textC, textD := s.text[places[2].at:][:n], s.text[places[3].at:][:n]
+	i := 0
 	for ; i < len(textA); i++ {
-		nextA, nextB := table[a.row+columns[textA[i]]], table[b.row+columns[textB[i]]]
-		if nextA <= 0 || nextB <= 0 {
+		nextA, nextB := table[a+columns[textA[i]]], table[b+columns[textB[i]]]
+		nextC, nextD := table[c+columns[textC[i]]], table[d+columns[textD[i]]]
+		if (nextA-1)|(nextB-1)|(nextC-1)|(nextD-1) < 0 { // one of them is not positive
 			break
 		}
-		a.row, b.row = nextA, nextB
+		a, b, c, d = nextA, nextB, nextC, nextD
 	}
-	return place{a.row, a.at + i}, place{b.row, b.at + i}
+	for k, row := range [chains]int32{a, b, c, d} {
+		places[k] = place{row, places[k].at + i}
+	}
+	return i
 }
