@@ -60,7 +60,11 @@ func sendsGRPC(r *http.Request) bool {
 
 func (s *Receiver) serveGRPC(c *route.Call, signal otlp.Signal) error {
 	if !sendsGRPC(c.Request) {
-		return core.Errorf(core.ErrInvalid, "this path takes %s over HTTP/2; OTLP/HTTP goes to /v1/traces, /v1/logs and /v1/metrics", mediaGRPC)
+		return core.Errorf(
+			core.ErrInvalid,
+			"this path takes %s over HTTP/2; OTLP/HTTP goes to /v1/traces, /v1/logs and /v1/metrics",
+			mediaGRPC,
+		)
 	}
 	message, err := receiveMessage(c, math.MaxUint32) // Inflate knows the server's limit
 	if err != nil {

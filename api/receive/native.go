@@ -13,7 +13,8 @@ import (
 )
 
 var paramForeignUsers = route.Choice("foreign_users",
-	"What to do with an export's pseudonyms whose key this server lacks. If they are taken, every erasure says so until it has the key.",
+	"What to do with an export's pseudonyms whose key this server lacks. "+
+		"If they are taken, every erasure says so until it has the key.",
 	"take", "refuse").Default("take")
 
 func (s *Receiver) nativeRoutes() []route.Route {

@@ -58,7 +58,11 @@ func (c *importCommand) Run(ctx context.Context) error {
 	progress.Close()
 	fmt.Printf("Records imported: %d\n", job.Stored)
 	if err == nil && job.Rejected+job.Skipped > 0 {
-		return fmt.Errorf("not everything was imported (records rejected: %d, documents skipped: %d)", job.Rejected, job.Skipped)
+		return fmt.Errorf(
+			"not everything was imported (records rejected: %d, documents skipped: %d)",
+			job.Rejected,
+			job.Skipped,
+		)
 	}
 	return err
 }

@@ -47,7 +47,8 @@ func isForbidden(err error) bool {
 
 // saveKeys writes the server's keys to path, or says why another server will ask for them.
 func saveKeys(ctx context.Context, server *client.Client, path string) error {
-	const advice = "The export holds pseudonyms. To import it into another server, export with an admin key, and with -o or --key-file."
+	const advice = "The export holds pseudonyms. To import it into another server, " +
+		"export with an admin key, and with -o or --key-file."
 	if path == "" {
 		fmt.Fprintln(os.Stderr, advice)
 		return nil
@@ -62,7 +63,11 @@ func saveKeys(ctx context.Context, server *client.Client, path string) error {
 	if err := writeWhole(path, func(file io.Writer) error { return json.MarshalWrite(file, keys) }); err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "The key to its pseudonyms is in %s. Only mcpd import needs it: do not pass it on with the export.\n", path)
+	fmt.Fprintf(
+		os.Stderr,
+		"The key to its pseudonyms is in %s. Only mcpd import needs it: do not pass it on with the export.\n",
+		path,
+	)
 	return nil
 }
 

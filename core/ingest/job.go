@@ -182,7 +182,10 @@ func (j *job) settle(t text, redacted string) (string, error) {
 	case t.treatment == asProject && value == core.RedactionFailed:
 		return "", core.Errorf(core.ErrUnavailable, "a redaction plugin failed on the project's name")
 	case t.treatment == asProject && hit:
-		return "", core.FieldErrorf("project", "the project's name holds something that redaction removes; give the project another name")
+		return "", core.FieldErrorf(
+			"project",
+			"the project's name holds something that redaction removes; give the project another name",
+		)
 	case t.treatment == asIdentifier && (hit || len(value) > limits.NameBytes):
 		return j.pipeline.Pseudonym(jsonwalk.Unquote(t.quoted)), nil
 	case t.treatment == asUser && (hit || len(value) > limits.NameBytes):

@@ -118,7 +118,10 @@ func (p *Pipeline) CleanQuery(ctx context.Context, q string) (clean string, drop
 		return q, false, nil
 	}
 	if strings.Contains(docs[0], core.RedactionFailed) {
-		return "", false, core.Errorf(core.ErrUnavailable, "a redaction plugin failed on these words, so they cannot be searched for")
+		return "", false, core.Errorf(
+			core.ErrUnavailable,
+			"a redaction plugin failed on these words, so they cannot be searched for",
+		)
 	}
 	return jsonwalk.Unquote(docs[0]), true, nil
 }

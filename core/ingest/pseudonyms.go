@@ -119,7 +119,8 @@ func (p *Pipeline) Await(ctx context.Context, ids []string) error {
 	}
 	all := slices.Clone(before)
 	for _, id := range ids {
-		if len(id) == keyIDDigits && strings.Trim(id, "0123456789abcdef") == "" && !slices.Contains(all, id) && len(all) < mostKeys {
+		if len(id) == keyIDDigits && strings.Trim(id, "0123456789abcdef") == "" && !slices.Contains(all, id) &&
+			len(all) < mostKeys {
 			all = append(all, id)
 		}
 	}

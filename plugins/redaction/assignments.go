@@ -129,7 +129,8 @@ func wordAt(text string, i int) (word string, ok bool) {
 		end++
 	}
 	rest := text[end:]
-	endsWord := rest == "" || rest[0] <= ' ' || strings.IndexByte(".,:;)", rest[0]) >= 0 && (len(rest) == 1 || rest[1] <= ' ')
+	endsWord := rest == "" || rest[0] <= ' ' ||
+		strings.IndexByte(".,:;)", rest[0]) >= 0 && (len(rest) == 1 || rest[1] <= ' ')
 	return text[i:end], end > i && endsWord
 }
 

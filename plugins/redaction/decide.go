@@ -36,7 +36,14 @@ func (j *job) decide(ctx context.Context) error {
 				if cause := redactor.poison.causeFor(h); cause != nil {
 					j.fail(h, cause)
 				} else {
-					batch, size = append(batch, h), size+h.End-h.Start+len(h.key)+len(h.member)+2*wire.Surroundings+hitOverhead
+					batch, size = append(
+						batch,
+						h,
+					), size+h.End-h.Start+len(
+						h.key,
+					)+len(
+						h.member,
+					)+2*wire.Surroundings+hitOverhead
 				}
 			}
 			if size >= batchBytes || size > 0 && i == len(j.hits)-1 {
@@ -83,7 +90,11 @@ func (j *job) fail(h hit, cause error) {
 // ask makes one call, and takes all of its edits or none.
 func (j *job) ask(ctx context.Context, redactor *Redactor, batch []hit) error {
 	if j.wasted > mostWasted {
-		return core.Errorf(core.ErrUnavailable, "the plugin %s keeps failing, so nothing can be redacted for now", redactor.name)
+		return core.Errorf(
+			core.ErrUnavailable,
+			"the plugin %s keeps failing, so nothing can be redacted for now",
+			redactor.name,
+		)
 	}
 	request := make(wire.Hits, len(batch))
 	for i, h := range batch {
@@ -144,7 +155,8 @@ func (j *job) cut(h hit, start, end int) {
 	if text := h.source()[h.Start+start : h.Start+end]; h.rule.Name == wire.EmailRule && isAddress(text) {
 		j.report.Addresses = append(j.report.Addresses, core.MaskedAddress{Doc: h.site.doc, Address: text})
 	}
-	for _, part := range h.site.outsideMarkers(h.view.inOriginal(patterns.Match{Start: h.Start + start, End: h.Start + end})) {
+	original := h.view.inOriginal(patterns.Match{Start: h.Start + start, End: h.Start + end})
+	for _, part := range h.site.outsideMarkers(original) {
 		h.site.cuts = append(h.site.cuts, cut{part, h.rule})
 	}
 }

@@ -15,8 +15,11 @@ import (
 const mostUnescapes = 4
 
 // escapeOpenings matches in every text in which unescape would find something.
-var escapeOpenings, _ = patterns.Compile(`\\[nrt"'/\\uxe0]|\x1b|\[[\d;]+m|%[2-7][\dA-Fa-f]|%0[9ADad]|&#\w+;|&(?:`+entities+`);|`+
-	`[\x{ad}\x{200b}\x{2060}\x{feff}\x{ff0b}\x{ff0d}\x{ff0e}\x{ff10}-\x{ff19}\x{ff1d}\x{ff20}-\x{ff5a}]`, "")
+var escapeOpenings, _ = patterns.Compile(
+	`\\[nrt"'/\\uxe0]|\x1b|\[[\d;]+m|%[2-7][\dA-Fa-f]|%0[9ADad]|&#\w+;|&(?:`+entities+`);|`+
+		`[\x{ad}\x{200b}\x{2060}\x{feff}\x{ff0b}\x{ff0d}\x{ff0e}\x{ff10}-\x{ff19}\x{ff1d}\x{ff20}-\x{ff5a}]`,
+	"",
+)
 
 const entities = "amp|quot|apos|lt|gt|nbsp|commat|period"
 

@@ -143,7 +143,7 @@ func (k *keyRules) workOut(key string) *meaning {
 		m.half, m.stem = halves[words[last]], strings.Join(words[:last], "")
 	}
 	for _, r := range k.rulesFor(words) {
-		if !m.masksFor(r) && !(isRedacted && r.Decides) {
+		if !m.masksFor(r) && (!isRedacted || !r.Decides) {
 			m.masks = append(m.masks, mask{rule: r, key: tail(key)})
 		}
 	}
@@ -153,7 +153,10 @@ func (k *keyRules) workOut(key string) *meaning {
 		if r.hasKeyword(spaced) {
 			m.keywordOf = append(m.keywordOf, r)
 		}
-		if slices.ContainsFunc(r.Triggers, func(trigger string) bool { return strings.Contains(lower, strings.ToLower(trigger)) }) {
+		if slices.ContainsFunc(
+			r.Triggers,
+			func(trigger string) bool { return strings.Contains(lower, strings.ToLower(trigger)) },
+		) {
 			m.triggerOf = append(m.triggerOf, r)
 		}
 	}

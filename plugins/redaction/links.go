@@ -56,12 +56,23 @@ var syntaxes = []syntax{
 	// Ruby and PHP: "password"=>"…"
 	{firsts: "=:", pattern: opens(`(=>|:=)["'\[]`)},
 	// An assignment, in most languages and formats, and with Markdown's stars.
-	{firsts: "=: \t[]*`\xef", pattern: opens("(?:\\]|\\[\\d*\\]|\\*\\*|`)?" + `[ \t]*(?:(?::=|=>|\?=)[ \t]|[:=：])(?:\*\* )?[ \t]*(?:!!\w+ |&[a-z_]+ )?`)},
+	{
+		firsts: "=: \t[]*`\xef",
+		pattern: opens(
+			"(?:\\]|\\[\\d*\\]|\\*\\*|`)?" + `[ \t]*(?:(?::=|=>|\?=)[ \t]|[:=：])(?:\*\* )?[ \t]*(?:!!\w+ |&[a-z_]+ )?`,
+		),
+	},
 	// A name beside its value, as Kubernetes, Terraform, XML settings and many reprs have it.
 	{firsts: " \t\r\n,;", pattern: opens(`[\s,;{]+(?:\w+=["'][^"']*["'],?\s+){0,2}` +
 		`(?:--value[ =]|["']?(?:Parameter)?(?:[Vv]alue|default)["']?[ \t]*[:=][ \t]*)`)},
 	{firsts: "<", pattern: opens(`</\w+>\s*<(?i:value|string)>`), form: elementForm},
-	{firsts: "> ", pattern: opens(`[^<>]*>\s*<value>`), lead: closes(`name=["']`), form: elementForm, needsQuotes: true},
+	{
+		firsts:      "> ",
+		pattern:     opens(`[^<>]*>\s*<value>`),
+		lead:        closes(`name=["']`),
+		form:        elementForm,
+		needsQuotes: true,
+	},
 	// A default: env.JWT_SECRET || "…", getenv("JWT_SECRET") or "…"
 	{firsts: " )]", pattern: opens(`[)\]]? (?:\|\||\?\?|or) `), form: stringForm, isAdjacent: true},
 	// XML: <password>…, and <entry key="password">…
@@ -70,7 +81,13 @@ var syntaxes = []syntax{
 	// A part of a multipart form.
 	{firsts: "\r\n", pattern: opens(`\r?\n\r?\n`), lead: closes(`; name="`), form: lineForm},
 	// A list or a call: ("Authorization", "…")
-	{firsts: ",", pattern: opens(`,\s*`), lead: closes(`(?:\[|[)\]],)\s*[(\[]b?["']`), form: pairForm, needsQuotes: true},
+	{
+		firsts:      ",",
+		pattern:     opens(`,\s*`),
+		lead:        closes(`(?:\[|[)\]],)\s*[(\[]b?["']`),
+		form:        pairForm,
+		needsQuotes: true,
+	},
 	{firsts: ",", pattern: opens(`,\s*`), form: stringForm, isAdjacent: true, needsQuotes: true},
 	// A browser's script: field("Password").fill("…")
 	{firsts: ")", pattern: opens(`\)+\.(?:fill|type|send_?[Kk]eys)\(`), form: stringForm, needsQuotes: true},

@@ -128,7 +128,8 @@ func (k *keyRules) asKey(text string) *meaning {
 // looksLikeKey turns away a sentence, and a name that has its value with it.
 func looksLikeKey(text string) bool {
 	_, value, _ := strings.Cut(text, "=")
-	return strings.Count(text, " ") < 4 && !strings.Contains(text, "\n") && (value == "" || strings.HasSuffix(value, "]"))
+	return strings.Count(text, " ") < 4 && !strings.Contains(text, "\n") &&
+		(value == "" || strings.HasSuffix(value, "]"))
 }
 
 func (m *meaning) with(name *meaning) *meaning {

@@ -61,7 +61,9 @@ func (r *rule) check() error {
 	hasNoWord := func(text string) bool { return len(wire.Words(text)) == 0 }
 	switch {
 	case !validName.MatchString(r.Name) || r.Name == failedName:
-		return errors.New("needs a name of up to 64 letters, digits, dots, dashes and underscores, other than " + failedName)
+		return errors.New(
+			"needs a name of up to 64 letters, digits, dots, dashes and underscores, other than " + failedName,
+		)
 	case !findsText && !r.AllText && len(r.allKeys()) == 0:
 		return errors.New("looks for nothing: give it a pattern, triggers or keys")
 	case findsText && r.AllText:

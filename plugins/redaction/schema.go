@@ -12,10 +12,14 @@ var (
 	// schemaMaps hold schemas by name.
 	schemaMaps = []string{"properties", "parameters", "$defs", "definitions"}
 	// schemaWords leave out default, const, enum and examples, which do hold values.
-	schemaWords = strings.Fields("type title description format pattern required $ref minLength maxLength minimum maximum minItems maxItems")
+	schemaWords = strings.Fields(
+		"type title description format pattern required $ref minLength maxLength minimum maximum minItems maxItems",
+	)
 
 	// printedSchema is such a description in text that is nearly JSON.
-	printedSchema = regexp.MustCompile(`^\{(?:\s*["'](?:type|title|description|format|pattern)["']\s*:\s*(?:"[^"]*"|'[^']*')\s*,?)+\s*\}$`)
+	printedSchema = regexp.MustCompile(
+		`^\{(?:\s*["'](?:type|title|description|format|pattern)["']\s*:\s*(?:"[^"]*"|'[^']*')\s*,?)+\s*\}$`,
+	)
 )
 
 // described is the meaning of one of schemaWords in a parameter's schema. The keys above do not mask

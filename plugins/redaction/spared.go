@@ -38,5 +38,6 @@ func isTime(value string) bool {
 		return len(whole) >= 10 && len(whole) <= 19 && len(whole)%3 == 1 && whole >= "10" && whole < "22"
 	}
 	return len(value) >= len("2006-01-02T15:04:05") && len(value) <= len(time.RFC3339Nano) &&
-		value[4] == '-' && value[7] == '-' && value[13] == ':' && value[16] == ':' && strings.Trim(value, "0123456789-:.+TZ ") == ""
+		value[4] == '-' && value[7] == '-' && value[13] == ':' && value[16] == ':' &&
+		strings.Trim(value, "0123456789-:.+TZ ") == ""
 }

@@ -64,7 +64,9 @@ func valuesAt(text string, n name, l link, asWhole bool) []hit {
 	values := one(value, wire.Bare)
 	if strings.HasPrefix(text[value.End:], " ") && n.opensLine(text) {
 		line := shortLine.FindString(text[at:min(len(text), at+4*wire.Surroundings)])
-		values = append(values, one(patterns.Match{Start: at, End: at + len(strings.TrimSuffix(line, "\r"))}, wire.Bare)...)
+		values = append(
+			values,
+			one(patterns.Match{Start: at, End: at + len(strings.TrimSuffix(line, "\r"))}, wire.Bare)...)
 	}
 	return values
 }

@@ -146,7 +146,8 @@ func (r Request) WithoutProject() Request {
 	var w jsonwalk.Walker
 	copied := 0
 	for w.Reset(r.JSON); w.Next(); {
-		keys, void := w.Keys, ""
+		var void string
+		keys := w.Keys
 		switch {
 		case w.Kind != jsonwalk.String:
 			continue

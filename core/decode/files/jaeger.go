@@ -54,7 +54,8 @@ func jaegerSpan(saved, process object) (s span, err error) {
 	for _, item := range items(saved["references"]) {
 		reference := objectOf(item)
 		var to link
-		if jaegerID(&to.TraceID, reference.text("traceid"), 32) != nil || jaegerID(&to.SpanID, reference.text("spanid"), 16) != nil {
+		if jaegerID(&to.TraceID, reference.text("traceid"), 32) != nil ||
+			jaegerID(&to.SpanID, reference.text("spanid"), 16) != nil {
 			continue
 		}
 		if to.TraceID == s.TraceID && s.ParentID.IsZero() && reference.text("reftype") == "CHILD_OF" {

@@ -44,7 +44,9 @@ func addScore(batch *core.Batch, o object) error {
 	case "TEXT":
 		feedback.Kind, feedback.Value = "comment", core.TextPayload(name+": "+said)
 	case "CORRECTION":
-		feedback.Kind, feedback.Value = "correction", core.TextPayload(o.text("longstringvalue", "stringvalue", "value"))
+		feedback.Kind, feedback.Value = "correction", core.TextPayload(
+			o.text("longstringvalue", "stringvalue", "value"),
+		)
 	}
 	if feedback.Kind != "" {
 		feedback.AddTo(batch)

@@ -168,7 +168,11 @@ func grouped[T any](signal, list string, records []T, originOf func(*T) origin) 
 	members := map[string][]string{}
 	for i := range records {
 		from := originOf(&records[i])
-		opening := `{"resource":{"attributes":` + marshal(from.resource) + `},"scope` + signal + `":[{"scope":` + marshal(from.scope)
+		opening := `{"resource":{"attributes":` + marshal(
+			from.resource,
+		) + `},"scope` + signal + `":[{"scope":` + marshal(
+			from.scope,
+		)
 		if members[opening] == nil {
 			openings = append(openings, opening)
 		}

@@ -147,7 +147,11 @@ func explain(text []byte, err error) error {
 		if errors.Is(wrong.Err, json.ErrUnknownName) {
 			return fmt.Errorf("line %d: the key %s is unknown", line(wrong.ByteOffset), wrong.JSONPointer)
 		}
-		return fmt.Errorf("line %d: %s has the wrong type", line(wrong.ByteOffset), cmp.Or(wrong.JSONPointer, "the book"))
+		return fmt.Errorf(
+			"line %d: %s has the wrong type",
+			line(wrong.ByteOffset),
+			cmp.Or(wrong.JSONPointer, "the book"),
+		)
 	}
 	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		return fmt.Errorf("line %d: %w", line(broken.ByteOffset), broken.Err)

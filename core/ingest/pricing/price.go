@@ -86,8 +86,12 @@ func (b *Book) Price(s *core.Span) {
 		output: r.billOutput(outputTokens, &u.OutputDetails) * t.multiplier,
 	}
 	priced.Cost = core.Cost{
-		Currency: core.USD, InputCost: &priced.input, OutputCost: &priced.output, TotalCost: priced.input + priced.output,
-		PriceBook: t.book, IsEstimated: true,
+		Currency:    core.USD,
+		InputCost:   &priced.input,
+		OutputCost:  &priced.output,
+		TotalCost:   priced.input + priced.output,
+		PriceBook:   t.book,
+		IsEstimated: true,
 	}
 	s.Cost = &priced.Cost
 }
@@ -99,7 +103,9 @@ func (b *Book) termsFor(s *core.Span) (t terms, isKnown bool) {
 	}
 	t = terms{e.scheduleAt(s.StartTime), 1, e.book}
 	// The tier that answered may not be the one that was asked for.
-	name := strings.ToLower(cmp.Or(member(s.Attributes, `openai.response.service_tier"`), member(s.ModelParameters, `"service_tier"`)))
+	name := strings.ToLower(
+		cmp.Or(member(s.Attributes, `openai.response.service_tier"`), member(s.ModelParameters, `"service_tier"`)),
+	)
 	own, hasOwn := e.ServiceTiers[name]
 	multiplier, hasMultiplier := b.multipliers[name]
 	switch {

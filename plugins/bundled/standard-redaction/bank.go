@@ -24,7 +24,16 @@ func ibanPattern() string {
 	var forms []string
 	for length, countries := range ibanCountries {
 		if countries != "" {
-			forms = append(forms, `(?i:`+strings.ReplaceAll(countries, " ", "|")+`)\d\d(?:`+gap+`?[A-Za-z\d]){`+strconv.Itoa(length-4)+`}`)
+			forms = append(
+				forms,
+				`(?i:`+strings.ReplaceAll(
+					countries,
+					" ",
+					"|",
+				)+`)\d\d(?:`+gap+`?[A-Za-z\d]){`+strconv.Itoa(
+					length-4,
+				)+`}`,
+			)
 		}
 	}
 	return `\b(?:` + strings.Join(forms, "|") + `)\b`
@@ -48,7 +57,8 @@ func isSentence(text string) bool {
 // cardPattern takes a number, or a row of groups, that is not the tail of a word or of a fraction.
 const (
 	cardGap     = `(?:` + gap + `|\.| - |  )`
-	cardPattern = `(?:^|[^\dA-Za-z.]|(?:^|\D)\.)(?P<secret>[2-6]\d{12,18}|\d{4}` + cardGap + `\d{4,6}` + cardGap + `\d{4,5}(?:` + cardGap + `\d{1,6})*)`
+	cardPattern = `(?:^|[^\dA-Za-z.]|(?:^|\D)\.)(?P<secret>[2-6]\d{12,18}|` +
+		`\d{4}` + cardGap + `\d{4,6}` + cardGap + `\d{4,5}(?:` + cardGap + `\d{1,6})*)`
 	// rareCardPattern is for after a word such as "card". Of the numbers that start with 1, as times do,
 	// only JCB's old ones are cards.
 	rareCardPattern = `\b(?:[2-6]\d{3}|1800|0604)(?:\d{8,15}|(?: \d{4}){2,3}(?: \d{1,3})?)\b`
@@ -75,8 +85,8 @@ var issuers = []struct {
 }
 
 var cardWords = []string{
-	"card", "cards", "creditcard", "cc", "visa", "mastercard", "maestro", "amex", "jcb", "carte", "karte", "kreditkarte",
-	"tarjeta", "cartão", "карта", "карты", "卡", "カード",
+	"card", "cards", "creditcard", "cc", "visa", "mastercard", "maestro", "amex", "jcb", "carte", "karte",
+	"kreditkarte", "tarjeta", "cartão", "карта", "карты", "卡", "カード",
 }
 
 // findCards tries each row of whole groups, since a year or an expiry date may stand next to a card.

@@ -11,22 +11,23 @@ import (
 
 var (
 	// notValues follow a name in code and in forms.
-	notValues = wordSet("none null nil undefined true false str string int integer number bool boolean bytes any text " +
-		"varchar optional required secretstr new await function lambda yes no n/a ok pass passed fail failed " +
+	notValues = wordSet("none null nil undefined true false str string int integer number bool boolean bytes " +
+		"any text varchar optional required secretstr new await function lambda yes no n/a ok pass passed " +
+		"fail failed " +
 		"redacted hidden empty unset")
 	// proseWords show that a sentence goes on.
-	proseWords = wordSet("a an the is are was be to of for in on at or and not if else with from by as it this that you " +
-		"your must should can will may option options flag argument parameter instead")
+	proseWords = wordSet("a an the is are was be to of for in on at or and not if else with from by as it this " +
+		"that you your must should can will may option options flag argument parameter instead")
 	// codeWords make a name a variable's.
-	codeWords = wordSet("self this config cfg conf settings options opts os process env args argv arg params param req " +
-		"request form body data input value val var result user given pass password passwd pwd pw secret secrets key " +
-		"token credentials creds hash hashed str string")
+	codeWords = wordSet("self this config cfg conf settings options opts os process env args argv arg params " +
+		"param req request form body data input value val var result user given pass password passwd pwd pw secret " +
+		"secrets key token credentials creds hash hashed str string")
 	// receivers open a dotted name that is surely code.
-	receivers = wordSet("self this config cfg conf settings options opts os process env args params req request form " +
-		"body data user var local secrets credentials creds props state")
+	receivers = wordSet("self this config cfg conf settings options opts os process env args params req request " +
+		"form body data user var local secrets credentials creds props state")
 	// standards are named with digits, and often right after a secret's name: password sha256.
-	standards = wordSet("sha md base utf oauth aes rsa argon pbkdf hs rs es ed ipv tls http v x address line field " +
-		"varchar nvarchar char aws")
+	standards = wordSet("sha md base utf oauth aes rsa argon pbkdf hs rs es ed ipv tls http v x address line " +
+		"field varchar nvarchar char aws")
 	schemes = wordSet("basic bearer token apikey api-key digest negotiate ntlm oauth bot key aws4-hmac-sha256")
 )
 
@@ -38,7 +39,7 @@ func isPlaceholder(value string) bool {
 	switch {
 	case only(strings.Trim(value, "•…"), "*xX.-_ "), strings.HasPrefix(value, "[redacted "):
 		return true
-	case strings.HasPrefix(value, "${{") || strings.HasPrefix(value, "{{ ") || strings.HasPrefix(value, "%(") || isInterpolated(value):
+	case startsWithOne(value, "${{", "{{ ", "%(") || isInterpolated(value):
 		return len(value) <= 3 || isWordy(value) && !hasOddPunctuation(strings.ReplaceAll(value[1:], "!r", ""))
 	case strings.HasPrefix(value, "${") || strings.HasPrefix(value, "$(") || startsWithAny(value, "{<["):
 		return isName && !strings.ContainsAny(name, digits) || isName && only(name, capitals+digits+"_")
@@ -46,13 +47,14 @@ func isPlaceholder(value string) bool {
 		return isName && (only(name, capitals+digits+"_") || len(name) == 1 || isVariable(name))
 	}
 	lower := strings.ToLower(value)
-	isAddressed := strings.HasPrefix(lower, "your") || strings.HasSuffix(lower, "here") && strings.ContainsAny(lower, "_- ")
+	isAddressed := strings.HasPrefix(lower, "your") ||
+		strings.HasSuffix(lower, "here") && strings.ContainsAny(lower, "_- ")
 	return isAddressed && only(lower, smalls+"_- ")
 }
 
 // isInterpolated recognises an expression in braces, as in Python's f"{user.password}".
 func isInterpolated(value string) bool {
-	return len(value) > 4 && value[0] == '{' && only(value[1:4], smalls) && strings.IndexAny(value[1:], "{ ") < 0
+	return len(value) > 4 && value[0] == '{' && only(value[1:4], smalls) && !strings.ContainsAny(value[1:], "{ ")
 }
 
 // isWordy reports whether text falls into words of a natural length, as random characters do not.
@@ -93,7 +95,8 @@ func isCode(text string) bool {
 	text = strings.TrimLeft(text, "&*$@!(")
 	rest := strings.TrimLeft(text, letters+digits+"_.")
 	name := text[:len(text)-len(rest)]
-	if !startsWithAny(name, letters+"_") || hasOddPunctuation(strings.ReplaceAll(strings.TrimPrefix(rest, "!("), "?.", "")) {
+	if !startsWithAny(name, letters+"_") ||
+		hasOddPunctuation(strings.ReplaceAll(strings.TrimPrefix(rest, "!("), "?.", "")) {
 		return false
 	}
 	receiver, field, isDotted := strings.Cut(name, ".")
@@ -109,14 +112,16 @@ func isCode(text string) bool {
 	}
 	isSpelled := strings.ContainsAny(name, "._") && len(name) >= 6 || len(name) >= 10
 	isShort := len(text) <= 8 && (len(name) == 1 || isWordy(name))
-	return isShort || isWordy(text) || isSpelled && isWordy(name) && !strings.ContainsAny(rest, "<>") || strings.HasPrefix(rest, "()") && len(rest) <= 3
+	return isShort || isWordy(text) || isSpelled && isWordy(name) && !strings.ContainsAny(rest, "<>") ||
+		strings.HasPrefix(rest, "()") && len(rest) <= 3
 }
 
 // isPath recognises where a secret is kept.
 func isPath(text string) bool {
 	isRooted := startsWithOne(text, "/", "./", "../", "~/", `C:\`)
 	isFile := endsWithOne(text, ".json", ".pem", ".key", ".txt", ".yaml", ".yml", ".env", ".p12")
-	return (isRooted || isFile) && only(text, letters+digits+`_-./~:\ `) && !isOpaque(text) && (isWordy(text) || len(text) < 8)
+	return (isRooted || isFile) && only(text, letters+digits+`_-./~:\ `) && !isOpaque(text) &&
+		(isWordy(text) || len(text) < 8)
 }
 
 // isBareSecret tells a value without quotes from a variable, a type, a call or the rest of a sentence.
@@ -125,7 +130,9 @@ func isBareSecret(hit sdk.Hit) bool {
 	switch {
 	case len(text) < 3 || !strings.ContainsAny(text, letters+digits) || isCode(text) || strings.HasPrefix(text, ")."):
 		return false
-	case startsWithOne(hit.Key, "self.", "this."), strings.HasSuffix(hit.Before, "] = "), strings.HasSuffix(hit.Before, ":secret:"):
+	case startsWithOne(hit.Key, "self.", "this."),
+		strings.HasSuffix(hit.Before, "] = "),
+		strings.HasSuffix(hit.Before, ":secret:"):
 		return false
 	case notValues[strings.TrimLeft(text, "(")]:
 		return false
@@ -168,7 +175,8 @@ func isPassphrase(text string) bool {
 // isBetweenStrings recognises the code in print("Password: " + name + "!"), which is between quotes too.
 func isBetweenStrings(hit sdk.Hit) bool {
 	text := strings.TrimLeft(hit.Text, " ")
-	if strings.HasSuffix(hit.Before, `:"`) && text != hit.Text && endsWithAny(strings.TrimSuffix(hit.Before, hit.Key+`:"`), `"`) {
+	if strings.HasSuffix(hit.Before, `:"`) && text != hit.Text &&
+		endsWithAny(strings.TrimSuffix(hit.Before, hit.Key+`:"`), `"`) {
 		return true // expect the "Password:" prompt
 	}
 	if !isQuoted(hit) || !startsWithAny(text, "+,).;%") {
@@ -181,85 +189,8 @@ func isBetweenStrings(hit sdk.Hit) bool {
 // isComplaint recognises what a form says of a field: {"password": "This field is required."}
 func isComplaint(text string) bool {
 	return strings.Count(text, " ") >= 2 && len(text) < 200 &&
-		mentions(text, "required", "must ", "invalid", "incorrect", "at least", "enter ", "cannot ", "too short", "not match")
-}
-
-// looksSecret takes what people and programs choose as a password, and no word, name, date or code.
-func looksSecret(hit sdk.Hit) bool {
-	text := hit.Text
-	if len(text) < 5 || strings.ContainsAny(text, " \n") || strings.Contains(text, "://") || isCode(text) {
-		return false
-	}
-	if only(text, digits) {
-		return len(text) >= 6 && mentions(hit.Key, "passw", "passc", "pwd", "密码")
-	}
-	if isOpaque(text) {
-		return !isRecordID(hit)
-	}
-	words := sdk.Words(text)
-	isAside := startsWithOne(text, "(", "0x") || strings.Contains(text, "/") && isWordy(text)
-	if isAside || isName(strings.TrimPrefix(text, "$")) || !strings.ContainsAny(text, letters) || isBetweenStrings(hit) {
-		return false
-	}
-	if name, _, isSetting := strings.Cut(text, "="); (isSetting || text[0] == '-') && isName(name) && len(name) > 1 && !hasOddPunctuation(text) {
-		return false // the next attribute or option
-	}
-	isCounted := len(words) == 2 && len(words[1]) == 1 && mentions(hit.Key, words[0]) // password2
-	isMeasure := only(words[0], digits) && isWordy(text) && len(words[0]) <= 4 && only(text, digits+smalls+"-+.")
-	hasMark := strings.ContainsAny(text, digits+"!#$%&*@^~+") || !isWordy(text)
-	return hasMark && !standards[words[0]] && !isCounted && !isMeasure && !isTimestamp(text)
-}
-
-func isTimestamp(text string) bool { return only(text, digits+"-:.+TZ") }
-
-func isUUID(text string) bool {
-	return len(text) == 36 && text[8] == '-' && text[23] == '-' && only(text, hexDigits+"-")
-}
-
-// isOpaque tells a long random value from words and names.
-func isOpaque(text string) bool {
-	if len(text) < 16 || !only(text, letters+digits+"_%+/~.=:|-") || strings.Contains(text, "://") {
-		return false
-	}
-	if isUUID(text) {
-		return true
-	}
-	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("_%/~.=:|-", r) }) {
-		mixesCases := 4*countOf(run, capitals) >= len(run) && 4*countOf(run, smalls) >= len(run)
-		groups := len(digitGroups(run))
-		isRandom := groups >= 3 || mixesCases && (groups > 0 || 3*len(sdk.Words(run)) > len(run)) ||
-			only(run, hexDigits) && !only(run, digits) || len(run) >= 24 && 4*countOf(run, "aeiouyAEIOUY") < len(run)
-		if len(run) >= 16 && isRandom && strings.ContainsAny(run, letters) {
-			return true
-		}
-	}
-	// Base64 has its separators anywhere.
-	return 5*countOf(text, capitals) >= len(text) && 5*countOf(text, smalls) >= len(text) && !isWordy(text)
-}
-
-// isJumble recognises a short random value by its mix of capitals, small letters and digits.
-func isJumble(text string) bool {
-	isMixed := countOf(text, capitals) >= 2 && countOf(text, smalls) >= 2 && countOf(text, digits) >= 1
-	return len(text) >= 8 && isMixed && only(text, letters+digits) && !isWordy(text)
-}
-
-// schemeOf returns the word and space that open a value such as "Bearer abc", or "".
-func schemeOf(text string) string {
-	if word, _, found := strings.Cut(text[:min(len(text), 20)], " "); found && schemes[strings.ToLower(word)] {
-		return text[:len(word)+1]
-	}
-	return ""
-}
-
-// hasScheme recognises the value of an Authorization header, whose scheme may be a vendor's own.
-func hasScheme(text string) bool {
-	_, credential, _ := strings.Cut(text, " ")
-	isSentence := strings.Contains(credential, " ") && !strings.Contains(credential, "=")
-	return schemeOf(text) != "" && !isSentence || isOpaque(credential)
-}
-
-// isCookies recognises the value of a Cookie or Set-Cookie header.
-func isCookies(hit sdk.Hit) bool {
-	first, _, _ := strings.Cut(hit.Text, ";")
-	return strings.IndexByte(first, '=') > 0 && !strings.Contains(first, " ") && mentions(hit.Key, "cookie")
+		mentions(
+			text,
+			"required", "must ", "invalid", "incorrect", "at least", "enter ", "cannot ", "too short", "not match",
+		)
 }

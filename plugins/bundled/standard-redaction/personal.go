@@ -11,7 +11,8 @@ import (
 const (
 	letter       = `\p{Latin}\p{Cyrillic}\p{Greek}`
 	mailbox      = `[\w` + letter + `][\w\x{300}-\x{36f}.%+` + letter + `-]*`
-	emailPattern = mailbox + `(?:'` + mailbox + `)?@(?:[\d\x{300}-\x{36f}` + letter + `-]+\.)+(?:xn--[a-z\d-]+|[A-Za-z]{2,}|\p{Cyrillic}{2,})`
+	emailPattern = mailbox + `(?:'` + mailbox + `)?@(?:[\d\x{300}-\x{36f}` + letter + `-]+\.)+` +
+		`(?:xn--[a-z\d-]+|[A-Za-z]{2,}|\p{Cyrillic}{2,})`
 	// oddAddress is what only a key shows to be an address: ana@localhost, ana at example dot org.
 	oddAddress = `^[^\s@{<\[]+(?:@[^\s@]+| ?[ (\[]at[ )\]] ?\S+(?: ?[ (\[]dot[ )\]] ?\S+)+)$`
 	// hasNumber leaves out a label's score, as in {"label": "iban", "value": 0.93}, and words.
@@ -32,26 +33,35 @@ func personalRules() []sdk.Rule {
 		{Name: "card", Pattern: cardPattern, Find: findCards},
 		{Name: "card", Pattern: rareCardPattern, Keywords: cardWords, Check: isRareCard},
 		{Name: "card", Keys: []string{"credit_card", "card_number", "card_no", "cc_number"}, ValuePattern: hasNumber},
-		{Name: "ssn", Pattern: `\b\d{3}[- ]?\d\d[- ]?\d{4}\b`, Keywords: []string{"ssn", "ssns", "social security", "itin"}, Check: isSSN},
+		{
+			Name:     "ssn",
+			Pattern:  `\b\d{3}[- ]?\d\d[- ]?\d{4}\b`,
+			Keywords: []string{"ssn", "ssns", "social security", "itin"},
+			Check:    isSSN,
+		},
 		{Name: "ssn", Keys: []string{"ssn", "social_security_number"}, ValuePattern: hasNumber},
 		{
-			Name:     "nir",
-			Pattern:  `\b[1278][ .]?\d\d[ .]?\d\d[ .]?(?:\d\d|2[ABab])[ .]?\d{3}[ .]?\d{3}(?:[ .]?\d\d)?\b`,
-			Keywords: []string{"nir", "insee", "sécurité sociale", "securite sociale", "sécu", "secu", "carte vitale", "social security"},
-			Check:    isNIR,
+			Name:    "nir",
+			Pattern: `\b[1278][ .]?\d\d[ .]?\d\d[ .]?(?:\d\d|2[ABab])[ .]?\d{3}[ .]?\d{3}(?:[ .]?\d\d)?\b`,
+			Keywords: []string{
+				"nir", "insee", "sécurité sociale", "securite sociale", "sécu", "secu", "carte vitale",
+				"social security",
+			},
+			Check: isNIR,
 		},
 	}, phoneRules...)
 }
 
 // notDomains end names such as logo@2x.png and getty@tty1.service.
-var notDomains = wordSet("png jpg jpeg gif svg webp avif ico js mjs ts tsx jsx css json yaml yml html txt tgz gz jar " +
-	"service socket timer")
+var notDomains = wordSet("png jpg jpeg gif svg webp avif ico js mjs ts tsx jsx css json yaml yml html txt tgz " +
+	"gz jar service socket timer")
 
 func isEmail(hit sdk.Hit) bool {
 	name, _, _ := strings.Cut(hit.Text, "@")
 	ending := strings.ToLower(hit.Text[strings.LastIndexByte(hit.Text, '.')+1:])
+	domain := hit.Text[len(name)+1:]
 	switch {
-	case notDomains[ending] && (strings.Count(hit.Text[len(name):], ".") == 1 || startsWithAny(hit.Text[len(name)+1:], digits)):
+	case notDomains[ending] && (strings.Count(domain, ".") == 1 || startsWithAny(domain, digits)):
 		return false
 	case name == "git" && startsWithAny(hit.After, ":/"):
 		return false

@@ -9,8 +9,9 @@ import (
 const (
 	phoneGap = `(?:` + gap + `|\.)`
 	// americanPhone is written so plainly as a phone number that a weaker word before it will do.
-	americanPhone = `(?:\b1` + phoneGap + `)?(?:\(\d{3}\)` + phoneGap + `?|\b\d{3}` + phoneGap + `)\d{3}` + phoneGap + `\d{4}\b`
-	localPhone    = americanPhone +
+	americanPhone = `(?:\b1` + phoneGap + `)?(?:\(\d{3}\)` + phoneGap + `?|\b\d{3}` + phoneGap + `)` +
+		`\d{3}` + phoneGap + `\d{4}\b`
+	localPhone = americanPhone +
 		`|\b[2-9]\d{9}\b|\b\d{3}-\d{4}\b` + // North America and India, bare; without an area code
 		`|(?:\(|\b)0\d(?:\)?(?:` + phoneGap + `|/)?\d){7,12}\b` + // wherever a call starts with 0
 		`|\b1[3-9]\d[ -]?\d{4}[ -]?\d{4}\b` + // China
@@ -32,26 +33,40 @@ const (
 
 var phoneWords = []string{
 	"phone", "phones", "telephone", "tel", "mobile", "cell", "cellphone", "fax", "whatsapp", "whats app",
-	"téléphone", "tél", "portable", "telefon", "telefonnummer", "handy", "teléfono", "telefono", "telefone", "móvil", "celular",
-	"телефон", "电话", "手机", "電話", "전화",
+	"téléphone", "tél", "portable", "telefon", "telefonnummer", "handy", "teléfono", "telefono", "telefone",
+	"móvil", "celular", "телефон", "电话", "手机", "電話", "전화",
 }
 
 var phoneRules = []sdk.Rule{
-	{Name: "phone", Pattern: `(?:^|[^\w+)\]])(?P<secret>\+[1-9](?:\)?` + phoneGap + `?\(?\d){7,})`, Find: findInternational},
-	{Name: "phone", Pattern: localPhone, Keywords: phoneWords, Check: func(hit sdk.Hit) bool { return !startsWithDate(hit) }},
+	{
+		Name:    "phone",
+		Pattern: `(?:^|[^\w+)\]])(?P<secret>\+[1-9](?:\)?` + phoneGap + `?\(?\d){7,})`,
+		Find:    findInternational,
+	},
+	{
+		Name:     "phone",
+		Pattern:  localPhone,
+		Keywords: phoneWords,
+		Check:    func(hit sdk.Hit) bool { return !startsWithDate(hit) },
+	},
 	{Name: "phone", Pattern: americanPhone, Check: func(hit sdk.Hit) bool {
 		return mentions(hit.Before, "call", "reach", "contact", "dial", "text me", "my number")
 	}},
 	{Name: "phone", Pattern: phoneLabel + anyPhone, Check: isPhone},
 	{Name: "phone", Pattern: phoneAction + anyPhone + `|` + anyPhone + phoneKind, Check: func(hit sdk.Hit) bool {
-		return isPhone(hit) && (!only(hit.Text, digits) || startsWithAny(hit.Text, "0") || len(hit.Text) == 10 && hit.Text[0] != '1')
+		return isPhone(hit) &&
+			(!only(hit.Text, digits) || startsWithAny(hit.Text, "0") || len(hit.Text) == 10 && hit.Text[0] != '1')
 	}},
 	{
-		Name:         "phone",
-		Keys:         []string{"phone", "phones", "phone_number", "phone_numbers", "phone_no", "telephone", "tel", "mobile_number", "msisdn"},
+		Name: "phone",
+		Keys: []string{
+			"phone", "phones", "phone_number", "phone_numbers", "phone_no", "telephone", "tel", "mobile_number",
+			"msisdn",
+		},
 		ValuePattern: `^(?:tel:)?[+(]*\d(?:[ ()./-]*\d){5,}(?: ?(?:x|ext\.? ?)\d+)?$`,
 		Check: func(hit sdk.Hit) bool {
-			isOwn := hit.Member == "" || mentions(hit.Member, "number", "value", "home", "work", "mobile", "cell", "office")
+			isOwn := hit.Member == "" ||
+				mentions(hit.Member, "number", "value", "home", "work", "mobile", "cell", "office")
 			return isOwn && !isFraction(hit.Text) && !startsWithDate(hit)
 		},
 	},
@@ -61,10 +76,12 @@ var phoneRules = []sdk.Rule{
 func isPhone(hit sdk.Hit) bool {
 	number, groups := digitsOf(hit.Text), digitGroups(hit.Text)
 	isAddress := len(groups) == 4 && strings.Count(hit.Text, ".") == 3
-	isYears := len(groups) == 2 && len(number) == 8 && startsWithOne(number, "19", "20") && startsWithOne(number[4:], "19", "20")
+	isYears := len(groups) == 2 && len(number) == 8 && startsWithOne(number, "19", "20") &&
+		startsWithOne(number[4:], "19", "20")
 	isRound := strings.HasSuffix(number, "00000")
 	goesOn := startsWithAny(hit.After, ":,") && startsWithAny(hit.After[1:], digits) || startsWithAny(hit.After, "%")
-	return len(number) >= 7 && !isAddress && !isYears && !isRound && !goesOn && !isFraction(hit.Text) && !startsWithDate(hit)
+	return len(number) >= 7 && !isAddress && !isYears && !isRound && !goesOn && !isFraction(hit.Text) &&
+		!startsWithDate(hit)
 }
 
 // findInternational takes as many whole groups as a number can have.

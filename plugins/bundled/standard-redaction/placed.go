@@ -34,39 +34,55 @@ var headerRules = []sdk.Rule{{
 	Pattern: `(?:\b(?i:cookie):[ \t]*|(?: -b|--cookie) ["']?)(?P<secret>` + cookie + `(?:; ?` + cookie + `)*)`,
 }}
 
-var loginRules = []sdk.Rule{{
-	Name: "url-password", Find: findUserAndPassword,
-	Pattern: `://(?P<secret>[^\s/:"'?#,\[]*:[^\s"']+@)[\w\[]`,
-}, {
-	Name: "url-password", Check: func(hit sdk.Hit) bool { return isOpaque(hit.Text) },
-	Pattern: `://(?P<secret>[\w-]+)@\w`,
-}, {
-	// Go's MySQL driver, Oracle, and PostgreSQL's password file.
-	Name: "url-password", Check: isValue, Triggers: []string{"@tcp(", "@unix(", "oracle:thin:", "sqlplus ", ":5432:"},
-	Pattern: `\w:(?P<secret>[^\s"'/][^\s"']*)@(?:tcp|unix)\(|(?:oracle:thin:|\bsqlplus +)\w+/(?P<secret>[^\s@]+)@|` +
-		`(?m:^[\w.*-]+:5432:[\w*-]+:[\w*-]+:(?P<secret>\S+)$)`,
-}, {
-	// Names that mean a key only in these places.
-	Name: "api-key", Check: func(hit sdk.Hit) bool { return isOpaque(hit.Text) && !isUUID(hit.Text) },
-	Triggers: []string{"_SK=", "_PAT=", "appid="}, Pattern: `(?:[A-Z]_(?:SK|PAT)|[?&]appid)=["']?(?P<secret>[\w+/=-]+)`,
-}, {
-	// A user and a password as a call's arguments.
-	Name: "password", Check: isValue, Triggers: []string{"auth=(", "auth = (", "auth(", ".login(", "credential(", "credentials(", "getConnection("},
-	Pattern: `(?:\bauth ?= ?|(?:Basic|Digest)Auth|\.login|NetworkCredential|PasswordCredentials)` +
-		`\(["'][^"'\n]+["'], ?(?:` + inQuotes + `)\)|getConnection\([^,\n]+, ?"[^"\n]*", ?"(?P<secret>[^"\n]+)"`,
-}}
+var loginRules = []sdk.Rule{
+	{
+		Name: "url-password", Find: findUserAndPassword,
+		Pattern: `://(?P<secret>[^\s/:"'?#,\[]*:[^\s"']+@)[\w\[]`,
+	},
+	{
+		Name: "url-password", Check: func(hit sdk.Hit) bool { return isOpaque(hit.Text) },
+		Pattern: `://(?P<secret>[\w-]+)@\w`,
+	},
+	{
+		// Go's MySQL driver, Oracle, and PostgreSQL's password file.
+		Name:     "url-password",
+		Check:    isValue,
+		Triggers: []string{"@tcp(", "@unix(", "oracle:thin:", "sqlplus ", ":5432:"},
+		Pattern: `\w:(?P<secret>[^\s"'/][^\s"']*)@(?:tcp|unix)\(|` +
+			`(?:oracle:thin:|\bsqlplus +)\w+/(?P<secret>[^\s@]+)@|` +
+			`(?m:^[\w.*-]+:5432:[\w*-]+:[\w*-]+:(?P<secret>\S+)$)`,
+	},
+	{
+		// Names that mean a key only in these places.
+		Name:  "api-key",
+		Check: func(hit sdk.Hit) bool { return isOpaque(hit.Text) && !isUUID(hit.Text) },
+		Triggers: []string{
+			"_SK=", "_PAT=", "appid=",
+		},
+		Pattern: `(?:[A-Z]_(?:SK|PAT)|[?&]appid)=["']?(?P<secret>[\w+/=-]+)`,
+	},
+	{
+		// A user and a password as a call's arguments.
+		Name:     "password",
+		Check:    isValue,
+		Triggers: []string{"auth=(", "auth = (", "auth(", ".login(", "credential(", "credentials(", "getConnection("},
+		Pattern: `(?:\bauth ?= ?|(?:Basic|Digest)Auth|\.login|NetworkCredential|PasswordCredentials)` +
+			`\(["'][^"'\n]+["'], ?(?:` + inQuotes + `)\)|getConnection\([^,\n]+, ?"[^"\n]*", ?"(?P<secret>[^"\n]+)"`,
+	},
+}
 
 var commandRules = []sdk.Rule{{
 	Name: "password", Check: isLogin, Triggers: []string{"curl "},
 	Pattern: `\s(?:-u|--user|--proxy-user)[ =]?["']?[^\s:"']*:(?P<secret>[^\s"'/][^\s"']*)`,
 }, {
 	Name: "password", Check: isValue, Triggers: []string{
-		"mysql ", "mysqldump ", "mysqladmin ", "mariadb ", "mariadb-dump ", "7z ", "7za ", "sshpass ", " login -", " -p ", "redis-cli ",
-		"sqlcmd ", " -w ", "htpasswd ", "-SecureString ",
+		"mysql ", "mysqldump ", "mysqladmin ", "mariadb ", "mariadb-dump ", "7z ", "7za ", "sshpass ", " login -",
+		" -p ", "redis-cli ", "sqlcmd ", " -w ", "htpasswd ", "-SecureString ",
 	},
 	Pattern: `\b(?:(?:(?:mysql|mariadb)[a-z-]*|7za?)` + options + `-p|` +
-		`(?:sshpass|(?:docker|podman|az|oc|cf|registry) login|mongo(?:sh|dump|restore|export|import)?)` + options + `-p ?|` +
-		`redis-cli` + options + `-a |(?:sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub)` + options + `-P ?|` +
+		`(?:sshpass|(?:docker|podman|az|oc|cf|registry) login|` +
+		`mongo(?:sh|dump|restore|export|import)?)` + options + `-p ?|` +
+		`redis-cli` + options + `-a |(?:sqlcmd|bcp|zip|unzip)` + options + `-P ?|` +
 		`ldap[a-z]+` + options + `-w |htpasswd -\w*b\w* \S+ \S+ |ConvertTo-SecureString (?:-String )?)` + argument,
 }, {
 	Name: "password", Check: isValue, Triggers: []string{" pass:", "sudo -S", "chpasswd", "-stdin", "--with-token"},
@@ -124,7 +140,8 @@ func findUserAndPassword(hit sdk.Hit) []sdk.Range {
 	for end < len(password)-1 {
 		next := end + 1 + strings.IndexByte(password[end+1:], '@')
 		between := password[end+1 : next]
-		isQuery := strings.Contains(between, "/") && (strings.Contains(between, "=") || strings.Contains(between, "://"))
+		isQuery := strings.Contains(between, "/") &&
+			(strings.Contains(between, "=") || strings.Contains(between, "://"))
 		if isQuery || strings.HasSuffix(between, "/") {
 			break
 		}

@@ -15,14 +15,22 @@ const (
 	secretTitle = `(?i:passw|pwd|secret|api_?key|token)`
 )
 
-var tableRules = []sdk.Rule{{
-	Name: "password", Find: findInserted, Triggers: []string{"insert into"},
-	Pattern: `\(` + columns + secretTitle + columns + `\)\s*(?i:values)\s*(?:\((?:[^'()]|'[^']*'|\([^()]*\))*\)[\s,]*)+`,
-}, {
-	// CSV, Markdown, and what a database's shell prints.
-	Name: "password", Find: findInColumns, Triggers: []string{",password", "password,", "| password", "|password", "password |", "\tpassword"},
-	Pattern: `(?m:^)` + headings + secretTitle + headings + `\r?\n(?:(?:.*[,|;\t].*|[-+]+)(?:\n|$))+`,
-}}
+var tableRules = []sdk.Rule{
+	{
+		Name:     "password",
+		Find:     findInserted,
+		Triggers: []string{"insert into"},
+		Pattern: `\(` + columns + secretTitle + columns + `\)\s*(?i:values)\s*` +
+			`(?:\((?:[^'()]|'[^']*'|\([^()]*\))*\)[\s,]*)+`,
+	},
+	{
+		// CSV, Markdown, and what a database's shell prints.
+		Name:     "password",
+		Find:     findInColumns,
+		Triggers: []string{",password", "password,", "| password", "|password", "password |", "\tpassword"},
+		Pattern:  `(?m:^)` + headings + secretTitle + headings + `\r?\n(?:(?:.*[,|;\t].*|[-+]+)(?:\n|$))+`,
+	},
+}
 
 func isSecretHeading(heading string) bool {
 	words := sdk.Words(heading)

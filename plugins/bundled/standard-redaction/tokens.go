@@ -16,7 +16,8 @@ const (
 	keyHeader = `-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----`
 	keyFooter = `-----END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----`
 	// keyLines is the body of a key that was cut short, with the headers of an encrypted one.
-	keyLines = `(?:\s*(?:Proc-Type|DEK-Info|Version|Comment): [^\n]*\n)*(?:\s*[A-Za-z0-9+/=]{16,})+(?:\r?\n[A-Za-z0-9+/=]+$)?`
+	keyLines = `(?:\s*(?:Proc-Type|DEK-Info|Version|Comment): [^\n]*\n)*` +
+		`(?:\s*[A-Za-z0-9+/=]{16,})+(?:\r?\n[A-Za-z0-9+/=]+$)?`
 )
 
 // tokenRules find secrets that are known by their form.
@@ -41,10 +42,17 @@ var tokenRules = []sdk.Rule{
 		`(?:ATATT3|ABSK|PMAK-|AGE-SECRET-KEY-1)[\w+/=-]{40,}`, // Atlassian, Bedrock, Postman, age
 		`SG\.[\w-]{20,}\.[\w-]{20,}`,
 	)},
-	{Name: "api-key", Pattern: `(?:discord(?:app)?\.com/api/webhooks/\d+/|(?:\b|/bot)\d{8,10}:)(?P<secret>AA[\w-]{33}\b|[\w-]{60,})`},
+	{
+		Name:    "api-key",
+		Pattern: `(?:discord(?:app)?\.com/api/webhooks/\d+/|(?:\b|/bot)\d{8,10}:)(?P<secret>AA[\w-]{33}\b|[\w-]{60,})`,
+	},
 
 	// Straight after base64 no word starts, so only forms that do not come about by chance are taken.
-	{Name: "api-key", Pattern: `\B(?:sk-(?:proj|ant|svcacct|or-v1|lf)-[\w-]{20,}|[sr]k_live_[A-Za-z0-9]{16,})`, Check: followsBlob},
+	{
+		Name:    "api-key",
+		Pattern: `\B(?:sk-(?:proj|ant|svcacct|or-v1|lf)-[\w-]{20,}|[sr]k_live_[A-Za-z0-9]{16,})`,
+		Check:   followsBlob,
+	},
 	{Name: "jwt", Pattern: `\BeyJhbGci[\w-]+\.eyJ[\w-]+\.[\w-]*`, Check: followsBlob},
 	{Name: "aws-key", Pattern: `\BAKIA[A-Z0-9]{16}\b`, Check: followsBlob},
 	{Name: "github-token", Pattern: `\B(?:gh[pousr]_[A-Za-z0-9]{36,}\b|github_pat_\w{22,})`, Check: followsBlob},
@@ -57,5 +65,6 @@ func followsBlob(hit sdk.Hit) bool {
 // looksRandom turns away names made of words, such as sk-learn-compatible-estimators.
 func looksRandom(hit sdk.Hit) bool {
 	parts := strings.FieldsFunc(hit.Text, func(r rune) bool { return r == '-' || r == '_' })
-	return strings.ContainsAny(hit.Text, digits+capitals) || slices.ContainsFunc(parts, func(part string) bool { return len(part) >= 16 })
+	return strings.ContainsAny(hit.Text, digits+capitals) ||
+		slices.ContainsFunc(parts, func(part string) bool { return len(part) >= 16 })
 }

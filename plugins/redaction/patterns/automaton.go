@@ -44,7 +44,12 @@ const (
 )
 
 func newAutomaton(m *machine, mostMemory int) *automaton {
-	a := &automaton{machine: m, width: int32(len(m.samples)), mostMemory: mostMemory, visited: make([]bool, len(m.instructions))}
+	a := &automaton{
+		machine:    m,
+		width:      int32(len(m.samples)),
+		mostMemory: mostMemory,
+		visited:    make([]bool, len(m.instructions)),
+	}
 	a.openings = make([]*state, int32(kinds)*a.width)
 	a.pending = make([]uint32, 0, len(m.instructions))
 	a.reset()
@@ -113,13 +118,19 @@ func (a *automaton) opening(previous kind, column int32) state {
 func (a *automaton) take(to *state, threads []uint32, previous kind, column int32) {
 	r := a.samples[column]
 	a.pending = append(a.pending[:0], threads...)
-	follow(a.instructions, a.pending, syntax.EmptyOpContext(kindSamples[previous], r), a.visited, func(in *syntax.Inst) {
-		if in.Op == syntax.InstMatch {
-			to.matched = append(to.matched, int(in.Arg))
-		} else if in.MatchRune(r) {
-			to.threads = append(to.threads, in.Out)
-		}
-	})
+	follow(
+		a.instructions,
+		a.pending,
+		syntax.EmptyOpContext(kindSamples[previous], r),
+		a.visited,
+		func(in *syntax.Inst) {
+			if in.Op == syntax.InstMatch {
+				to.matched = append(to.matched, int(in.Arg))
+			} else if in.MatchRune(r) {
+				to.threads = append(to.threads, in.Out)
+			}
+		},
+	)
 	slices.Sort(to.threads)
 	slices.Sort(to.matched)
 	to.threads = slices.Compact(to.threads)

@@ -107,7 +107,8 @@ func (m *machine) characterTests() (tests []*syntax.Inst) {
 	seen := map[string]bool{}
 	for i := range m.instructions {
 		in := &m.instructions[i]
-		if test := (&syntax.Inst{Op: syntax.InstRune, Arg: in.Arg, Rune: in.Rune}); len(in.Rune) > 0 && !seen[test.String()] {
+		if test := (&syntax.Inst{Op: syntax.InstRune, Arg: in.Arg, Rune: in.Rune}); len(in.Rune) > 0 &&
+			!seen[test.String()] {
 			seen[test.String()], tests = true, append(tests, test)
 		}
 	}
@@ -175,7 +176,13 @@ func kindOf(r rune) kind {
 
 // follow visits the instructions that take a character or match, and that can be reached from
 // pending without taking one, where the given assertions hold. It uses up pending.
-func follow(instructions []syntax.Inst, pending []uint32, holds syntax.EmptyOp, visited []bool, visit func(*syntax.Inst)) {
+func follow(
+	instructions []syntax.Inst,
+	pending []uint32,
+	holds syntax.EmptyOp,
+	visited []bool,
+	visit func(*syntax.Inst),
+) {
 	clear(visited)
 	for len(pending) > 0 {
 		at := pending[len(pending)-1]
@@ -200,8 +207,14 @@ func follow(instructions []syntax.Inst, pending []uint32, holds syntax.EmptyOp, 
 }
 
 func matchesNothing(program *syntax.Prog) (matches bool) {
-	follow(program.Inst, []uint32{uint32(program.Start)}, ^syntax.EmptyOp(0), make([]bool, len(program.Inst)), func(in *syntax.Inst) {
-		matches = matches || in.Op == syntax.InstMatch
-	})
+	follow(
+		program.Inst,
+		[]uint32{uint32(program.Start)},
+		^syntax.EmptyOp(0),
+		make([]bool, len(program.Inst)),
+		func(in *syntax.Inst) {
+			matches = matches || in.Op == syntax.InstMatch
+		},
+	)
 	return matches
 }
