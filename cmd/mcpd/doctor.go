@@ -72,7 +72,8 @@ func (c *doctorCommand) examineAccess() {
 	const shortKey = 16
 	switch {
 	case c.NoAuth:
-		report("warn", "access", "with --no-auth, anyone who can connect may read and delete: `mcpd keys new` makes a key")
+		report("warn", "access",
+			"with --no-auth, anyone who can connect may read and delete: `mcpd keys new` makes a key")
 	case c.Keys.Len() == 0:
 		report("ok", "access", "there are no keys, so only this machine is served")
 	default:
@@ -80,23 +81,29 @@ func (c *doctorCommand) examineAccess() {
 	}
 	for _, grant := range c.Grants() {
 		if len(grant.Key) < shortKey {
-			report("warn", "access", "%s is short enough to guess: replace it with one from `mcpd keys new`", access.Name(grant.Key))
+			report("warn", "access", "%s is short enough to guess: replace it with one from `mcpd keys new`",
+				access.Name(grant.Key))
 		}
 	}
 	secure, err := c.TLSConfig()
 	if err == nil && secure == nil {
 		if c.Exposed != "" {
-			report("warn", "tls", "keys and payloads reach %s in the clear: give --tls-cert and --tls-key, unless a proxy ends TLS", c.Exposed)
+			report("warn", "tls",
+				"keys and payloads reach %s in the clear: give --tls-cert and --tls-key, unless a proxy ends TLS",
+				c.Exposed)
 		}
 		return
 	}
 	var expiry time.Time
 	if err == nil {
-		if expiry = secure.Certificates[0].Leaf.NotAfter; time.Now().After(expiry) {
-			err = fmt.Errorf("the certificate expired on %s: renew it, then restart the server", expiry.Format(time.DateOnly))
+		expiry = secure.Certificates[0].Leaf.NotAfter
+		if time.Now().After(expiry) {
+			err = fmt.Errorf("the certificate expired on %s: renew it, then restart the server",
+				expiry.Format(time.DateOnly))
 		}
 	}
-	if c.examined("tls", err, "the certificate is valid until %s", expiry.Format(time.DateOnly)) && time.Until(expiry) < certificateNotice {
+	isValid := c.examined("tls", err, "the certificate is valid until %s", expiry.Format(time.DateOnly))
+	if isValid && time.Until(expiry) < certificateNotice {
 		report("warn", "tls", "that is soon: renew it, then restart the server")
 	}
 }
@@ -112,14 +119,16 @@ func (c *doctorCommand) examinePlugins(ctx context.Context) {
 	defer host.Close()
 	for _, status := range host.Statuses() {
 		if status.Problem != "" {
-			c.examined("plugins", fmt.Errorf("%s does not load: %s. Repair it, or give --disable-plugin %s", status.File, status.Problem, status.Name), "")
+			c.examined("plugins", fmt.Errorf("%s does not load: %s. Repair it, or give --disable-plugin %s",
+				status.File, status.Problem, status.Name), "")
 			continue
 		}
 		report("ok", "plugins", "%s: %s", status.Name, strings.Join(status.Plugin.Abilities, ", "))
 	}
 	for name := range config.Settings {
 		if host.Snapshot().Named(name) == nil {
-			report("warn", "plugins", "the config file has settings for %s, which is not loaded: check the name and --plugins", name)
+			report("warn", "plugins",
+				"the config file has settings for %s, which is not loaded: check the name and --plugins", name)
 		}
 	}
 	if host.Rules() == nil {
@@ -139,7 +148,8 @@ func (c *doctorCommand) examineStore(ctx context.Context) {
 		return
 	}
 	store, err := c.OpenBackend(ctx, hclog.NewNullLogger())
-	if c.serving = errors.Is(err, badgerstore.ErrInUse); c.serving {
+	c.serving = errors.Is(err, badgerstore.ErrInUse)
+	if c.serving {
 		c.examineDisk()
 		c.examineServer(ctx)
 		return
@@ -179,13 +189,16 @@ func (c *doctorCommand) examineDisk() {
 func (c *doctorCommand) examineServer(ctx context.Context) {
 	remote := remoteFlags{Endpoint: c.Endpoint, APIKey: c.APIKey}
 	if remote.Endpoint == "" {
-		if remote.Endpoint = "http://" + c.Listen[0]; c.TLSCert != "" {
+		remote.Endpoint = "http://" + c.Listen[0]
+		if c.TLSCert != "" {
 			remote.Endpoint = "https://" + c.Listen[0]
 		}
 	}
 	var check types.StoreCheck
 	if err := remote.await(ctx, "reading the store", http.MethodGet, "/v1/api/check", &check); err != nil {
-		c.examined("store", fmt.Errorf("a server is using %s, and asking it failed: %w. Give --endpoint and --api-key, or stop it", c.Data, err), "")
+		c.examined("store", fmt.Errorf(
+			"a server is using %s, and asking it failed: %w. Give --endpoint and --api-key, or stop it",
+			c.Data, err), "")
 		return
 	}
 	var damage error

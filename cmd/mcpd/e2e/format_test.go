@@ -19,7 +19,8 @@ import (
 	"github.com/mcpd/mcpd/core/store/badgerstore"
 )
 
-var writeFixture = flag.Bool("write-fixture", false, "write the fixture of the current format; never replace that of a released one")
+var writeFixture = flag.Bool("write-fixture", false,
+	"write the fixture of the current format; never replace that of a released one")
 
 // A fixture holds a data folder, a backup of it, and the answers that it gave.
 const (
@@ -86,7 +87,8 @@ const killedFixture = "testdata/format-1-killed.zip"
 func TestAnUpgradeSurvivesAKillAndKeepsWhatNoAnswerShows(t *testing.T) {
 	t.Parallel()
 	f := unpack(t, killedFixture)
-	require.Contains(t, mcpdtest.Run(t, "doctor", "--data", f.folder, "--listen", "127.0.0.1:0").Succeeded(t), "older format")
+	require.Contains(t, mcpdtest.Run(t, "doctor", "--data", f.folder, "--listen", "127.0.0.1:0").Succeeded(t),
+		"older format")
 	require.NotEmpty(t, decodeFolder(t, f.folder).holding("zqerased"))
 
 	upgrading := mcpdtest.Command(t, "reindex", "--data", f.folder)
@@ -116,7 +118,8 @@ func TestADamagedOldFolderIsSalvagedAndNotUpgraded(t *testing.T) {
 	info, err := os.Stat(table)
 	require.NoError(t, err)
 	require.NoError(t, os.Truncate(table, info.Size()-10))
-	require.Contains(t, mcpdtest.Run(t, "serve", "--listen", "127.0.0.1:0", "--data", f.folder).Failed(t), "mcpd salvage")
+	require.Contains(t, mcpdtest.Run(t, "serve", "--listen", "127.0.0.1:0", "--data", f.folder).Failed(t),
+		"mcpd salvage")
 
 	into := t.TempDir()
 	result := mcpdtest.Run(t, "salvage", "--data", f.folder, "--into", into)

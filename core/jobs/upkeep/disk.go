@@ -44,7 +44,8 @@ func (d *Disk) Used() int64 { return d.used.Load() }
 func (d *Disk) Measure() (total int64, err error) {
 	for _, name := range d.Subfolders {
 		// With the separator, a folder that is a symbolic link is followed.
-		err := filepath.Walk(filepath.Join(d.Dir, name)+string(filepath.Separator), func(_ string, info fs.FileInfo, err error) error {
+		root := filepath.Join(d.Dir, name) + string(filepath.Separator)
+		err := filepath.Walk(root, func(_ string, info fs.FileInfo, err error) error {
 			if errors.Is(err, fs.ErrNotExist) {
 				return nil // compacted away meanwhile
 			}
@@ -68,10 +69,12 @@ func (d *Disk) Room() error {
 	case err != nil:
 		return core.Errorf(core.ErrUnavailable, "cannot tell how full the disk is: %v", err)
 	case free < d.MinFree:
-		return core.Errorf(core.ErrUnavailable, "the disk is nearly full: %s are free and --min-free-bytes is %s; free some room, or delete or expire data",
+		return core.Errorf(core.ErrUnavailable, "the disk is nearly full: %s are free and --min-free-bytes is %s; "+
+			"free some room, or delete or expire data",
 			size(free), size(d.MinFree))
 	case d.MaxUsed > 0 && d.Used() >= d.MaxUsed:
-		return core.Errorf(core.ErrUnavailable, "the store takes %s and --max-disk-bytes is %s", size(d.Used()), size(d.MaxUsed))
+		return core.Errorf(core.ErrUnavailable, "the store takes %s and --max-disk-bytes is %s", size(d.Used()),
+			size(d.MaxUsed))
 	}
 	return nil
 }

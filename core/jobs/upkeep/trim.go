@@ -44,7 +44,8 @@ func (k *Keeper) Trim(ctx context.Context) error {
 		return err
 	}
 	after, err := disk.Measure()
-	if disk.vainTrims++; used < disk.MaxUsed || after < used {
+	disk.vainTrims++
+	if used < disk.MaxUsed || after < used {
 		disk.vainTrims = 0
 	}
 	return err
@@ -54,4 +55,5 @@ func (k *Keeper) Trim(ctx context.Context) error {
 // If the store does not shrink at the next either, more deleting will not help.
 const mostVainTrims = 2
 
-var errNoRoomGained = errors.New("expiring the oldest data gave no room back, so no more is expired: raise --max-disk-bytes")
+var errNoRoomGained = errors.New(
+	"expiring the oldest data gave no room back, so no more is expired: raise --max-disk-bytes")

@@ -57,7 +57,9 @@ type Keeper struct {
 func (k *Keeper) Run(ctx context.Context) {
 	var chores sync.WaitGroup
 	chores.Go(func() {
-		k.repeat(ctx, "retention", retentionInterval, func(ctx context.Context) error { return k.Expire(ctx, core.Now()) })
+		k.repeat(ctx, "retention", retentionInterval, func(ctx context.Context) error {
+			return k.Expire(ctx, core.Now())
+		})
 	})
 	chores.Go(func() { k.repeat(ctx, "purge", k.purgePoll(), k.purgeIfDue) })
 	if k.Disk != nil {
@@ -154,7 +156,8 @@ func (k *Keeper) expire(ctx context.Context, reason string, cutOff func(project 
 		err = errors.Join(err, failure)
 		if deleted.Total() > 0 {
 			removed += deleted.Total()
-			k.Log.Info("expired", "reason", reason, "before", before.String(), "runs", deleted.Traces, "records", deleted.Total())
+			k.Log.Info("expired", "reason", reason, "before", before.String(), "runs", deleted.Traces, "records",
+				deleted.Total())
 		}
 	}
 	if removed == 0 {

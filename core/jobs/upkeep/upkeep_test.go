@@ -28,7 +28,8 @@ func open(t *testing.T) fixture {
 	store, err := badgerstore.Open(badgerstore.Options{Dir: disk.Dir})
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, store.Close()) })
-	return fixture{&upkeep.Keeper{Store: disk.Guard(store), Disk: disk, Forget: func() {}, Log: hclog.NewNullLogger()}, t}
+	return fixture{&upkeep.Keeper{Store: disk.Guard(store), Disk: disk, Forget: func() {}, Log: hclog.NewNullLogger()},
+		t}
 }
 
 // write stores a run that takes about size bytes on disk, and a log and a point that belong to no run.
@@ -38,16 +39,19 @@ func (f fixture) write(project string, run byte, size int) error {
 	at, in := core.Now(), core.Correlation{Project: project}
 	return f.Store.Write(f.t.Context(), &core.Batch{
 		Spans: []core.Span{{
-			TraceID: core.TraceID{run}, SpanID: core.SpanID{1}, Name: "step", Kind: "generic", Status: "ok", StartTime: at,
-			Input: core.TextPayload(base64.StdEncoding.EncodeToString(noise)), Correlation: in,
+			TraceID: core.TraceID{run}, SpanID: core.SpanID{1}, Name: "step", Kind: "generic", Status: "ok",
+			StartTime: at,
+			Input:     core.TextPayload(base64.StdEncoding.EncodeToString(noise)), Correlation: in,
 		}},
-		Logs:    []core.LogRecord{{LogID: core.NewID(), Timestamp: at, Level: "info", Correlation: in}},
-		Metrics: []core.MetricPoint{{MetricID: core.NewID(), Name: "load", Kind: "gauge", Timestamp: at, Correlation: in}},
+		Logs: []core.LogRecord{{LogID: core.NewID(), Timestamp: at, Level: "info", Correlation: in}},
+		Metrics: []core.MetricPoint{{MetricID: core.NewID(), Name: "load", Kind: "gauge", Timestamp: at,
+			Correlation: in}},
 	})
 }
 
 func (f fixture) runs(project string) (numbers []byte) {
-	runs, err := f.Store.Runs(f.t.Context(), core.RunFilter{Project: project}, core.Page{Sort: core.SortArrival, Ascending: true, Limit: 255})
+	runs, err := f.Store.Runs(f.t.Context(), core.RunFilter{Project: project},
+		core.Page{Sort: core.SortArrival, Ascending: true, Limit: 255})
 	require.NoError(f.t, err)
 	for _, run := range runs {
 		numbers = append(numbers, run.TraceID[0])
@@ -132,7 +136,8 @@ func TestNearlyFullDiskRecoversByItself(t *testing.T) {
 	f := open(t)
 	f.Disk.MinFree = 1 << 60
 	require.ErrorIs(t, f.write("shop", 1, 10), core.ErrUnavailable)
-	require.NoError(t, f.Store.Write(t.Context(), &core.Batch{Audit: []core.AuditEntry{{AuditID: core.NewID(), Timestamp: core.Now(), Project: "shop"}}}))
+	require.NoError(t, f.Store.Write(t.Context(),
+		&core.Batch{Audit: []core.AuditEntry{{AuditID: core.NewID(), Timestamp: core.Now(), Project: "shop"}}}))
 	f.Disk.MinFree = 1
 	require.NoError(t, f.write("shop", 1, 10))
 }

@@ -12,8 +12,14 @@ import (
 	"github.com/mcpd/mcpd/core/store/badgerstore/badgerfile"
 )
 
-// Badger keeps up to eight buffers for building tables, each several times a memtable's size.
-const memTableBytes = 8 << 20
+const (
+	// Badger keeps up to eight buffers for building tables, each several times a memtable's size.
+	memTableBytes = 8 << 20
+	// Neighbouring runs share their prompts and their shape, which only large blocks can use.
+	badgerBlockBytes = 32 << 10
+	// longestValue keeps every value out of Badger's value log, from which nothing can be erased for certain.
+	longestValue = 256 << 10
+)
 
 func badgerOptions(dir string, log hclog.Logger) badger.Options {
 	return badger.DefaultOptions(dir).
@@ -22,15 +28,14 @@ func badgerOptions(dir string, log hclog.Logger) badger.Options {
 		WithDetectConflicts(false). // there is one writer
 		WithMetricsEnabled(false).
 		WithChecksumVerificationMode(options.OnBlockRead).
-		// Neighbouring runs share their prompts and their shape, which only large blocks can use.
-		WithCompression(options.ZSTD).WithZSTDCompressionLevel(1).WithBlockSize(32 << 10).
+		WithCompression(options.ZSTD).WithZSTDCompressionLevel(1).WithBlockSize(badgerBlockBytes).
 		WithMemTableSize(memTableBytes).WithNumMemtables(2).WithNumCompactors(2).
 		WithNumLevelZeroTables(8).WithNumLevelZeroTablesStall(24).
 		// A compaction builds several tables at once, and each takes thrice its inflated size in memory.
 		// A builder's buffer starts at twice this size and doubles, and so just fits a flushed memtable.
 		WithBaseTableSize(3 * memTableBytes / 16).WithBaseLevelSize(256 << 20).
 		WithBlockCacheSize(16 << 20).
-		WithValueThreshold(2 * chunkBytes).WithValueLogFileSize(1 << 20)
+		WithValueThreshold(2 * longestValue).WithValueLogFileSize(1 << 20)
 }
 
 // openBadger opens a directory that must hold every version up to the one that was acknowledged last.

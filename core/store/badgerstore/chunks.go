@@ -8,13 +8,14 @@ import (
 )
 
 const (
-	// chunkBytes keeps every value out of Badger's value log, from which nothing can be erased for certain.
-	chunkBytes = 256 << 10
+	// chunkBytes lets a chunk fit one of Badger's blocks. A table builder copies a longer value twice
+	// over, and then takes four times the memory.
+	chunkBytes = badgerBlockBytes - 512
 	// A long chunk is compressed here, once. Badger's log, tables and compactions then handle only what
 	// is left of it. A short one does better in Badger's blocks, among its like, and records are more
 	// alike than texts.
 	compressTextFrom    = 3 << 10
-	compressRecordsFrom = 32 << 10
+	compressRecordsFrom = 16 << 10
 )
 
 // A chunk's first byte says what follows.
@@ -27,7 +28,7 @@ const (
 var (
 	encoder = sync.OnceValue(func() *zstd.Encoder {
 		e, _ := zstd.NewWriter(nil,
-			zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(chunkBytes), zstd.WithEncoderCRC(false))
+			zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(badgerBlockBytes), zstd.WithEncoderCRC(false))
 		return e
 	})
 	decoder = sync.OnceValue(func() *zstd.Decoder {

@@ -90,7 +90,9 @@ func (v *snapshot) readOutlines(l *spanList, h *head) error {
 		}
 	}
 	if h.flags&holdsReplaced != 0 {
-		l.entries = lastVersions(l.entries, func(e *streamEntry) string { return e.body[:min(spanIDBytes, len(e.body))] })
+		l.entries = lastVersions(l.entries, func(e *streamEntry) string {
+			return e.body[:min(spanIDBytes, len(e.body))]
+		})
 	}
 	n := len(l.entries)
 	l.spans = slices.Grow(l.spans[:0], n)[:n]

@@ -54,7 +54,9 @@ func (w *writer) drop(prefixes [][]byte) error {
 	open.close()
 	// DropPrefix only logs some of its failures.
 	for i := 0; err == nil && i < len(prefixes); i++ {
-		err = s.current.scan(prefixes[i], func(_, _ []byte) error { return errors.New("a compaction failed; see the log") })
+		err = s.current.scan(prefixes[i], func(_, _ []byte) error {
+			return errors.New("a compaction failed; see the log")
+		})
 	}
 	return err
 }

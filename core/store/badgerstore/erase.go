@@ -167,13 +167,13 @@ func (s *Store) DeleteRun(ctx context.Context, project string, id core.TraceID) 
 // DeleteSubject implements core.Eraser.
 func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []string) (core.Deleted, error) {
 	subject := core.Where(core.LabelSubject, userIDs...)
-	isSubject := func(l core.Label) bool { return l.Key == subject.Key && slices.Contains(userIDs, l.Value) }
+	isErased := func(l core.Label) bool { return isSubject(l) && slices.Contains(userIDs, l.Value) }
 	return s.erase(ctx, project, func(e *erasure) error {
 		runs := e.search()
 		runs.requireLabel(runLabelTerm, subject)
 		err := runs.each(func(c candidate) error {
 			h, err := e.snapshot.head(c.number)
-			if err != nil || !slices.ContainsFunc(h.runLabels(), isSubject) {
+			if err != nil || !slices.ContainsFunc(h.runLabels(), isErased) {
 				return err
 			}
 			return e.removeRun(h)
@@ -181,7 +181,7 @@ func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []str
 		if err != nil {
 			return err
 		}
-		doomed := func(r *record) bool { return e.namesRemovedSpan(r) || slices.ContainsFunc(r.labels(), isSubject) }
+		doomed := func(r *record) bool { return e.namesRemovedSpan(r) || slices.ContainsFunc(r.labels(), isErased) }
 		others := e.search()
 		others.requireLabel(recordLabelTerm, subject)
 		err = others.each(func(c candidate) error {
@@ -190,7 +190,7 @@ func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []str
 				return err
 			}
 			// The head also names the users of versions that have been replaced.
-			return e.removeRecordsOf(c.number, doomed, slices.ContainsFunc(h.recordLabels, isSubject))
+			return e.removeRecordsOf(c.number, doomed, slices.ContainsFunc(h.recordLabels, isErased))
 		})
 		if err != nil {
 			return err

@@ -78,7 +78,8 @@ func settleFolder(dir string) error {
 		return err
 	}
 	if job := unfinishedJob(dir); job != "" {
-		return fmt.Errorf("`mcpd %s` into %s was interrupted: run it again, or delete that folder to start empty", job, dir)
+		return fmt.Errorf("`mcpd %s` into %s was interrupted: run it again, or delete that folder to start empty", job,
+			dir)
 	}
 	return writeFormat(dir, FormatVersion)
 }
@@ -99,7 +100,8 @@ func FormatOf(dir string) (int, error) {
 	if errors.Is(err, errUnknownFormat) {
 		return 0, damageError(fmt.Sprintf("%s %v", filepath.Join(dir, formatFile), err))
 	} else if err != nil {
-		return 0, fmt.Errorf("the data folder %s %w. If no newer one has used it, its file %s is damaged", dir, err, formatFile)
+		return 0, fmt.Errorf("the data folder %s %w. If no newer one has used it, its file %s is damaged", dir, err,
+			formatFile)
 	}
 	return version, nil
 }
@@ -109,7 +111,8 @@ func parseFormat(line string) (version int, err error) {
 		return 0, errUnknownFormat
 	}
 	if version > FormatVersion {
-		return 0, fmt.Errorf("has format %d, which is newer than this mcpd's format %d; upgrade mcpd", version, FormatVersion)
+		return 0, fmt.Errorf("has format %d, which is newer than this mcpd's format %d; upgrade mcpd", version,
+			FormatVersion)
 	}
 	return version, nil
 }

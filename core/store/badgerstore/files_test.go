@@ -88,10 +88,13 @@ func TestABackupLeavesOutWhatWasDeleted(t *testing.T) {
 	require.NoError(t, store.Backup(t.Context(), &backup))
 
 	dir := t.TempDir()
-	require.ErrorContains(t, badgerstore.Restore(t.Context(), badgerstore.Options{Dir: dir}, bytes.NewReader(backup.Bytes()[:backup.Len()-3])), "cut short")
-	require.ErrorContains(t, badgerstore.Restore(t.Context(), badgerstore.Options{Dir: dir}, strings.NewReader("hello\n")), "not an mcpd backup")
+	require.ErrorContains(t, badgerstore.Restore(t.Context(), badgerstore.Options{Dir: dir},
+		bytes.NewReader(backup.Bytes()[:backup.Len()-3])), "cut short")
+	require.ErrorContains(t, badgerstore.Restore(t.Context(), badgerstore.Options{Dir: dir},
+		strings.NewReader("hello\n")), "not an mcpd backup")
 	require.NoError(t, badgerstore.Restore(t.Context(), badgerstore.Options{Dir: dir}, bytes.NewReader(backup.Bytes())))
-	require.ErrorContains(t, badgerstore.Restore(t.Context(), badgerstore.Options{Dir: dir}, &backup), "already holds a store")
+	require.ErrorContains(t, badgerstore.Restore(t.Context(), badgerstore.Options{Dir: dir}, &backup),
+		"already holds a store")
 
 	restored := open(t, dir)
 	write(t, restored, call(3, 0, "new parcel"))
@@ -131,13 +134,18 @@ func TestRewriteKeepsArrivalsAndLeavesTheRestAlone(t *testing.T) {
 func TestAPurgeWaitsForTheReadersThatBeganBeforeTheErasure(t *testing.T) {
 	store := open(t, t.TempDir())
 	write(t, store, call(1, 0, "parcel"), call(2, 0, "parcel"))
-	feedback := core.Feedback{TraceID: traceID(2), FeedbackID: "1", AuthorID: "ana", Correlation: core.Correlation{Project: project}}
+	feedback := core.Feedback{TraceID: traceID(2), FeedbackID: "1", AuthorID: "ana",
+		Correlation: core.Correlation{Project: project}}
 	require.NoError(t, store.Write(t.Context(), &core.Batch{Feedback: []core.Feedback{feedback}}))
 
 	var seen []core.TraceID
 	var purgeErr error
 	require.NoError(t, store.Dump(t.Context(), 0, func(batch *core.Batch, _ uint32) error {
-		if seen = append(seen, batch.Spans[0].TraceID); len(seen) > 1 {
+		if batch.Derived {
+			return nil
+		}
+		seen = append(seen, batch.Spans[0].TraceID)
+		if len(seen) > 1 {
 			return nil
 		}
 		// This moves the second run, which the reader has yet to reach, to another partition.

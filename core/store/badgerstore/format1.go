@@ -41,7 +41,9 @@ func (c *copier) copyFormat1() error {
 		func() error { return c.copyPartitions(old.nextPartition) },
 		c.copyKeys,
 		func() error {
-			return c.from.scan(format1LastPurgeKey, func(_, value []byte) error { return c.setResident(lastPurgeKey, value) })
+			return c.from.scan(format1LastPurgeKey, func(_, value []byte) error {
+				return c.setResident(lastPurgeKey, value)
+			})
 		},
 		c.flush,
 	}

@@ -36,8 +36,12 @@ func TestAStepCostsTheSameInALongRun(t *testing.T) {
 		runs int
 		add  func(b *core.Batch, run, step int)
 	}{
-		"many runs at once": {8, func(b *core.Batch, run, step int) { b.Spans = append(b.Spans, call(run, step, "hello")) }},
-		"labels of its own": {1, func(b *core.Batch, run, step int) { b.Spans = append(b.Spans, labelledStep(run, step)) }},
+		"many runs at once": {8, func(b *core.Batch, run, step int) {
+			b.Spans = append(b.Spans, call(run, step, "hello"))
+		}},
+		"labels of its own": {1, func(b *core.Batch, run, step int) {
+			b.Spans = append(b.Spans, labelledStep(run, step))
+		}},
 		"logged messages": {1, func(b *core.Batch, run, step int) {
 			span := call(run, step, "hello")
 			b.Spans = append(b.Spans, span)
@@ -101,7 +105,8 @@ func TestLabelsThatWereSetAsideStayTheRuns(t *testing.T) {
 			require.Equal(t, slices.Contains(want, tag), len(found) == 1, tag)
 		}
 		for key, values := range map[string]int{core.LabelTag: len(want), core.LabelMetaKey: 1} {
-			tallies, err := store.TallyRuns(t.Context(), core.RunFilter{Project: project}, core.Grouping{By: []string{key}})
+			tallies, err := store.TallyRuns(t.Context(), core.RunFilter{Project: project},
+				core.Grouping{By: []string{key}})
 			require.NoError(t, err)
 			require.Len(t, tallies, values)
 			require.EqualValues(t, 1, tallies[0].Count)
@@ -134,7 +139,8 @@ func TestAStepIsReadWithoutItsRun(t *testing.T) {
 
 	reserved := int64(0)
 	ctx := core.WithReserve(t.Context(), func(_ context.Context, bytes int64) error {
-		if reserved = bytes; bytes > int64(10*len(picture)) {
+		reserved = bytes
+		if bytes > int64(10*len(picture)) {
 			return core.ErrUnavailable
 		}
 		return nil
@@ -147,7 +153,8 @@ func TestAStepIsReadWithoutItsRun(t *testing.T) {
 	})
 	require.Less(t, allocated, 2*len(picture))
 
-	_, err := store.Spans(ctx, core.SpanFilter{Project: project}, core.Page{Sort: core.SortTime, Limit: 3, Ascending: true}, core.Whole)
+	_, err := store.Spans(ctx, core.SpanFilter{Project: project},
+		core.Page{Sort: core.SortTime, Limit: 3, Ascending: true}, core.Whole)
 	require.NoError(t, err)
 	require.InDelta(t, 3*len(picture), reserved, 100)
 	_, _, err = store.Run(ctx, project, traceID(1), core.Whole)
@@ -179,7 +186,8 @@ func TestAStepIsReadWithoutTheLogsOfTheOthers(t *testing.T) {
 func TestWithdrawingAScoreLeavesItsRunWhereItIs(t *testing.T) {
 	store := open(t, t.TempDir())
 	score := core.Score{TraceID: traceID(1), ScoreID: "1", ScorerID: "tone", Correlation: owner}
-	require.NoError(t, store.Write(t.Context(), &core.Batch{Spans: []core.Span{call(1, 0, "hello")}, Scores: []core.Score{score}}))
+	require.NoError(t,
+		store.Write(t.Context(), &core.Batch{Spans: []core.Span{call(1, 0, "hello")}, Scores: []core.Score{score}}))
 	found, err := store.DeleteRecord(t.Context(), score.Ref())
 	require.NoError(t, err)
 	require.True(t, found)

@@ -11,7 +11,7 @@ import (
 // The value under a head's key is the head, then its tail: the end of the span stream, which is not yet
 // worth a chunk. So a small run is one key, and a step that comes alone adds none.
 //
-// A head that is longer than a chunk lies in the head stream, and the value says where. Those chunks
+// A head that is longer than longestValue lies in the head stream, and the value says where. Those chunks
 // are used again, so it also has their hash.
 
 // A tail is written again with every change to its head, which costs more than a key does. So that of
@@ -36,7 +36,7 @@ func (f *partition) sealHead(p *packer) {
 	c.Flag(false)
 	codeHead(&c, &f.head)
 	p.plain = c.Out
-	if long := c.Out[1:]; len(long) > chunkBytes {
+	if long := c.Out[1:]; len(long) > longestValue {
 		// The last long head must stay whole until this one counts, but those before it may be written over.
 		chunks := &f.streams[headStream]
 		if len(long) <= int(chunks.from)*chunkBytes {

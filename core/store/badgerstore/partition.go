@@ -1,7 +1,6 @@
 package badgerstore
 
 import (
-	"encoding/binary"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -81,55 +80,11 @@ func newPartition(h head) *partition {
 	return f
 }
 
-// loadPartition recalls a stored partition, without the records that leaveOut selects. That may be nil.
-func loadPartition(v *snapshot, number uint32, leaveOut func(*record) bool) (*partition, error) {
-	h, _, err := v.storedHead(number, codeHead)
-	if err != nil {
-		return nil, err
-	}
-	list := new(spanList)
-	if err := v.readSentSpans(list, h); err != nil {
-		return nil, err
-	}
-	f := newPartition(*h)
-	f.committed, f.terms.isUnknown = h, true
-	f.rollup.Keep(f.runLabels()...)
-	f.partCount = list.text.partCount
-	list.text.onLoad = func(number uint32, part *core.Part) { f.parts[part.Digest] = partState{number: number} }
-	for i := range list.spans {
-		err := list.visit(i, func(span *core.Span) {
-			f.rollup.Put(span)
-			f.spans[span.SpanID] = versionOf(span, maphash.String(versionSeed, list.entries[i].body))
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	records, err := v.records(h, recordStreams[:]...)
-	for i := range records {
-		if r := &records[i]; leaveOut == nil || !leaveOut(&r.record) {
-			f.noteRecord(&r.record, maphash.String(versionSeed, r.body))
-		}
-	}
-	f.holdLabels(slices.DeleteFunc(slices.Clone(h.recordLabels), isNoSubject), 1)
-	f.setAside(h.asideLabels)
-	f.rowChanged, f.labelsChanged = false, false
-	return f, err
-}
-
-func isNoSubject(label core.Label) bool { return label.Key != core.LabelSubject }
-
 // memoryBytes is about how much memory the partition takes.
 func (f *partition) memoryBytes() int {
 	const fixed, perSpan, perPart, perRecord = 2000, 300, 50, 300
 	return fixed + len(f.tail) + 4*len(f.asideSummary) +
 		perSpan*len(f.spans) + perPart*len(f.parts) + perRecord*len(f.records)
-}
-
-// hold makes an untraced record's key lead to the partition.
-func (f *partition) hold(id *lookup) {
-	id.set(binary.BigEndian.AppendUint32(nil, f.number))
-	f.untracedIDs = append(f.untracedIDs, id)
 }
 
 func versionOf(s *core.Span, body uint64) spanVersion {
@@ -235,7 +190,7 @@ func (f *partition) noteRecord(r *record, body uint64) bool {
 	f.records[recordID{r.stream(), strings.Clone(r.ID)}] = version
 	f.holdLabels(version.labels, 1)
 	// The old version's bytes stay, so an erasure must still find the partition by its users.
-	f.holdLabels(slices.DeleteFunc(old.labels, func(l core.Label) bool { return !isNoSubject(l) }), -1)
+	f.holdLabels(slices.DeleteFunc(old.labels, isSubject), -1)
 	if f.rollup.Note(r.value) {
 		f.rowChanged = true
 	}

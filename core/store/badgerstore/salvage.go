@@ -107,7 +107,8 @@ func (s *salvage) losePartition(number uint32, h *head, _ error) error {
 	case h == nil:
 		s.lose("partition %d, which held one run or some records without a run", number)
 	case h.isUntraced():
-		s.lose("up to %d records without a run, in project %q, that arrived from %s", untracedRecords, h.project, h.created)
+		s.lose("up to %d records without a run, in project %q, that arrived from %s", untracedRecords, h.project,
+			h.created)
 	default:
 		s.lose("run %s of project %q", h.trace, h.project)
 	}

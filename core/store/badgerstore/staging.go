@@ -88,7 +88,8 @@ func install(dir string) error {
 		if entry.Name() == lockFile {
 			continue
 		}
-		if err := replace(filepath.Join(dir, entry.Name()), filepath.Join(ready, entry.Name()), entry.IsDir()); err != nil {
+		name := entry.Name()
+		if err := replace(filepath.Join(dir, name), filepath.Join(ready, name), entry.IsDir()); err != nil {
 			return err
 		}
 	}

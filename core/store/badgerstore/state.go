@@ -11,8 +11,8 @@ import (
 func stateKey(key string) []byte { return append([]byte{statePrefix}, key...) }
 
 func (c *commit) setState(key string, value []byte) error {
-	if len(value) > chunkBytes {
-		return core.Errorf(core.ErrTooLarge, "the state %s is longer than %d bytes", key, chunkBytes)
+	if len(value) > longestValue {
+		return core.Errorf(core.ErrTooLarge, "the state %s is longer than %d bytes", key, longestValue)
 	}
 	c.set(stateKey(key), append([]byte{}, value...))
 	return nil

@@ -190,6 +190,7 @@ func (s *Store) Traits() core.Traits {
 	return core.Traits{
 		Backend: "badger", ImmediateDeletes: true, Partitioning: "none", Writers: "one_server",
 		IndexLimit: s.options.IndexLimit,
-		Purge:      "A purge rewrites every file of the store and of the index that held deleted data, and removes the old files.",
+		Purge: "A purge rewrites every file of the store and of the index that held deleted data, " +
+			"and removes the old files.",
 	}
 }

@@ -13,7 +13,7 @@ import (
 // and one span is read by inflating only the blocks that it names.
 const (
 	// blockBytes is where a block is closed. A part of half that size has a block to itself.
-	blockBytes = 64 << 10
+	blockBytes = chunkBytes * 2 / 3
 	// sharedFrom is the size from which a part is worth recognising in another run.
 	sharedFrom = 1 << 10
 )

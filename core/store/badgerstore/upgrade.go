@@ -23,7 +23,8 @@ func bringUpToDate(options Options) error {
 	}
 	started := time.Now()
 	options.Log.Info("upgrading the data folder", "from_format", version, "to_format", FormatVersion)
-	if err := stage(options, upgradeJob, func(staged Options) error { return upgrade(options.Dir, staged) }); err != nil {
+	err = stage(options, upgradeJob, func(staged Options) error { return upgrade(options.Dir, staged) })
+	if err != nil {
 		return fmt.Errorf("upgrade %s, which is left as it was: %w", options.Dir, err)
 	}
 	options.Log.Info("upgraded the data folder", "took", time.Since(started).Round(time.Millisecond).String())

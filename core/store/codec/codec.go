@@ -52,7 +52,8 @@ func (c *Codec) Number(n uint64) uint64 {
 	}
 	n = 0
 	for i := 0; i < len(c.In) && i < binary.MaxVarintLen64; i++ {
-		if n |= uint64(c.In[i]&0x7F) << (7 * i); c.In[i] < 0x80 {
+		n |= uint64(c.In[i]&0x7F) << (7 * i)
+		if c.In[i] < 0x80 {
 			c.In = c.In[i+1:]
 			return n
 		}
@@ -121,7 +122,8 @@ func (c *Codec) Fixed(field []byte) {
 func (c *Codec) float(field *float64) {
 	var bytes [8]byte
 	binary.LittleEndian.PutUint64(bytes[:], math.Float64bits(*field))
-	if c.Fixed(bytes[:]); c.Reading {
+	c.Fixed(bytes[:])
+	if c.Reading {
 		*field = math.Float64frombits(binary.LittleEndian.Uint64(bytes[:]))
 	}
 }
@@ -179,7 +181,8 @@ func dictionary[V any](c *Codec, field *map[string]V, item func(*V)) {
 	for _, key := range keys {
 		Text(c, &key)
 		value := (*field)[key]
-		if item(&value); c.Reading {
+		item(&value)
+		if c.Reading {
 			(*field)[key] = value
 		}
 	}

@@ -178,7 +178,8 @@ func (c *Codec) rowLabels(field *[]core.Label) {
 			n++
 		}
 	}
-	if n = c.length(n); c.Reading {
+	n = c.length(n)
+	if c.Reading {
 		*field = make([]core.Label, n, n+roomForRestated)
 	}
 	for i := range *field {
@@ -213,7 +214,8 @@ func (c *Codec) Row(r *core.Run) {
 		c.float(&scores.Low)
 		c.float(&scores.High)
 	})
-	if c.rowLabels(&r.Labels); c.Reading {
+	c.rowLabels(&r.Labels)
+	if c.Reading {
 		rollup.Relabel(r)
 	}
 }

@@ -44,7 +44,8 @@ func (c *Codec) inlinePayload(field *core.Payload) {
 	if !field.IsZero() {
 		doc = field.JSON()
 	}
-	if Text(c, &doc); c.Reading && doc != "" {
+	Text(c, &doc)
+	if c.Reading && doc != "" {
 		*field = core.PayloadOf(core.NewPart(doc))
 	}
 }
@@ -72,7 +73,8 @@ func (c *Codec) writePayload(parts []*core.Part) {
 
 func (c *Codec) readPayload() core.Payload {
 	count := c.Number(0)
-	if c.Failed = c.Failed || count > mostParts; count == 0 || c.Failed {
+	c.Failed = c.Failed || count > mostParts
+	if count == 0 || c.Failed {
 		return core.Payload{}
 	}
 	parts := make([]*core.Part, 0, count)
@@ -83,10 +85,12 @@ func (c *Codec) readPayload() core.Payload {
 		first, length := c.Number(0), c.Number(0)
 		for i := uint64(0); i < length && !c.Failed; i++ {
 			part := c.Parts.Part(first + i)
-			c.Failed, parts = part == nil, append(parts, part)
+			c.Failed = part == nil
+			parts = append(parts, part)
 		}
 	}
-	if c.Failed = c.Failed || strings.Count(parts[0].JSON, "\n") != len(parts)-1; c.Failed {
+	c.Failed = c.Failed || strings.Count(parts[0].JSON, "\n") != len(parts)-1
+	if c.Failed {
 		return core.Payload{}
 	}
 	return core.PayloadOf(parts...)

@@ -1,0 +1,46 @@
+package badgerstore
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/mcpd/mcpd/core"
+)
+
+// loadPartition recalls a stored partition, without the records that leaveOut selects. That may be nil.
+func loadPartition(v *snapshot, number uint32, leaveOut func(*record) bool) (*partition, error) {
+	h, _, err := v.storedHead(number, codeHead)
+	if err != nil {
+		return nil, err
+	}
+	list := new(spanList)
+	if err := v.readSentSpans(list, h); err != nil {
+		return nil, err
+	}
+	f := newPartition(*h)
+	f.committed, f.terms.isUnknown = h, true
+	f.rollup.Keep(f.runLabels()...)
+	f.partCount = list.text.partCount
+	list.text.onLoad = func(number uint32, part *core.Part) { f.parts[part.Digest] = partState{number: number} }
+	for i := range list.spans {
+		err := list.visit(i, func(span *core.Span) {
+			f.rollup.Put(span)
+			f.spans[span.SpanID] = versionOf(span, maphash.String(versionSeed, list.entries[i].body))
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	records, err := v.records(h, recordStreams[:]...)
+	for i := range records {
+		if r := &records[i]; leaveOut == nil || !leaveOut(&r.record) {
+			f.noteRecord(&r.record, maphash.String(versionSeed, r.body))
+		}
+	}
+	f.holdLabels(slices.DeleteFunc(slices.Clone(h.recordLabels), func(l core.Label) bool { return !isSubject(l) }), 1)
+	f.setAside(h.asideLabels)
+	f.rowChanged, f.labelsChanged = false, false
+	return f, err
+}
+
+func isSubject(label core.Label) bool { return label.Key == core.LabelSubject }
