@@ -163,7 +163,7 @@ First said in
 	t.Run("a shell completes commands, flags and values", func(t *testing.T) {
 		for line, want := range map[string][]string{
 			"mcpd fi": {"find"}, "mcpd find --min-c": {"--min-cost"}, "mcpd find --status e": {"error"},
-			"mcpd export --format ": {"jsonl", "csv"}, "mcpd tail --tag ": {"eu", "vip"},
+			"mcpd export --format ": {"jsonl", "csv", "otlp"}, "mcpd tail --tag ": {"eu", "vip"},
 		} {
 			t.Setenv("COMP_LINE", line)
 			require.ElementsMatch(t, want, strings.Fields(server.Run().Succeeded(t)), line)
