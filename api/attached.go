@@ -10,19 +10,22 @@ import (
 	"github.com/mcpd/mcpd/core"
 )
 
-var paramFeedbackOrder = route.Choice("order", "By default one run's feedback comes oldest first, as a thread does, and a project's newest first.",
+var paramFeedbackOrder = route.Choice("order",
+	"By default one run's feedback comes oldest first, as a thread does, and a project's newest first.",
 	"desc", route.Ascending)
 
 var (
 	paramScoreID    = route.Text("score_id", "The score's id.")
 	paramFeedbackID = route.Text("feedback_id", "The feedback's id.")
-	paramOwnRun     = route.ID[core.TraceID](route.ParamTraceID.Name, "The run that it names. Leave it out only if it names none.")
+	paramOwnRun     = route.ID[core.TraceID](route.ParamTraceID.Name,
+		"The run that it names. Leave it out only if it names none.")
 )
 
 // attachedRoutes list and remove the scores and feedback that are attached to runs.
 func (s *Server) attachedRoutes() []route.Route {
 	const newestFirst = "scores always come newest first"
-	const toChangeOne = "To change one instead, send it again under its id. Its bytes leave the disk with the next purge."
+	const toChangeOne = "To change one instead, send it again under its id. Its bytes leave the disk with the next " +
+		"purge."
 	return []route.Route{{
 		Method: http.MethodGet, Path: "/v1/api/scores", ID: "listScores", Scope: route.ScopeRead, Audit: "read_scores",
 		Summary:   "List scores, newest first",
@@ -30,7 +33,8 @@ func (s *Server) attachedRoutes() []route.Route {
 		Elsewhere: map[string]string{"order": newestFirst, "sort": newestFirst},
 		Handler:   route.Replies(s.listScores),
 	}, {
-		Method: http.MethodGet, Path: "/v1/api/feedback", ID: "listFeedback", Scope: route.ScopeRead, Audit: "read_feedback",
+		Method: http.MethodGet, Path: "/v1/api/feedback", ID: "listFeedback", Scope: route.ScopeRead,
+		Audit:   "read_feedback",
 		Summary: "List feedback", Doc: "A `trace_id` that has neither a run nor feedback is a 404.",
 		Params:  route.InProject(filters.FeedbackParams, paramFeedbackOrder, route.ParamLimit, route.ParamCursor),
 		Handler: route.Replies(s.listFeedback),
@@ -40,7 +44,8 @@ func (s *Server) attachedRoutes() []route.Route {
 		Params:  []route.Parameter{paramScoreID, paramOwnRun, route.ParamProject},
 		Handler: route.Replies(s.recordDeleter(core.SignalScore, paramScoreID)),
 	}, {
-		Method: http.MethodDelete, Path: "/v1/api/feedback/{feedback_id}", ID: "deleteFeedback", Scope: route.ScopeWrite,
+		Method: http.MethodDelete, Path: "/v1/api/feedback/{feedback_id}", ID: "deleteFeedback",
+		Scope:   route.ScopeWrite,
 		Summary: "Remove a piece of feedback", Doc: toChangeOne, Audit: "delete_feedback", Unhurried: true,
 		Params:  []route.Parameter{paramFeedbackID, paramOwnRun, route.ParamProject},
 		Handler: route.Replies(s.recordDeleter(core.SignalFeedback, paramFeedbackID)),
@@ -66,7 +71,9 @@ func (s *Server) recordDeleter(of core.Signal, id route.Param[string]) func(*rou
 }
 
 // filtered joins reading a call's filter to a store's method, for paged.
-func filtered[F, T any](c *route.Call, filterOf func(*route.Call) (F, error), read func(context.Context, F, core.Page) ([]T, error)) func(core.Page) ([]T, error) {
+func filtered[F, T any](
+	c *route.Call, filterOf func(*route.Call) (F, error), read func(context.Context, F, core.Page) ([]T, error),
+) func(core.Page) ([]T, error) {
 	return func(page core.Page) ([]T, error) {
 		f, err := filterOf(c)
 		if err != nil {
@@ -105,7 +112,8 @@ func (s *Server) knowsRun(c *route.Call, id core.TraceID) error {
 	if err != nil || len(runs) > 0 {
 		return err
 	}
-	feedback, err := s.Store.Feedback(c, core.FeedbackFilter{Target: core.Target{Project: c.Project, TraceID: id}}, oneRow)
+	ofRun := core.FeedbackFilter{Target: core.Target{Project: c.Project, TraceID: id}}
+	feedback, err := s.Store.Feedback(c, ofRun, oneRow)
 	if err != nil || len(feedback) > 0 {
 		return err
 	}

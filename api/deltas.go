@@ -15,26 +15,32 @@ import (
 
 var (
 	deltaSignals = route.SignalParams{
-		{Signal: route.SignalTraces, Params: slices.Concat(filters.RunParams, []route.Parameter{paramIncludeMatch, paramPreview})},
-		{Signal: route.SignalSpans, Params: slices.Concat(filters.SpanParams, []route.Parameter{paramIncludeMatch, paramPayloads})},
+		{Signal: route.SignalTraces, Params: slices.Concat(filters.RunParams,
+			[]route.Parameter{paramIncludeMatch, paramPreview})},
+		{Signal: route.SignalSpans, Params: slices.Concat(filters.SpanParams,
+			[]route.Parameter{paramIncludeMatch, paramPayloads})},
 		{Signal: route.SignalLogs, Params: slices.Concat(filters.LogParams, []route.Parameter{paramIncludeMatch})},
 	}
 	paramPollCursor = route.Text(route.ParamCursor.Name, "`cursor` of the poll before. A list's cursor is refused.")
-	paramSince      = route.Moment("since", "Without a cursor: the arrival time to start at, inclusive. Without either, the poll starts at the oldest row.")
-	paramWait       = route.Duration("wait", "How long to hold the request while nothing has arrived, such as `25s`.", 0, limits.WaitSeconds*time.Second)
+	paramSince      = route.Moment("since",
+		"Without a cursor: the arrival time to start at, inclusive. Without either, the poll starts at the oldest row.")
+	paramWait = route.Duration("wait",
+		"How long to hold the request while nothing has arrived, such as `25s`.", 0, limits.WaitSeconds*time.Second)
 )
 
 // lookAgainEvery is how soon a waiting poll sees what another server wrote to the same store.
 const lookAgainEvery = time.Second
 
 func (s *Server) deltaRoutes() []route.Route {
-	const noArrival = "it carries its sender's timestamp and no arrival time, so a cursor would skip a late row. Read its own list"
+	const noArrival = "it carries its sender's timestamp and no arrival time, so a cursor would skip a late row. " +
+		"Read its own list"
 	return []route.Route{{
 		Method: http.MethodGet, Path: "/v1/api/deltas", ID: "pollDeltas", Scope: route.ScopeRead,
 		Audit: "poll", Unhurried: true,
 		Summary: "What has arrived since a cursor",
 		Doc: "A row comes again whenever it changes, and none is missed. `limit` counts the changed rows, " +
-			fmt.Sprintf("whether or not the filters keep them. A deleted run is reported for %d hours; one that expires is not.", limits.DeletionHours),
+			fmt.Sprintf("whether or not the filters keep them. A deleted run is reported for %d hours; one that "+
+				"expires is not.", limits.DeletionHours),
 		Params:    deltaSignals.Vocabulary(paramPollCursor, paramSince, route.Limit(100, 1000, 100), paramWait),
 		Elsewhere: map[string]string{"signal=scores": noArrival, "signal=feedback": noArrival},
 		Handler:   route.Replies(s.poll),
@@ -127,9 +133,11 @@ func (s *Server) lookAtDeletions(c *route.Call, place *route.Poll, reply *types.
 		return true, nil
 	}
 	// A run that has been sent again may have come with the poll before.
-	again, err := s.Store.Runs(c, core.RunFilter{Project: c.Project, TraceIDs: reply.Deleted}, core.Page{Sort: core.SortTime, Limit: deletionsAtOnce})
+	deleted := core.RunFilter{Project: c.Project, TraceIDs: reply.Deleted}
+	again, err := s.Store.Runs(c, deleted, core.Page{Sort: core.SortTime, Limit: deletionsAtOnce})
 	sentAgain := core.IDsOf(again)
-	reply.Deleted = slices.DeleteFunc(reply.Deleted, func(id core.TraceID) bool { return slices.Contains(sentAgain, id) })
+	isBack := func(id core.TraceID) bool { return slices.Contains(sentAgain, id) }
+	reply.Deleted = slices.DeleteFunc(reply.Deleted, isBack)
 	return true, err
 }
 

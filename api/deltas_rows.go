@@ -98,7 +98,8 @@ func (s *Server) lookAtSpans(c *route.Call) (look, error) {
 			}
 			spans = sift(spans, matching, func(span *core.Span) {
 				reply.Removed = append(reply.Removed, span.SpanID.String())
-				reply.RemovedSpans = append(reply.RemovedSpans, types.StepID{TraceID: span.TraceID, SpanID: span.SpanID})
+				step := types.StepID{TraceID: span.TraceID, SpanID: span.SpanID}
+				reply.RemovedSpans = append(reply.RemovedSpans, step)
 			})
 		}
 		reply.Spans = listed(spans, listedSpan)
@@ -124,7 +125,8 @@ func (s *Server) lookAtLogs(c *route.Call) (look, error) {
 		searcher = core.NewSearcher(filter.Query, 0)
 	}
 	return func(c *route.Call, page core.Page, reply *types.Deltas) (*core.Position, error) {
-		logs, err := s.Store.Logs(c, core.LogFilter{Target: core.Target{Project: c.Project, TraceID: filter.TraceID}}, page)
+		all := core.LogFilter{Target: core.Target{Project: c.Project, TraceID: filter.TraceID}}
+		logs, err := s.Store.Logs(c, all, page)
 		if err != nil {
 			return nil, err
 		}

@@ -13,7 +13,8 @@ import (
 )
 
 var paramIncludeMatch = route.List(route.Choice("include",
-	"`match` adds to each row where the words were first said, or `no_match` to an empty list. `like` and `search` imply it.",
+	"`match` adds to each row where the words were first said, or `no_match` to an empty list. `like` and `search` "+
+		"imply it.",
 	"match")).Cosmetic()
 
 // listParams adds what the lists of runs, steps and logs all take besides their filters.
@@ -150,13 +151,14 @@ func (l *lister[T, R]) closest() ([]T, error) {
 func (l *lister[T, R]) pasted() (rows []T, err error) {
 	c := l.call
 	var box search.Box[T, R]
-	placed, page, err := route.Paged(c, l.sort, route.ParamOrder.Of(c), func(page core.Page) ([]search.Placed[T], error) {
-		if err := l.readFilter(); err != nil {
-			return nil, err
-		}
-		box.Source, box.Question = l.source, l.question
-		return box.List(c, page)
-	})
+	placed, page, err := route.Paged(c, l.sort, route.ParamOrder.Of(c),
+		func(page core.Page) ([]search.Placed[T], error) {
+			if err := l.readFilter(); err != nil {
+				return nil, err
+			}
+			box.Source, box.Question = l.source, l.question
+			return box.List(c, page)
+		})
 	for _, row := range placed {
 		rows = append(rows, row.Row)
 	}

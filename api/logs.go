@@ -17,7 +17,8 @@ import (
 func (s *Server) logRoutes() []route.Route {
 	return []route.Route{{
 		Method: http.MethodGet, Path: "/v1/api/logs", ID: "listLogs", Scope: route.ScopeRead, Audit: "search_logs",
-		Summary: "Find logs", Doc: "They are ordered by timestamp. `q` covers the message and the values of the fields.",
+		Summary: "Find logs", Doc: "They are ordered by timestamp. `q` covers the message and the values of the " +
+			"fields.",
 		Params:  route.InProject(filters.LogParams, listParams(route.Limit(100, 1000, 1))...),
 		Handler: route.Replies(s.listLogs),
 	}}
@@ -31,6 +32,11 @@ func (s *Server) listLogs(c *route.Call) (list types.LogList, err error) {
 	list.Logs, list.Listing, err = logs.list()
 	return list, err
 }
+
+type (
+	logCandidate = search.Candidate[types.ListedLog]
+	openedLog    = search.Opened[types.ListedLog]
+)
 
 // logSource is a rowSource.
 type logSource struct {
@@ -64,12 +70,12 @@ func (l logSource) Count(ctx context.Context, query *words.Query, limit int) (in
 }
 
 // Candidates have all been read by the store, so none is worth passing over.
-func (l logSource) Candidates(ctx context.Context, cover *core.Cover, limit int) ([]search.Candidate[types.ListedLog], error) {
+func (l logSource) Candidates(ctx context.Context, cover *core.Cover, limit int) ([]logCandidate, error) {
 	logs, err := l.store.LogsCovering(ctx, l.filter, cover, limit)
-	return listed(logs, func(log core.LogRecord) search.Candidate[types.ListedLog] {
-		opened := search.Opened[types.ListedLog]{Row: listedLog(log), Spans: []core.Span{match.AsSpan(&log)}, Time: log.Timestamp}
-		return search.Candidate[types.ListedLog]{Score: math.MaxInt32, Read: func() ([]search.Opened[types.ListedLog], error) {
-			return []search.Opened[types.ListedLog]{opened}, nil
+	return listed(logs, func(log core.LogRecord) logCandidate {
+		opened := openedLog{Row: listedLog(log), Spans: []core.Span{match.AsSpan(&log)}, Time: log.Timestamp}
+		return logCandidate{Score: math.MaxInt32, Read: func() ([]openedLog, error) {
+			return []openedLog{opened}, nil
 		}}
 	}), err
 }

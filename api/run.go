@@ -19,13 +19,16 @@ import (
 const attachedMetrics route.Signal = "metrics"
 
 var (
-	paramAttached = route.List(route.Choice("include", fmt.Sprintf("What to send with the run, oldest first and at most %d of each. "+
-		"`metrics` adds only a warning.", limits.Attached), route.SignalLogs, route.SignalScores, route.SignalFeedback, attachedMetrics))
+	attachedDoc = fmt.Sprintf("What to send with the run, oldest first and at most %d of each. "+
+		"`metrics` adds only a warning.", limits.Attached)
+	paramAttached = route.List(route.Choice("include", attachedDoc,
+		route.SignalLogs, route.SignalScores, route.SignalFeedback, attachedMetrics))
 	locateParams = []route.Parameter{
 		route.Text(filters.ParamQuery.Name, "Words to locate. They filter nothing here."),
 		route.Text(filters.ParamPhrase.Name, "A phrase to locate."),
 		route.Text(filters.ParamLike.Name, "A text whose closest passage to locate."),
-		route.Text(filters.ParamSearch.Name, "A text to locate word for word, else by all its words, else by the closest passage."),
+		route.Text(filters.ParamSearch.Name,
+			"A text to locate word for word, else by all its words, else by the closest passage."),
 	}
 )
 
@@ -33,18 +36,23 @@ func (s *Server) openRoutes() []route.Route {
 	params := append([]route.Parameter{route.ParamTraceID, route.ParamProject, paramAttached}, locateParams...)
 	elsewhere := map[string]string{"include=match": "q alone adds it"}
 	return []route.Route{{
-		Method: http.MethodGet, Path: "/v1/api/traces/{trace_id}", ID: "getTrace", Scope: route.ScopeRead, Audit: "read_run",
+		Method: http.MethodGet, Path: "/v1/api/traces/{trace_id}", ID: "getTrace", Scope: route.ScopeRead,
+		Audit:   "read_run",
 		Summary: "Open a run", Params: params, Elsewhere: elsewhere,
 		Handler: route.Replies(func(c *route.Call) (*types.TraceDetail, error) { return s.openRun(c, core.Whole) }),
 	}, {
-		Method: http.MethodGet, Path: "/v1/api/traces/{trace_id}/outline", ID: "getTraceOutline", Scope: route.ScopeRead, Audit: "read_run",
+		Method: http.MethodGet, Path: "/v1/api/traces/{trace_id}/outline", ID: "getTraceOutline",
+		Scope: route.ScopeRead, Audit: "read_run",
 		Summary: "Open a run without its payloads", Params: params, Elsewhere: elsewhere,
-		Doc:     "Steps come without input, output, attributes, metadata, events, links or stack. This is enough to draw a waterfall.",
+		Doc: "Steps come without input, output, attributes, metadata, events, links or stack. This is enough to " +
+			"draw a waterfall.",
 		Handler: route.Replies(func(c *route.Call) (*types.TraceDetail, error) { return s.openRun(c, core.Outline) }),
 	}, {
-		Method: http.MethodGet, Path: "/v1/api/traces/{trace_id}/spans/{span_id}", ID: "getSpan", Scope: route.ScopeRead, Audit: "read_step",
+		Method: http.MethodGet, Path: "/v1/api/traces/{trace_id}/spans/{span_id}", ID: "getSpan",
+		Scope: route.ScopeRead, Audit: "read_step",
 		Summary: "Open one step",
-		Doc:     "`conversation` is the step's input and output as messages, whichever library wrote them. Scorers get the same view.",
+		Doc: "`conversation` is the step's input and output as messages, whichever library wrote them. Scorers " +
+			"get the same view.",
 		Params:  append([]route.Parameter{route.ParamTraceID, route.ParamSpanID, route.ParamProject}, locateParams...),
 		Handler: route.Replies(s.openStep),
 	}}
@@ -60,7 +68,8 @@ func (s *Server) questionToLocate(c *route.Call) (*search.Question, error) {
 }
 
 func noSuchRun(c *route.Call) error {
-	return core.Errorf(core.ErrNotFound, "the project %s has no run %s", route.Quote(c.Project), route.ParamTraceID.Of(c))
+	return core.Errorf(core.ErrNotFound, "the project %s has no run %s", route.Quote(c.Project),
+		route.ParamTraceID.Of(c))
 }
 
 func (s *Server) openRun(c *route.Call, detail core.Detail) (*types.TraceDetail, error) {
@@ -137,7 +146,8 @@ func firstAttached[T any](c *route.Call, what route.Signal, rows []T) []T {
 	if len(rows) <= limits.Attached {
 		return orEmpty(rows)
 	}
-	c.Warn(fmt.Sprintf("%s holds only the first %d: GET /v1/api/%[1]s with trace_id pages through them all", what, limits.Attached))
+	c.Warn(fmt.Sprintf("%s holds only the first %d: GET /v1/api/%[1]s with trace_id pages through them all", what,
+		limits.Attached))
 	return rows[:limits.Attached]
 }
 
@@ -155,12 +165,14 @@ func (s *Server) openStep(c *route.Call) (*types.SpanDetail, error) {
 		return nil, err
 	}
 	trace, id := route.ParamTraceID.Of(c), route.ParamSpanID.Of(c)
-	spans, err := s.Store.Spans(c, core.SpanFilter{Project: c.Project, TraceIDs: []core.TraceID{trace}, SpanID: id}, oneRow, core.Whole)
+	filter := core.SpanFilter{Project: c.Project, TraceIDs: []core.TraceID{trace}, SpanID: id}
+	spans, err := s.Store.Spans(c, filter, oneRow, core.Whole)
 	if err != nil {
 		return nil, err
 	}
 	if len(spans) == 0 {
-		return nil, core.Errorf(core.ErrNotFound, "the project %s has no step %s in a run %s", route.Quote(c.Project), id, trace)
+		return nil, core.Errorf(core.ErrNotFound, "the project %s has no step %s in a run %s",
+			route.Quote(c.Project), id, trace)
 	}
 	reply := &types.SpanDetail{Span: spans[0], Conversation: conversation.Of(&spans[0]), Warnings: c.Warnings()}
 	if question != nil {

@@ -22,7 +22,8 @@ func (s *Server) runRoutes() []route.Route {
 	return []route.Route{{
 		Method: http.MethodGet, Path: "/v1/api/traces", ID: "listTraces", Scope: route.ScopeRead, Audit: "search_runs",
 		Summary: "Find runs",
-		Params:  route.InProject(filters.RunParams, listParams(filters.ParamRunSort, route.ParamLimit, paramPreview)...),
+		Params: route.InProject(filters.RunParams,
+			listParams(filters.ParamRunSort, route.ParamLimit, paramPreview)...),
 		Elsewhere: map[string]string{
 			"trace_id": "open that run with GET /v1/api/traces/{trace_id}",
 			"offset":   "lists are paged by key, so send page.next_cursor as cursor",
@@ -39,6 +40,11 @@ func (s *Server) listRuns(c *route.Call) (list types.TraceList, err error) {
 	list.Traces, list.Listing, err = runs.list()
 	return list, err
 }
+
+type (
+	runCandidate = search.Candidate[types.Trace]
+	openedRun    = search.Opened[types.Trace]
+)
 
 // runSource is a rowSource.
 type runSource struct {
@@ -75,12 +81,12 @@ func (r runSource) Count(ctx context.Context, query *words.Query, limit int) (_ 
 	return len(runs), err
 }
 
-func (r runSource) Candidates(ctx context.Context, cover *core.Cover, limit int) ([]search.Candidate[types.Trace], error) {
+func (r runSource) Candidates(ctx context.Context, cover *core.Cover, limit int) ([]runCandidate, error) {
 	runs, err := r.store.RunsCovering(ctx, r.filter, cover, limit)
-	return listed(runs, func(found core.Covering) search.Candidate[types.Trace] {
-		return search.Candidate[types.Trace]{Score: found.Score, Read: func() ([]search.Opened[types.Trace], error) {
+	return listed(runs, func(found core.Covering) runCandidate {
+		return runCandidate{Score: found.Score, Read: func() ([]openedRun, error) {
 			run, spans, err := r.store.Run(ctx, r.filter.Project, found.TraceID, core.Whole)
-			return []search.Opened[types.Trace]{{Row: listedRun(run), Spans: spans, Time: run.StartTime}}, unlessDeleted(err)
+			return []openedRun{{Row: listedRun(run), Spans: spans, Time: run.StartTime}}, unlessDeleted(err)
 		}}
 	}), err
 }

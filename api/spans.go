@@ -13,7 +13,8 @@ import (
 )
 
 var (
-	paramPayloads = route.Flag("payloads", "`false` sends steps as an outline does, without what was said in them.").Cosmetic()
+	paramPayloads = route.Flag("payloads",
+		"`false` sends steps as an outline does, without what was said in them.").Cosmetic()
 )
 
 // belongsToRuns explains every filter and sort that only the run list has.
@@ -32,8 +33,9 @@ func belongsToRuns() map[string]string {
 func (s *Server) spanRoutes() []route.Route {
 	return []route.Route{{
 		Method: http.MethodGet, Path: "/v1/api/spans", ID: "listSpans", Scope: route.ScopeRead, Audit: "search_steps",
-		Summary:   "Find steps, across runs",
-		Params:    route.InProject(filters.SpanParams, listParams(filters.ParamSpanSort, route.ParamLimit, paramPayloads)...),
+		Summary: "Find steps, across runs",
+		Params: route.InProject(filters.SpanParams,
+			listParams(filters.ParamSpanSort, route.ParamLimit, paramPayloads)...),
 		Elsewhere: belongsToRuns(),
 		Handler:   route.Replies(s.listSpans),
 	}}
@@ -47,6 +49,11 @@ func (s *Server) listSpans(c *route.Call) (list types.SpanList, err error) {
 	list.Spans, list.Listing, err = spans.list()
 	return list, err
 }
+
+type (
+	spanCandidate = search.Candidate[types.ListedSpan]
+	openedSpan    = search.Opened[types.ListedSpan]
+)
 
 // spanSource is a rowSource.
 type spanSource struct {
@@ -90,16 +97,16 @@ func (s spanSource) Count(ctx context.Context, query *words.Query, limit int) (_
 	return len(spans), err
 }
 
-func (s spanSource) Candidates(ctx context.Context, cover *core.Cover, limit int) ([]search.Candidate[types.ListedSpan], error) {
+func (s spanSource) Candidates(ctx context.Context, cover *core.Cover, limit int) ([]spanCandidate, error) {
 	runs, err := s.store.StepsCovering(ctx, s.filter, cover, limit)
-	return listed(runs, func(found core.Covering) search.Candidate[types.ListedSpan] {
-		return search.Candidate[types.ListedSpan]{Score: found.Score, Read: func() ([]search.Opened[types.ListedSpan], error) {
+	return listed(runs, func(found core.Covering) spanCandidate {
+		return spanCandidate{Score: found.Score, Read: func() ([]openedSpan, error) {
 			return s.stepsOf(ctx, found.TraceID)
 		}}
 	}), err
 }
 
-func (s spanSource) stepsOf(ctx context.Context, run core.TraceID) (steps []search.Opened[types.ListedSpan], err error) {
+func (s spanSource) stepsOf(ctx context.Context, run core.TraceID) (steps []openedSpan, err error) {
 	_, spans, err := s.store.Run(ctx, s.filter.Project, run, core.Whole)
 	var searcher *core.Searcher
 	if s.filter.Query != nil {
@@ -107,7 +114,7 @@ func (s spanSource) stepsOf(ctx context.Context, run core.TraceID) (steps []sear
 	}
 	for i := range spans {
 		if span := &spans[i]; s.filter.Matches(span) && (searcher == nil || searcher.MatchesSpan(span)) {
-			steps = append(steps, search.Opened[types.ListedSpan]{Row: listedSpan(*span), Spans: spans[i : i+1], Time: span.StartTime})
+			steps = append(steps, openedSpan{Row: listedSpan(*span), Spans: spans[i : i+1], Time: span.StartTime})
 		}
 	}
 	return steps, unlessDeleted(err)

@@ -32,7 +32,8 @@ func NewLogRanking(cover *Cover, limit int) *LogRanking {
 
 // MayTake reports whether a log with this score and timestamp would be kept.
 func (r *LogRanking) MayTake(score int, at Time) bool {
-	return score > 0 && (len(r.kept) < r.limit || compareScoredLogs(scoredLog{score: score, at: at}, r.kept[r.limit-1]) < 0)
+	offered := scoredLog{score: score, at: at}
+	return score > 0 && (len(r.kept) < r.limit || compareScoredLogs(offered, r.kept[r.limit-1]) < 0)
 }
 
 // Offer scores a log, and keeps it if it is among the best so far.

@@ -25,10 +25,12 @@ func (r *Reader) clean(c *route.Call, param route.Param[string]) (string, error)
 	if err != nil || !dropped {
 		return text, err
 	}
-	warning := fmt.Sprintf("part of %s was dropped, because redaction removes such text before it is stored", param.Name)
+	warning := fmt.Sprintf("part of %s was dropped, because redaction removes such text before it is stored",
+		param.Name)
 	addresses, err := r.Pipeline.AddressesIn(c, typed)
 	if len(addresses) > 0 {
-		warning += fmt.Sprintf(": the rows may be anyone's. To find those of %s, filter by mentions", strings.Join(addresses, " or "))
+		warning += fmt.Sprintf(": the rows may be anyone's. To find those of %s, filter by mentions",
+			strings.Join(addresses, " or "))
 	}
 	c.Warn(warning)
 	return text, err
@@ -66,7 +68,8 @@ func (r *Reader) Question(c *route.Call, project search.Project, query *words.Qu
 	if _, given := ParamSearch.Lookup(c); given {
 		param = ParamSearch
 		for name := range c.Sent([]route.Parameter{ParamQuery, ParamPhrase, ParamLike}) {
-			return nil, core.FieldErrorf(name, "search stands for phrase, q and like in turn, so it is not taken with %s", name)
+			return nil, core.FieldErrorf(name,
+				"search stands for phrase, q and like in turn, so it is not taken with %s", name)
 		}
 	}
 	typed, given := param.Lookup(c)

@@ -35,8 +35,8 @@ const (
 	gapCost     = 0.8
 	droppedCost = 0.5
 	addedCost   = 0.8
-	// Quotes seldom run on into the next sentence.
-	sentenceCost = 1.5
+	// Quotes seldom run on into the next sentence. It is less than any word adds, so a whole text stays whole.
+	sentenceCost = 1.4
 	// Words near the chain but out of order, as in a rewording, add this share of their evidence.
 	nearbyShare = 0.5
 )
@@ -182,7 +182,8 @@ func (t *Text) between(token int, added, dropped int32) float32 {
 	here := &t.tokens[token]
 	if added == 0 && dropped == 0 {
 		if here.startsSentence {
-			return -sentenceCost
+			before := &t.tokens[token-1]
+			return -sentenceCost * min(before.word.share*before.trust, here.word.share*here.trust)
 		}
 		if here.pair == nil {
 			return 0

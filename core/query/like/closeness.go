@@ -48,12 +48,14 @@ func (t *Text) closeness(p *Passage) Closeness {
 	chance := float32(aboveChance + math.Log(float64(max(t.total, fewestRuns)*len(t.tokens))))
 	// What may be a greeting can still be the best that there is, but it needs more to be believed.
 	trust := p.chain[len(p.chain)/2].trust
+	isLongEnough := places >= shortestExact && score*trust >= chance+exactAboveClose
+	beatsChance := p.score*trust >= chance && len(p.chain)+len(p.nearby) >= fewestClose
 	switch {
 	case places == end.place+end.word.places():
 		return Exact
-	case places >= shortestExact && score*trust >= chance+exactAboveClose && score >= nearlyAll*p.chain[len(p.chain)-1].score:
+	case isLongEnough && score >= nearlyAll*p.chain[len(p.chain)-1].score:
 		return Exact
-	case p.score*trust >= chance && len(p.chain)+len(p.nearby) >= fewestClose || t.hasMostOfIt(p) || t.hasRareIdentifier(p):
+	case beatsChance || t.hasMostOfIt(p) || t.hasRareIdentifier(p):
 		return Close
 	}
 	return Weak

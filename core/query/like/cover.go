@@ -40,7 +40,8 @@ func (t *Text) addClues(w *word, at *token) {
 	add := func(evidence float32, holders int, terms ...string) {
 		if holders > 0 {
 			weight := max(int(evidence*w.share*at.trust*clueUnits), 1)
-			t.cover.Clues = append(t.cover.Clues, core.Clue{Terms: terms, Place: at.place, Weight: weight, Holders: holders})
+			clue := core.Clue{Terms: terms, Place: at.place, Weight: weight, Holders: holders}
+			t.cover.Clues = append(t.cover.Clues, clue)
 			t.clueWords = append(t.clueWords, w)
 		}
 	}

@@ -52,7 +52,8 @@ func (w *word) resembles(stored []byte) bool {
 	}
 	stem := utf8.RuneCountInString(typed[:shared])
 	typedRest, storedRest := utf8.RuneCountInString(typed[shared:]), utf8.RuneCount(stored[shared:])
-	if stem >= shortestStem && max(typedRest, storedRest) <= min(stem-1, longestEnding) && typedRest+storedRest <= stem {
+	if stem >= shortestStem && max(typedRest, storedRest) <= min(stem-1, longestEnding) &&
+		typedRest+storedRest <= stem {
 		return true
 	}
 	return stem+min(typedRest, storedRest) >= shortestStem && stem+max(typedRest, storedRest) > shortestStem &&

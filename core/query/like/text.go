@@ -109,7 +109,8 @@ func Parse(typed string) (*Text, error) {
 	place, glued := 0, 0
 	t.values.Tokens(typed, func(found words.Token) {
 		i, term := len(t.tokens), string(found.Term)
-		next := token{word: occurs(term, kindOf(term, found.Unspaced), i, 1), start: found.Start, end: found.End, place: place}
+		next := token{start: found.Start, end: found.End, place: place}
+		next.word = occurs(term, kindOf(term, found.Unspaced), i, 1)
 		if found.Joined {
 			next.pair = occurs(t.tokens[i-1].word.term+term, characterPair, i-1, 2)
 		}

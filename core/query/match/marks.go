@@ -104,7 +104,8 @@ func (f *Finder) marker(*core.Span) func(string) []words.Hit {
 			return hits
 		}
 		for _, s := range stretchesOf(text, hits) {
-			if word := text[s.start:s.end]; s.words > 1 || len(word) > longestStray || strings.ContainsFunc(word, isNoLatinLetter) {
+			word := text[s.start:s.end]
+			if s.words > 1 || len(word) > longestStray || strings.ContainsFunc(word, isNoLatinLetter) {
 				kept = append(kept, words.Hit{Start: s.start, End: s.end})
 			}
 		}

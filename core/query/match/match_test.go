@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/query/like"
 	"github.com/mcpd/mcpd/core/query/match"
 	"github.com/mcpd/mcpd/core/words"
 )
@@ -17,7 +18,8 @@ func FuzzSnippets(f *testing.F) {
 	f.Add("INV-40122 inv 40122", `{"a":"{\"id\":\"INV-40122\"}"}`, "")
 	f.Add("退款 还", "😀 你好，我的退款还没到", "")
 	f.Add("user", `[{"role":"user","content":"hello"}]`, "")
-	f.Add("step lost", `{"tools":[{"description":"find lost parcels"}],"messages":[{"role":"user","content":"hi"}]}`, "")
+	f.Add("step lost", `{"tools":[{"description":"find lost parcels"}],"messages":[{"role":"user","content":"hi"}]}`,
+		"")
 	f.Add("one two three", "three", `{"text":"one, two"}`)
 	f.Fuzz(func(t *testing.T, q, input, output string) {
 		query, err := words.Parse(q)
@@ -30,12 +32,41 @@ func FuzzSnippets(f *testing.F) {
 		if found == nil {
 			return
 		}
-		require.NotEmpty(t, found.Ranges)
 		require.Less(t, len(found.Snippet), 700)
-		snippet, end := []rune(found.Snippet), 0
-		for _, r := range found.Ranges {
-			require.True(t, end <= r.Start && r.Start < r.End && r.End <= len(snippet), "%v in %q", found.Ranges, found.Snippet)
-			end = r.End
+		requireWithin(t, found.Snippet, found.Ranges)
+	})
+}
+
+// Whatever shares a word with a text gets a passage, and what holds the text whole is exact.
+func FuzzLikeness(f *testing.F) {
+	f.Add("cant find ORD88412345", `{"a":"I can't find ORD-88412345"}`)
+	f.Add("é. 还没 ok. a", "ok")
+	f.Add("仓库验受了", "😀 仓库已经验收了")
+	f.Add("a a a a a a a a a a a a b", "a a b a-a.a,a'a a")
+	f.Add("x \"data:, éé \xff", "[redacted email] data: ée")
+	f.Fuzz(func(t *testing.T, typed, stored string) {
+		text, err := like.Parse(typed)
+		if err != nil || text.IsEmpty() {
+			return
+		}
+		if words.Count(typed) < 1000 {
+			require.Equal(t, like.Exact, text.In(typed).Closeness)
+		}
+		span, locator := core.Span{Output: core.SentPayload(stored)}, match.Likeness{Text: text}
+		if found, _ := locator.First([]core.Span{span}); found != nil {
+			requireWithin(t, found.Snippet, found.Ranges)
+		}
+		for _, marks := range match.MarksIn(locator, &span) {
+			requireWithin(t, marks.Text, marks.Ranges)
 		}
 	})
+}
+
+func requireWithin(t *testing.T, text string, ranges []match.Range) {
+	require.NotEmpty(t, ranges)
+	points, end := []rune(text), 0
+	for _, r := range ranges {
+		require.True(t, end <= r.Start && r.Start < r.End && r.End <= len(points), "%v in %q", ranges, text)
+		end = r.End
+	}
 }

@@ -25,7 +25,9 @@ func compareRanked[T any](a, b ranked[T]) int {
 
 // rank returns the limit rows that come closest to the question's text, closest first. It calls keep,
 // if that is not nil, with each row that is among the best so far.
-func rank[T any](ctx context.Context, source Source[T], q *Question, limit int, keep func(*ranked[T]) error) (best []ranked[T], err error) {
+func rank[T any](
+	ctx context.Context, source Source[T], q *Question, limit int, keep func(*ranked[T]) error,
+) (best []ranked[T], err error) {
 	text, err := q.weighed(ctx)
 	if err != nil || len(text.Cover().Clues) == 0 {
 		return nil, err
