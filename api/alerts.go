@@ -96,7 +96,7 @@ func (s *Server) previewAlert(c *route.Call) (*alerts.Preview, error) {
 
 func (s *Server) testChannel(c *route.Call) (types.ChannelTest, error) {
 	channel, view := paramChannel.Of(c), cmp.Or(filters.ParamView.Of(c), "test")
-	if err := cmp.Or(s.checkChannel(paramChannel.Name, channel), s.checkViewName(c, view)); err != nil {
+	if err := cmp.Or(s.checkChannel(paramChannel.Name, channel), s.checkName(c, filters.ParamView.Name, view)); err != nil {
 		return types.ChannelTest{}, err
 	}
 	if failure := s.Alerts.SendTest(c, c.Project, view, channel); failure != nil {

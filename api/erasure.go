@@ -49,6 +49,11 @@ func (s *Server) erasureRoutes() []route.Route {
 func (s *Server) deleteTrace(c *route.Call) (types.TraceDeletion, error) {
 	id := route.ParamTraceID.Of(c)
 	deleted, err := s.Store.DeleteRun(c, c.Project, id)
+	if err == nil {
+		var ofCases core.Deleted
+		ofCases, err = s.experiments.DeleteRunsFrom(c, c.Project, id)
+		deleted.Add(ofCases)
+	}
 	return s.finishDeletion(c, id.String(), deleted, err)
 }
 

@@ -86,6 +86,11 @@ func (s *Server) reredact(c *route.Call) (done types.Reredaction, err error) {
 		}
 		return s.Pipeline.Redact(ctx, batch)
 	})
+	if err == nil {
+		var cases int
+		cases, err = s.datasets.Reredact(c)
+		done.Rewritten += cases
+	}
 	s.Pipeline.Forget()
 	if err != nil {
 		return done, err

@@ -26,7 +26,9 @@ import (
 	"github.com/mcpd/mcpd/core/decode/usage"
 	"github.com/mcpd/mcpd/core/ingest"
 	"github.com/mcpd/mcpd/core/jobs/alerts"
+	"github.com/mcpd/mcpd/core/jobs/dataset"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
+	"github.com/mcpd/mcpd/core/jobs/experiment"
 	"github.com/mcpd/mcpd/core/jobs/placement"
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/plugins"
@@ -70,9 +72,11 @@ type Config struct {
 // Server answers every route.
 type Server struct {
 	Config
-	router   *route.Router
-	filters  *filters.Reader
-	receiver *receive.Receiver
+	router      *route.Router
+	filters     *filters.Reader
+	datasets    *dataset.Service
+	experiments *experiment.Service
+	receiver    *receive.Receiver
 	// draining is done once the server is stopping.
 	draining context.Context
 	drain    context.CancelFunc
@@ -96,6 +100,8 @@ func (s *Server) Routes() []route.Route {
 		s.scoringRoutes(),
 		s.pluginRoutes(),
 		s.backfillRoutes(),
+		s.datasetRoutes(),
+		s.experimentRoutes(),
 		s.viewRoutes(),
 		s.alertRoutes(),
 		s.capabilityRoutes(),
@@ -127,6 +133,8 @@ func New(config Config) *Server {
 		s.Alerts = &alerts.Service{Store: s.Store, Now: core.Now}
 	}
 	s.Alerts.Filter = s.RunFilter
+	s.datasets = &dataset.Service{Store: s.Store, Pipeline: s.Pipeline}
+	s.experiments = &experiment.Service{Service: *s.datasets, Enrich: s.Enrich}
 	s.filters = &filters.Reader{Store: s.Store, Pipeline: s.Pipeline, CheckFacet: s.checkFacet}
 	s.Keys = cmp.Or(s.Keys, &conventions.Table{})
 	s.Placer = cmp.Or(s.Placer, placement.New(s.Store, s.Pipeline, s.Log))

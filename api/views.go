@@ -3,8 +3,6 @@ package api
 import (
 	"errors"
 	"net/http"
-	"strings"
-	"unicode"
 
 	"github.com/mcpd/mcpd/api/route"
 	"github.com/mcpd/mcpd/api/types"
@@ -45,7 +43,7 @@ func (s *Server) viewRoutes() []route.Route {
 		Summary: "Delete a view, with its alert and any message that it has yet to deliver", Params: named,
 		Handler: route.Replies(func(c *route.Call) (types.ViewDeletion, error) {
 			name := paramViewName.Of(c)
-			return types.ViewDeletion{Name: name}, explainMissingView(c, s.Alerts.Delete(c, c.Project, name))
+			return types.ViewDeletion{Name: name}, explainMissingView(c, core.DeleteDocument(c, s.Store, core.ViewKey(c.Project, name)))
 		}),
 	}}
 }
@@ -82,17 +80,14 @@ func (s *Server) count(c *route.Call, view *types.ListedView) error {
 		view.Problem = route.ProblemOf(err).Message
 		return c.Err()
 	}
-	tallies, err := s.Store.TallyRuns(c, filter, core.Grouping{})
-	view.RunCount = new(int64)
-	for _, tally := range tallies {
-		*view.RunCount += tally.Count
-	}
+	count, err := core.CountRuns(c, s.Store, filter)
+	view.RunCount = &count
 	return err
 }
 
 func (s *Server) saveView(c *route.Call, body *types.SaveViewRequest) (core.View, error) {
 	view := core.View{Name: paramViewName.Of(c), Alert: body.Alert}
-	if err := s.checkViewName(c, view.Name); err != nil {
+	if err := s.checkName(c, paramViewName.Name, view.Name); err != nil {
 		return view, err
 	}
 	if view.Alert != nil {
@@ -109,18 +104,4 @@ func (s *Server) saveView(c *route.Call, body *types.SaveViewRequest) (core.View
 	}
 	view.Filter = filter
 	return s.Alerts.Save(c, c.Project, view, subjects)
-}
-
-// checkViewName refuses what redaction would mask, since a name is sent to channels as it is.
-func (s *Server) checkViewName(c *route.Call, name string) error {
-	isPlain := name == strings.TrimSpace(name) && !strings.ContainsFunc(name, unicode.IsControl)
-	if !isPlain || strings.Trim(name, ".") == "" || len(name) > limits.ViewNameBytes {
-		return core.FieldErrorf(paramViewName.Name,
-			"a view's name is one line of 1 to %d bytes, without spaces at its ends", limits.ViewNameBytes)
-	}
-	_, isMasked, err := s.Pipeline.CleanQuery(c, name)
-	if isMasked {
-		return core.FieldErrorf(paramViewName.Name, "this name holds something that redaction masks: choose another")
-	}
-	return err
 }

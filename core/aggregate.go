@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 )
@@ -113,4 +114,13 @@ type Distribution struct {
 	Sum, Min, Max float64
 	// Quantiles are by nearest rank.
 	Quantiles [len(Quantiles)]float64
+}
+
+// CountRuns counts the runs that a filter selects.
+func CountRuns(ctx context.Context, store Aggregator, filter RunFilter) (count int64, err error) {
+	tallies, err := store.TallyRuns(ctx, filter, Grouping{})
+	for _, tally := range tallies {
+		count += tally.Count
+	}
+	return count, err
 }

@@ -3,8 +3,16 @@ package core
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
+	"fmt"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpd/mcpd/core/limits"
 )
 
 // DocumentStore keeps the small things that are not signals, such as views, budgets and a dataset's
@@ -106,4 +114,38 @@ func WalkDocuments(ctx context.Context, store DocumentStore, filter DocumentFilt
 		}
 		filter.After = &page[len(page)-1].DocumentKey
 	}
+}
+
+// DocumentID makes an id of a name, which may be a user's text.
+func DocumentID(name string) string {
+	sum := sha256.Sum256([]byte(name))
+	return hex.EncodeToString(sum[:16])
+}
+
+// Decode reads the document's body.
+func (d *Document) Decode(into any) error {
+	if err := json.Unmarshal(d.Body, into, jsontext.AllowDuplicateNames(true)); err != nil {
+		return fmt.Errorf("read the %s %s: %w", d.Kind, d.ID, err)
+	}
+	return nil
+}
+
+// Encode sets the document's body. A sender's JSON in it may repeat a key.
+func (d *Document) Encode(value any) (err error) {
+	d.Body, err = json.Marshal(value, jsontext.AllowDuplicateNames(true))
+	if len(d.Body) > limits.DocumentBytes {
+		return Errorf(ErrTooLarge, "a %s is at most %d bytes", d.Kind, limits.DocumentBytes)
+	}
+	return err
+}
+
+// DeleteDocument deletes a document, or returns ErrNotFound.
+func DeleteDocument(ctx context.Context, store DocumentStore, key DocumentKey) error {
+	return UpdateDocument(ctx, store, key, func(document *Document) error {
+		if document.Body == nil {
+			return ErrNotFound
+		}
+		document.Body = nil
+		return nil
+	})
 }

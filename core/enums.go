@@ -112,9 +112,10 @@ type ScoreSource string
 
 // The sources that mcpd itself assigns.
 const (
-	SourceLive    ScoreSource = "live"
-	SourceOffline ScoreSource = "offline"
-	SourceManual  ScoreSource = "manual"
+	SourceLive       ScoreSource = "live"
+	SourceExperiment ScoreSource = "experiment"
+	SourceOffline    ScoreSource = "offline"
+	SourceManual     ScoreSource = "manual"
 )
 
 // Values implements Enum.
@@ -123,10 +124,11 @@ func (ScoreSource) Values() []string { return []string{"live", "offline", "exper
 // FeedbackKind says what a piece of feedback's value is.
 type FeedbackKind string
 
-// The kinds of feedback that label their run.
+// The kinds of feedback that mcpd itself reads.
 const (
-	FeedbackThumbs FeedbackKind = "thumbs"
-	FeedbackTag    FeedbackKind = "tag"
+	FeedbackThumbs     FeedbackKind = "thumbs"
+	FeedbackCorrection FeedbackKind = "correction"
+	FeedbackTag        FeedbackKind = "tag"
 )
 
 // Values implements Enum.

@@ -1,8 +1,6 @@
 package core
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"math"
 	"strconv"
@@ -25,8 +23,7 @@ const ViewKind = "view"
 
 // ViewKey returns the key of a view's document.
 func ViewKey(project, name string) DocumentKey {
-	sum := sha256.Sum256([]byte(name))
-	return DocumentKey{Project: project, Kind: ViewKind, ID: hex.EncodeToString(sum[:16])}
+	return DocumentKey{Project: project, Kind: ViewKind, ID: DocumentID(name)}
 }
 
 // Alert says when a view's runs are worth a message.

@@ -47,11 +47,20 @@ func pause(ctx context.Context, failures int, err error) bool {
 
 // Get reads a route into a T, such as one of package api/types' replies. It outlasts brief trouble.
 func Get[T any](ctx context.Context, c *Client, path string, query url.Values) (reply T, err error) {
-	for attempt := 1; ; attempt++ {
+	err = retrying(ctx, func(ctx context.Context) error {
 		bounded, cancel := context.WithTimeout(ctx, readTimeout)
-		err = c.Call(bounded, http.MethodGet, path, query, nil, &reply)
-		if cancel(); !IsPassing(err) || attempt == readAttempts || !pause(ctx, attempt, err) {
-			return reply, err
+		defer cancel()
+		return c.Call(bounded, http.MethodGet, path, query, nil, &reply)
+	})
+	return reply, err
+}
+
+// retrying makes a call that is safe to repeat.
+func retrying(ctx context.Context, call func(context.Context) error) error {
+	for attempt := 1; ; attempt++ {
+		err := call(ctx)
+		if !IsPassing(err) || attempt == readAttempts || !pause(ctx, attempt, err) {
+			return err
 		}
 	}
 }

@@ -28,8 +28,8 @@ func (c *commands) declareFilters() *commands {
 	c.Find.declare("listTraces", "limit", "cursor", "include", "preview", "search")
 	c.Sessions.declare("listSessions", "limit", "cursor")
 	c.Tail.declare("pollDeltas", "limit", "cursor", "include", "preview", "wait")
-	c.View.Save.declare("listTraces", "limit", "cursor", "include", "preview", "sort", "order", "like", "search",
-		"view", "arrived_from", "arrived_to")
+	c.View.Save.declare("addRuns", "view", "arrived_from", "arrived_to")
+	c.Dataset.Add.declare("addRuns")
 	c.Export.declare("export")
 	c.Plugin.Backfill.declare("startBackfill")
 	c.Plugin.Agreement.declare("getAgreement", "limit")

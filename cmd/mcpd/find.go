@@ -3,12 +3,14 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
+
 	"errors"
 	"fmt"
 	"net/url"
 	"os"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpd/mcpd/api/types"
 	client "github.com/mcpd/mcpd/clients/go"
@@ -27,7 +29,7 @@ type findCommand struct {
 
 // foundPage is a page of runs whose rows are still as the server wrote them.
 type foundPage struct {
-	Traces []json.RawMessage
+	Traces []jsontext.Value
 	types.Listing
 }
 

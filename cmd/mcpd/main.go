@@ -26,7 +26,11 @@ type commands struct {
 	Export   exportCommand   `cmd:"" group:"Read" help:"Save a whole list as JSON Lines or CSV."`
 	MCP      mcpCommand      `cmd:"" name:"mcp" group:"Read" help:"Serve read-only tools to a coding agent, on standard input and output."`
 
-	View viewCommand `cmd:"" group:"Watch" help:"Save searches as views, and alert on them."`
+	Dataset     datasetCommand     `cmd:"" group:"Test and watch" help:"Keep runs and files' rows as test cases."`
+	Eval        evalCommand        `cmd:"" group:"Test and watch" help:"Run a program on a dataset's cases, score it, and compare it with a baseline."`
+	Experiments experimentsCommand `cmd:"" group:"Test and watch" help:"List the experiments, with their scores."`
+	Compare     compareCommand     `cmd:"" group:"Test and watch" help:"Say whether one set of runs is worse than another."`
+	View        viewCommand        `cmd:"" group:"Test and watch" help:"Save searches as views, and alert on them."`
 
 	Completion completionCommand `cmd:"" group:"Read" help:"Print the line that sets up a shell's completion."`
 

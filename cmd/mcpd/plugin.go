@@ -3,12 +3,14 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
+
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	client "github.com/mcpd/mcpd/clients/go"
 	"github.com/mcpd/mcpd/plugins/authoring/guest"
@@ -36,7 +38,7 @@ func (c *pluginListCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	list, err := client.Get[json.RawMessage](ctx, server, "/v1/api/plugins", nil)
+	list, err := client.Get[jsontext.Value](ctx, server, "/v1/api/plugins", nil)
 	if err != nil {
 		return err
 	}

@@ -2,10 +2,12 @@ package main
 
 import (
 	"context"
-	"encoding/json"
+
 	"fmt"
 	"net/url"
 	"os"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	client "github.com/mcpd/mcpd/clients/go"
 )
@@ -26,7 +28,7 @@ func (c *pluginAgreementCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	query.Set("limit", fmt.Sprint(c.Limit))
-	reply, err := client.Get[json.RawMessage](ctx, server, "/v1/api/scorers/"+url.PathEscape(c.Scorer)+"/agreement", query)
+	reply, err := client.Get[jsontext.Value](ctx, server, "/v1/api/scorers/"+url.PathEscape(c.Scorer)+"/agreement", query)
 	if err != nil {
 		return err
 	}

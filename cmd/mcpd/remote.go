@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"net/url"
 
 	client "github.com/mcpd/mcpd/clients/go"
 )
@@ -17,12 +18,17 @@ func (f *remoteFlags) client() (*client.Client, error) {
 	return client.New(client.Config{Endpoint: f.Endpoint, APIKey: f.APIKey, Project: f.Project})
 }
 
-// await makes a call that may take long, behind a spinner.
-func (f *remoteFlags) await(ctx context.Context, doing, method, path string, reply any) error {
+// call makes one call. body and reply may be nil.
+func (f *remoteFlags) call(ctx context.Context, method, path string, query url.Values, body, reply any) error {
 	server, err := f.client()
 	if err != nil {
 		return err
 	}
+	return server.Call(ctx, method, path, query, body, reply)
+}
+
+// await makes a call that may take long, behind a spinner.
+func (f *remoteFlags) await(ctx context.Context, doing, method, path string, reply any) error {
 	defer newProgress(doing, -1).Close()
-	return server.Call(ctx, method, path, nil, nil, reply)
+	return f.call(ctx, method, path, nil, nil, reply)
 }

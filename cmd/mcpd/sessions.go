@@ -51,7 +51,7 @@ func (c *sessionsCommand) Run(ctx context.Context) (err error) {
 				fmt.Fprintln(os.Stderr, "More sessions match: raise --limit, or set it to 0 for all.")
 				return nil
 			}
-			if err := printRows(c.outputFlags, out, out.Session, []byte(row)); err != nil {
+			if err := printRows(c.outputFlags, out, out.Session, row); err != nil {
 				return err
 			}
 			printed++
@@ -81,7 +81,7 @@ func (c *sessionCommand) Run(ctx context.Context) (err error) {
 			return err
 		}
 		for _, turn := range page.Turns {
-			if err := printRows[types.Turn](c.outputFlags, out, out.Turn, []byte(turn)); err != nil {
+			if err := printRows[types.Turn](c.outputFlags, out, out.Turn, turn); err != nil {
 				return err
 			}
 		}

@@ -3,9 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
+
 	"net/url"
 	"os"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpd/mcpd/api/types"
 	client "github.com/mcpd/mcpd/clients/go"
@@ -39,7 +41,7 @@ func (c *showCommand) Run(ctx context.Context) (err error) {
 	} else if !c.JSON {
 		path += "/outline"
 	}
-	doc, err := client.Get[json.RawMessage](ctx, server, path, query)
+	doc, err := client.Get[jsontext.Value](ctx, server, path, query)
 	if err != nil {
 		return err
 	}

@@ -1,12 +1,13 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"os"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mattn/go-colorable"
 	"golang.org/x/term"
 
@@ -63,14 +64,14 @@ type outputFlags struct {
 }
 
 // printRows prints rows as they came, or through draw.
-func printRows[T any](f outputFlags, out *render.Printer, draw func(*T), rows ...json.RawMessage) error {
+func printRows[T any](f outputFlags, out *render.Printer, draw func(*T), rows ...jsontext.Value) error {
 	for _, doc := range rows {
 		if f.JSON {
 			out.JSON(doc)
 			continue
 		}
 		var row T
-		if err := json.Unmarshal(doc, &row); err != nil {
+		if err := json.Unmarshal(doc, &row, jsontext.AllowDuplicateNames(true)); err != nil {
 			return fmt.Errorf("read the server's answer: %w", err)
 		}
 		draw(&row)
@@ -80,6 +81,22 @@ func printRows[T any](f outputFlags, out *render.Printer, draw func(*T), rows ..
 
 // rowsReply is a page or a poll whose rows are still as the server wrote them.
 type rowsReply struct {
-	Traces, Spans, Logs []json.RawMessage
+	Traces, Spans, Logs []jsontext.Value
 	Deleted, Warnings   []string
+}
+
+// printValues is printRows for rows that have been decoded.
+func printValues[T any](f outputFlags, out *render.Printer, draw func(*T), rows []T) error {
+	for i := range rows {
+		if !f.JSON {
+			draw(&rows[i])
+			continue
+		}
+		doc, err := json.Marshal(rows[i], json.Deterministic(true))
+		if err != nil {
+			return err
+		}
+		out.JSON(doc)
+	}
+	return nil
 }

@@ -10,10 +10,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/mcpd/mcpd/api/types"
-	client "github.com/mcpd/mcpd/clients/go"
 	"github.com/mcpd/mcpd/cmd/mcpd/render"
 	"github.com/mcpd/mcpd/core"
 )
@@ -32,13 +29,7 @@ type namedView struct {
 	remoteFlags
 }
 
-func (v *namedView) call(ctx context.Context, method string, body, reply any) error {
-	remote, err := v.client()
-	if err != nil {
-		return err
-	}
-	return remote.Call(ctx, method, "/v1/api/views/"+url.PathEscape(v.Name), nil, body, reply)
-}
+func (v *namedView) path() string { return "/v1/api/views/" + url.PathEscape(v.Name) }
 
 type saveViewCommand struct {
 	namedView
@@ -69,7 +60,7 @@ func (c *saveViewCommand) Run(ctx context.Context) (err error) {
 		return exitError{errors.New("say what to watch with --alert, such as --alert runs"), exitRefused}
 	}
 	var view core.View
-	if err := c.call(ctx, http.MethodPut, request, &view); err != nil {
+	if err := c.call(ctx, http.MethodPut, c.path(), nil, request, &view); err != nil {
 		return err
 	}
 	printerOn(os.Stdout).View(&view)
@@ -83,14 +74,8 @@ type listViewsCommand struct {
 
 func (c *listViewsCommand) Run(ctx context.Context) (err error) {
 	defer classify(&err)
-	remote, err := c.client()
-	if err != nil {
-		return err
-	}
-	list, err := client.Get[struct {
-		Views []jsontext.Value `json:"views"`
-	}](ctx, remote, "/v1/api/views", url.Values{"counts": {"true"}})
-	if err != nil {
+	var list types.ViewList
+	if err := c.call(ctx, http.MethodGet, "/v1/api/views", url.Values{"counts": {"true"}}, nil, &list); err != nil {
 		return err
 	}
 	if len(list.Views) == 0 {
@@ -100,12 +85,7 @@ func (c *listViewsCommand) Run(ctx context.Context) (err error) {
 	if !c.JSON {
 		out.ViewHeading()
 	}
-	for _, view := range list.Views {
-		if err := printRows(c.outputFlags, out, out.ListedView, []byte(view)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return printValues(c.outputFlags, out, out.ListedView, list.Views)
 }
 
 type showViewCommand struct {
@@ -115,12 +95,12 @@ type showViewCommand struct {
 
 func (c *showViewCommand) Run(ctx context.Context) (err error) {
 	defer classify(&err)
-	var view jsontext.Value
-	if err := c.call(ctx, http.MethodGet, nil, &view); err != nil {
+	var view core.View
+	if err := c.call(ctx, http.MethodGet, c.path(), nil, nil, &view); err != nil {
 		return err
 	}
 	out := printerOn(os.Stdout)
-	return printRows(c.outputFlags, out, out.View, []byte(view))
+	return printValues(c.outputFlags, out, out.View, []core.View{view})
 }
 
 type testViewCommand struct{ namedView }
@@ -128,19 +108,15 @@ type testViewCommand struct{ namedView }
 func (c *testViewCommand) Run(ctx context.Context) (err error) {
 	defer classify(&err)
 	var view core.View
-	if err := c.call(ctx, http.MethodGet, nil, &view); err != nil {
+	if err := c.call(ctx, http.MethodGet, c.path(), nil, nil, &view); err != nil {
 		return err
 	}
 	if view.Alert == nil {
 		return exitError{errors.New("this view has no alert: save it again with --alert"), exitRefused}
 	}
-	remote, err := c.client()
-	if err != nil {
-		return err
-	}
 	var test types.ChannelTest
 	path := "/v1/api/channels/" + url.PathEscape(view.Alert.Channel) + "/test"
-	if err := remote.Call(ctx, http.MethodPost, path, url.Values{"view": {view.Name}}, nil, &test); err != nil {
+	if err := c.call(ctx, http.MethodPost, path, url.Values{"view": {view.Name}}, nil, &test); err != nil {
 		return err
 	}
 	if !test.IsDelivered {
@@ -154,5 +130,5 @@ type removeViewCommand struct{ namedView }
 
 func (c *removeViewCommand) Run(ctx context.Context) (err error) {
 	defer classify(&err)
-	return c.call(ctx, http.MethodDelete, nil, nil)
+	return c.call(ctx, http.MethodDelete, c.path(), nil, nil, nil)
 }

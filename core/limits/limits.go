@@ -76,12 +76,26 @@ const (
 	ScoredRuns = 500
 )
 
+// Datasets and experiments.
+const (
+	// CaseIDBytes bounds a case's id.
+	CaseIDBytes = 120
+	// CasesAtOnce bounds the cases that one request adds, and the results that it records.
+	CasesAtOnce = 10_000
+	// Repeats bounds how often an experiment runs each case.
+	Repeats = 100
+	// AnswerBytes bounds what a program prints for one case. With more, the case fails.
+	AnswerBytes = 1 << 20
+	// ComparedCases bounds the cases on one side of a comparison.
+	ComparedCases = 200_000
+)
+
 // Views and alerts.
 const (
 	// Views bounds a project's saved views.
 	Views = 1000
-	// ViewNameBytes bounds a view's name.
-	ViewNameBytes = 200
+	// GivenNameBytes bounds the name of a view, a dataset or an experiment.
+	GivenNameBytes = 120
 	// ViewFilterBytes bounds a view's filter.
 	ViewFilterBytes = 64 << 10
 	// AlertLeastSeconds bounds how short an alert's window is, so that no run passes between two checks.

@@ -1,4 +1,5 @@
 export { AccessError, BadRequestError, McpdError, NotFoundError, NotImplementedError, UnavailableError } from './errors.js'
+export type { EvaluateOptions, Program } from './evaluate.js'
 export * from './generated.js'
 export { Mcpd } from './mcpd.js'
 export type { Call, CallOptions, ClientOptions } from './transport.js'

@@ -1,4 +1,5 @@
-import { type Deltas, Operations, type PollDeltasParams } from './generated.js'
+import { type EvaluateOptions, evaluate, type Program } from './evaluate.js'
+import { type Comparison, type Deltas, Operations, type PollDeltasParams } from './generated.js'
 import type { CallOptions } from './transport.js'
 
 const randomId = (): string =>
@@ -19,6 +20,11 @@ export class Mcpd extends Operations {
       if ([traces, spans, logs, removed].some((rows) => rows?.length)) yield deltas
       deltas = await this.pollDeltas({ ...filters, cursor, wait }, options)
     }
+  }
+
+  /** Runs a program on each case of a dataset as an experiment, has it scored, and compares it with any baseline. */
+  evaluate(dataset: string, options: EvaluateOptions, program: Program): Promise<Comparison> {
+    return evaluate(this, dataset, options, program)
   }
 
   // An id chosen here makes these two safe to retry: a repeat replaces the first.

@@ -24,6 +24,7 @@ var (
 	// requiredParts gets a request past the checks that come before the project's.
 	requiredParts = map[string]struct{ query, body string }{
 		"discover":       {query: "?facet=environment"},
+		"compare":        {query: "?candidate=status%3Dok"},
 		"previewAlert":   {query: "?measure=runs&above=0&over=1h"},
 		"queryMetrics":   {query: "?name=latency"},
 		"tryPlugin":      {body: `{"trace_id":"` + runID(1) + `"}`},

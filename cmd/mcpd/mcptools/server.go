@@ -63,7 +63,7 @@ func (t *tool) schema(vocabulary Vocabulary) *jsonschema.Schema {
 		},
 	}
 	for _, argument := range pathArgument.FindAllStringSubmatch(t.path, -1) {
-		schema.Properties[argument[1]] = &jsonschema.Schema{Type: "string", Pattern: "^[0-9a-fA-F]+$"}
+		schema.Properties[argument[1]] = &jsonschema.Schema{Type: "string", MinLength: new(1)}
 		schema.Required = append(schema.Required, argument[1])
 	}
 	for _, p := range vocabulary(t.routeID, slices.Collect(maps.Keys(t.fixed))...) {

@@ -100,6 +100,22 @@ var tools = []tool{{
 		}
 	}),
 }, {
+	name:        "list_datasets",
+	description: "List the datasets of test cases, as JSON.",
+	routeID:     "listDatasets", path: "/v1/api/datasets", read: asJSON,
+}, {
+	name:        "list_cases",
+	description: "Read a dataset's cases, as JSON.",
+	routeID:     "listCases", path: "/v1/api/datasets/{name}/cases", usual: map[string]string{"limit": "20"}, read: asJSON,
+}, {
+	name:        "list_experiments",
+	description: "List the experiments with their mean scores, as JSON.",
+	routeID:     "listExperiments", path: "/v1/api/experiments", read: asJSON,
+}, {
+	name:        "compare",
+	description: "Say whether one set of runs is worse than another, such as two experiments or releases, and in which cases.",
+	routeID:     "compare", path: "/v1/api/compare", read: reading((*render.Printer).Comparison),
+}, {
 	name:        "list_values",
 	description: "List the values that a filter of find_runs can take, such as the models or the environments, as JSON.",
 	routeID:     "discover", path: "/v1/api/discovery", read: asJSON,

@@ -9,20 +9,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/limits"
 )
 
 func decode(document core.Document) (view core.View, err error) {
-	if err := json.Unmarshal(document.Body, &view); err != nil {
-		return view, fmt.Errorf("read the view %s: %w", document.ID, err)
-	}
-	return view, nil
+	err = document.Decode(&view)
+	return view, err
 }
 
 // Read returns a view, or core.ErrNotFound.
@@ -72,8 +67,7 @@ func (s *Service) update(ctx context.Context, project, name string, change func(
 		if err := change(&view); err != nil {
 			return err
 		}
-		document.Body, err = json.Marshal(view)
-		return err
+		return document.Encode(view)
 	})
 	if errors.Is(err, errUnchanged) {
 		return false, nil
@@ -101,19 +95,7 @@ func (s *Service) Save(ctx context.Context, project string, given core.View, sub
 		saved.Name, saved.Filter = given.Name, given.Filter
 		setAlert(&saved, given.Alert, s.Now())
 		document.Subjects = subjects
-		document.Body, err = json.Marshal(saved)
-		return err
+		return document.Encode(saved)
 	})
 	return saved, err
-}
-
-// Delete removes a view with the messages that it has yet to deliver, or returns core.ErrNotFound.
-func (s *Service) Delete(ctx context.Context, project, name string) error {
-	return core.UpdateDocument(ctx, s.Store, core.ViewKey(project, name), func(document *core.Document) error {
-		if document.Body == nil {
-			return core.ErrNotFound
-		}
-		document.Body = nil
-		return nil
-	})
 }
