@@ -73,6 +73,38 @@ class Operations(Transport):
         """Read the whole store, looking for damage."""
         return self._call(m.StoreCheck, "GET", "/v1/api/check", {})
 
+    def compare(self, **params: Unpack[p.CompareParams]) -> m.Comparison:
+        """Compare two sets of runs."""
+        return self._call(m.Comparison, "GET", "/v1/api/compare", params)
+
+    def list_datasets(self, **params: Unpack[p.ListDatasetsParams]) -> m.DatasetList:
+        """The project's datasets."""
+        return self._call(m.DatasetList, "GET", "/v1/api/datasets", params)
+
+    def delete_dataset(self, name: str, **params: Unpack[p.DeleteDatasetParams]) -> m.CaseDeletion:
+        """Remove a dataset with its cases."""
+        return self._call(m.CaseDeletion, "DELETE", f"/v1/api/datasets/{segment(name)}", params)
+
+    def list_cases(self, name: str, **params: Unpack[p.ListCasesParams]) -> m.CaseList:
+        """A dataset's cases."""
+        return self._call(m.CaseList, "GET", f"/v1/api/datasets/{segment(name)}/cases", params)
+
+    def iter_cases(self, name: str, **params: Unpack[p.ListCasesParams]) -> Iterator[m.DatasetCase]:
+        """Every row of `list_cases`, page after page. `limit` is the size of a page."""
+        return self._walk(self.list_cases, "cases", params)
+
+    def save_cases(self, name: str, **params: Unpack[p.SaveCasesParams]) -> m.DatasetSaving:
+        """Add cases to a dataset, or edit them."""
+        return self._call(m.DatasetSaving, "POST", f"/v1/api/datasets/{segment(name)}/cases", {"project": params.pop("project", None)}, params)
+
+    def delete_case(self, name: str, case_id: str, **params: Unpack[p.DeleteCaseParams]) -> m.CaseDeletion:
+        """Remove a case."""
+        return self._call(m.CaseDeletion, "DELETE", f"/v1/api/datasets/{segment(name)}/cases/{segment(case_id)}", params)
+
+    def add_runs(self, name: str, name: str, **params: Unpack[p.AddRunsParams]) -> m.DatasetSaving:
+        """Make a case of each run that the filters select."""
+        return self._call(m.DatasetSaving, "POST", f"/v1/api/datasets/{segment(name)}/runs", {"project": params.pop("project", None), "q": params.pop("q", None), "phrase": params.pop("phrase", None), "from": params.pop("from", None), "to": params.pop("to", None), "tags": params.pop("tags", None), "status": params.pop("status", None), "kind": params.pop("kind", None), "tag": params.pop("tag", None), "session_id": params.pop("session_id", None), "thread_id": params.pop("thread_id", None), "user_id": params.pop("user_id", None), "environment": params.pop("environment", None), "model": params.pop("model", None), "provider": params.pop("provider", None), "entity_kind": params.pop("entity_kind", None), "entity_name": params.pop("entity_name", None), "service_name": params.pop("service_name", None), "root_service": params.pop("root_service", None), "billed_model": params.pop("billed_model", None), "agent": params.pop("agent", None), "meta_key": params.pop("meta_key", None), "service_version": params.pop("service_version", None), "release": params.pop("release", None), "resource_id": params.pop("resource_id", None), "run_id": params.pop("run_id", None), "request_id": params.pop("request_id", None), "experiment_id": params.pop("experiment_id", None), "scorer_id": params.pop("scorer_id", None), "feedback": params.pop("feedback", None), "feedback_tag": params.pop("feedback_tag", None), "reviewed": params.pop("reviewed", None), "mentions": params.pop("mentions", None), "missing": params.pop("missing", None), "meta": params.pop("meta", None), "min_duration_ms": params.pop("min_duration_ms", None), "max_duration_ms": params.pop("max_duration_ms", None), "min_cost": params.pop("min_cost", None), "max_cost": params.pop("max_cost", None), "min_tokens": params.pop("min_tokens", None), "has_score": params.pop("has_score", None), "score_below": params.pop("score_below", None), "score_above": params.pop("score_above", None), "has_feedback": params.pop("has_feedback", None), "facet": params.pop("facet", None), "view": params.pop("view", None), "arrived_from": params.pop("arrived_from", None), "arrived_to": params.pop("arrived_to", None)}, params)
+
     def poll_deltas(self, **params: Unpack[p.PollDeltasParams]) -> m.Deltas:
         """What has arrived since a cursor."""
         return self._call(m.Deltas, "GET", "/v1/api/deltas", params)
@@ -80,6 +112,26 @@ class Operations(Transport):
     def discover(self, **params: Unpack[p.DiscoverParams]) -> m.Discovery:
         """The values that a facet has taken."""
         return self._call(m.Discovery, "GET", "/v1/api/discovery", params)
+
+    def list_experiments(self, **params: Unpack[p.ListExperimentsParams]) -> m.ExperimentList:
+        """The experiments that have runs, with their scores."""
+        return self._call(m.ExperimentList, "GET", "/v1/api/experiments", params)
+
+    def start_experiment(self, **params: Unpack[p.StartExperimentParams]) -> m.ExperimentProgress:
+        """Begin an experiment, or resume one."""
+        return self._call(m.ExperimentProgress, "POST", "/v1/api/experiments", {"project": params.pop("project", None)}, params, "experiment_id")
+
+    def finish_experiment(self, experiment_id: str, **params: Unpack[p.FinishExperimentParams]) -> m.ExperimentScoring:
+        """Score some of an experiment's runs."""
+        return self._call(m.ExperimentScoring, "POST", f"/v1/api/experiments/{segment(experiment_id)}/finish", params)
+
+    def record_results(self, experiment_id: str, **params: Unpack[p.RecordResultsParams]) -> m.ResultReceipt:
+        """Record trials' results as runs."""
+        return self._call(m.ResultReceipt, "POST", f"/v1/api/experiments/{segment(experiment_id)}/results", {"project": params.pop("project", None)}, params)
+
+    def get_trials(self, experiment_id: str, **params: Unpack[p.GetTrialsParams]) -> m.ExperimentBatch:
+        """Some of the trials that an experiment has yet to run."""
+        return self._call(m.ExperimentBatch, "GET", f"/v1/api/experiments/{segment(experiment_id)}/trials", params)
 
     def export(self, **params: Unpack[p.ExportParams]) -> Iterator[bytes]:
         """Stream a whole list."""

@@ -428,6 +428,111 @@ class StoreCheck:
     sound: bool
 
 
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    baseline_runs: int
+    candidate_runs: int
+    cases: list[ComparisonCase]
+    """The candidate's cases, the worst first."""
+    is_regression: bool
+    """One of the measures is."""
+    measures: list[ComparisonMeasure]
+    pairs: int
+    """The cases that both sides ran. If there are any, only they are compared."""
+    warnings: list[str] = _field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComparisonCase:
+    baseline: ComparisonRun | None = None
+    candidate: ComparisonRun
+    case_id: str
+    is_failed: bool
+    """The candidate gave no answer, in at least one run."""
+    is_unscored: bool
+    """A scorer that was asked for gave the candidate's answer no score."""
+    is_worse: bool
+    """A score fell, or it failed or went unscored more often than in the baseline."""
+    question: str | None = None
+    """Texts come with the first 100 cases only, and are cut at 2,000 bytes."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComparisonRun:
+    answer: str | None = None
+    error: str | None = None
+    scores: dict[str, float]
+    trace_id: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComparisonMeasure:
+    baseline: float | None = None
+    candidate: float | None = None
+    confidence: float | None = None
+    """The interval's level, such as 0.97. It rises with the number of measures."""
+    count: int
+    """The pairs that have it, or else the runs of the smaller side."""
+    high: float | None = None
+    is_regression: bool
+    """It is worse by more than chance, or than the tolerance. Duration and cost never are."""
+    low: float | None = None
+    """The interval of the difference, candidate minus baseline."""
+    name: str
+    """score:ID, failed (a share), unscored:ID (a share), duration (milliseconds) or cost (USD a run)."""
+    outcome: ComparisonOutcome | None = None
+
+
+class ComparisonOutcome(OpenEnum):
+    WORSE = "worse"
+    BETTER = "better"
+    NO_CLEAR_CHANGE = "no_clear_change"
+    TOO_FEW_TO_TELL = "too_few_to_tell"
+
+
+@dataclass(frozen=True, kw_only=True)
+class DatasetList:
+    datasets: list[Dataset]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dataset:
+    case_count: int
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class CaseDeletion:
+    deleted: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class CaseList:
+    cases: list[DatasetCase]
+    page: Page
+
+
+@dataclass(frozen=True, kw_only=True)
+class DatasetCase:
+    added_at: datetime
+    """Sorting by it gives the order in which the cases were added."""
+    expected: Any = None
+    id: str | None = None
+    """Without one, it gets a hash of its content."""
+    input: Any
+    metadata: Any = None
+    trace_id: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DatasetSaving:
+    added: int
+    changed: int
+    skipped: int | None = None
+    """Runs in which no question was found."""
+    unchanged: int
+
+
 class LogLevel(OpenEnum):
     TRACE = "trace"
     DEBUG = "debug"
@@ -746,6 +851,86 @@ class FacetValue:
     value: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class ExperimentList:
+    experiments: list[Experiment]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment:
+    dataset: str | None = None
+    """Absent if an application sent the runs."""
+    error_count: int
+    experiment_id: str
+    finished_at: datetime | None = None
+    run_count: int
+    scores: dict[str, float]
+    """Each scorer's mean."""
+    started_at: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExperimentProgress:
+    done: int
+    """The trials that were recorded before."""
+    total: int
+    """The dataset's cases, times repeat."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExperimentScoring:
+    next: str | None = None
+    """Send it as after. Without it, the experiment is finished."""
+    runs: int
+    """The runs that this step looked at."""
+    skipped: list[EnrichSkip]
+    """Why a scorer gave one of them no score."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnrichSkip:
+    failed: bool | None = None
+    """The plugin or its model failed, rather than declined."""
+    reason: str
+    scorer_id: str
+    """* for a run that was not found."""
+    span_id: str | None = None
+    """The step, for a scorer of single steps."""
+    trace_id: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResultReceipt:
+    recorded: int
+    """A result is passed over if its case was changed or removed meanwhile."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExperimentBatch:
+    next: str | None = None
+    """Send it as after. It is absent from the last batch."""
+    trials: list[ExperimentTrial]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExperimentTrial:
+    case: Case
+    case_id: str
+    case_version: str
+    span_id: str
+    trace_id: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Case:
+    expected: Any = None
+    id: str | None = None
+    """Without one, it gets a hash of its content."""
+    input: Any
+    metadata: Any = None
+    trace_id: str | None = None
+
+
 class FeedbackKind(OpenEnum):
     THUMBS = "thumbs"
     RATING = "rating"
@@ -1018,18 +1203,6 @@ class Score:
     timestamp: datetime
     trace_id: str | None = None
     value: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class EnrichSkip:
-    failed: bool | None = None
-    """The plugin or its model failed, rather than declined."""
-    reason: str
-    scorer_id: str
-    """* for a run that was not found."""
-    span_id: str | None = None
-    """The step, for a scorer of single steps."""
-    trace_id: str
 
 
 @dataclass(frozen=True, kw_only=True)

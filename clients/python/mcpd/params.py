@@ -642,6 +642,173 @@ class TestChannelParams(TypedDict, total=False):
     """The view that the message names."""
 
 
+class CompareParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    baseline: str | None
+    """A query string of run filters, such as `release=r41`. Without it, the candidate is only described."""
+    candidate: Required[str]
+    """The same for the runs to judge, such as `experiment_id=my-fix`."""
+    scorers: Sequence[str] | None
+    """Compare only these scorers, and count the runs that lack their scores."""
+    tolerance: float | None
+    """Call any fall beyond this a regression, and no smaller one, whatever chance says."""
+    limit: int | None
+    """How many cases to list."""
+
+
+class ListDatasetsParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
+class DeleteDatasetParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
+class ListCasesParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    limit: int | None
+    """The most rows to return. Above 1000 it counts as 1000."""
+    cursor: str | None
+    """`page.next_cursor` of the page before."""
+
+
+class CaseInput(TypedDict, total=False):
+    expected: Any | None
+    id: str | None
+    """Without one, it gets a hash of its content."""
+    input: Any | None
+    metadata: Any | None
+    trace_id: str | None
+
+
+class SaveCasesParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    cases: Required[Sequence[CaseInput]]
+
+
+class DeleteCaseParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
+class AddRunsParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    q: str | None
+    """Words that must all be in one step's name, input, output or error, or in one log. There are no
+    operators."""
+    phrase: str | None
+    """Words that must be next to each other and in this order, in one message."""
+    from_: datetime | str | None
+    """The window's start, inclusive."""
+    to: datetime | str | None
+    """The window's end, exclusive."""
+    tags: Sequence[str] | None
+    """Tags that the run must all carry."""
+    status: models.Status | str | None
+    """The run's status: `error` if any step failed, and otherwise the root's."""
+    kind: models.SpanKind | str | None
+    """The root step's kind."""
+    tag: str | None
+    """One tag of any step, taken as it is, commas included."""
+    session_id: str | None
+    """The session."""
+    thread_id: str | None
+    """The thread."""
+    user_id: str | None
+    """The user. Send the plain id, even if a pseudonym was stored."""
+    environment: str | None
+    """The environment."""
+    model: str | None
+    """A model that any step asked for or was answered by, with or without its date suffix."""
+    provider: str | None
+    """The provider of any step."""
+    entity_kind: models.EntityKind | str | None
+    """The entity kind of any step."""
+    entity_name: str | None
+    """The agent, tool or workflow of any step."""
+    service_name: str | None
+    """The service of any step."""
+    root_service: str | None
+    """The service in the run's own row, which `group_by=service_name` goes by."""
+    billed_model: str | None
+    """A model under exactly the name by which cost and other figures count its calls."""
+    agent: str | None
+    """An agent that worked on the run."""
+    meta_key: str | None
+    """A key that has a value in any step's metadata."""
+    service_version: str | None
+    """The service's version."""
+    release: str | None
+    """The release."""
+    resource_id: str | None
+    """The sender's resource id."""
+    run_id: str | None
+    """The sender's own id for the run."""
+    request_id: str | None
+    """The sender's request id."""
+    experiment_id: str | None
+    """The experiment."""
+    scorer_id: str | None
+    """A scorer that has scored the run, as with `has_score`."""
+    feedback: Literal["up", "down", "none"] | None
+    """The run's thumbs, of which each author's latest counts. `none` is no thumb."""
+    feedback_tag: str | None
+    """A tag that was left as feedback."""
+    reviewed: bool | None
+    """Whether the run has the tag `reviewed` as feedback, which a review leaves."""
+    mentions: str | None
+    """An e-mail address that was masked somewhere in the run, in any letter case."""
+    missing: Sequence[str] | None
+    """Filters for which the run has no value at all, such as `user_id` or `meta.tenant`."""
+    meta: dict[str, str] | None
+    """A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their
+    text."""
+    min_duration_ms: int | None
+    """The least duration. A row without one is left out."""
+    max_duration_ms: int | None
+    """The greatest duration."""
+    min_cost: float | None
+    """The least cost in USD. A row without a price is left out."""
+    max_cost: float | None
+    """The greatest cost in USD."""
+    min_tokens: int | None
+    """The least input and output tokens, together."""
+    has_score: str | None
+    """A scorer that has scored the run."""
+    score_below: float | None
+    """With `has_score`: that scorer gave a value strictly below this."""
+    score_above: float | None
+    """With `has_score`: that scorer gave a value strictly above this."""
+    has_feedback: bool | None
+    """Whether the run has feedback."""
+    facet: dict[str, str] | None
+    """A value that a plugin's facet gave the run."""
+    view: str | None
+    """A saved view, whose filter the other parameters narrow."""
+    arrived_from: datetime | str | None
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
+    which that was left. It takes the place of a view's own window."""
+    arrived_to: datetime | str | None
+    """The end of that window, exclusive."""
+    limit: int | None
+    """Only so many, the newest. Without it, more than 10,000 runs are refused."""
+    trace_ids: Sequence[str] | None
+    """Only these runs."""
+
+
 class PollDeltasParams(TypedDict, total=False):
     project: str | None
     """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
@@ -787,6 +954,65 @@ class DiscoverParams(TypedDict, total=False):
     """What the values start with, literally and in the same case."""
     limit: int | None
     """The most rows to return. Above 1000 it counts as 1000."""
+
+
+class ListExperimentsParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+
+
+class StartExperimentParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    baseline: str | None
+    """The experiment that it will be compared with, which is checked now."""
+    dataset: Required[str]
+    experiment_id: Required[str]
+    program: str | None
+    """Anything that identifies the program. Only a hash is kept, so that another does not resume this one."""
+    repeat: int | None
+    """How often each case is run. The default is 1."""
+    replace: bool | None
+    """Delete the runs that an experiment of this id has recorded, and start afresh."""
+    scorers: Sequence[str] | None
+
+
+class FinishExperimentParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    after: str | None
+    """`next` of the reply before."""
+
+
+class ExperimentResultInput(TypedDict, total=False):
+    case_id: str | None
+    case_version: str | None
+    end_time: datetime | str | None
+    error: str | None
+    """Why it gave none."""
+    output: str | None
+    """The program's answer."""
+    span_id: str | None
+    start_time: datetime | str | None
+    trace_id: str | None
+
+
+class RecordResultsParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    results: Required[Sequence[ExperimentResultInput]]
+
+
+class GetTrialsParams(TypedDict, total=False):
+    project: str | None
+    """The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's
+    default."""
+    after: str | None
+    """`next` of the reply before."""
 
 
 class ExportParams(TypedDict, total=False):

@@ -3,6 +3,13 @@ import { rowsOf } from './pages.js'
 import { type CallOptions, type Route, Transport } from './transport.js'
 import type { Shapes } from './wire.js'
 
+export interface AddRunsRequest {
+  /** Only so many, the newest. Without it, more than 10,000 runs are refused. */
+  limit?: number
+  /** Only these runs. */
+  traceIds?: string[]
+}
+
 export interface Agreement {
   bothBad: number
   bothGood: number
@@ -437,6 +444,33 @@ export interface Capabilities {
 export const capabilityValues = ['alerts', 'custom_facets', 'maintenance', 'model_calls', 'redaction', 'scoring'] as const
 export type Capability = (typeof capabilityValues)[number]
 
+export interface Case {
+  expected?: Payload
+  /** Without one, it gets a hash of its content. */
+  id?: string
+  input: Payload
+  metadata?: Payload
+  traceId?: string
+}
+
+export interface CaseDeletion {
+  deleted: number
+}
+
+export interface CaseInput {
+  expected?: Payload
+  /** Without one, it gets a hash of its content. */
+  id?: string
+  input?: Payload
+  metadata?: Payload
+  traceId?: string
+}
+
+export interface CaseList {
+  cases: DatasetCase[]
+  page: Page
+}
+
 export interface ChannelList {
   channels: AlertsChannelStatus[]
 }
@@ -444,6 +478,60 @@ export interface ChannelList {
 export interface ChannelTest {
   failure?: string
   isDelivered: boolean
+}
+
+export interface Comparison {
+  baselineRuns: number
+  candidateRuns: number
+  /** The candidate's cases, the worst first. */
+  cases: ComparisonCase[]
+  /** One of the measures is. */
+  isRegression: boolean
+  measures: ComparisonMeasure[]
+  /** The cases that both sides ran. If there are any, only they are compared. */
+  pairs: number
+  warnings?: string[]
+}
+
+export interface ComparisonCase {
+  baseline?: ComparisonRun
+  candidate: ComparisonRun
+  caseId: string
+  /** The candidate gave no answer, in at least one run. */
+  isFailed: boolean
+  /** A scorer that was asked for gave the candidate's answer no score. */
+  isUnscored: boolean
+  /** A score fell, or it failed or went unscored more often than in the baseline. */
+  isWorse: boolean
+  /** Texts come with the first 100 cases only, and are cut at 2,000 bytes. */
+  question?: string
+}
+
+export interface ComparisonMeasure {
+  baseline?: number
+  candidate?: number
+  /** The interval's level, such as 0.97. It rises with the number of measures. */
+  confidence?: number
+  /** The pairs that have it, or else the runs of the smaller side. */
+  count: number
+  high?: number
+  /** It is worse by more than chance, or than the tolerance. Duration and cost never are. */
+  isRegression: boolean
+  /** The interval of the difference, candidate minus baseline. */
+  low?: number
+  /** score:ID, failed (a share), unscored:ID (a share), duration (milliseconds) or cost (USD a run). */
+  name: string
+  outcome?: ComparisonOutcome
+}
+
+export const comparisonOutcomeValues = ['worse', 'better', 'no_clear_change', 'too_few_to_tell'] as const
+export type ComparisonOutcome = (typeof comparisonOutcomeValues)[number]
+
+export interface ComparisonRun {
+  answer?: string
+  error?: string
+  scores: Record<string, number>
+  traceId: string
 }
 
 export interface ConversationMessage {
@@ -527,6 +615,34 @@ export interface CostInput {
   outputCost?: number
   priceBook?: string
   totalCost?: number
+}
+
+export interface Dataset {
+  caseCount: number
+  name: string
+}
+
+export interface DatasetCase {
+  /** Sorting by it gives the order in which the cases were added. */
+  addedAt: string
+  expected?: Payload
+  /** Without one, it gets a hash of its content. */
+  id?: string
+  input: Payload
+  metadata?: Payload
+  traceId?: string
+}
+
+export interface DatasetList {
+  datasets: Dataset[]
+}
+
+export interface DatasetSaving {
+  added: number
+  changed: number
+  /** Runs in which no question was found. */
+  skipped?: number
+  unchanged: number
 }
 
 export interface Deltas {
@@ -684,6 +800,65 @@ export type EntityKind = (typeof entityKindValues)[number]
 
 export const errorCodeValues = ['bad_parameter', 'invalid_query', 'bad_request', 'unauthorized', 'forbidden', 'not_found', 'method_not_allowed', 'conflict', 'payload_too_large', 'storage_error', 'store_damaged', 'internal_error', 'not_implemented', 'store_busy', 'timeout', 'unavailable'] as const
 export type ErrorCode = (typeof errorCodeValues)[number]
+
+export interface Experiment {
+  /** Absent if an application sent the runs. */
+  dataset?: string
+  errorCount: number
+  experimentId: string
+  finishedAt?: string
+  runCount: number
+  /** Each scorer's mean. */
+  scores: Record<string, number>
+  startedAt?: string
+}
+
+export interface ExperimentBatch {
+  /** Send it as after. It is absent from the last batch. */
+  next?: string
+  trials: ExperimentTrial[]
+}
+
+export interface ExperimentList {
+  experiments: Experiment[]
+}
+
+export interface ExperimentProgress {
+  /** The trials that were recorded before. */
+  done: number
+  /** The dataset's cases, times repeat. */
+  total: number
+}
+
+export interface ExperimentResultInput {
+  caseId?: string
+  caseVersion?: string
+  endTime?: string
+  /** Why it gave none. */
+  error?: string
+  /** The program's answer. */
+  output?: string
+  spanId?: string
+  startTime?: string
+  traceId?: string
+}
+
+export interface ExperimentScoring {
+  /** Send it as after. Without it, the experiment is finished. */
+  next?: string
+  /** The runs that this step looked at. */
+  runs: number
+  /** Why a scorer gave one of them no score. */
+  skipped: EnrichSkip[]
+}
+
+export interface ExperimentTrial {
+  case: Case
+  caseId: string
+  caseVersion: string
+  spanId: string
+  traceId: string
+}
 
 export interface FacetValue {
   lastSeen: string
@@ -1136,6 +1311,10 @@ export interface RecordDeletion {
   records: number
 }
 
+export interface RecordResultsRequest {
+  results: ExperimentResultInput[]
+}
+
 export interface RedactRequest {
   text: string | null
 }
@@ -1154,6 +1333,15 @@ export interface Reredaction {
   purge: PurgeStatus
   /** Runs, and groups of records outside any run, that were written anew. */
   rewritten: number
+}
+
+export interface ResultReceipt {
+  /** A result is passed over if its case was changed or removed meanwhile. */
+  recorded: number
+}
+
+export interface SaveCasesRequest {
+  cases: CaseInput[]
 }
 
 export interface SaveViewRequest {
@@ -1437,6 +1625,20 @@ export interface SpanList {
   page: Page
   spans: ListedSpan[]
   warnings?: string[]
+}
+
+export interface StartExperimentRequest {
+  /** The experiment that it will be compared with, which is checked now. */
+  baseline?: string
+  dataset: string
+  experimentId: string
+  /** Anything that identifies the program. Only a hash is kept, so that another does not resume this one. */
+  program?: string
+  /** How often each case is run. The default is 1. */
+  repeat?: number
+  /** Delete the runs that an experiment of this id has recorded, and start afresh. */
+  replace?: boolean
+  scorers?: string[]
 }
 
 export const statusValues = ['unset', 'ok', 'error', 'cancelled'] as const
@@ -2199,6 +2401,149 @@ export interface TestChannelParams {
   view?: string | undefined
 }
 
+export interface CompareParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** A query string of run filters, such as `release=r41`. Without it, the candidate is only described. */
+  baseline?: string | undefined
+  /** The same for the runs to judge, such as `experiment_id=my-fix`. */
+  candidate: string
+  /** Compare only these scorers, and count the runs that lack their scores. */
+  scorers?: string[] | undefined
+  /** Call any fall beyond this a regression, and no smaller one, whatever chance says. */
+  tolerance?: number | undefined
+  /** How many cases to list. */
+  limit?: number | undefined
+}
+
+export interface ListDatasetsParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface DeleteDatasetParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface ListCasesParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** The most rows to return. Above 1000 it counts as 1000. */
+  limit?: number | undefined
+  /** `page.next_cursor` of the page before. */
+  cursor?: string | undefined
+}
+
+export interface SaveCasesParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface DeleteCaseParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface AddRunsParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** Words that must all be in one step's name, input, output or error, or in one log. There are no operators. */
+  q?: string | undefined
+  /** Words that must be next to each other and in this order, in one message. */
+  phrase?: string | undefined
+  /** The window's start, inclusive. */
+  from?: string | Date | undefined
+  /** The window's end, exclusive. */
+  to?: string | Date | undefined
+  /** Tags that the run must all carry. */
+  tags?: string[] | undefined
+  /** The run's status: `error` if any step failed, and otherwise the root's. */
+  status?: Status | undefined
+  /** The root step's kind. */
+  kind?: SpanKind | undefined
+  /** One tag of any step, taken as it is, commas included. */
+  tag?: string | undefined
+  /** The session. */
+  sessionId?: string | undefined
+  /** The thread. */
+  threadId?: string | undefined
+  /** The user. Send the plain id, even if a pseudonym was stored. */
+  userId?: string | undefined
+  /** The environment. */
+  environment?: string | undefined
+  /** A model that any step asked for or was answered by, with or without its date suffix. */
+  model?: string | undefined
+  /** The provider of any step. */
+  provider?: string | undefined
+  /** The entity kind of any step. */
+  entityKind?: EntityKind | undefined
+  /** The agent, tool or workflow of any step. */
+  entityName?: string | undefined
+  /** The service of any step. */
+  serviceName?: string | undefined
+  /** The service in the run's own row, which `group_by=service_name` goes by. */
+  rootService?: string | undefined
+  /** A model under exactly the name by which cost and other figures count its calls. */
+  billedModel?: string | undefined
+  /** An agent that worked on the run. */
+  agent?: string | undefined
+  /** A key that has a value in any step's metadata. */
+  metaKey?: string | undefined
+  /** The service's version. */
+  serviceVersion?: string | undefined
+  /** The release. */
+  release?: string | undefined
+  /** The sender's resource id. */
+  resourceId?: string | undefined
+  /** The sender's own id for the run. */
+  runId?: string | undefined
+  /** The sender's request id. */
+  requestId?: string | undefined
+  /** The experiment. */
+  experimentId?: string | undefined
+  /** A scorer that has scored the run, as with `has_score`. */
+  scorerId?: string | undefined
+  /** The run's thumbs, of which each author's latest counts. `none` is no thumb. */
+  feedback?: 'up' | 'down' | 'none' | undefined
+  /** A tag that was left as feedback. */
+  feedbackTag?: string | undefined
+  /** Whether the run has the tag `reviewed` as feedback, which a review leaves. */
+  reviewed?: boolean | undefined
+  /** An e-mail address that was masked somewhere in the run, in any letter case. */
+  mentions?: string | undefined
+  /** Filters for which the run has no value at all, such as `user_id` or `meta.tenant`. */
+  missing?: string[] | undefined
+  /** A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their text. */
+  meta?: Record<string, string> | undefined
+  /** The least duration. A row without one is left out. */
+  minDurationMs?: number | undefined
+  /** The greatest duration. */
+  maxDurationMs?: number | undefined
+  /** The least cost in USD. A row without a price is left out. */
+  minCost?: number | undefined
+  /** The greatest cost in USD. */
+  maxCost?: number | undefined
+  /** The least input and output tokens, together. */
+  minTokens?: number | undefined
+  /** A scorer that has scored the run. */
+  hasScore?: string | undefined
+  /** With `has_score`: that scorer gave a value strictly below this. */
+  scoreBelow?: number | undefined
+  /** With `has_score`: that scorer gave a value strictly above this. */
+  scoreAbove?: number | undefined
+  /** Whether the run has feedback. */
+  hasFeedback?: boolean | undefined
+  /** A value that a plugin's facet gave the run. */
+  facet?: Record<string, string> | undefined
+  /** A saved view, whose filter the other parameters narrow. */
+  view?: string | undefined
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  arrivedFrom?: string | undefined
+  /** The end of that window, exclusive. */
+  arrivedTo?: string | undefined
+}
+
 export interface PollDeltasParams {
   /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
   project?: string | undefined
@@ -2333,6 +2678,35 @@ export interface DiscoverParams {
   prefix?: string | undefined
   /** The most rows to return. Above 1000 it counts as 1000. */
   limit?: number | undefined
+}
+
+export interface ListExperimentsParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface StartExperimentParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface FinishExperimentParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** `next` of the reply before. */
+  after?: string | undefined
+}
+
+export interface RecordResultsParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+}
+
+export interface GetTrialsParams {
+  /** The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default. */
+  project?: string | undefined
+  /** `next` of the reply before. */
+  after?: string | undefined
 }
 
 export interface ExportParams {
@@ -3302,6 +3676,7 @@ export interface IngestParams {
 }
 
 const shapes: Shapes = {
+  AddRunsRequest: { limit: '', trace_ids: '' },
   Agreement: { both_bad: '', both_good: '', compared: '', disagreements: 'AgreementDisagreement', is_partial: '', kappa: '', people_differ: '', rate: '', scorer_id: '', too_lenient: '', too_strict: '' },
   AgreementDisagreement: { basis: '', label: '', name: '', people_good: '', reason: '', start_time: '', trace_id: '', value: '' },
   Alert: { above: '', below: '', channel: '', measure: '', min_runs: '', over: '' },
@@ -3333,8 +3708,16 @@ const shapes: Shapes = {
   BatchInput: { feedback: 'FeedbackInput', ingest_key: '', logs: 'LogRecordInput', metrics: 'MetricPointInput', scores: 'ScoreInput', spans: 'SpanInput' },
   BucketsInput: { bounds: '', count: '', counts: '' },
   Capabilities: { alerts: '', backend: '', custom_facets: '', declarative_retention: '', default_project: '', delta_polling: '', discovery: '', discovery_label_values: '', idempotent_schema_init: '', immediate_deletes: '', index_limit: '', maintenance: '', model_calls: '', partition_drop_retention: '', partitioning: '', per_signal_retention: '', plugins: 'Plugin', purge: '', purge_within_seconds: '', redaction: '', retention_days: '', scoring: '', text_search: '', theme_analysis: '', unicode_case_folding: '', writers: '' },
+  Case: { expected: 'Payload', id: '', input: 'Payload', metadata: 'Payload', trace_id: '' },
+  CaseDeletion: { deleted: '' },
+  CaseInput: { expected: 'Payload', id: '', input: 'Payload', metadata: 'Payload', trace_id: '' },
+  CaseList: { cases: 'DatasetCase', page: 'Page' },
   ChannelList: { channels: 'AlertsChannelStatus' },
   ChannelTest: { failure: '', is_delivered: '' },
+  Comparison: { baseline_runs: '', candidate_runs: '', cases: 'ComparisonCase', is_regression: '', measures: 'ComparisonMeasure', pairs: '', warnings: '' },
+  ComparisonCase: { baseline: 'ComparisonRun', candidate: 'ComparisonRun', case_id: '', is_failed: '', is_unscored: '', is_worse: '', question: '' },
+  ComparisonMeasure: { baseline: '', candidate: '', confidence: '', count: '', high: '', is_regression: '', low: '', name: '', outcome: '' },
+  ComparisonRun: { answer: '', error: '', scores: '*', trace_id: '' },
   ConversationMessage: { name: '', parts: 'ConversationPart', role: '' },
   ConversationPart: { id: '', is_error: '', media_type: '', name: '', text: '', type: '', url: '', value: 'Payload' },
   ConversationSide: { messages: 'ConversationMessage', rest: 'Payload' },
@@ -3343,6 +3726,10 @@ const shapes: Shapes = {
   CorrelationInput: { environment: '', experiment_id: '', project: '', release: '', request_id: '', resource_id: '', run_id: '', service_name: '', service_version: '', session_id: '', thread_id: '', user_id: '' },
   Cost: { currency: '', input_cost: '', is_estimated: '', is_partial: '', output_cost: '', price_book: '', total_cost: '' },
   CostInput: { currency: '', input_cost: '', is_estimated: '', is_partial: '', output_cost: '', price_book: '', total_cost: '' },
+  Dataset: { case_count: '', name: '' },
+  DatasetCase: { added_at: '', expected: 'Payload', id: '', input: 'Payload', metadata: 'Payload', trace_id: '' },
+  DatasetList: { datasets: 'Dataset' },
+  DatasetSaving: { added: '', changed: '', skipped: '', unchanged: '' },
   Deltas: { cursor: '', deleted: '', has_more: '', logs: 'ListedLog', removed: '', removed_spans: 'StepID', signal: '', spans: 'ListedSpan', traces: 'Trace', warnings: '' },
   Discovery: { facet: '', has_more: '', key: '', values: 'FacetValue', warnings: '' },
   Dropped: { attributes: '', events: '', links: '' },
@@ -3356,6 +3743,13 @@ const shapes: Shapes = {
   EnrichOutcome: { scores: 'Score', scores_written: '', skipped: 'EnrichSkip', traces_scored: '' },
   EnrichScorer: { asks_model: '', description: '', each_step: '', filter: '', id: '', live: '', needs_config: '', plugin: '', sample: '' },
   EnrichSkip: { failed: '', reason: '', scorer_id: '', span_id: '', trace_id: '' },
+  Experiment: { dataset: '', error_count: '', experiment_id: '', finished_at: '', run_count: '', scores: '*', started_at: '' },
+  ExperimentBatch: { next: '', trials: 'ExperimentTrial' },
+  ExperimentList: { experiments: 'Experiment' },
+  ExperimentProgress: { done: '', total: '' },
+  ExperimentResultInput: { case_id: '', case_version: '', end_time: '', error: '', output: '', span_id: '', start_time: '', trace_id: '' },
+  ExperimentScoring: { next: '', runs: '', skipped: 'EnrichSkip' },
+  ExperimentTrial: { case: 'Case', case_id: '', case_version: '', span_id: '', trace_id: '' },
   FacetValue: { last_seen: '', value: '' },
   Feedback: { author_id: '', author_kind: '', comment: '', correlation: 'Correlation', feedback_id: '', kind: '', metadata: 'Payload', span_id: '', timestamp: '', trace_id: '', value: 'Payload' },
   FeedbackInput: { author_id: '', author_kind: '', comment: '', correlation: 'CorrelationInput', feedback_id: '', kind: '', metadata: 'Payload', span_id: '', timestamp: '', trace_id: '', value: 'Payload' },
@@ -3393,10 +3787,13 @@ const shapes: Shapes = {
   PseudonymKeysInput: { keys: '' },
   PurgeStatus: { last_purge: '', pending: '', pending_since: '', starts_by: '' },
   RecordDeletion: { records: '' },
+  RecordResultsRequest: { results: 'ExperimentResultInput' },
   RedactRequest: { text: '' },
   Redaction: { hits: 'RedactionHit', text: '' },
   RedactionHit: { plugin: '', rule: '' },
   Reredaction: { purge: 'PurgeStatus', rewritten: '' },
+  ResultReceipt: { recorded: '' },
+  SaveCasesRequest: { cases: 'CaseInput' },
   SaveViewRequest: { alert: 'AlertInput', filter: '' },
   Score: { correlation: 'Correlation', cost: 'Cost', label: '', max: '', metadata: 'Payload', min: '', reason: '', score_id: '', score_trace_id: '', scorer_id: '', scorer_version: '', source: '', span_id: '', timestamp: '', trace_id: '', value: '' },
   ScoreInput: { correlation: 'CorrelationInput', cost: 'CostInput', label: '', max: '', metadata: 'Payload', min: '', reason: '', score_id: '', score_trace_id: '', scorer_id: '', scorer_version: '', source: '', span_id: '', timestamp: '', trace_id: '', value: '' },
@@ -3418,6 +3815,7 @@ const shapes: Shapes = {
   SpanLink: { attributes: 'Payload', kind: '', span_id: '', trace_id: '' },
   SpanLinkInput: { attributes: 'Payload', kind: '', span_id: '', trace_id: '' },
   SpanList: { groups: 'SearchGroup', masked: 'Masked', no_match: 'MatchMiss', page: 'Page', spans: 'ListedSpan', warnings: '' },
+  StartExperimentRequest: { baseline: '', dataset: '', experiment_id: '', program: '', repeat: '', replace: '', scorers: '' },
   StepID: { span_id: '', trace_id: '' },
   StepsHighlights: { answer: '', costliest: '', slowest: '', unpriced: '' },
   StoreCheck: { problem: '', sound: '' },
@@ -3455,8 +3853,20 @@ export const routes = {
   listChannels: { method: 'GET', path: '/v1/api/channels', query: ['project'], reply: 'ChannelList' },
   testChannel: { method: 'POST', path: '/v1/api/channels/{name}/test', query: ['project', 'view'], reply: 'ChannelTest' },
   checkStore: { method: 'GET', path: '/v1/api/check', query: [], reply: 'StoreCheck' },
+  compare: { method: 'GET', path: '/v1/api/compare', query: ['project', 'baseline', 'candidate', 'scorers', 'tolerance', 'limit'], reply: 'Comparison' },
+  listDatasets: { method: 'GET', path: '/v1/api/datasets', query: ['project'], reply: 'DatasetList' },
+  deleteDataset: { method: 'DELETE', path: '/v1/api/datasets/{name}', query: ['project'], reply: 'CaseDeletion' },
+  listCases: { method: 'GET', path: '/v1/api/datasets/{name}/cases', query: ['project', 'limit', 'cursor'], reply: 'CaseList' },
+  saveCases: { method: 'POST', path: '/v1/api/datasets/{name}/cases', query: ['project'], body: 'SaveCasesRequest', reply: 'DatasetSaving' },
+  deleteCase: { method: 'DELETE', path: '/v1/api/datasets/{name}/cases/{case_id}', query: ['project'], reply: 'CaseDeletion' },
+  addRuns: { method: 'POST', path: '/v1/api/datasets/{name}/runs', query: ['project', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to'], body: 'AddRunsRequest', reply: 'DatasetSaving' },
   pollDeltas: { method: 'GET', path: '/v1/api/deltas', query: ['project', 'signal', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'include', 'preview', 'trace_id', 'payloads', 'level', 'span_id', 'cursor', 'since', 'limit', 'wait'], reply: 'Deltas' },
   discover: { method: 'GET', path: '/v1/api/discovery', query: ['project', 'facet', 'key', 'prefix', 'limit'], reply: 'Discovery' },
+  listExperiments: { method: 'GET', path: '/v1/api/experiments', query: ['project'], reply: 'ExperimentList' },
+  startExperiment: { method: 'POST', path: '/v1/api/experiments', query: ['project'], body: 'StartExperimentRequest', reply: 'ExperimentProgress' },
+  finishExperiment: { method: 'POST', path: '/v1/api/experiments/{experiment_id}/finish', query: ['project', 'after'], reply: 'ExperimentScoring' },
+  recordResults: { method: 'POST', path: '/v1/api/experiments/{experiment_id}/results', query: ['project'], body: 'RecordResultsRequest', reply: 'ResultReceipt' },
+  getTrials: { method: 'GET', path: '/v1/api/experiments/{experiment_id}/trials', query: ['project', 'after'], reply: 'ExperimentBatch' },
   export: { method: 'GET', path: '/v1/api/export', query: ['project', 'signal', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'sort', 'trace_id', 'level', 'span_id', 'source', 'min_value', 'max_value', 'author_kind', 'order', 'limit', 'format'] },
   listFeedback: { method: 'GET', path: '/v1/api/feedback', query: ['project', 'kind', 'author_kind', 'trace_id', 'span_id', 'from', 'to', 'order', 'limit', 'cursor'], reply: 'FeedbackList' },
   createFeedback: { method: 'POST', path: '/v1/api/feedback', query: ['project'], body: 'FeedbackInput', reply: 'Feedback' },
@@ -3606,6 +4016,46 @@ export class Operations extends Transport<keyof typeof routes> {
     return this.call('checkStore', { ...options })
   }
 
+  /** Compare two sets of runs. */
+  compare(params: CompareParams, options?: CallOptions): Promise<Comparison> {
+    return this.call('compare', { params, ...options })
+  }
+
+  /** The project's datasets. */
+  listDatasets(params: ListDatasetsParams = {}, options?: CallOptions): Promise<DatasetList> {
+    return this.call('listDatasets', { params, ...options })
+  }
+
+  /** Remove a dataset with its cases. */
+  deleteDataset(name: string, params: DeleteDatasetParams = {}, options?: CallOptions): Promise<CaseDeletion> {
+    return this.call('deleteDataset', { ids: [name], params, ...options })
+  }
+
+  /** A dataset's cases. */
+  listCases(name: string, params: ListCasesParams = {}, options?: CallOptions): Promise<CaseList> {
+    return this.call('listCases', { ids: [name], params, ...options })
+  }
+
+  /** Every row of listCases, page after page. */
+  iterateCases(params: ListCasesParams = {}, options?: CallOptions): AsyncGenerator<DatasetCase> {
+    return rowsOf((cursor) => this.listCases({ ...params, cursor }, options), (reply) => reply.cases, params.cursor)
+  }
+
+  /** Add cases to a dataset, or edit them. */
+  saveCases(name: string, body: SaveCasesRequest, params: SaveCasesParams = {}, options?: CallOptions): Promise<DatasetSaving> {
+    return this.call('saveCases', { ids: [name], body, params, ...options })
+  }
+
+  /** Remove a case. */
+  deleteCase(name: string, caseId: string, params: DeleteCaseParams = {}, options?: CallOptions): Promise<CaseDeletion> {
+    return this.call('deleteCase', { ids: [name, caseId], params, ...options })
+  }
+
+  /** Make a case of each run that the filters select. */
+  addRuns(name: string, name: string, body: AddRunsRequest, params: AddRunsParams = {}, options?: CallOptions): Promise<DatasetSaving> {
+    return this.call('addRuns', { ids: [name, name], body, params, ...options })
+  }
+
   /** What has arrived since a cursor. */
   pollDeltas(params: PollDeltasParams = {}, options?: CallOptions): Promise<Deltas> {
     return this.call('pollDeltas', { params, ...options })
@@ -3614,6 +4064,31 @@ export class Operations extends Transport<keyof typeof routes> {
   /** The values that a facet has taken. */
   discover(params: DiscoverParams, options?: CallOptions): Promise<Discovery> {
     return this.call('discover', { params, ...options })
+  }
+
+  /** The experiments that have runs, with their scores. */
+  listExperiments(params: ListExperimentsParams = {}, options?: CallOptions): Promise<ExperimentList> {
+    return this.call('listExperiments', { params, ...options })
+  }
+
+  /** Begin an experiment, or resume one. */
+  startExperiment(body: StartExperimentRequest, params: StartExperimentParams = {}, options?: CallOptions): Promise<ExperimentProgress> {
+    return this.call('startExperiment', { body, params, ...options })
+  }
+
+  /** Score some of an experiment's runs. */
+  finishExperiment(experimentId: string, params: FinishExperimentParams = {}, options?: CallOptions): Promise<ExperimentScoring> {
+    return this.call('finishExperiment', { ids: [experimentId], params, ...options })
+  }
+
+  /** Record trials' results as runs. */
+  recordResults(experimentId: string, body: RecordResultsRequest, params: RecordResultsParams = {}, options?: CallOptions): Promise<ResultReceipt> {
+    return this.call('recordResults', { ids: [experimentId], body, params, ...options })
+  }
+
+  /** Some of the trials that an experiment has yet to run. */
+  getTrials(experimentId: string, params: GetTrialsParams = {}, options?: CallOptions): Promise<ExperimentBatch> {
+    return this.call('getTrials', { ids: [experimentId], params, ...options })
   }
 
   /** Stream a whole list. */
