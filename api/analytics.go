@@ -16,16 +16,19 @@ import (
 )
 
 var (
-	paramBucket  = route.Duration("bucket", "The width of a series' buckets, such as `5m`.", time.Second, route.LongestDuration)
+	paramBucket = route.Duration("bucket", "The width of a series' buckets, such as `5m`.", time.Second,
+		route.LongestDuration)
 	paramZone    = route.Zone("tz", "The time zone whose hours and days the buckets follow, such as `Europe/Paris`.")
 	paramGroupBy = route.Text("group_by", "What to total by: `meta.KEY`, `facet.NAME`, or one of `"+
 		strings.Join(analytics.Groupings, "`, `")+"`. The first four of these count steps, and all others runs.")
 	paramBy = route.Choice("by", "When a step or a score counts: at its `own` time, or at the start of its `run`. "+
 		"With `run`, every figure can say which runs it covers.", byOwnTime, byRunStart)
 
-	paramMetric      = route.Text("name", "The metric: one that was sent, or one that is computed from steps.").Required()
-	paramAggregate   = route.Enum[analytics.Aggregate]("agg", "How the values in a bucket become one.").Default("mean")
-	paramSeriesBy    = route.List(route.Text("group_by", "Label keys, each combination of whose values makes a series."))
+	paramMetric = route.Text("name",
+		"The metric: one that was sent, or one that is computed from steps.").Required()
+	paramAggregate = route.Enum[analytics.Aggregate]("agg", "How the values in a bucket become one.").Default("mean")
+	paramSeriesBy  = route.List(route.Text("group_by",
+		"Label keys, each combination of whose values makes a series."))
 	paramLabelFilter = route.List(route.Text("filter", "Labels that the points must all have, each as `key:value`."))
 
 	histogramSignals = route.SignalParams{
@@ -56,15 +59,19 @@ func (s *Server) analyticsRoutes() []route.Route {
 	}, {
 		Method: http.MethodGet, Path: "/v1/api/analytics/summary", ID: "getSummary", Scope: route.ScopeRead,
 		Summary: "Volume, errors, latency, tokens and cost",
-		Doc:     "It covers the runs that the filters select. By default the window is the day before `to`, which is now.",
-		Params:  route.InProject(filters.RunParams, paramGroupBy, paramBucket, paramZone, paramBy.Default(byRunStart)),
+		Doc: "It covers the runs that the filters select. " +
+			"By default the window is the day before `to`, which is now.",
+		Params: route.InProject(filters.RunParams, paramGroupBy, paramBucket, paramZone, paramBy.Default(byRunStart)),
 		Handler: route.Replies(func(c *route.Call) (*analytics.Summary, error) {
-			return analyse(s, c, route.Day, analytics.Summarize, func(s *analytics.Summary) *[]string { return &s.Warnings })
+			return analyse(s, c, route.Day, analytics.Summarize, func(s *analytics.Summary) *[]string {
+				return &s.Warnings
+			})
 		}),
 	}, {
 		Method: http.MethodGet, Path: "/v1/api/analytics/cost", ID: "getCost", Scope: route.ScopeRead,
 		Summary: "Where the money went",
-		Doc:     "By default the window is the week before `to`, which is now. Steps count by their own start, unless `by=run`.",
+		Doc: "By default the window is the week before `to`, which is now. " +
+			"Steps count by their own start, unless `by=run`.",
 		Params: route.InProject(filters.RunParams,
 			paramGroupBy.Default(core.LabelModel), paramBucket, paramZone, paramBy.Default(byOwnTime)),
 		Handler: route.Replies(func(c *route.Call) (*analytics.Costs, error) {
@@ -73,14 +80,16 @@ func (s *Server) analyticsRoutes() []route.Route {
 	}, {
 		Method: http.MethodGet, Path: "/v1/api/analytics/scores", ID: "getScoreSummary", Scope: route.ScopeRead,
 		Summary: "What each scorer gave",
-		Doc:     "By default the window is the day before `to`, which is now. Run filters and `group_by` go by each score's run.",
+		Doc: "By default the window is the day before `to`, which is now. " +
+			"Run filters and `group_by` go by each score's run.",
 		Params:  route.InProject(scoreSummaryParams, paramGroupBy, paramBucket, paramZone, paramBy.Default(byOwnTime)),
 		Handler: route.Replies(s.summarizeScores),
 	}, {
 		Method: http.MethodGet, Path: "/v1/api/metrics", ID: "queryMetrics", Scope: route.ScopeRead,
 		Summary: "One metric over time",
-		Doc: fmt.Sprintf("By default the window is the hour before `to`, which is now. A cumulative point counts for what it adds to "+
-			"the one before it.\n\nThese are computed from steps, with the labels `%s`: `%s`.",
+		Doc: fmt.Sprintf("By default the window is the hour before `to`, which is now. "+
+			"A cumulative point counts for what it adds to the one before it.\n\n"+
+			"These are computed from steps, with the labels `%s`: `%s`.",
 			strings.Join(analytics.DerivedLabels, "`, `"), strings.Join(analytics.DerivedMetrics(), "`, `")),
 		Params: []route.Parameter{
 			route.ParamProject, paramMetric, route.ParamFrom, route.ParamTo, paramBucket, paramZone, paramAggregate,
@@ -132,8 +141,8 @@ func analyse[R any](
 	saidBy := maps.Collect(c.Sent([]route.Parameter{paramBy}))
 	for _, key := range analytics.StepGroupings {
 		if q.Asked.Has(key) && key != q.GroupBy && (len(saidBy) == 0 || !q.ByRun) {
-			c.Warn(fmt.Sprintf(
-				"%s selects whole runs, so the totals include their other steps: group_by=%[1]s gives its own share", key))
+			c.Warn(key + " selects whole runs, so the totals include their other steps: " +
+				"group_by=" + key + " gives its own share")
 		}
 	}
 	reply, err := answer(c, s.Store, q)
@@ -203,7 +212,8 @@ func (s *Server) queryMetric(c *route.Call) (*analytics.Metric, error) {
 			return nil, core.FieldErrorf(paramLabelFilter.Name, "%s is not key:value", route.Quote(item))
 		}
 		if earlier, repeated := labels[key]; repeated && earlier != value {
-			return nil, core.FieldErrorf(paramLabelFilter.Name, "no point has two values of %s: use group_by to compare them", route.Quote(key))
+			return nil, core.FieldErrorf(paramLabelFilter.Name,
+				"no point has two values of %s: use group_by to compare them", route.Quote(key))
 		}
 		labels[key] = value
 	}

@@ -15,7 +15,8 @@ import (
 const facetLabelValue = "metric_label_value"
 
 var (
-	builtInFacets = slices.Concat(core.RunFacets, []string{core.LabelMetricName, core.LabelMetricLabelKey, facetLabelValue})
+	builtInFacets = slices.Concat(core.RunFacets,
+		[]string{core.LabelMetricName, core.LabelMetricLabelKey, facetLabelValue})
 
 	paramDiscovered = route.Text("facet", "One of `"+strings.Join(builtInFacets, "`, `")+
 		"`, a key of metadata as `meta.KEY`, or a plugin's facet as `NAME` or `facet.NAME`.").Required()
@@ -28,7 +29,8 @@ func (s *Server) discoveryRoutes() []route.Route {
 		Method: http.MethodGet, Path: "/v1/api/discovery", ID: "discover", Scope: route.ScopeRead,
 		Summary: "The values that a facet has taken",
 		Doc:     "Every facet but the three `metric_` ones is also a filter of the run list, under the same name.",
-		Params:  []route.Parameter{route.ParamProject, paramDiscovered, paramLabelKey, paramPrefix, route.Limit(100, 1000, 100)},
+		Params: []route.Parameter{route.ParamProject, paramDiscovered, paramLabelKey, paramPrefix,
+			route.Limit(100, 1000, 100)},
 		Handler: route.Replies(s.discover),
 	}, {
 		Method: http.MethodGet, Path: "/v1/api/projects", ID: "listProjects", Scope: route.ScopeRead,
@@ -68,14 +70,16 @@ func (s *Server) labelOf(facet, key string) (string, error) {
 	ofPlugin := strings.HasPrefix(facet, core.FacetPrefix)
 	switch {
 	case !analytics.IsOpenGrouping(facet) && !slices.Contains(builtInFacets, facet):
-		return "", core.FieldErrorf(paramDiscovered.Name, "%s is not a facet.%s The facets are %s, meta.KEY, and facet.NAME for a plugin's.",
+		return "", core.FieldErrorf(paramDiscovered.Name,
+			"%s is not a facet.%s The facets are %s, meta.KEY, and facet.NAME for a plugin's.",
 			route.Quote(facet), route.Suggest(facet, builtInFacets), strings.Join(builtInFacets, ", "))
 	case facet == facetLabelValue && key == "":
 		return "", core.FieldErrorf(paramLabelKey.Name, "facet=%s needs key, the label whose values to list", facet)
 	case facet == facetLabelValue:
 		return core.MetricLabelPrefix + key, nil
 	case key != "":
-		return "", core.FieldErrorf(paramLabelKey.Name, "key goes only with facet=%s: it would not narrow this list", facetLabelValue)
+		return "", core.FieldErrorf(paramLabelKey.Name, "key goes only with facet=%s: it would not narrow this list",
+			facetLabelValue)
 	case ofPlugin:
 		return facet, cmp.Or(s.require(types.CapCustomFacets), s.knowsFacet(paramDiscovered.Name, facet))
 	}

@@ -27,13 +27,15 @@ func (s *Server) sessionRoutes() []route.Route {
 		Method: http.MethodGet, Path: "/v1/api/sessions", ID: "listSessions", Scope: route.ScopeRead,
 		Summary: "Find sessions",
 		Doc:     "It lists the sessions in which the filters select any run. A row's figures cover the whole session.",
-		Params:  route.InProject(filters.RunParams, paramSessionSort, route.ParamOrder, route.ParamLimit, route.ParamCursor),
+		Params: route.InProject(filters.RunParams, paramSessionSort, route.ParamOrder, route.ParamLimit,
+			route.ParamCursor),
 		Handler: route.Replies(s.listSessions),
 	}, {
 		Method: http.MethodGet, Path: "/v1/api/sessions/{session_id}", ID: "getSession", Scope: route.ScopeRead,
 		Audit:   "read_session",
 		Summary: "Read a session as one conversation",
-		Doc:     "Each run is a turn: what the user last said in it, and the answer. The history that it replays is left out.",
+		Doc: "Each run is a turn: what the user last said in it, and the answer. " +
+			"The history that it replays is left out.",
 		Params:  []route.Parameter{paramSession, route.ParamProject, route.Limit(100, 500, 1), route.ParamCursor},
 		Handler: route.Replies(s.openSession),
 	}}
@@ -62,7 +64,8 @@ func (s *Server) openSession(c *route.Call) (*types.SessionDetail, error) {
 		return nil, err
 	}
 	if len(sessions) == 0 {
-		return nil, core.Errorf(core.ErrNotFound, "the project %s has no session %s", route.Quote(c.Project), route.Quote(id))
+		return nil, core.Errorf(core.ErrNotFound, "the project %s has no session %s", route.Quote(c.Project),
+			route.Quote(id))
 	}
 	read := func(page core.Page) ([]core.Run, error) { return s.Store.Runs(c, filter, page) }
 	runs, page, err := route.Paged(c, core.SortTime, route.Ascending, read)

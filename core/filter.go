@@ -81,7 +81,9 @@ type RunFilter struct {
 func (f *RunFilter) Matches(r *Run) bool {
 	if f.Scorer != "" {
 		scores, scored := r.ScoreRanges[f.Scorer]
-		if !scored || f.ScoreBelow != nil && scores.Low >= *f.ScoreBelow || f.ScoreAbove != nil && scores.High <= *f.ScoreAbove {
+		isBelow := f.ScoreBelow == nil || scores.Low < *f.ScoreBelow
+		isAbove := f.ScoreAbove == nil || scores.High > *f.ScoreAbove
+		if !scored || !isBelow || !isAbove {
 			return false
 		}
 	}
@@ -92,7 +94,8 @@ func (f *RunFilter) Matches(r *Run) bool {
 
 // Narrows reports whether the filter asks for more than a project and a window.
 func (f *RunFilter) Narrows() bool {
-	return f.TraceIDs != nil || f.Query != nil || len(f.Conditions)+len(f.Ranges) > 0 || f.Scorer != "" || f.HasFeedback != nil
+	return f.TraceIDs != nil || f.Query != nil || len(f.Conditions)+len(f.Ranges) > 0 || f.Scorer != "" ||
+		f.HasFeedback != nil
 }
 
 // SpanFilter selects spans across runs.
@@ -172,7 +175,8 @@ type FeedbackFilter struct {
 
 // Matches applies the filter.
 func (f *FeedbackFilter) Matches(b *Feedback) bool {
-	return f.matches(&b.Correlation, b.TraceID, b.SpanID, b.Timestamp) && wanted(f.Kind, b.Kind) && wanted(f.AuthorKind, b.AuthorKind)
+	return f.matches(&b.Correlation, b.TraceID, b.SpanID, b.Timestamp) && wanted(f.Kind, b.Kind) &&
+		wanted(f.AuthorKind, b.AuthorKind)
 }
 
 // MetricFilter selects the points of one metric.

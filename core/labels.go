@@ -174,7 +174,8 @@ func SubjectOf(userID string) string {
 
 // AppendLabels adds every label that the span list can find the span by.
 func (s *Span) AppendLabels(labels []Label) []Label {
-	labels = append(labels, Label{LabelName, s.Name}, Label{LabelKind, string(s.Kind)}, Label{LabelStatus, string(s.Status)})
+	labels = append(labels, Label{LabelName, s.Name}, Label{LabelKind, string(s.Kind)},
+		Label{LabelStatus, string(s.Status)})
 	return s.AppendSharedLabels(labels)
 }
 

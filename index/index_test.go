@@ -45,7 +45,9 @@ func TestEveryTermKeepsItsPartitions(t *testing.T) {
 	}
 	check := func() {
 		holders := make([]index.Bitmap, len(terms))
-		require.NoError(t, x.Holders(t.Context(), shard, terms, func(n int, found *index.Bitmap) { holders[n] = *found }))
+		require.NoError(t, x.Holders(t.Context(), shard, terms, func(n int, found *index.Bitmap) {
+			holders[n] = *found
+		}))
 		require.True(t, slices.Equal(anywhere, holders))
 		for n, word := range terms[:held] {
 			// The word is asked for twice, since one word alone is certain in any slot.

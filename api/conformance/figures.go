@@ -27,7 +27,8 @@ func thumb(id string, run int, seconds float64, kind core.FeedbackKind, value st
 var labelClaims = []claim{
 	{"metadata filters, is listed and groups, with no setting", func(h *harness) {
 		long := strings.Repeat("long ", 200)
-		h.write(run(1, noting(`{"tenant":"acme","prompt":{"version":3}}`), costs(1)), step(1, 5, 1, noting(`{"beta":true}`)),
+		h.write(run(1, noting(`{"tenant":"acme","prompt":{"version":3}}`), costs(1)),
+			step(1, 5, 1, noting(`{"beta":true}`)),
 			run(2, noting(`{"tenant":"globex","note":"`+long+`"}`), costs(2)), run(3, costs(4)))
 		h.lists("meta.tenant=acme&meta.prompt.version=3&meta.beta=true", 1)
 		h.lists("meta.note="+url.QueryEscape(long), 2)
@@ -38,7 +39,9 @@ var labelClaims = []claim{
 		require.Equal(h, map[string][]string{"tenant": {"acme"}, "prompt.version": {"3"}, "beta": {"true"}},
 			get[types.TraceDetail](h, runPath(1)+"/outline").Metadata)
 		groups := get[analytics.Costs](h, "analytics/cost?group_by=meta.tenant").Groups
-		require.Equal(h, []string{analytics.None, "globex", "acme"}, each(groups, func(g analytics.Group) string { return g.Key }))
+		require.Equal(h, []string{analytics.None, "globex", "acme"}, each(groups, func(g analytics.Group) string {
+			return g.Key
+		}))
 		h.get("traces?meta.=x").BadParameter("meta.")
 		h.get("traces?missing=tenant").BadParameter("missing")
 		h.get("analytics/cost?group_by=tenant").BadParameter("group_by")
@@ -59,11 +62,14 @@ var labelClaims = []claim{
 	{"a session is listed whole, and read as a conversation", func(h *harness) {
 		session := func(id string) change { return within(core.Correlation{SessionID: id}) }
 		first := `{"role":"user","content":"Hello"},{"role":"assistant","content":"Hi"}`
-		h.write(run(1, session("a/b"), told(`[{"role":"user","content":"Hello"}]`), says("Hi")), run(2, session("other")),
-			run(3, session("a/b"), told(`[`+first+`,{"role":"user","content":"My parcel?"}]`), says("In Leeds"), failed))
+		h.write(run(1, session("a/b"), told(`[{"role":"user","content":"Hello"}]`), says("Hi")),
+			run(2, session("other")),
+			run(3, session("a/b"), told(`[`+first+`,{"role":"user","content":"My parcel?"}]`), says("In Leeds"),
+				failed))
 		page := get[types.SessionList](h, "sessions?limit=1")
 		require.Equal(h, "a/b", page.Sessions[0].SessionID)
-		require.Equal(h, "other", get[types.SessionList](h, "sessions?cursor="+page.Page.NextCursor).Sessions[0].SessionID)
+		require.Equal(h, "other",
+			get[types.SessionList](h, "sessions?cursor="+page.Page.NextCursor).Sessions[0].SessionID)
 		require.Equal(h, []core.Session{{
 			SessionID: "a/b", RunCount: 2, MatchingRuns: 1, ErrorCount: 1, StartTime: at(1), LastTime: at(3),
 		}}, get[types.SessionList](h, "sessions?q=leeds").Sessions)
@@ -135,7 +141,9 @@ func linksAreExact(h *harness) {
 		scores := get[analytics.Scores](h, "analytics/scores"+query)
 		require.Len(h, scores.Scorers, 2)
 		for _, scorer := range scores.Scorers {
-			figures := append(each(scorer.Series, func(p analytics.ScorePoint) analytics.ScoreStats { return p.ScoreStats }),
+			figures := append(each(scorer.Series, func(p analytics.ScorePoint) analytics.ScoreStats {
+				return p.ScoreStats
+			}),
 				each(scorer.Groups, func(g analytics.ScoreGroup) analytics.ScoreStats { return g.ScoreStats })...)
 			for _, figure := range append(figures, scorer.ScoreStats) {
 				require.Len(h, h.follow(scores.Filter, figure.Link), int(figure.TraceCount), query)

@@ -16,15 +16,18 @@ const noThumb = "none"
 var (
 	paramMeta = route.Text(core.MetaPrefix,
 		"A value in any step's metadata. Nested keys join with dots, and numbers and booleans match by their text.")
-	paramMentions = route.Text(core.LabelMention, "An e-mail address that was masked somewhere in the run, in any letter case.")
-	paramFeedback = route.Choice(core.LabelFeedback, "The run's thumbs, of which each author's latest counts. `none` is no thumb.",
+	paramMentions = route.Text(core.LabelMention,
+		"An e-mail address that was masked somewhere in the run, in any letter case.")
+	paramFeedback = route.Choice(core.LabelFeedback,
+		"The run's thumbs, of which each author's latest counts. `none` is no thumb.",
 		core.ThumbUp, core.ThumbDown, noThumb)
 	paramFeedbackTag = route.Text(core.LabelFeedbackTag, "A tag that was left as feedback.")
 	paramMissing     = route.List(route.Text(analytics.MissingParam,
 		"Filters for which the run has no value at all, such as `user_id` or `meta.tenant`."))
 
 	// labelParams are the filters on labels that take more than comparing their text.
-	labelParams = []route.Parameter{paramFeedback, paramFeedbackTag, paramReviewed, paramMentions, paramMissing, paramMeta}
+	labelParams = []route.Parameter{paramFeedback, paramFeedbackTag, paramReviewed, paramMentions, paramMissing,
+		paramMeta}
 )
 
 // labelConditions reads labelParams.
@@ -45,7 +48,8 @@ func (r *Reader) labelConditions(c *route.Call) (conditions []core.Condition, er
 	if address, given := paramMentions.Lookup(c); given {
 		mention, isHashed := strings.CutPrefix(address, hashedMention)
 		if !isHashed && strings.IndexByte(address, '@') <= 0 {
-			return nil, core.FieldErrorf(paramMentions.Name, "mentions takes a whole e-mail address: nothing else can be found once masked")
+			return nil, core.FieldErrorf(paramMentions.Name,
+				"mentions takes a whole e-mail address: nothing else can be found once masked")
 		}
 		if !isHashed {
 			mention = r.Pipeline.Mention(address)
@@ -75,7 +79,8 @@ func (r *Reader) metaCondition(c *route.Call, key string) (core.Condition, error
 	value := c.Text(key)
 	_, isMasked, err := r.Pipeline.CleanQuery(c, value)
 	if isMasked {
-		c.Warn("redaction masks such a value of " + key + " before it is stored; an e-mail address is found with mentions")
+		c.Warn("redaction masks such a value of " + key + " before it is stored; " +
+			"an e-mail address is found with mentions")
 	}
 	forms := []string{core.ShortValue(value)}
 	if core.IsIdentifier(key) {
@@ -102,7 +107,8 @@ func (r *Reader) CheckLabel(c *route.Call, field, key string) error {
 	if slices.Contains(known, key) {
 		return nil
 	}
-	return core.FieldErrorf(field, "%s is not a filter that takes a value of the run.%s", route.Quote(key), route.Suggest(key, known))
+	return core.FieldErrorf(field, "%s is not a filter that takes a value of the run.%s", route.Quote(key),
+		route.Suggest(key, known))
 }
 
 // Asked returns the call's project and RunParams as they were sent, for links that repeat its filter.

@@ -43,8 +43,8 @@ func (b Buckets) over(window core.Window) (*timeline, error) {
 	if err := checkPoints(int64(window.To-window.From) / int64(b.Width)); err != nil {
 		return nil, err
 	}
-	// Clocks never shift by a whole width and more than an hour at once, so this is before the first bucket.
-	edge := b.edgeAfter(window.From.Add(-2*b.Width - day))
+	// No bucket is longer than two widths, even where the clocks are put back.
+	edge := b.edgeAfter(window.From.Add(-2 * b.Width))
 	for next := b.edgeAfter(edge); next <= window.From && next != edge; next = b.edgeAfter(edge) {
 		edge = next
 	}
@@ -158,7 +158,8 @@ func (b Buckets) orSuiting(window core.Window) Buckets {
 func checkPoints(points int64) error {
 	if points > limits.SeriesPoints {
 		return core.FieldErrorf("bucket",
-			"the answer would have %d points, over the limit of %d: widen the bucket, narrow the window or group by less",
+			"the answer would have %d points, over the limit of %d: "+
+				"widen the bucket, narrow the window or group by less",
 			points, limits.SeriesPoints)
 	}
 	return nil

@@ -51,7 +51,9 @@ func CostsOf(ctx context.Context, store core.Store, q Question) (*Costs, error) 
 	if line.width == 0 {
 		return costs, nil
 	}
-	slices.SortFunc(spent.series, func(a, b core.Tally) int { return cmp.Or(cmp.Compare(a.Start, b.Start), byKeys(a, b)) })
+	slices.SortFunc(spent.series, func(a, b core.Tally) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), byKeys(a, b))
+	})
 	costs.Series = make([]CostPoint, len(spent.series))
 	for i := range spent.series {
 		t := &spent.series[i]

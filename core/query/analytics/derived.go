@@ -28,10 +28,11 @@ var derivedMetrics = func() map[string]derivedMetric {
 		"mcpd.agent.duration":     duration(core.KindAgentRun),
 		"mcpd.model.duration":     duration(core.KindModelGeneration),
 		"mcpd.processor.duration": duration(core.KindProcessorRun),
-		"mcpd.tool.duration":      duration(core.KindToolCall, core.KindClientToolCall, core.KindProviderToolCall, core.KindMCPToolCall),
-		"mcpd.workflow.duration":  duration(core.KindWorkflowRun),
-		totalInputTokens:          {unit: "{token}", measure: "input"},
-		totalOutputTokens:         {unit: "{token}", measure: "output"},
+		"mcpd.tool.duration": duration(core.KindToolCall, core.KindClientToolCall, core.KindProviderToolCall,
+			core.KindMCPToolCall),
+		"mcpd.workflow.duration": duration(core.KindWorkflowRun),
+		totalInputTokens:         {unit: "{token}", measure: "input"},
+		totalOutputTokens:        {unit: "{token}", measure: "output"},
 	}
 	for _, key := range core.UsageKeys {
 		if strings.Contains(key, "_") {
@@ -47,20 +48,25 @@ const (
 )
 
 // DerivedLabels are the labels of every derived metric.
-var DerivedLabels = []string{core.LabelEntityName, core.LabelKind, core.LabelModel, core.LabelName, core.LabelProvider, core.LabelStatus}
+var DerivedLabels = []string{
+	core.LabelEntityName, core.LabelKind, core.LabelModel, core.LabelName, core.LabelProvider, core.LabelStatus,
+}
 
 // DerivedMetrics lists the metrics that are computed from spans, sorted.
 func DerivedMetrics() []string { return slices.Sorted(maps.Keys(derivedMetrics)) }
 
 func checkDerivedLabels(field string, keys []string) error {
 	if slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(DerivedLabels, key) }) {
-		return core.FieldErrorf(field, "this metric is computed from steps, and its only labels are %s", strings.Join(DerivedLabels, ", "))
+		return core.FieldErrorf(field, "this metric is computed from steps, and its only labels are %s",
+			strings.Join(DerivedLabels, ", "))
 	}
 	return nil
 }
 
 // from returns what stands in for the store's TallyMetric.
-func (m derivedMetric) from(store core.Store) func(context.Context, core.MetricFilter, core.Grouping) ([]core.Tally, error) {
+func (m derivedMetric) from(
+	store core.Store,
+) func(context.Context, core.MetricFilter, core.Grouping) ([]core.Tally, error) {
 	return func(ctx context.Context, filter core.MetricFilter, by core.Grouping) ([]core.Tally, error) {
 		if err := checkDerivedLabels("group_by", by.By); err != nil {
 			return nil, err

@@ -10,7 +10,9 @@ import (
 )
 
 // Discover is Store.Discover, with what the derived metrics add to the three metric facets.
-func Discover(ctx context.Context, store core.Store, project, label, prefix string, limit int) ([]core.FacetValue, error) {
+func Discover(
+	ctx context.Context, store core.Store, project, label, prefix string, limit int,
+) ([]core.FacetValue, error) {
 	stored, err := store.Discover(ctx, project, label, prefix, limit)
 	if err != nil {
 		return nil, err
@@ -26,7 +28,9 @@ func Discover(ctx context.Context, store core.Store, project, label, prefix stri
 	default:
 		return stored, nil
 	}
-	values := slices.DeleteFunc(append(stored, derived...), func(v core.FacetValue) bool { return !strings.HasPrefix(v.Value, prefix) })
+	values := slices.DeleteFunc(append(stored, derived...), func(v core.FacetValue) bool {
+		return !strings.HasPrefix(v.Value, prefix)
+	})
 	slices.SortFunc(values, func(a, b core.FacetValue) int {
 		return cmp.Or(cmp.Compare(a.Value, b.Value), cmp.Compare(b.LastSeen, a.LastSeen))
 	})
@@ -83,7 +87,8 @@ func (d discoverer) values(ctx context.Context, key, prefix string, limit int) (
 			timed = append(timed, metric.kinds...)
 		}
 		for _, status := range []core.Status{core.StatusOK, core.StatusError, core.StatusCancelled} {
-			values, err = d.appendIfSeen(ctx, values, string(status), core.Where(core.LabelKind, timed...), core.Where(key, string(status)))
+			values, err = d.appendIfSeen(ctx, values, string(status), core.Where(core.LabelKind, timed...),
+				core.Where(key, string(status)))
 			if err != nil {
 				return nil, err
 			}
@@ -93,7 +98,9 @@ func (d discoverer) values(ctx context.Context, key, prefix string, limit int) (
 }
 
 // appendIfSeen adds value if some step meets the conditions.
-func (d discoverer) appendIfSeen(ctx context.Context, values []core.FacetValue, value string, conditions ...core.Condition) ([]core.FacetValue, error) {
+func (d discoverer) appendIfSeen(
+	ctx context.Context, values []core.FacetValue, value string, conditions ...core.Condition,
+) ([]core.FacetValue, error) {
 	filter := core.SpanFilter{Project: d.project, Conditions: conditions}
 	latest, err := d.store.Spans(ctx, filter, core.Page{Sort: core.SortArrival, Limit: 1}, core.Outline)
 	if len(latest) > 0 {

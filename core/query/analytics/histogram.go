@@ -116,11 +116,27 @@ func (c Counter) Histogram(buckets Buckets, now core.Time) (*Histogram, error) {
 		h.Buckets = append(h.Buckets, HistogramBucket{start, t.Count, t.Errors, link})
 		h.Outside -= t.Count
 	}
-	if h.Outside > 0 {
-		h.Warnings = []string{fmt.Sprintf(
-			"%d of the rows are dated before 2000 or over a year ahead, and are in no bucket: check their sender's clock", h.Outside)}
+	if h.Outside == 0 {
+		return h, nil
 	}
-	return h, nil
+	hasStrays, err := c.hasStrays(now)
+	if hasStrays {
+		h.Warnings = []string{fmt.Sprintf("%d of the rows are dated before 2000 or over a year ahead, "+
+			"and are in no bucket: check their sender's clock", h.Outside)}
+	} else { // they have arrived since the window was closed
+		h.Total, h.Outside = h.Total-h.Outside, 0
+	}
+	return h, err
+}
+
+// hasStrays reports whether some row's time cannot be right.
+func (c Counter) hasStrays(now core.Time) (bool, error) {
+	first, _, err := c.edge(core.Page{Sort: core.SortTime, Ascending: true, Limit: 1})
+	if err != nil {
+		return false, err
+	}
+	last, _, err := c.edge(core.Page{Sort: core.SortTime, Limit: 1})
+	return first < earliestPlausible || last >= now.Add(furthestPlausible), err
 }
 
 // A time in the wrong unit lands in 1970, or centuries ahead. One such row would squeeze all the

@@ -133,7 +133,8 @@ func MetricOf(ctx context.Context, store core.Store, q MetricQuestion) (*Metric,
 		metric.Series = append(metric.Series, series)
 	}
 	if slices.ContainsFunc(tallies, func(t core.Tally) bool { return t.Buckets != nil }) {
-		metric.Warnings = []string{"this metric arrives as histograms: quantiles are estimated from their buckets, and min and max are those of their means"}
+		metric.Warnings = []string{"this metric arrives as histograms: " +
+			"quantiles are estimated from their buckets, and min and max are those of their means"}
 	}
 	return metric, checkPoints(int64(len(tallies)))
 }

@@ -48,7 +48,10 @@ type ScoreStats struct {
 
 func statsOf(t *core.Tally, runs narrowing) ScoreStats {
 	values := &t.Values
-	return ScoreStats{values.Count, t.Runs, min(max(mean(values), values.Min), values.Max), values.Min, values.Max, runs.link()}
+	return ScoreStats{
+		Count: values.Count, TraceCount: t.Runs, Min: values.Min, Max: values.Max, Link: runs.link(),
+		Mean: min(max(mean(values), values.Min), values.Max), // rounding must not take it outside them
+	}
 }
 
 // scoreReport is a question about scores, with the filter of the scores themselves.
@@ -92,7 +95,8 @@ func ScoresOf(ctx context.Context, store core.Store, q Question, filter core.Sco
 		scored := r.runs.labelled(q.Asked, core.LabelScorer, id)
 		scorer := Scorer{ScorerID: id, ScoreStats: statsOf(&wholes[i], scored)}
 		for _, t := range series[id] {
-			scorer.Series = append(scorer.Series, ScorePoint{t.Start, statsOf(&t, scored.during(line.windowOf(t.Start)))})
+			runs := scored.during(line.windowOf(t.Start))
+			scorer.Series = append(scorer.Series, ScorePoint{t.Start, statsOf(&t, runs)})
 		}
 		hasMore, err := r.group(ctx, &scorer, scored)
 		if err != nil {

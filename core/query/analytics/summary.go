@@ -17,7 +17,10 @@ type Totals struct {
 }
 
 func totalsOf(t *core.Tally) Totals {
-	return Totals{t.Count, t.Spans, t.Errors, float64(t.Errors) / float64(max(t.Count, 1)), fullLatency(&t.Values), spendOf(t)}
+	return Totals{
+		TraceCount: t.Count, SpanCount: t.Spans, ErrorCount: t.Errors,
+		ErrorRate: float64(t.Errors) / float64(max(t.Count, 1)), Latency: fullLatency(&t.Values), Spend: spendOf(t),
+	}
 }
 
 // Summary describes the runs that started in a window.

@@ -79,7 +79,8 @@ func (s *Store) openColumnFiles(into *catalog) error {
 				into.open(number, file)
 				continue
 			}
-			s.options.Log.Warn("a shard of the catalog is damaged and will be built again", "shard", number, "error", err)
+			s.options.Log.Warn("a shard of the catalog is damaged and will be built again", "shard", number, "error",
+				err)
 		}
 		if err := os.RemoveAll(path); err != nil {
 			return err

@@ -5,15 +5,20 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"github.com/hashicorp/go-hclog"
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/badgerstore"
+	"github.com/mcpd/mcpd/index"
 )
 
 func tenants(t *testing.T, store core.Store) (counts []string) {
-	tallies, err := store.TallyRuns(t.Context(), core.RunFilter{Project: project}, core.Grouping{By: []string{"meta.tenant"}})
+	tallies, err := store.TallyRuns(t.Context(), core.RunFilter{Project: project},
+		core.Grouping{By: []string{"meta.tenant"}})
 	require.NoError(t, err)
 	for _, tally := range tallies {
 		counts = append(counts, fmt.Sprint(tally.Keys[0], "=", tally.Count))
@@ -81,12 +86,17 @@ func TestColumnsThatAreBehindCatchUp(t *testing.T) {
 			require.NoError(t, os.WriteFile(path, content, 0o600))
 		}
 
-		store = open(t, dir)
+		var warnings bytes.Buffer
+		log := hclog.New(&hclog.LoggerOptions{Output: &warnings, Level: hclog.Warn})
+		store, err = badgerstore.Open(badgerstore.Options{Dir: dir, Log: log})
+		require.NoError(t, err)
+		require.Equal(t, purges, strings.Contains(warnings.String(), "built again"), "only then is every head read")
 		require.Equal(t, []string{"acme=2", "final=1"}, tenants(t, store))
 		require.NoError(t, store.Purge(t.Context()))
 		for _, content := range columnFiles(t, dir) {
 			require.NotContains(t, string(content), "erased")
 		}
+		require.NoError(t, store.Close())
 	}
 }
 
@@ -132,10 +142,37 @@ func TestARunWithTooManyCallsForTheCatalogIsStillTotalled(t *testing.T) {
 	}
 	write(t, store, spans...)
 	for range 2 {
-		tallies, err := store.TallySpans(t.Context(), core.SpanFilter{Project: project}, core.Grouping{By: []string{"model"}})
+		tallies, err := store.TallySpans(t.Context(), core.SpanFilter{Project: project},
+			core.Grouping{By: []string{"model"}})
 		require.NoError(t, err)
 		require.Len(t, tallies, 2)
 		require.Equal(t, core.Tally{Keys: []string{"m0"}, Count: 350, Runs: 1, Cost: 175, Priced: 350}, tallies[0])
 		store = reopen(t, store, dir)
 	}
+}
+
+// The first shard is saved in the background, while its runs go on being rewritten, deleted and counted.
+func TestSavingAShardLosesNoChange(t *testing.T) {
+	dir := t.TempDir()
+	store := open(t, dir)
+	const runs = index.ShardSize + index.ShardSize/4 + 100
+	for first := 0; first < runs; first += 2000 {
+		var spans []core.Span
+		for n := first; n < min(first+2000, runs); n++ {
+			spans = append(spans, callFor(n, "old"))
+		}
+		write(t, store, spans...)
+	}
+	var want []string
+	for changed, sinceSaved := 1, 0; sinceSaved < 5; changed++ {
+		write(t, store, callFor(2*changed, "new"))
+		_, err := store.DeleteRun(t.Context(), project, traceID(2*changed+1))
+		require.NoError(t, err)
+		want = []string{fmt.Sprint("new=", changed), fmt.Sprint("old=", runs-2*changed)}
+		require.Equal(t, want, tenants(t, store))
+		saved, err := filepath.Glob(filepath.Join(dir, "index", "columns", "0-"+strings.Repeat("?", 19)))
+		require.NoError(t, err)
+		sinceSaved += len(saved)
+	}
+	require.Equal(t, want, tenants(t, reopen(t, store, dir)))
 }

@@ -23,7 +23,9 @@ func (m *members) candidate(place int) candidate {
 // eachGroup visits some partitions by their values of a label, "" standing for none. only lists the
 // values to visit, sorted, or is nil for all. Without a key, every partition comes under "". A value
 // may come many times, and lasts for the snapshot.
-func (s *search) eachGroup(chosen selection, key string, only []string, visit func(string, *members) error) (err error) {
+func (s *search) eachGroup(
+	chosen selection, key string, only []string, visit func(string, *members) error,
+) (err error) {
 	m := new(members)
 	offer := func(value string, places []int) {
 		if err == nil {
@@ -49,7 +51,8 @@ func (s *search) eachGroup(chosen selection, key string, only []string, visit fu
 		if key != "" {
 			among = m.shard.without(key, among)
 		}
-		if rest = slices.AppendSeq(rest[:0], among.Places); len(rest) > 0 {
+		rest = slices.AppendSeq(rest[:0], among.Places)
+		if len(rest) > 0 {
 			offer("", rest)
 		}
 	}
@@ -58,7 +61,9 @@ func (s *search) eachGroup(chosen selection, key string, only []string, visit fu
 
 // gather returns a total of type T for each value of a label. The totals are small, so a key with a
 // million values takes some tens of megabytes; whatever else is wanted of the best is read afterwards.
-func gather[T any](s *search, chosen selection, key string, only []string, add func(*T, *members) error) (map[string]*T, error) {
+func gather[T any](
+	s *search, chosen selection, key string, only []string, add func(*T, *members) error,
+) (map[string]*T, error) {
 	totals := map[string]*T{}
 	var spare []T
 	return totals, s.eachGroup(chosen, key, only, func(value string, m *members) error {
@@ -81,7 +86,9 @@ type weight struct {
 }
 
 // topValues returns the values of a label that a Top keeps, sorted.
-func (s *search) topValues(chosen selection, key string, by *core.Grouping, weigh func(*weight, *members) error) ([]string, error) {
+func (s *search) topValues(
+	chosen selection, key string, by *core.Grouping, weigh func(*weight, *members) error,
+) ([]string, error) {
 	weights, err := gather(s, chosen, key, nil, weigh)
 	type group struct {
 		value string

@@ -3,6 +3,7 @@ package badgerstore
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
@@ -37,43 +38,19 @@ func (s *Store) TallyMetric(ctx context.Context, filter core.MetricFilter, by co
 	})
 }
 
-// appendPrevious adds each stream's last point before the window, reading backwards from there until
-// it has them all.
+// appendPrevious adds each stream's last point before the window.
 func appendPrevious(s *search, filter *core.MetricFilter, points []core.MetricPoint) ([]core.MetricPoint, error) {
 	if filter.Window.From == 0 {
 		return points, nil
 	}
-	previous, streams := map[string]*core.MetricPoint{}, core.Condition{Key: streamKey}
+	previous := map[string]*core.MetricPoint{}
 	for i := range points {
-		if _, listed := previous[points[i].Stream]; !listed {
-			previous[points[i].Stream], streams.Values = nil, append(streams.Values, points[i].Stream)
-		}
+		previous[points[i].Stream] = nil
 	}
-	earlier := core.MetricFilter{Project: filter.Project, Name: filter.Name, Window: core.Window{To: filter.Window.From}}
-	s.within(colFirstTime, colLastTime, earlier.Window)
-	s.requireLabel(recordLabelTerm, streams)
-	var partitions []candidate
-	if err := s.each(func(c candidate) error { partitions = append(partitions, c); return nil }); err != nil {
+	earlier := core.MetricFilter{Project: filter.Project, Name: filter.Name}
+	earlier.Window.To = filter.Window.From
+	if err := findLatest(s, &earlier, previous); err != nil {
 		return nil, err
-	}
-	slices.SortFunc(partitions, func(a, b candidate) int { return cmp.Compare(b.key(colLastTime), a.key(colLastTime)) })
-	unfound, oldest := len(previous), earlier.Window.To
-	for _, c := range partitions {
-		if unfound == 0 && core.Time(c.key(colLastTime)) < oldest {
-			break
-		}
-		found, err := valuesIn(s, c, earlier.Matches)
-		if err = cmp.Or(err, s.ctx.Err()); err != nil {
-			return nil, err
-		}
-		for _, point := range found {
-			known, wanted := previous[point.Stream]
-			if wanted && (known == nil || cmp.Or(cmp.Compare(point.Timestamp, known.Timestamp), cmp.Compare(point.MetricID, known.MetricID)) > 0) {
-				if previous[point.Stream] = point; known == nil {
-					unfound, oldest = unfound-1, min(oldest, point.Timestamp)
-				}
-			}
-		}
 	}
 	for _, point := range previous {
 		if point != nil {
@@ -81,4 +58,46 @@ func appendPrevious(s *search, filter *core.MetricFilter, points []core.MetricPo
 		}
 	}
 	return points, nil
+}
+
+// findLatest gives each stream in latest its last point that the filter selects, if it has one. It
+// reads backwards until it has them all, and no partition that is left could hold a later one.
+func findLatest(s *search, filter *core.MetricFilter, latest map[string]*core.MetricPoint) error {
+	s.within(colFirstTime, colLastTime, filter.Window)
+	s.requireLabel(recordLabelTerm, core.Where(streamKey, slices.Collect(maps.Keys(latest))...))
+	var partitions []candidate
+	err := s.walk(true, everywhere, func(c candidate) error {
+		partitions = append(partitions, c)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(partitions, func(a, b candidate) int { return cmp.Compare(b.key(colLastTime), a.key(colLastTime)) })
+	unfound, oldest := len(latest), filter.Window.To
+	for _, c := range partitions {
+		if unfound == 0 && core.Time(c.key(colLastTime)) < oldest {
+			break
+		}
+		points, err := valuesIn(s, c, filter.Matches)
+		if err = cmp.Or(err, s.ctx.Err()); err != nil {
+			return err
+		}
+		for _, point := range points {
+			known, isWanted := latest[point.Stream]
+			if !isWanted || known != nil && !isLater(point, known) {
+				continue
+			}
+			latest[point.Stream] = point
+			if known == nil {
+				unfound--
+				oldest = min(oldest, point.Timestamp)
+			}
+		}
+	}
+	return nil
+}
+
+func isLater(a, b *core.MetricPoint) bool {
+	return cmp.Or(cmp.Compare(a.Timestamp, b.Timestamp), cmp.Compare(a.MetricID, b.MetricID)) > 0
 }

@@ -7,7 +7,9 @@ import (
 )
 
 // searchTarget runs find on a search for the partitions that may hold a target's records.
-func searchTarget[T any](ctx context.Context, store *Store, of stream, target core.Target, find func(*search) (T, error)) (T, error) {
+func searchTarget[T any](
+	ctx context.Context, store *Store, of stream, target core.Target, find func(*search) (T, error),
+) (T, error) {
 	var traces []core.TraceID
 	if !target.TraceID.IsZero() {
 		traces = []core.TraceID{target.TraceID}
@@ -34,11 +36,15 @@ func valuesIn[T any](s *search, c candidate, keep func(*T) bool) ([]*T, error) {
 	return values, err
 }
 
-func listRecords[T any](s *search, page core.Page, position func(*T, core.Sort) core.Position, keep func(*T) bool) ([]T, error) {
+func listRecords[T any](
+	s *search, page core.Page, position func(*T, core.Sort) core.Position, keep func(*T) bool,
+) ([]T, error) {
 	return pageRecords(s, page, position, func(c candidate, _ extent) ([]*T, error) { return valuesIn(s, c, keep) })
 }
 
-func pageRecords[T any](s *search, page core.Page, position func(*T, core.Sort) core.Position, read func(candidate, extent) ([]*T, error)) ([]T, error) {
+func pageRecords[T any](
+	s *search, page core.Page, position func(*T, core.Sort) core.Position, read func(candidate, extent) ([]*T, error),
+) ([]T, error) {
 	p := &pager[T]{Page: page, position: position, read: read}
 	order := overlap{colFirstTime, colLastTime, everyKey}
 	if page.Sort == core.SortArrival {

@@ -25,7 +25,7 @@ func searchRuns(s *search, filter core.RunFilter) *runSearch {
 	r.isPhrase = filter.Query != nil && filter.Query.HasPhrase()
 	s.within(colStart, colStart, filter.Window)
 	for _, keys := range filter.Ranges {
-		s.overlaps = append(s.overlaps, overlap{runColumn(keys.Sort), runColumn(keys.Sort), extent{keys.Low, keys.High}})
+		s.between(runColumn(keys.Sort), keys.Low, keys.High)
 	}
 	for _, c := range filter.Conditions {
 		s.requireOfRun(c)
@@ -33,7 +33,7 @@ func searchRuns(s *search, filter core.RunFilter) *runSearch {
 	if filter.Scorer != "" {
 		s.requireLabel(runLabelTerm, core.Where(core.LabelScorer, filter.Scorer))
 		if below := filter.ScoreBelow; below != nil {
-			s.overlaps = append(s.overlaps, overlap{colScore, colScore, extent{everyKey.low, core.FloatKey(*below) - 1}})
+			s.between(colScore, everyKey.low, core.FloatKey(*below)-1)
 		}
 		if r.boundsScores() {
 			s.accept(r.mayMeetScoreBounds)
@@ -168,13 +168,14 @@ func (r *runSearch) read(c candidate) (*core.Run, error) {
 func (s *Store) Runs(ctx context.Context, filter core.RunFilter, page core.Page) ([]core.Run, error) {
 	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Run, error) {
 		runs, sorted := searchRuns(s, filter), runColumn(page.Sort)
-		p := &pager[core.Run]{Page: page, position: (*core.Run).Position, read: func(c candidate, _ extent) ([]*core.Run, error) {
+		p := &pager[core.Run]{Page: page, position: (*core.Run).Position}
+		p.read = func(c candidate, _ extent) ([]*core.Run, error) {
 			run, err := runs.read(c)
 			if run == nil || err != nil {
 				return nil, err
 			}
 			return []*core.Run{run}, nil
-		}}
+		}
 		err := p.fill(s, overlap{sorted, sorted, everyKey}, nil)
 		if err == nil && sorted != colStart && sorted != colRowAt && sorted != colSpansAt {
 			s.accept(func(e entry) bool { return e.key(sorted) == core.NoKey })
@@ -185,7 +186,9 @@ func (s *Store) Runs(ctx context.Context, filter core.RunFilter, page core.Page)
 }
 
 // Run implements core.Reader.
-func (s *Store) Run(ctx context.Context, project string, id core.TraceID, detail core.Detail) (core.Run, []core.Span, error) {
+func (s *Store) Run(
+	ctx context.Context, project string, id core.TraceID, detail core.Detail,
+) (core.Run, []core.Span, error) {
 	list, err := searching(ctx, s, project, spanStream, []core.TraceID{id}, func(s *search) (*spanList, error) {
 		number, found := s.among.first()
 		if !found || !s.entry(number).holds(spanStream) {

@@ -106,6 +106,11 @@ func (s *search) within(from, to column, w core.Window) {
 	}
 }
 
+// between requires a key from low to high, inclusively.
+func (s *search) between(c column, low, high int64) {
+	s.overlaps = append(s.overlaps, overlap{c, c, extent{low, high}})
+}
+
 func (s *search) accept(test func(entry) bool) { s.accepts = append(s.accepts, test) }
 
 func (s *search) requireLabel(space byte, c core.Condition) {

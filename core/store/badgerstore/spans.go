@@ -86,7 +86,9 @@ func (l *listedSpan) position(sort core.Sort) core.Position {
 }
 
 // Spans implements core.Reader.
-func (s *Store) Spans(ctx context.Context, filter core.SpanFilter, page core.Page, detail core.Detail) ([]core.Span, error) {
+func (s *Store) Spans(
+	ctx context.Context, filter core.SpanFilter, page core.Page, detail core.Detail,
+) ([]core.Span, error) {
 	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Span, error) {
 		if err := s.withinRuns(filter.Runs); err != nil {
 			return nil, err

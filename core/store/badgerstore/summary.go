@@ -133,7 +133,8 @@ func (z *summarizer) of(h *head, run *rollup.Run, most int) (s summary) {
 
 func (z *summarizer) addCalls(run *rollup.Run, epoch core.Time) {
 	for call := range run.Calls {
-		numbers := [lineNumbers]int64{lineOffset: int64(call.Start - epoch), lineAmount: core.NoKey, lineDuration: core.NoKey}
+		numbers := [lineNumbers]int64{lineAmount: core.NoKey, lineDuration: core.NoKey}
+		numbers[lineOffset] = int64(call.Start - epoch)
 		if dollars, isPriced := call.Cost.Dollars(); isPriced {
 			numbers[lineAmount] = core.FloatKey(dollars)
 		}

@@ -91,7 +91,9 @@ func (t *scoreTally) eachScore(m *members, visit func(candidate, *core.Score)) (
 		for i := range t.room {
 			l := &t.room[i]
 			names := l.splitNames()
-			score.ScorerID, score.Correlation.ExperimentID, score.Source = names[0], names[1], core.ScoreSource(names[2])
+			score.ScorerID = names[0]
+			score.Correlation.ExperimentID = names[1]
+			score.Source = core.ScoreSource(names[2])
 			score.Timestamp = lineEpoch(c.key(colStart)) + core.Time(l.numbers[lineOffset])
 			score.Value = floatOf(l.numbers[lineAmount])
 			if t.filter.Matches(score, nil) {

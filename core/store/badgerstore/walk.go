@@ -136,7 +136,8 @@ func (s *search) walkShard(number int, newestFirst bool, cut cutoff, visit func(
 		if mask == 0 || cut.isUseless(sh.groupExtent(g, cut.from, cut.to)) {
 			continue
 		}
-		if mask = s.sift(sh, g, mask, open); mask == 0 {
+		mask = s.sift(sh, g, mask, open)
+		if mask == 0 {
 			continue
 		}
 		if err := visit(chosenGroup{number, g, mask, hits.Certain[g]}); err != nil {

@@ -92,7 +92,8 @@ func onlyTheTopIsKept(h *harness) {
 
 func bucketsMayBeUneven(h *harness) {
 	h.write(root(1), root(10), root(19), root(20), root(90))
-	require.Equal(h, []core.Tally{{Count: 1, Spans: 1}, {Start: at(10), Count: 2, Spans: 2}, {Start: at(20), Count: 2, Spans: 2}},
+	require.Equal(h,
+		[]core.Tally{{Count: 1, Spans: 1}, {Start: at(10), Count: 2, Spans: 2}, {Start: at(20), Count: 2, Spans: 2}},
 		h.tallyRuns(core.RunFilter{}, core.Grouping{Starts: []core.Time{at(10), at(20), at(95)}}))
 }
 
@@ -101,11 +102,13 @@ func stepsAndScoresFollowTheirRun(h *harness) {
 	h.write(
 		root(1, during(990, 3000), within(core.Correlation{Release: "r1", ExperimentID: "e1"})),
 		span(1, 5, 1, during(2000, 2500), uses(1, 1), costs(1)), root(2, during(1000, 1010)),
-		score("a", 1, "tone", 1, late), score("b", 1, "tone", 0, late), score("c", 2, "tone", 1, late), score("d", 0, "tone", 1),
+		score("a", 1, "tone", 1, late), score("b", 1, "tone", 0, late), score("c", 2, "tone", 1, late), score("d", 0,
+			"tone", 1),
 	)
 	early := &core.RunFilter{Project: h.project, Window: core.Window{To: at(1000)}}
 	by := core.Grouping{Bucket: time.Second, ByRunStart: true}
-	require.Equal(h, []core.Tally{{Start: at(0), Count: 2, Runs: 1, InputTokens: 1, OutputTokens: 1, Cost: 1, Priced: 1}},
+	require.Equal(h,
+		[]core.Tally{{Start: at(0), Count: 2, Runs: 1, InputTokens: 1, OutputTokens: 1, Cost: 1, Priced: 1}},
 		h.tallySpans(core.SpanFilter{Runs: early}, by))
 
 	scores := h.tallyScores(core.ScoreFilter{Runs: early}, by)
@@ -114,14 +117,16 @@ func stepsAndScoresFollowTheirRun(h *harness) {
 	}}, scores)
 	require.Equal(h, []string{"/=2", "r1/e1=2"},
 		counts(h.tallyScores(core.ScoreFilter{}, core.Grouping{By: []string{"release", "experiment_id"}})))
-	require.Equal(h, []string{"a", "b"}, scoreIDs(h.scores(core.ScoreFilter{ExperimentIDs: []string{"e1"}}, everything)))
+	require.Equal(h, []string{"a", "b"},
+		scoreIDs(h.scores(core.ScoreFilter{ExperimentIDs: []string{"e1"}}, everything)))
 }
 
 func callsAreBilledToTheNearestAgent(h *harness) {
 	agent := ofKind(core.KindAgentRun)
 	answered := func(s *core.Span) { s.RequestModel, s.Model = "gpt-4o", "gpt-4o-2024-08-06" }
 	h.write(span(1, 3, 1, uses(1, 1), costs(1), answered), span(1, 6, 5, uses(1, 1), costs(2), answered))
-	h.write(root(1, agent, named("boss")), span(1, 4, 1, agent, named("clerk")), span(1, 5, 4, ofKind(core.KindToolCall)))
+	h.write(root(1, agent, named("boss")), span(1, 4, 1, agent, named("clerk")),
+		span(1, 5, 4, ofKind(core.KindToolCall)))
 	h.write(root(2, ofKind(core.KindModelGeneration), by("gpt-4o"), failed))
 
 	agents := h.tallySpans(core.SpanFilter{}, core.Grouping{By: []string{core.LabelAgent}})

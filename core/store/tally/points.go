@@ -12,7 +12,8 @@ import (
 // cumulative stream, the last point before the window. It sorts them.
 func (t *Table) AddPoints(filter *core.MetricFilter, points []core.MetricPoint) {
 	slices.SortFunc(points, func(a, b core.MetricPoint) int {
-		return cmp.Or(cmp.Compare(a.Stream, b.Stream), cmp.Compare(a.Timestamp, b.Timestamp), cmp.Compare(a.MetricID, b.MetricID))
+		return cmp.Or(cmp.Compare(a.Stream, b.Stream), cmp.Compare(a.Timestamp, b.Timestamp),
+			cmp.Compare(a.MetricID, b.MetricID))
 	})
 	for i, point := range points {
 		if i > 0 && point.Stream != "" && point.Stream == points[i-1].Stream {
@@ -36,7 +37,8 @@ func since(point core.MetricPoint, before *core.MetricPoint) core.MetricPoint {
 		return point
 	}
 	added := core.Buckets{Count: point.Buckets.Count - before.Buckets.Count}
-	if slices.Equal(point.Buckets.Bounds, before.Buckets.Bounds) && len(point.Buckets.Counts) == len(before.Buckets.Counts) {
+	if slices.Equal(point.Buckets.Bounds, before.Buckets.Bounds) &&
+		len(point.Buckets.Counts) == len(before.Buckets.Counts) {
 		added.Bounds, added.Counts = point.Buckets.Bounds, slices.Clone(point.Buckets.Counts)
 		for i, count := range before.Buckets.Counts {
 			added.Counts[i] -= count

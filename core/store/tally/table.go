@@ -17,7 +17,8 @@ import (
 
 // ErrTooMany is the answer to an aggregate with more than limits.Tallies groups and buckets.
 var ErrTooMany = core.Errorf(core.ErrTooLarge,
-	"the answer has more than %d groups and buckets; narrow the window, widen the bucket or group by less", limits.Tallies)
+	"the answer has more than %d groups and buckets; "+
+		"narrow the window, widen the bucket or group by less", limits.Tallies)
 
 // Table gathers rows into tallies. It serves one goroutine.
 type Table struct {
