@@ -68,8 +68,9 @@ func (db *database) Read(_ context.Context, read func(sqlstore.Querier) error) e
 func (*database) Traits() core.Traits {
 	return core.Traits{
 		Backend: "clickhouse", ImmediateDeletes: true, Partitioning: "day", PartitionDropRetention: true,
-		Purge: "A purge drops the days that have expired and rewrites the other parts that hold deleted rows. ClickHouse " +
-			"removes the old parts' files some minutes later. Backups keep them for as long as you keep those.",
+		Purge: "A purge drops the days that have expired, and rewrites the other parts that hold deleted rows. " +
+			"ClickHouse removes the old parts' files some minutes later. " +
+			"Backups keep them for as long as you keep those.",
 	}
 }
 

@@ -160,7 +160,9 @@ func (c *client) Query(ctx context.Context, query sql, into []any, visit func() 
 type rowSource func(add func(...any) error) error
 
 // insert sends one block. ClickHouse stores nothing for a token that it has had, so a failed try can be repeated.
-func (c *client) insert(ctx context.Context, table string, columns []ch.ColumnNameAndType, token string, rows rowSource) error {
+func (c *client) insert(
+	ctx context.Context, table string, columns []ch.ColumnNameAndType, token string, rows rowSource,
+) error {
 	const attempts = 3
 	for attempt := 1; ; attempt++ {
 		err := c.insertOnce(ctx, table, columns, token, rows)
@@ -173,8 +175,11 @@ func (c *client) insert(ctx context.Context, table string, columns []ch.ColumnNa
 	}
 }
 
-func (c *client) insertOnce(ctx context.Context, table string, columns []ch.ColumnNameAndType, token string, rows rowSource) error {
-	own := ch.Context(ctx, ch.WithColumnNamesAndTypes(columns), ch.WithSettings(ch.Settings{"insert_deduplication_token": token}))
+func (c *client) insertOnce(
+	ctx context.Context, table string, columns []ch.ColumnNameAndType, token string, rows rowSource,
+) error {
+	own := ch.Context(ctx, ch.WithColumnNamesAndTypes(columns),
+		ch.WithSettings(ch.Settings{"insert_deduplication_token": token}))
 	names := make([]string, len(columns))
 	for i, column := range columns {
 		names[i] = column.Name
@@ -192,11 +197,12 @@ func (c *client) insertOnce(ctx context.Context, table string, columns []ch.Colu
 
 // passingTrouble names the exceptions that a later try may not meet.
 var passingTrouble = []string{
-	"ABORTED", "ALL_CONNECTION_TRIES_FAILED", "ALL_REPLICAS_ARE_STALE", "ATTEMPT_TO_READ_AFTER_EOF", "AUTHENTICATION_FAILED",
-	"CANNOT_SCHEDULE_TASK", "CANNOT_WRITE_TO_FILE_DESCRIPTOR", "KEEPER_EXCEPTION", "MEMORY_LIMIT_EXCEEDED", "NETWORK_ERROR",
-	"NOT_ENOUGH_SPACE", "NO_ZOOKEEPER", "QUERY_WAS_CANCELLED", "REPLICA_IS_NOT_IN_QUORUM", "SERVER_OVERLOADED",
-	"SOCKET_TIMEOUT", "TABLE_IS_READ_ONLY", "TIMEOUT_EXCEEDED", "TOO_FEW_LIVE_REPLICAS", "TOO_MANY_PARTS",
-	"TOO_MANY_SIMULTANEOUS_QUERIES", "UNFINISHED", "UNKNOWN_STATUS_OF_INSERT", "VIOLATED_CONSTRAINT",
+	"ABORTED", "ALL_CONNECTION_TRIES_FAILED", "ALL_REPLICAS_ARE_STALE", "ATTEMPT_TO_READ_AFTER_EOF",
+	"AUTHENTICATION_FAILED", "CANNOT_SCHEDULE_TASK", "CANNOT_WRITE_TO_FILE_DESCRIPTOR", "KEEPER_EXCEPTION",
+	"MEMORY_LIMIT_EXCEEDED", "NETWORK_ERROR", "NOT_ENOUGH_SPACE", "NO_ZOOKEEPER", "QUERY_WAS_CANCELLED",
+	"REPLICA_IS_NOT_IN_QUORUM", "SERVER_OVERLOADED", "SOCKET_TIMEOUT", "TABLE_IS_READ_ONLY", "TIMEOUT_EXCEEDED",
+	"TOO_FEW_LIVE_REPLICAS", "TOO_MANY_PARTS", "TOO_MANY_SIMULTANEOUS_QUERIES", "UNFINISHED",
+	"UNKNOWN_STATUS_OF_INSERT", "VIOLATED_CONSTRAINT",
 }
 
 // classify keeps only an exception's code and name, since its message quotes the query's values.
@@ -219,7 +225,8 @@ func classify(ctx context.Context, err error) error {
 	}
 	if answer, isAnswer := errors.AsType[*ch.HTTPError](err); isAnswer {
 		return core.Errorf(core.ErrUnavailable,
-			"ClickHouse cannot be reached: something else answered HTTP %d; the URL must name its HTTP port", answer.StatusCode)
+			"ClickHouse cannot be reached: something else answered HTTP %d; the URL must name its HTTP port",
+			answer.StatusCode)
 	}
 	if withURL, hasURL := errors.AsType[*url.Error](err); hasURL {
 		err = withURL.Err

@@ -50,7 +50,8 @@ func TestTheClient(t *testing.T) {
 		certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw})
 		require.NoError(t, os.WriteFile(authority, certificate, 0o600))
 
-		address := "https://ann:s3cret@" + down.Listener.Addr().String() + "," + secure.Listener.Addr().String() + "/secure"
+		address := "https://ann:s3cret@" + down.Listener.Addr().String() + "," + secure.Listener.Addr().String() +
+			"/secure"
 		_, err := Open(ctx, Options{URL: address})
 		require.ErrorIs(t, err, core.ErrUnavailable)
 		require.ErrorContains(t, err, "certificate")

@@ -83,8 +83,8 @@ func (d dialect) Holders(table *sqlstore.Table, project string, terms sqlstore.H
 }
 
 func (dialect) Held(rows sql, terms sqlstore.Hashes) sql {
-	return build("SELECT trace, id, reinterpretAsInt64(arrayJoin(arrayFilter(held -> held IN ?, terms))) AS term FROM (?)",
-		terms, rows)
+	held := build("arrayJoin(arrayFilter(held -> held IN ?, terms))", terms)
+	return build("SELECT trace, id, reinterpretAsInt64(?) AS term FROM (?)", held, rows)
 }
 
 func (dialect) Greatest(column string) sql { return build("coalesce(max(" + column + "), '')") }

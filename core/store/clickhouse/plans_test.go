@@ -27,10 +27,11 @@ func (e *estimating) Query(ctx context.Context, query sql, into []any, visit fun
 	}
 	var name string
 	var parts, rows, marks int64
-	err := e.client.Query(ctx, build("EXPLAIN ESTIMATE ?", query), []any{&name, &name, &parts, &rows, &marks}, func() error {
-		e.mostRows = max(e.mostRows, rows)
-		return nil
-	})
+	err := e.client.Query(ctx, build("EXPLAIN ESTIMATE ?", query), []any{&name, &name, &parts, &rows, &marks},
+		func() error {
+			e.mostRows = max(e.mostRows, rows)
+			return nil
+		})
 	if err != nil {
 		return err
 	}

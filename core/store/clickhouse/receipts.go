@@ -2,6 +2,7 @@ package clickhouse
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -80,7 +81,7 @@ func (db *database) Tidy(ctx context.Context) error {
 
 // emptyInbox deletes the entries that have been taken. ClickHouse drops a part that has no others.
 func (db *database) emptyInbox(ctx context.Context) error {
-	inbox := db.storage(inboxTable)
-	return db.exec(ctx, build("ALTER TABLE "+inbox+db.onCluster()+" DELETE WHERE (project, lane, id) IN ("+
-		"SELECT project, lane, id FROM "+db.storage(rowsTable)+" WHERE relation = 'receipts' AND id IN (SELECT id FROM "+inbox+"))"))
+	return db.exec(ctx, build(fmt.Sprintf(`ALTER TABLE %[1]s%[2]s DELETE WHERE (project, lane, id) IN (
+		SELECT project, lane, id FROM %[3]s WHERE relation = 'receipts' AND id IN (SELECT id FROM %[1]s))`,
+		db.storage(inboxTable), db.onCluster(), db.storage(rowsTable))))
 }

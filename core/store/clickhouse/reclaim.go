@@ -43,18 +43,22 @@ func (db *database) dropExpiredDays(ctx context.Context, project string) error {
 		// A trace's head stands for all its rows.
 		const name = "trace, born, if(trace = ?, concat(relation, '/', id), '')"
 		noTrace := core.TraceID{}.String()
-		marks := build("SELECT "+name+" FROM "+table+" WHERE project = ? AND day > ? AND deleted = 1 AND (relation = ? OR trace = ?)",
+		marks := build("SELECT "+name+" FROM "+table+" WHERE project = ? AND day > ? AND deleted = 1 "+
+			"AND (relation = ? OR trace = ?)",
 			noTrace, project, day, sqlstore.Traces.Name, noTrace)
 		stays := build("relation != ? AND ("+name+") NOT IN (?)", receipts.Name, noTrace, marks)
 		ofDay := build("FROM "+table+" WHERE project = ? AND day = ?", project, day)
 
 		var all, staying int64
-		err := db.Query(ctx, build("SELECT count(), countIf(?) ?", stays, ofDay), []any{&all, &staying}, func() error { return nil })
+		err := db.Query(ctx, build("SELECT count(), countIf(?) ?", stays, ofDay), []any{&all, &staying}, func() error {
+			return nil
+		})
 		if err != nil || 2*staying > all {
 			return err
 		}
-		err = db.exec(ctx, build("INSERT INTO "+table+" SELECT * REPLACE (day + 1 AS day, 0 AS due) FROM (SELECT * ? AND ?) "+
-			"SETTINGS min_insert_block_size_rows = 1000000, min_insert_block_size_bytes = 250000000", ofDay, stays))
+		err = db.exec(ctx,
+			build("INSERT INTO "+table+" SELECT * REPLACE (day + 1 AS day, 0 AS due) FROM (SELECT * ? AND ?) "+
+				"SETTINGS min_insert_block_size_rows = 1000000, min_insert_block_size_bytes = 250000000", ofDay, stays))
 		if err != nil {
 			return err
 		}
@@ -101,8 +105,9 @@ func (db *database) deleteHidden(ctx context.Context) error {
 	// Leaving out the traces that have nothing but marks keeps this small after a day was dropped.
 	versions := fmt.Sprintf(`SELECT %[2]s, groupArrayIf(version, deleted = 0) AS stored, max(version) AS latest,
 			maxIf(version, deleted = 1) AS marked
-		FROM %[1]s WHERE (project, trace) IN (SELECT project, trace FROM %[1]s WHERE deleted = 0 AND (project, trace) IN (
-			SELECT project, trace FROM %[1]s WHERE deleted = 1 OR relation IN ('removals', 'documents')
+		FROM %[1]s WHERE (project, trace) IN (
+			SELECT project, trace FROM %[1]s WHERE deleted = 0 AND (project, trace) IN (
+				SELECT project, trace FROM %[1]s WHERE deleted = 1 OR relation IN ('removals', 'documents')
 		)) GROUP BY %[2]s`, table, rowKey)
 	for _, doomed := range []string{
 		"(%[1]s, version) IN (SELECT %[1]s, arrayJoin(arrayFilter(v -> v < latest, stored)) FROM (%[2]s))",

@@ -26,7 +26,8 @@ func aged(t *testing.T, server *chtest.Server, from Options) (*database, Options
 	for _, column := range []string{"born", "version", "created", "epoch", "received_at"} {
 		shifted += fmt.Sprintf(", greatest(%[1]s - 10 * %[2]d, 0) AS %[1]s", column, nanosecondsInDay)
 	}
-	statement := fmt.Sprintf("INSERT INTO %s SELECT * REPLACE (%s) FROM %s", db.name(rowsTable), shifted, source.name(rowsTable))
+	statement := fmt.Sprintf("INSERT INTO %s SELECT * REPLACE (%s) FROM %s", db.name(rowsTable), shifted,
+		source.name(rowsTable))
 	require.NoError(t, db.exec(t.Context(), build(statement)))
 	return db, options
 }

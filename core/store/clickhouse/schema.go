@@ -32,7 +32,8 @@ const (
 // The relations that make an insert a transaction: see Commit.
 var (
 	commits = &sqlstore.Table{Name: "commits", Columns: []sqlstore.Column{
-		{Name: "sequence", Type: sqlstore.Integer}, {Name: "due", Type: sqlstore.Integer}, {Name: "body", Type: sqlstore.Bytes},
+		{Name: "sequence", Type: sqlstore.Integer}, {Name: "due", Type: sqlstore.Integer},
+		{Name: "body", Type: sqlstore.Bytes},
 	}}
 	// receipts has the id of each entry that has been taken.
 	receipts = &sqlstore.Table{Name: "receipts"}
@@ -42,7 +43,8 @@ var (
 
 var (
 	keyColumns = []ch.ColumnNameAndType{
-		{Name: "relation", Type: "LowCardinality(String)"}, {Name: "project", Type: "String"}, {Name: "trace", Type: "String"},
+		{Name: "relation", Type: "LowCardinality(String)"}, {Name: "project", Type: "String"},
+		{Name: "trace", Type: "String"},
 		{Name: "id", Type: "String"}, {Name: "born", Type: "Int64"}, {Name: "version", Type: "Int64"},
 		{Name: "deleted", Type: "UInt8"}, {Name: "lane", Type: "Int64"}, {Name: "day", Type: "Int64"},
 	}
@@ -108,7 +110,8 @@ func designs() []tableDesign {
 		"auto_statistics_types = ''"
 	return []tableDesign{{
 		name: inboxTable, columns: inboxColumns, shardKey: "lane",
-		extras: []string{fmt.Sprintf("CONSTRAINT in_time CHECK intDiv(sent_at, 1000000000) + %d > toInt64(now())", insertSeconds)},
+		extras: []string{fmt.Sprintf("CONSTRAINT in_time CHECK intDiv(sent_at, 1000000000) + %d > toInt64(now())",
+			insertSeconds)},
 		// Bodies come compressed and soon leave, so merging them much would be wasted.
 		layout:   "ORDER BY (project, lane, id)",
 		settings: common + ", default_compression_codec = 'NONE', max_bytes_to_merge_at_max_space_in_pool = 16000000",
@@ -121,10 +124,12 @@ func designs() []tableDesign {
 		extras: []string{
 			"INDEX by_start start_time TYPE minmax", "INDEX by_arrival received_at TYPE minmax",
 			"INDEX by_spans_at spans_at TYPE minmax", "INDEX with_labels labels TYPE text(tokenizer = 'array')",
-			"INDEX with_terms terms TYPE text(tokenizer = 'array')", "CONSTRAINT in_time CHECK due = 0 OR due > toInt64(now())",
+			"INDEX with_terms terms TYPE text(tokenizer = 'array')",
+			"CONSTRAINT in_time CHECK due = 0 OR due > toInt64(now())",
 		},
 		// The day on which a trace began keeps a window of time together. Small granules make opening one run cheap.
-		layout: fmt.Sprintf("PARTITION BY (project, day) ORDER BY (relation, project, intDiv(born, %d), trace, id, born)",
+		layout: fmt.Sprintf("PARTITION BY (project, day) "+
+			"ORDER BY (relation, project, intDiv(born, %d), trace, id, born)",
 			nanosecondsInDay),
 		settings: common + ", index_granularity = 1024, index_granularity_bytes = 1048576, " +
 			"non_replicated_deduplication_window = 50000, replicated_deduplication_window = 50000",
@@ -140,9 +145,11 @@ func (d dialect) create(t tableDesign, comment string) []string {
 	engine, arguments := "ReplacingMergeTree", t.arguments
 	if d.cluster != "" {
 		engine = "Replicated" + engine
-		arguments = append([]string{"'/clickhouse/tables/{shard}/" + d.database + "/" + t.name + "'", "'{replica}'"}, arguments...)
+		arguments = append([]string{"'/clickhouse/tables/{shard}/" + d.database + "/" + t.name + "'", "'{replica}'"},
+			arguments...)
 	}
-	statements := []string{fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s%s (%s) ENGINE = %s(%s) %s SETTINGS %s COMMENT '%s'",
+	statements := []string{fmt.Sprintf(
+		"CREATE TABLE IF NOT EXISTS %s%s (%s) ENGINE = %s(%s) %s SETTINGS %s COMMENT '%s'",
 		d.storage(t.name), d.onCluster(), strings.Join(append(columns, t.extras...), ", "),
 		engine, strings.Join(arguments, ", "), t.layout, t.settings, comment)}
 	if d.cluster != "" {
@@ -158,7 +165,8 @@ func (db *database) describe(ctx context.Context, table string) (engine, comment
 	query := build("SELECT engine, comment FROM system.tables WHERE database = ? AND name = ?", db.database, table)
 	err = db.Query(ctx, query, []any{&engine, &comment}, func() error { return nil })
 	if err == nil && engine != "" && (engine == "Distributed") != (db.cluster != "") {
-		err = fmt.Errorf("%s is a %s table: give --clickhouse-cluster if and only if it was given when the table was made",
+		err = fmt.Errorf("%s is a %s table: "+
+			"give --clickhouse-cluster if and only if it was given when the table was made",
 			db.name(table), engine)
 	}
 	return engine, comment, err

@@ -36,7 +36,8 @@ func storedValues(t *testing.T, options Options) (values [][]byte) {
 			}
 		}
 		var value string
-		query := build("SELECT DISTINCT arrayJoin(arrayConcat(" + strings.Join(lists, ", ") + ")) FROM " + db.name(design.name))
+		query := build("SELECT DISTINCT arrayJoin(arrayConcat(" + strings.Join(lists, ", ") + ")) FROM " +
+			db.name(design.name))
 		require.NoError(t, db.Query(t.Context(), query, []any{&value}, func() error {
 			values = append(values, []byte(value))
 			return nil
@@ -59,7 +60,7 @@ func unreliable(server *chtest.Server) sqltest.Backend {
 func TestStoreSuite(t *testing.T) {
 	t.Parallel()
 	server := chtest.Any(t)
-	storetest.Run(t, sqltest.Backend(func(t *testing.T) sqltest.Database {
+	storetest.RunBriefly(t, sqltest.Backend(func(t *testing.T) sqltest.Database {
 		return databaseAt(Options{URL: server.NewDatabase(t), Cluster: server.Cluster})
 	}).Spread(1))
 }

@@ -159,13 +159,15 @@ func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error
 	}}}
 	maps.Copy(rows, commit.Rows)
 	for _, id := range commit.Taken {
-		rows[receipts] = append(rows[receipts], sqlstore.Row{Key: sqlstore.Key{Trace: strconv.Itoa(tx.lane.Number), ID: id}})
+		rows[receipts] = append(rows[receipts],
+			sqlstore.Row{Key: sqlstore.Key{Trace: strconv.Itoa(tx.lane.Number), ID: id}})
 	}
 	columns := columnsOf(slices.Collect(maps.Keys(rows)))
 	token := fmt.Sprintf("%x/%d/%d", tx.lane.Project, tx.lane.Number, sequence)
 	tx.isSent = true
 	err := tx.insert(ctx, tx.name(rowsTable), withKeyColumns(columns), token, func(add func(...any) error) error {
-		return errors.Join(tx.addRows(add, columns, rows, commit.Stamp, 0), tx.addRows(add, columns, tx.removed, commit.Stamp, 1))
+		return errors.Join(tx.addRows(add, columns, rows, commit.Stamp, 0),
+			tx.addRows(add, columns, tx.removed, commit.Stamp, 1))
 	})
 	if err == nil {
 		err = tx.awaitOutcome(ctx, sequence, name)
@@ -178,7 +180,8 @@ func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error
 
 // addRows gives a row zeros in the columns of other relations, and in all if it has no values.
 func (tx *transaction) addRows(
-	add func(...any) error, columns []sqlstore.Column, tables map[*sqlstore.Table][]sqlstore.Row, stamp core.Time, deleted uint8,
+	add func(...any) error, columns []sqlstore.Column, tables map[*sqlstore.Table][]sqlstore.Row, stamp core.Time,
+	deleted uint8,
 ) error {
 	for table, rows := range tables {
 		values := []any{table.Name, tx.lane.Project, "", "", int64(0), int64(stamp), deleted,

@@ -24,9 +24,11 @@ const (
 
 // Why a copy is refused.
 var (
-	ErrTargetInUse = errors.New("a server has already used the database, so its pseudonyms would differ from the folder's: migrate into an empty database")
+	ErrTargetInUse = errors.New("a server has already used the database, so its pseudonyms would differ from the " +
+		"folder's: migrate into an empty database")
 	// ErrSourceChanged keeps a resumed copy from missing new steps, or keeping what has been erased.
-	ErrSourceChanged = errors.New("the data folder has changed since it was last copied into this database: migrate into an empty database")
+	ErrSourceChanged = errors.New("the data folder has changed since it was last copied into this database: " +
+		"migrate into an empty database")
 )
 
 // checkpoint is how far a copy has come.
@@ -55,7 +57,9 @@ type copier struct {
 
 // Copy copies every record with its arrival time, the documents, the audit log, and the state that servers share.
 // It calls progress after each write.
-func Copy(ctx context.Context, from *badgerstore.Store, to core.Store, progress func(done, total uint32)) (Summary, error) {
+func Copy(
+	ctx context.Context, from *badgerstore.Store, to core.Store, progress func(done, total uint32),
+) (Summary, error) {
 	c := &copier{from: from, to: to}
 	if err := c.begin(ctx); err != nil {
 		return Summary{}, err
@@ -155,10 +159,13 @@ func (c *copier) verify(ctx context.Context) (summary Summary, err error) {
 			return summary, fmt.Errorf("count the runs: %w", err)
 		}
 		if kept.Count < sent.Count || kept.Spans < sent.Spans {
-			return summary, fmt.Errorf("the project %q has %d runs and %d spans in the folder, but %d and %d in the database",
-				project, sent.Count, sent.Spans, kept.Count, kept.Spans)
+			return summary,
+				fmt.Errorf("the project %q has %d runs and %d spans in the folder, but %d and %d in the database",
+					project, sent.Count, sent.Spans, kept.Count, kept.Spans)
 		}
-		summary.Projects, summary.Runs, summary.Spans = summary.Projects+1, summary.Runs+sent.Count, summary.Spans+sent.Spans
+		summary.Projects++
+		summary.Runs += sent.Count
+		summary.Spans += sent.Spans
 	}
 	return summary, nil
 }

@@ -37,14 +37,21 @@ func fill(t *testing.T, store core.Store) {
 	for n := range runs {
 		id, at := traceID(n), core.Time(1+n)
 		first.Spans = append(first.Spans, core.Span{
-			TraceID: id, SpanID: core.SpanID{1}, Name: "answer", Kind: core.KindAgentRun, Status: core.StatusOK, StartTime: at, EndTime: at + 5,
-			Input: core.SentPayload(fmt.Sprintf(`[{"role":"user","content":"where is parcel %d"}]`, n)), Correlation: shop,
+			TraceID: id, SpanID: core.SpanID{1}, Name: "answer", Kind: core.KindAgentRun, Status: core.StatusOK,
+			StartTime: at, EndTime: at + 5,
+			Input:       core.SentPayload(fmt.Sprintf(`[{"role":"user","content":"where is parcel %d"}]`, n)),
+			Correlation: shop,
 		})
-		first.Facets = append(first.Facets, core.FacetSet{Project: "shop", TraceID: id, Plugin: "p", Values: map[string][]string{"tier": {"gold"}}})
-		first.Logs = append(first.Logs, core.LogRecord{LogID: fmt.Sprint(n), Level: "info", Message: "loose", Timestamp: at, Correlation: shop})
-		first.Metrics = append(first.Metrics, core.MetricPoint{MetricID: "m", TraceID: id, Name: "queue", Kind: core.MetricGauge, Value: 1, Timestamp: at, Correlation: shop})
-		second.Scores = append(second.Scores, core.Score{ScoreID: "s", TraceID: id, ScorerID: "tone", Source: core.SourceLive, Timestamp: at, Correlation: shop})
-		second.Feedback = append(second.Feedback, core.Feedback{FeedbackID: "f", TraceID: id, Kind: "thumbs", Value: core.TextPayload("up"), Timestamp: at, Correlation: shop})
+		first.Facets = append(first.Facets,
+			core.FacetSet{Project: "shop", TraceID: id, Plugin: "p", Values: map[string][]string{"tier": {"gold"}}})
+		first.Logs = append(first.Logs,
+			core.LogRecord{LogID: fmt.Sprint(n), Level: "info", Message: "loose", Timestamp: at, Correlation: shop})
+		first.Metrics = append(first.Metrics, core.MetricPoint{MetricID: "m", TraceID: id, Name: "queue",
+			Kind: core.MetricGauge, Value: 1, Timestamp: at, Correlation: shop})
+		second.Scores = append(second.Scores, core.Score{ScoreID: "s", TraceID: id, ScorerID: "tone",
+			Source: core.SourceLive, Timestamp: at, Correlation: shop})
+		second.Feedback = append(second.Feedback, core.Feedback{FeedbackID: "f", TraceID: id, Kind: "thumbs",
+			Value: core.TextPayload("up"), Timestamp: at, Correlation: shop})
 	}
 	second.Audit = []core.AuditEntry{{AuditID: "a", Timestamp: 1, Project: "emptied", Action: "erase", Actor: "key"}}
 	pipeline, err := ingest.New(t.Context(), ingest.Config{Store: store})
@@ -52,7 +59,8 @@ func fill(t *testing.T, store core.Store) {
 	require.NoError(t, pipeline.Ingest(t.Context(), &first))
 	require.NoError(t, pipeline.Ingest(t.Context(), &second))
 	require.NoError(t, store.SetState(t.Context(), "cursor", []byte("kept")))
-	document := core.Document{DocumentKey: core.DocumentKey{Kind: "view", ID: "v"}, Body: []byte(`{}`), Subjects: []string{"bo"}}
+	document := core.Document{DocumentKey: core.DocumentKey{Kind: "view", ID: "v"}, Body: []byte(`{}`),
+		Subjects: []string{"bo"}}
 	_, err = store.SwapDocuments(t.Context(), []core.Document{document})
 	require.NoError(t, err)
 }
@@ -109,7 +117,9 @@ func TestAnInterruptedCopyResumesAndEndsWhole(t *testing.T) {
 	require.NoError(t, source.Close())
 	source = open(t, dir)
 	var done []uint32
-	summary, err := migrate.Copy(t.Context(), source, target, func(position, _ uint32) { done = append(done, position) })
+	summary, err := migrate.Copy(t.Context(), source, target, func(position, _ uint32) {
+		done = append(done, position)
+	})
 	require.NoError(t, err)
 	require.NotZero(t, done[0], "it starts where it stopped")
 	require.Equal(t, migrate.Summary{Projects: 1, Runs: runs, Spans: runs}, summary)

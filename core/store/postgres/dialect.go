@@ -112,7 +112,8 @@ func (d dialect) Discover(project, key, low, high string, limit int64) sql {
 	return build(`WITH RECURSIVE found AS (
 			SELECT (SELECT label_value ? AND label_value >= ? ORDER BY label_value LIMIT 1) AS value
 			UNION ALL
-			SELECT (SELECT label_value ? AND label_value > value ORDER BY label_value LIMIT 1) FROM found WHERE value < ?
+			SELECT (SELECT label_value ? AND label_value > value ORDER BY label_value LIMIT 1) FROM found
+				WHERE value < ?
 		) SELECT value, (SELECT received_at ? AND label_value = value ORDER BY received_at DESC LIMIT 1)
 		FROM found WHERE value < ? LIMIT ?`, among, low, among, high, among, high, limit)
 }

@@ -15,7 +15,8 @@ var formerTables = []string{"traces", "spans", "blocks", "logs", "points", "scor
 
 // setFormerAside frees the names of schema 1. What can be worked out again goes at once, to make room.
 func setFormerAside() string {
-	ddl := `CREATE TABLE former_states AS SELECT ''::bytea AS project, key AS trace, value AS body FROM state WHERE value IS NOT NULL;
+	ddl := `CREATE TABLE former_states AS SELECT ''::bytea AS project, key AS trace, value AS body FROM state
+		WHERE value IS NOT NULL;
 		DROP TABLE runs, passages, sightings, removals, state, leases, mcpd_schema;
 		DROP FUNCTION spans_with, next_stamp;
 		DROP SEQUENCE clock;`
@@ -23,13 +24,15 @@ func setFormerAside() string {
 		ddl += fmt.Sprintf("ALTER TABLE %[1]s RENAME TO former_%[1]s;", name)
 	}
 	return ddl + `DO $$ DECLARE name text; BEGIN
-		FOR name IN SELECT indexname FROM pg_indexes WHERE schemaname = current_schema() AND starts_with(tablename, 'former_') LOOP
+		FOR name IN SELECT indexname FROM pg_indexes WHERE schemaname = current_schema()
+			AND starts_with(tablename, 'former_') LOOP
 			EXECUTE format('ALTER INDEX %I RENAME TO %I', name, 'former_' || name);
 		END LOOP;
 	END $$;`
 }
 
-const copyFormerKeys = `INSERT INTO ingest_keys SELECT trace, to_timestamp(received_at / 1e9) FROM former_traces WHERE project = '';`
+const copyFormerKeys = `INSERT INTO ingest_keys SELECT trace, to_timestamp(received_at / 1e9) FROM former_traces
+	WHERE project = '';`
 
 func (db *database) Former(ctx context.Context) (sqlstore.Dialect, error) {
 	var exists bool

@@ -81,11 +81,12 @@ func TestAPageVisitsFewRows(t *testing.T) {
 	runs := sqltest.Fill(t, store, 10_000)
 	// At worst a page walks its sort's index for a while, and then gathers the one row in 100 that matches.
 	mostRows := 5000 + 2*runs/100
-	questions := append(sqltest.Questions(t, store, runs), sqltest.Question{Name: "discovery", Rows: 1, Ask: func() int {
-		values, err := store.Discover(ctx, sqltest.Project, "environment", "", 100)
-		require.NoError(t, err)
-		return len(values)
-	}})
+	questions := append(sqltest.Questions(t, store, runs),
+		sqltest.Question{Name: "discovery", Rows: 1, Ask: func() int {
+			values, err := store.Discover(ctx, sqltest.Project, "environment", "", 100)
+			require.NoError(t, err)
+			return len(values)
+		}})
 
 	// The plans must hold whether or not the planner has statistics yet.
 	for _, state := range []string{"SELECT", "ANALYZE"} {

@@ -97,15 +97,18 @@ func classify(ctx context.Context, err error) error {
 	}
 	refusal, answered := errors.AsType[*pgconn.PgError](err)
 	if !answered {
-		return core.Errorf(core.ErrUnavailable, "Postgres cannot be reached: %s", strings.Join(strings.Fields(err.Error()), " "))
+		return core.Errorf(core.ErrUnavailable, "Postgres cannot be reached: %s",
+			strings.Join(strings.Fields(err.Error()), " "))
 	}
 	if refusal.Code == "22003" {
-		return core.Errorf(core.ErrTooLarge, "a total is beyond the numbers that Postgres can hold; narrow the window or the filter")
+		return core.Errorf(core.ErrTooLarge,
+			"a total is beyond the numbers that Postgres can hold; narrow the window or the filter")
 	}
 	switch refusal.Code[:min(2, len(refusal.Code))] {
 	case "08", "25", "28", "3D", "40", "53", "55", "57", "58":
 		// Connection, read-only standby, login, missing database, deadlock, resources, locks, shutdown, disk.
-		return core.Errorf(core.ErrUnavailable, "Postgres is unavailable: %s (SQLSTATE %s)", refusal.Message, refusal.Code)
+		return core.Errorf(core.ErrUnavailable, "Postgres is unavailable: %s (SQLSTATE %s)", refusal.Message,
+			refusal.Code)
 	case "3F", "42":
 		// Schemas, privileges and statements, which hold no values.
 		return fmt.Errorf("postgres: %s (SQLSTATE %s)", refusal.Message, refusal.Code)
@@ -117,13 +120,15 @@ func (*database) Traits() core.Traits {
 	return core.Traits{
 		Backend: "postgres", ImmediateDeletes: true, Partitioning: "none",
 		Purge: "A purge runs VACUUM, which frees the space of deleted rows for reuse. Their bytes stay in that " +
-			"space until it is overwritten, and in the write-ahead log, replicas and backups for as long as you keep those.",
+			"space until it is overwritten, and in the write-ahead log, replicas and backups " +
+			"for as long as you keep those.",
 	}
 }
 
 func (db *database) Ready(ctx context.Context) error {
 	var readOnly bool
-	if err := db.pool.QueryRow(ctx, "SELECT current_setting('transaction_read_only')::boolean").Scan(&readOnly); err != nil {
+	err := db.pool.QueryRow(ctx, "SELECT current_setting('transaction_read_only')::boolean").Scan(&readOnly)
+	if err != nil {
 		return classify(ctx, err)
 	}
 	if readOnly {

@@ -30,9 +30,11 @@ func TestErasedTextIsNotInTheStatistics(t *testing.T) {
 		span := sqltest.Span(run, 0, secret)
 		span.Name, span.Correlation.UserID, span.Correlation.Environment = secret, secret, secret
 		batch.Spans = append(batch.Spans, span)
-		batch.Scores = append(batch.Scores, core.Score{ScoreID: secret, ScorerID: secret, TraceID: span.TraceID, Correlation: span.Correlation})
+		batch.Scores = append(batch.Scores,
+			core.Score{ScoreID: secret, ScorerID: secret, TraceID: span.TraceID, Correlation: span.Correlation})
 		batch.Metrics = append(batch.Metrics, core.MetricPoint{
-			MetricID: secret, Name: secret, Labels: map[string]string{secret: secret}, TraceID: span.TraceID, Correlation: span.Correlation,
+			MetricID: secret, Name: secret, Labels: map[string]string{secret: secret}, TraceID: span.TraceID,
+			Correlation: span.Correlation,
 		})
 	}
 	require.NoError(t, store.Write(ctx, &batch))
@@ -46,6 +48,7 @@ func TestErasedTextIsNotInTheStatistics(t *testing.T) {
 
 	var holders []string
 	require.NoError(t, db.pool.QueryRow(ctx, `SELECT array_agg(tablename || '.' || attname) FROM pg_stats
-		WHERE schemaname = current_schema() AND strpos(pg_stats::text, $1) > 0`, hex.EncodeToString([]byte(secret))).Scan(&holders))
+		WHERE schemaname = current_schema() AND strpos(pg_stats::text, $1) > 0`,
+		hex.EncodeToString([]byte(secret))).Scan(&holders))
 	require.Empty(t, holders)
 }

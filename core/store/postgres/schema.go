@@ -16,7 +16,8 @@ import (
 // Text is bytea throughout: it takes any byte, NUL included, and sorts the same under every locale.
 var typeNames = map[sqlstore.Type]string{
 	sqlstore.Bytes: "bytea", sqlstore.Integer: "bigint", sqlstore.Float: "float8",
-	sqlstore.Strings: "bytea[]", sqlstore.Integers: "bigint[]", sqlstore.Floats: "float8[]", sqlstore.HashList: "bigint[]",
+	sqlstore.Strings: "bytea[]", sqlstore.Integers: "bigint[]", sqlstore.Floats: "float8[]",
+	sqlstore.HashList: "bigint[]",
 }
 
 // setUpLock is the first of the two numbers that name an advisory lock. It spells "mcp0".
@@ -40,7 +41,8 @@ func seedStatistics(table *sqlstore.Table) string {
 // mayHoldText picks the columns that get no statistics, whose sample values would outlast an erasure.
 // The two left out hold ids that the planner must know to be rare.
 func mayHoldText(column sqlstore.Column) bool {
-	return (column.Type == sqlstore.Bytes || column.Type == sqlstore.Strings) && column.Name != "span" && column.Name != "stream"
+	return (column.Type == sqlstore.Bytes || column.Type == sqlstore.Strings) && column.Name != "span" &&
+		column.Name != "stream"
 }
 
 func schema() string {
@@ -87,8 +89,8 @@ func schema() string {
 		ALTER TABLE passages ALTER terms SET STATISTICS 0, ALTER masks SET STATISTICS 0;
 
 		CREATE TABLE inbox (
-			project bytea, lane bigint, id bytea, server bytea NOT NULL, sent_at bigint NOT NULL, weight bigint NOT NULL,
-			body bytea NOT NULL, PRIMARY KEY (project, lane, id));
+			project bytea, lane bigint, id bytea, server bytea NOT NULL, sent_at bigint NOT NULL,
+			weight bigint NOT NULL, body bytea NOT NULL, PRIMARY KEY (project, lane, id));
 		ALTER TABLE inbox ALTER body SET STORAGE EXTERNAL, ALTER body SET STATISTICS 0;
 		CREATE TABLE lanes (project bytea, lane bigint, stamp bigint NOT NULL, PRIMARY KEY (project, lane));
 		CREATE TABLE ingest_keys (key bytea PRIMARY KEY, used_at timestamptz NOT NULL DEFAULT now());
@@ -98,7 +100,8 @@ func schema() string {
 		-- The slices read each array from storage once, and width_bucket is a binary search.
 		CREATE FUNCTION spans_with(terms bigint[], masks bigint[], wanted bigint[]) RETURNS bigint
 		LANGUAGE sql IMMUTABLE PARALLEL SAFE COST 1000 AS $$
-			SELECT bit_and(m[width_bucket(term, t)]) FROM (SELECT terms[:] AS t, masks[:] AS m OFFSET 0) AS passage, unnest(wanted) AS term
+			SELECT bit_and(m[width_bucket(term, t)])
+				FROM (SELECT terms[:] AS t, masks[:] AS m OFFSET 0) AS passage, unnest(wanted) AS term
 		$$;`, sqlstore.SchemaVersion)
 }
 

@@ -33,7 +33,8 @@ func storedValues(t *testing.T, url string) (values [][]byte) {
 	defer conn.Close(ctx)
 	var query string
 	require.NoError(t, conn.QueryRow(ctx, `SELECT string_agg(format(
-			CASE udt_name WHEN 'bytea' THEN 'SELECT %I FROM %I' ELSE 'SELECT unnest(%I) FROM %I' END, column_name, table_name
+			CASE udt_name WHEN 'bytea' THEN 'SELECT %I FROM %I' ELSE 'SELECT unnest(%I) FROM %I' END,
+			column_name, table_name
 		), ' UNION ALL ') FROM information_schema.columns
 		WHERE table_schema = current_schema() AND udt_name IN ('bytea', '_bytea')`).Scan(&query))
 	rows, _ := conn.Query(ctx, query)

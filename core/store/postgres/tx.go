@@ -62,8 +62,10 @@ func (db *database) Transact(ctx context.Context, lane sqlstore.Lane, work func(
 	return db.within(ctx, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(q querier) error {
 		tx := &transaction{querier: q, lane: lane}
 		var batch pgx.Batch
-		batch.Queue("SELECT pg_advisory_xact_lock($1::bigint)", int64(xxhash.Sum64String(lane.Project))+int64(lane.Number))
-		batch.Queue("SELECT coalesce(max(stamp), 0) FROM lanes WHERE project = $1 AND lane = $2", []byte(lane.Project), lane.Number).
+		batch.Queue("SELECT pg_advisory_xact_lock($1::bigint)",
+			int64(xxhash.Sum64String(lane.Project))+int64(lane.Number))
+		batch.Queue("SELECT coalesce(max(stamp), 0) FROM lanes WHERE project = $1 AND lane = $2",
+			[]byte(lane.Project), lane.Number).
 			QueryRow(func(row pgx.Row) error { return row.Scan(&tx.lastStamp) })
 		if err := q.SendBatch(ctx, &batch).Close(); err != nil {
 			return classify(ctx, err)
@@ -111,7 +113,8 @@ func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error
 	}
 	for table, rows := range commit.Rows {
 		data := newCopyData(project, rows, commit.Stamp)
-		if _, err := tx.Conn().PgConn().CopyFrom(ctx, data, "COPY "+table.Name+" FROM STDIN (FORMAT binary)"); err != nil {
+		_, err := tx.Conn().PgConn().CopyFrom(ctx, data, "COPY "+table.Name+" FROM STDIN (FORMAT binary)")
+		if err != nil {
 			return classify(ctx, err)
 		}
 	}

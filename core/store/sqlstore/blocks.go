@@ -40,7 +40,8 @@ var (
 	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
 	decompressor, _ = zstd.NewReader(nil)
 
-	errDamagedBlock = core.Errorf(core.ErrDamaged, "a stored block of payloads is damaged: restore the database's backup")
+	errDamagedBlock = core.Errorf(core.ErrDamaged,
+		"a stored block of payloads is damaged: restore the database's backup")
 )
 
 func (t *traceState) learnBlock(number serial, digests string) {

@@ -24,7 +24,9 @@ type portion struct {
 
 // eachPortion goes through a project: its traces after one, in order, and then its untraced records.
 // look runs a question on the tables that are meant.
-func eachPortion(ctx context.Context, look func(func(*view) error) error, after string, visit func(portion) error) error {
+func eachPortion(
+	ctx context.Context, look func(func(*view) error) error, after string, visit func(portion) error,
+) error {
 	each := func(table *Table, name, after string, size int, among SQL, portionOf func([]string) portion) error {
 		for {
 			var ids []string

@@ -61,7 +61,9 @@ func (s *Store) LogsCovering(
 			keys[i] = c.Key
 		}
 		ranked := core.NewLogRanking(cover, limit)
-		err = v.eachRecord(ctx, Logs, v.withKeys(keys), func(log *storedRecord) { ranked.Offer(log.Record.(*core.LogRecord)) })
+		err = v.eachRecord(ctx, Logs, v.withKeys(keys), func(log *storedRecord) {
+			ranked.Offer(log.Record.(*core.LogRecord))
+		})
 		return ranked.Logs(), err
 	})
 }

@@ -35,7 +35,8 @@ func (s *Store) Documents(ctx context.Context, filter core.DocumentFilter, limit
 			conditions = append(conditions, Build("id >= ? AND id < ?", prefix, pastPrefix(prefix)))
 		}
 		if after := filter.After; after != nil {
-			conditions = append(conditions, Build("(project, trace, id) > (?, ?, ?)", after.Project, after.Kind, after.ID))
+			conditions = append(conditions,
+				Build("(project, trace, id) > (?, ?, ?)", after.Project, after.Kind, after.ID))
 		}
 		return v.documents(ctx, and(conditions...), limit)
 	})
@@ -73,7 +74,9 @@ func (s *Store) SwapDocuments(ctx context.Context, documents []core.Document) ([
 		places[documents[i].Project] = append(places[documents[i].Project], i)
 	}
 	for project, own := range places {
-		err := s.change(ctx, s.sideLane(project), func(c *change) error { return c.swap(ctx, documents, own, revisions) })
+		err := s.change(ctx, s.sideLane(project), func(c *change) error {
+			return c.swap(ctx, documents, own, revisions)
+		})
 		if err != nil {
 			return nil, err
 		}

@@ -56,7 +56,8 @@ func (e *eraser) inLanes(ctx context.Context, traces []string, step func(c *chan
 func (e *eraser) whileFound(ctx context.Context, find func(*view) SQL, remove func(traces []string) error) error {
 	for {
 		traces, err := peek(ctx, e.Store, e.project, func(v *view) ([]string, error) {
-			return column[string](ctx, v, Build("SELECT DISTINCT trace FROM (?) AS found LIMIT ?", find(v), int64(tracesAtOnce)))
+			return column[string](ctx, v,
+				Build("SELECT DISTINCT trace FROM (?) AS found LIMIT ?", find(v), int64(tracesAtOnce)))
 		})
 		if err != nil || len(traces) == 0 {
 			return err
@@ -161,7 +162,8 @@ func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []str
 		if err := s.applyProject(ctx, project); err != nil {
 			return err
 		}
-		if err := e.whileFound(ctx, runs, func(traces []string) error { return e.deleteRuns(ctx, traces) }); err != nil {
+		err := e.whileFound(ctx, runs, func(traces []string) error { return e.deleteRuns(ctx, traces) })
+		if err != nil {
 			return err
 		}
 		return e.whileFound(ctx, records, func(traces []string) error {

@@ -10,13 +10,17 @@ import (
 )
 
 // Audit implements core.Reader.
-func (s *Store) Audit(ctx context.Context, project string, window core.Window, page core.Page) ([]core.AuditEntry, error) {
+func (s *Store) Audit(
+	ctx context.Context, project string, window core.Window, page core.Page,
+) ([]core.AuditEntry, error) {
 	return list(ctx, s, project, page, func(v *view, settled core.Time) ([]core.AuditEntry, error) {
 		return v.audit(ctx, window, page, settled)
 	})
 }
 
-func (v *view) audit(ctx context.Context, window core.Window, page core.Page, settled core.Time) ([]core.AuditEntry, error) {
+func (v *view) audit(
+	ctx context.Context, window core.Window, page core.Page, settled core.Time,
+) ([]core.AuditEntry, error) {
 	l := lister[core.AuditEntry]{selection: newSelection(Audit, window, nil), columns: "body"}
 	l.scan = func(ctx context.Context, query SQL) (entries []core.AuditEntry, err error) {
 		var body string

@@ -23,7 +23,8 @@ func (s *Store) TallyMetric(ctx context.Context, filter core.MetricFilter, by co
 		q := &tallyQuery{
 			from: Build("? WHERE ?", points, and(wanted...)), by: by,
 			keys: keys, time: Build("start_time"), counted: always,
-			measured: always, amount: Build("added_amount"), observations: Build("added_observations"), unit: Build("unit"),
+			measured: always, amount: Build("added_amount"), observations: Build("added_observations"),
+			unit: Build("unit"),
 		}
 		tallies, err := v.tally(ctx, q)
 		if err != nil || !by.Quantiles || len(tallies) == 0 {
@@ -38,12 +39,14 @@ func (s *Store) TallyMetric(ctx context.Context, filter core.MetricFilter, by co
 // increments selects a metric's points in a window, and each stream's last one before it, with what
 // each adds: a cumulative point its difference from the one before, unless it has fallen.
 func (v *view) increments(f *core.MetricFilter) SQL {
-	const columns = "trace, id, start_time, stream, unit, amount, is_histogram, observations, bounds, counts, label_keys, label_values"
+	const columns = "trace, id, start_time, stream, unit, amount, is_histogram, observations, bounds, counts, " +
+		"label_keys, label_values"
 	named, from := Build("name = ?", f.Name), int64(f.Window.From)
 	inWindow := append(newSelection(Points, f.Window, nil).filters, named)
 	cumulative := Build("stream <> ?", "")
 
-	lastBefore := Build("? GROUP BY stream", v.selectFrom(Points, "stream, max(start_time)", named, cumulative, Build("start_time < ?", from)))
+	lastBefore := Build("? GROUP BY stream",
+		v.selectFrom(Points, "stream, max(start_time)", named, cumulative, Build("start_time < ?", from)))
 	if v.Seeks() {
 		lastBefore = Build("SELECT live, (?) FROM (?) AS streams",
 			v.selectFrom(Points, "max(start_time)", named, Build("stream = live AND start_time < ?", from)),
@@ -60,7 +63,8 @@ func (v *view) increments(f *core.MetricFilter) SQL {
 	// What is subtracted is 0 for nothing, 1 for the amount, or 2 for the observations and buckets too.
 	judged := Build(`SELECT *, CASE
 			WHEN stream = ? OR place = 1 THEN 0
-			WHEN is_histogram = 1 AND last_is_histogram = 1 THEN CASE WHEN observations >= last_observations THEN 2 ELSE 0 END
+			WHEN is_histogram = 1 AND last_is_histogram = 1
+				THEN CASE WHEN observations >= last_observations THEN 2 ELSE 0 END
 			WHEN amount >= last_amount THEN 1
 			ELSE 0 END AS subtracted
 		FROM (?) AS paired`, "", paired)
@@ -74,7 +78,8 @@ func (v *view) increments(f *core.MetricFilter) SQL {
 func (v *view) addBuckets(ctx context.Context, q *tallyQuery, tallies []core.Tally) error {
 	groups, names := v.groups(q)
 	query := Build(`SELECT ?, bound, CAST(sum(added) AS bigint) FROM (
-			SELECT ?, bounds[i] AS bound, CASE WHEN subtracted = 2 THEN counts[i] - last_counts[i] ELSE counts[i] END AS added FROM ?
+			SELECT ?, bounds[i] AS bound, CASE WHEN subtracted = 2 THEN counts[i] - last_counts[i]
+				ELSE counts[i] END AS added FROM ?
 		) AS buckets GROUP BY ?, bound`, names, groups, q.from, names)
 	group := core.Tally{Keys: make([]string, len(q.by.By))}
 	var bound float64

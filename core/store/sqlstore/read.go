@@ -112,7 +112,9 @@ func (s *Store) Run(
 }
 
 // run reads a row, its spans and their blocks in one query, so that they agree on any database.
-func (v *view) run(ctx context.Context, trace string, detail core.Detail) (run core.Run, spans []storedSpan, err error) {
+func (v *view) run(
+	ctx context.Context, trace string, detail core.Detail,
+) (run core.Run, spans []storedSpan, err error) {
 	tables := []*Table{Runs, Spans}
 	columns := []string{"trace, spans_at, received_at, version, body, id", v.spanColumns(detail)}
 	if detail == core.Whole {
@@ -121,12 +123,14 @@ func (v *view) run(ctx context.Context, trace string, detail core.Detail) (run c
 	}
 	selects := make([]SQL, len(tables))
 	for i, table := range tables {
-		selects[i] = Build("SELECT ?, "+columns[i]+" FROM ?", int64(i), v.From(table, v.where(Build("trace = ?", trace))))
+		selects[i] = Build("SELECT ?, "+columns[i]+" FROM ?", int64(i),
+			v.From(table, v.where(Build("trace = ?", trace))))
 	}
 	var place int64
 	var row spanRow
 	blocks := readBlocks{}
-	err = v.querier.Query(ctx, join(" UNION ALL ", selects), append([]any{&place}, row.fields()...), func() (err error) {
+	into := append([]any{&place}, row.fields()...)
+	err = v.querier.Query(ctx, join(" UNION ALL ", selects), into, func() (err error) {
 		switch tables[place] {
 		case Runs:
 			run, err = v.decodeRun(trace, row.received, row.version, row.body)

@@ -62,7 +62,8 @@ func (c *change) rewrite(ctx context.Context, p portion, alter alter) (int, erro
 		}
 		if differs {
 			changed = append(changed, trace)
-			arrivals = append(arrivals, &arrival{rules: core.Batch{Copied: true}, records: slices.Collect(batch.Records())})
+			arrivals = append(arrivals,
+				&arrival{rules: core.Batch{Copied: true}, records: slices.Collect(batch.Records())})
 			before[trace].oldLabels = subjects
 		}
 	}

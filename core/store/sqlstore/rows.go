@@ -36,7 +36,8 @@ func appendSpending(values []any, usage *core.Usage, cost *core.Cost, unpriced i
 	input, output := usage.Tokens()
 	dollars, priced := cost.Dollars()
 	whole, fraction := math.Modf(dollars)
-	return append(values, input, output, bit(priced), unpriced, int64(whole), int64(math.Round(fraction*fractionsInDollar)))
+	return append(values, input, output, bit(priced), unpriced, int64(whole),
+		int64(math.Round(fraction*fractionsInDollar)))
 }
 
 func runValues(r *core.Run) []any {
@@ -58,11 +59,13 @@ func runValues(r *core.Run) []any {
 			labelValues = append(labelValues, label.Value)
 		}
 	}
-	return append(values, bit(len(r.FeedbackSummary) > 0), scorers, lowest, highest, labelKeys, labelValues, encodeRun(r))
+	return append(values, bit(len(r.FeedbackSummary) > 0), scorers, lowest, highest, labelKeys, labelValues,
+		encodeRun(r))
 }
 
 func shareFlags(share *rollup.Share) int64 {
-	return flagBilled*bit(share.IsBilled) + flagCall*bit(share.IsCall) + flagSpends*bit(share.Usage != nil || share.Cost != nil)
+	return flagBilled*bit(share.IsBilled) + flagCall*bit(share.IsCall) +
+		flagSpends*bit(share.Usage != nil || share.Cost != nil)
 }
 
 // usageCounts has one more than each of core.UsageKeys, so that zero can stand for one that was not reported.

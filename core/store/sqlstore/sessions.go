@@ -92,7 +92,9 @@ func floatOfKey(key int64) float64 {
 	return math.Float64frombits(uint64(key))
 }
 
-func (v *view) sessions(ctx context.Context, ids []string, selected *selection, page core.Page) ([]core.Session, error) {
+func (v *view) sessions(
+	ctx context.Context, ids []string, selected *selection, page core.Page,
+) ([]core.Session, error) {
 	inSessions := v.meets(core.Where(core.LabelSession, ids...))
 	matching, err := column[string](ctx, v, v.selected(selected, "trace", inSessions))
 	if err != nil {
@@ -118,6 +120,8 @@ func (v *view) sessions(ctx context.Context, ids []string, selected *selection, 
 	for _, session := range gathered {
 		rows = append(rows, session.Row())
 	}
-	slices.SortFunc(rows, func(a, b core.Session) int { return page.Compare(a.Position(page.Sort), b.Position(page.Sort)) })
+	slices.SortFunc(rows, func(a, b core.Session) int {
+		return page.Compare(a.Position(page.Sort), b.Position(page.Sort))
+	})
 	return rows, err
 }

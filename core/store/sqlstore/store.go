@@ -77,7 +77,8 @@ func (s *Store) agreeOnIndexLimit(ctx context.Context) error {
 	limit := strconv.Itoa(s.options.IndexLimit)
 	agreed, err := s.InitState(ctx, "store/index_limit", []byte(limit))
 	if err == nil && string(agreed) != limit {
-		return fmt.Errorf("this database is indexed with --index-limit %s, and every server on it must use the same", agreed)
+		return fmt.Errorf("this database is indexed with --index-limit %s, and every server on it must use the same",
+			agreed)
 	}
 	return err
 }

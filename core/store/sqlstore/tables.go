@@ -81,8 +81,9 @@ var (
 	stepColumns = slices.Concat(
 		columns(Integer, "input_tokens", "output_tokens", "priced", "unpriced", "cost_whole", "cost_fraction"),
 		columns(HashList, "labels"), columns(Bytes, "name", "status", "kind"))
-	recordColumns = slices.Concat(columns(Integer, "sent_at"), columns(HashList, "labels"), columns(Bytes, "span", "body"))
-	labelColumns  = columns(Strings, "label_keys", "label_values")
+	recordColumns = slices.Concat(columns(Integer, "sent_at"), columns(HashList, "labels"),
+		columns(Bytes, "span", "body"))
+	labelColumns = columns(Strings, "label_keys", "label_values")
 )
 
 // The tables. A body holds its record whole; the other columns repeat what queries need of it.

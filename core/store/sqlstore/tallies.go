@@ -43,7 +43,8 @@ func (v *view) groupByLabel(q *tallyQuery, key, prefix string) {
 // under names that begin with run_. run_found is 1 if it has a run.
 func (v *view) joinRuns(q *tallyQuery, s *selection) {
 	columns := "trace AS run_trace, 1 AS run_found, start_time AS run_start_time, label_keys, label_values"
-	for _, name := range append([]string{core.LabelName, core.LabelStatus, core.LabelKind}, core.CorrelationKeys[:]...) {
+	for _, name := range append([]string{core.LabelName, core.LabelStatus, core.LabelKind},
+		core.CorrelationKeys[:]...) {
 		columns += ", " + name + " AS run_" + name
 	}
 	// A database that scans would otherwise hold all the project's runs in memory.

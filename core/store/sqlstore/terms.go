@@ -16,7 +16,9 @@ const (
 )
 
 // CountTerms implements core.Ranker.
-func (s *Store) CountTerms(ctx context.Context, project string, of core.Signal, terms []string) (core.TermCounts, error) {
+func (s *Store) CountTerms(
+	ctx context.Context, project string, of core.Signal, terms []string,
+) (core.TermCounts, error) {
 	return read(ctx, s, project, func(v *view) (core.TermCounts, error) {
 		counted, index, holders := Runs, Passages, "count(DISTINCT trace)"
 		if of == core.SignalLog {

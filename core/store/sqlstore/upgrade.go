@@ -98,7 +98,8 @@ func (u *upgrader) copyAll(ctx context.Context) error {
 		if audited, err = v.projectsIn(ctx, Audit); err != nil {
 			return err
 		}
-		u.total, err = v.count(ctx, Build("SELECT 1 FROM ?", v.From(Traces, Build("project > ? AND trace > ?", "", noTrace))))
+		u.total, err = v.count(ctx,
+			Build("SELECT 1 FROM ?", v.From(Traces, Build("project > ? AND trace > ?", "", noTrace))))
 		return err
 	})
 	for _, project := range projects {

@@ -33,7 +33,8 @@ func (s *Store) Write(ctx context.Context, batch *core.Batch) error {
 	}
 	var entries []Entry
 	for lane, writer := range writers {
-		entry := Entry{Lane: lane, ID: id, Server: s.server, SentAt: sentAt, Weight: writer.weight(), Body: writer.body()}
+		entry := Entry{Lane: lane, ID: id, Server: s.server, SentAt: sentAt, Weight: writer.weight(),
+			Body: writer.body()}
 		entries = append(entries, entry)
 		s.appended.Add(entry.Weight)
 	}

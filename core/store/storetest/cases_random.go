@@ -14,16 +14,20 @@ import (
 
 var randomCases = []func(*harness){randomHistoriesAgreeWithTheModel}
 
-const historySteps = 70
+const historySteps, briefSteps = 70, 20
 
 // randomHistoriesAgreeWithTheModel plays two seeds, or as many as MCPD_TEST_SEEDS says.
 func randomHistoriesAgreeWithTheModel(h *harness) {
 	seeds, _ := strconv.Atoi(os.Getenv("MCPD_TEST_SEEDS"))
-	for seed := range max(seeds, 2) {
+	seeds, steps := max(seeds, 2), historySteps
+	if h.isBrief {
+		seeds, steps = 1, briefSteps
+	}
+	for seed := range seeds {
 		store := h.neighbour(fmt.Sprint(seed))
 		model := &harness{h.T, newPlace(h.T, ModelBackend, 0), nil, store.project}
 		history := history{store: store, model: model, seed: uint64(seed)}
-		for range historySteps {
+		for range steps {
 			history.change()
 			history.ask()
 		}

@@ -22,8 +22,14 @@ type Backend func(t *testing.T, indexLimit int) (open func() core.Store)
 
 // Run checks a backend. The cases share one place, each in a project of its own, so each also
 // shows that it sees nothing of the others.
-func Run(t *testing.T, backend Backend) {
+func Run(t *testing.T, backend Backend) { run(t, backend, false) }
+
+// RunBriefly is Run with one short random history, for a backend whose every query takes milliseconds.
+func RunBriefly(t *testing.T, backend Backend) { run(t, backend, true) }
+
+func run(t *testing.T, backend Backend, isBrief bool) {
 	shared := newPlace(t, backend, 0)
+	shared.isBrief = isBrief
 	cases := slices.Concat(
 		runCases, storageCases, searchCases, rankCases, listCases, signalCases, tallyCases, groupCases,
 		eraseCases, stateCases, documentCases, ruleCases, randomCases,
@@ -42,6 +48,7 @@ type place struct {
 	open     func() core.Store
 	store    core.Store
 	pipeline *ingest.Pipeline
+	isBrief  bool
 }
 
 func newPlace(t *testing.T, backend Backend, indexLimit int) *place {

@@ -61,7 +61,8 @@ func (s *Server) Restart(t testing.TB) {
 	t.Helper()
 	here := coretest.Path(t, "core/store/clickhouse/chtest")
 	_, err := os.Stat(filepath.Join(here, "node_modules", "chdb"))
-	coretest.Need(t, err, "ClickHouse's engine is not installed: run npm install in core/store/clickhouse/chtest, or set MCPD_TEST_CLICKHOUSE_URL")
+	coretest.Need(t, err, "ClickHouse's engine is not installed: "+
+		"run npm install in core/store/clickhouse/chtest, or set MCPD_TEST_CLICKHOUSE_URL")
 	process := exec.Command(coretest.Tool(t, "node"), filepath.Join(here, "front.js"), s.dir, s.url.Port())
 	process.Stderr = t.Output()
 	output, err := process.StdoutPipe()

@@ -43,7 +43,9 @@ func NewProxy(t *testing.T, database string) *Proxy {
 	p := &Proxy{refused: map[string]bool{}}
 	p.changed.L = &p.mu
 	p.forward = httputil.NewSingleHostReverseProxy(&url.URL{Scheme: address.Scheme, Host: address.Host})
-	p.forward.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
+	p.forward.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) {
+		w.WriteHeader(http.StatusBadGateway)
+	}
 	server := httptest.NewServer(p)
 	t.Cleanup(p.late.Wait)
 	t.Cleanup(server.Close)

@@ -64,7 +64,8 @@ func Start(t testing.TB) *Server {
 		require.NoError(t, os.Chown(s.dir, uid, gid))
 		s.user = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
 	}
-	output, err := s.command("initdb", "-D", s.dir, "-U", "mcpd", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync").CombinedOutput()
+	output, err := s.command("initdb", "-D", s.dir, "-U", "mcpd", "-A", "trust", "-E", "UTF8", "--no-locale",
+		"--no-sync").CombinedOutput()
 	require.NoError(t, err, "%s", output)
 
 	free, err := net.Listen("tcp", "127.0.0.1:0")
@@ -99,7 +100,8 @@ func (s *Server) Restart(t testing.TB) {
 	process := s.command("postgres", "-D", s.dir, "-h", "127.0.0.1", "-p", s.port, "-k", "", "-F")
 	require.NoError(t, process.Start())
 	s.process = process
-	require.Eventually(t, func() bool { return run(s.url, "SELECT") == nil }, time.Minute, 20*time.Millisecond, "Postgres did not start")
+	require.Eventually(t, func() bool { return run(s.url, "SELECT") == nil }, time.Minute, 20*time.Millisecond,
+		"Postgres did not start")
 }
 
 // NewDatabase returns the URL of an empty database.

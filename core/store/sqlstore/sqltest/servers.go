@@ -125,12 +125,14 @@ func (s *servers) takeTurnsWithALease(t *testing.T) {
 func (s *servers) storeAKeyedBatchOnce(t *testing.T) {
 	Together(len(s.stores), func(i int) {
 		log := core.LogRecord{LogID: core.NewID(), Timestamp: 1, Correlation: core.Correlation{Project: Project}}
-		if err := s.stores[i].Write(t.Context(), &core.Batch{Logs: []core.LogRecord{log}, IngestKey: "key"}); err != nil {
+		err := s.stores[i].Write(t.Context(), &core.Batch{Logs: []core.LogRecord{log}, IngestKey: "key"})
+		if err != nil {
 			assert.ErrorIs(t, err, core.ErrReplayed)
 		}
 	})
 	s.awaitWrites()
-	logs, err := s.stores[0].Logs(t.Context(), core.LogFilter{Target: core.Target{Project: Project}}, core.Page{Limit: 9})
+	logs, err := s.stores[0].Logs(t.Context(), core.LogFilter{Target: core.Target{Project: Project}},
+		core.Page{Limit: 9})
 	require.NoError(t, err)
 	require.Len(t, logs, 1)
 }
@@ -198,5 +200,6 @@ func (s *servers) rewrite(t *testing.T) {
 	s.awaitWrites()
 	deleted, err := store.DeleteSubject(ctx, Project, []string{"masked"})
 	require.NoError(t, err)
-	require.Equal(t, core.Deleted{Traces: 1, Spans: 2, Logs: 1}, deleted, "a replaced version's user still erases the run")
+	require.Equal(t, core.Deleted{Traces: 1, Spans: 2, Logs: 1}, deleted,
+		"a replaced version's user still erases the run")
 }

@@ -131,8 +131,10 @@ const Project = "shop"
 // Span returns a model call of a run in which each step is the child of the one before.
 func Span(run, step int, said string) core.Span {
 	span := core.Span{
-		Name: "chat", Kind: core.KindModelGeneration, Status: core.StatusOK, Correlation: core.Correlation{Project: Project},
-		StartTime: core.Time(run*1000 + step), EndTime: core.Time(run*1000 + step + 10), Output: core.TextPayload(said),
+		Name: "chat", Kind: core.KindModelGeneration, Status: core.StatusOK,
+		Correlation: core.Correlation{Project: Project},
+		StartTime:   core.Time(run*1000 + step), EndTime: core.Time(run*1000 + step + 10),
+		Output: core.TextPayload(said),
 	}
 	binary.BigEndian.PutUint64(span.TraceID[:], uint64(run))
 	binary.BigEndian.PutUint64(span.SpanID[:], uint64(step+1))

@@ -87,7 +87,8 @@ func checkFormerRun(t *testing.T, store core.Store) {
 	require.Len(t, spans, 3)
 	require.JSONEq(t, `"It is at the Leeds depot."`, spans[1].Output.JSON())
 	require.JSONEq(t, `[{"role": "system", "content": "You help the customers of a bicycle shop."},
-		{"role": "user", "content": "Where is my parcel?"}, {"role": "user", "content": "Since when?"}]`, spans[2].Input.JSON())
+		{"role": "user", "content": "Where is my parcel?"}, {"role": "user", "content": "Since when?"}]`,
+		spans[2].Input.JSON())
 	require.Less(t, spans[1].ReceivedAt, spans[2].ReceivedAt, "each keeps its arrival")
 	require.Less(t, spans[2].ReceivedAt, run.ReceivedAt)
 }

@@ -1,0 +1,45 @@
+package sqlstore
+
+import "sync"
+
+// cachedItems bounds the spans and parts in each generation of a traceCache, at some 400 bytes each.
+const cachedItems = 50_000
+
+// traceCache keeps the state of recent traces, so that a long run is not read again for each commit.
+type traceCache struct {
+	mu         sync.Mutex
+	young, old map[traceName]*traceState
+	items      int
+}
+
+// take removes a state, which a transaction gives back only if it commits.
+func (c *traceCache) take(name traceName) *traceState {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	state := c.young[name]
+	if state != nil {
+		c.items -= state.items()
+	} else {
+		state = c.old[name]
+	}
+	delete(c.young, name)
+	delete(c.old, name)
+	return state
+}
+
+func (c *traceCache) put(state *traceState) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.young == nil || c.items > cachedItems {
+		c.old = c.young
+		c.young = map[traceName]*traceState{}
+		c.items = 0
+	}
+	c.young[state.traceName] = state
+	c.items += state.items()
+}
+
+func (t *traceState) items() int {
+	const overhead = 10
+	return overhead + len(t.spans) + len(t.parts) + len(t.logs)
+}
