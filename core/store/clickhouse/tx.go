@@ -125,7 +125,7 @@ func (db *database) Transact(ctx context.Context, lane sqlstore.Lane, work func(
 func pause(ctx context.Context, attempt int) error {
 	const first, doublings = 4 * time.Millisecond, 6
 	select {
-	case <-time.After(mathrand.N(first << min(attempt, doublings))): //nolint:gosec // a pause needs no secrecy
+	case <-time.After(mathrand.N(first << min(attempt, doublings))):
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()

@@ -64,7 +64,13 @@ func appendPart[T string | []byte](text []byte, part T) []byte {
 	return append(binary.AppendUvarint(text, uint64(len(part))), part...)
 }
 
-func compress(text []byte) string { return string(compressor.EncodeAll(text, nil)) }
+func compress(text []byte) string {
+	const usualRatio = 3
+	return frozen(compressor.EncodeAll(text, make([]byte, 0, len(text)/usualRatio)))
+}
+
+// frozen turns bytes that nothing will change into a string, without copying them.
+func frozen(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
 
 // decompress returns the parts that were appended to a text.
 func decompress(compressed string) (parts []core.Part, err error) {
@@ -72,7 +78,7 @@ func decompress(compressed string) (parts []core.Part, err error) {
 	if err != nil {
 		return nil, errDamagedBlock
 	}
-	text := unsafe.String(unsafe.SliceData(raw), len(raw)) //nolint:gosec // nothing else has raw
+	text := frozen(raw)
 	for at := 0; at < len(text); {
 		length, width := binary.Uvarint(raw[at:])
 		at += width

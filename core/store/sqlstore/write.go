@@ -3,6 +3,7 @@ package sqlstore
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -33,8 +34,8 @@ func (s *Store) Write(ctx context.Context, batch *core.Batch) error {
 	}
 	var entries []Entry
 	for lane, writer := range writers {
-		entry := Entry{Lane: lane, ID: id, Server: s.server, SentAt: sentAt, Weight: writer.weight(),
-			Body: writer.body()}
+		entry := Entry{Lane: lane, ID: id, Server: s.server, SentAt: sentAt, Weight: writer.weight()}
+		entry.Body = writer.finish()
 		entries = append(entries, entry)
 		s.appended.Add(entry.Weight)
 	}
@@ -75,8 +76,11 @@ type entryWriter struct {
 	numbers map[core.Digest]uint64
 }
 
+// entryWriters keeps the room for a request's text, which would otherwise be grown anew each time.
+var entryWriters = sync.Pool{New: func() any { return &entryWriter{numbers: map[core.Digest]uint64{}} }}
+
 func newEntryWriter(batch *core.Batch) *entryWriter {
-	w := &entryWriter{numbers: map[core.Digest]uint64{}}
+	w := entryWriters.Get().(*entryWriter)
 	w.records.Parts = w
 	w.records.Flag(batch.Derived)
 	w.records.Flag(batch.Copied)
@@ -115,7 +119,18 @@ func (w *entryWriter) weight() int64 {
 	return int64(len(w.parts)+len(w.records.Out)) + w.count*recordBytes
 }
 
-func (w *entryWriter) body() string { return compress(appendPart(w.parts, w.records.Out)) }
+// finish returns the entry's body. The writer must not be used again.
+func (w *entryWriter) finish() string {
+	text := appendPart(w.parts, w.records.Out)
+	body := compress(text)
+	const mostKept = 4 << 20
+	if cap(text) <= mostKept {
+		clear(w.numbers)
+		*w = entryWriter{records: codec.Codec{Out: w.records.Out[:0]}, parts: text[:0], numbers: w.numbers}
+		entryWriters.Put(w)
+	}
+	return body
+}
 
 // entryParts is the parts of an entry that has been read.
 type entryParts []core.Part
