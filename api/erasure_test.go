@@ -54,7 +54,7 @@ func TestDeletingWhatIsNotThere(t *testing.T) {
 	server.Write(runOfUser(1, "ana", "quince"))
 	require.Zero(t, apitest.As[types.TraceDeletion](server.Do(http.MethodDelete, "/v1/api/traces/"+core.TraceID{9}.String(), nil)).Records)
 	elsewhere := apitest.As[types.SubjectErasure](server.Do(http.MethodDelete, "/v1/api/subjects/ana?project=other", nil))
-	require.Zero(t, elsewhere.Count)
+	require.Zero(t, elsewhere.Records)
 	require.NotEmpty(t, elsewhere.Note)
 	server.Do(http.MethodDelete, "/v1/api/subjects/%20", nil).BadParameter("user_id")
 	server.Do(http.MethodDelete, "/v1/api/subjects/ana?projct=other", nil).BadParameter("projct")
