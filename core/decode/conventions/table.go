@@ -18,8 +18,8 @@ type Meaning struct {
 	Rank uint16
 	// Convention is the table that lists the key, if any does.
 	Convention *Convention
-	// IsListed says that a table has this very key.
-	IsListed bool
+	// IsBare says that the key needs no escaping in JSON.
+	IsBare bool
 	// List is set on a piece of a flattened list.
 	List *List
 	// Count is the name of a Count.
@@ -47,7 +47,7 @@ var listed = func() map[string]*Meaning {
 	for place, c := range all {
 		meaningOf := func(key string) *Meaning {
 			if meanings[key] == nil {
-				meanings[key] = &Meaning{Convention: c, IsListed: true}
+				meanings[key] = &Meaning{Convention: c}
 			}
 			return meanings[key]
 		}
@@ -151,7 +151,8 @@ func (r *Reader) Meaning(key string) *Meaning {
 	}
 	m := r.table.Own[key].meaning
 	if m == nil {
-		m = MeaningOf(key)
+		m = new(*MeaningOf(key))
+		m.IsBare = !strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' })
 	}
 	if len(r.known) == rememberedKeys {
 		clear(r.known)
@@ -193,7 +194,7 @@ func (t *Target) UnmarshalText(text []byte) error {
 		return fmt.Errorf("%q is not a field: use one of %s", text, strings.Join(names, ", "))
 	}
 	meaning := *MeaningOf(key)
-	meaning.Rank, meaning.IsListed, meaning.Convention = 0, false, &Convention{Kinds: everyKind()}
+	meaning.Rank, meaning.Convention = 0, &Convention{Kinds: everyKind()}
 	*t = Target{string(text), &meaning}
 	return nil
 }

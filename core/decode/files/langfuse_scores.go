@@ -2,11 +2,9 @@ package files
 
 import (
 	"cmp"
-	"errors"
-	"strconv"
-	"strings"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/decode/scores"
 )
 
 // langfuseScores returns a batch of mcpd's own. A category or a text has no number to chart, so it
@@ -30,42 +28,14 @@ func addScore(batch *core.Batch, o object) error {
 	if err != nil {
 		return err
 	}
-	trace, step := traceID(o.text("traceid")), spanID(o.text("observationid"))
-	owner := core.Correlation{Environment: o.text("environment"), SessionID: o.text("sessionid")}
-	name, said := o.text("name"), o.text("stringvalue", "value")
-	feedback := core.Feedback{
-		FeedbackID: o.text("id"), TraceID: trace, SpanID: step, Timestamp: core.Time(at), Correlation: owner,
-		Comment: o.text("comment"), AuthorID: o.text("authoruserid"),
+	e := scores.Evaluation{
+		ID: o.text("id"), Name: o.text("name"), Label: o.text("stringvalue"), Explanation: o.text("comment"),
+		ByHand: o.text("source") != "EVAL", AuthorID: o.text("authoruserid"),
+		TraceID: traceID(o.text("traceid")), SpanID: spanID(o.text("observationid")), Time: core.Time(at),
+		Correlation: core.Correlation{Environment: o.text("environment"), SessionID: o.text("sessionid")},
 	}
-	dataType := strings.ToUpper(o.text("datatype"))
-	switch dataType {
-	case "CATEGORICAL":
-		feedback.Kind, feedback.Value = core.FeedbackTag, core.TextPayload(name+":"+said)
-	case "TEXT":
-		feedback.Kind, feedback.Value = "comment", core.TextPayload(name+": "+said)
-	case "CORRECTION":
-		feedback.Kind, feedback.Value = "correction", core.TextPayload(
-			o.text("longstringvalue", "stringvalue", "value"),
-		)
+	if err := e.SetLangfuseValue(o.text("datatype"), o["value"], o.text("longstringvalue", "stringvalue", "value")); err != nil {
+		return err
 	}
-	if feedback.Kind != "" {
-		feedback.AddTo(batch)
-		return nil
-	}
-	score := core.Score{
-		ScoreID: o.text("id"), TraceID: trace, SpanID: step, Timestamp: core.Time(at), Correlation: owner,
-		ScorerID: name, Reason: o.text("comment"), Label: o.text("stringvalue"), Source: core.SourceManual,
-	}
-	if o.text("source") == "EVAL" {
-		score.Source = core.SourceLive
-	}
-	if dataType == "BOOLEAN" {
-		score.Min, score.Max = new(0.0), new(1.0)
-	}
-	number := cmp.Or(map[string]string{"true": "1", "false": "0"}[o["value"]], o["value"])
-	if score.Value, err = strconv.ParseFloat(number, 64); err != nil {
-		return errors.New("a numeric score has no number as its value")
-	}
-	score.AddTo(batch)
-	return nil
+	return e.AddTo(batch)
 }

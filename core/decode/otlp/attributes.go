@@ -96,12 +96,15 @@ var supplied = &conventions.Meaning{Rank: conventions.PlainRank - 1}
 func (a *attributes) supply(field conventions.Field, v value) {
 	if a.get(field) == nil && !v.isEmpty() {
 		a.append(field, v)
-		a.best[field] = int32(len(a.all)) //nolint:gosec // as in add
 	}
 }
 
+// append adds a value beside those that a field has.
 func (a *attributes) append(field conventions.Field, v value) {
 	a.all = append(a.all, attribute{key: "value", value: v, meaning: supplied, field: field, carried: true})
+	if !a.has(field) {
+		a.best[field] = int32(len(a.all)) //nolint:gosec // as in add
+	}
 }
 
 func textValue(text string) value { return value{kind: stringValue, raw: text} }
@@ -129,7 +132,16 @@ func (a *attributes) text(field conventions.Field) string {
 }
 
 // name returns a field that is plain text.
-func (a *attributes) name(field conventions.Field) string { return plainText(a.text(field)) }
+func (a *attributes) name(field conventions.Field) string {
+	if !a.has(field) { // as most are, so this much is inlined
+		return ""
+	}
+	return a.statedName(field)
+}
+
+func (a *attributes) statedName(field conventions.Field) string {
+	return plainText(a.get(field).text())
+}
 
 // plainText undoes the JSON in which some senders write every value.
 func plainText(text string) string {
@@ -198,7 +210,7 @@ func appendMembers(dst []byte, all []attribute) []byte {
 		a := &all[i]
 		switch {
 		case a.carried:
-		case a.meaning.IsListed: // it needs no escaping
+		case a.meaning.IsBare:
 			dst = w.value(append(append(append(jsonwalk.AppendComma(dst), '"'), a.key...), `":`...), a.value)
 		default:
 			dst = w.value(jsonwalk.AppendKey(dst, a.key), a.value)

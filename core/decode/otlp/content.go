@@ -25,7 +25,9 @@ func (a *attributes) content(kind core.SpanKind, events *spanEventsRead, mayGues
 		in, out = events.transcript.ToolContent()
 	}
 	a.joinInputValues()
-	a.joinOutputPieces()
+	if a.has(conventions.OutputText) || a.has(conventions.OutputReasoning) || a.has(conventions.OutputToolCalls) {
+		a.joinOutputPieces()
+	}
 	in, out = a.gather(conventions.Input, in), a.gather(conventions.Output, out)
 	if in == "" {
 		in = a.take(conventions.PlainInput)
@@ -125,6 +127,9 @@ func (a *attributes) joinOutputPieces() {
 // gather returns all that was sent as one side of a span. With one carrier, as is usual, that is
 // its text untouched.
 func (a *attributes) gather(side conventions.Field, fromEvents string) string {
+	if !a.has(side) && !a.hasLists {
+		return fromEvents
+	}
 	found := make([]*attribute, 0, 4)
 	for i := range a.all {
 		if at := &a.all[i]; at.field == side {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/decode/conventions"
-	"github.com/mcpd/mcpd/core/decode/usage"
 	"github.com/mcpd/mcpd/core/jsonwalk"
 	"github.com/mcpd/mcpd/core/limits"
 )
@@ -213,13 +212,3 @@ func (d *decoder) modelParameters() string {
 	}
 	return d.keepObject(append(doc, '}'))
 }
-
-// counts is what a span's attributes say of its usage.
-type counts struct {
-	// listed lies under a convention's prefix, and plain under any other.
-	listed, plain usage.Report
-	// isOwnCost says that the cost is under mcpd's own key, or an operator's.
-	isOwnCost bool
-}
-
-func (c *counts) any() bool { return c.listed.HasCounts() || c.plain.HasCounts() }

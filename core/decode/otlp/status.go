@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/decode/conventions"
+	"github.com/mcpd/mcpd/core/jsonwalk"
 )
 
 // setStatus takes an exception as the reason for a failure, never as proof of one: it may have been handled.
@@ -47,10 +48,13 @@ func (a *attributes) hasErrorType() bool {
 
 // isErrorResult reports whether a tool's result is MCP's way of saying that it failed.
 func isErrorResult(result string) bool {
-	if !strings.Contains(result, "isError") && !strings.Contains(result, "is_error") {
+	if !strings.Contains(result, `rror"`) && !strings.Contains(result, `rror'`) {
 		return false
 	}
-	doc, _ := document(result)
+	doc := result
+	if strings.HasPrefix(result, "{'") {
+		doc, _ = jsonwalk.FromPython(result)
+	}
 	for key, value := range members(doc) {
 		if (key == "isError" || key == "is_error") && value == "true" {
 			return true

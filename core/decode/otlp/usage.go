@@ -9,6 +9,17 @@ import (
 	"github.com/mcpd/mcpd/core/decode/usage"
 )
 
+// counts is what a span's attributes say of its usage.
+type counts struct {
+	// listed lies under a convention's prefix, and plain under any other.
+	listed, plain usage.Report
+	hasPlain      bool
+	// isOwnCost says that the cost is under mcpd's own key, or an operator's.
+	isOwnCost bool
+}
+
+func (c *counts) any() bool { return c.listed.HasCounts() || c.plain.HasCounts() }
+
 // readCounts takes the numbers first. Each object then adds what it knows besides.
 func (a *attributes) readCounts(c *counts) {
 	hasObjects := false
@@ -18,9 +29,13 @@ func (a *attributes) readCounts(c *counts) {
 			continue
 		}
 		m := at.meaning
-		number, isNumber := at.number()
+		var number float64
+		isNumber := false
+		if at.field == conventions.Count && !strings.HasPrefix(at.raw, "{") {
+			number, isNumber = at.number()
+		}
 		switch {
-		case at.field == conventions.Count && isNumber:
+		case isNumber:
 			c.of(m).Add(m.Count, number, m.Rank)
 			c.isOwnCost = c.isOwnCost || m.Rank < conventions.OwnRanks && m.Count.IsCost()
 		case m.Count.IsDetails():
@@ -39,6 +54,7 @@ func (a *attributes) readCounts(c *counts) {
 
 func (c *counts) of(m *conventions.Meaning) *usage.Report {
 	if m.Rank >= conventions.PlainRank {
+		c.hasPlain = true
 		return &c.plain
 	}
 	return &c.listed
@@ -62,7 +78,7 @@ func (d *decoder) setUsage(s *core.Span, c *counts) {
 	if !d.attrs.hasCounts {
 		return
 	}
-	if s.Kind.IsModel() || s.Kind == core.KindRAGEmbedding || s.Model != "" || c.plain.HasBothSides() {
+	if c.hasPlain && (s.Kind.IsModel() || s.Kind == core.KindRAGEmbedding || s.Model != "" || c.plain.HasBothSides()) {
 		if c.plain.HasDetails() && usage.IsAnthropic(s) {
 			c.plain.Suggest(usage.LikelyWithoutCache)
 		}

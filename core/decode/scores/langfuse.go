@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -60,13 +61,13 @@ func FromLangfuse(body []byte, timestamp string) (*Evaluation, error) {
 	if e.Time.UnmarshalText([]byte(timestamp)) != nil || e.Time <= 0 {
 		e.Time = core.Now()
 	}
-	switch {
-	case sent.Value.Kind() == '"' && sent.DataType == "CATEGORICAL":
-		e.Label = jsonwalk.Unquote(string(sent.Value))
-	case sent.Value.Kind() == '{' || sent.Value.Kind() == '[':
-		return nil, errors.New("value must be a number, a string or a boolean")
-	case len(sent.Value) > 0:
-		e.set("value", string(sent.Value))
+	said := string(sent.Value)
+	if sent.Value.Kind() == '"' {
+		said = jsonwalk.Unquote(said)
+		sent.DataType = cmp.Or(sent.DataType, "CATEGORICAL")
+	}
+	if err := e.SetLangfuseValue(sent.DataType, said, said); err != nil {
+		return nil, err
 	}
 	if sent.TraceID != "" && e.TraceID.UnmarshalText([]byte(strings.ReplaceAll(sent.TraceID, "-", ""))) != nil {
 		return nil, errors.New("traceId must be 32 hexadecimal digits")
@@ -78,4 +79,23 @@ func FromLangfuse(body []byte, timestamp string) (*Evaluation, error) {
 		return nil, errors.New("it names no trace, observation, session or dataset run")
 	}
 	return e, nil
+}
+
+// langfuseFeedback has the types of score that have no number to chart.
+var langfuseFeedback = map[string]core.FeedbackKind{"CATEGORICAL": core.FeedbackTag, "TEXT": "comment", "CORRECTION": "correction"}
+
+// SetLangfuseValue takes a score's number or its words, whichever its type has.
+func (e *Evaluation) SetLangfuseValue(dataType, number, words string) error {
+	dataType = strings.ToUpper(dataType)
+	e.Feedback = langfuseFeedback[dataType]
+	if e.Feedback != "" {
+		e.Label = words
+		return nil
+	}
+	value, err := strconv.ParseFloat(cmp.Or(map[string]string{"true": "1", "false": "0"}[number], number), 64)
+	if err != nil {
+		return errors.New("a numeric score has no number as its value")
+	}
+	e.Value, e.IsYesOrNo = &value, dataType == "BOOLEAN"
+	return nil
 }

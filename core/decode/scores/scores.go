@@ -23,7 +23,12 @@ type Evaluation struct {
 	Value              *float64
 	Label, Explanation string
 	ByHand             bool
+	AuthorID           string
 	Metadata           string
+	// IsYesOrNo says that Value is 1 or 0.
+	IsYesOrNo bool
+	// Feedback, if set, says that Label is feedback of this kind, whatever its words.
+	Feedback core.FeedbackKind
 
 	TraceID core.TraceID
 	SpanID  core.SpanID
@@ -97,34 +102,43 @@ func (e *Evaluation) AddTo(batch *core.Batch) error {
 	if e.ByHand {
 		score.Source = core.SourceManual
 	}
-	passed, saysYesOrNo := passes[strings.ToLower(e.Label)]
+	if passed, ok := passes[strings.ToLower(e.Label)]; ok && e.Value == nil && e.Feedback == "" {
+		e.Value, e.IsYesOrNo = &passed, true
+	}
+	if e.IsYesOrNo {
+		score.Min, score.Max = new(0.0), new(1.0)
+	}
 	switch {
 	case strings.TrimSpace(e.Name) == "":
 		return errors.New("it has no name")
-	case e.Value != nil && !(math.Abs(*e.Value) <= limits.Value):
-		return errors.New("its value is not finite, or beyond the limit")
-	case e.Value != nil:
-		score.Value = *e.Value
-	case saysYesOrNo:
-		score.Value, score.Min, score.Max = passed, new(0.0), new(1.0)
-	case e.Label == "" && e.Explanation == "":
+	case e.Value == nil && e.Label == "" && e.Explanation == "":
 		return errors.New("it has no value, label or explanation")
-	default:
+	case e.Value == nil:
 		batch.Feedback = append(batch.Feedback, e.feedback())
-		return nil
+	case !(math.Abs(*e.Value) <= limits.Value):
+		return errors.New("its value is not finite, or beyond the limit")
+	default:
+		score.Value = *e.Value
+		batch.Scores = append(batch.Scores, score)
 	}
-	batch.Scores = append(batch.Scores, score)
 	return nil
 }
 
 func (e *Evaluation) feedback() core.Feedback {
 	f := core.Feedback{
-		FeedbackID: e.ID, TraceID: e.TraceID, SpanID: e.SpanID, Kind: "tag", Comment: e.Explanation,
-		Value: core.TextPayload(e.Name + ":" + e.Label), Metadata: core.SentPayload(e.Metadata),
+		FeedbackID: e.ID, TraceID: e.TraceID, SpanID: e.SpanID, Kind: cmp.Or(e.Feedback, core.FeedbackTag),
+		Comment: e.Explanation, AuthorID: e.AuthorID, Metadata: core.SentPayload(e.Metadata),
 		Timestamp: e.Time, Correlation: e.Correlation,
 	}
-	if e.Label == "" {
+	switch {
+	case e.Label == "":
 		f.Kind, f.Value = "comment", core.TextPayload(e.Name)
+	case f.Kind == core.FeedbackTag:
+		f.Value = core.TextPayload(e.Name + ":" + e.Label)
+	case f.Kind == "comment":
+		f.Value = core.TextPayload(e.Name + ": " + e.Label)
+	default:
+		f.Value = core.TextPayload(e.Label)
 	}
 	return f
 }

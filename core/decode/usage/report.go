@@ -45,6 +45,9 @@ const maxDepth = 5
 
 // AddObject takes the numbers in an object, which is JSON or as Python prints it.
 func (r *Report) AddObject(name Name, text string, rank uint16) {
+	if !strings.ContainsAny(text, "0123456789") {
+		return
+	}
 	if !jsonwalk.IsDocument(text) {
 		text, _ = jsonwalk.FromPython(text)
 	}
@@ -59,6 +62,9 @@ func (r *Report) AddObject(name Name, text string, rank uint16) {
 		if key == "modality" {
 			modality = w.Text
 			continue
+		}
+		if text := w.Text; text == "" || text[0] < '0' || text[0] > '9' {
+			continue // parsing it would make an error, which costs more than all the rest
 		}
 		number, err := strconv.ParseFloat(w.Text, 64)
 		if err != nil || !(number >= 0 && number <= limits.Tokens) {

@@ -45,6 +45,8 @@ func TestCapturedErrandInAnyOrderAndTwice(t *testing.T) {
 		"genkit":             {dollars: onMini, filter: "entity_name=supportFlow"},
 		"laminar":            {dollars: onMiniUncached, filter: "session_id=chat-17&user_id=user-4711&tag=support&meta.plan=gold"},
 		"langsmith":          {dollars: onMini, filter: "session_id=chat-17&user_id=user-4711&tag=support&meta.plan=gold"},
+		"langgraph":          {dollars: onMini, filter: "session_id=chat-17&user_id=user-4711&thread_id=t-1&meta.plan=gold"},
+		"livekit":            {dollars: onMini, agent: "support-agent"},
 		"openai-agents":      {dollars: onMini, agent: "support-agent"},
 	} {
 		t.Run(sender, func(t *testing.T) {

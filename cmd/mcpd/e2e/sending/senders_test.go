@@ -79,6 +79,9 @@ func TestSendersThatWereRead(t *testing.T) {
 			tokens: [2]int64{1000, 0}, dollars: 0.00057,
 		},
 		"LangGraph's pause": {attrs: attrs{"openinference.span.kind": "CHAIN"}, edit: fails("GraphInterrupt((Interrupt(value='Refund?'),))")},
+		"LangGraph's pause through Langfuse": {attrs: attrs{
+			"langfuse.observation.level": "ERROR", "langfuse.observation.status_message": "GraphInterrupt: [\n{\"value\": \"May I?\"}]",
+		}},
 		"LangGraph's failure": {
 			attrs: attrs{"openinference.span.kind": "CHAIN"}, edit: fails("ValueError('no GraphInterrupt here')"), status: core.StatusError,
 		},
