@@ -20,10 +20,12 @@ type reader struct {
 	// stated says that the payload itself gave a role or a type of part, so that it is surely a conversation.
 	stated bool
 	// isOutput says that a request which the payload repeats is not to be shown as said again.
-	isOutput  bool
-	parts     int
-	depth     int
+	isOutput bool
+	parts    int
+	depth    int
+	// toolNames has the tools that were called by each call's id, and isCalled has their names.
 	toolNames map[string]string
+	isCalled  map[string]bool
 }
 
 func read(payload core.Payload, how func(*reader, *node)) Side {
@@ -45,9 +47,9 @@ func (r *reader) add(role Role, part Part) {
 		}
 	case ToolCall:
 		if role = Assistant; r.toolNames == nil {
-			r.toolNames = map[string]string{}
+			r.toolNames, r.isCalled = map[string]string{}, map[string]bool{}
 		}
-		r.toolNames[part.ID] = part.Name
+		r.toolNames[part.ID], r.isCalled[part.Name] = part.Name, true
 	case ToolResult:
 		if role = Tool; part.Name == "" && part.ID != "" {
 			part.Name = r.toolNames[part.ID]
@@ -171,10 +173,13 @@ func (r *reader) message(n *node) bool {
 	if blocks := content.decoded(); areBlocks(blocks) {
 		content.become(blocks)
 	}
-	if role == Tool && !holdsResults(content) {
-		r.turn("", func() {
-			r.result(Part{ID: body.get("tool_call_id", "toolCallId", "id").text(), Name: body.get("name").text()}, content)
-		})
+	isToolsName := !known && r.isCalled[written] // Langfuse's LangChain handler gives that as the role
+	if (role == Tool || isToolsName) && !holdsResults(content) {
+		part := Part{ID: body.get("tool_call_id", "toolCallId", "id").text(), Name: body.get("name").text()}
+		if isToolsName && part.Name == "" {
+			part.Name = from.text()
+		}
+		r.turn("", func() { r.result(part, content) })
 		return true
 	}
 	speaker := written
