@@ -37,6 +37,9 @@ func CloseCut(text string) (string, bool) {
 	}
 	doc := []byte(text[:in.InputOffset()])
 	rest := strings.TrimLeft(text[len(doc):], " \t\r\n,:")
+	if !isCutEnd(rest) {
+		return "", false
+	}
 	kind, length := in.StackIndex(depth)
 	switch {
 	case kind == '{' && length%2 == 1:
@@ -51,6 +54,13 @@ func CloseCut(text string) (string, bool) {
 		doc = append(doc, byte(kind)+2) // ] and } each come two after their opening bracket
 	}
 	return Compact(owned(doc))
+}
+
+// isCutEnd tells the remains of a cut, which may be a sender's mark, from JSON that goes on after a fault.
+func isCutEnd(rest string) bool {
+	const longestLiteral = len("false")
+	mark := strings.IndexAny(rest, ".…[<(")
+	return strings.HasPrefix(rest, `"`) || !strings.ContainsAny(rest, `,"}`) || mark >= 0 && mark < longestLiteral
 }
 
 // unescape reads the start of a JSON string, in which the last escape may be cut too.

@@ -23,7 +23,7 @@ func TestJSONThatIsCutAnywhereKeepsItsWords(t *testing.T) {
 			}
 		}
 	}
-	for _, text := range []string{whole, "[INFO] started", `{"score": NaN}`, "{", "prose"} {
+	for _, text := range []string{whole, "[INFO] started", `{"score": NaN}`, `{"score": NaN, "a`, "{", "prose"} {
 		_, ok := jsonwalk.CloseCut(text)
 		require.False(t, ok, text)
 	}

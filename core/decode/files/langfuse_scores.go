@@ -34,7 +34,8 @@ func addScore(batch *core.Batch, o object) error {
 		TraceID: traceID(o.text("traceid")), SpanID: spanID(o.text("observationid")), Time: core.Time(at),
 		Correlation: core.Correlation{Environment: o.text("environment"), SessionID: o.text("sessionid")},
 	}
-	if err := e.SetLangfuseValue(o.text("datatype"), o["value"], o.text("longstringvalue", "stringvalue", "value")); err != nil {
+	words := o.text("longstringvalue", "stringvalue", "value")
+	if err := e.SetLangfuseValue(o.text("datatype"), o["value"], words); err != nil {
 		return err
 	}
 	return e.AddTo(batch)
