@@ -46,6 +46,7 @@ export abstract class Transport<Operation extends string> {
   protected abstract readonly shapes: Shapes
   /** Reads a reply. Outside payloads, a bigint or a boxed number that it gives becomes a number. */
   protected parse = parseJson
+  protected stringify = stringifyJson
 
   readonly endpoint: string
   readonly project: string | undefined
@@ -107,7 +108,7 @@ export abstract class Transport<Operation extends string> {
     const { body, signal } = call
     this.#toWire ??= converter(this.shapes, 'toWire')
     const url = this.url(operation, call)
-    const init = { method, signal, headers: this.#headers(call), body: body && stringifyJson(this.#toWire(body, shape)) }
+    const init = { method, signal, headers: this.#headers(call), body: body && this.stringify(this.#toWire(body, shape)) }
     const repeatable = method !== 'POST' || Object.entries(body ?? {}).some(([key, value]) => value && writeIds.includes(key))
 
     for (let attempt = 0; ; attempt++) {

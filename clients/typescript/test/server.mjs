@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
-const binary = process.env.MCPD_BINARY ?? fileURLToPath(new URL('../../../bin/mcpd', import.meta.url))
+export const binary = process.env.MCPD_BINARY ?? fileURLToPath(new URL('../../../bin/mcpd', import.meta.url))
 
 async function launch(data, flags) {
   const listen = flags.includes('--listen') ? [] : ['--listen', '127.0.0.1:0']

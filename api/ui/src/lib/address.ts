@@ -14,6 +14,9 @@ export const paths = {
   overview: '/ui/overview',
   views: '/ui/views',
   view: (name: string) => `/ui/views/${encodeURIComponent(name)}`,
+  datasets: '/ui/datasets',
+  dataset: (name: string) => `/ui/datasets/${encodeURIComponent(name)}`,
+  experiments: '/ui/experiments',
   plugins: '/ui/plugins',
 }
 

@@ -35,8 +35,15 @@ export function parseExactly(json: string): unknown {
   return open[0]?.values[0]
 }
 
-/** A payload as JSON text. */
-export const textAsSent = (payload: unknown): string => sources.get(payload as object)?.text ?? stringifyJson(payload)
+/** A value as JSON text, in which whatever was parsed here is as it was sent. */
+export function textAsSent(value: unknown): string {
+  const source = sources.get(value as object)
+  if (source) return source.text
+  if (Array.isArray(value)) return `[${value.map(textAsSent).join(',')}]`
+  const members = membersAsSent(value)?.filter(([, item]) => item !== undefined)
+  if (!members) return stringifyJson(value)
+  return `{${members.map(([key, item]) => `${JSON.stringify(key)}:${textAsSent(item)}`).join(',')}}`
+}
 
 /** An object's members in the order that they were sent. Any other payload has none. */
 export function membersAsSent(payload: unknown): [string, unknown][] | undefined {

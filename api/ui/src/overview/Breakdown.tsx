@@ -75,7 +75,7 @@ function Table({ figures, loading }: { figures: Figures; loading: boolean }) {
   return (
     <>
       <div class="sideways" aria-busy={loading}>
-        <table class="table number">
+        <table class="table figure-table number">
           <thead>
             <tr>
               <th>Value</th>

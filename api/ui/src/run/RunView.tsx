@@ -4,6 +4,7 @@ import { Blank } from '../components/Blank'
 import { Progress } from '../components/Progress'
 import { Share } from '../components/Share'
 import { copy } from '../components/Toast'
+import { AddToDataset } from '../evaluation/AddToDataset'
 import { go, href, hrefWith, paths, useAddress } from '../lib/address'
 import { useKeys } from '../lib/keys'
 import { useTitle } from '../lib/title'
@@ -94,6 +95,7 @@ function Run({ detail, wanted, loading }: { detail: TraceDetail; wanted: string;
   return (
     <div class="run" aria-busy={loading}>
       <RunHeader run={trace} wanted={wanted} metadata={metadata} notes={notes}>
+        <AddToDataset class="button" traceId={trace.traceId} />
         <Share settled={{ span: selected?.span.spanId }} others={copies} />
       </RunHeader>
       <section key={trace.traceId} class="run-steps" aria-label="Waterfall">

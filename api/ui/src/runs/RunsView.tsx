@@ -4,6 +4,7 @@ import { FeedbackBadge, IncompleteBadge, LowestScore, Price, StatusBadge, Tokens
 import { KindIcon } from '../components/Kind'
 import { Text } from '../components/Text'
 import { Time } from '../components/Time'
+import { AddToDataset } from '../evaluation/AddToDataset'
 import { hrefWith } from '../lib/address'
 import { count, duration } from '../lib/format'
 import { SaveView } from '../saved/SaveView'
@@ -13,6 +14,7 @@ import { ListView } from '../search/ListView'
 import { Snippet } from '../search/Snippet'
 import { SortHeader } from '../search/SortHeader'
 import { runLink, type Source } from '../search/source'
+import { useRunFilter } from '../search/words'
 import { useCapabilities } from '../server/capabilities'
 import { labelsOf } from './labels'
 import { SendersNotice } from './SendersNotice'
@@ -136,13 +138,19 @@ function Preview({ run: { inputPreview, outputPreview } }: { run: Trace }) {
 }
 
 export function RunsView() {
+  const filter = useRunFilter()
   return (
     <ListView
       title="Runs"
       placeholder="Paste what the customer wrote, or a trace id"
       source={source}
       filters={runFilters(useCapabilities())}
-      actions={<SaveView />}
+      actions={
+        <>
+          <SaveView />
+          {!filter.like && <AddToDataset class="button small quiet" filter={filter} />}
+        </>
+      }
       head={head}
       cells={(run, badge) => <RunCells run={run} badge={badge} />}
     >

@@ -6,7 +6,7 @@ import { useCapabilities } from '../server/capabilities'
 import { useRead } from '../server/queries'
 
 /** The server reads some hundreds of steps to answer. */
-const freshForMs = 5 * 60_000
+const freshForMs = 30 * 60_000
 
 const lacksOf = ({ withoutText, withoutCounts, withoutPrice }: SendersSender) =>
   Object.entries({ 'no text': withoutText, 'no token counts': withoutCounts, 'no price': withoutPrice }).filter(
@@ -33,8 +33,8 @@ export function SendersNotice() {
           <Sender key={sender.scope} sender={sender} />
         ))}
         <p>
-          Have the sender record what is missing, or name the attribute that holds it under <code>attributes</code> in the
-          server’s config file.{' '}
+          Have the sender record what is missing, or start the server with <code>--attribute KEY=FIELD</code> for an attribute and{' '}
+          <code>--price-book</code> for a model.{' '}
           <button type="button" class="link" onClick={hide}>
             Hide this
           </button>

@@ -1,11 +1,12 @@
 import { Mcpd } from '@mcpd/sdk'
 import { address, useAddress } from '../lib/address'
-import { parseExactly } from '../lib/exact'
+import { parseExactly, textAsSent } from '../lib/exact'
 import { useStore } from '../lib/store'
 import { apiKey } from './key'
 
 class ExactClient extends Mcpd {
   protected override parse = parseExactly
+  protected override stringify = textAsSent
 }
 
 /** The server, as one key sees one project. Whatever was learnt through a connection is kept under its id. */
@@ -37,7 +38,7 @@ export function useConnection(): Connection {
 /** The client for what is not kept: a download, a copy, a URL. Views use the hooks of queries.ts. */
 export const api = (): Mcpd => connection().api
 
-const shellQuote = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`
+export const shellQuote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 
 /** The start of a curl command. It names the key's variable, and never holds the key. */
 export const curl = (url: string): string =>

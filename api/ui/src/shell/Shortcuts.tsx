@@ -21,6 +21,7 @@ const here: Shortcut[] = [
   ['s', 'Search for the selected text'],
   ['+ -', 'Thumbs up and down'],
   ['v m t o', 'Score, comment, tag, correction'],
+  ['a', 'Add to a dataset'],
   ['d', 'Done: review the next run'],
   ['x', 'Skip this run'],
   ['Esc', 'Back to the list', 'Escape'],

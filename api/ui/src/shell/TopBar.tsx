@@ -27,8 +27,7 @@ export function TopBar({ capabilities }: { capabilities?: Capabilities }) {
   const key = useStore(apiKey)
   const dark = useStore(theme) === 'dark'
   const [helping, setHelping] = useState(false)
-  const offered = views.filter((view) => !view.offered || (capabilities && view.offered(capabilities)))
-  const numbered = offered.slice(0, 9)
+  const numbered = views.slice(0, 9)
   useKeys({ '?': () => setHelping(true), ...Object.fromEntries(numbered.map((view, i) => [i + 1, () => visit(view)])) })
 
   return (
@@ -40,7 +39,7 @@ export function TopBar({ capabilities }: { capabilities?: Capabilities }) {
         </span>
       </a>
       <nav class="tabs wide-only" aria-label="Views">
-        {offered.map((view) => (
+        {views.map((view) => (
           <a key={view.name} href={linkTo(view)} aria-current={view === current ? 'page' : undefined} onClick={forgetList}>
             {view.name}
           </a>
@@ -54,7 +53,7 @@ export function TopBar({ capabilities }: { capabilities?: Capabilities }) {
             {current?.name ?? 'Views'} <ChevronDown />
           </>
         }
-        choices={offered.map((view) => ({ name: view.name, current: view === current, choose: () => visit(view) }))}
+        choices={views.map((view) => ({ name: view.name, current: view === current, choose: () => visit(view) }))}
       />
       <div class="row push top-tools">
         {capabilities && <ProjectMenu project={capabilities.defaultProject} view={current} />}

@@ -1,5 +1,7 @@
-import type { Capabilities } from '@mcpd/sdk'
 import type { ComponentType } from 'preact'
+import { DatasetsView } from '../evaluation/DatasetsView'
+import { DatasetView } from '../evaluation/DatasetView'
+import { ExperimentsView } from '../evaluation/ExperimentsView'
 import { paths } from '../lib/address'
 import { LogsView } from '../logs/LogsView'
 import { OverviewView } from '../overview/OverviewView'
@@ -21,8 +23,6 @@ export interface View {
   under?: string
   /** The time window comes along from other views. */
   windowed?: boolean
-  /** The top bar offers it only where this holds. */
-  offered?(capabilities: Capabilities): boolean
 }
 
 /** The page's views, in the order of the top bar and of the number keys. */
@@ -33,6 +33,8 @@ export const views: View[] = [
   { name: 'Logs', path: paths.logs, List: LogsView, windowed: true },
   { name: 'Overview', path: paths.overview, List: OverviewView, windowed: true },
   { name: 'Views', path: paths.views, List: ViewsView, Item: SavedView },
+  { name: 'Datasets', path: paths.datasets, List: DatasetsView, Item: DatasetView },
+  { name: 'Experiments', path: paths.experiments, List: ExperimentsView },
   { name: 'Plugins', path: paths.plugins, List: PluginsView },
 ]
 
