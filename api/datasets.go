@@ -12,12 +12,12 @@ import (
 )
 
 var (
-	paramDataset = route.Text("name", "The dataset's name.")
+	paramDataset = route.Text("dataset", "The dataset's name.")
 	paramCaseID  = route.Text("case_id", "The case's id.")
 )
 
 func (s *Server) datasetRoutes() []route.Route {
-	const path = "/v1/api/datasets/{name}"
+	const path = "/v1/api/datasets/{dataset}"
 	named := []route.Parameter{paramDataset, route.ParamProject}
 	return []route.Route{{
 		Method: http.MethodGet, Path: "/v1/api/datasets", ID: "listDatasets", Scope: route.ScopeRead,

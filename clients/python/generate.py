@@ -177,11 +177,12 @@ def methods(verb: str, path: str, operation: Json) -> Iterator[str]:
     page = SCHEMAS.get(MODELS.hint(reply), {})
     if name.startswith("list_") and "cursor" in fields and "page" in page.get("properties", ()):
         rows = next(key for key in page["required"] if page["properties"][key].get("type") == "array")
+        read = f"lambda **page: self.{name}({', '.join(arguments)}, **page)" if arguments else f"self.{name}"
         yield from method(
             name.replace("list_", "iter_"),
             f"Iterator[{qualified(page['properties'][rows]['items'])}]",
             f"Every row of `{name}`, page after page. `limit` is the size of a page.",
-            f'return self._walk(self.{name}, "{rows}", params)',
+            f'return self._walk({read}, "{rows}", params)',
         )
 
 

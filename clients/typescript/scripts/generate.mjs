@@ -102,8 +102,8 @@ function methods({ id, summary, inPath, query, body, reply, paramsType }) {
   const rows = required.find((name) => properties[name].items?.$ref)
   if (!id.startsWith('list') || !properties.page || !query.some(({ name }) => name === 'cursor')) return method
   return `${method}\n  /** Every row of ${id}, page after page. */
-  ${id.replace(/^list/, 'iterate')}(${params}, options?: CallOptions): AsyncGenerator<${typeOf(properties[rows].items)}> {
-    return rowsOf((cursor) => this.${id}({ ...params, cursor }, options), (reply) => reply.${camel(rows)}, params.cursor)
+  ${id.replace(/^list/, 'iterate')}(${list(signature)}): AsyncGenerator<${typeOf(properties[rows].items)}> {
+    return rowsOf((cursor) => this.${id}(${list([...ids, '{ ...params, cursor }'])}, options), (reply) => reply.${camel(rows)}, params.cursor)
   }\n`
 }
 

@@ -106,7 +106,7 @@ var tools = []tool{{
 }, {
 	name:        "list_cases",
 	description: "Read a dataset's cases, as JSON.",
-	routeID:     "listCases", path: "/v1/api/datasets/{name}/cases", usual: map[string]string{"limit": "20"}, read: asJSON,
+	routeID:     "listCases", path: "/v1/api/datasets/{dataset}/cases", usual: map[string]string{"limit": "20"}, read: asJSON,
 }, {
 	name:        "list_experiments",
 	description: "List the experiments with their mean scores, as JSON.",
