@@ -81,29 +81,29 @@ class Operations(Transport):
         """The project's datasets."""
         return self._call(m.DatasetList, "GET", "/v1/api/datasets", params)
 
-    def delete_dataset(self, name: str, **params: Unpack[p.DeleteDatasetParams]) -> m.CaseDeletion:
+    def delete_dataset(self, dataset: str, **params: Unpack[p.DeleteDatasetParams]) -> m.CaseDeletion:
         """Remove a dataset with its cases."""
-        return self._call(m.CaseDeletion, "DELETE", f"/v1/api/datasets/{segment(name)}", params)
+        return self._call(m.CaseDeletion, "DELETE", f"/v1/api/datasets/{segment(dataset)}", params)
 
-    def list_cases(self, name: str, **params: Unpack[p.ListCasesParams]) -> m.CaseList:
+    def list_cases(self, dataset: str, **params: Unpack[p.ListCasesParams]) -> m.CaseList:
         """A dataset's cases."""
-        return self._call(m.CaseList, "GET", f"/v1/api/datasets/{segment(name)}/cases", params)
+        return self._call(m.CaseList, "GET", f"/v1/api/datasets/{segment(dataset)}/cases", params)
 
-    def iter_cases(self, name: str, **params: Unpack[p.ListCasesParams]) -> Iterator[m.DatasetCase]:
+    def iter_cases(self, dataset: str, **params: Unpack[p.ListCasesParams]) -> Iterator[m.DatasetCase]:
         """Every row of `list_cases`, page after page. `limit` is the size of a page."""
-        return self._walk(self.list_cases, "cases", params)
+        return self._walk(lambda **page: self.list_cases(dataset, **page), "cases", params)
 
-    def save_cases(self, name: str, **params: Unpack[p.SaveCasesParams]) -> m.DatasetSaving:
+    def save_cases(self, dataset: str, **params: Unpack[p.SaveCasesParams]) -> m.DatasetSaving:
         """Add cases to a dataset, or edit them."""
-        return self._call(m.DatasetSaving, "POST", f"/v1/api/datasets/{segment(name)}/cases", {"project": params.pop("project", None)}, params)
+        return self._call(m.DatasetSaving, "POST", f"/v1/api/datasets/{segment(dataset)}/cases", {"project": params.pop("project", None)}, params)
 
-    def delete_case(self, name: str, case_id: str, **params: Unpack[p.DeleteCaseParams]) -> m.CaseDeletion:
+    def delete_case(self, dataset: str, case_id: str, **params: Unpack[p.DeleteCaseParams]) -> m.CaseDeletion:
         """Remove a case."""
-        return self._call(m.CaseDeletion, "DELETE", f"/v1/api/datasets/{segment(name)}/cases/{segment(case_id)}", params)
+        return self._call(m.CaseDeletion, "DELETE", f"/v1/api/datasets/{segment(dataset)}/cases/{segment(case_id)}", params)
 
-    def add_runs(self, name: str, name: str, **params: Unpack[p.AddRunsParams]) -> m.DatasetSaving:
+    def add_runs(self, dataset: str, **params: Unpack[p.AddRunsParams]) -> m.DatasetSaving:
         """Make a case of each run that the filters select."""
-        return self._call(m.DatasetSaving, "POST", f"/v1/api/datasets/{segment(name)}/runs", {"project": params.pop("project", None), "q": params.pop("q", None), "phrase": params.pop("phrase", None), "from": params.pop("from", None), "to": params.pop("to", None), "tags": params.pop("tags", None), "status": params.pop("status", None), "kind": params.pop("kind", None), "tag": params.pop("tag", None), "session_id": params.pop("session_id", None), "thread_id": params.pop("thread_id", None), "user_id": params.pop("user_id", None), "environment": params.pop("environment", None), "model": params.pop("model", None), "provider": params.pop("provider", None), "entity_kind": params.pop("entity_kind", None), "entity_name": params.pop("entity_name", None), "service_name": params.pop("service_name", None), "root_service": params.pop("root_service", None), "billed_model": params.pop("billed_model", None), "agent": params.pop("agent", None), "meta_key": params.pop("meta_key", None), "service_version": params.pop("service_version", None), "release": params.pop("release", None), "resource_id": params.pop("resource_id", None), "run_id": params.pop("run_id", None), "request_id": params.pop("request_id", None), "experiment_id": params.pop("experiment_id", None), "scorer_id": params.pop("scorer_id", None), "feedback": params.pop("feedback", None), "feedback_tag": params.pop("feedback_tag", None), "reviewed": params.pop("reviewed", None), "mentions": params.pop("mentions", None), "missing": params.pop("missing", None), "meta": params.pop("meta", None), "min_duration_ms": params.pop("min_duration_ms", None), "max_duration_ms": params.pop("max_duration_ms", None), "min_cost": params.pop("min_cost", None), "max_cost": params.pop("max_cost", None), "min_tokens": params.pop("min_tokens", None), "has_score": params.pop("has_score", None), "score_below": params.pop("score_below", None), "score_above": params.pop("score_above", None), "has_feedback": params.pop("has_feedback", None), "facet": params.pop("facet", None), "view": params.pop("view", None), "arrived_from": params.pop("arrived_from", None), "arrived_to": params.pop("arrived_to", None)}, params)
+        return self._call(m.DatasetSaving, "POST", f"/v1/api/datasets/{segment(dataset)}/runs", {"project": params.pop("project", None), "q": params.pop("q", None), "phrase": params.pop("phrase", None), "from": params.pop("from", None), "to": params.pop("to", None), "tags": params.pop("tags", None), "status": params.pop("status", None), "kind": params.pop("kind", None), "name": params.pop("name", None), "tag": params.pop("tag", None), "session_id": params.pop("session_id", None), "thread_id": params.pop("thread_id", None), "user_id": params.pop("user_id", None), "environment": params.pop("environment", None), "model": params.pop("model", None), "provider": params.pop("provider", None), "entity_kind": params.pop("entity_kind", None), "entity_name": params.pop("entity_name", None), "service_name": params.pop("service_name", None), "root_service": params.pop("root_service", None), "billed_model": params.pop("billed_model", None), "agent": params.pop("agent", None), "meta_key": params.pop("meta_key", None), "service_version": params.pop("service_version", None), "release": params.pop("release", None), "resource_id": params.pop("resource_id", None), "run_id": params.pop("run_id", None), "request_id": params.pop("request_id", None), "experiment_id": params.pop("experiment_id", None), "scorer_id": params.pop("scorer_id", None), "feedback": params.pop("feedback", None), "feedback_tag": params.pop("feedback_tag", None), "reviewed": params.pop("reviewed", None), "mentions": params.pop("mentions", None), "missing": params.pop("missing", None), "meta": params.pop("meta", None), "min_duration_ms": params.pop("min_duration_ms", None), "max_duration_ms": params.pop("max_duration_ms", None), "min_cost": params.pop("min_cost", None), "max_cost": params.pop("max_cost", None), "min_tokens": params.pop("min_tokens", None), "has_score": params.pop("has_score", None), "score_below": params.pop("score_below", None), "score_above": params.pop("score_above", None), "has_feedback": params.pop("has_feedback", None), "facet": params.pop("facet", None), "view": params.pop("view", None), "arrived_from": params.pop("arrived_from", None), "arrived_to": params.pop("arrived_to", None)}, params)
 
     def poll_deltas(self, **params: Unpack[p.PollDeltasParams]) -> m.Deltas:
         """What has arrived since a cursor."""

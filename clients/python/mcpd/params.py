@@ -721,6 +721,8 @@ class AddRunsParams(TypedDict, total=False):
     """The run's status: `error` if any step failed, and otherwise the root's."""
     kind: models.SpanKind | str | None
     """The root step's kind."""
+    name: str | None
+    """The root step's whole name."""
     tag: str | None
     """One tag of any step, taken as it is, commas included."""
     session_id: str | None

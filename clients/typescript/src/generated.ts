@@ -2462,6 +2462,8 @@ export interface AddRunsParams {
   status?: Status | undefined
   /** The root step's kind. */
   kind?: SpanKind | undefined
+  /** The root step's whole name. */
+  name?: string | undefined
   /** One tag of any step, taken as it is, commas included. */
   tag?: string | undefined
   /** The session. */
@@ -3855,11 +3857,11 @@ export const routes = {
   checkStore: { method: 'GET', path: '/v1/api/check', query: [], reply: 'StoreCheck' },
   compare: { method: 'GET', path: '/v1/api/compare', query: ['project', 'baseline', 'candidate', 'scorers', 'tolerance', 'limit'], reply: 'Comparison' },
   listDatasets: { method: 'GET', path: '/v1/api/datasets', query: ['project'], reply: 'DatasetList' },
-  deleteDataset: { method: 'DELETE', path: '/v1/api/datasets/{name}', query: ['project'], reply: 'CaseDeletion' },
-  listCases: { method: 'GET', path: '/v1/api/datasets/{name}/cases', query: ['project', 'limit', 'cursor'], reply: 'CaseList' },
-  saveCases: { method: 'POST', path: '/v1/api/datasets/{name}/cases', query: ['project'], body: 'SaveCasesRequest', reply: 'DatasetSaving' },
-  deleteCase: { method: 'DELETE', path: '/v1/api/datasets/{name}/cases/{case_id}', query: ['project'], reply: 'CaseDeletion' },
-  addRuns: { method: 'POST', path: '/v1/api/datasets/{name}/runs', query: ['project', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to'], body: 'AddRunsRequest', reply: 'DatasetSaving' },
+  deleteDataset: { method: 'DELETE', path: '/v1/api/datasets/{dataset}', query: ['project'], reply: 'CaseDeletion' },
+  listCases: { method: 'GET', path: '/v1/api/datasets/{dataset}/cases', query: ['project', 'limit', 'cursor'], reply: 'CaseList' },
+  saveCases: { method: 'POST', path: '/v1/api/datasets/{dataset}/cases', query: ['project'], body: 'SaveCasesRequest', reply: 'DatasetSaving' },
+  deleteCase: { method: 'DELETE', path: '/v1/api/datasets/{dataset}/cases/{case_id}', query: ['project'], reply: 'CaseDeletion' },
+  addRuns: { method: 'POST', path: '/v1/api/datasets/{dataset}/runs', query: ['project', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to'], body: 'AddRunsRequest', reply: 'DatasetSaving' },
   pollDeltas: { method: 'GET', path: '/v1/api/deltas', query: ['project', 'signal', 'q', 'phrase', 'from', 'to', 'tags', 'status', 'kind', 'name', 'tag', 'session_id', 'thread_id', 'user_id', 'environment', 'model', 'provider', 'entity_kind', 'entity_name', 'service_name', 'root_service', 'billed_model', 'agent', 'meta_key', 'service_version', 'release', 'resource_id', 'run_id', 'request_id', 'experiment_id', 'scorer_id', 'feedback', 'feedback_tag', 'reviewed', 'mentions', 'missing', 'meta.', 'min_duration_ms', 'max_duration_ms', 'min_cost', 'max_cost', 'min_tokens', 'has_score', 'score_below', 'score_above', 'has_feedback', 'facet.', 'view', 'arrived_from', 'arrived_to', 'include', 'preview', 'trace_id', 'payloads', 'level', 'span_id', 'cursor', 'since', 'limit', 'wait'], reply: 'Deltas' },
   discover: { method: 'GET', path: '/v1/api/discovery', query: ['project', 'facet', 'key', 'prefix', 'limit'], reply: 'Discovery' },
   listExperiments: { method: 'GET', path: '/v1/api/experiments', query: ['project'], reply: 'ExperimentList' },
@@ -4027,33 +4029,33 @@ export class Operations extends Transport<keyof typeof routes> {
   }
 
   /** Remove a dataset with its cases. */
-  deleteDataset(name: string, params: DeleteDatasetParams = {}, options?: CallOptions): Promise<CaseDeletion> {
-    return this.call('deleteDataset', { ids: [name], params, ...options })
+  deleteDataset(dataset: string, params: DeleteDatasetParams = {}, options?: CallOptions): Promise<CaseDeletion> {
+    return this.call('deleteDataset', { ids: [dataset], params, ...options })
   }
 
   /** A dataset's cases. */
-  listCases(name: string, params: ListCasesParams = {}, options?: CallOptions): Promise<CaseList> {
-    return this.call('listCases', { ids: [name], params, ...options })
+  listCases(dataset: string, params: ListCasesParams = {}, options?: CallOptions): Promise<CaseList> {
+    return this.call('listCases', { ids: [dataset], params, ...options })
   }
 
   /** Every row of listCases, page after page. */
-  iterateCases(params: ListCasesParams = {}, options?: CallOptions): AsyncGenerator<DatasetCase> {
-    return rowsOf((cursor) => this.listCases({ ...params, cursor }, options), (reply) => reply.cases, params.cursor)
+  iterateCases(dataset: string, params: ListCasesParams = {}, options?: CallOptions): AsyncGenerator<DatasetCase> {
+    return rowsOf((cursor) => this.listCases(dataset, { ...params, cursor }, options), (reply) => reply.cases, params.cursor)
   }
 
   /** Add cases to a dataset, or edit them. */
-  saveCases(name: string, body: SaveCasesRequest, params: SaveCasesParams = {}, options?: CallOptions): Promise<DatasetSaving> {
-    return this.call('saveCases', { ids: [name], body, params, ...options })
+  saveCases(dataset: string, body: SaveCasesRequest, params: SaveCasesParams = {}, options?: CallOptions): Promise<DatasetSaving> {
+    return this.call('saveCases', { ids: [dataset], body, params, ...options })
   }
 
   /** Remove a case. */
-  deleteCase(name: string, caseId: string, params: DeleteCaseParams = {}, options?: CallOptions): Promise<CaseDeletion> {
-    return this.call('deleteCase', { ids: [name, caseId], params, ...options })
+  deleteCase(dataset: string, caseId: string, params: DeleteCaseParams = {}, options?: CallOptions): Promise<CaseDeletion> {
+    return this.call('deleteCase', { ids: [dataset, caseId], params, ...options })
   }
 
   /** Make a case of each run that the filters select. */
-  addRuns(name: string, name: string, body: AddRunsRequest, params: AddRunsParams = {}, options?: CallOptions): Promise<DatasetSaving> {
-    return this.call('addRuns', { ids: [name, name], body, params, ...options })
+  addRuns(dataset: string, body: AddRunsRequest, params: AddRunsParams = {}, options?: CallOptions): Promise<DatasetSaving> {
+    return this.call('addRuns', { ids: [dataset], body, params, ...options })
   }
 
   /** What has arrived since a cursor. */
