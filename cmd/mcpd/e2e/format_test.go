@@ -89,7 +89,7 @@ func TestAnUpgradeSurvivesAKillAndKeepsWhatNoAnswerShows(t *testing.T) {
 	f := unpack(t, killedFixture)
 	require.Contains(t, mcpdtest.Run(t, "doctor", "--data", f.folder, "--listen", "127.0.0.1:0").Succeeded(t),
 		"older format")
-	require.NotEmpty(t, decodeFolder(t, f.folder).holding("zqerased"))
+	require.NotEmpty(t, decodeFolder(t, filepath.Join(f.folder, "records")).holding("zqerased"))
 
 	upgrading := mcpdtest.Command(t, "reindex", "--data", f.folder)
 	require.NoError(t, upgrading.Start())
@@ -105,7 +105,7 @@ func TestAnUpgradeSurvivesAKillAndKeepsWhatNoAnswerShows(t *testing.T) {
 	f.requireAnswers(t, server)
 	require.Empty(t, decodeFolder(t, f.folder).holding("zqerased"))
 	replay := `{"ingest_key":"once","logs":[{"message":"again"}]}`
-	require.Contains(t, succeed(t, server, http.MethodPost, "/v1/ingest", replay), `"duplicate":true`)
+	require.Contains(t, succeed(t, server, http.MethodPost, "/v1/ingest", replay), `"duplicate":1`)
 	for _, user := range []string{"early", "Ana@Example.org"} { // of a replaced version, and behind a pseudonym
 		require.Contains(t, succeed(t, server, http.MethodDelete, "/v1/api/subjects/"+user, ""), `"traces":1`, user)
 	}
