@@ -46,6 +46,9 @@ func list[T any](
 }
 
 func (l *lister[T]) page(ctx context.Context, v *view, page core.Page, settled core.Time) ([]T, error) {
+	if l.selection.isEmpty {
+		return nil, nil
+	}
 	page.Sort = l.selection.table.sortOf(page.Sort)
 	if settled != unsettled {
 		l.selection.bound(page.Sort, Build(string(page.Sort)+" <= ?", int64(settled)))

@@ -18,6 +18,8 @@ type selection struct {
 	inverted bool
 	// narrow says that the filters name the few traces or the one span to look at.
 	narrow bool
+	// isEmpty says that it is known to hold no row.
+	isEmpty bool
 	// terms must all be in one span.
 	terms Hashes
 }
@@ -128,14 +130,30 @@ func (v *view) selectSteps(
 	if s.narrow {
 		return nil
 	}
-	// A planner cannot know how rare a quote is, and a wrong guess costs a scan. The index knows.
-	passages := v.From(Passages, v.allPassagesWith(s.terms))
-	traces, err := column[string](ctx, v, Build("SELECT trace FROM ? LIMIT ?", passages, int64(rareTraces+1)))
-	s.narrow = len(traces) <= rareTraces
-	if s.narrow {
-		s.add(v.ofTraces(traces...))
+	return v.narrowByTerms(ctx, s)
+}
+
+// narrowByTerms names the traces that hold a selection's terms, if they are few. A planner cannot
+// know how rare a quote is, and a wrong guess costs a scan. The index knows.
+func (v *view) narrowByTerms(ctx context.Context, s *selection) error {
+	holds := v.allPassagesWith(s.terms)
+	// A database that scans does best to check at once that the terms meet in one span.
+	isExact := len(s.terms) == 1 || !v.Seeks()
+	if isExact && len(s.terms) > 1 {
+		holds = and(holds, Build("? <> 0", v.SpansWith(s.terms)))
 	}
-	return err
+	query := Build("SELECT trace FROM ? LIMIT ?", v.From(Passages, holds), int64(rareTraces+1))
+	traces, err := column[string](ctx, v, query)
+	if err != nil || len(traces) > rareTraces {
+		return err
+	}
+	s.narrow = true
+	s.isEmpty = len(traces) == 0
+	s.add(v.ofTraces(traces...))
+	if isExact && s.table == Runs {
+		s.terms = nil
+	}
+	return nil
 }
 
 // byTerms leaves a database that seeks no other way to passages than the inverted index. Terms are
