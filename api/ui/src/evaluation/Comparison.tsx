@@ -55,7 +55,7 @@ export function Comparison({ baseline, candidate }: { baseline?: string; candida
               <th>Outcome</th>
               <th class="end">Baseline</th>
               <th class="end">Candidate</th>
-              <th class="end">The difference lies within</th>
+              <th class="end">The difference lies between</th>
             </tr>
           </thead>
           <tbody>

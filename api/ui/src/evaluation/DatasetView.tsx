@@ -10,6 +10,7 @@ import { LongText } from '../components/Text'
 import { go, href, paths } from '../lib/address'
 import { useDraft } from '../lib/draft'
 import { parseExactly, textAsSent } from '../lib/exact'
+import { between } from '../lib/time'
 import { useTitle } from '../lib/title'
 import { useCapabilities } from '../server/capabilities'
 import { shellQuote } from '../server/client'
@@ -22,7 +23,7 @@ export function DatasetView({ id: name }: { id: string }) {
     api.listCases(name, { cursor: before?.page.nextCursor }, call),
   )
   // Each page is sorted alone, so that loading another moves no case.
-  const cases = read.data?.flatMap((page) => page.cases.toSorted((a, b) => Date.parse(a.addedAt) - Date.parse(b.addedAt))) ?? []
+  const cases = read.data?.flatMap((page) => page.cases.toSorted((a, b) => between(b.addedAt, a.addedAt))) ?? []
   const remove = async () => (await write((api) => api.deleteDataset(name))) && go(href(paths.datasets))
 
   if (read.error instanceof NotFoundError) {
@@ -135,7 +136,7 @@ function CaseCard({ dataset, item: { addedAt: _, ...item } }: { dataset: string;
         </section>
       </div>
       <Problem error={error} />
-      <div class="row wrap hint">
+      <div class="row hint">
         {traceId ? (
           <a class="link" href={href(paths.run(traceId))}>
             Open its run

@@ -7,7 +7,6 @@ import { go, hrefWith, useAddress } from '../lib/address'
 import { textAsSent } from '../lib/exact'
 import { useKeys } from '../lib/keys'
 import { finderOf } from '../lib/marks'
-import { Differences } from '../search/Snippet'
 import { wordsOf } from '../search/words'
 import { useRead } from '../server/queries'
 import { Conversation } from './Conversation'
@@ -44,7 +43,6 @@ export function Step({ outline, logs, metadata }: Props) {
     if (!data || read.error) return <Progress of={read} />
     return (
       <>
-        {data.match && data.match.closeness !== 'weak' && <Differences match={data.match} />}
         <Failure span={data.span} />
         {tab === 'details' ? (
           <Details span={data.span} metadata={metadata} />
@@ -57,7 +55,7 @@ export function Step({ outline, logs, metadata }: Props) {
   return (
     <Highlight.Provider value={find}>
       <section class="step" aria-label="Selected step">
-        <StepHeader span={outline} logCount={logs.length} />
+        <StepHeader span={outline} match={loading ? undefined : data?.match} logCount={logs.length} />
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
         <div class="stack step-body" tabIndex={0} aria-busy={loading}>
           {content()}

@@ -1,11 +1,12 @@
-import type { Span } from '@mcpd/sdk'
+import type { Match, Span } from '@mcpd/sdk'
 import { Price, StatusBadge } from '../components/Badges'
 import { Entity, KindIcon } from '../components/Kind'
 import { Text } from '../components/Text'
 import { href, hrefWith, paths, useAddress } from '../lib/address'
 import { count, duration, words } from '../lib/format'
+import { Differences } from '../search/Snippet'
 
-export function StepHeader({ span, logCount }: { span: Span; logCount: number }) {
+export function StepHeader({ span, match, logCount }: { span: Span; match?: Match; logCount: number }) {
   const { tab = '' } = useAddress().params
   const { inputTokens, outputTokens, inputDetails, outputDetails } = span.usage ?? {}
   const tabs = {
@@ -52,6 +53,7 @@ export function StepHeader({ span, logCount }: { span: Span; logCount: number })
           <span title="The steps below it report the same usage, which is counted once">counted below</span>
         )}
       </div>
+      {match && match.closeness !== 'weak' && <Differences match={match} />}
       <nav class="tabs" aria-label="Parts of the step">
         {Object.entries(tabs).map(([name, label]) => (
           <a key={name} href={hrefWith({ tab: name })} aria-current={name === tab ? 'page' : undefined} data-replace>
