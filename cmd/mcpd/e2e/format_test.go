@@ -106,7 +106,7 @@ func TestAnUpgradeSurvivesAKillAndKeepsWhatNoAnswerShows(t *testing.T) {
 	require.Empty(t, decodeFolder(t, f.folder).holding("zqerased"))
 	replay := `{"ingest_key":"once","logs":[{"message":"again"}]}`
 	require.Contains(t, succeed(t, server, http.MethodPost, "/v1/ingest", replay), `"duplicate":1`)
-	for _, user := range []string{"early", "Ana@Example.org"} { // of a replaced version, and behind a pseudonym
+	for _, user := range []string{"late", "Ana@Example.org"} { // the second is stored as a pseudonym
 		require.Contains(t, succeed(t, server, http.MethodDelete, "/v1/api/subjects/"+user, ""), `"traces":1`, user)
 	}
 }
