@@ -109,6 +109,16 @@ func TestRunsWaitOutAnOutageAndASpentBudget(t *testing.T) {
 	require.LessOrEqual(t, j.model.Peak(), 4)
 }
 
+func TestWhatHasBeenPaidForShowsWhileTheRestOfTheRunWaits(t *testing.T) {
+	j := newJudged(t, `{"scorers":[{"id":"polite","question":"Is it polite?"},{"id":"brief","question":"Is it brief?"}]}`)
+	j.grant(models.Settings{CallsPerDay: new(int64(1))})
+	j.send(root(1, "Yes"))
+	j.until("one scorer has answered", func() bool { return len(j.scores()) == 1 })
+	require.EqualValues(t, 1, j.backlog())
+	j.grant(models.Settings{CallsPerDay: new(int64(2))})
+	j.until("the other has too", func() bool { return len(j.scores()) == 2 })
+}
+
 func TestOneCallThatHangsHoldsUpNoOtherRun(t *testing.T) {
 	j := newJudged(t, polite)
 	release := make(chan struct{})

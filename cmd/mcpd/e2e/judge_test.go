@@ -5,7 +5,9 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -14,6 +16,7 @@ import (
 	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/postgres/pgtest"
 	"github.com/mcpd/mcpd/plugins/models/modeltest"
 )
 
@@ -101,6 +104,30 @@ func TestAKillInMidCallLosesNoRunAndRepeatsOnlyThatCall(t *testing.T) {
 	shown := server.Output() + again.Output() + scores + plugins + mcpdtest.Run(t, "config", "--config-file", j.path).Succeeded(t)
 	require.NotContains(t, shown, judgeKey)
 	require.NotContains(t, shown, j.model.URL)
+}
+
+func TestTwoServersOnOnePostgresKeepToOneBudget(t *testing.T) {
+	const budget, runs = 12, 20
+	j := newJudging(t, modeltest.Echoes)
+	j.configure(fmt.Sprintf(`,"calls_per_day":%d`, budget), `,"on_demand":true`)
+	args := []string{"--postgres-url", pgtest.Any(t).NewDatabase(t), "--config-file", j.path}
+	servers := []*mcpdtest.Server{mcpdtest.Start(t, args...), mcpdtest.Start(t, args...)}
+	sendAnswers(t, servers[0], 1, slices.Repeat([]string{"Yes"}, runs)...)
+
+	var scoring sync.WaitGroup
+	for n := range runs {
+		scoring.Go(func() {
+			servers[n%2].Send(http.MethodPost, "/v1/api/score", fmt.Sprintf(`{"scorers":["polite"],"trace_ids":["%032x"]}`, n+1))
+		})
+	}
+	scoring.Wait()
+	require.Len(t, j.model.Calls(), budget)
+	for _, server := range servers {
+		require.Equal(t, budget, countScores(server))
+		status, _ := judgeStatus(server)
+		require.EqualValues(t, budget, status.Model.Today.Calls)
+		require.Contains(t, status.Model.Waiting, "is spent")
+	}
 }
 
 func TestSettingsChangeWithoutARestartAndABackfillAsksFirst(t *testing.T) {

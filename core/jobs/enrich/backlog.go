@@ -100,9 +100,9 @@ func (s *Service) waitingFor(ctx context.Context, offer *Offer, work Work, proje
 			return waits, err
 		}
 		for i := range runs {
-			// A run may have been done ahead of the cursor. It then has a result, which came after its spans.
+			// A run may have been done ahead of the cursor. It then has its results, which came after its spans.
 			run, t := &runs[i], tasks[runs[i].TraceID]
-			if t != nil && (run.ReceivedAt == run.SpansAt || t.work.missingFrom(run).size() == t.work.size()) {
+			if t != nil && (run.ReceivedAt == run.SpansAt || !t.work.missingFrom(run).isEmpty()) {
 				waits.arrivals[run.TraceID] = run.SpansAt
 			}
 		}

@@ -50,6 +50,10 @@ type task struct {
 	retryAt  time.Time
 	// outcome belongs to the task's goroutine while that runs.
 	outcome outcome
+	// A task that waits for one scorer or facet may have the results of others. scored counts the
+	// scores that it has had so far, and unwritten says that the outcome has something new.
+	scored    int
+	unwritten bool
 	// progress covers this run, and those after it that are done.
 	progress progress
 }
@@ -111,11 +115,11 @@ func (l *lane) hasUntried() bool {
 	return slices.ContainsFunc(l.tasks, func(t *task) bool { return t.state == waiting && t.attempts == 0 })
 }
 
-// flush writes the outcomes of the lane's finished tasks together, and moves its progress on.
+// flush writes the lane's new outcomes together, and moves its progress on.
 func (w *worker) flush(ctx context.Context, l *lane) error {
 	batch := core.Batch{Derived: true}
 	for _, t := range l.tasks {
-		if t.state == finished {
+		if t.unwritten {
 			batch.Scores = append(batch.Scores, t.outcome.scores...)
 			batch.Facets = append(batch.Facets, t.outcome.facets...)
 		}
@@ -126,6 +130,7 @@ func (w *worker) flush(ctx context.Context, l *lane) error {
 	tasks := l.tasks
 	l.tasks = nil
 	for _, t := range tasks {
+		t.unwritten = false
 		if t.state == finished {
 			l.last().extend(t.progress)
 		} else {

@@ -150,6 +150,10 @@ func (w *worker) startTasks(ctx context.Context) {
 		}
 		idle = -1
 		t.state = running
+		if t.unwritten {
+			t.scored = 0 // so that this try brings them again
+			t.unwritten = false
+		}
 		w.latest[runKey{t.lane.project, t.run}] = t
 		w.underWay++
 		go func() {
@@ -169,6 +173,8 @@ func (w *worker) isReady(t *task) bool {
 // run cannot hold up all the others.
 func (w *worker) receive(t *task) {
 	w.underWay--
+	t.unwritten = !t.outcome.passing || len(t.outcome.scores) > t.scored || len(t.outcome.facets) > 0
+	t.scored = len(t.outcome.scores)
 	if t.outcome.passing {
 		t.state = waiting
 		t.retryAt = time.Now().Add(min(w.config.Poll<<min(t.attempts, 10), longestRetry))

@@ -32,7 +32,7 @@ function Estimate({ plugin, onClose }: { plugin: PluginStatus; onClose(): void }
   const plan = read.loading ? undefined : read.data
   return (
     <Dialog title={`Apply ${plugin.name} to stored runs`} onClose={onClose}>
-      <div class="stack">
+      <div class="stack dialog-form">
         <label class="row">
           Runs of
           <select class="field" value={from} onChange={(event) => setFrom(event.currentTarget.value)}>

@@ -21,7 +21,7 @@ export function ModelUse({ use }: { use: Use }) {
             It asks <b>{use.name}</b> ({use.model}). Today’s budget is at {budget(use)}.
           </p>
           <div class="figure-row">
-            <Figure name="Model calls today" value={count(today.calls)} detail={`${count(total.calls)} in all`} />
+            <Figure name="Asked today" value={count(today.calls)} detail={`${count(total.calls)} in all`} />
             <Figure name="Tokens today" value={tokens(today)} detail={`${tokens(total)} in all`} />
             <Figure
               name="Spent today"
