@@ -119,7 +119,7 @@ func (r *rig) start() {
 	r.Service = enrich.New(r.config)
 	ctx, cancel := context.WithCancel(r.Context())
 	var running sync.WaitGroup
-	running.Go(func() { r.Service.Run(ctx) })
+	running.Go(func() { r.Run(ctx) })
 	r.stop = func() {
 		cancel()
 		running.Wait()

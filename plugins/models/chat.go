@@ -120,7 +120,7 @@ func (m *Model) complete(ctx context.Context, body []byte) (*completion, error) 
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
 	})
-	response, text, err := m.post(ctx, body)
+	response, text, err := m.post(ctx, body) //nolint:bodyclose // post has read and closed it
 	switch {
 	case err != nil && !connected.Load():
 		return nil, &trouble{message: "the model cannot be reached: check its url, and its certificate", unbilled: true}
