@@ -71,6 +71,10 @@ func (s *Server) stopBackfill(c *route.Call) (*enrich.Backfill, error) {
 }
 
 func (s *Server) startBackfill(c *route.Call, body *types.BackfillRequest) (*enrich.Backfill, error) {
+	projects, err := s.projectsToBackfill(c, cmp.Or(body.Project, route.ParamProject.Of(c)))
+	if err != nil {
+		return nil, err
+	}
 	plugin, latest, err := s.backfillOf(c)
 	if err != nil {
 		return nil, err
@@ -85,7 +89,7 @@ func (s *Server) startBackfill(c *route.Call, body *types.BackfillRequest) (*enr
 		return nil, core.Errorf(core.ErrUnavailable,
 			"%s is being backfilled in a project beyond this key's reach: try again when that is done", latest.Plugin)
 	}
-	plan, err := s.planBackfill(c, plugin, body)
+	plan, err := s.planBackfill(c, plugin, projects, body)
 	switch {
 	case err != nil:
 		return nil, err
@@ -99,18 +103,15 @@ func (s *Server) startBackfill(c *route.Call, body *types.BackfillRequest) (*enr
 }
 
 func (s *Server) planBackfill(
-	c *route.Call, plugin enrich.Plugin, body *types.BackfillRequest,
+	c *route.Call, plugin enrich.Plugin, projects []string, body *types.BackfillRequest,
 ) (_ *enrich.Plan, err error) {
-	request := enrich.BackfillRequest{Filter: sentFilter(c), Scorers: body.Scorers}
+	request := enrich.BackfillRequest{Projects: projects, Filter: sentFilter(c), Scorers: body.Scorers}
 	if p := s.pluginSet().Named(plugin.Offer().Name); p != nil && p.AsksModel() {
 		if err := s.requireModel(p); err != nil {
 			return nil, err
 		}
 	}
 	if request.From, err = c.MomentInBody("from", body.From); err != nil {
-		return nil, err
-	}
-	if request.Projects, err = s.projectsToBackfill(c, cmp.Or(body.Project, route.ParamProject.Of(c))); err != nil {
 		return nil, err
 	}
 	return s.Enrich.PlanBackfill(c, plugin, request)

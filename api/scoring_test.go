@@ -124,4 +124,5 @@ func TestScoringAndBackfillsStayWithinAKeysReach(t *testing.T) {
 	})
 	require.EqualValues(t, 2, job.Done)
 	s.Get(path, "Reach", "c").Refused(http.StatusNotFound, types.CodeNotFound)
+	s.Do(http.MethodDelete, path, nil, "Reach", "c").Refused(http.StatusNotFound, types.CodeNotFound)
 }

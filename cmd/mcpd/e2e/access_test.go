@@ -20,7 +20,7 @@ import (
 var (
 	openRoutes = []string{"/healthz", "/readyz", "/metrics", "/openapi.json"}
 	// sharedRoutes answer any key of their scope, since they hold nothing of any one project.
-	sharedRoutes = []string{"listProjects", "getPurge", "purge", "getBackfill"}
+	sharedRoutes = []string{"listProjects", "getPurge", "purge", "getBackfill", "stopBackfill"}
 	// requiredParts gets a request past the checks that come before the project's.
 	requiredParts = map[string]struct{ query, body string }{
 		"discover":       {query: "?facet=environment"},
