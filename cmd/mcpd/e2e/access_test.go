@@ -40,7 +40,7 @@ const accessConfig = `{
 }`
 
 var pathValues = strings.NewReplacer("{trace_id}", runID(1), "{span_id}", "0000000000000001", "{user_id}", "ana",
-	"{name}", "standard-scorers", "{ability}", "scoring")
+	"{name}", "standard-scorers", "{plugin}", "standard-scorers", "{scorer}", "answered", "{ability}", "scoring")
 
 func routes() []route.Route { return new(api.Server).Routes() }
 
