@@ -1,6 +1,8 @@
 package like
 
 import (
+	"slices"
+
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/words"
 )
@@ -17,6 +19,10 @@ const (
 	saidShare    = 0.8
 )
 
+// leastClue is the evidence below which a word is left out of a large project's cover, if it has a
+// better one. The commonest words cost the most to look up, and choose nothing.
+const leastClue = 0.9
+
 func (t *Text) makeCover() {
 	t.cover, t.clueWords = core.Cover{Stretch: stretchPlaces}, nil
 	starting := make([][]*word, len(t.tokens))
@@ -29,9 +35,14 @@ func (t *Text) makeCover() {
 			}
 		}
 	}
+	isChoosy := t.total > core.CommonTerm && slices.ContainsFunc(t.words, func(w *word) bool {
+		return w.holders > 0 && w.rarity >= leastClue
+	})
 	for i, here := range starting {
 		for _, w := range here {
-			t.addClues(w, &t.tokens[i])
+			if w.rarity >= leastClue || !isChoosy {
+				t.addClues(w, &t.tokens[i])
+			}
 		}
 	}
 }

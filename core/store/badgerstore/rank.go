@@ -17,16 +17,43 @@ func (s *Store) CountTerms(ctx context.Context, project string, of core.Signal, 
 		holding = logStream
 	}
 	return searching(ctx, s, project, holding, nil, func(s *search) (core.TermCounts, error) {
-		counts := core.TermCounts{Holders: make([]int, len(terms))}
-		hashes := s.hashed(terms)
-		err := s.eachChosenShard(func(shard int, chosen *index.Bitmap) error {
-			counts.Total += chosen.Count()
-			return s.store.index.Holders(ctx, shard, hashes, func(term int, partitions *index.Bitmap) {
-				counts.Holders[term] += countCommon(partitions, chosen)
-			})
-		})
-		return counts, err
+		return s.countTerms(s.hashed(terms))
 	})
+}
+
+// Reading a common term costs the most and tells the least. So once a term has this many holders
+// in half a shard's worth of partitions, its count among the rest is estimated.
+const enoughHolders = 64
+
+func (s *search) countTerms(terms []index.Term) (core.TermCounts, error) {
+	counts := core.TermCounts{Holders: make([]int, len(terms))}
+	// places has the index in counts of each of terms, which lose those that are counted enough.
+	places := make([]int, len(terms))
+	for i := range places {
+		places[i] = i
+	}
+	countedAmong := map[int]int{}
+	err := s.eachChosenShard(func(shard int, chosen *index.Bitmap) error {
+		counts.Total += chosen.Count()
+		err := s.store.index.Holders(s.ctx, shard, terms, func(term int, partitions *index.Bitmap) {
+			counts.Holders[places[term]] += countCommon(partitions, chosen)
+		})
+		kept := 0
+		for i, place := range places {
+			if counts.Holders[place] >= enoughHolders && counts.Total >= len(chosen)*index.GroupSize/2 {
+				countedAmong[place] = counts.Total
+				continue
+			}
+			terms[kept], places[kept] = terms[i], place
+			kept++
+		}
+		terms, places = terms[:kept], places[:kept]
+		return err
+	})
+	for place, among := range countedAmong {
+		counts.Holders[place] = counts.Holders[place] * counts.Total / among
+	}
+	return counts, err
 }
 
 func countCommon(a, b *index.Bitmap) (count int) {
@@ -69,19 +96,25 @@ type scored struct {
 
 // score returns every chosen partition that holds a clue.
 func (s *search) score(cover *core.Cover) (partitions []scored, err error) {
+	// A term is read once, however many clues have it.
 	var terms []string
-	var clueOf []int
+	cluesOf := map[string][]int{}
 	for i, clue := range cover.Clues {
 		for _, term := range clue.Terms {
-			terms, clueOf = append(terms, term), append(clueOf, i)
+			if cluesOf[term] == nil {
+				terms = append(terms, term)
+			}
+			cluesOf[term] = append(cluesOf[term], i)
 		}
 	}
 	hashes, holders := s.hashed(terms), make([]index.Bitmap, len(cover.Clues))
 	err = s.eachChosenShard(func(shard int, chosen *index.Bitmap) error {
 		clear(holders)
 		err := s.store.index.Holders(s.ctx, shard, hashes, func(term int, found *index.Bitmap) {
-			for group := range found {
-				holders[clueOf[term]][group] |= found[group] & chosen[group]
+			for _, clue := range cluesOf[terms[term]] {
+				for group := range found {
+					holders[clue][group] |= found[group] & chosen[group]
+				}
 			}
 		})
 		for group := range chosen {
