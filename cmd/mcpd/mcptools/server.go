@@ -101,7 +101,7 @@ func (t *tool) call(ctx context.Context, server *client.Client, arguments map[st
 				query.Set(name+"."+key, textOf(value))
 			}
 		} else if strings.Contains(path, "{"+name+"}") {
-			path = strings.Replace(path, "{"+name+"}", textOf(value), 1)
+			path = strings.Replace(path, "{"+name+"}", url.PathEscape(textOf(value)), 1)
 		} else if name != offset {
 			query.Set(name, textOf(value))
 		}
