@@ -114,7 +114,9 @@ function namesOf(provider, model) {
   // OpenRouter answers as claude-4.5-sonnet for claude-sonnet-4-5.
   const turned = names.map((name) => name.replace(/^claude-([a-z]+)-(\d(?:-\d)?)$/, 'claude-$2-$1'))
   const undated = provider.id === 'aws' ? names.map((name) => name.replace(/-20\d{6}$/, '')) : []
-  return [...new Set([...names, ...turned, ...undated])]
+  // A Bedrock id that names no region gets the base rate, which is the global one.
+  const regionless = provider.id === 'aws' ? [...names, ...undated].map((name) => name.replace(/^global\./, '')) : []
+  return [...new Set([...names, ...turned, ...undated, ...regionless])]
 }
 
 function addTo(table, provider, isWanted = () => true) {
