@@ -93,6 +93,8 @@ func (s *Server) addRuns(c *route.Call, body *types.AddRunsRequest) (saving data
 	if err != nil {
 		return saving, err
 	}
+	// The run of a case only repeats that case.
+	filter.Conditions = append(filter.Conditions, core.Without(core.MetaPrefix+core.CaseVersionKey))
 	if len(body.TraceIDs) > 0 {
 		filter.TraceIDs = body.TraceIDs
 	}

@@ -79,7 +79,7 @@ func (s *Server) experimentRoutes() []route.Route {
 func (s *Server) startExperiment(c *route.Call, body *types.StartExperimentRequest) (experiment.Progress, error) {
 	err := cmp.Or(s.checkName(c, "experiment_id", body.ExperimentID), s.checkScorers(body.Scorers))
 	if err == nil && body.Baseline != "" {
-		err = s.experiments.CheckBaseline(c, c.Project, body.Plan, body.Baseline)
+		err = cmp.Or(s.experiments.CheckBaseline(c, c.Project, &body.Plan, body.Baseline), s.checkScorers(body.Scorers))
 	}
 	if err != nil {
 		return experiment.Progress{}, err
@@ -115,12 +115,12 @@ func (s *Server) compare(c *route.Call) (_ *comparison.Comparison, err error) {
 	if core.OrZero(question.Tolerance) < 0 {
 		return nil, core.FieldErrorf(paramTolerance.Name, "tolerance cannot be negative")
 	}
-	if question.Candidate, err = s.RunFilter(c, c.Project, paramCandidate.Of(c), c.Now()); err != nil {
+	if question.Candidate, err = s.filters.Exact(c, paramCandidate.Of(c)); err != nil {
 		return nil, err
 	}
 	if query, given := paramBaseline.Lookup(c); given {
 		question.Baseline = new(core.RunFilter)
-		if *question.Baseline, err = s.RunFilter(c, c.Project, query, c.Now()); err != nil {
+		if *question.Baseline, err = s.filters.Exact(c, query); err != nil {
 			return nil, err
 		}
 	}

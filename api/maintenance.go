@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/http"
 
@@ -87,9 +88,9 @@ func (s *Server) reredact(c *route.Call) (done types.Reredaction, err error) {
 		return s.Pipeline.Redact(ctx, batch)
 	})
 	if err == nil {
-		var cases int
-		cases, err = s.datasets.Reredact(c)
-		done.Rewritten += cases
+		cases, ofCases := s.datasets.Reredact(c)
+		views, ofViews := s.Alerts.Reredact(c, s.Pipeline.CleanQuery)
+		done.Rewritten, err = done.Rewritten+cases+views, errors.Join(ofCases, ofViews)
 	}
 	s.Pipeline.Forget()
 	if err != nil {

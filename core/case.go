@@ -10,17 +10,17 @@ type Case struct {
 }
 
 // The run of a case says which case it was in its metadata, under these keys. So an experiment is
-// nothing but runs, and any filter can name them.
+// nothing but runs, and any filter can name them. The prefix keeps them apart from a program's own.
 const (
-	CaseDatasetKey = "dataset"
-	CaseIDKey      = "case_id"
+	CaseDatasetKey = "eval_dataset"
+	CaseIDKey      = "eval_case"
 	// CaseVersionKey holds a hash of the case's content. Only runs of the same version are paired.
-	CaseVersionKey = "case_version"
+	CaseVersionKey = "eval_version"
 	// CaseFailedKey says whether the program gave no answer. The run's status would also count a
 	// step from which the program recovered.
-	CaseFailedKey = "case_failed"
+	CaseFailedKey = "eval_failed"
 	// CaseSourceKey holds the run that the case was made from, whose deletion takes this run along.
-	CaseSourceKey = "case_source"
+	CaseSourceKey = "eval_source"
 )
 
 // EvaluationEnvironment is the environment of the runs of cases.

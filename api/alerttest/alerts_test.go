@@ -68,6 +68,15 @@ func TestAThumbIsNewsWhenItIsLeft(t *testing.T) {
 	require.Equal(t, firing, w.watch(10*time.Second))
 }
 
+func TestAScoreIsNewsWhenItIsGiven(t *testing.T) {
+	w := newWorld(t)
+	old := w.arrive(1, "hello")
+	w.put("low", strings.Replace(promises, "q=refund", "has_score=csat&score_below=0.5", 1)).OK()
+	require.Empty(t, w.pass(time.Hour))
+	w.Post("/v1/api/scores", `{"trace_id":"`+old.String()+`","scorer_id":"csat","value":0.1,"timestamp":"`+w.now().String()+`"}`).OK()
+	require.Equal(t, firing, w.watch(10*time.Second))
+}
+
 func TestARateNeedsEnoughRunsAndSilenceDoesNotResolveIt(t *testing.T) {
 	w := newWorld(t)
 	w.put("errors", failures).OK()

@@ -45,9 +45,10 @@ func TestAViewIsRefusedByTheFieldAtFault(t *testing.T) {
 	w := newWorld(t)
 	alert := func(fields string) string { return `{"filter":"","alert":{` + fields + `}}` }
 	for body, field := range map[string]string{
-		`{"filter":"staus=error"}`: "staus",
-		`{"filter":"view=other"}`:  "view",
-		`{"filter":"status=bad"}`:  "status",
+		`{"filter":"staus=error"}`:   "staus",
+		`{"filter":"score_below=1"}`: "filter",
+		`{"filter":"view=other"}`:    "view",
+		`{"filter":"status=bad"}`:    "status",
 		alert(`"measure":"run","above":0,"over":"1m","channel":"oncall"`):        "measure",
 		alert(`"measure":"runs","over":"1m","channel":"oncall"`):                 "above",
 		alert(`"measure":"error_rate","above":5,"over":"1m","channel":"oncall"`): "above",
@@ -75,11 +76,12 @@ func TestAViewStoresNoAddressAndGoesWithItsUser(t *testing.T) {
 	w.arrive(1, "we wrote to ana@example.org", func(s *core.Span) { s.Correlation.UserID = "ana@example.org" })
 	w.arrive(1, "we wrote back")
 	for name, filter := range map[string]string{
-		"user": "user_id=ana@example.org", "mention": "mentions=Ana%40example.org", "words": "q=wrote+to+ana@example.org",
+		"user": "user_id=ana@example.org", "mention": "mentions=Ana%40example.org",
 	} {
 		require.NotContains(t, string(w.put(name, `{"filter":"`+filter+`"}`).OK().Body), "example.org")
 		require.Equal(t, []int{1}, w.listed("view="+name))
 	}
+	w.put("words", `{"filter":"q=wrote+to+ana@example.org"}`).BadParameter("filter")
 	w.put("for ana@example.org", `{"filter":""}`).BadParameter("name")
 
 	erasure := apitest.As[types.SubjectErasure](w.Do(http.MethodDelete, "/v1/api/subjects/ana@example.org", nil))

@@ -1,6 +1,7 @@
 package filters
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"math"
@@ -19,7 +20,7 @@ var ParamView = route.Text("view", "A saved view, whose filter the other paramet
 
 var (
 	paramArrivedFrom = route.Moment("arrived_from", "The earliest time at which the run's last step reached the server, "+
-		"or with a filter on feedback, at which that was left. It takes the place of a view's own window.")
+		"or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window.")
 	paramArrivedTo = route.Moment("arrived_to", "The end of that window, exclusive.")
 	paramReviewed  = route.Flag(core.LabelReviewed, "Whether the run has the tag `reviewed` as feedback, which a review leaves.")
 )
@@ -109,30 +110,49 @@ func (r *Reader) byArrival(c *route.Call, filter core.RunFilter) (core.RunFilter
 	if !hasTo {
 		to = math.MaxInt64
 	}
-	kind, byFeedback := feedbackAsked(&filter)
-	if !byFeedback {
+	window, page := core.Window{From: from, To: to}, core.Page{Sort: core.SortTime, Limit: limits.ArrivedFeedback + 1}
+	target := core.Target{Project: filter.Project, Window: window}
+	// A thumb or a score may come days after its run, and is news when it does.
+	var judged []core.TraceID
+	var err error
+	if kind, byFeedback := feedbackAsked(&filter); byFeedback {
+		var feedback []core.Feedback
+		feedback, err = r.Store.Feedback(c, core.FeedbackFilter{Target: target, Kind: kind}, page)
+		for i := range feedback {
+			judged = append(judged, feedback[i].TraceID)
+		}
+	} else if filter.Scorer != "" {
+		judged, err = r.newlyScored(c, &filter, target, page)
+	} else {
 		filter.Ranges = append(filter.Ranges, core.Range{Sort: core.SortSpanArrival, Low: int64(from), High: int64(to - 1)})
 		return filter, nil
 	}
-	if filter.TraceIDs != nil {
-		return filter, nil
+	if len(judged) > limits.ArrivedFeedback {
+		return filter, core.Errorf(core.ErrTooLarge, "more than %d runs were judged in that window: shorten it", limits.ArrivedFeedback)
 	}
-	// A thumb may come days after its run, and is news when it does.
-	target := core.Target{Project: filter.Project, Window: core.Window{From: from, To: to}}
-	page := core.Page{Sort: core.SortTime, Limit: limits.ArrivedFeedback + 1}
-	feedback, err := r.Store.Feedback(c, core.FeedbackFilter{Target: target, Kind: kind}, page)
-	if len(feedback) > limits.ArrivedFeedback {
-		return filter, core.Errorf(core.ErrTooLarge, "more than %d pieces of feedback were left in that window: shorten it", limits.ArrivedFeedback)
-	}
-	filter.TraceIDs = make([]core.TraceID, 0, len(feedback))
-	seen := map[core.TraceID]bool{{}: true}
-	for i := range feedback {
-		if id := feedback[i].TraceID; !seen[id] {
-			seen[id] = true
-			filter.TraceIDs = append(filter.TraceIDs, id)
-		}
+	if filter.TraceIDs == nil {
+		slices.SortFunc(judged, func(a, b core.TraceID) int { return bytes.Compare(a[:], b[:]) })
+		filter.TraceIDs = append([]core.TraceID{}, slices.DeleteFunc(slices.Compact(judged), core.TraceID.IsZero)...)
 	}
 	return filter, err
+}
+
+// newlyScored lists the runs that the filter's scorer scored in a window, leaving out backfills.
+func (r *Reader) newlyScored(c *route.Call, filter *core.RunFilter, target core.Target, page core.Page) (ids []core.TraceID, err error) {
+	for _, source := range []core.ScoreSource{core.SourceLive, core.SourceManual, core.SourceExperiment} {
+		wanted := core.ScoreFilter{Target: target, ScorerID: filter.Scorer, Source: source, MaxValue: filter.ScoreBelow}
+		if filter.ScoreBelow == nil {
+			wanted.MinValue = filter.ScoreAbove
+		}
+		scores, err := r.Store.Scores(c, wanted, page)
+		if err != nil {
+			return nil, err
+		}
+		for i := range scores {
+			ids = append(ids, scores[i].TraceID)
+		}
+	}
+	return ids, nil
 }
 
 // feedbackAsked reports whether a filter selects runs for having feedback, and of which kind if it says.
@@ -149,6 +169,20 @@ func feedbackAsked(filter *core.RunFilter) (core.FeedbackKind, bool) {
 	return "", core.OrZero(filter.HasFeedback)
 }
 
+// Exact reads a query string of RunParams. Where a list would warn that it may differ from what was
+// meant, it refuses, since nobody reads the warnings of a gate or an alert.
+func (r *Reader) Exact(c *route.Call, query string) (core.RunFilter, error) {
+	parsed, err := c.Parse(RunParams, query)
+	if err != nil {
+		return core.RunFilter{}, err
+	}
+	filter, err := r.Runs(parsed)
+	if warnings := parsed.Warnings(); err == nil && len(warnings) > 0 {
+		err = core.FieldErrorf("filter", "this filter may not find what you mean: %s", warnings[0])
+	}
+	return filter, err
+}
+
 // Saved checks a view's filter, and returns it as it may be stored: it finds the same runs, and
 // holds nothing that redaction keeps out of the store. subjects are the users whom it names.
 func (r *Reader) Saved(c *route.Call, filter string) (stored string, subjects []string, err error) {
@@ -156,7 +190,7 @@ func (r *Reader) Saved(c *route.Call, filter string) (stored string, subjects []
 	if err != nil {
 		return "", nil, err
 	}
-	if _, err := r.ownRuns(parsed); err != nil {
+	if _, err := r.Exact(c, filter); err != nil {
 		return "", nil, err
 	}
 	var pairs []string
@@ -184,10 +218,6 @@ func (r *Reader) safeValue(c *route.Call, name, value string) (string, error) {
 	switch {
 	case err != nil || !isMasked:
 		return value, err
-	case name == ParamQuery.Name || name == ParamPhrase.Name:
-		return clean, nil
-	case name == "user_id":
-		return r.Pipeline.Pseudonym(core.SubjectOf(value)), nil
 	case core.IsIdentifier(name):
 		return r.Pipeline.Pseudonym(value), nil
 	}

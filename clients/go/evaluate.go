@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -46,13 +47,19 @@ func (c *Client) Evaluate(ctx context.Context, e *Evaluation) error {
 	}
 	e.Started(progress)
 	results := make(chan experiment.Result, resultsAtOnce)
-	both, running := errgroup.WithContext(ctx)
-	both.Go(func() error {
-		defer close(results)
-		return c.runTrials(running, e, results)
-	})
-	both.Go(func() error { return c.record(context.WithoutCancel(ctx), e, results) })
-	if err := both.Wait(); err != nil {
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	recorded := make(chan error)
+	go func() {
+		err := c.record(context.WithoutCancel(ctx), e, results)
+		stop()
+		for range results { // after a failure, the trials that are under way must be able to end
+		}
+		recorded <- err
+	}()
+	err := c.runTrials(running, e, results)
+	close(results)
+	if err := cmp.Or(<-recorded, err); err != nil {
 		return err
 	}
 	for after := ""; ; {
@@ -77,7 +84,10 @@ func (c *Client) runTrials(ctx context.Context, e *Evaluation, results chan<- ex
 		var batch experiment.Batch
 		batch, err = Get[experiment.Batch](ctx, c, e.path("trials"), url.Values{"after": {after}})
 		for i := 0; i < len(batch.Trials) && ctx.Err() == nil; i++ {
-			trials.Go(func() error { return e.try(ctx, &batch.Trials[i], results) })
+			trials.Go(func() error {
+				results <- e.try(ctx, &batch.Trials[i])
+				return ctx.Err()
+			})
 		}
 		after, isLast = batch.Next, batch.Next == ""
 	}
@@ -87,23 +97,16 @@ func (c *Client) runTrials(ctx context.Context, e *Evaluation, results chan<- ex
 	return err
 }
 
-// try runs one trial. One that ctx interrupted has no result, so that resuming runs it again.
-func (e *Evaluation) try(ctx context.Context, trial *experiment.Trial, results chan<- experiment.Result) error {
+// try runs one trial. One that ctx interrupted is abandoned, so that resuming runs it again.
+func (e *Evaluation) try(ctx context.Context, trial *experiment.Trial) experiment.Result {
 	result := experiment.Result{Ticket: trial.Ticket, StartTime: core.Now()}
 	output, failure := e.Answer(ctx, trial)
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	result.EndTime, result.Output = max(core.Now(), result.StartTime), strings.ToValidUTF8(output, "\uFFFD")
+	result.EndTime, result.IsAbandoned = max(core.Now(), result.StartTime), ctx.Err() != nil
+	result.Output = strings.ToValidUTF8(output, "\uFFFD")
 	if failure != nil {
 		result.Error = strings.ToValidUTF8(failure.Error(), "\uFFFD")
 	}
-	select {
-	case results <- result:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return result
 }
 
 // record sends the results that are waiting together, so that cases share a commit.

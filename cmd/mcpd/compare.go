@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/mcpd/mcpd/api/types"
@@ -83,12 +82,8 @@ func (f *reportFlags) report(ctx context.Context, baseline, candidate string) er
 			return err
 		}
 	}
-	isAnswered := func(c comparison.Case) bool { return !c.IsFailed && !c.IsUnscored || len(c.Candidate.Scores) > 0 }
-	switch {
-	case result.IsRegression:
-		return exitError{errors.New("the candidate is worse than the baseline"), exitRegression}
-	case len(result.Cases) > 0 && !slices.ContainsFunc(result.Cases, isAnswered):
-		return exitError{errors.New("every case failed or went unscored"), exitRegression}
+	if result.IsRegression {
+		return exitError{errors.New("the candidate does not pass"), exitRegression}
 	}
 	return nil
 }

@@ -104,7 +104,7 @@ const (
 	AlertMostDays = 7
 	// AlertHistory bounds the changes of state that a view remembers. One that has yet to be delivered is never dropped.
 	AlertHistory = 100
-	// ArrivedFeedback bounds the feedback in the window of an alert on feedback.
+	// ArrivedFeedback bounds the feedback or the scores in the window of an alert whose view selects by them.
 	ArrivedFeedback = 50_000
 )
 

@@ -193,9 +193,11 @@ func (m *Model) errorOf(response *http.Response, reply *completion) error {
 		t.message += ": check its url and model"
 	case code == "unsupported_parameter" || code == "unsupported_value":
 		t.message += ": it must take response_format and max_completion_tokens"
-	case status == http.StatusBadRequest || status == http.StatusRequestEntityTooLarge ||
-		status == http.StatusUnprocessableEntity:
+	case status == http.StatusRequestEntityTooLarge || code == "context_length_exceeded" || code == "content_filter":
 		return rejection{failure(t.message + ": it does not take this prompt")}
+	case status == http.StatusBadRequest || status == http.StatusUnprocessableEntity:
+		// Some providers answer so to a wrong key too. Only other prompts' fate tells whose fault it is.
+		t.suspect = true
 	case status >= http.StatusMultipleChoices && status < http.StatusBadRequest:
 		t.message += ": a redirect is not followed, so put the final address in its url"
 	case status == http.StatusOK: // a gateway that had sent its status before the model failed

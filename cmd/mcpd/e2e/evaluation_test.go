@@ -103,13 +103,14 @@ func TestNoFailedCasePassesSilently(t *testing.T) {
 		"no loaded plugin":          evalArgs("a", "true", "--scorer", "exact"),
 		"executable file not found": {"eval", "d", "--experiment", "a", "--", "no-such-program"},
 		"has no dataset":            {"eval", "e", "--experiment", "a", "--", "true"},
+		`no score from "exact"`:     {"compare", "experiment_id=main", "experiment_id=next", "--scorer", "exact"},
 		"no run matches":            {"compare", "release=r41", "experiment_id=main"},
 	} {
 		refused := server.Run(args...)
 		require.Equal(t, 2, refused.ExitCode, refused.Stderr)
 		require.Contains(t, refused.Stderr, want)
 	}
-	require.Contains(t, server.Run(evalArgs("main", "exit 1", "--replace")...).Failed(t), "every case failed")
+	require.Contains(t, server.Run(evalArgs("main", "exit 1", "--replace")...).Failed(t), "does not pass")
 	require.Regexp(t, `main +d +10 runs +10 failed`, server.Run("experiments").Succeeded(t))
 }
 
@@ -151,7 +152,7 @@ func TestAnInstrumentedProgramAddsItsSteps(t *testing.T) {
 	server.Run(evalArgs("main", `IFS=-; set -- $TRACEPARENT; curl -so /dev/null "$OTEL_EXPORTER_OTLP_ENDPOINT/v1/traces" -d '{"resourceSpans":[{"scopeSpans":[{"spans":[
 		{"traceId":"'$2'","parentSpanId":"'$3'","spanId":"00000000000000aa","name":"lookup","startTimeUnixNano":"1","endTimeUnixNano":"2"}]}]}]}'; echo $n`)...).Succeeded(t)
 	var list types.TraceList
-	server.Get("/v1/api/traces?experiment_id=main&environment=evaluation&meta.case_id=c0", &list)
+	server.Get("/v1/api/traces?experiment_id=main&environment=evaluation&meta.eval_case=c0", &list)
 	require.Len(t, list.Traces, 1)
 	require.Equal(t, 2, list.Traces[0].SpanCount)
 }
@@ -169,6 +170,11 @@ func TestACaseIsRedactedAndGoesWithItsRunOrItsUser(t *testing.T) {
 	server.Run("dataset", "import", "d", writeFile(t, "more.jsonl", `{"id":"own","input":{"to":"eve@example.org"}}`)).Succeeded(t)
 	require.Contains(t, server.Run("eval", "d", "--experiment", "main", "--scorer", "exact_match", "--", "echo", "pear").Succeeded(t),
 		"Cases that failed or went unscored: 3")
+
+	require.Contains(t, server.Run("dataset", "add", "d", "quince").Succeeded(t), "0 added", "the runs of cases are no cases")
+	status, _ := server.Send(http.MethodPost, "/v1/api/experiments/main/results", `{"results":[{"case_id":"own","case_version":"",
+		"trace_id":"`+runID(3)+`","span_id":"0000000000000002","start_time":"2027-01-01T00:00:00Z","end_time":"2027-01-01T00:00:00Z"}]}`)
+	require.Equal(t, http.StatusBadRequest, status, "a result cannot name a run that was no trial")
 
 	succeed(t, server, http.MethodDelete, "/v1/api/subjects/ana", "")
 	succeed(t, server, http.MethodDelete, "/v1/api/traces/"+runID(2), "")

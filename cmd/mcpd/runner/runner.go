@@ -23,8 +23,9 @@ import (
 )
 
 const (
-	// complaintBytes is how much of the end of standard error explains a failure.
-	complaintBytes = 2000
+	// complaintBytes bounds the standard error that explains a failure. More is dropped whole, since
+	// part of a secret would escape redaction.
+	complaintBytes = 64 << 10
 	// strayPatience is how long a process that the command left behind may keep its output open.
 	strayPatience = time.Second
 )
@@ -44,7 +45,7 @@ func (c *Command) Answer(ctx context.Context, trial *experiment.Trial) (string, 
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
-	answer, complaint := &capped{most: limits.AnswerBytes, overflow: cancel}, new(tail)
+	answer, complaint := &capped{most: limits.AnswerBytes, overflow: cancel}, &capped{most: complaintBytes, overflow: func() {}}
 	cmd := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(input, '\n')), answer, complaint
 	cmd.Env, cmd.WaitDelay = c.environment(trial), strayPatience
@@ -58,7 +59,7 @@ func (c *Command) Answer(ctx context.Context, trial *experiment.Trial) (string, 
 	case ctx.Err() != nil:
 		err = fmt.Errorf("it did not end within %s", c.Timeout)
 	}
-	if said := strings.TrimSpace(string(*complaint)); said != "" {
+	if said := strings.TrimSpace(string(complaint.kept)); said != "" && !complaint.isOver {
 		err = fmt.Errorf("%w: %s", err, said)
 	}
 	return output, err
@@ -104,17 +105,6 @@ func (c *capped) Write(text []byte) (int, error) {
 		c.overflow()
 	} else {
 		c.kept = append(c.kept, text...)
-	}
-	return len(text), nil
-}
-
-// tail keeps the last whole lines that were written to it. Half a secret would escape redaction.
-type tail []byte
-
-func (t *tail) Write(text []byte) (int, error) {
-	*t = append(*t, text...)
-	if excess := len(*t) - complaintBytes; excess > 0 {
-		_, *t, _ = bytes.Cut((*t)[excess:], []byte("\n"))
 	}
 	return len(text), nil
 }

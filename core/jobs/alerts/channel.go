@@ -3,8 +3,10 @@ package alerts
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -87,17 +89,27 @@ func (c *Channel) send(ctx context.Context, message *Message) error {
 		return err
 	}
 	response, err := sender.Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return fmt.Errorf("the receiver did not answer: %w", failure.Err)
-	}
 	if err != nil {
-		return err
+		return errors.New(whyUnreached(err))
 	}
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 {
 		return fmt.Errorf("the receiver answered %d", response.StatusCode)
 	}
 	return nil
+}
+
+// whyUnreached has words of its own, since net's errors hold the address.
+func whyUnreached(err error) string {
+	switch {
+	case os.IsTimeout(err):
+		return "the receiver did not answer in time"
+	case errors.As(err, new(*net.DNSError)):
+		return "the receiver's host name is not known"
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		return "the receiver's certificate is not trusted"
+	}
+	return "the receiver cannot be reached"
 }
 
 // sign sets the headers of Standard Webhooks. Their time is the attempt's, so a retry is not refused as old.

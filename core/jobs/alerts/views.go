@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/url"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
@@ -98,4 +99,31 @@ func (s *Service) Save(ctx context.Context, project string, given core.View, sub
 		return document.Encode(saved)
 	})
 	return saved, err
+}
+
+// Reredact passes each value in every view's filter through clean, and counts the views that change.
+func (s *Service) Reredact(ctx context.Context, clean func(context.Context, string) (string, bool, error)) (changed int, err error) {
+	var failure error
+	err = walk(ctx, s.Store, everyProject, func(project string, view core.View) {
+		wrote, err := s.update(ctx, project, view.Name, func(stored *core.View) error {
+			query, err := url.ParseQuery(stored.Filter)
+			isChanged := false
+			for _, values := range query {
+				for i := 0; err == nil && i < len(values); i++ {
+					var isMasked bool
+					values[i], isMasked, err = clean(ctx, values[i])
+					isChanged = isChanged || isMasked
+				}
+			}
+			if err == nil && !isChanged {
+				return errUnchanged
+			}
+			stored.Filter = query.Encode()
+			return err
+		})
+		if failure = errors.Join(failure, err); wrote {
+			changed++
+		}
+	})
+	return changed, errors.Join(err, failure)
 }

@@ -118,7 +118,10 @@ func (s *Service) check(ctx context.Context, c *Case) error {
 func (s *Service) subjectsOf(ctx context.Context, project string, c *core.Case) (subjects []string, err error) {
 	for key, value := range jsonwalk.Members(c.Metadata.JSON()) {
 		if key == "user_id" {
-			subjects = append(subjects, s.Pipeline.Pseudonym(strings.Trim(value, `"`)))
+			if value[0] == '"' {
+				value = jsonwalk.Unquote(value)
+			}
+			subjects = append(subjects, s.Pipeline.Pseudonym(core.SubjectOf(value)))
 		}
 	}
 	if c.TraceID.IsZero() {

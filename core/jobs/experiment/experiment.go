@@ -125,7 +125,8 @@ func mayResume(document *core.Document, plan Plan) error {
 }
 
 // CheckBaseline refuses, before any case is run, a baseline that a plan cannot be compared with.
-func (s *Service) CheckBaseline(ctx context.Context, project string, plan Plan, baseline string) error {
+// A plan without scorers gets the baseline's.
+func (s *Service) CheckBaseline(ctx context.Context, project string, plan *Plan, baseline string) error {
 	if baseline == plan.ExperimentID {
 		return core.FieldErrorf("baseline", "an experiment cannot be its own baseline")
 	}
@@ -136,8 +137,15 @@ func (s *Service) CheckBaseline(ctx context.Context, project string, plan Plan, 
 	if runs == 0 {
 		return core.FieldErrorf("baseline", "there is no experiment %q with runs of the dataset %q", baseline, plan.Dataset)
 	}
-	if earlier, err := s.read(ctx, project, baseline); err == nil && earlier.FinishedAt == 0 {
+	earlier, err := s.read(ctx, project, baseline)
+	if err != nil && !errors.Is(err, core.ErrNotFound) {
+		return err
+	}
+	if err == nil && earlier.FinishedAt == 0 {
 		return core.FieldErrorf("baseline", "the experiment %q did not finish: run it again to resume it", baseline)
+	}
+	if len(plan.Scorers) == 0 {
+		plan.Scorers = earlier.Scorers
 	}
 	for _, scorer := range plan.Scorers {
 		scored, err := core.CountRuns(ctx, s.Store, runsOf(project, baseline, core.Where(core.LabelScorer, scorer)))

@@ -3,6 +3,7 @@ package experiment
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 
 	"github.com/go-json-experiment/json"
@@ -54,6 +55,7 @@ func (s *Service) Pending(ctx context.Context, project, id, after string) (batch
 			trial.Case.Expected = core.Payload{}
 			// The ids are new each time, so the steps of an interrupted try never join the next one.
 			rand.Read(trial.TraceID[:])
+			trial.TraceID = s.sealed(project, trial.TraceID)
 			rand.Read(trial.SpanID[:])
 			batch.Trials = append(batch.Trials, trial)
 		}
@@ -62,6 +64,15 @@ func (s *Service) Pending(ctx context.Context, project, id, after string) (batch
 		batch.Next = cases[len(cases)-1].Position("").ID
 	}
 	return batch, err
+}
+
+// sealed makes an id's first half a keyed hash of its second. So a result can only ever add to, or
+// delete, a run that was handed out as a trial.
+func (s *Service) sealed(project string, id core.TraceID) core.TraceID {
+	half := len(id) / 2
+	seal := sha256.Sum256([]byte(s.Pipeline.Hash("\x00trial " + project + string(id[half:]))))
+	copy(id[:half], seal[:])
+	return id
 }
 
 // recorded counts the runs that each of some cases has.
@@ -81,17 +92,19 @@ func (s *Service) recorded(ctx context.Context, project, id string, cases []data
 // Result is how a trial went.
 type Result struct {
 	Ticket
-	StartTime core.Time `json:"start_time"`
-	EndTime   core.Time `json:"end_time"`
-	Output    string    `json:"output,omitzero" doc:"The program's answer."`
-	Error     string    `json:"error,omitzero" doc:"Why it gave none."`
+	StartTime   core.Time `json:"start_time"`
+	EndTime     core.Time `json:"end_time"`
+	Output      string    `json:"output,omitzero" doc:"The program's answer."`
+	Error       string    `json:"error,omitzero" doc:"Why it gave none."`
+	IsAbandoned bool      `json:"is_abandoned,omitzero" doc:"It was interrupted, and is to be run again. Its steps are deleted."`
 }
 
 // expectedKey is the attribute in which a run remembers the answer that was expected of it.
 const expectedKey = "mcpd.expected"
 
-// Record stores each result as the root of its run, and counts those stored. It passes over a
-// result whose case has been changed or erased since it was handed out.
+// Record stores each result as the root of its run, and counts those stored. If a trial was
+// abandoned, or its case has been changed or erased meanwhile, its steps are deleted instead:
+// without a root, no erasure would find them.
 func (s *Service) Record(ctx context.Context, project, id string, results []Result) (int, error) {
 	plan, err := s.read(ctx, project, id)
 	if err != nil {
@@ -99,11 +112,14 @@ func (s *Service) Record(ctx context.Context, project, id string, results []Resu
 	}
 	var batch core.Batch
 	for _, result := range results {
-		if result.TraceID.IsZero() || result.SpanID.IsZero() || result.StartTime == 0 || result.EndTime < result.StartTime {
+		if result.TraceID != s.sealed(project, result.TraceID) || result.SpanID.IsZero() || result.StartTime == 0 || result.EndTime < result.StartTime {
 			return 0, core.FieldErrorf("results", "a result has its trial's trace_id and span_id, a start_time and an end_time")
 		}
 		c, err := s.Case(ctx, dataset.Ref{Project: project, Name: plan.Dataset}, result.CaseID)
-		if errors.Is(err, core.ErrNotFound) || err == nil && c.Version() != result.CaseVersion {
+		if errors.Is(err, core.ErrNotFound) || err == nil && (c.Version() != result.CaseVersion || result.IsAbandoned) {
+			if _, err := s.Store.DeleteRun(ctx, project, result.TraceID); err != nil {
+				return 0, err
+			}
 			continue
 		}
 		if err != nil {

@@ -44,7 +44,7 @@ func (Outcome) Values() []string {
 
 // Comparison is the answer to a Question.
 type Comparison struct {
-	IsRegression  bool      `json:"is_regression" doc:"One of the measures is."`
+	IsRegression  bool      `json:"is_regression" doc:"One of the measures is, or no case has a scored answer, or more new cases failed than the tolerance allows."`
 	BaselineRuns  int       `json:"baseline_runs"`
 	CandidateRuns int       `json:"candidate_runs"`
 	Pairs         int       `json:"pairs" doc:"The cases that both sides ran. If there are any, only they are compared."`
@@ -96,6 +96,12 @@ func Of(ctx context.Context, store core.Reader, q Question) (*Comparison, error)
 		}
 	}
 	result := compare(baseline, candidate, q)
+	for _, measure := range result.Measures {
+		scorer, isScore := strings.CutPrefix(measure.Name, scorePrefix)
+		if isScore && slices.Contains(q.Scorers, scorer) && baseline.runs > 0 && baseline.all[measure.Name] == nil {
+			return nil, core.FieldErrorf("scorers", "the baseline has no score from %q to compare with", scorer)
+		}
+	}
 	return result, addTexts(ctx, store, q.Candidate.Project, result.Cases)
 }
 
@@ -120,6 +126,7 @@ func compare(baseline, candidate *side, q Question) *Comparison {
 		result.IsRegression = result.IsRegression || measure.IsRegression
 	}
 	result.Cases = casesOf(baseline, candidate, names)
+	result.judgeCases(q.Tolerance)
 	result.Cases = result.Cases[:min(len(result.Cases), q.Cases)]
 	result.warn(baseline, candidate)
 	return result
@@ -187,6 +194,21 @@ func (m *Measure) judge(e estimate, alarms float64, tolerance *float64) {
 	if tolerance != nil {
 		const rounding = 1e-9
 		m.IsRegression = gates(m.Name) && e.count > 0 && -e.difference > *tolerance+rounding
+	}
+}
+
+// judgeCases fails what no pair can show: a program that answers nothing, and new cases that fail.
+func (c *Comparison) judgeCases(tolerance *float64) {
+	var answered, newFailures float64
+	for _, one := range c.Cases {
+		answered += oneIf(!one.IsFailed && !one.IsUnscored || len(one.Candidate.Scores) > 0)
+		newFailures += oneIf(one.Baseline == nil && (one.IsFailed || one.IsUnscored))
+	}
+	switch {
+	case len(c.Cases) > 0 && answered == 0:
+		c.IsRegression, c.Warnings = true, append(c.Warnings, "every case failed or went unscored")
+	case tolerance != nil && newFailures > *tolerance*float64(len(c.Cases)):
+		c.IsRegression, c.Warnings = true, append(c.Warnings, "more cases without a pair failed or went unscored than the tolerance allows")
 	}
 }
 

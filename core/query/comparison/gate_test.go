@@ -18,7 +18,7 @@ func sideOf(isPaired bool, runs int, scoresOf func(i int) map[string]float64) *s
 	for i := range runs {
 		run := core.Run{TraceID: coretest.TraceID(i + 1), ScoreSummary: scoresOf(i)}
 		if isPaired {
-			run.Labels = []core.Label{{Key: "meta.case_id", Value: fmt.Sprint(i)}, {Key: "meta.case_version", Value: "v1"}}
+			run.Labels = []core.Label{{Key: "meta.eval_case", Value: fmt.Sprint(i)}, {Key: "meta.eval_version", Value: "v1"}}
 		}
 		s.add(&run, nil)
 	}
