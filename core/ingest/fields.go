@@ -1,8 +1,9 @@
 package ingest
 
 import (
-	"encoding/json"
 	"slices"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jsonwalk"

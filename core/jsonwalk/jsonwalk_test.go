@@ -1,11 +1,12 @@
 package jsonwalk_test
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/stretchr/testify/require"
 

@@ -3,12 +3,13 @@ package polyglot
 
 import (
 	"encoding/hex"
-	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/stretchr/testify/require"
 	"github.com/tetratelabs/wazero"

@@ -1,12 +1,13 @@
 package demo
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"time"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // object is a JSON object, and a set of attributes before keyValues has encoded it.

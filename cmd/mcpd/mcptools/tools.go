@@ -3,9 +3,10 @@ package mcptools
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/url"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/mcpd/mcpd/api/types"
 	client "github.com/mcpd/mcpd/clients/go"

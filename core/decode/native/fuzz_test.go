@@ -2,10 +2,11 @@ package native_test
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"strings"
 	"testing"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/stretchr/testify/require"
 

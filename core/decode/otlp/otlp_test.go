@@ -1,10 +1,11 @@
 package otlp_test
 
 import (
-	"encoding/json"
 	"flag"
 	"math"
 	"testing"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/pcommon"

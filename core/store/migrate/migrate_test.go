@@ -2,9 +2,10 @@ package migrate_test
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"testing"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/stretchr/testify/require"
 

@@ -2,11 +2,12 @@ package storetest
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"sync"
 	"testing"
 	"time"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/mcpd/mcpd/core"
 )
