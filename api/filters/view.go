@@ -214,7 +214,7 @@ func (r *Reader) safeValue(c *route.Call, name, value string) (string, error) {
 	if name == core.LabelMention && !strings.HasPrefix(value, hashedMention) {
 		return hashedMention + r.Pipeline.Mention(value), nil
 	}
-	clean, isMasked, err := r.Pipeline.CleanQuery(c, value)
+	_, isMasked, err := r.Pipeline.CleanQuery(c, value)
 	switch {
 	case err != nil || !isMasked:
 		return value, err
