@@ -435,7 +435,8 @@ class Comparison:
     cases: list[ComparisonCase]
     """The candidate's cases, the worst first."""
     is_regression: bool
-    """One of the measures is."""
+    """One of the measures is, or no case has a scored answer, or more new cases failed than the tolerance
+    allows."""
     measures: list[ComparisonMeasure]
     pairs: int
     """The cases that both sides ran. If there are any, only they are compared."""

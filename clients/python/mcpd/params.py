@@ -119,8 +119,8 @@ class PreviewAlertParams(TypedDict, total=False):
     view: str | None
     """A saved view, whose filter the other parameters narrow."""
     arrived_from: datetime | str | None
-    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
-    which that was left. It takes the place of a view's own window."""
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback or
+    `has_score`, at which that was given. It takes the place of a view's own window."""
     arrived_to: datetime | str | None
     """The end of that window, exclusive."""
     measure: Required[str]
@@ -234,8 +234,8 @@ class GetCostParams(TypedDict, total=False):
     view: str | None
     """A saved view, whose filter the other parameters narrow."""
     arrived_from: datetime | str | None
-    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
-    which that was left. It takes the place of a view's own window."""
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback or
+    `has_score`, at which that was given. It takes the place of a view's own window."""
     arrived_to: datetime | str | None
     """The end of that window, exclusive."""
     group_by: str | None
@@ -361,8 +361,8 @@ class GetScoreSummaryParams(TypedDict, total=False):
     view: str | None
     """A saved view, whose filter the other parameters narrow."""
     arrived_from: datetime | str | None
-    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
-    which that was left. It takes the place of a view's own window."""
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback or
+    `has_score`, at which that was given. It takes the place of a view's own window."""
     arrived_to: datetime | str | None
     """The end of that window, exclusive."""
     group_by: str | None
@@ -478,8 +478,8 @@ class GetSummaryParams(TypedDict, total=False):
     view: str | None
     """A saved view, whose filter the other parameters narrow."""
     arrived_from: datetime | str | None
-    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
-    which that was left. It takes the place of a view's own window."""
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback or
+    `has_score`, at which that was given. It takes the place of a view's own window."""
     arrived_to: datetime | str | None
     """The end of that window, exclusive."""
     group_by: str | None
@@ -610,8 +610,8 @@ class StartBackfillParams(TypedDict, total=False):
     view: str | None
     """A saved view, whose filter the other parameters narrow."""
     arrived_from: datetime | str | None
-    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
-    which that was left. It takes the place of a view's own window."""
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback or
+    `has_score`, at which that was given. It takes the place of a view's own window."""
     arrived_to: datetime | str | None
     """The end of that window, exclusive."""
     confirm: bool | None
@@ -801,8 +801,8 @@ class AddRunsParams(TypedDict, total=False):
     view: str | None
     """A saved view, whose filter the other parameters narrow."""
     arrived_from: datetime | str | None
-    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
-    which that was left. It takes the place of a view's own window."""
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback or
+    `has_score`, at which that was given. It takes the place of a view's own window."""
     arrived_to: datetime | str | None
     """The end of that window, exclusive."""
     limit: int | None
@@ -913,8 +913,8 @@ class PollDeltasParams(TypedDict, total=False):
     view: str | None
     """A saved view, whose filter the other parameters narrow. For traces."""
     arrived_from: datetime | str | None
-    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
-    which that was left. It takes the place of a view's own window. For traces."""
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback or
+    `has_score`, at which that was given. It takes the place of a view's own window. For traces."""
     arrived_to: datetime | str | None
     """The end of that window, exclusive. For traces."""
     include: Sequence[Literal["match"]] | None
@@ -995,6 +995,8 @@ class ExperimentResultInput(TypedDict, total=False):
     end_time: datetime | str | None
     error: str | None
     """Why it gave none."""
+    is_abandoned: bool | None
+    """It was interrupted, and is to be run again. Its steps are deleted."""
     output: str | None
     """The program's answer."""
     span_id: str | None
@@ -1120,8 +1122,8 @@ class ExportParams(TypedDict, total=False):
     view: str | None
     """A saved view, whose filter the other parameters narrow. For traces."""
     arrived_from: datetime | str | None
-    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
-    which that was left. It takes the place of a view's own window. For traces."""
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback or
+    `has_score`, at which that was given. It takes the place of a view's own window. For traces."""
     arrived_to: datetime | str | None
     """The end of that window, exclusive. For traces."""
     sort: str | None
@@ -1314,8 +1316,8 @@ class GetHistogramParams(TypedDict, total=False):
     view: str | None
     """A saved view, whose filter the other parameters narrow. For traces."""
     arrived_from: datetime | str | None
-    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
-    which that was left. It takes the place of a view's own window. For traces."""
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback or
+    `has_score`, at which that was given. It takes the place of a view's own window. For traces."""
     arrived_to: datetime | str | None
     """The end of that window, exclusive. For traces."""
     trace_id: str | None
@@ -1522,8 +1524,8 @@ class ScoreTracesParams(TypedDict, total=False):
     view: str | None
     """A saved view, whose filter the other parameters narrow."""
     arrived_from: datetime | str | None
-    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
-    which that was left. It takes the place of a view's own window."""
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback or
+    `has_score`, at which that was given. It takes the place of a view's own window."""
     arrived_to: datetime | str | None
     """The end of that window, exclusive."""
     config: Any | None
@@ -1645,8 +1647,8 @@ class GetAgreementParams(TypedDict, total=False):
     view: str | None
     """A saved view, whose filter the other parameters narrow."""
     arrived_from: datetime | str | None
-    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
-    which that was left. It takes the place of a view's own window."""
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback or
+    `has_score`, at which that was given. It takes the place of a view's own window."""
     arrived_to: datetime | str | None
     """The end of that window, exclusive."""
     limit: int | None
@@ -1826,8 +1828,8 @@ class ListSessionsParams(TypedDict, total=False):
     view: str | None
     """A saved view, whose filter the other parameters narrow."""
     arrived_from: datetime | str | None
-    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
-    which that was left. It takes the place of a view's own window."""
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback or
+    `has_score`, at which that was given. It takes the place of a view's own window."""
     arrived_to: datetime | str | None
     """The end of that window, exclusive."""
     sort: Literal["last_time", "start_time", "run_count", "cost", "score"] | None
@@ -2013,8 +2015,8 @@ class ListTracesParams(TypedDict, total=False):
     view: str | None
     """A saved view, whose filter the other parameters narrow."""
     arrived_from: datetime | str | None
-    """The earliest time at which the run's last step reached the server, or with a filter on feedback, at
-    which that was left. It takes the place of a view's own window."""
+    """The earliest time at which the run's last step reached the server, or with a filter on feedback or
+    `has_score`, at which that was given. It takes the place of a view's own window."""
     arrived_to: datetime | str | None
     """The end of that window, exclusive."""
     search: str | None

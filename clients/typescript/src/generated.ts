@@ -485,7 +485,7 @@ export interface Comparison {
   candidateRuns: number
   /** The candidate's cases, the worst first. */
   cases: ComparisonCase[]
-  /** One of the measures is. */
+  /** One of the measures is, or no case has a scored answer, or more new cases failed than the tolerance allows. */
   isRegression: boolean
   measures: ComparisonMeasure[]
   /** The cases that both sides ran. If there are any, only they are compared. */
@@ -836,6 +836,8 @@ export interface ExperimentResultInput {
   endTime?: string
   /** Why it gave none. */
   error?: string
+  /** It was interrupted, and is to be run again. Its steps are deleted. */
+  isAbandoned?: boolean
   /** The program's answer. */
   output?: string
   spanId?: string
@@ -1915,7 +1917,7 @@ export interface PreviewAlertParams {
   facet?: Record<string, string> | undefined
   /** A saved view, whose filter the other parameters narrow. */
   view?: string | undefined
-  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window. */
   arrivedFrom?: string | undefined
   /** The end of that window, exclusive. */
   arrivedTo?: string | undefined
@@ -2026,7 +2028,7 @@ export interface GetCostParams {
   facet?: Record<string, string> | undefined
   /** A saved view, whose filter the other parameters narrow. */
   view?: string | undefined
-  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window. */
   arrivedFrom?: string | undefined
   /** The end of that window, exclusive. */
   arrivedTo?: string | undefined
@@ -2145,7 +2147,7 @@ export interface GetScoreSummaryParams {
   facet?: Record<string, string> | undefined
   /** A saved view, whose filter the other parameters narrow. */
   view?: string | undefined
-  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window. */
   arrivedFrom?: string | undefined
   /** The end of that window, exclusive. */
   arrivedTo?: string | undefined
@@ -2254,7 +2256,7 @@ export interface GetSummaryParams {
   facet?: Record<string, string> | undefined
   /** A saved view, whose filter the other parameters narrow. */
   view?: string | undefined
-  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window. */
   arrivedFrom?: string | undefined
   /** The end of that window, exclusive. */
   arrivedTo?: string | undefined
@@ -2378,7 +2380,7 @@ export interface StartBackfillParams {
   facet?: Record<string, string> | undefined
   /** A saved view, whose filter the other parameters narrow. */
   view?: string | undefined
-  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window. */
   arrivedFrom?: string | undefined
   /** The end of that window, exclusive. */
   arrivedTo?: string | undefined
@@ -2540,7 +2542,7 @@ export interface AddRunsParams {
   facet?: Record<string, string> | undefined
   /** A saved view, whose filter the other parameters narrow. */
   view?: string | undefined
-  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window. */
   arrivedFrom?: string | undefined
   /** The end of that window, exclusive. */
   arrivedTo?: string | undefined
@@ -2643,7 +2645,7 @@ export interface PollDeltasParams {
   facet?: Record<string, string> | undefined
   /** A saved view, whose filter the other parameters narrow. For traces. */
   view?: string | undefined
-  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. For traces. */
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window. For traces. */
   arrivedFrom?: string | undefined
   /** The end of that window, exclusive. For traces. */
   arrivedTo?: string | undefined
@@ -2808,7 +2810,7 @@ export interface ExportParams {
   facet?: Record<string, string> | undefined
   /** A saved view, whose filter the other parameters narrow. For traces. */
   view?: string | undefined
-  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. For traces. */
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window. For traces. */
   arrivedFrom?: string | undefined
   /** The end of that window, exclusive. For traces. */
   arrivedTo?: string | undefined
@@ -2968,7 +2970,7 @@ export interface GetHistogramParams {
   facet?: Record<string, string> | undefined
   /** A saved view, whose filter the other parameters narrow. For traces. */
   view?: string | undefined
-  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. For traces. */
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window. For traces. */
   arrivedFrom?: string | undefined
   /** The end of that window, exclusive. For traces. */
   arrivedTo?: string | undefined
@@ -3151,7 +3153,7 @@ export interface ScoreTracesParams {
   facet?: Record<string, string> | undefined
   /** A saved view, whose filter the other parameters narrow. */
   view?: string | undefined
-  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window. */
   arrivedFrom?: string | undefined
   /** The end of that window, exclusive. */
   arrivedTo?: string | undefined
@@ -3257,7 +3259,7 @@ export interface GetAgreementParams {
   facet?: Record<string, string> | undefined
   /** A saved view, whose filter the other parameters narrow. */
   view?: string | undefined
-  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window. */
   arrivedFrom?: string | undefined
   /** The end of that window, exclusive. */
   arrivedTo?: string | undefined
@@ -3404,7 +3406,7 @@ export interface ListSessionsParams {
   facet?: Record<string, string> | undefined
   /** A saved view, whose filter the other parameters narrow. */
   view?: string | undefined
-  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window. */
   arrivedFrom?: string | undefined
   /** The end of that window, exclusive. */
   arrivedTo?: string | undefined
@@ -3580,7 +3582,7 @@ export interface ListTracesParams {
   facet?: Record<string, string> | undefined
   /** A saved view, whose filter the other parameters narrow. */
   view?: string | undefined
-  /** The earliest time at which the run's last step reached the server, or with a filter on feedback, at which that was left. It takes the place of a view's own window. */
+  /** The earliest time at which the run's last step reached the server, or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window. */
   arrivedFrom?: string | undefined
   /** The end of that window, exclusive. */
   arrivedTo?: string | undefined
@@ -3749,7 +3751,7 @@ const shapes: Shapes = {
   ExperimentBatch: { next: '', trials: 'ExperimentTrial' },
   ExperimentList: { experiments: 'Experiment' },
   ExperimentProgress: { done: '', total: '' },
-  ExperimentResultInput: { case_id: '', case_version: '', end_time: '', error: '', output: '', span_id: '', start_time: '', trace_id: '' },
+  ExperimentResultInput: { case_id: '', case_version: '', end_time: '', error: '', is_abandoned: '', output: '', span_id: '', start_time: '', trace_id: '' },
   ExperimentScoring: { next: '', runs: '', skipped: 'EnrichSkip' },
   ExperimentTrial: { case: 'Case', case_id: '', case_version: '', span_id: '', trace_id: '' },
   FacetValue: { last_seen: '', value: '' },
