@@ -36,12 +36,7 @@ func TestTheEvaluationTutorialWorks(t *testing.T) {
 	blocks, dir := codeBlocks(t, "docs/evaluating.md"), t.TempDir()
 	config := writeFile(t, "config.json", strings.Replace(blocks[0].text, "http://localhost:11434/v1", model.URL, 1))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "agent.js"), []byte(blocks[1].text), 0o600))
-	demo := mcpdtest.Command(t, "demo", "--listen", "127.0.0.1:0", "--config-file", config)
-	demo.Env = append(demo.Env, "TMPDIR="+t.TempDir())
-	server := mcpdtest.Launch(t, demo).Await()
-	await(t, "the demo is loaded", func() bool { return strings.Contains(server.Output(), "Ctrl-C") })
-
-	reader := newReader(t, dir, server)
+	reader := newReader(t, dir, startDemo(t, "--config-file", config))
 	for _, block := range blocks {
 		if block.language == "console" {
 			reader.follow(block.text)

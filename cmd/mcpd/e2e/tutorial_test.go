@@ -61,3 +61,12 @@ func (r *reader) follow(console string) {
 		}, mcpdtest.Patience, 100*time.Millisecond, command)
 	}
 }
+
+// startDemo returns once the demo's runs are loaded.
+func startDemo(t *testing.T, args ...string) *mcpdtest.Server {
+	cmd := mcpdtest.Command(t, append([]string{"demo", "--listen", "127.0.0.1:0"}, args...)...)
+	cmd.Env = append(cmd.Env, "TMPDIR="+t.TempDir())
+	server := mcpdtest.Launch(t, cmd).Await()
+	await(t, "the demo is loaded", func() bool { return strings.Contains(server.Output(), "Ctrl-C") })
+	return server
+}
