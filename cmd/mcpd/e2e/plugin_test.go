@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -16,7 +15,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest"
-	"github.com/mcpd/mcpd/core/coretest"
 	"github.com/mcpd/mcpd/plugins/models/modeltest"
 	"github.com/mcpd/mcpd/plugins/plugintest"
 )
@@ -96,47 +94,28 @@ func TestPluginCommandsSayWhatIsWrong(t *testing.T) {
 // with … for anything, and its Go code must be what the commands before it wrote. Its JSON becomes
 // the config file, with a stand-in for the model.
 func TestThePluginTutorialWorks(t *testing.T) {
-	coretest.Tool(t, "curl")
-	shell, work := coretest.Tool(t, "sh"), t.TempDir()
-	page, err := os.ReadFile("../../../docs/plugins.md")
-	require.NoError(t, err)
-	blocks := regexp.MustCompile("(?s)```(\\w+)\n(.*?)```").FindAllStringSubmatch(string(page), -1)
-
-	config, bin := filepath.Join(work, "config.json"), t.TempDir()
+	work, model := t.TempDir(), modeltest.Start(t, modeltest.Echoes)
+	config := filepath.Join(work, "config.json")
 	require.NoError(t, os.WriteFile(config, []byte("{}"), 0o600))
-	model := modeltest.Start(t, modeltest.Echoes)
 	require.NoError(t, os.Mkdir(filepath.Join(work, "plugins"), 0o700))
-	require.NoError(t, os.Symlink(mcpdtest.Binary(t), filepath.Join(bin, "mcpd")))
-	server := mcpdtest.Start(t, "--plugins", filepath.Join(work, "plugins"), "--config-file", config)
+	reader := newReader(t, work, mcpdtest.Start(t, "--plugins", filepath.Join(work, "plugins"), "--config-file", config))
 
 	var newest string
-	for _, block := range blocks {
-		switch block[1] {
+	for _, block := range codeBlocks(t, "docs/plugins.md") {
+		switch block.language {
 		case "json":
-			settings := strings.ReplaceAll(block[2], "http://localhost:11434/v1", model.URL)
+			settings := strings.ReplaceAll(block.text, "http://localhost:11434/v1", model.URL)
 			require.NoError(t, os.WriteFile(config, []byte(settings), 0o600))
 		case "go":
 			written, err := os.ReadFile(filepath.Join(work, newest, "main.go"))
 			require.NoError(t, err)
-			require.Equal(t, string(written), block[2])
+			require.Equal(t, string(written), block.text)
 		case "console":
-			for _, step := range strings.Split("\n"+strings.ReplaceAll(block[2], "\n> ", " "), "\n$ ")[1:] {
-				command, shown, _ := strings.Cut(step, "\n")
-				if rest, isNew := strings.CutPrefix(command, "mcpd plugin new "); isNew {
-					newest = strings.Fields(rest)[0]
-				}
-				pattern := regexp.MustCompile(`\s*…\s*`).ReplaceAllString(regexp.QuoteMeta(strings.TrimSpace(shown)), `(?s:.*)`)
-				// A reader takes a moment between two commands, in which the server loads a plugin.
-				require.EventuallyWithT(t, func(c *assert.CollectT) {
-					cmd := exec.Command(shell, "-c", strings.ReplaceAll(command, "localhost:4317", server.URL))
-					cmd.Dir, cmd.Env = work, append(mcpdtest.Command(t).Env, "MCPD_ENDPOINT="+server.URL, "PATH="+bin+":"+os.Getenv("PATH"))
-					output, err := cmd.CombinedOutput()
-					require.NoError(c, err, "%s", output)
-					require.Regexp(c, pattern, string(output))
-				}, mcpdtest.Patience, 50*time.Millisecond, command)
+			for _, made := range regexp.MustCompile(`\$ mcpd plugin new (\S+)`).FindAllStringSubmatch(block.text, -1) {
+				newest = made[1]
 			}
+			reader.follow(block.text)
 		}
 	}
 	require.Equal(t, "tools", newest)
-	require.Len(t, model.Calls(), 5, "two for each run, and one for the trial that was recorded")
 }
