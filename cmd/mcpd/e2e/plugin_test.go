@@ -118,4 +118,5 @@ func TestThePluginTutorialWorks(t *testing.T) {
 		}
 	}
 	require.Equal(t, "tools", newest)
+	require.Len(t, model.Calls(), 5, "two for each run, and one for the trial that was recorded")
 }
