@@ -37,7 +37,7 @@ func TestDocumentedExamplesFindSomething(t *testing.T) {
 	doc, err := os.ReadFile("../../../docs/finding-a-run.md")
 	require.NoError(t, err)
 	commands := curlCommand.FindAllStringSubmatch(string(doc), -1)
-	require.Len(t, commands, strings.Count(string(doc), "\ncurl "))
+	require.Len(t, commands, strings.Count(string(doc), "\ncurl -s"))
 	for _, command := range commands {
 		query := url.Values{}
 		for _, data := range curlData.FindAllStringSubmatch(command[2], -1) {

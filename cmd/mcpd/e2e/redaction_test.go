@@ -21,7 +21,7 @@ func TestValuesStayWithWhatNamesThem(t *testing.T) {
 	for i, text := range []string{
 		`{"name":"password","value":"` + long + `","city":"Leeds"}`,
 		`{"key":"password","value":["` + long + `"],"city":"Leeds"}`,
-		`{"headers":[["Host","Leeds"],["Authorization","` + long + `"]]}`,
+		`{"headers":[["Host","Leeds"],["X-Api-Key","` + long + `"]]}`,
 		`{"staffbadgeNumber":"` + long + `","locker":"hush","city":"Leeds"}`,
 		`{'badge_no': 'hush', 'city': 'Leeds'}`,
 	} {

@@ -142,7 +142,7 @@ func TestUnknownModelIsNotPricedAndMakesTheTotalPartial(t *testing.T) {
 	}
 	s.send(spans...)
 	run, stored := s.run(1)
-	for i, dollars := range []float64{0.00825, 0.00825, 0.00825} { // all three are served within a region
+	for i, dollars := range []float64{0.0075, 0.0075, 0.00825} { // only the third names a region
 		require.InDelta(t, dollars, stored[i].Cost.TotalCost, 1e-12)
 	}
 	require.Equal(t, (*core.Cost)(nil), stored[3].Cost)
