@@ -102,7 +102,7 @@ func (r *reader) readJSON(text []byte, isArray bool) error {
 			_, _ = decoder.ReadToken() // as above
 		}
 		doc, err := decoder.ReadValue()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {

@@ -49,7 +49,7 @@ func (r *reader) readTable(text string) error {
 	var headings []string
 	for {
 		cells, err := table.Read()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if broken, ok := errors.AsType[*csv.ParseError](err); ok {

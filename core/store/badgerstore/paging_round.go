@@ -103,10 +103,10 @@ func (r *round) reach(bounds extent) (first, last int64) {
 // choose returns the next size partitions, in order.
 func (r *round) choose(s *search, size int) ([]rankedCandidate, error) {
 	best := shortlist[rankedCandidate]{size: size, compare: compareCandidates}
-	isTooLate := func(first int64) bool { return best.last != nil && first > best.last.rank.key }
+	isTooLate := func(first int64) bool { return best.last != nil && first > best.last.key }
 	cut := cutoff{r.keys.from, r.keys.to, func(bounds extent) bool {
 		first, last := r.reach(bounds)
-		return isTooLate(first) || r.after != nil && last < r.after.rank.key
+		return isTooLate(first) || r.after != nil && last < r.after.key
 	}}
 	// In most orders the best partitions are at one end, and finding them first rules the others out.
 	err := s.walk(!r.isAscending, cut, func(c candidate) error {
