@@ -101,22 +101,45 @@ func (db *database) closedDays(ctx context.Context, project string) (days []int6
 // removed and among documents. It deletes the marks of deletion afterwards: a mutation goes part by
 // part, so taking both at once could bring rows back for a while.
 func (db *database) deleteHidden(ctx context.Context) error {
-	table := db.storage(rowsTable)
-	// Leaving out the traces that have nothing but marks keeps this small after a day was dropped.
-	versions := fmt.Sprintf(`SELECT %[2]s, groupArrayIf(version, deleted = 0) AS stored, max(version) AS latest,
-			maxIf(version, deleted = 1) AS marked
-		FROM %[1]s WHERE (project, trace) IN (
-			SELECT project, trace FROM %[1]s WHERE deleted = 0 AND (project, trace) IN (
-				SELECT project, trace FROM %[1]s WHERE deleted = 1 OR relation IN ('removals', 'documents')
-		)) GROUP BY %[2]s`, table, rowKey)
-	for _, doomed := range []string{
-		"(%[1]s, version) IN (SELECT %[1]s, arrayJoin(arrayFilter(v -> v < latest, stored)) FROM (%[2]s))",
-		"deleted = 1 AND (%[1]s) NOT IN (SELECT %[1]s FROM (%[2]s) WHERE arrayExists(v -> v < marked, stored))",
+	for _, form := range []string{
+		"(%[1]s, version) IN (SELECT %[1]s, arrayJoin(arrayFilter(v -> v < latest, stored)) FROM (?))",
+		"deleted = 1 AND (%[1]s) NOT IN (SELECT %[1]s FROM (?) WHERE arrayExists(v -> v < marked, stored))",
 	} {
-		statement := "ALTER TABLE " + table + db.onCluster() + " DELETE WHERE " + fmt.Sprintf(doomed, rowKey, versions)
-		if err := db.exec(ctx, build(statement)); err != nil {
+		doomed := func(scope sql) sql { return build(fmt.Sprintf(form, rowKey), db.versions(scope)) }
+		if err := db.deleteWhere(ctx, doomed); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// versions describes each key of the traces that may hold hidden rows. Leaving out those that have
+// nothing but marks keeps it small after a day was dropped.
+func (db *database) versions(scope sql) sql {
+	from := build("FROM "+db.storage(rowsTable)+" WHERE ?", scope)
+	touched := build("SELECT project, trace ? AND (deleted = 1 OR relation IN ('removals', 'documents'))", from)
+	holding := build("SELECT project, trace ? AND deleted = 0 AND (project, trace) IN (?)", from, touched)
+	return build("SELECT "+rowKey+`, groupArrayIf(version, deleted = 0) AS stored, max(version) AS latest,
+		maxIf(version, deleted = 1) AS marked ? AND (project, trace) IN (?) GROUP BY `+rowKey, from, holding)
+}
+
+// deleteWhere mutates only the partitions that have such rows, since a mutation runs its subqueries
+// again for each part that it looks at.
+func (db *database) deleteWhere(ctx context.Context, doomed func(scope sql) sql) error {
+	var project string
+	var day int64
+	var mutations []sql
+	query := build("SELECT DISTINCT project, day FROM "+db.name(rowsTable)+" WHERE ?", doomed(build("1")))
+	err := db.Query(ctx, query, []any{&project, &day}, func() error {
+		text := fmt.Sprintf("ALTER TABLE %s%s DELETE IN PARTITION (?, %d) WHERE ?",
+			db.storage(rowsTable), db.onCluster(), day)
+		mutations = append(mutations, build(text, project, doomed(db.InProject(project))))
+		return nil
+	})
+	for _, mutation := range mutations {
+		if err == nil {
+			err = db.exec(ctx, mutation)
+		}
+	}
+	return err
 }
