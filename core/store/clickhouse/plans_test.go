@@ -13,7 +13,7 @@ import (
 	"github.com/mcpd/mcpd/core/store/sqlstore/sqltest"
 )
 
-// estimating asks, before each query, how many rows the indexes leave it to read.
+// estimating asks, before each query, how many rows the indexes leave it to read in each relation.
 type estimating struct {
 	*database
 	mostRows int64
@@ -29,7 +29,7 @@ func (e *estimating) Query(ctx context.Context, query sql, into []any, visit fun
 	var parts, rows, marks int64
 	err := e.client.Query(ctx, build("EXPLAIN ESTIMATE ?", query), []any{&name, &name, &parts, &rows, &marks},
 		func() error {
-			e.mostRows = max(e.mostRows, rows)
+			e.mostRows = max(e.mostRows, rows/int64(strings.Count(query.Text, "relation = ")))
 			return nil
 		})
 	if err != nil {
@@ -41,7 +41,7 @@ func (e *estimating) Query(ctx context.Context, query sql, into []any, visit fun
 // With MCPD_TEST_THOROUGH it checks 100,000 runs.
 func TestIndexesNarrowALookup(t *testing.T) {
 	t.Parallel()
-	const mostRows = 10_000
+	const mostRows = 7000
 	ctx := t.Context()
 	db, err := connect(ctx, Options{URL: chtest.Start(t).NewDatabase(t)})
 	require.NoError(t, err)
