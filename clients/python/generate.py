@@ -143,7 +143,7 @@ def methods(verb: str, path: str, operation: Json) -> Iterator[str]:
     if "requestBody" in operation:
         body = SCHEMAS[operation["requestBody"]["content"][JSON]["schema"]["$ref"].rpartition("/")[2]]
         # The caller gives the query's and the body's fields together.
-        sent = "{" + ", ".join(f'"{key}": params.pop("{key}", None)' for key in fields) + "}, params"
+        sent = "{" + ", ".join(f'"{key}": params.pop("{identifier(key)}", None)' for key in fields) + "}, params"
         fields, required = fields | body["properties"], required + body.get("required", [])
         if (own_id := name.partition("_")[2] + "_id") in fields:
             sent += f', "{own_id}"'

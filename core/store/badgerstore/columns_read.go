@@ -182,8 +182,9 @@ func packHolders(packed []byte, places []int) []byte {
 // appendHolders adds the places, among some, that hold a value.
 func (d *labelDictionary) appendHolders(places []int, value int, among *index.Bitmap) []int {
 	for packed, place := d.holders.At(value), 0; packed != ""; {
-		start, length := uint64(0), uint64(1)
+		var start uint64
 		start, packed = cutNumber(packed)
+		length := uint64(1)
 		if start%2 == 1 {
 			length, packed = cutNumber(packed)
 		}
