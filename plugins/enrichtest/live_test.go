@@ -52,6 +52,7 @@ func TestARunThatIsNotCompleteWaitsUntilItIsQuiet(t *testing.T) {
 	r.send(open)
 	r.send(root(2, "1"))
 	r.awaitScore(2, "told", 1)
+	r.rounds() // the cursor is saved after the score
 	require.Empty(t, r.row(1).ScoreSummary)
 
 	r.stop()

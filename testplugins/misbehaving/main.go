@@ -80,11 +80,14 @@ func mustFail(err error) {
 	}
 }
 
+// descend has a large frame, since the runtime walks every frame each time that the stack grows.
 func descend(depth int) int {
 	if depth < 0 {
 		return 0
 	}
-	return descend(depth+1) + descend(depth+2)
+	var frame [256]int
+	frame[depth%len(frame)] = depth
+	return descend(depth+1) + frame[(depth+1)%len(frame)]
 }
 
 func obey(hit sdk.Hit) []sdk.Range {
