@@ -3,6 +3,7 @@ package clickhouse
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/sqlstore"
@@ -123,22 +124,22 @@ func (db *database) versions(scope sql) sql {
 		maxIf(version, deleted = 1) AS marked ? AND (project, trace) IN (?) GROUP BY `+rowKey, from, holding)
 }
 
-// deleteWhere mutates only the partitions that have such rows, since a mutation runs its subqueries
-// again for each part that it looks at.
+// deleteWhere names the partitions that have such rows, since a mutation runs its subqueries again
+// for each part that it looks at. It names many at once, since every mutation renames every part.
 func (db *database) deleteWhere(ctx context.Context, doomed func(scope sql) sql) error {
+	const partitionsInAMutation = 100 // well within max_query_size
 	var project string
 	var day int64
-	var mutations []sql
+	var deletes []sql
 	query := build("SELECT DISTINCT project, day FROM "+db.name(rowsTable)+" WHERE ?", doomed(build("1")))
 	err := db.Query(ctx, query, []any{&project, &day}, func() error {
-		text := fmt.Sprintf("ALTER TABLE %s%s DELETE IN PARTITION (?, %d) WHERE ?",
-			db.storage(rowsTable), db.onCluster(), day)
-		mutations = append(mutations, build(text, project, doomed(db.InProject(project))))
+		text := fmt.Sprintf("DELETE IN PARTITION (?, %d) WHERE ?", day)
+		deletes = append(deletes, build(text, project, doomed(db.InProject(project))))
 		return nil
 	})
-	for _, mutation := range mutations {
+	for some := range slices.Chunk(deletes, partitionsInAMutation) {
 		if err == nil {
-			err = db.exec(ctx, mutation)
+			err = db.exec(ctx, build("ALTER TABLE "+db.storage(rowsTable)+db.onCluster()+" ?", sqlstore.Join(", ", some)))
 		}
 	}
 	return err

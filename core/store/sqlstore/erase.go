@@ -152,7 +152,7 @@ func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []str
 		for _, table := range recordTables {
 			selects = append(selects, v.selectFrom(table, "trace", isSubject))
 		}
-		return join(" UNION ALL ", selects)
+		return Join(" UNION ALL ", selects)
 	}
 	return s.erase(ctx, project, func(e *eraser) error {
 		if err := e.bar(ctx, labels); err != nil {

@@ -130,7 +130,7 @@ func (v *view) run(
 	var row spanRow
 	blocks := readBlocks{}
 	into := append([]any{&place}, row.fields()...)
-	err = v.querier.Query(ctx, join(" UNION ALL ", selects), into, func() (err error) {
+	err = v.querier.Query(ctx, Join(" UNION ALL ", selects), into, func() (err error) {
 		switch tables[place] {
 		case Runs:
 			run, err = v.decodeRun(trace, row.received, row.version, row.body)

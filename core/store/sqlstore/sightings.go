@@ -82,7 +82,7 @@ func (c *change) lastCarried(ctx context.Context, s sighting, going map[*Table][
 		}
 		selects = append(selects, Build("? GROUP BY trace", c.selectFrom(table, "max(received_at)", conditions...)))
 	}
-	return column[int64](ctx, c.view, join(" UNION ALL ", selects))
+	return column[int64](ctx, c.view, Join(" UNION ALL ", selects))
 }
 
 // keepLaterSightings is for copied records, which may have arrived before ones already stored.

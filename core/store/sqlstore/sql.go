@@ -43,7 +43,8 @@ func (s SQL) Bind(name func(i int, arg any) string) string {
 	return Build(s.Text, names...).Text
 }
 
-func join(separator string, clauses []SQL) SQL {
+// Join puts a separator between clauses.
+func Join(separator string, clauses []SQL) SQL {
 	var joined SQL
 	texts := make([]string, len(clauses))
 	for i, clause := range clauses {
@@ -54,9 +55,9 @@ func join(separator string, clauses []SQL) SQL {
 	return joined
 }
 
-func and(conditions ...SQL) SQL { return join(" AND ", conditions) }
+func and(conditions ...SQL) SQL { return Join(" AND ", conditions) }
 
-func or(conditions ...SQL) SQL { return Build("(?)", join(" OR ", conditions)) }
+func or(conditions ...SQL) SQL { return Build("(?)", Join(" OR ", conditions)) }
 
 var always, never = Build("1 = 1"), Build("1 = 0")
 

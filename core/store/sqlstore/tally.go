@@ -52,7 +52,7 @@ func (v *view) groups(q *tallyQuery) (expressions, names SQL) {
 		named = append(named, Build("? AS "+name, key))
 		list = append(list, Build(name))
 	}
-	return join(", ", append(named, Build("? AS bucket", start))), join(", ", append(list, Build("bucket")))
+	return Join(", ", append(named, Build("? AS bucket", start))), Join(", ", append(list, Build("bucket")))
 }
 
 // groupOf returns where the columns that groups names are scanned to.
@@ -150,7 +150,7 @@ func (v *view) tally(ctx context.Context, q *tallyQuery) ([]core.Tally, error) {
 
 	var tallies []core.Tally
 	query := Build("SELECT ? FROM (SELECT ? FROM ?) AS addends GROUP BY ? ?",
-		join(", ", all.outer), join(", ", all.inner), q.from, names, limit)
+		Join(", ", all.outer), Join(", ", all.inner), q.from, names, limit)
 	err := v.querier.Query(ctx, query, all.into, func() error {
 		found := t
 		found.Keys = append([]string(nil), t.Keys...)

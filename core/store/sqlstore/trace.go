@@ -189,7 +189,7 @@ func (c *change) catchUp(
 	var body, passage string
 	var place, spanBit, digest, sentAt int64
 	into := []any{&place, &key.Trace, &key.ID, &body, &passage, &spanBit, &digest, &sentAt}
-	return c.querier.Query(ctx, join(" UNION ALL ", selects), into, func() error {
+	return c.querier.Query(ctx, Join(" UNION ALL ", selects), into, func() error {
 		state := states[key.Trace]
 		switch table := stateSources[place].table; {
 		case table == Blocks:

@@ -5,7 +5,6 @@ package storetest
 import (
 	"reflect"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -28,12 +27,19 @@ func Run(t *testing.T, backend Backend) { run(t, backend, false) }
 func RunBriefly(t *testing.T, backend Backend) { run(t, backend, true) }
 
 func run(t *testing.T, backend Backend, isBrief bool) {
+	for group, cases := range map[string][]func(*harness){
+		"run": runCases, "storage": storageCases, "search": searchCases, "rank": rankCases, "list": listCases,
+		"signal": signalCases, "tally": tallyCases, "group": groupCases, "erase": eraseCases, "state": stateCases,
+		"document": documentCases, "rule": ruleCases, "random": randomCases,
+	} {
+		t.Run(group, func(t *testing.T) { runGroup(t, backend, isBrief, cases) })
+	}
+}
+
+// runGroup gives each case a project in one place. Groups do not share it, as a purge visits every project.
+func runGroup(t *testing.T, backend Backend, isBrief bool, cases []func(*harness)) {
 	shared := newPlace(t, backend, 0)
 	shared.isBrief = isBrief
-	cases := slices.Concat(
-		runCases, storageCases, searchCases, rankCases, listCases, signalCases, tallyCases, groupCases,
-		eraseCases, stateCases, documentCases, ruleCases, randomCases,
-	)
 	for _, check := range cases {
 		name := runtime.FuncForPC(reflect.ValueOf(check).Pointer()).Name()
 		name = name[strings.LastIndexByte(name, '.')+1:]
