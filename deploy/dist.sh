@@ -5,7 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 [ $# -gt 0 ] || set -- linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
-version=$(sed -n 's/^var version = "\(.*\)"$/\1/p' cmd/mcpd/version.go)
+version=$(sed -n 's/^var Version = "\(.*\)"$/\1/p' cmd/mcpd/server/serve.go)
+: "${version:?cannot be read from the source}"
 dist=$PWD/dist
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
