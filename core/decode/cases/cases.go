@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -21,6 +22,9 @@ import (
 
 var columns = []string{"id", "input", "expected", "metadata", "trace_id"}
 
+// fenced is a file copied from a chat with its Markdown fence. The first line break stays, for the line numbers.
+var fenced = regexp.MustCompile("(?s)^```\\w*(.*)```\\s*$")
+
 // Read returns all of a file's cases, or an error that names the first line at fault.
 func Read(file io.Reader) ([]core.Case, error) {
 	text, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
@@ -32,6 +36,7 @@ func Read(file io.Reader) ([]core.Case, error) {
 	case !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0:
 		return nil, errors.New("the file is not UTF-8: save it as CSV UTF-8")
 	}
+	text = fenced.ReplaceAll(text, []byte("$1"))
 	found := reader{lineOfID: map[string]int{}}
 	if start := bytes.TrimSpace(text); len(start) > 0 && (start[0] == '{' || start[0] == '[') {
 		err = found.readJSON(text, start[0] == '[')

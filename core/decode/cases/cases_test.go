@@ -20,9 +20,10 @@ func TestFilesAsTheyAreSavedGiveTheSameCases(t *testing.T) {
 	for name, text := range map[string]string{
 		"plain": table, "UTF-16": wide, "byte order mark": "\uFEFF" + table, "CRLF": strings.ReplaceAll(table, "\n", "\r\n"),
 		"CR": strings.ReplaceAll(table, "\n", "\r"), "title and empty rows": "Our cases,,\n,,\n\n" + table + ",,,\n",
-		"semicolons": "sep=;\nExpected; INPUT ;ID;Metadata;;\n42 ;\"Où, \"\"ma\"\"\ncommande?\";1;\"{\"\"a\"\":1}\";;\n;$(true);2\n",
-		"array":      want,
-		"lines":      `{"ID":1,"input":"Où, \"ma\"\ncommande?","expected":"42","metadata":{"a":1}}` + "\r\n\r\n" + `{"id":"2","input":"$(true)","expected":null}`,
+		"Markdown fence": "```csv\n" + table + "```\n",
+		"semicolons":     "sep=;\nExpected; INPUT ;ID;Metadata;;\n42 ;\"Où, \"\"ma\"\"\ncommande?\";1;\"{\"\"a\"\":1}\";;\n;$(true);2\n",
+		"array":          want,
+		"lines":          `{"ID":1,"input":"Où, \"ma\"\ncommande?","expected":"42","metadata":{"a":1}}` + "\r\n\r\n" + `{"id":"2","input":"$(true)","expected":null}`,
 	} {
 		read, err := cases.Read(strings.NewReader(text))
 		require.NoError(t, err, name)
