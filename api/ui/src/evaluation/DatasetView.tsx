@@ -1,9 +1,9 @@
 import { type CaseList, type DatasetCase, NotFoundError } from '@mcpd/sdk'
 import { ArrowLeft, Pencil } from 'lucide-preact'
-import { Blank } from '../components/Blank'
 import { submitting } from '../components/form'
 import { Json } from '../components/Json'
 import { Menu } from '../components/Menu'
+import { NotFound } from '../components/NotFound'
 import { Problem } from '../components/Problem'
 import { Progress } from '../components/Progress'
 import { LongText } from '../components/Text'
@@ -27,13 +27,7 @@ export function DatasetView({ id: name }: { id: string }) {
   const remove = async () => (await write((api) => api.deleteDataset(name))) && go(href(paths.datasets))
 
   if (read.error instanceof NotFoundError) {
-    return (
-      <Blank title="There is no such dataset">
-        <a class="button" href={href(paths.datasets)}>
-          Go to the datasets
-        </a>
-      </Blank>
-    )
+    return <NotFound what="dataset" list="datasets" />
   }
   return (
     <div class="page narrow">

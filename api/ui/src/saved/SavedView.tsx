@@ -1,7 +1,7 @@
 import { type AlertChange, type AlertDelivery, type AlertStatus, NotFoundError, type View } from '@mcpd/sdk'
 import { ArrowLeft } from 'lucide-preact'
-import { Blank } from '../components/Blank'
 import { Menu } from '../components/Menu'
+import { NotFound } from '../components/NotFound'
 import { Problem } from '../components/Problem'
 import { Progress } from '../components/Progress'
 import { Time } from '../components/Time'
@@ -27,13 +27,7 @@ function Settings({ name }: { name: string }) {
   const read = useRead(['view', name], (api, call) => api.getView(name, {}, call), { every: refreshMs })
   const { data: view } = read
   if (read.error instanceof NotFoundError) {
-    return (
-      <Blank title="There is no such view">
-        <a class="button" href={href(paths.views)}>
-          Go to the views
-        </a>
-      </Blank>
-    )
+    return <NotFound what="view" list="views" />
   }
   return (
     <div class="page narrow">

@@ -2,8 +2,8 @@ import { NotFoundError, type Session, type SessionDetail, type Turn } from '@mcp
 import { ArrowLeft } from 'lucide-preact'
 import { useLayoutEffect } from 'preact/hooks'
 import { FeedbackBadge, IncompleteBadge, LowestScore, Price, StatusBadge } from '../components/Badges'
-import { Blank } from '../components/Blank'
 import { KindIcon } from '../components/Kind'
+import { NotFound } from '../components/NotFound'
 import { Progress } from '../components/Progress'
 import { Share } from '../components/Share'
 import { Time } from '../components/Time'
@@ -48,12 +48,9 @@ export function SessionView({ id }: { id: string }) {
 
   if (read.error instanceof NotFoundError) {
     return (
-      <Blank title="There is no such session">
+      <NotFound what="session" list="sessions">
         <p>It may be in another project, or its runs may have expired or been deleted.</p>
-        <a class="button" href={href(paths.sessions)}>
-          Go to the sessions
-        </a>
-      </Blank>
+      </NotFound>
     )
   }
   return (

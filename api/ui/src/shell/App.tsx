@@ -1,10 +1,10 @@
 import { AccessError } from '@mcpd/sdk'
 import { Unplug } from 'lucide-preact'
-import { Blank } from '../components/Blank'
 import { Dialog } from '../components/Dialog'
+import { NotFound } from '../components/NotFound'
 import { Progress } from '../components/Progress'
 import { Toast } from '../components/Toast'
-import { href, paths, useAddress } from '../lib/address'
+import { useAddress } from '../lib/address'
 import { useStore } from '../lib/store'
 import { useOutage } from '../server/cache'
 import { CapabilitiesContext, useHeartbeat } from '../server/capabilities'
@@ -18,13 +18,7 @@ function CurrentView() {
   const { view, id } = viewAt(useAddress().path)
   if (view?.Item && id) return <view.Item id={id} />
   if (view) return <view.List />
-  return (
-    <Blank title="There is no such page">
-      <a class="button" href={href(paths.runs)}>
-        Go to the runs
-      </a>
-    </Blank>
-  )
+  return <NotFound what="page" list="runs" />
 }
 
 function Outage() {
