@@ -19,7 +19,8 @@ type Store interface {
 	Coordinator
 
 	// Write stores a batch durably, by the rules in batch.go, and makes it searchable before it
-	// returns. It may be retried after any error, and does not change the batch.
+	// returns. It may be retried after any error, does not change the batch, and keeps no pointer
+	// to the batch's records, whose memory the next request uses.
 	// If the batch's ingest key was written before, it stores nothing and returns ErrReplayed.
 	Write(ctx context.Context, batch *Batch) error
 

@@ -94,6 +94,7 @@ func (s *Receiver) ingestOTLP(c *route.Call, Signal otlp.Signal, body []byte) (*
 	if err != nil {
 		return nil, err
 	}
+	defer result.Release() // the reply needs none of its records
 	if err := s.checkSignals(result.Batch.Len() + result.Rejected); err != nil {
 		return nil, err
 	}

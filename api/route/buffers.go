@@ -26,8 +26,11 @@ func TakeBuffer(size int) *Buffer {
 	if class >= len(bufferPools) {
 		return &Buffer{make([]byte, 0, size), class}
 	}
-	if b, ok := bufferPools[class].Get().(*Buffer); ok {
-		return b
+	// Bodies vary in size, and an idle buffer of up to twice the size costs less than a new one.
+	for larger := class; larger <= min(class+sizesPerOctave, len(bufferPools)-1); larger++ {
+		if b, ok := bufferPools[larger].Get().(*Buffer); ok {
+			return b
+		}
 	}
 	return &Buffer{make([]byte, 0, int(smallestBuffer*math.Exp2(float64(class)/sizesPerOctave))+1), class}
 }

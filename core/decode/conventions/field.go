@@ -93,5 +93,16 @@ const (
 	FieldCount
 )
 
+// Fields is a set of fields.
+type Fields uint64
+
+const _ Fields = 1 << (FieldCount - 1) // every field has its bit
+
+// Between returns the fields from first to last.
+func Between(first, last Field) Fields { return 2<<last - 1<<first }
+
+// Has reports whether the field is in the set.
+func (s Fields) Has(field Field) bool { return s&(1<<field) != 0 }
+
 // ParameterNames names the fields from Temperature on.
 var ParameterNames = [...]string{"temperature", "top_p", "top_k", "max_tokens", "seed", "stop_sequences", "service_tier"}

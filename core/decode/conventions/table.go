@@ -20,8 +20,9 @@ type Meaning struct {
 	Convention *Convention
 	// IsBare says that the key needs no escaping in JSON.
 	IsBare bool
-	// List is set on a piece of a flattened list.
+	// List is set on a piece of a flattened list, and Path says where in the list that lies.
 	List *List
+	Path []string
 	// Count is the name of a Count.
 	Count usage.Name
 	// MetadataAt is where the plain name starts in a key of the application's own, or zero.
@@ -81,7 +82,7 @@ func MeaningOf(key string) *Meaning {
 	for place, c := range all {
 		for i := range c.Lists {
 			if c.Lists[i].holds(key) {
-				return &Meaning{Convention: c, List: &c.Lists[i]}
+				return &Meaning{Convention: c, List: &c.Lists[i], Path: pathOf(key[len(c.Lists[i].Prefix):])}
 			}
 		}
 		if name := usage.NameOf(key); name.IsUsage() && prefixOf(key, c.Counts) != "" {
@@ -108,59 +109,11 @@ func prefixOf(key string, prefixes []string) string {
 	return ""
 }
 
-func (l *List) holds(key string) bool {
-	rest, ok := strings.CutPrefix(key, l.Prefix)
-	index, _, _ := strings.Cut(rest, ".")
-	return ok && strings.HasSuffix(rest, l.Suffix) && IsIndex(index)
-}
-
-// IsIndex reports whether a step of a flattened key is a place in a list.
-func IsIndex(step string) bool { return step != "" && strings.Trim(step, "0123456789") == "" }
-
 // Table gives the meanings of keys, with an operator's own ahead of every convention. It is safe for
 // concurrent use, and the zero value has no keys of an operator's.
 type Table struct {
 	Own     map[string]Target
 	readers sync.Pool
-}
-
-// Reader is a Table for one goroutine, which remembers the keys that it has met.
-type Reader struct {
-	table *Table
-	known map[string]*Meaning
-}
-
-// Keys that are made of ids or of text must not fill the memory.
-const rememberedKeys, rememberedKeyBytes = 8192, 200
-
-// Reader returns a reader, which should be released after use.
-func (t *Table) Reader() *Reader {
-	if r, ok := t.readers.Get().(*Reader); ok {
-		return r
-	}
-	return &Reader{table: t, known: map[string]*Meaning{}}
-}
-
-// Release lets the next request profit from what the reader remembers.
-func (r *Reader) Release() { r.table.readers.Put(r) }
-
-// Meaning never returns nil.
-func (r *Reader) Meaning(key string) *Meaning {
-	if m := r.known[key]; m != nil {
-		return m
-	}
-	m := r.table.Own[key].meaning
-	if m == nil {
-		m = new(*MeaningOf(key))
-		m.IsBare = !strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' })
-	}
-	if len(r.known) == rememberedKeys {
-		clear(r.known)
-	}
-	if len(key) <= rememberedKeyBytes {
-		r.known[strings.Clone(key)] = m
-	}
-	return m
 }
 
 // Target is the field to which an operator maps a key.

@@ -1,6 +1,7 @@
 package otlp
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,8 +25,18 @@ type attribute struct {
 type attributes struct {
 	keys *conventions.Reader
 	all  []attribute
-	// best holds, for each field, one more than the place in all of its most trusted attribute.
+	// best holds, for each field that is filled, the place in all of its most trusted attribute.
 	best [conventions.FieldCount]int32
+	findings
+	// leaves is room for the pieces of one flattened list.
+	leaves []leaf
+	*texts
+}
+
+// findings is what one record's attributes have shown so far.
+type findings struct {
+	// filled has the fields that some attribute fills, and contested those that several do.
+	filled, contested conventions.Fields
 	// implied is the kind that the first telling key gives, and failed says that one tells of failure.
 	implied core.SpanKind
 	failed  bool
@@ -35,7 +46,14 @@ type attributes struct {
 	surplus int
 }
 
-func (a *attributes) reset() { *a = attributes{keys: a.keys, all: a.all[:0]} }
+func (a *attributes) reset() { a.all, a.findings = a.all[:0], findings{} }
+
+// forget drops every reference to a request.
+func (a *attributes) forget() {
+	clear(a.all[:cap(a.all)])
+	clear(a.leaves[:cap(a.leaves)])
+	a.keys = nil
+}
 
 // read starts afresh on the pairs that a message holds under a tag.
 func (a *attributes) read(message []byte, pairs tag) {
@@ -51,7 +69,9 @@ func (a *attributes) add(key string, v value) {
 		return
 	}
 	m := a.keys.Meaning(key)
-	a.all = append(a.all, attribute{key: key, value: v, meaning: m})
+	a.all = append(a.all, attribute{})
+	added := &a.all[len(a.all)-1] // filled in place, which is much faster than to copy it there
+	added.key, added.value, added.meaning = key, v, m
 	if v.isEmpty() && m.List == nil {
 		return
 	}
@@ -65,11 +85,19 @@ func (a *attributes) add(key string, v value) {
 	case m.List != nil:
 		a.hasLists, a.hasScores = true, a.hasScores || m.List.Field >= conventions.StepScores
 	case m.Field != conventions.Unknown && fits(m, v):
-		a.all[len(a.all)-1].field = m.Field
+		added.field = m.Field
 		a.hasCounts = a.hasCounts || m.Field >= conventions.Count && m.Field <= conventions.ProviderObject
-		if rival := a.get(m.Field); rival == nil || m.Rank <= rival.meaning.Rank {
-			a.best[m.Field] = int32(len(a.all)) //nolint:gosec // limits.Attributes bounds it
-		}
+		rival := a.get(m.Field)
+		a.fill(m.Field, rival == nil || m.Rank <= rival.meaning.Rank)
+	}
+}
+
+// fill notes that the last attribute fills a field.
+func (a *attributes) fill(field conventions.Field, isBest bool) {
+	a.contested |= a.filled & (1 << field)
+	a.filled |= 1 << field
+	if isBest {
+		a.best[field] = int32(len(a.all) - 1) //nolint:gosec // limits.Attributes bounds it
 	}
 }
 
@@ -102,22 +130,25 @@ func (a *attributes) supply(field conventions.Field, v value) {
 // append adds a value beside those that a field has.
 func (a *attributes) append(field conventions.Field, v value) {
 	a.all = append(a.all, attribute{key: "value", value: v, meaning: supplied, field: field, carried: true})
-	if !a.has(field) {
-		a.best[field] = int32(len(a.all)) //nolint:gosec // as in add
-	}
+	a.fill(field, !a.has(field))
 }
 
 func textValue(text string) value { return value{kind: stringValue, raw: text} }
 
 // get returns nil for an empty field.
 func (a *attributes) get(field conventions.Field) *attribute {
-	if a.best[field] == 0 {
+	if !a.has(field) {
 		return nil
 	}
-	return &a.all[a.best[field]-1]
+	return &a.all[a.best[field]]
 }
 
-func (a *attributes) has(field conventions.Field) bool { return a.best[field] != 0 }
+func (a *attributes) has(field conventions.Field) bool { return a.filled.Has(field) }
+
+// hasAny reports whether any of the fields from first to last is filled.
+func (a *attributes) hasAny(first, last conventions.Field) bool {
+	return a.filled&conventions.Between(first, last) != 0
+}
 
 // isListed reports whether a field is filled, and by more than a plain name.
 func (a *attributes) isListed(field conventions.Field) bool {
@@ -156,10 +187,12 @@ func plainText(text string) string {
 
 // take returns a field's text as a payload, and keeps it out of the attributes.
 func (a *attributes) take(field conventions.Field) string {
-	if found := a.get(field); found != nil {
-		found.carried = true
+	if !a.has(field) {
+		return ""
 	}
-	return a.text(field)
+	found := &a.all[a.best[field]]
+	found.carried = true
+	return found.text()
 }
 
 // find returns the value under a key, or one that is empty.
@@ -174,13 +207,16 @@ func (a *attributes) find(key string) value {
 
 // correlate overwrites the fields that the attributes name.
 func (a *attributes) correlate(c *core.Correlation) {
+	if a.has(conventions.Project) {
+		c.Project = cmp.Or(strings.TrimSpace(a.text(conventions.Project)), c.Project)
+	}
+	if !a.hasAny(conventions.Environment, conventions.Release) {
+		return
+	}
 	for i, field := range c.Fields() {
 		if which := conventions.Environment + conventions.Field(i); a.has(which) { //nolint:gosec // there are eleven
 			*field = a.name(which)
 		}
-	}
-	if name := strings.TrimSpace(a.text(conventions.Project)); name != "" {
-		c.Project = name
 	}
 }
 

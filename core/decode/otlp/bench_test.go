@@ -2,8 +2,10 @@ package otlp_test
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,7 +31,8 @@ func batchOfRuns(turns int) ptrace.Traces {
 		case 6:
 			attributes = map[string]any{
 				"gen_ai.operation.name": "chat", "gen_ai.provider.name": "openai", "gen_ai.request.model": "gpt-4o",
-				"gen_ai.input.messages": "[" + strings.Repeat(message+",", turns) + message + "]", "gen_ai.output.messages": "[" + message + "]",
+				"gen_ai.input.messages":     "[" + strings.Repeat(message+",", turns) + message + "]",
+				"gen_ai.output.messages":    "[" + message + "]",
 				"gen_ai.usage.input_tokens": 100, "gen_ai.usage.output_tokens": 10,
 			}
 		case 7:
@@ -42,7 +45,9 @@ func batchOfRuns(turns int) ptrace.Traces {
 		s.SetName("step")
 		s.SetStartTimestamp(1788422400000000000)
 		s.SetEndTimestamp(1788422401000000000)
-		must(0, s.Attributes().FromRaw(attributes))
+		for _, key := range slices.Sorted(maps.Keys(attributes)) { // a sender keeps to one order
+			must(0, s.Attributes().PutEmpty(key).FromRaw(attributes[key]))
+		}
 	}
 	return traces
 }
@@ -57,7 +62,9 @@ func benchmarkDecode(b *testing.B, isJSON bool, bodies ...[]byte) {
 				wire = must(otlp.AppendProtobuf(wire[:0], otlp.Traces, body))
 				body = wire
 			}
-			spans += len(must(otlp.Decode(otlp.Traces, body, options)).Batch.Spans)
+			result := must(otlp.Decode(otlp.Traces, body, options))
+			spans += len(result.Batch.Spans)
+			result.Release()
 		}
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(spans), "ns/span")
@@ -66,8 +73,10 @@ func benchmarkDecode(b *testing.B, isJSON bool, bodies ...[]byte) {
 func BenchmarkDecode(b *testing.B) {
 	for name, turns := range map[string]int{"small": 0, "history": 100} {
 		traces := batchOfRuns(turns)
-		b.Run("protobuf/"+name, func(b *testing.B) { benchmarkDecode(b, false, must(new(ptrace.ProtoMarshaler).MarshalTraces(traces))) })
-		b.Run("json/"+name, func(b *testing.B) { benchmarkDecode(b, true, must(new(ptrace.JSONMarshaler).MarshalTraces(traces))) })
+		wire := must(new(ptrace.ProtoMarshaler).MarshalTraces(traces))
+		b.Run("protobuf/"+name, func(b *testing.B) { benchmarkDecode(b, false, wire) })
+		text := must(new(ptrace.JSONMarshaler).MarshalTraces(traces))
+		b.Run("json/"+name, func(b *testing.B) { benchmarkDecode(b, true, text) })
 	}
 	for _, library := range []string{"openinference-openai", "vercel-ai-v7-legacy", "openllmetry-0.22"} {
 		var bodies [][]byte

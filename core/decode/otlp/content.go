@@ -20,12 +20,13 @@ type carrier struct {
 // content returns a span's input and output. With mayGuess, keys that no table lists serve for a
 // side that is otherwise missing.
 func (a *attributes) content(kind core.SpanKind, events *spanEventsRead, mayGuess bool) (in, out string) {
-	in, out = events.transcript.Input(), events.transcript.Output()
 	if kind.IsTool() {
 		in, out = events.transcript.ToolContent()
+	} else {
+		in, out = events.transcript.Input(), events.transcript.Output()
 	}
 	a.joinInputValues()
-	if a.has(conventions.OutputText) || a.has(conventions.OutputReasoning) || a.has(conventions.OutputToolCalls) {
+	if a.hasAny(conventions.OutputText, conventions.OutputToolCalls) {
 		a.joinOutputPieces()
 	}
 	in, out = a.gather(conventions.Input, in), a.gather(conventions.Output, out)
@@ -37,6 +38,9 @@ func (a *attributes) content(kind core.SpanKind, events *spanEventsRead, mayGues
 	}
 	if mayGuess && (in == "" || out == "") && (a.mayHaveSaid || events.others != nil) {
 		in, out = a.guess(in, out, events.others)
+	}
+	if !a.has(conventions.Instructions) && events.transcript.Instructions == "" {
+		return in, out
 	}
 	if system := cmp.Or(plainText(a.take(conventions.Instructions)), events.transcript.Instructions); system != "" {
 		in = transcript.WithInstructions(system, in)
@@ -97,11 +101,11 @@ func (a *attributes) joinInputValues() {
 		a.append(conventions.Input, values.value)
 		return
 	}
-	doc := []byte{'['}
+	doc := append(a.scratch, '[')
 	for item := range each(readOnly(values.raw), listValues) {
 		doc = append(jsonwalk.AppendComma(doc), jsonwalk.Normalize(readValue(item).text())...)
 	}
-	a.append(conventions.Input, textValue(alias(append(doc, ']'))))
+	a.append(conventions.Input, textValue(a.keep(append(doc, ']'))))
 }
 
 // joinOutputPieces makes one output of the attributes that a response is spread over.
@@ -109,7 +113,7 @@ func (a *attributes) joinOutputPieces() {
 	text, reasoning := a.take(conventions.OutputText), a.take(conventions.OutputReasoning)
 	calls := a.take(conventions.OutputToolCalls)
 	if reasoning != "" || calls != "" && calls != "[]" {
-		doc := []byte{'{'}
+		doc := append(a.scratch, '{')
 		if reasoning != "" {
 			doc = jsonwalk.AppendQuote(jsonwalk.AppendKey(doc, "reasoning"), reasoning)
 		}
@@ -117,7 +121,7 @@ func (a *attributes) joinOutputPieces() {
 		if calls != "" {
 			doc = append(jsonwalk.AppendKey(doc, "toolCalls"), jsonwalk.Normalize(calls)...)
 		}
-		text = alias(append(doc, '}'))
+		text = a.keep(append(doc, '}'))
 	}
 	if text != "" {
 		a.append(conventions.Output, textValue(text))
@@ -127,9 +131,16 @@ func (a *attributes) joinOutputPieces() {
 // gather returns all that was sent as one side of a span. With one carrier, as is usual, that is
 // its text untouched.
 func (a *attributes) gather(side conventions.Field, fromEvents string) string {
-	if !a.has(side) && !a.hasLists {
+	switch {
+	case !a.hasLists && !a.has(side):
 		return fromEvents
+	case !a.hasLists && !a.contested.Has(side) && fromEvents == "":
+		return a.take(side)
 	}
+	return a.gatherSeveral(side, fromEvents)
+}
+
+func (a *attributes) gatherSeveral(side conventions.Field, fromEvents string) string {
 	found := make([]*attribute, 0, 4)
 	for i := range a.all {
 		if at := &a.all[i]; at.field == side {

@@ -36,13 +36,13 @@ func (a *attributes) holdsExchange(request, response string, c *counts) bool {
 	if !strings.Contains(response, "usage") && !strings.Contains(response, "Usage") {
 		return false
 	}
-	best, hadCounts, found := a.best, a.hasCounts, *c
+	before, found := a.findings, *c
 	a.readExchange(request, response, &found)
 	if found.any() && (a.has(conventions.RequestModel) || a.has(conventions.ResponseModel)) {
 		*c = found
 		return true
 	}
-	a.best, a.hasCounts = best, hadCounts
+	a.findings = before
 	return false
 }
 

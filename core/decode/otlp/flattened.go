@@ -3,17 +3,11 @@ package otlp
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/mcpd/mcpd/core/decode/conventions"
 	"github.com/mcpd/mcpd/core/jsonwalk"
 	"github.com/mcpd/mcpd/core/transcript"
 )
-
-const maxFlattenedDepth = 12
-
-// wrappers are the steps of a flattened key that only name the type of what follows.
-var wrappers = []string{"message", "message_content", "tool_call", "document", "embedding", "evaluation", "annotation"}
 
 // leaf is one flattened attribute, with what is left of its path.
 type leaf struct {
@@ -23,7 +17,7 @@ type leaf struct {
 
 // appendLists puts together each flattened list of a field.
 func (a *attributes) appendLists(carriers []carrier, field conventions.Field) []carrier {
-	var lists []*conventions.List
+	lists := make([]*conventions.List, 0, 4)
 	for i := range a.all {
 		if l := a.all[i].meaning.List; l != nil && l.Field == field && !slices.Contains(lists, l) {
 			lists = append(lists, l)
@@ -31,31 +25,18 @@ func (a *attributes) appendLists(carriers []carrier, field conventions.Field) []
 	}
 	slices.SortFunc(lists, func(x, y *conventions.List) int { return cmp.Compare(y.Prefix, x.Prefix) })
 	for _, l := range lists {
-		var leaves []leaf
+		leaves := a.leaves[:0]
 		for i := range a.all {
 			if at := &a.all[i]; at.meaning.List == l {
 				at.carried = true
-				leaves = append(leaves, leaf{pathOf(at.key[len(l.Prefix):]), at.value})
+				leaves = append(leaves, leaf{at.meaning.Path, at.value})
 			}
 		}
 		slices.SortStableFunc(leaves, func(x, y leaf) int { return slices.CompareFunc(x.path, y.path, compareSteps) })
-		carriers = append(carriers, carrier{name: l.Name, text: alias(appendLeaves(nil, leaves, "", l.Role))})
+		carriers = append(carriers, carrier{name: l.Name, text: a.keep(appendLeaves(a.scratch, leaves, "", l.Role))})
+		a.leaves = leaves
 	}
 	return carriers
-}
-
-func pathOf(key string) []string {
-	steps := strings.SplitN(key, ".", maxFlattenedDepth)
-	path := steps[:0]
-	for i, step := range steps {
-		switch {
-		case step == "contents":
-			path = append(path, "content")
-		case i == len(steps)-1 || !slices.Contains(wrappers, step):
-			path = append(path, step)
-		}
-	}
-	return path
 }
 
 // compareSteps puts numbers first and in numeric order, then the role, then the other keys.

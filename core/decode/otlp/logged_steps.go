@@ -94,6 +94,6 @@ func (d *decoder) addStep(l *core.LogRecord, event string, kind core.SpanKind, p
 	}
 	a.failed = a.failed || a.has(conventions.ErrorMessage)
 	d.mapSpan(&s, &spanEventsRead{})
-	a.setStatus(&s, nil, core.SpanError{})
+	a.setStatus(&s, nil, &core.SpanError{})
 	d.Batch.Spans = append(d.Batch.Spans, s)
 }

@@ -36,26 +36,26 @@ func (d *decoder) readLog(message []byte) {
 	var body value
 	var observed core.Time
 	d.attrs.reset()
-	f := fields{rest: message}
+	f := fields{message: message}
 	for f.next() {
 		switch f.tag {
 		case logAttributes:
-			d.attrs.add(readPair(f.bytes))
+			d.attrs.add(readPair(f.bytes()))
 		case logTime:
 			l.Timestamp = f.time()
 		case logObservedTime:
 			observed = f.time()
 		case logBody:
-			body = readValue(f.bytes)
+			body = readValue(f.bytes())
 		case logTraceID:
-			f.copyID(l.TraceID[:])
+			copyID(l.TraceID[:], f.bytes())
 		case logSpanID:
-			f.copyID(l.SpanID[:])
+			copyID(l.SpanID[:], f.bytes())
 		case logEventName:
 			l.EventName = f.text()
 		}
 	}
-	if f.broken || len(message) == 0 {
+	if f.broken() || len(message) == 0 {
 		d.reject("a log record is empty or malformed")
 		return
 	}

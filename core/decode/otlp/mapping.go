@@ -15,29 +15,31 @@ import (
 func (d *decoder) mapSpan(s *core.Span, events *spanEventsRead) {
 	a := &d.attrs
 	isRepeat := s.Kind == "" && (d.group.repeatsLogs || conventions.IsRepeat(s.Name))
-	var counts counts
+	counts := &d.counts
 	if isRepeat {
 		s.Kind = core.KindGeneric
 	} else if a.hasCounts {
-		a.readCounts(&counts)
+		a.readCounts(counts)
 	}
 	a.readTranscript(&events.transcript)
-	s.Kind = cmp.Or(s.Kind, a.declaredKind())
+	if s.Kind == "" {
+		s.Kind = a.declaredKind()
+	}
 	isUntold := s.Kind == "" && a.implied == ""
 	if s.Kind == "" {
-		s.Kind = a.impliedKind(&counts, events)
+		s.Kind = a.impliedKind(counts, events)
 	}
 	in, out := a.content(s.Kind, events, !isRepeat)
 	s.Input, s.Output = core.SentPayload(in), core.SentPayload(out)
 	if s.Kind.IsModel() || s.Kind == core.KindRAGEmbedding {
-		a.readExchange(in, out, &counts)
+		a.readExchange(in, out, counts)
 		s.ResponseID = a.name(conventions.ResponseID)
-	} else if isUntold && s.Kind == core.KindGeneric && a.holdsExchange(in, out, &counts) {
+	} else if isUntold && s.Kind == core.KindGeneric && a.holdsExchange(in, out, counts) {
 		s.Kind, s.ResponseID = core.KindModelGeneration, a.name(conventions.ResponseID)
 	}
 	a.setModel(s)
 	a.setEntity(s)
-	d.setUsage(s, &counts)
+	d.setUsage(s, counts)
 	a.failed = a.failed || s.Kind.IsTool() && isErrorResult(out)
 
 	s.Name, s.RunName = cmp.Or(a.name(conventions.Name), s.Name), a.name(conventions.RunName)
@@ -67,6 +69,9 @@ var providers = []string{
 
 // setModel takes a plain name, such as "model", only on a call: elsewhere it may mean anything.
 func (a *attributes) setModel(s *core.Span) {
+	if !a.hasAny(conventions.ResponseModel, conventions.Provider) {
+		return
+	}
 	isCall := s.Kind.IsModel() || s.Kind == core.KindRAGEmbedding
 	name := func(field conventions.Field) string {
 		if isCall || a.isListed(field) {
@@ -96,18 +101,33 @@ func (a *attributes) setModel(s *core.Span) {
 	s.Provider = provider
 }
 
+// declaredKind goes by the most trusted attribute whose value its convention knows.
 func (a *attributes) declaredKind() (found core.SpanKind) {
+	if !a.has(conventions.Kind) {
+		return ""
+	}
+	if !a.contested.Has(conventions.Kind) {
+		return a.get(conventions.Kind).kindNamed()
+	}
 	var rank uint16
-	for i := 0; a.has(conventions.Kind) && i < len(a.all); i++ {
+	for i := range a.all {
 		at := &a.all[i]
 		if at.field != conventions.Kind || found != "" && at.meaning.Rank >= rank {
 			continue
 		}
-		if kind, ok := at.meaning.Convention.Kinds[strings.ToLower(strings.Trim(at.text(), `" `))]; ok {
+		if kind := at.kindNamed(); kind != "" {
 			found, rank = kind, at.meaning.Rank
 		}
 	}
 	return found
+}
+
+func (at *attribute) kindNamed() core.SpanKind {
+	kinds := at.meaning.Convention.Kinds
+	if kind := kinds[at.raw]; kind != "" {
+		return kind
+	}
+	return kinds[strings.ToLower(strings.Trim(at.text(), `" `))]
 }
 
 // impliedKind tells from what a span has. Proxies copy a model's name onto every span of a request,
@@ -203,6 +223,9 @@ func document(text string) (string, bool) {
 func (d *decoder) modelParameters() string {
 	if whole := d.attrs.take(conventions.Parameters); whole != "" {
 		return whole
+	}
+	if !d.attrs.hasAny(conventions.Temperature, conventions.ServiceTier) {
+		return ""
 	}
 	doc := append(d.scratch, '{')
 	for i, name := range conventions.ParameterNames {

@@ -34,9 +34,6 @@ func (d *decoder) metadata() string {
 		return ""
 	}
 	doc := append(d.scratch, '{')
-	if d.metadataKeys == nil {
-		d.metadataKeys = map[string]bool{}
-	}
 	clear(d.metadataKeys)
 	for i := range a.all {
 		at := &a.all[i]

@@ -29,9 +29,9 @@ var pointShapes = map[tag]pointShape{
 }
 
 func metricData(metric []byte) (dataType tag, data []byte) {
-	for f := (fields{rest: metric}); f.next(); {
+	for f := (fields{message: metric}); f.next(); {
 		if _, ok := pointShapes[f.tag]; ok {
-			dataType, data = f.tag, f.bytes
+			dataType, data = f.tag, f.bytes()
 		}
 	}
 	return dataType, data
@@ -72,7 +72,7 @@ func (d *decoder) readPoint(m core.MetricPoint, point []byte, shape *pointShape,
 	if shape.buckets != nil {
 		m.Value, m.Buckets = 0, shape.buckets(point)
 	}
-	f := fields{rest: point}
+	f := fields{message: point}
 	for f.next() {
 		switch {
 		case f.tag == pointStart:
@@ -80,21 +80,21 @@ func (d *decoder) readPoint(m core.MetricPoint, point []byte, shape *pointShape,
 		case f.tag == pointTime:
 			m.Timestamp = f.time()
 		case m.Buckets != nil && f.tag == pointCount:
-			m.Buckets.Count = boundedCount(f.number)
+			m.Buckets.Count = boundedCount(f.number())
 		case m.Buckets != nil && f.tag == pointSum, m.Buckets == nil && f.tag == numberDouble:
 			m.Value = f.float()
 		case m.Buckets == nil && f.tag == numberInt:
-			m.Value = float64(int64(f.number))
+			m.Value = float64(int64(f.number()))
 		case f.tag == shape.exemplars && m.TraceID.IsZero():
-			(&fields{bytes: last(f.bytes, exemplarTraceID)}).copyID(m.TraceID[:])
-			(&fields{bytes: last(f.bytes, exemplarSpanID)}).copyID(m.SpanID[:])
+			copyID(m.TraceID[:], last(f.bytes(), exemplarTraceID))
+			copyID(m.SpanID[:], last(f.bytes(), exemplarSpanID))
 		}
 	}
 	d.attrs.read(point, shape.attributes)
 	m.Correlation = d.group.correlation
 	d.attrs.correlate(&m.Correlation)
 	switch {
-	case f.broken || m.Name == "":
+	case f.broken() || m.Name == "":
 		d.reject("a data point is malformed, or its metric has no name")
 		return
 	case !(math.Abs(m.Value) <= limits.Value):
@@ -135,11 +135,11 @@ func numbers(message []byte, want tag) (found []uint64) {
 	if want&7 == fixed64 {
 		consume = protowire.ConsumeFixed64
 	}
-	for f := (fields{rest: message}); f.next() && len(found) <= limits.Buckets; {
+	for f := (fields{message: message}); f.next() && len(found) <= limits.Buckets; {
 		if f.tag == want {
-			found = append(found, f.number)
+			found = append(found, f.number())
 		}
-		for packed := f.bytes; f.tag == want&^7|sized && len(packed) > 0 && len(found) <= limits.Buckets; {
+		for packed := f.bytes(); f.tag == want&^7|sized && len(packed) > 0 && len(found) <= limits.Buckets; {
 			number, size := consume(packed)
 			if size < 0 {
 				return nil

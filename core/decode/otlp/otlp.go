@@ -50,6 +50,7 @@ type Result struct {
 	// Rejected counts the records that can never be stored.
 	Rejected int
 	notes    []string
+	room     *room
 }
 
 // maxNotes keeps the reply to a request that is wrong throughout short.
@@ -76,14 +77,12 @@ func (r *Result) reject(format string, args ...any) {
 type decoder struct {
 	Options
 	*Result
+	*room
 	group    group
-	attrs    attributes
 	ids      identifier
-	scratch  []byte
-	arena    strings.Builder
 	admitted string
-	// metadataKeys has the names in the metadata of the span that is being read.
-	metadataKeys map[string]bool
+	// counts are those of the span that is being read. setUsage leaves them empty for the next.
+	counts counts
 	// extras counts events and links, which take far more room in memory than on the wire.
 	extras int
 }
@@ -98,26 +97,21 @@ func Decode(signal Signal, body []byte, options Options) (*Result, error) {
 		return nil, core.Errorf(core.ErrTooLarge,
 			"the request holds %d records, over the limit of %d: send smaller batches", count, limits.Signals)
 	}
-	d := &decoder{Options: options, Result: &Result{}, ids: identifier{secret: options.Secret}}
+	room := rooms.Get().(*room)
+	d := &decoder{Options: options, Result: &Result{room: room}, room: room, ids: identifier{secret: options.Secret}}
 	d.attrs.keys = cmp.Or(options.Keys, &conventionsAlone).Reader()
 	defer d.attrs.keys.Release()
 	read := d.readSpan
 	switch signal {
 	case Traces:
-		d.Batch.Spans = make([]core.Span, 0, count)
+		d.Batch.Spans = withRoomFor(room.spans, count)
 	case Logs:
-		d.Batch.Logs, read = make([]core.LogRecord, 0, count), d.readLog
+		d.Batch.Logs, read = withRoomFor(room.logs, count), d.readLog
 	case Metrics:
 		d.Batch.Metrics, read = make([]core.MetricPoint, 0, count), d.readMetric
 	}
 	for resource := range each(body, requestResources) {
-		d.readResource(last(resource, groupHeader))
-		for scope := range each(resource, groupMembers) {
-			d.readScope(last(scope, groupHeader))
-			for record := range each(scope, groupMembers) {
-				read(record)
-			}
-		}
+		d.readGroups(resource, read)
 	}
 	if d.extras > limits.Events {
 		return nil, core.Errorf(core.ErrTooLarge,
@@ -127,23 +121,47 @@ func Decode(signal Signal, body []byte, options Options) (*Result, error) {
 	return d.Result, nil
 }
 
-// countRecords also checks the framing around the records, so that nothing is lost unnoticed later.
-func countRecords(signal Signal, body []byte) (int, error) {
-	count, intact := 0, wellFormed(body)
-	for resource := range each(body, requestResources) {
-		intact = intact && wellFormed(resource)
-		for scope := range each(resource, groupMembers) {
-			intact = intact && wellFormed(scope)
-			for record := range each(scope, groupMembers) {
-				count += signal.weigh(record)
-			}
+func (d *decoder) readGroups(resource []byte, read func(record []byte)) {
+	d.readResource(last(resource, groupHeader))
+	for scopes := (fields{message: resource}); scopes.seek(groupMembers); {
+		d.readScope(last(scopes.bytes(), groupHeader))
+		for records := (fields{message: scopes.bytes()}); records.seek(groupMembers); {
+			read(records.bytes())
 		}
 	}
+}
+
+// countRecords also checks the framing around the records, so that nothing is lost unnoticed later.
+func countRecords(signal Signal, body []byte) (int, error) {
+	count, intact := countBeneath(signal, body, 0)
 	if !intact {
 		return 0, core.Errorf(core.ErrInvalid,
 			"the body is not an OTLP protobuf request: it is cut short, or its Content-Type or Content-Encoding is wrong")
 	}
 	return count, nil
+}
+
+// nesting leads from a request through its resources and their scopes to the records.
+var nesting = [...]tag{requestResources, groupMembers, groupMembers}
+
+func countBeneath(signal Signal, message []byte, depth int) (count int, intact bool) {
+	if depth == len(nesting) {
+		return signal.weigh(message), true
+	}
+	f := fields{message: message}
+	for f.next() {
+		if !f.tag.isValid() {
+			return 0, false
+		}
+		if f.tag == nesting[depth] {
+			beneath, intact := countBeneath(signal, f.bytes(), depth+1)
+			if !intact {
+				return 0, false
+			}
+			count += beneath
+		}
+	}
+	return count, !f.broken()
 }
 
 // weigh returns how many of mcpd's records one of OTLP's stands for.
@@ -165,19 +183,4 @@ func (d *decoder) admit(project string) bool {
 	}
 	d.admitted = project
 	return true
-}
-
-const arenaBytes = 16 << 10
-
-// keep returns a lasting copy of text, which was built on d.scratch. Small ones share an allocation.
-func (d *decoder) keep(text []byte) string {
-	d.scratch = text[:0]
-	if d.arena.Cap()-d.arena.Len() < len(text) {
-		size := min(2*d.arena.Cap()+512, arenaBytes)
-		d.arena.Reset()
-		d.arena.Grow(max(len(text), size))
-	}
-	start := d.arena.Len()
-	d.arena.Write(text)
-	return d.arena.String()[start:]
 }

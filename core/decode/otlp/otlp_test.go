@@ -3,6 +3,9 @@ package otlp_test
 import (
 	"flag"
 	"math"
+	"os"
+	"path/filepath"
+	"slices"
 	"testing"
 
 	json "github.com/go-json-experiment/json/v1"
@@ -199,4 +202,19 @@ func TestEveryTypeOfMetric(t *testing.T) {
 	require.Equal(t, []any{map[string]string{"port": "80"}, "u1", core.TraceID{1}}, []any{points[0].Labels, points[0].Correlation.UserID, points[0].TraceID})
 	require.Equal(t, points[1].Stream, points[2].Stream)
 	require.NotEqual(t, points[1].Stream, points[3].Stream, "a restart begins another stream")
+}
+
+func TestAReleasedResultLeavesNothingForTheNext(t *testing.T) {
+	var bodies [][]byte
+	var want []string
+	for _, path := range must(filepath.Glob("testdata/*/*/*-traces.pb")) {
+		body := must(os.ReadFile(path))
+		bodies, want = append(bodies, body), append(want, marshal(must(otlp.Decode(otlp.Traces, body, options))))
+	}
+	require.NotEmpty(t, bodies)
+	for i, body := range slices.Backward(bodies) {
+		result := must(otlp.Decode(otlp.Traces, body, options))
+		require.Equal(t, want[i], marshal(result))
+		result.Release()
+	}
 }

@@ -19,13 +19,13 @@ type spanEventsRead struct {
 	others [][]byte
 }
 
-func (d *decoder) readEvents(s *core.Span, span []byte) (read spanEventsRead) {
+func (d *decoder) readEvents(s *core.Span, span []byte, read *spanEventsRead) {
 	for message := range each(span, spanEvents) {
 		if d.extras++; d.extras > limits.Events {
 			break
 		}
 		var event core.SpanEvent
-		for f := (fields{rest: message}); f.next(); {
+		for f := (fields{message: message}); f.next(); {
 			switch f.tag {
 			case eventName:
 				event.Name = f.text()
@@ -49,7 +49,6 @@ func (d *decoder) readEvents(s *core.Span, span []byte) (read spanEventsRead) {
 		event.Attributes = core.SentPayload(attributes)
 		s.Events = append(s.Events, event)
 	}
-	return read
 }
 
 // borrow takes from a GenAI event the model and the counts that the span itself does not give.

@@ -10,7 +10,7 @@ import (
 )
 
 // setStatus takes an exception as the reason for a failure, never as proof of one: it may have been handled.
-func (a *attributes) setStatus(s *core.Span, status []byte, exception core.SpanError) {
+func (a *attributes) setStatus(s *core.Span, status []byte, exception *core.SpanError) {
 	if a.failed || a.hasErrorType() {
 		failure := &core.SpanError{
 			Message: cmp.Or(alias(last(status, statusMessage)), a.text(conventions.ErrorMessage), exception.Message),
@@ -24,7 +24,7 @@ func (a *attributes) setStatus(s *core.Span, status []byte, exception core.SpanE
 		}
 	}
 	s.Status = core.StatusUnset
-	if lastNumber(status, statusCode) == statusOK || s.EndTime != 0 {
+	if s.EndTime != 0 || lastNumber(status, statusCode) == statusOK {
 		s.Status = core.StatusOK
 	}
 }
@@ -48,7 +48,7 @@ func (a *attributes) hasErrorType() bool {
 
 // isErrorResult reports whether a tool's result is MCP's way of saying that it failed.
 func isErrorResult(result string) bool {
-	if !strings.Contains(result, `rror"`) && !strings.Contains(result, `rror'`) {
+	if !strings.HasPrefix(result, "{") || !strings.Contains(result, "rror") {
 		return false
 	}
 	doc := result

@@ -21,17 +21,17 @@ func (d *decoder) fillSpan(s *core.Span, message []byte) bool {
 	var status []byte
 	var remote, hasExtras bool
 	d.attrs.reset()
-	f := fields{rest: message}
+	f := fields{message: message}
 	for f.next() {
 		switch f.tag {
 		case spanAttributes:
-			d.attrs.add(readPair(f.bytes))
+			d.attrs.add(readPair(f.bytes()))
 		case spanTraceID:
-			f.copyID(s.TraceID[:])
+			copyID(s.TraceID[:], f.bytes())
 		case spanSpanID:
-			f.copyID(s.SpanID[:])
+			copyID(s.SpanID[:], f.bytes())
 		case spanParentID:
-			if !f.copyID(s.ParentSpanID[:]) && len(f.bytes) > 0 {
+			if !copyID(s.ParentSpanID[:], f.bytes()) && len(f.bytes()) > 0 {
 				d.note("a parent_span_id that is not 8 bytes (16 hexadecimal digits) was left out")
 			}
 		case spanName:
@@ -41,9 +41,9 @@ func (d *decoder) fillSpan(s *core.Span, message []byte) bool {
 		case spanEnd:
 			s.EndTime = f.time()
 		case spanStatus:
-			status = f.bytes
+			status = f.bytes()
 		case spanFlags:
-			remote = f.number&remoteParent == remoteParent
+			remote = f.number()&remoteParent == remoteParent
 		case spanEvents, spanLinks:
 			hasExtras = true
 		case spanDroppedAttributes:
@@ -57,7 +57,7 @@ func (d *decoder) fillSpan(s *core.Span, message []byte) bool {
 	s.Correlation = d.group.correlation
 	d.attrs.readMetadataFields()
 	d.attrs.correlate(&s.Correlation)
-	if !d.usable(s, f.broken) {
+	if !d.usable(s, f.broken()) {
 		return false
 	}
 	d.repair(s)
@@ -66,12 +66,12 @@ func (d *decoder) fillSpan(s *core.Span, message []byte) bool {
 	}
 	var events spanEventsRead
 	if hasExtras {
-		events = d.readEvents(s, message)
+		d.readEvents(s, message, &events)
 		d.readLinks(s, message)
 	}
 	d.attrs.failed = d.attrs.failed || lastNumber(status, statusCode) == statusError
 	d.mapSpan(s, &events)
-	d.attrs.setStatus(s, status, events.exception)
+	d.attrs.setStatus(s, status, &events.exception)
 	if d.attrs.hasScores {
 		d.readScoreLists(s)
 	}
@@ -113,16 +113,16 @@ func (d *decoder) readLinks(s *core.Span, span []byte) {
 			return
 		}
 		var link core.SpanLink
-		for f := (fields{rest: message}); f.next(); {
+		for f := (fields{message: message}); f.next(); {
 			switch f.tag {
 			case linkTraceID:
-				f.copyID(link.TraceID[:])
+				copyID(link.TraceID[:], f.bytes())
 			case linkSpanID:
-				f.copyID(link.SpanID[:])
+				copyID(link.SpanID[:], f.bytes())
 			case linkDroppedAttributes:
 				s.Dropped.Attributes += f.count()
 			case linkAttributes:
-				if key, v := readPair(f.bytes); key == "mcpd.link.kind" || key == "opentracing.ref_type" && link.Kind == "" {
+				if key, v := readPair(f.bytes()); key == "mcpd.link.kind" || key == "opentracing.ref_type" && link.Kind == "" {
 					link.Kind = v.text()
 				}
 			}

@@ -92,6 +92,7 @@ func (d *decoder) setUsage(s *core.Span, c *counts) {
 	if s.Cost != nil && s.Cost.TotalCost == 0 && !c.isOwnCost && !d.attrs.mayBeFree(s) {
 		s.Cost = nil // many senders write zero for a price that they do not know
 	}
+	*c = counts{}
 }
 
 func (a *attributes) mayBeFree(s *core.Span) bool {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/mcpd/mcpd/core/decode/conventions"
 	"github.com/mcpd/mcpd/core/jsonwalk"
 	"github.com/mcpd/mcpd/core/limits"
 )
@@ -21,31 +22,47 @@ type value struct {
 	bits uint64
 }
 
+// readValue and readPair run for every attribute, and so keep their place in registers, not in a fields.
 func readValue(message []byte) (v value) {
-	for f := (fields{rest: message}); f.next(); {
-		switch f.tag {
-		case stringValue, arrayValue, objectValue:
-			v = value{kind: f.tag, raw: f.text()}
-		case boolValue, intValue, doubleValue:
-			v = value{kind: f.tag, bits: f.number}
-		case bytesValue:
-			// Text that was sent as bytes is kept as text: in base64 it would slip past redaction.
-			if v = (value{kind: stringValue, raw: f.text()}); !utf8.Valid(f.bytes) {
-				v.raw = base64.StdEncoding.EncodeToString(f.bytes)
-			}
+	for at := 0; at < len(message); {
+		t, start, end := fieldAt(message, at)
+		if end < 0 {
+			break
 		}
+		switch content := message[start:end]; t {
+		case stringValue, arrayValue, objectValue:
+			v = value{kind: t, raw: alias(content)}
+		case boolValue, intValue, doubleValue:
+			v = value{kind: t, bits: numberOf(t, content)}
+		case bytesValue:
+			v = textValue(bytesAsText(content))
+		}
+		at = end
 	}
 	return v
 }
 
+// bytesAsText keeps as text what is text: in base64 it would slip past redaction.
+func bytesAsText(content []byte) string {
+	if utf8.Valid(content) {
+		return alias(content)
+	}
+	return base64.StdEncoding.EncodeToString(content)
+}
+
 func readPair(message []byte) (key string, v value) {
-	for f := (fields{rest: message}); f.next(); {
-		switch f.tag {
-		case pairKey:
-			key = f.text()
-		case pairValue:
-			v = readValue(f.bytes)
+	for at := 0; at < len(message); {
+		t, start, end := fieldAt(message, at)
+		if end < 0 {
+			break
 		}
+		switch t {
+		case pairKey:
+			key = alias(message[start:end])
+		case pairValue:
+			v = readValue(message[start:end])
+		}
+		at = end
 	}
 	return key, v
 }
@@ -77,7 +94,7 @@ func (v value) number() (float64, bool) {
 }
 
 // maxValueDepth leaves room for the brackets that the mapping puts around a value.
-const maxValueDepth = limits.Nesting - 2*maxFlattenedDepth
+const maxValueDepth = limits.Nesting - 2*conventions.MaxPath
 
 const tooDeep = "[too deeply nested]"
 
@@ -112,10 +129,8 @@ func (w *jsonWriter) value(dst []byte, v value) []byte {
 
 func (w *jsonWriter) array(dst, message []byte) []byte {
 	dst = append(dst, '[')
-	for f := (fields{rest: message}); f.next(); {
-		if f.tag == listValues {
-			dst = w.value(jsonwalk.AppendComma(dst), readValue(f.bytes))
-		}
+	for f := (fields{message: message}); f.seek(listValues); {
+		dst = w.value(jsonwalk.AppendComma(dst), readValue(f.bytes()))
 	}
 	return append(dst, ']')
 }
@@ -123,11 +138,9 @@ func (w *jsonWriter) array(dst, message []byte) []byte {
 // object writes the key-value pairs that a message holds under a tag.
 func (w *jsonWriter) object(dst, message []byte, pairs tag) []byte {
 	dst = append(dst, '{')
-	for f := (fields{rest: message}); f.next(); {
-		if f.tag == pairs {
-			key, v := readPair(f.bytes)
-			dst = w.value(jsonwalk.AppendKey(dst, key), v)
-		}
+	for f := (fields{message: message}); f.seek(pairs); {
+		key, v := readPair(f.bytes())
+		dst = w.value(jsonwalk.AppendKey(dst, key), v)
 	}
 	return append(dst, '}')
 }

@@ -1,0 +1,42 @@
+package conventions
+
+import (
+	"slices"
+	"strings"
+)
+
+// MaxPath bounds the steps of a Meaning's Path. The last one has the rest of a longer key.
+const MaxPath = 12
+
+// wrappers are the steps of a flattened key that only name the type of what follows.
+var wrappers = []string{"message", "message_content", "tool_call", "document", "embedding", "evaluation", "annotation"}
+
+func (l *List) holds(key string) bool {
+	rest, ok := strings.CutPrefix(key, l.Prefix)
+	index, _, _ := strings.Cut(rest, ".")
+	return ok && strings.HasSuffix(rest, l.Suffix) && IsIndex(index)
+}
+
+// IsIndex reports whether a step of a flattened key is a place in a list.
+func IsIndex(step string) bool {
+	for _, c := range []byte(step) {
+		if c < '0' || c > '9' {
+			return false
+		}
+	}
+	return step != ""
+}
+
+func pathOf(key string) []string {
+	steps := strings.SplitN(key, ".", MaxPath)
+	path := steps[:0]
+	for i, step := range steps {
+		switch {
+		case step == "contents":
+			path = append(path, "content")
+		case i == len(steps)-1 || !slices.Contains(wrappers, step):
+			path = append(path, step)
+		}
+	}
+	return path
+}
