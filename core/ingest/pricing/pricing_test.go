@@ -117,6 +117,7 @@ func TestModelIDs(t *testing.T) {
 		"claude-sonnet-4-5@20250929": 3, "claude-3-5-sonnet-v2@20241022": 3, "anthropic.claude-3-5-haiku-20241022-v1:0": 0.8,
 		"global.anthropic.claude-haiku-4-5-20251001-v1:0": 1, "bedrock/eu.anthropic.claude-haiku-4-5-20251001-v1:0": 1.1,
 		"arn:aws:bedrock:us-east-1:1:inference-profile/us.anthropic.claude-opus-4-1-20250805-v1:0": 15,
+		"devstral-latest": 0.4, "mistral-small-2506": 0.1, "mistral-large-latest": 0.5, "eu.anthropic.claude-fable-5-1": 11,
 
 		"house-model-7": 0, "gpt-5-turbo": 0, "my-gpt-4o": 0, "gpt-4o-mini-max": 0, "claude-opus-4-9": 0,
 		"ft:gpt-4o": 0, "ft:gpt-4o-mini-2024-07-18:acme::a1b2": 0, "gpt-4.7": 0, ".": 0,

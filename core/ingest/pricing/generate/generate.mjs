@@ -32,6 +32,9 @@ const providerAddresses = {
 }
 const localProviders = ['ollama', 'vllm', 'lmstudio', 'llamacpp', 'llamafile', 'localai', 'gpt4all', 'mlx']
 
+// What the source lacks, or still prices as an older model, as models.dev has it.
+const supplement = JSON.parse(readFileSync(new URL('supplement.json', import.meta.url), 'utf8'))
+
 const rateNames = {
   input_mtok: 'input',
   output_mtok: 'output',
@@ -141,7 +144,7 @@ function lines(table, indent) {
 }
 
 const providers = Object.fromEntries((await waitForUpdate()).map((provider) => [provider.id, provider]))
-const models = {}
+const models = { ...supplement }
 for (const maker of makers) addTo(models, providers[maker], (name) => maker !== 'google' || !name.includes('claude'))
 // These ids say by their form who hosts them.
 addTo(models, providers.aws, (name) => /^[a-z-]+\.[a-z]/.test(name))
@@ -151,7 +154,7 @@ const tables = [...resellers, ...hosts].map((id) => `    "${id}": ${lines(addTo(
 const { devDependencies } = JSON.parse(readFileSync(new URL('package.json', import.meta.url), 'utf8'))
 const heading = {
   id: 'builtin',
-  source: `Generated from genai-prices ${devDependencies['@pydantic/genai-prices']} by Pydantic Services Inc., under the MIT licence in generate/LICENSE.genai-prices.`,
+  source: `Generated from genai-prices ${devDependencies['@pydantic/genai-prices']} by Pydantic Services Inc., under the MIT licence in generate/LICENSE.genai-prices, and generate/supplement.json, whose prices are from models.dev (MIT).`,
   service_tier_multipliers: { batch: 0.5, flex: 0.5 },
   provider_aliases: inverted(providerAliases),
   provider_addresses: inverted(providerAddresses),
