@@ -14,7 +14,7 @@ import (
 )
 
 type importCommand struct {
-	Files      []string `arg:"" name:"file" help:"OTLP, an export, or what Langfuse, Jaeger or Tempo saved: JSON or JSON Lines, plain or gzipped. - is standard input."`
+	Files      []string `arg:"" name:"file" help:"OTLP, an export, or what Langfuse, Jaeger or Tempo saved: JSON, JSON Lines or Langfuse's CSV, plain or gzipped. - is standard input."`
 	KeyFile    string   `env:"-" xor:"key" placeholder:"FILE" help:"The key to an export's pseudonyms (default: the export's name with .key)."`
 	WithoutKey bool     `env:"-" xor:"key" help:"Take pseudonyms without their key. Those users cannot then be found or erased by their plain ids."`
 	remoteFlags

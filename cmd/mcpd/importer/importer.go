@@ -76,11 +76,13 @@ type Importer struct {
 func (m *Importer) Import(ctx context.Context, file io.Reader) error {
 	found, before := false, m.Stored+m.Rejected+m.Skipped
 	err := files.Read(file, func(d files.Document) error {
+		if d.Err != nil {
+			m.skip(d.Line, d.Err)
+			return nil
+		}
 		if !found && d.Text[0] != '{' {
-			return fmt.Errorf(
-				"line %d is not JSON: import takes JSON or JSON Lines, plain or gzipped, and no CSV or protobuf",
-				d.Line,
-			)
+			return fmt.Errorf("line %d is not JSON: import takes JSON, JSON Lines or Langfuse's CSV, "+
+				"plain or gzipped, and no protobuf", d.Line)
 		}
 		found = true
 		return m.add(ctx, d)

@@ -19,10 +19,12 @@ import (
 type Document struct {
 	Text string
 	Line int
+	// Err is set, in place of Text, for a row of a table that cannot be read.
+	Err error
 }
 
-// Read takes JSON Lines a line at a time, so that a file may be of any size and a broken
-// line costs only itself. A file whose first line is not whole JSON is read at once.
+// Read takes JSON Lines and CSV a line at a time, so that a file may be of any size and a broken
+// line costs only itself. A JSON file whose first line is not whole JSON is read at once.
 func Read(file io.Reader, visit func(Document) error) error {
 	raw := bufio.NewReader(file)
 	file = raw
@@ -34,6 +36,9 @@ func Read(file io.Reader, visit func(Document) error) error {
 		file = inflated
 	}
 	lines := bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 1<<20)
+	if isTable(lines) {
+		return readTable(lines, visit)
+	}
 	for number, isFirst := 1, true; ; number++ {
 		line, err := lines.ReadString('\n')
 		if text := strings.TrimSpace(line); isFirst && text != "" && err == nil {
@@ -68,7 +73,7 @@ func visitEach(text string, line int, visit func(Document) error) error {
 		if end < 0 || rest[0] != '{' {
 			end = len(rest)
 		}
-		if err := visit(Document{rest[:end], line}); err != nil {
+		if err := visit(Document{Text: rest[:end], Line: line}); err != nil {
 			return err
 		}
 		text, line = rest[end:], line+strings.Count(rest[:end], "\n")

@@ -38,12 +38,14 @@ func objectOf(doc string) object {
 	if strings.HasPrefix(doc, "{") {
 		for key, value := range jsonwalk.Members(doc) {
 			if value != "null" {
-				o[strings.ToLower(strings.ReplaceAll(key, "_", ""))] = value
+				o[spelled(key)] = value
 			}
 		}
 	}
 	return o
 }
+
+func spelled(key string) string { return strings.ToLower(strings.ReplaceAll(key, "_", "")) }
 
 func (o object) has(key string) bool { return o[key] != "" }
 

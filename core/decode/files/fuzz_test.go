@@ -16,6 +16,7 @@ func FuzzRequests(f *testing.F) {
 	f.Add(`{"trace":{"id":"t","timestamp":"2026-01-01T00:00:00Z","input":"\"a\"","scores":[{"timestamp":"2026-01-01 00:00:00","value":1}]},` +
 		`"observations":[{"id":"o","type":"SPAN","startTime":"2026-01-01T00:00:00Z","metadata":"{\"resourceAttributes\":{},\"attributes\":{\"a\":{}}}"}]}`)
 	f.Add(`{"batches":[{"resource":{"attributes":[{"key":"mcpd.project"}]}}]}` + "\n" + `{"spans":[{"correlation":{"project":"p"}}],"x":NaN}`)
+	f.Add("id,timestamp,tags,input\n" + `t,"""2026-01-01T00:00:00Z""",[],"a ""b"""` + "\nbroken\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		_ = files.Read(strings.NewReader(text), func(d files.Document) error { // a file that cannot be read is no fault here
 			requests, _ := files.Requests(d.Text)

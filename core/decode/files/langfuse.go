@@ -126,13 +126,8 @@ func observationSpan(o object) (s span, err error) {
 	if !o.has("id") || !o.has("traceid") {
 		return s, errors.New("it has no id, or no trace's id")
 	}
-	s.TraceID, s.SpanID, s.ParentID = traceID(
-		o.text("traceid"),
-	), spanID(
-		o.text("id"),
-	), spanID(
-		o.text("parentobservationid"),
-	)
+	s.TraceID, s.SpanID = traceID(o.text("traceid")), spanID(o.text("id"))
+	s.ParentID = spanID(o.text("parentobservationid"))
 	kind := strings.ToLower(o.text("type"))
 	s.Name = cmp.Or(o.text("name"), kind)
 	if s.Start, err = readTime(o.text("starttime")); err != nil {

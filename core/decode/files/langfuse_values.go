@@ -44,14 +44,14 @@ func ownMetadata(metadata string) string {
 }
 
 func olderUsage(o object) string {
-	usage := objectOf(o["usage"])
+	usage := objectOf(payloadOf(o["usage"]))
 	if unit := usage.text("unit"); unit != "" && unit != "TOKENS" {
 		return ""
 	}
 	return amounts(
-		cmp.Or(usage["input"], o["prompttokens"], o["inputusage"]),
-		cmp.Or(usage["output"], o["completiontokens"], o["outputusage"]),
-		cmp.Or(usage["total"], o["totaltokens"], o["totalusage"]))
+		cmp.Or(usage["input"], o.text("prompttokens", "inputusage")),
+		cmp.Or(usage["output"], o.text("completiontokens", "outputusage")),
+		cmp.Or(usage["total"], o.text("totaltokens", "totalusage")))
 }
 
 func olderCost(o object) string {

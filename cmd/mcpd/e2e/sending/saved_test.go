@@ -65,6 +65,35 @@ func TestImportReadsLangfuse(t *testing.T) {
 	s.finds("basalt", 2)
 }
 
+func TestImportReadsLangfuseTablesAsCSV(t *testing.T) {
+	const (
+		at    = `"""2026-09-03T08:00:00.000Z"""`
+		trace = "00000000000000000000000000000001"
+	)
+	s := start(t)
+	observations := `"id","traceId","type","startTime","endTime","userId","model","input","usageDetails","traceTags"
+"o1","` + trace + `","GENERATION",` + at + `,"","007","test-model","say ""granite"",
+twice","{""input"":1000,""output"":100}","[""beta""]"
+"a row that is too short"
+`
+	imported := s.importFile([]byte(observations))
+	require.Equal(t, "Records imported: 1\n", imported.Stdout)
+	require.Contains(t, imported.Stderr, ":4: wrong number of fields")
+	s.importFile([]byte("id,trace_id,timestamp,name,data_type,value\n" +
+		"s1," + trace + ",2026-09-03 08:01:00.000,help,NUMERIC,4\n")).Succeeded(t)
+	run, spans := s.run(1)
+	requireBill(t, run, 1000, 100, 0.0045)
+	require.Equal(t, `"say \"granite\",\ntwice"`, spans[0].Input.JSON())
+	require.Equal(t, []any{"007", []string{"beta"}, 1}, []any{run.Correlation.UserID, run.Tags, len(run.ScoreSummary)})
+
+	// Older versions wrote every cell as JSON.
+	s.importFile([]byte(`"id","timestamp","userId","sessionId","tags","input"
+"""00000000000000000000000000000002""",` + at + `,"""u2""","""""","[]","""basalt"""`)).Succeeded(t)
+	run, _ = s.run(2)
+	require.Equal(t, []string{"u2", ""}, []string{run.Correlation.UserID, run.Correlation.SessionID})
+	s.finds("basalt", 2)
+}
+
 func TestAnExportAsOTLPComesBackAsTheSameRun(t *testing.T) {
 	first, second := start(t), start(t)
 	first.importFile([]byte(batchOf(ownSpan(1, `,"kind":"model_generation","model":"gpt-4o","provider":"openai","tags":["a"],
