@@ -2,7 +2,7 @@ package conventions
 
 import "github.com/mcpd/mcpd/core"
 
-// mlflow writes every value as JSON, a plain name too.
+// mlflow writes every value as JSON, a plain name too. Its session and user are under general's keys.
 var mlflow = Convention{
 	Kinds: map[string]core.SpanKind{
 		"llm": core.KindModelGeneration, "chat_model": core.KindModelGeneration, "embedding": core.KindRAGEmbedding,
@@ -15,7 +15,6 @@ var mlflow = Convention{
 		Kind: {"mlflow.spanType"}, Input: {"mlflow.spanInputs"}, Output: {"mlflow.spanOutputs"},
 		ResponseModel: {"mlflow.llm.model"}, Provider: {"mlflow.llm.provider"},
 		UsageObject: {"mlflow.chat.tokenUsage"}, CostObject: {"mlflow.llm.cost"},
-		SessionID: {"mlflow.trace.session"}, UserID: {"mlflow.trace.user"}, RunName: {"mlflow.traceName"},
 		Ignored: {"mlflow.experimentId"}, // where its runs are filed, like a project
 	},
 }

@@ -9,7 +9,7 @@ var pydanticAI = Convention{
 		Output: {"tool_response", "final_result", "response_data"},
 		Events: {"events", "all_messages_events"},
 		// A Logfire span is named by a template, and this is the template filled in.
-		Name: {"logfire.msg"}, Metadata: {"logfire.metadata"},
+		Name: {"logfire.msg"}, RunID: {"gen_ai.agent.call.id"},
 	},
 	Implies: map[string]core.SpanKind{
 		"final_result": core.KindAgentRun, "pydantic_ai.all_messages": core.KindAgentRun,

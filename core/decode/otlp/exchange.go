@@ -12,7 +12,8 @@ import (
 )
 
 // readExchange takes from a call's request and response what its attributes leave out: the model,
-// the response's id, and the counts. Many senders pass the provider's whole response on.
+// the response's id, and the counts. Many senders pass the provider's whole response on, and its
+// counts show what those in the attributes include.
 func (a *attributes) readExchange(request, response string, c *counts) {
 	a.supply(conventions.RequestModel, a.valueOf(conventions.Callee))
 	if !a.has(conventions.RequestModel) && a.has(conventions.Parameters) {
@@ -20,9 +21,8 @@ func (a *attributes) readExchange(request, response string, c *counts) {
 	}
 	r := responseReader{attributes: a, counts: c}
 	r.wantsModel = !a.has(conventions.RequestModel) && !a.has(conventions.ResponseModel)
-	r.wantsCounts = !c.listed.HasDetails() && !c.plain.HasDetails()
 	isMessages := strings.HasPrefix(response, `[{"role"`) // as most outputs are, and they tell nothing
-	if !isMessages && (r.wantsCounts || r.wantsModel || !a.has(conventions.ResponseID)) {
+	if !isMessages {
 		r.read(response, 0)
 	}
 	if r.wantsModel {
@@ -64,8 +64,8 @@ func modelIn(doc string) string {
 
 type responseReader struct {
 	*attributes
-	counts                  *counts
-	wantsModel, wantsCounts bool
+	counts     *counts
+	wantsModel bool
 }
 
 // The keys of a provider's response, and of the frameworks' objects around one.
@@ -99,11 +99,8 @@ func (r *responseReader) readObject(doc string, depth int, isResponse bool) {
 	for key, value := range members(doc) {
 		switch {
 		case slices.Contains(usageKeys, key) && value[0] == '{':
-			isResponse = true
-			if r.wantsCounts {
-				r.counts.listed.CompleteFrom(usage.Object, value)
-				r.hasCounts = true
-			}
+			r.counts.listed.CompleteFrom(usage.Object, value)
+			isResponse, r.hasCounts = true, true
 		case value[0] == '"' && slices.Contains(idKeys, key):
 			id = plainText(value)
 		case value[0] == '"' && slices.Contains(modelKeys, key):

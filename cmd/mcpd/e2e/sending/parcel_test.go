@@ -33,13 +33,13 @@ const (
 
 func TestCapturedErrandInAnyOrderAndTwice(t *testing.T) {
 	for sender, want := range map[string]struct {
-		dollars             float64
-		agent, filter       string
-		lacksAnswer, isLogs bool
+		dollars       float64
+		agent, filter string
+		isLogs        bool
 	}{
 		"claude-code":        {dollars: onSonnet, agent: "claude_code", isLogs: true},
 		"claude-code-traces": {dollars: onSonnet, agent: "claude_code.interaction", isLogs: true},
-		"codex":              {dollars: onMini, agent: "codex", isLogs: true, lacksAnswer: true},
+		"codex":              {dollars: onMini, agent: "codex", isLogs: true},
 		"gemini-cli":         {dollars: onFlash, agent: "gemini_cli", isLogs: true},
 		"strands":            {dollars: onMini, agent: "support-agent", filter: "session_id=chat-17&user_id=user-4711"},
 		"google-adk":         {dollars: onFlash, agent: "support_agent", filter: "session_id=chat-17"},
@@ -64,10 +64,8 @@ func TestCapturedErrandInAnyOrderAndTwice(t *testing.T) {
 				requireBill(t, run, 940, 90, want.dollars)
 				require.Equal(t, []any{2, 1, core.StatusOK, true}, []any{run.ModelCount, run.ToolCount, run.Status, run.IsComplete})
 				require.Equal(t, parcelQuestion, conversation.Question(&run, spans))
-				if !want.lacksAnswer {
-					require.Equal(t, parcelAnswer, conversation.Answer(&run, spans))
-					require.Equal(t, found, s.find("Leeds depot"))
-				}
+				require.Equal(t, parcelAnswer, conversation.Answer(&run, spans))
+				require.Equal(t, found, s.find("Leeds depot"))
 				require.Equal(t, found, s.find("shelf nine"))
 				require.Equal(t, want.isLogs, len(s.logs("trace_id="+found[0])) > 0)
 				if want.agent != "" {

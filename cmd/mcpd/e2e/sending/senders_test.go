@@ -15,6 +15,7 @@ import (
 // reading is what one span must come out as. Empty fields are not checked.
 type reading struct {
 	attrs         attrs
+	name, scope   string
 	edit          func(ptrace.Span)
 	kind          core.SpanKind
 	status        core.Status
@@ -38,7 +39,7 @@ func checkReadings(t *testing.T, readings map[string]reading) {
 		trace++
 		t.Run(name, func(t *testing.T) {
 			s := s.in(t)
-			s.send(span{trace: trace, attrs: want.attrs, edit: want.edit})
+			s.send(span{trace: trace, name: want.name, scope: want.scope, attrs: want.attrs, edit: want.edit})
 			run, spans := s.run(trace)
 			got := &spans[0]
 			require.Equal(t, cmp.Or(want.kind, got.Kind), got.Kind)
@@ -99,12 +100,36 @@ func TestSendersThatWereRead(t *testing.T) {
 			"mlflow.spanInputs": `{"messages": ` + asked + `}`, "mlflow.spanOutputs": `"At noon."`,
 			"mlflow.chat.tokenUsage": `{"input_tokens": 1000, "output_tokens": 100, "total_tokens": 1100}`,
 		}, kind: model, input: question, output: answer, tokens: [2]int64{1000, 100}, dollars: 0.0045, filter: "session_id=ml-1"},
+		"MLflow on Anthropic, whose response shows what the counts leave out": {attrs: attrs{
+			"mlflow.spanType": `"CHAT_MODEL"`, "mlflow.llm.model": `"test-model"`,
+			"mlflow.spanOutputs": `{"usage": {"input_tokens": 1000, "output_tokens": 100, "cache_read_input_tokens": 400}}`,
+			"mlflow.chat.tokenUsage": `{"input_tokens": 1000, "output_tokens": 100, "total_tokens": 1100, ` +
+				`"cache_read_input_tokens": 400}`,
+		}, tokens: [2]int64{1400, 100}, dollars: 0.00462},
+		"Spring AI on Anthropic": {scope: "org.springframework.boot", attrs: call("chat", "1000", "100", attrs{
+			"gen_ai.system": "anthropic", "gen_ai.usage.total_tokens": "1100", "gen_ai.usage.cache_read.input_tokens": "400",
+		}), tokens: [2]int64{1400, 100}, dollars: 0.00462},
+		"Pipecat on Bedrock": {scope: "pipecat", attrs: call("chat", 1000, 100, attrs{
+			"gen_ai.provider.name": "aws.bedrock", "gen_ai.usage.cache_read.input_tokens": 400,
+		}), tokens: [2]int64{1400, 100}, dollars: 0.00462},
+		"Pipecat on Gemini Live": {scope: "pipecat", attrs: call("llm_response", 1000, 60, attrs{
+			"gen_ai.provider.name": "gcp.gemini", "service.operation": "llm_response", "voice_id": "v",
+			"gen_ai.usage.reasoning.output_tokens": 40, "output": "At noon.",
+		}), kind: model, output: answer, tokens: [2]int64{1000, 100}, dollars: 0.0045},
+		"Google ADK for Python": {attrs: call("chat", 1000, 60, attrs{
+			"gen_ai.usage.experimental.reasoning_tokens": 40, "gen_ai.usage.experimental.reasoning_tokens_limit": 900,
+			"gcp.vertex.agent.llm_response": `{"usage_metadata": {"prompt_token_count": 1000, ` +
+				`"candidates_token_count": 60, "thoughts_token_count": 40, "cached_content_token_count": 400}}`,
+		}), tokens: [2]int64{1000, 100}, dollars: 0.00342},
+		"Google ADK's merged results": {
+			name: "execute_tool (merged)", attrs: attrs{"gen_ai.operation.name": "execute_tool"}, kind: core.KindGeneric,
+		},
 		"Opik": {attrs: attrs{
 			"input": "When is high tide?", "output": "At noon.", "thread_id": "o-1", "opik.tags": `["sea"]`,
 			"opik.metadata.port": "Oban", "opik.metadata": `{"berth": 7}`,
 		}, input: question, output: answer, filter: "thread_id=o-1&tag=sea&meta.port=Oban&meta.berth=7"},
 		"Spring AI": {attrs: attrs{
-			"gen_ai.operation.name": "framework", "gen_ai.system": "spring_ai", "spring.ai.kind": "tool_call",
+			"gen_ai.operation.name": "execute_tool", "gen_ai.system": "spring_ai", "spring.ai.kind": "tool_call",
 			"spring.ai.tool.definition.name": "tides", "spring.ai.tool.call.arguments": `{"port":"Oban"}`,
 			"spring.ai.tool.call.result": "noon", "spring.ai.chat.client.conversation.id": "sp-1",
 		}, kind: core.KindToolCall, input: "assistant: tides Oban", output: "tool: tides noon", filter: "session_id=sp-1"},
