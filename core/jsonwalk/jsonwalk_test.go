@@ -6,6 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/stretchr/testify/require"
@@ -72,8 +73,9 @@ func leavesOf(t *testing.T, doc string) []leaf {
 }
 
 func walk(t *testing.T, doc string) (leaves []leaf) {
-	var w jsonwalk.Walker
+	w := jsonwalk.Walker{Borrows: len(doc)%2 == 0}
 	for w.Reset(doc); w.Next(); {
+		w.Keep()
 		require.Equal(t, w.Text, leavesOf(t, doc[w.Start:w.End])[0].Text, "the leaf's range")
 		leaves = append(leaves, leaf{w.Kind, w.Text, append([]string(nil), w.Keys...)})
 	}
@@ -85,6 +87,7 @@ func FuzzAgreesWithEncodingJSON(f *testing.F) {
 	for _, seed := range []string{
 		`{"a":{"b":[1,{"c":"x"},[],{}],"":null},"d":-1.5E+3,"e":true,"a":"again"}`,
 		` [ "\\", "\\\"", "\ud83d\ude00", "\ud83d", {"k\n": {}} , false] `,
+		`["a longer text \"with\" escapes\\\\", "that lie \/ at\tall\nplaces in a word\\", -0.5e-1]`, `[01]`, `[1.]`, `{"a"}`,
 		`"text"`, `12`, `null`, `{"a":1`, `[1,]`, `"open`, `}`, "\"\xff\"", "",
 	} {
 		f.Add(seed)
@@ -101,7 +104,9 @@ func FuzzAgreesWithEncodingJSON(f *testing.F) {
 			return
 		}
 		require.Equal(t, len(trimmed), jsonwalk.End(trimmed+",1", 0, limits.Nesting))
-		require.True(t, utf8.ValidString(compact))
+		formatted, err := jsontext.AppendFormat(nil, doc, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+		require.NoError(t, err)
+		require.Equal(t, string(formatted), compact)
 		require.NotContains(t, compact, "\n", "payloads mark their holes with a line break")
 		require.Equal(t, leavesOf(t, doc), walk(t, compact))
 		if utf8.ValidString(doc) {
@@ -116,6 +121,8 @@ func FuzzQuoteKeepsTheText(f *testing.F) {
 		var decoded string
 		require.NoError(t, json.Unmarshal([]byte(jsonwalk.Quote(text)), &decoded))
 		require.Equal(t, string([]rune(text)), decoded)
+		quoted, _ := jsontext.AppendQuote(nil, text)
+		require.Equal(t, string(quoted), jsonwalk.Quote(text))
 		require.Equal(t, decoded, jsonwalk.Unquote(jsonwalk.Quote(text)))
 	})
 }

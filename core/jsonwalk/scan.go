@@ -1,7 +1,5 @@
 package jsonwalk
 
-import "strings"
-
 // SkipSpace returns the first offset from i on that is not JSON white space.
 func SkipSpace(doc string, i int) int {
 	for i < len(doc) && (doc[i] == ' ' || doc[i] == '\n' || doc[i] == '\t' || doc[i] == '\r') {
@@ -52,21 +50,4 @@ func scalarEnd(doc string, start int) int {
 		return -1
 	}
 	return i
-}
-
-func stringEnd(doc string, start int) int {
-	for i := start + 1; ; i++ {
-		next := strings.IndexByte(doc[i:], '"')
-		if next < 0 {
-			return -1
-		}
-		i += next
-		plain := i - 1
-		for doc[plain] == '\\' {
-			plain--
-		}
-		if (i-plain)%2 == 1 {
-			return i + 1
-		}
-	}
 }

@@ -27,15 +27,27 @@ const MaxQuoting = 16
 // Walker visits leaves. The zero value is ready, and reusing one saves allocations.
 type Walker struct {
 	Leaf
+	// Borrows lets a string's Text lie in memory that the next string reuses, unless Keep is called.
+	Borrows bool
+
 	doc string
 	// inObject has an entry for each open bracket.
 	inObject  []bool
 	expectKey bool
+	decoded   []byte
+	// isBorrowed says that Text lies in decoded.
+	isBorrowed bool
 }
 
 // Reset starts on doc, which must be valid JSON.
 func (w *Walker) Reset(doc string) {
-	*w = Walker{Leaf: Leaf{Keys: w.Keys[:0]}, doc: doc, inObject: w.inObject[:0]}
+	w.doc = doc
+	w.Kind = Key
+	w.Text = ""
+	w.Start, w.End = 0, 0
+	w.Keys = w.Keys[:0]
+	w.inObject = w.inObject[:0]
+	w.expectKey = false
 }
 
 // Next moves to the next leaf, and reports whether there is one.
@@ -43,35 +55,77 @@ func (w *Walker) Next() bool {
 	if w.Kind == Key && w.End > 0 {
 		w.Keys = append(w.Keys, w.Text)
 	}
-	for i := w.End; i < len(w.doc); i++ {
-		switch c := w.doc[i]; {
-		case c == '"':
-			w.Kind, w.Start, w.End = String, i, stringEnd(w.doc, i)
-			w.Text = Unquote(w.doc[i:w.End])
-			if w.expectKey {
-				w.Kind, w.expectKey = Key, false
-			}
+	w.isBorrowed = false
+	for doc, i := w.doc, w.End; i < len(doc); i++ {
+		switch c := doc[i]; c {
+		case ':', ' ':
+		case '"':
+			w.readString(i)
 			return true
-		case c == '-' || c >= '0' && c <= '9':
-			w.Kind, w.Start, w.End = Number, i, scalarEnd(w.doc, i)
-			w.Text = w.doc[i:w.End]
-			return true
-		case c == '{' || c == '[':
+		case '{', '[':
 			w.expectKey = c == '{'
 			w.inObject = append(w.inObject, w.expectKey)
-		case c == ',':
+		case ',':
 			w.endMember()
-		case c == '}' || c == ']':
+		case '}', ']':
 			w.endMember()
-			w.inObject, w.expectKey = w.inObject[:len(w.inObject)-1], false
+			w.inObject = w.inObject[:len(w.inObject)-1]
+			w.expectKey = false
+		default:
+			if c == '-' || c >= '0' && c <= '9' {
+				w.Kind = Number
+				w.Start, w.End = i, scalarEnd(doc, i)
+				w.Text = doc[i:w.End]
+				return true
+			}
 		}
 	}
-	w.Kind, w.End = String, len(w.doc)
+	w.Kind = String
+	w.End = len(w.doc)
 	return false
+}
+
+// Release lets go of the document, and of a buffer that one long string made large.
+func (w *Walker) Release() {
+	const mostDecoded = 256 << 10
+	w.Reset("")
+	clear(w.Keys[:cap(w.Keys)])
+	if cap(w.decoded) > mostDecoded {
+		w.decoded = nil
+	}
+}
+
+// Keep lets the caller hold on to the current leaf's Text.
+func (w *Walker) Keep() {
+	if w.isBorrowed {
+		w.decoded = nil
+	}
+}
+
+func (w *Walker) readString(start int) {
+	w.Kind = String
+	if w.expectKey {
+		w.Kind = Key
+		w.expectKey = false
+	}
+	w.Start = start
+	switch stop := nextStop(w.doc, start+1); {
+	case w.doc[stop] == '"':
+		w.End = stop + 1
+		w.Text = w.doc[start+1 : stop]
+	case w.Borrows && w.Kind == String:
+		w.decoded, w.End = appendUnquoted(w.decoded[:0], w.doc, start)
+		w.Text = owned(w.decoded)
+		w.isBorrowed = true
+	default:
+		w.End = stringEnd(w.doc, start)
+		w.Text = Unquote(w.doc[start:w.End])
+	}
 }
 
 func (w *Walker) endMember() {
 	if w.inObject[len(w.inObject)-1] && !w.expectKey {
-		w.Keys, w.expectKey = w.Keys[:len(w.Keys)-1], true
+		w.Keys = w.Keys[:len(w.Keys)-1]
+		w.expectKey = true
 	}
 }
