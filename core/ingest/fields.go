@@ -20,7 +20,6 @@ const (
 )
 
 func (j *job) addBatch(b *core.Batch) {
-	j.uses = make([]use, 0, 8*b.Len())
 	for i := range b.Spans {
 		j.addSpan(&b.Spans[i])
 	}
@@ -45,7 +44,9 @@ func (j *job) addBatch(b *core.Batch) {
 func (j *job) addSpan(s *core.Span) {
 	j.mentions.current = &s.Mentions
 	j.addCorrelation(&s.Correlation)
-	s.Kind, s.Status, s.EntityKind = own(s.Kind), own(s.Status), own(s.EntityKind)
+	s.Kind = own(s.Kind, spanKinds)
+	s.Status = own(s.Status, statuses)
+	s.EntityKind = own(s.EntityKind, entityKinds)
 	j.add(asName, &s.Name, &s.EntityName, &s.Model, &s.RequestModel, &s.Provider, &s.RunName)
 	j.add(asIdentifier, &s.EntityID, &s.ResponseID)
 	s.Tags = j.addList(asName, s.Tags)
@@ -82,7 +83,7 @@ func (j *job) addLog(l *core.LogRecord) {
 	j.mentions.current = &l.Mentions
 	l.OtherUserIDs = j.addList(asUser, l.OtherUserIDs)
 	j.addCorrelation(&l.Correlation)
-	l.Level = own(l.Level)
+	l.Level = own(l.Level, l.Level.Values())
 	j.add(asIdentifier, &l.LogID)
 	j.add(asProse, &l.Message)
 	j.add(asName, &l.Logger, &l.EventName)
@@ -91,7 +92,7 @@ func (j *job) addLog(l *core.LogRecord) {
 
 func (j *job) addPoint(m *core.MetricPoint) {
 	j.addCorrelation(&m.Correlation)
-	m.Kind = own(m.Kind)
+	m.Kind = own(m.Kind, m.Kind.Values())
 	j.add(asIdentifier, &m.MetricID, &m.Stream)
 	j.add(asName, &m.Name, &m.Unit)
 	if len(m.Labels) == 0 {
@@ -113,7 +114,7 @@ func (j *job) addPoint(m *core.MetricPoint) {
 
 func (j *job) addScore(s *core.Score) {
 	j.addCorrelation(&s.Correlation)
-	s.Source = own(s.Source)
+	s.Source = own(s.Source, s.Source.Values())
 	j.add(asIdentifier, &s.ScoreID)
 	j.add(asName, &s.ScorerID, &s.ScorerVersion, &s.Label)
 	j.add(asProse, &s.Reason)
@@ -123,7 +124,7 @@ func (j *job) addScore(s *core.Score) {
 
 func (j *job) addFeedback(f *core.Feedback) {
 	j.addCorrelation(&f.Correlation)
-	f.Kind = own(f.Kind)
+	f.Kind = own(f.Kind, f.Kind.Values())
 	j.add(asIdentifier, &f.FeedbackID)
 	j.add(asUser, &f.AuthorID)
 	j.add(asName, &f.AuthorKind)
@@ -140,17 +141,26 @@ func (j *job) addFacets(f *core.FacetSet) {
 	f.Values = values
 }
 
+// correlationTreatments are in the order of core.CorrelationKeys.
+var correlationTreatments = func() (treatments [len(core.CorrelationKeys)]treatment) {
+	for i, key := range core.CorrelationKeys {
+		switch {
+		case key == "user_id":
+			treatments[i] = asUser
+		case core.IsIdentifier(key):
+			treatments[i] = asIdentifier
+		default:
+			treatments[i] = asName
+		}
+	}
+	return treatments
+}()
+
 func (j *job) addCorrelation(c *core.Correlation) {
 	j.add(asProject, &c.Project)
 	for i, field := range c.Fields() {
-		switch {
-		case *field == "":
-		case field == &c.UserID:
-			j.add(asUser, field)
-		case core.IsIdentifier(core.CorrelationKeys[i]):
-			j.add(asIdentifier, field)
-		default:
-			j.add(asName, field)
+		if *field != "" {
+			j.add(correlationTreatments[i], field)
 		}
 	}
 }
@@ -170,12 +180,14 @@ func (j *job) addList(treatment treatment, sent []string) []string {
 	return list
 }
 
+var (
+	spanKinds   = core.SpanKind("").Values()
+	statuses    = core.Status("").Values()
+	entityKinds = core.EntityKind("").Values()
+)
+
 // own returns an enum's value in memory that is not the request's. An unknown value becomes none.
-func own[E interface {
-	~string
-	core.Enum
-}](value E) E {
-	values := value.Values()
+func own[E ~string](value E, values []string) E {
 	if i := slices.Index(values, string(value)); i >= 0 {
 		return E(values[i])
 	}

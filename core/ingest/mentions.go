@@ -44,8 +44,7 @@ type heldPiece struct {
 
 // note passes over the usual piece: one that is redacted already and held no address.
 func (m *mentions) note(p *piece) {
-	isFresh := p.part.Digest == core.Digest{}
-	if m.current != nil && (isFresh || p.mentions != nil) {
+	if m.current != nil && (p.isFresh || p.mentions != nil) {
 		m.held = append(m.held, heldPiece{p, m.current})
 	}
 }

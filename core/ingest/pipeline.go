@@ -73,6 +73,7 @@ func (p *Pipeline) Ingest(ctx context.Context, batch *core.Batch) error {
 func (p *Pipeline) Redact(ctx context.Context, batch *core.Batch) error {
 	rules := p.rules()
 	job := newJob(p, rules, p.cacheFor(rules))
+	defer job.release()
 	job.addBatch(batch)
 	return job.finish(ctx)
 }
@@ -97,7 +98,7 @@ func (noRules) Redact(context.Context, []string) ([]core.MaskedAddress, error) {
 func (p *Pipeline) cacheFor(rules core.Rules) *cache {
 	known := p.cache.Load()
 	if fingerprint := rules.Fingerprint(); known == nil || known.fingerprint != fingerprint {
-		known = newCache(fingerprint)
+		known = &cache{fingerprint: fingerprint}
 		p.cache.Store(known)
 	}
 	return known

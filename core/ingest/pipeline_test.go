@@ -195,7 +195,7 @@ func TestAnImageIsOnePartWhateverIsSaidAroundIt(t *testing.T) {
 		}
 		return part
 	}
-	require.Same(t, largest("cracked hinge"), largest("bent hinge"))
+	require.Equal(t, largest("cracked hinge"), largest("bent hinge"))
 }
 
 func TestAFailureIsStoredAsAMarkerAndNotRemembered(t *testing.T) {

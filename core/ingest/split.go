@@ -2,6 +2,8 @@ package ingest
 
 import (
 	"crypto/rand"
+	"strings"
+	"unsafe"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jsonwalk"
@@ -15,6 +17,8 @@ const (
 	shortestText    = 256
 	// An element longer than longestMessage is split further, to find the image or document in it.
 	longestMessage = 32 << 10
+	// shortestHistory is how many known pieces show a conversation, and not just a system prompt.
+	shortestHistory = 2
 	// deepestSplit and mostParts bound the work; what lies past them stays in the frame.
 	deepestSplit = 8
 	mostParts    = 8192
@@ -36,21 +40,32 @@ type splitter struct {
 
 // split returns the frame followed by its parts, or nil if doc is best kept whole.
 func (s *splitter) split(doc string) []*core.Part {
-	s.doc, s.frame, s.copied, s.pieces = doc, s.frame[:0], 0, s.pieces[:0]
+	s.doc = doc
+	s.frame = s.frame[:0]
+	s.copied = 0
+	s.pieces = s.pieces[:0]
 	start := jsonwalk.SkipSpace(doc, 0)
 	if s.at(start) != '[' && s.at(start) != '{' || s.container(start, 1) < 0 || len(s.pieces) == 0 {
 		return nil
 	}
 	s.frame = append(s.frame, doc[s.copied:]...)
-	frame := s.job.piece(string(s.frame))
+	frame := s.job.pieceOf(unsafe.String(&s.frame[0], len(s.frame)), compactFrame)
 	if !frame.isJSON {
 		return nil
 	}
-	parts := append(make([]*core.Part, 0, 1+len(s.pieces)), s.job.take(frame))
-	for _, p := range s.pieces {
-		parts = append(parts, s.job.take(p))
+	s.job.mentions.note(frame)
+	parts := make([]*core.Part, 1+len(s.pieces))
+	parts[0] = &frame.part
+	for i, p := range s.pieces {
+		s.job.mentions.note(p)
+		parts[1+i] = &p.part
 	}
 	return parts
+}
+
+func compactFrame(sent string) (string, bool) {
+	frame, isJSON := jsonwalk.Compact(sent)
+	return strings.ReplaceAll(frame, placeholder, core.Hole), isJSON
 }
 
 func (s *splitter) at(i int) byte {
@@ -142,13 +157,18 @@ func (s *splitter) element(i, depth int, previous string) int {
 
 func (s *splitter) end(i, depth int) int { return jsonwalk.End(s.doc, i, limits.Nesting-depth) }
 
+// previous returns the piece that was cut last.
+func (s *splitter) previous() *piece {
+	if len(s.pieces) == 0 {
+		return &s.job.cache.opening
+	}
+	return s.pieces[len(s.pieces)-1]
+}
+
 // guess returns the piece at i if it is the one that followed the previous piece last time.
 func (s *splitter) guess(i int) *piece {
-	if len(s.pieces) == 0 || len(s.pieces) == mostParts {
-		return nil
-	}
-	next := s.pieces[len(s.pieces)-1].next.Load()
-	if next == nil || next.length > len(s.doc)-i || core.DigestOf(s.doc[i:i+next.length]) != next.sent {
+	next := s.previous().next.Load()
+	if next == nil || len(s.pieces) == mostParts || !next.opens(s.doc[i:]) {
 		return nil
 	}
 	return next
@@ -162,14 +182,19 @@ func (s *splitter) lift(start, end int) int {
 	if !p.isJSON {
 		return -1
 	}
-	if len(s.pieces) > 0 {
-		s.job.links = append(s.job.links, [2]*piece{s.pieces[len(s.pieces)-1], p})
+	switch {
+	case !p.isFresh:
+		s.previous().next.Store(p)
+	case len(s.pieces) >= shortestHistory && !s.pieces[shortestHistory-1].isFresh:
+		p.follows = s.previous()
 	}
 	return s.cut(start, p)
 }
 
 func (s *splitter) cut(start int, p *piece) int {
-	s.frame = append(append(s.frame, s.doc[s.copied:start]...), placeholder...)
-	s.copied, s.pieces = start+p.length, append(s.pieces, p)
+	s.frame = append(s.frame, s.doc[s.copied:start]...)
+	s.frame = append(s.frame, placeholder...)
+	s.copied = start + int(p.length)
+	s.pieces = append(s.pieces, p)
 	return s.copied
 }
