@@ -142,5 +142,6 @@ var setsVariable = regexp.MustCompile(`(?:\bENV|\bset(?:x|env| -\w+)?|#define) $
 func (n name) isCommanded(text string) bool {
 	written := text[n.Start:n.End]
 	isVariable := strings.Contains(written, "_") || !strings.ContainsAny(written, smallLetters)
-	return isFlag(written) || isVariable && setsVariable.MatchString(before(text, n.Start))
+	lead := before(text, n.Start)
+	return isFlag(written) || isVariable && containsAny(lead, "ENV ", "set", "#define ") && setsVariable.MatchString(lead)
 }

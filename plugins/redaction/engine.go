@@ -30,6 +30,7 @@ type Engine struct {
 	names   map[string]bool
 	allText []*rule
 	keys    *keyRules
+	quiet   quietDocuments
 
 	scanners *scanners
 	// roles says what each of the scanners' patterns is for.
@@ -112,6 +113,8 @@ func (e *Engine) Redact(ctx context.Context, docs []string) (Report, error) {
 			j.doc = i
 			if sites := j.document(doc, 0); sites != nil {
 				found[i] = sites
+			} else {
+				e.quiet.note(doc)
 			}
 		}
 	})

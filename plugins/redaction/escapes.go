@@ -99,11 +99,14 @@ func escapeAt(text string) (r rune, size int) {
 		}
 		return rune(code), 3
 	case '&':
+		if len(text) < len("&lt;") || text[1] != '#' && !isSmall(text[1]) {
+			return 0, 0
+		}
 		written := entity.FindString(after(text, 0))
 		r, _ = utf8.DecodeRuneInString(html.UnescapeString(written))
 		return r, len(written)
 	case '[', 0x1b:
-		if text[0] == '[' && !isDigits(text[1:min(len(text), 2)]) {
+		if text[0] == '[' && !opensColour(text) {
 			return 0, 0
 		}
 		return nothing, len(terminalCode.FindString(after(text, 0)))
@@ -115,6 +118,12 @@ func escapeAt(text string) (r rune, size int) {
 		return r - '！' + '!', size
 	}
 	return 0, 0
+}
+
+// opensColour tells [1;31m from the far commoner [1].
+func opensColour(text string) bool {
+	rest := strings.TrimLeft(after(text, 1), "0123456789;")
+	return strings.HasPrefix(rest, "m") && isDigit(text[1])
 }
 
 func backslashAt(text string) (r rune, size int) {

@@ -13,10 +13,9 @@ import (
 // job is one call of Redact.
 type job struct {
 	*Engine
-	scanner *patterns.Scanner
+	scanner *scanner
 	// doc is the index of the document that is being walked.
-	doc     int
-	walkers [jsonwalk.MaxQuoting + 1]jsonwalk.Walker
+	doc int
 	// beneath has the meaning, often nil, of each key around the current leaf, outermost first.
 	beneath []*meaning
 	// member is the innermost of those keys.
@@ -44,7 +43,8 @@ type hit struct {
 
 // document notes the hits in doc, and returns the leaves that have any, in order.
 func (j *job) document(doc string, quoting int) (sites []*site) {
-	outer, outerMember, w := len(j.beneath), j.member, &j.walkers[quoting]
+	outer, outerMember := len(j.beneath), j.member
+	w := &j.scanner.walkers[quoting]
 	labels := make([]label, 0, 2*nearestLabels)
 	// listed is the meaning of the previous leaf, if that is the name in a pair.
 	var listed *meaning
@@ -52,25 +52,37 @@ func (j *job) document(doc string, quoting int) (sites []*site) {
 		j.beneath = j.beneath[:outer+len(w.Keys)]
 		if listed != nil {
 			j.beneath = append(j.beneath, listed)
+			listed = nil
 		}
-		j.member = outerMember
-		if len(w.Keys) > 0 {
-			j.member = w.Keys[len(w.Keys)-1]
+		var key *knownKey
+		if w.Kind == jsonwalk.Key {
+			key = j.keys.known(w.Text)
 		}
-		if s := j.leaf(w.Text, w.Kind == jsonwalk.Key, quoting); s != nil {
-			s.start, s.end, sites = w.Start, w.End, append(sites, s)
+		if isPlain := !j.anyKey((*meaning).addsRules); !isPlain || !j.isQuiet(w.Text, key) {
+			j.member = outerMember
+			if len(w.Keys) > 0 {
+				j.member = w.Keys[len(w.Keys)-1]
+			}
+			if s := j.leaf(w.Text, key != nil, quoting); s != nil {
+				w.Keep()
+				s.start, s.end = w.Start, w.End
+				sites = append(sites, s)
+			} else if key != nil && isPlain {
+				key.isQuiet.Store(true)
+			}
 		}
-		switch listed = nil; {
-		case w.Kind == jsonwalk.Key:
+		switch {
+		case key != nil:
 			if len(labels) > 0 {
 				labels = stillOpen(labels, doc, w)
 			}
-			j.beneath = append(j.beneath, j.keyMeaning(labels, doc, w))
+			j.beneath = append(j.beneath, j.keyMeaning(key.meaning, labels, doc, w))
 		case w.Kind == jsonwalk.Number || len(w.Text) > longestRecentKey || w.Start == 0:
 		case !strings.HasSuffix(trimEnd(doc[:w.Start]), ":"):
 			listed = j.keys.listed(doc, w)
 		default:
 			if m := j.beneath[len(j.beneath)-1]; m != nil && m.half == nameHalf {
+				w.Keep()
 				labels = append(labels, label{len(w.Keys), m.stem, w.Text})
 			}
 		}
@@ -79,20 +91,34 @@ func (j *job) document(doc string, quoting int) (sites []*site) {
 	return sites
 }
 
-// keyMeaning returns the meaning of the key that w is at, in its place.
-func (j *job) keyMeaning(labels []label, doc string, w *jsonwalk.Walker) *meaning {
-	switch m := j.keys.lookUp(w.Text); {
-	case m != nil && (m.half == valueHalf || m.half == textHalf):
-		return j.keys.named(m, labels, doc, w)
-	case m != nil && m.describes && len(m.masks) == 0 && j.inSchema(w.Keys):
-		return described
-	default:
-		return m
+// isQuiet quickly recognises the usual leaf, which has no hits unless a key above it adds rules.
+// key is nil for a value.
+func (j *job) isQuiet(text string, key *knownKey) bool {
+	if key != nil {
+		return key.isQuiet.Load()
 	}
+	return len(j.allText) == 0 && !mayBeDocument(text) && j.scanner.IsSurelyQuiet(text)
+}
+
+func mayBeDocument(text string) bool {
+	return text != "" && (text[0] <= ' ' || text[0] == '"' || text[0] == '[' || text[0] == '{')
+}
+
+// keyMeaning returns what the key that w is at means in its place, given what it means alone.
+func (j *job) keyMeaning(m *meaning, labels []label, doc string, w *jsonwalk.Walker) *meaning {
+	switch {
+	case m == nil:
+		return nil
+	case m.half == valueHalf || m.half == textHalf:
+		return j.keys.named(m, labels, doc, w)
+	case m.describes && len(m.masks) == 0 && j.inSchema(w.Keys):
+		return described
+	}
+	return m
 }
 
 func (j *job) leaf(text string, isKey bool, quoting int) *site {
-	if text == "" {
+	if text == "" || j.isQuietDocument(text) {
 		return nil
 	}
 	maskedOutright := !isKey && !j.isDescribed() && j.anyKey(func(m *meaning) bool {
@@ -105,7 +131,8 @@ func (j *job) leaf(text string, isKey bool, quoting int) *site {
 		return nil
 	}
 	first := len(j.hits)
-	if j.find(text, isKey); len(j.hits) == first {
+	j.find(text, isKey)
+	if len(j.hits) == first {
 		return nil
 	}
 	s := &site{doc: j.doc, text: text, sent: text, isKey: isKey, beneath: slices.Clone(j.beneath), member: j.member}

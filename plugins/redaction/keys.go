@@ -37,8 +37,11 @@ func (m *meaning) masksFor(r *rule) bool {
 
 // changesValues is false if the key matters only to the keys around it.
 func (m *meaning) changesValues() bool {
-	return len(m.masks)+len(m.keywordOf)+len(m.triggerOf) > 0 || m.spares != nil || m.half == valueHalf
+	return m.addsRules() || m.spares != nil || m.half == valueHalf
 }
+
+// addsRules reports whether a value can have hits beneath the key that it has nowhere else.
+func (m *meaning) addsRules() bool { return len(m.masks)+len(m.keywordOf)+len(m.triggerOf) > 0 }
 
 // keyPart is a key written between stars, which counts anywhere in a key.
 type keyPart struct {
@@ -60,12 +63,14 @@ type keyRules struct {
 	hinted []*rule
 
 	seed   maphash.Seed
-	recent [1 << 12]atomic.Pointer[recentKey]
+	recent [1 << 12]atomic.Pointer[knownKey]
 }
 
-type recentKey struct {
+type knownKey struct {
 	key     string
 	meaning *meaning
+	// isQuiet is set once the key's own text has been found to have no hits.
+	isQuiet atomic.Bool
 }
 
 const longestRecentKey = 128
@@ -115,18 +120,19 @@ func (k *keyRules) mayHoldKey(text string) bool {
 }
 
 // lookUp returns nil for a key that means nothing.
-func (k *keyRules) lookUp(key string) *meaning {
-	if len(key) > longestRecentKey {
-		return k.workOut(key)
+func (k *keyRules) lookUp(key string) *meaning { return k.known(key).meaning }
+
+func (k *keyRules) known(key string) *knownKey {
+	slot := &k.recent[maphash.Comparable(k.seed, key)%uint64(len(k.recent))]
+	if recent := slot.Load(); recent != nil && recent.key == key {
+		return recent
 	}
-	slot := &k.recent[maphash.String(k.seed, key)%uint64(len(k.recent))]
-	recent := slot.Load()
-	if recent == nil || recent.key != key {
-		key = strings.Clone(key)
-		recent = &recentKey{key, k.workOut(key)}
-		slot.Store(recent)
+	key = strings.Clone(key)
+	known := &knownKey{key: key, meaning: k.workOut(key)}
+	if len(key) <= longestRecentKey {
+		slot.Store(known)
 	}
-	return recent.meaning
+	return known
 }
 
 func (k *keyRules) workOut(key string) *meaning {
@@ -149,14 +155,12 @@ func (k *keyRules) workOut(key string) *meaning {
 	}
 
 	spaced, lower := " "+strings.Join(words, " ")+" ", strings.ToLower(key)
+	spacedBytes, lowerBytes := bytesOf(spaced), bytesOf(lower)
 	for _, r := range k.hinted {
-		if r.hasKeyword(spaced) {
+		if r.keywords.anyIn(spaced, spacedBytes) {
 			m.keywordOf = append(m.keywordOf, r)
 		}
-		if slices.ContainsFunc(
-			r.Triggers,
-			func(trigger string) bool { return strings.Contains(lower, strings.ToLower(trigger)) },
-		) {
+		if r.lowerTriggers.anyIn(lower, lowerBytes) {
 			m.triggerOf = append(m.triggerOf, r)
 		}
 	}

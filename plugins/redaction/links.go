@@ -2,6 +2,7 @@ package redaction
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
@@ -35,6 +36,8 @@ const copulas = `is|was|to|est|ist|es`
 type syntax struct {
 	// firsts are the bytes that can open it, which saves trying the pattern on most names.
 	firsts string
+	// holds, if set, has texts of which every match has one. That saves trying it on most others.
+	holds []string
 	// lead, if set, must match the text before the name.
 	pattern, lead *regexp.Regexp
 	form          form
@@ -50,11 +53,21 @@ func closes(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?:` + p
 // syntaxes are tried in this order. A pattern that needs to see the value has the link as group 1.
 var syntaxes = []syntax{
 	// A declaration with a type: api_key: str = "…", var apiKey string = "…"
-	{firsts: ": ", pattern: opens(`((?::[ ]?| )(?:&(?:'static )?)?[\w.\[\]?]+(?: \| None)? = )\w?["'` + "`]")},
+	{
+		firsts:  ": ",
+		holds:   []string{" = "},
+		pattern: opens(`((?::[ ]?| )(?:&(?:'static )?)?[\w.\[\]?]+(?: \| None)? = )\w?["'` + "`]"),
+	},
 	// A comparison: password == "…"
-	{firsts: "=! ]", pattern: opens(`(\]? ?[=!]==? ?)["']|\]? [=!]==? `), form: stringForm, isAdjacent: true},
+	{
+		firsts:     "=! ]",
+		holds:      []string{"==", "!="},
+		pattern:    opens(`(\]? ?[=!]==? ?)["']|\]? [=!]==? `),
+		form:       stringForm,
+		isAdjacent: true,
+	},
 	// Ruby and PHP: "password"=>"…"
-	{firsts: "=:", pattern: opens(`(=>|:=)["'\[]`)},
+	{firsts: "=:", holds: []string{"=>", ":="}, pattern: opens(`(=>|:=)["'\[]`)},
 	// An assignment, in most languages and formats, and with Markdown's stars.
 	{
 		firsts: "=: \t[]*`\xef",
@@ -63,20 +76,31 @@ var syntaxes = []syntax{
 		),
 	},
 	// A name beside its value, as Kubernetes, Terraform, XML settings and many reprs have it.
-	{firsts: " \t\r\n,;", pattern: opens(`[\s,;{]+(?:\w+=["'][^"']*["'],?\s+){0,2}` +
-		`(?:--value[ =]|["']?(?:Parameter)?(?:[Vv]alue|default)["']?[ \t]*[:=][ \t]*)`)},
+	{
+		firsts: " \t\r\n,;",
+		holds:  []string{"alue", "default"},
+		pattern: opens(`[\s,;{]+(?:\w+=["'][^"']*["'],?\s+){0,2}` +
+			`(?:--value[ =]|["']?(?:Parameter)?(?:[Vv]alue|default)["']?[ \t]*[:=][ \t]*)`),
+	},
 	{firsts: "<", pattern: opens(`</\w+>\s*<(?i:value|string)>`), form: elementForm},
 	{
 		firsts:      "> ",
+		holds:       []string{"<value>"},
 		pattern:     opens(`[^<>]*>\s*<value>`),
 		lead:        closes(`name=["']`),
 		form:        elementForm,
 		needsQuotes: true,
 	},
 	// A default: env.JWT_SECRET || "…", getenv("JWT_SECRET") or "…"
-	{firsts: " )]", pattern: opens(`[)\]]? (?:\|\||\?\?|or) `), form: stringForm, isAdjacent: true},
+	{
+		firsts:     " )]",
+		holds:      []string{" || ", " ?? ", " or "},
+		pattern:    opens(`[)\]]? (?:\|\||\?\?|or) `),
+		form:       stringForm,
+		isAdjacent: true,
+	},
 	// XML: <password>…, and <entry key="password">…
-	{firsts: "> ", pattern: opens(`(?: [^<>]*)?>`), lead: closes(`<(?:\w+:)?`), form: elementForm},
+	{firsts: "> ", holds: []string{">"}, pattern: opens(`(?: [^<>]*)?>`), lead: closes(`<(?:\w+:)?`), form: elementForm},
 	{firsts: ">", pattern: opens(`>`), lead: closes(`(?:key|name)=["']`), form: elementForm, isAdjacent: true},
 	// A part of a multipart form.
 	{firsts: "\r\n", pattern: opens(`\r?\n\r?\n`), lead: closes(`; name="`), form: lineForm},
@@ -98,6 +122,14 @@ var syntaxes = []syntax{
 		`(?: (?:` + copulas + `)(?: now)?:?|'s| \|| ->?|:) +|[是为][:：]? *|[ \t]+`)},
 }
 
+func (s *syntax) mayOpen(text string) bool {
+	return strings.IndexByte(s.firsts, text[0]) >= 0 && (s.holds == nil || containsAny(text, s.holds...))
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
 // linkAfter reads the link that follows a name.
 func linkAfter(text string, n name) (link, bool) {
 	rest := text[n.next:min(len(text), n.next+2*wire.Surroundings)]
@@ -106,7 +138,7 @@ func linkAfter(text string, n name) (link, bool) {
 	}
 	for i := 0; i < len(syntaxes) && rest != ""; i++ {
 		s := &syntaxes[i]
-		if strings.IndexByte(s.firsts, rest[0]) < 0 || s.needsQuotes && !n.quoted {
+		if s.needsQuotes && !n.quoted || !s.mayOpen(rest) {
 			continue
 		}
 		found := s.pattern.FindStringSubmatchIndex(rest)

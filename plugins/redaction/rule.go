@@ -31,7 +31,9 @@ type rule struct {
 	// hasKeyParts says that one of its keys may end in the middle of a word.
 	hasKeyParts bool
 	// keywords are in the form that spacedWords gives.
-	keywords []string
+	keywords needles
+	// lowerTriggers are the triggers in small letters.
+	lowerTriggers needles
 }
 
 // validName keeps a marker recognisable, and safe to put in JSON as it is.
@@ -85,9 +87,8 @@ func (r *rule) check() error {
 }
 
 func (r *rule) compile() (err error) {
-	for _, keyword := range r.Keywords {
-		r.keywords = append(r.keywords, spacedWords(keyword))
-	}
+	r.keywords = needlesOf(r.Keywords, spacedWords)
+	r.lowerTriggers = needlesOf(r.Triggers, strings.ToLower)
 	if r.Pattern != "" {
 		if r.pattern, err = patterns.Compile(r.Pattern, wire.SecretGroup); err != nil {
 			return fmt.Errorf("a bad pattern: %w", err)
@@ -135,9 +136,7 @@ func anyOf(texts []string, expressionFor func(string) string) string {
 }
 
 // hasKeyword takes text in the form that spacedWords gives.
-func (r *rule) hasKeyword(text string) bool {
-	return slices.ContainsFunc(r.keywords, func(keyword string) bool { return strings.Contains(text, keyword) })
-}
+func (r *rule) hasKeyword(text string) bool { return r.keywords.anyIn(text, bytesOf(text)) }
 
 // spacedWords puts a space around each word, so that a substring of the result is a row of whole words.
 func spacedWords(text string) string { return " " + strings.Join(wire.Words(text), " ") + " " }

@@ -27,9 +27,13 @@ type machine struct {
 	firsts  []rune
 	columns []int32
 	// basicPlane, if it was made, has the column of every character up to U+FFFF.
-	basicPlane []int32
+	basicPlane []uint16
 	// samples has one character of each column.
 	samples []rune
+	// testOf numbers the different instructions that take a character. answers has for each column
+	// a byte for each of those, which is not 0 if it takes the column's characters.
+	testOf  []int32
+	answers []string
 }
 
 func newMachine(programs ...*syntax.Prog) *machine {
@@ -71,6 +75,7 @@ func (m *machine) sortCharacters() {
 	m.samples = []rune{undecoded: 0, endOfText: -1}
 	columnOf := map[string]int32{}
 	answers := make([]byte, 1+len(tests))
+	m.answers = []string{undecoded: string(answers), endOfText: string(answers)}
 	for _, r := range m.firsts {
 		clear(answers)
 		answers[len(tests)] = byte(kindOf(r))
@@ -81,36 +86,46 @@ func (m *machine) sortCharacters() {
 		}
 		column, known := columnOf[string(answers)]
 		if !known {
-			column, m.samples = int32(len(m.samples)), append(m.samples, r)
-			columnOf[string(answers)] = column
+			column = int32(len(m.samples))
+			m.samples = append(m.samples, r)
+			m.answers = append(m.answers, string(answers))
+			columnOf[m.answers[column]] = column
 		}
 		m.columns = append(m.columns, column)
 	}
 	copy(m.byteColumn[:], m.columns[:utf8.RuneSelf])
 }
 
-// tabulate spends a quarter of a megabyte on reading other scripts nearly as fast as ASCII.
+// tabulate spends 128 KiB on reading other scripts nearly as fast as ASCII.
 func (m *machine) tabulate() *machine {
-	m.basicPlane = make([]int32, 1<<16)
+	m.basicPlane = make([]uint16, 1<<16)
 	at := 0
 	for r := range m.basicPlane {
 		if at+1 < len(m.firsts) && int(m.firsts[at+1]) == r {
 			at++
 		}
-		m.basicPlane[r] = m.columns[at]
+		m.basicPlane[r] = uint16(m.columns[at])
 	}
 	return m
 }
 
-// characterTests returns one of each different instruction that takes a character.
+// characterTests returns one of each different instruction that takes a character, and fills testOf.
 func (m *machine) characterTests() (tests []*syntax.Inst) {
-	seen := map[string]bool{}
-	for i := range m.instructions {
-		in := &m.instructions[i]
-		if test := (&syntax.Inst{Op: syntax.InstRune, Arg: in.Arg, Rune: in.Rune}); len(in.Rune) > 0 &&
-			!seen[test.String()] {
-			seen[test.String()], tests = true, append(tests, test)
+	numbers := map[string]int32{}
+	m.testOf = make([]int32, len(m.instructions))
+	for i, in := range m.instructions {
+		if in.Op < syntax.InstRune {
+			continue
 		}
+		test := &syntax.Inst{Op: syntax.InstRune, Arg: in.Arg, Rune: in.Rune}
+		spelling := test.String()
+		number, seen := numbers[spelling]
+		if !seen {
+			number = int32(len(tests))
+			numbers[spelling] = number
+			tests = append(tests, test)
+		}
+		m.testOf[i] = number
 	}
 	return tests
 }
@@ -140,7 +155,7 @@ func (m *machine) columnAt(text string, i int) (column int32, size int) {
 	}
 	r, size := utf8.DecodeRuneInString(text[i:])
 	if int(r) < len(m.basicPlane) {
-		return m.basicPlane[r], size
+		return int32(m.basicPlane[r]), size
 	}
 	at, exact := slices.BinarySearch(m.firsts[utf8.RuneSelf:], r)
 	if !exact {
@@ -172,49 +187,4 @@ func kindOf(r rune) kind {
 		return newline
 	}
 	return otherCharacter
-}
-
-// follow visits the instructions that take a character or match, and that can be reached from
-// pending without taking one, where the given assertions hold. It uses up pending.
-func follow(
-	instructions []syntax.Inst,
-	pending []uint32,
-	holds syntax.EmptyOp,
-	visited []bool,
-	visit func(*syntax.Inst),
-) {
-	clear(visited)
-	for len(pending) > 0 {
-		at := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; visited[at] {
-			continue
-		}
-		visited[at] = true
-		switch in := &instructions[at]; in.Op {
-		case syntax.InstAlt, syntax.InstAltMatch:
-			pending = append(pending, in.Out, in.Arg)
-		case syntax.InstCapture, syntax.InstNop:
-			pending = append(pending, in.Out)
-		case syntax.InstEmptyWidth:
-			if syntax.EmptyOp(in.Arg)&^holds == 0 {
-				pending = append(pending, in.Out)
-			}
-		case syntax.InstFail:
-		default:
-			visit(in)
-		}
-	}
-}
-
-func matchesNothing(program *syntax.Prog) (matches bool) {
-	follow(
-		program.Inst,
-		[]uint32{uint32(program.Start)},
-		^syntax.EmptyOp(0),
-		make([]bool, len(program.Inst)),
-		func(in *syntax.Inst) {
-			matches = matches || in.Op == syntax.InstMatch
-		},
-	)
-	return matches
 }

@@ -140,18 +140,24 @@ type Scanner struct {
 
 // NewScanner returns a Scanner that has learnt nothing yet.
 func (s *Set) NewScanner() *Scanner {
-	all := survey{automaton: newAutomaton(s.machine, setMemory)}
+	all := survey{automaton: newAutomaton(s.machine, setMemory, len(column{}))}
 	for _, p := range s.patterns {
 		all.located = append(all.located, p.located)
 	}
+	all.findColumns()
 	return &Scanner{set: s, all: all, each: make([]*automaton, len(s.patterns))}
 }
 
 // Present returns the numbers of the patterns that match somewhere in text. The slice is reused.
 func (s *Scanner) Present(text string) []int { return s.all.of(text) }
 
+// IsSurelyQuiet is the shortest way to learn that no pattern is present. It knows that of most short texts.
+func (s *Scanner) IsSurelyQuiet(text string) bool {
+	return len(text) < partingFrom && s.all.entry(s.all.run(startRow, text), endOfText) != 0
+}
+
 // Ends appends, in order, every offset at which a match of a Located pattern ends in the text that
-// Present last read. That costs no further reading.
+// Present last found it in. That costs no further reading.
 func (s *Scanner) Ends(offsets []int, number int) []int {
 	for _, e := range s.all.ends {
 		if e.program == number {
@@ -166,7 +172,7 @@ func (s *Scanner) Ends(offsets []int, number int) []int {
 func (s *Scanner) Matches(number int, text string) (matches []Match) {
 	p := s.set.patterns[number]
 	if s.each[number] == nil {
-		s.each[number] = newAutomaton(p.machine, patternMemory)
+		s.each[number] = newAutomaton(p.machine, patternMemory, 0)
 	}
 	for stretch := range s.each[number].stretches(text) {
 		matches = p.appendMatches(matches, text, stretch)

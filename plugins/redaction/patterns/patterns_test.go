@@ -67,7 +67,7 @@ func TestMatchesAreExactlyRegexps(t *testing.T) {
 		if round%2 == 1 { // so little memory that the automata keep starting afresh
 			scanner.all.mostMemory = 1500
 			for i, p := range list {
-				scanner.each[i] = newAutomaton(p.machine, 1000)
+				scanner.each[i] = newAutomaton(p.machine, 1000, 0)
 			}
 		}
 		for range 25 {
@@ -133,5 +133,5 @@ func TestAnExpressionWithMillionsOfStatesStaysWithinItsMemory(t *testing.T) {
 	}
 	scanner := NewSet([]*Pattern{p}).NewScanner()
 	require.Len(t, scanner.Matches(0, string(text)+"a"+strings.Repeat("b", 24)+"c"), 1)
-	require.Less(t, 4*len(scanner.each[0].table), patternMemory)
+	require.Less(t, 2*len(scanner.each[0].table), patternMemory)
 }

@@ -1,21 +1,29 @@
 package patterns
 
 import (
+	"math"
 	"slices"
 	"unicode/utf8"
 )
 
 const (
-	// chains is how many parts of a long text are read side by side, and partingFrom what is long.
-	chains      = 4
-	partingFrom = 192
+	// mostChains is how many parts of a long text are read side by side. Each has at least shortestPart bytes.
+	mostChains   = 8
+	shortestPart = 96
+	partingFrom  = 2 * shortestPart
 	// warmUp is how far the parts overlap.
 	warmUp = 16
+	// stride is how many steps a chain takes in its turn.
+	stride = 8
 )
 
 // survey finds out which of an automaton's programs match in a text. Every byte of ingest passes here.
 type survey struct {
 	*automaton
+	// columnOf has each byte's column of the table, when that had the height columnHeight.
+	columnOf     [256]*column
+	columnHeight int
+
 	text    string
 	present []int
 	// located says for which programs ends has the offset past every match, in no order and perhaps twice.
@@ -23,17 +31,29 @@ type survey struct {
 	ends    []end
 }
 
+// column is as long as any row's number, so a lookup needs no check. Its true end comes sooner.
+type column [math.MaxUint16 + 1]uint16
+
 type end struct{ program, at int }
 
 // place is a state, and the offset at which it holds.
 type place struct {
-	row int32
+	row uint16
 	at  int
 }
 
+func (s *survey) findColumns() {
+	for b, number := range s.byteColumn {
+		s.columnOf[b] = (*column)(s.table[int(number)*s.height : cap(s.table)])
+	}
+	s.columnHeight = s.height
+}
+
 func (s *survey) of(text string) []int {
-	s.text, s.present, s.ends = text, s.present[:0], s.ends[:0]
-	p := s.start()
+	s.text = text
+	s.present = s.present[:0]
+	s.ends = s.ends[:0]
+	p := place{row: startRow}
 	if len(text) >= partingFrom {
 		p = s.readInParts()
 	}
@@ -42,21 +62,27 @@ func (s *survey) of(text string) []int {
 	return s.present
 }
 
-func (s *survey) start() place { return place{row: startRow * s.width} }
+// run returns the row that text leads to, or 0 unless it is ASCII and every step is known and uneventful.
+func (s *survey) run(row uint16, text string) uint16 {
+	for i := range len(text) {
+		row = s.columnOf[text[i]][row]
+	}
+	return row
+}
 
 // advance takes one step of any kind, and notes its matches.
 func (s *survey) advance(p place) place {
 	column, size := s.columnAt(s.text, p.at)
 	row := s.step(p.row, column)
-	if row < 0 {
-		row = -row
-		for _, program := range s.states[row/s.width].matched {
-			if !slices.Contains(s.present, program) {
-				s.present = append(s.present, program)
-			}
-			if s.located[program] {
-				s.ends = append(s.ends, end{program, p.at})
-			}
+	if s.height != s.columnHeight {
+		s.findColumns()
+	}
+	for _, program := range s.states[row].matched {
+		if !slices.Contains(s.present, program) {
+			s.present = append(s.present, program)
+		}
+		if s.located[program] {
+			s.ends = append(s.ends, end{program, p.at})
 		}
 	}
 	return place{row, p.at + size}
@@ -64,31 +90,22 @@ func (s *survey) advance(p place) place {
 
 // readTo returns the first place at or past end.
 func (s *survey) readTo(p place, end int) place {
-	for text, columns := s.text[:end], &s.byteColumn; p.at < len(text); {
-		if next := s.table[p.row+columns[text[p.at]]]; next > 0 {
-			p = place{next, p.at + 1}
+	for text := s.text[:end]; p.at < len(text); {
+		next, size := s.columnOf[text[p.at]][p.row], 1
+		if text[p.at] >= utf8.RuneSelf {
+			var r rune
+			r, size = utf8.DecodeRuneInString(s.text[p.at:])
+			if int(r) < len(s.basicPlane) {
+				next = s.entry(p.row, int32(s.basicPlane[r]))
+			}
+		}
+		if next != 0 {
+			p = place{next, p.at + size}
 		} else {
-			p = s.pass(p, end)
+			p = s.advance(p)
 		}
 	}
 	return p
-}
-
-// pass takes at least one step, from a place where the loops for ASCII may have stopped. It stays
-// with a row of other characters for as long as their steps are known and uneventful.
-func (s *survey) pass(p place, end int) place {
-	start, text := p.at, s.text[:end]
-	for p.at < len(text) && text[p.at] >= utf8.RuneSelf {
-		r, size := utf8.DecodeRuneInString(s.text[p.at:])
-		if int(r) >= len(s.basicPlane) || s.table[p.row+s.basicPlane[r]] <= 0 {
-			break
-		}
-		p = place{s.table[p.row+s.basicPlane[r]], p.at + size}
-	}
-	if p.at > start {
-		return p
-	}
-	return s.advance(p)
 }
 
 // readInParts returns a place up to which the text has been read, usually near its end.
@@ -98,43 +115,68 @@ func (s *survey) pass(p place, end int) place {
 // warm-up it is in the state that the chain before it brings to that point, it has missed nothing.
 // A reset makes the rows that were kept aside meaningless.
 func (s *survey) readInParts() place {
+	start := place{row: startRow}
 	resets := s.resets
-	joints := [chains + 1]place{0: s.start(), chains: {at: len(s.text)}}
+	chains := min(len(s.text)/shortestPart, mostChains)
+	joints := [mostChains + 1]place{0: start}
+	joints[chains].at = len(s.text)
 	for k := 1; k < chains; k++ {
 		at := k*len(s.text)/chains - warmUp
 		for back := 1; back < utf8.UTFMax && !utf8.RuneStart(s.text[at]); back++ {
 			at--
 		}
 		if !utf8.RuneStart(s.text[at]) {
-			return s.start()
+			return start
 		}
-		joints[k] = s.readTo(place{(1 + int32(kindOf(rune(s.text[at-1])))) * s.width, at}, at+warmUp)
+		row := 1 + uint16(kindOf(rune(s.text[at-1])))
+		joints[k] = place{s.run(row, s.text[at:at+warmUp]), at + warmUp}
+		if joints[k].row == 0 {
+			joints[k] = s.readTo(place{row, at}, at+warmUp)
+		}
 	}
-	reached := [chains]place(joints[:chains])
-	for s.resets == resets {
-		left := len(s.text)
-		for k, p := range reached {
-			left = min(left, joints[k+1].at-p.at)
-		}
-		if left <= 0 {
-			return s.join(&joints, &reached)
-		}
-		if s.runAll(&reached, left) == left {
-			continue
-		}
-		for k := 0; k < chains && s.resets == resets; k++ {
-			if p := reached[k]; s.table[p.row+s.byteColumn[s.text[p.at]]] <= 0 {
-				reached[k] = s.pass(p, joints[k+1].at)
+	reached := joints
+	if s.resets != resets || !s.takeTurns(reached[:chains], joints[1:chains+1]) {
+		return start
+	}
+	return s.join(joints[:chains], reached[:chains])
+}
+
+// takeTurns brings each chain to within a stride of its end. It gives up at a reset.
+func (s *survey) takeTurns(chains, ends []place) bool {
+	text, resets := s.text, s.resets
+	for moved := true; moved; {
+		moved = false
+		for k, p := range chains {
+			if p.at+stride > ends[k].at {
+				continue
+			}
+			moved = true
+			if row := s.runStride(p.row, text[p.at:p.at+stride]); row != 0 {
+				chains[k] = place{row, p.at + stride}
+				continue
+			}
+			chains[k] = s.pass(p, ends[k].at)
+			if s.resets != resets {
+				return false
 			}
 		}
 	}
-	return s.start()
+	return true
+}
+
+// pass reads the stride that a chain stalled in, and on through text of another script.
+func (s *survey) pass(p place, end int) place {
+	p = s.readTo(p, p.at+stride)
+	for p.at+stride <= end && s.text[p.at]|s.text[p.at+stride/2] >= utf8.RuneSelf {
+		p = s.readTo(p, min(end, p.at+4*stride))
+	}
+	return p
 }
 
 // join finishes each part, and reads on through the next one where that began in the wrong state.
-func (s *survey) join(joints *[chains + 1]place, reached *[chains]place) place {
+func (s *survey) join(joints, reached []place) place {
 	p, resets := reached[0], s.resets
-	for k := 1; k < chains; k++ {
+	for k := 1; k < len(joints); k++ {
 		p = s.readTo(p, joints[k].at)
 		if p == joints[k] && s.resets == resets {
 			p = reached[k]
@@ -143,23 +185,9 @@ func (s *survey) join(joints *[chains + 1]place, reached *[chains]place) place {
 	return p
 }
 
-// runAll takes up to n known, uneventful steps from each place, and returns how many.
-func (s *survey) runAll(places *[chains]place, n int) int {
-	table, columns := s.table, &s.byteColumn
-	a, b, c, d := places[0].row, places[1].row, places[2].row, places[3].row
-	textA, textB := s.text[places[0].at:][:n], s.text[places[1].at:][:n]
-	textC, textD := s.text[places[2].at:][:n], s.text[places[3].at:][:n]
-	i := 0
-	for ; i < len(textA); i++ {
-		nextA, nextB := table[a+columns[textA[i]]], table[b+columns[textB[i]]]
-		nextC, nextD := table[c+columns[textC[i]]], table[d+columns[textD[i]]]
-		if (nextA-1)|(nextB-1)|(nextC-1)|(nextD-1) < 0 { // one of them is not positive
-			break
-		}
-		a, b, c, d = nextA, nextB, nextC, nextD
-	}
-	for k, row := range [chains]int32{a, b, c, d} {
-		places[k] = place{row, places[k].at + i}
-	}
-	return i
+// runStride is run without the loop, which would cost as much as the lookups.
+func (s *survey) runStride(row uint16, text string) uint16 {
+	of := &s.columnOf
+	row = of[text[3]][of[text[2]][of[text[1]][of[text[0]][row]]]]
+	return of[text[7]][of[text[6]][of[text[5]][of[text[4]][row]]]]
 }
