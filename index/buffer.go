@@ -1,26 +1,57 @@
 package index
 
-import "math/rand/v2"
+import "unsafe"
 
 // Buffer holds postings that Bleve does not have yet.
+//
+// Every word of every new message passes through it, so it looks nothing up: a posting is appended to
+// its term's bucket, and a query reads through that one bucket.
 type Buffer struct {
 	shards map[int]*table
+	// bytes is the memory that the postings take.
+	bytes int
+	// recent has the last few postings, by their hash. It drops most repeats, and a flush the rest.
+	recent [4096]uint64
+	// fresh is only room.
+	fresh [256]Term
 }
 
 func newBuffer() *Buffer { return &Buffer{shards: map[int]*table{}} }
 
-// bytes is about how much memory the postings take, with the room that growing leaves unused.
-func (b *Buffer) bytes() (total int) {
-	for _, t := range b.shards {
-		total += 32*t.terms + 3*len(t.chunks)
+// posting is a term's check, then a code, so that sorting brings each term's codes together in order.
+type posting uint64
+
+func (p posting) check() uint64 { return uint64(p >> 16) }
+func (p posting) code() code    { return code(p) }
+
+// table has one shard's postings, by bucket.
+type table [buckets]blocks
+
+// blocks is a list that grows without being copied.
+type blocks struct {
+	last []posting
+	full []*block
+}
+
+type block [64]posting
+
+// each yields the postings, a block at a time.
+func (b *blocks) each(yield func([]posting) bool) {
+	for _, full := range b.full {
+		if !yield(full[:]) {
+			return
+		}
 	}
-	return total
+	yield(b.last)
 }
 
 // Adder adds terms to one slot of one partition.
 type Adder struct {
-	table *table
-	code  code
+	buffer *Buffer
+	table  *table
+	code   code
+	// id differs for each slot of each partition.
+	id uint64
 }
 
 // For returns the Adder for a partition's slot.
@@ -28,84 +59,63 @@ func (b *Buffer) For(partition uint32, slot Slot) Adder {
 	shard, place := Locate(partition)
 	t := b.shards[shard]
 	if t == nil {
-		t = &table{cells: make([]cell, 64)}
+		t = new(table)
 		b.shards[shard] = t
+		b.bytes += int(unsafe.Sizeof(*t))
 	}
-	return Adder{t, codeOf(place, slot)}
+	return Adder{b, t, codeOf(place, slot), uint64(partition)*uint64(slots) + uint64(slot)}
 }
 
-// Add adds terms. Many at once go faster, since the processor then waits for their cells together.
+// Add adds terms.
 func (a Adder) Add(terms ...Term) {
-	t := a.table
-	for _, term := range terms {
-		switch s := t.find(term); {
-		case !s.used:
-			*s = cell{term: term, last: a.code, used: true}
-			t.grew()
-		case s.last != a.code:
-			if s.end%chunkSize == 0 {
-				t.chunks = append(t.chunks, []code{code(s.end >> 16), code(s.end), chunkSize - 1: 0}...)
-				s.end = uint32(len(t.chunks) - chunkSize + linkSize)
+	for len(terms) > 0 {
+		some := terms[:min(len(terms), len(a.buffer.fresh))]
+		terms = terms[len(some):]
+		for _, term := range a.withoutRepeats(some) {
+			list := &a.table[bucketOf(term)]
+			if len(list.last) == cap(list.last) {
+				a.buffer.extend(list)
 			}
-			t.chunks[s.end], s.last = s.last, a.code
-			s.end++
+			list.last = append(list.last, posting(checkOf(term)<<16)|posting(a.code))
 		}
 	}
 }
 
-// table maps one shard's terms to their codes. Every word of every new message passes through it,
-// and most go no further than their cell.
-type table struct {
-	cells []cell
-	terms int
-	// chunks has each term's earlier codes, unordered and with repeats. A chunk starts with the end of
-	// the term's previous one, or zero.
-	chunks []code
-}
-
-const (
-	chunkSize = 16
-	linkSize  = 2
-)
-
-type cell struct {
-	term Term
-	// end is the place in chunks after the term's last earlier code, or zero.
-	end  uint32
-	last code
-	used bool
-}
-
-func (t *table) appendCodes(codes []code, s *cell) []code {
-	for end := s.end; end != 0; {
-		chunk := t.chunks[(end-1)/chunkSize*chunkSize : end]
-		codes, end = append(codes, chunk[linkSize:]...), uint32(chunk[0])<<16|uint32(chunk[1])
+// withoutRepeats writes every term and keeps only the new ones, since a branch would be guessed wrong
+// half the time.
+func (a Adder) withoutRepeats(terms []Term) []Term {
+	b, kept := a.buffer, 0
+	for _, term := range terms {
+		hash := uint64(term) ^ a.id
+		seen := &b.recent[hash%uint64(len(b.recent))]
+		isNew := 0
+		if *seen != hash {
+			isNew = 1
+		}
+		*seen, b.fresh[kept] = hash, term
+		kept += isNew
 	}
-	return append(codes, s.last)
+	return b.fresh[:kept]
 }
 
-// spread keeps senders from choosing words that crowd together.
-var spread = rand.Uint64() | 1
+func (b *Buffer) extend(list *blocks) {
+	if list.last != nil {
+		list.full = append(list.full, (*block)(list.last))
+	}
+	list.last = new(block)[:0]
+	b.bytes += int(unsafe.Sizeof(block{}))
+}
 
-// find returns the term's cell, or the unused one where it belongs.
-func (t *table) find(term Term) *cell {
-	for i := uint64(term) * spread >> 32; ; i++ {
-		if s := &t.cells[i&uint64(len(t.cells)-1)]; s.term == term || !s.used {
-			return s
+// addBuffered adds a term's codes from a table, and reports whether it has any.
+func (s *codeSet) addBuffered(term Term, t *table) (hasAny bool) {
+	check := checkOf(term)
+	for postings := range t[bucketOf(term)].each {
+		for _, p := range postings {
+			if p.check() == check {
+				s.add(p.code())
+				hasAny = true
+			}
 		}
 	}
-}
-
-func (t *table) grew() {
-	t.terms++
-	if 4*t.terms <= 3*len(t.cells) {
-		return
-	}
-	old := t.cells
-	t.cells = make([]cell, 2*len(old))
-	for _, s := range old {
-		if s.used {
-			*t.find(s.term) = s
-		}
-	}
+	return hasAny
 }

@@ -2,74 +2,63 @@ package index
 
 import (
 	"crypto/rand"
+	"encoding/binary"
 	"slices"
 
 	bleve "github.com/blevesearch/bleve_index_api"
 )
 
 const (
-	termField = "t"
-	// filterField stores a Filter of the document's terms. Looking a rare term up means unpacking its
-	// whole bucket, and a search that forgives typos looks up thousands that are not there.
-	filterField = "f"
-	filterBits  = 10
+	// keyField is indexed, and says what a document stores in valueField.
+	keyField   = "k"
+	valueField = "v"
+
+	// filterKey is that of a Filter of one flush's terms. A search that forgives typos looks up thousands
+	// that are not there, and would otherwise read a bucket for each.
+	filterKey  = "f"
+	filterBits = 10
 )
 
-// document hands Bleve finished terms, with nothing to analyse.
+func bucketKey(bucket int) []byte { return binary.BigEndian.AppendUint16(nil, uint16(bucket)) }
+
+// filterHash spreads the bits that the index keeps of a term. A Filter takes its place from the first
+// bits of a hash, and its mask from the last.
+func filterHash(bucket int, check uint64) uint64 {
+	return uint64(bucket)<<(64-bucketBits) | check>>30<<(64-bucketBits-10) | check&(1<<30-1)
+}
+
+// document is a packed bucket or a filter. Bleve has nothing to analyse in it.
 type document struct {
-	id     string
-	terms  bleve.TokenFrequencies
-	filter Filter
+	id, key string
+	value   []byte
 }
 
-func documentOf(t *table) *document {
-	d := &document{id: rand.Text(), terms: bleve.TokenFrequencies{}, filter: NewFilter(t.terms, filterBits)}
-	var buckets [1 << bucketBits][]byte
-	var set codeSet
-	var codes []code
-	var positions []uint64
-	for _, s := range t.cells {
-		if !s.used {
-			continue
-		}
-		d.filter.Add(uint64(s.term))
-		codes = t.appendCodes(codes[:0], &s)
-		if len(codes) <= rarePostings {
-			bucket := &buckets[s.term.bucket()]
-			*bucket = appendRare(*bucket, s.term, codes)
-			continue
-		}
-		set.add(codes...)
-		positions = set.drain(positions[:0])
-		d.terms[string(s.term.key())] = token(slices.Clone(positions))
-	}
-	for number, bucket := range &buckets {
-		if len(bucket) > 0 {
-			d.terms[string(bucketKey(number))] = token(positionsOf(bucket))
-			buckets[number] = nil
+func documentsOf(t *table) (documents []*document) {
+	flush := rand.Text()[:13]
+	var p packer
+	var packed []byte
+	var hashes []uint64
+	for bucket := range t {
+		packed = p.pack(packed[:0], &t[bucket], func(check uint64) { hashes = append(hashes, filterHash(bucket, check)) })
+		if key := string(bucketKey(bucket)); len(packed) > 0 {
+			documents = append(documents, &document{flush + key, key, slices.Clone(packed)})
 		}
 	}
-	return d
-}
-
-// token is a term that occurs once, at a place in nested arrays, which Bleve stores as plain numbers.
-func token(positions []uint64) *bleve.TokenFreq {
-	t := new(bleve.TokenFreq)
-	t.SetFrequency(1)
-	if positions != nil {
-		t.Locations = []*bleve.TokenLocation{{ArrayPositions: positions}}
+	filter := NewFilter(len(hashes), filterBits)
+	for _, hash := range hashes {
+		filter.Add(hash)
 	}
-	return t
+	return append(documents, &document{flush + filterKey, filterKey, filter})
 }
 
 func (d *document) VisitFields(visit bleve.FieldVisitor) {
-	visit(&field{
-		name: "_id", value: []byte(d.id), options: bleve.IndexField | bleve.StoreField,
-		frequencies: bleve.TokenFrequencies{d.id: token(nil)},
-	})
-	visit(&field{name: termField, options: bleve.IndexField | bleve.IncludeTermVectors, frequencies: d.terms})
-	visit(&field{name: filterField, value: d.filter, options: bleve.StoreField})
+	const indexed = bleve.IndexField | bleve.SkipFreqNorm
+	visit(&field{name: "_id", value: []byte(d.id), options: indexed | bleve.StoreField, frequencies: oneTerm(d.id)})
+	visit(&field{name: keyField, options: indexed, frequencies: oneTerm(d.key)})
+	visit(&field{name: valueField, value: d.value, options: bleve.StoreField})
 }
+
+func oneTerm(term string) bleve.TokenFrequencies { return bleve.TokenFrequencies{term: new(bleve.TokenFreq)} }
 
 func (*document) AddIDField()                                {}
 func (d *document) ID() string                               { return d.id }

@@ -89,7 +89,7 @@ func (x *Index) Add(fill func(*Buffer)) {
 // Checkpoint states that everything up to mark has been added, and that nothing added can be lost
 // from the store any more. If the buffer is full it goes to Bleve, in the background.
 func (x *Index) Checkpoint(mark int64) error {
-	if x.buffer.bytes() < bufferBytes {
+	if x.buffer.bytes < bufferBytes {
 		return nil
 	}
 	return x.startFlush(mark)

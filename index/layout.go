@@ -2,15 +2,15 @@
 // be thrown away: the store has the truth, and can fill it again.
 //
 // Bleve spends about a microsecond on each posting and several on each term, which would be most of
-// the cost of ingest. So a document is all that was buffered for one shard, and a term's positions in
-// it are the partitions that hold the term; rare terms share an entry of the dictionary. Each shard is a
+// the cost of ingest. So terms are spread over buckets by their hashes, and wait in a buffer. When that
+// is full, each bucket becomes one document, which stores its terms' postings packed. Each shard is a
 // Bleve index of its own, so that erasure rebuilds one and a query reads only those that can matter.
 package index
 
 import (
 	"math/bits"
 
-	"github.com/cespare/xxhash/v2"
+	"github.com/mcpd/mcpd/core/words"
 )
 
 const (
@@ -88,12 +88,23 @@ const (
 	slots = int(Overflow) + 1
 )
 
-// Term is the hash under which a term is indexed. A rare one keeps 51 of its bits, so among a hundred
-// million terms a query meets a collision about once in twenty million.
-type Term uint64
+// Term is the hash under which a term is indexed. The index keeps 50 of its bits, so among a hundred
+// million terms a query meets a collision about once in ten million.
+type Term = words.Hash
 
 // TermOf hashes a term.
-func TermOf(term []byte) Term { return Term(xxhash.Sum64(term)) }
+func TermOf(term []byte) Term { return words.HashOf(term) }
+
+// A term's first bits name its bucket, and its last ones, its check, tell it from the others there.
+const (
+	bucketBits = 10
+	buckets    = 1 << bucketBits
+	checkBytes = 5
+)
+
+func bucketOf(term Term) int { return int(term >> (64 - bucketBits)) }
+
+func checkOf(term Term) uint64 { return uint64(term) & (1<<(8*checkBytes) - 1) }
 
 // Overflowed must be added to every partition whose Overflow is in use.
 var Overflowed = TermOf(nil)
@@ -103,14 +114,12 @@ type code uint16
 
 func codeOf(place int, slot Slot) code { return code(int(slot)*ShardSize + place) }
 
+func (c code) slot() Slot { return Slot(c / ShardSize) }
+
 // codeSet has a bit for each code: one slot's Bitmap after another.
 type codeSet [slots * ShardGroups]uint64
 
-func (s *codeSet) add(codes ...code) {
-	for _, c := range codes {
-		s[c/64] |= 1 << (c % 64)
-	}
-}
+func (s *codeSet) add(c code) { s[c/64] |= 1 << (c % 64) }
 
 // inSteps returns a group's partitions that are in a slot of one step.
 func (s *codeSet) inSteps(group int) (mask uint64) {

@@ -21,8 +21,6 @@ type reader struct {
 	found    codeSet
 	foundAny bool
 
-	codes    []code
-	bucket   []byte
 	list     segment.PostingsList
 	postings segment.PostingsIterator
 	// filterBytes holds the segments' filters.
@@ -31,8 +29,8 @@ type reader struct {
 
 type segmentReader struct {
 	segment.Segment
-	terms segment.TermDictionary
-	// filters is nil, or has one for each of the segment's documents.
+	keys segment.TermDictionary
+	// filters is nil, or has one for each flush in the segment.
 	filters []Filter
 }
 
@@ -57,11 +55,11 @@ func (x *Index) read(number int, use func(*reader) error) error {
 		defer func() { _ = snapshot.Close() }()
 		// No document is ever deleted, so a segment's postings all count.
 		for _, held := range snapshot.(*scorch.IndexSnapshot).Segments() {
-			terms, err := held.Segment().Dictionary(termField)
+			keys, err := held.Segment().Dictionary(keyField)
 			if err != nil {
 				return err
 			}
-			r.segments = append(r.segments, segmentReader{Segment: held.Segment(), terms: terms})
+			r.segments = append(r.segments, segmentReader{Segment: held.Segment(), keys: keys})
 		}
 	}
 	err := use(r)
@@ -79,16 +77,11 @@ func (r *reader) release() {
 func (r *reader) useFilters() {
 	for i := range r.segments {
 		s := &r.segments[i]
-		for document := range s.Count() {
-			r.note(s.VisitStoredFields(document, func(field string, _ byte, value []byte, _ []uint64) bool {
-				if field == filterField {
-					start := len(r.filterBytes)
-					r.filterBytes = append(r.filterBytes, value...)
-					s.filters = append(s.filters, r.filterBytes[start:])
-				}
-				return true
-			}))
-		}
+		r.eachValue(s, []byte(filterKey), func(filter []byte) {
+			start := len(r.filterBytes)
+			r.filterBytes = append(r.filterBytes, filter...)
+			s.filters = append(s.filters, r.filterBytes[start:])
+		})
 	}
 }
 
@@ -105,11 +98,7 @@ func (r *reader) find(terms ...Term) *codeSet {
 	}
 	for _, term := range terms {
 		for _, t := range r.tables {
-			if c := t.find(term); c.used {
-				r.codes = t.appendCodes(r.codes[:0], c)
-				r.found.add(r.codes...)
-				r.foundAny = true
-			}
+			r.foundAny = r.found.addBuffered(term, t) || r.foundAny
 		}
 		for i := range r.segments {
 			r.findIn(&r.segments[i], term)
@@ -119,41 +108,35 @@ func (r *reader) find(terms ...Term) *codeSet {
 }
 
 func (r *reader) findIn(s *segmentReader, term Term) {
-	mayHave := func(f Filter) bool { return f.MayHave(uint64(term)) }
+	hash := filterHash(bucketOf(term), checkOf(term))
+	mayHave := func(f Filter) bool { return f.MayHave(hash) }
 	if s.filters != nil && !slices.ContainsFunc(s.filters, mayHave) {
 		return
 	}
-	var documents uint64
-	r.eachPositions(s, term.key(), func(positions []uint64) {
-		r.found.addCommon(positions)
-		r.foundAny = true
-		documents++
+	r.eachValue(s, bucketKey(bucketOf(term)), func(packed []byte) {
+		r.foundAny = r.found.addPacked(term, packed) || r.foundAny
 	})
-	// In each document a term is either common or rare.
-	if documents < s.Count() {
-		r.eachPositions(s, bucketKey(term.bucket()), func(positions []uint64) {
-			r.bucket = appendBucket(r.bucket[:0], positions)
-			r.foundAny = r.found.addRare(term, r.bucket) || r.foundAny
-		})
-	}
 }
 
-// eachPositions visits the positions of a key of the dictionary in each document that has it.
-func (r *reader) eachPositions(s *segmentReader, key []byte, visit func([]uint64)) {
-	list, err := s.terms.PostingsList(key, nil, r.list)
+// eachValue visits what a segment's documents with a key store. The bytes last for the visit.
+func (r *reader) eachValue(s *segmentReader, key []byte, visit func(value []byte)) {
+	list, err := s.keys.PostingsList(key, nil, r.list)
 	if err != nil || list.Count() == 0 {
 		r.note(err)
 		return
 	}
-	r.list, r.postings = list, list.Iterator(true, true, true, r.postings)
+	r.list, r.postings = list, list.Iterator(false, false, false, r.postings)
 	for {
 		posting, err := r.postings.Next()
 		if posting == nil || err != nil {
 			r.note(err)
 			return
 		}
-		for _, location := range posting.Locations() {
-			visit(location.ArrayPositions())
-		}
+		r.note(s.VisitStoredFields(posting.Number(), func(field string, _ byte, value []byte, _ []uint64) bool {
+			if field == valueField {
+				visit(value)
+			}
+			return true
+		}))
 	}
 }

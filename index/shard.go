@@ -19,7 +19,7 @@ var faults sync.Map
 const faultCallback = "mcpd"
 
 func init() {
-	// Bleve makes room for a hundred more documents of the last batch's size, and ours is one large one.
+	// Bleve would make room for a hundred more documents than a batch has.
 	zap.NewSegmentBufferNumResultsBump = 0
 	scorch.RegistryAsyncErrorCallbacks[faultCallback] = func(err error, path string) {
 		if fault, open := faults.Load(path); open {
@@ -75,7 +75,9 @@ func (s *shard) mark() (int64, error) {
 // write stores a table, together with the mark that it brings the shard to, and returns once it is on disk.
 func (s *shard) write(t *table, mark int64) error {
 	batch := bleve.NewBatch()
-	batch.Update(documentOf(t))
+	for _, d := range documentsOf(t) {
+		batch.Update(d)
+	}
 	batch.SetInternal(markKey, binary.AppendVarint(nil, mark))
 	written := make(chan error, 1)
 	go func() { written <- s.bleve.Batch(batch) }()

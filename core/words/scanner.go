@@ -69,7 +69,7 @@ func (s *scanner) next() bool {
 			common &= text[i]
 		}
 		s.start, s.end, s.term = start, i, term
-		if i-start > maxTermBytes || i < len(text) && needsSecondLook[text[i]] || start > 0 && text[start-1] == '[' {
+		if i-start > maxTermBytes || s.needsSecondLook(start, i) {
 			if skipTo := s.unsearchableEnd(); skipTo > 0 {
 				i, s.afterGap = skipTo, true
 				continue
@@ -83,8 +83,13 @@ func (s *scanner) next() bool {
 	return false
 }
 
-// needsSecondLook marks the bytes after which a run of ASCII letters may be more than a plain word.
-var needsSecondLook = func() (table [256]bool) {
+// needsSecondLook reports whether a run of ASCII letters and digits may be more than a plain word: the
+// start of a longer one, of a blob, or of a redaction marker.
+func (s *scanner) needsSecondLook(start, end int) bool {
+	return end < len(s.text) && mayContinue[s.text[end]] || start > 0 && s.text[start-1] == '['
+}
+
+var mayContinue = func() (table [256]bool) {
 	for c := range table {
 		table[c] = c >= utf8.RuneSelf || c == '+' || c == '/' || c == ':'
 	}

@@ -20,17 +20,23 @@ type Tokenizer struct {
 func (t *Tokenizer) Text(text string, emit func(term []byte)) {
 	s := &t.scanner
 	for s.reset(text); s.next(); {
-		emit(s.term)
-		if s.hasDigit {
-			t.emitIdentifierStart(emit)
-		}
-		if s.joined {
-			t.pair = append(t.pair, s.term...)
-			emit(t.pair)
-		}
-		if s.unspaced {
-			t.pair = append(t.pair[:0], s.term...)
-		}
+		t.emitToken(emit)
+	}
+}
+
+// emitToken gives the terms of the scanner's current token.
+func (t *Tokenizer) emitToken(emit func(term []byte)) {
+	s := &t.scanner
+	emit(s.term)
+	if s.hasDigit {
+		t.emitIdentifierStart(emit)
+	}
+	if s.joined {
+		t.pair = append(t.pair, s.term...)
+		emit(t.pair)
+	}
+	if s.unspaced {
+		t.pair = append(t.pair[:0], s.term...)
 	}
 }
 

@@ -15,10 +15,12 @@ import (
 	"github.com/mcpd/mcpd/index"
 )
 
-// Every term leaves at least its last five bytes: in a key of the dictionary, or in a bucket.
 const (
+	// Every term leaves its last five bytes in a bucket.
 	checkBytes = 5
 	checkMask  = 1<<(8*checkBytes) - 1
+	// filterIDBytes tells the one document of a flush that is no bucket.
+	filterIDBytes = 14
 )
 
 // Trace is how Decode shows a word, given in lower case.
@@ -33,37 +35,23 @@ func Decode(t testing.TB, content []byte) (traces []byte) {
 	segment, err := new(zap.ZapPlugin).Open(path)
 	require.NoError(t, err)
 	defer func() { require.NoError(t, segment.Close()) }()
-	dictionary, err := segment.Dictionary("t")
-	require.NoError(t, err)
-	for entries := dictionary.AutomatonIterator(nil, nil, nil); ; {
-		entry, err := entries.Next()
-		require.NoError(t, err)
-		if entry == nil {
-			return traces
-		}
-		if len(entry.Term) == 8 {
-			traces = append(traces, trace(binary.BigEndian.Uint64([]byte(entry.Term)))...)
-			continue
-		}
-		list, err := dictionary.PostingsList([]byte(entry.Term), nil, nil)
-		require.NoError(t, err)
-		for postings := list.Iterator(true, true, true, nil); ; {
-			posting, err := postings.Next()
-			require.NoError(t, err)
-			if posting == nil {
-				break
+	for number := range segment.Count() {
+		isFilter := false
+		err := segment.VisitStoredFields(number, func(field string, _ byte, value []byte, _ []uint64) bool {
+			if field == "_id" {
+				isFilter = len(value) == filterIDBytes
+			} else if !isFilter {
+				traces = appendBucket(traces, value)
 			}
-			traces = appendBucket(traces, posting.Locations()[0].ArrayPositions())
-		}
+			return true
+		})
+		require.NoError(t, err)
 	}
+	return traces
 }
 
-func appendBucket(traces []byte, positions []uint64) []byte {
-	var bucket []byte
-	for _, position := range positions {
-		bucket = append(bucket, binary.LittleEndian.AppendUint64(nil, position)[:7]...)
-	}
-	for len(bucket) > checkBytes {
+func appendBucket(traces, bucket []byte) []byte {
+	for len(bucket) > 0 {
 		var check [8]byte
 		copy(check[:], bucket[:checkBytes])
 		traces = append(traces, trace(binary.LittleEndian.Uint64(check[:]))...)

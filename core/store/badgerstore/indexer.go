@@ -15,7 +15,7 @@ type indexer struct {
 	// limit is Options.IndexLimit.
 	limit     int
 	tokenizer words.Tokenizer
-	// gathered has the terms that wait for handOver. The index takes many at once faster.
+	// gathered has the terms that wait for handOver.
 	gathered []index.Term
 	// shared has the terms of the long parts that several runs have sent, such as a system prompt.
 	// A part that has been seen once has none yet.
@@ -75,9 +75,8 @@ func (x *indexer) handOver(buffer *index.Buffer, f *partition, slot index.Slot) 
 
 func (x *indexer) gather(term []byte) { x.gathered = append(x.gathered, index.TermOf(term)) }
 
-func (x *indexer) gatherAlsoSaid(word []byte) {
-	x.gather(word)
-	x.tokenizer.EmitSaid(word, x.gather)
+func (x *indexer) gatherForms(part *core.Part, forms words.Forms) {
+	x.gathered = x.tokenizer.AppendJSONHashes(x.gathered, part.JSON, forms)
 }
 
 func (x *indexer) gatherLogWord(word []byte) {
@@ -100,7 +99,7 @@ func (x *indexer) addWords(buffer *index.Buffer, f *partition, span *core.Span) 
 	x.parts = span.AppendSearchable(x.parts[:0], 0)
 	slot := f.takeSlot(span, x.parts)
 	for _, caption := range span.Captions() {
-		x.tokenizer.Text(caption, x.gather)
+		x.gathered = x.tokenizer.AppendHashes(x.gathered, caption, words.Words)
 	}
 	// What a model said is its output, which comes last.
 	all := len(x.parts)
@@ -113,9 +112,9 @@ func (x *indexer) addWords(buffer *index.Buffer, f *partition, span *core.Span) 
 	}
 	for _, part := range said {
 		if f.notePart(part, slot) {
-			x.tokenizer.JSON(part.JSON, x.gatherAlsoSaid)
+			x.gatherForms(part, words.Words|words.SaidForms)
 		} else {
-			x.tokenizer.Said(part.JSON, x.gather)
+			x.gatherForms(part, words.SaidForms)
 		}
 	}
 	x.handOver(buffer, f, slot)
@@ -129,7 +128,7 @@ func (x *indexer) addJoinedWords(buffer *index.Buffer, f *partition, log *core.L
 		x.gatherPart(part)
 	}
 	for _, part := range call[0].AppendSaid(nil, x.limit) {
-		x.tokenizer.Said(part.JSON, x.gather)
+		x.gatherForms(part, words.SaidForms)
 	}
 	x.handOver(buffer, f, index.Overflow)
 }
@@ -137,7 +136,7 @@ func (x *indexer) addJoinedWords(buffer *index.Buffer, f *partition, log *core.L
 // gatherPart gathers a part's words. Those of a long one are kept when a second run sends it.
 func (x *indexer) gatherPart(part *core.Part) {
 	if len(part.JSON) < shortestShared {
-		x.tokenizer.JSON(part.JSON, x.gather)
+		x.gatherForms(part, words.Words)
 		return
 	}
 	terms, wasSeen := x.shared[part.Digest]
@@ -146,7 +145,7 @@ func (x *indexer) gatherPart(part *core.Part) {
 		return
 	}
 	start := len(x.gathered)
-	x.tokenizer.JSON(part.JSON, x.gather)
+	x.gatherForms(part, words.Words)
 	if wasSeen {
 		own := x.gathered[start:]
 		slices.Sort(own)
