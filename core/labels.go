@@ -73,9 +73,9 @@ func (l Label) Discoverable() bool {
 // Compare orders labels by key, then value.
 func (l Label) Compare(other Label) int {
 	if l.Key != other.Key {
-		return cmp.Compare(l.Key, other.Key)
+		return strings.Compare(l.Key, other.Key)
 	}
-	return cmp.Compare(l.Value, other.Value)
+	return strings.Compare(l.Value, other.Value)
 }
 
 // LabelsOf returns those of some sorted labels that have a key.

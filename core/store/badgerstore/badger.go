@@ -14,11 +14,11 @@ import (
 
 const (
 	// Badger keeps up to eight buffers for building tables, each several times a memtable's size.
-	memTableBytes = 8 << 20
+	memTableBytes = 11 << 19
 	// Neighbouring runs share their prompts and their shape, which only large blocks can use.
 	badgerBlockBytes = 32 << 10
 	// longestValue keeps every value out of Badger's value log, from which nothing can be erased for certain.
-	longestValue = 256 << 10
+	longestValue = 64 << 10
 )
 
 func badgerOptions(dir string, log hclog.Logger) badger.Options {
@@ -33,9 +33,9 @@ func badgerOptions(dir string, log hclog.Logger) badger.Options {
 		WithNumLevelZeroTables(8).WithNumLevelZeroTablesStall(24).
 		// A compaction builds several tables at once, and each takes thrice its inflated size in memory.
 		// A builder's buffer starts at twice this size and doubles, and so just fits a flushed memtable.
-		WithBaseTableSize(3 * memTableBytes / 16).WithBaseLevelSize(256 << 20).
+		WithBaseTableSize(5 << 18).WithBaseLevelSize(256 << 20).
 		WithBlockCacheSize(16 << 20).
-		WithValueThreshold(2 * longestValue).WithValueLogFileSize(1 << 20)
+		WithValueThreshold(512 << 10).WithValueLogFileSize(1 << 20)
 }
 
 // openBadger opens a directory that must hold every version up to the one that was acknowledged last.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/rollup"
 )
 
@@ -121,7 +122,7 @@ func (v *snapshot) checkRow(number uint32) error {
 		return err
 	}
 	stored := f.run
-	f.settleRow()
+	f.settleRow(new(core.Run))
 	f.run.Labels = append(f.run.Labels, f.asideLabels...)
 	rollup.Relabel(f.run)
 	if !reflect.DeepEqual(stored, f.run) {

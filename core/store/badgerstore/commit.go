@@ -15,6 +15,9 @@ type commit struct {
 	work       []indexWork
 	// born has the partitions of the traces that are new in this commit.
 	born map[traceKey]uint32
+	// project is the last one that a record named, whose id need not be worked out again.
+	project   string
+	projectID int64
 	// steps write what lies outside partitions. No crash divides one.
 	steps   []func(*transactions)
 	lookups map[string]*lookup
@@ -136,7 +139,10 @@ func (c *commit) numberOfTrace(project string, trace core.TraceID) (number uint3
 
 // tracePartition returns nil for a trace that has no partition, unless it may make one.
 func (c *commit) tracePartition(project string, trace core.TraceID, mayMake bool) (*partition, error) {
-	key := traceKey{projectID(project), trace}
+	if project != c.project || c.projectID == 0 {
+		c.project, c.projectID = project, projectID(project)
+	}
+	key := traceKey{c.projectID, trace}
 	number, known := c.born[key]
 	if !known {
 		number, known = c.snapshot.find(key)

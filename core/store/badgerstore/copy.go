@@ -119,7 +119,7 @@ func (c *commit) adopt(old copiedPartition) (err error) {
 	} else if f, err = c.tracePartition(old.head.project, old.head.trace, true); err != nil {
 		return err
 	}
-	if f.committed == nil && !f.dirty {
+	if f.isNew() && !f.dirty {
 		f.created = old.head.created // arrivals are coded as their distance from it
 	}
 	f.rollup.Keep(old.head.runLabels()...)

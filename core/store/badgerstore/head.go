@@ -98,37 +98,56 @@ func codeHeadStart(c *codec.Codec, h *head) {
 	codec.Text(c, &h.project)
 	c.Fixed(h.trace[:])
 	codec.Integer(c, &h.flags)
-	for i := range h.streams {
-		codec.Integer(c, &h.streams[i].from, &h.streams[i].to)
-	}
+	codeStreams(c, &h.streams)
 	codec.Integer(c, &h.tailBytes)
 	codec.Integer(c, &h.created)
-	c.After(h.created, &h.changed)
+	codec.Near(c, h.created, &h.changed)
+}
+
+// codeStreams codes a bit for each stream that has had a chunk, and then those.
+func codeStreams(c *codec.Codec, streams *[streamCount]chunkRange) {
+	var used uint64
+	for s, chunks := range streams {
+		if chunks.to > 0 {
+			used |= 1 << s
+		}
+	}
+	used = c.Number(used)
+	for s := range streams {
+		if used>>s&1 == 1 {
+			codec.Integer(c, &streams[s].from, &streams[s].to)
+		}
+	}
 }
 
 func codeHead(c *codec.Codec, h *head) {
 	codeHeadStart(c, h)
-	c.After(h.created, &h.rowAt)
-	c.After(h.created, &h.spansAt)
-	c.After(h.created, &h.renewedAt)
+	codec.Near(c, h.changed, &h.rowAt, &h.spansAt, &h.renewedAt)
 	codec.Integer(c, &h.bytes)
-	for _, e := range [...]*extent{&h.arrivals, &h.times, &h.starts, &h.durations, &h.costs} {
-		if !c.Flag(*e != noExtent) {
-			*e = noExtent
-			continue
-		}
-		width := e.high - e.low
-		codec.Integer(c, &e.low, &width)
-		e.high = e.low + width
-	}
 	c.Labels(&h.recordLabels)
-	if !codec.Present(c, &h.run) {
-		return
+	var start, duration int64
+	if codec.Present(c, &h.run) {
+		c.Row(h.run)
+		start, duration = int64(h.run.StartTime), core.OrZero(h.run.DurationNS)
 	}
-	c.Row(h.run)
-	if c.Reading {
+	codeExtent(c, &h.arrivals, extent{int64(h.created), int64(h.changed)})
+	codeExtent(c, &h.times, extent{int64(h.created), int64(h.changed)})
+	codeExtent(c, &h.starts, extent{start, start + duration})
+	codeExtent(c, &h.durations, extent{0, duration})
+	codeExtent(c, &h.costs, extent{})
+	if c.Reading && h.run != nil {
 		h.stampRun()
 	}
+}
+
+// codeExtent is short for an extent that is like the usual one, or has only one key.
+func codeExtent(c *codec.Codec, e *extent, usual extent) {
+	if !c.Flag(*e != noExtent) {
+		*e = noExtent
+		return
+	}
+	codec.Near(c, usual.low, &e.low)
+	codec.Near(c, e.low+usual.high-usual.low, &e.high)
 }
 
 // stampRun gives the row what the head knows.

@@ -85,8 +85,7 @@ func (x *indexer) gatherLogWord(word []byte) {
 }
 
 func (x *indexer) gatherLabel(space byte, label core.Label) {
-	x.term = appendLabelTerm(x.term[:0], space, label)
-	x.gather(x.term)
+	x.gathered = append(x.gathered, labelTerm(space, label))
 }
 
 func (x *indexer) addWords(buffer *index.Buffer, f *partition, span *core.Span) {
@@ -166,28 +165,9 @@ func (x *indexer) gatherSpanLabels(span *core.Span) {
 			x.gatherLabel(spanLabelTerm, label)
 		}
 		if span.DurationNS != nil && slices.Contains(timedKeys[:], label.Key) {
-			x.term = appendLabelTerm(x.term[:0], durationTerm, label)
-			x.term = append(x.term, byte(durationBand(*span.DurationNS)), 1)
-			x.gather(x.term)
+			x.gathered = append(x.gathered, labelTerm(durationTerm, label, byte(durationBand(*span.DurationNS))))
 		}
 	}
-}
-
-// addLabels adds the labels that a partition's head has gained since it was committed.
-func (x *indexer) addLabels(buffer *index.Buffer, f *partition) {
-	old := f.committed
-	if old == nil {
-		old = new(head)
-	}
-	for label := range missingFrom(f.runLabels(), old.runLabels()) {
-		if isIndexed(label) {
-			x.gatherLabel(runLabelTerm, label)
-		}
-	}
-	for label := range missingFrom(f.recordLabels, old.recordLabels) {
-		x.gatherLabel(recordLabelTerm, label)
-	}
-	x.handOver(buffer, f, index.AnySlot)
 }
 
 // addPartition indexes a stored partition whole, in an index that has all that was written up to mark.
@@ -204,5 +184,6 @@ func (x *indexer) addPartition(buffer *index.Buffer, all *contents, mark core.Ti
 	for i := range all.records {
 		x.add(buffer, indexWork{f, all.records[i].value})
 	}
-	x.addLabels(buffer, f)
+	x.gathered = appendGainedLabels(x.gathered, &f.head, new(head))
+	x.handOver(buffer, f, index.AnySlot)
 }

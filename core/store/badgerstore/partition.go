@@ -8,13 +8,14 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/codec"
 	"github.com/mcpd/mcpd/core/store/rollup"
+	"github.com/mcpd/mcpd/index"
 )
 
 // partition is what the writer remembers of a partition, so that adding to it reads nothing. It holds no payload.
 type partition struct {
 	head
-	// committed is the head as the last commit left it, or nil for a new partition.
-	committed *head
+	// committed is the last commit that wrote the partition, or zero for a new one.
+	committed core.Time
 	rollup    *rollup.Run
 	parts     map[core.Digest]partState
 	spans     map[core.SpanID]spanVersion
@@ -40,9 +41,11 @@ type staged struct {
 	pending      [streamCount][]byte
 	pendingParts []numberedPart
 	loggedSpans  []loggedSpan
-	// chunks and headValue are what seal has made of all that is pending.
-	chunks    []keyValue
-	headValue []byte
+	// These are what a sealer has made of all that is pending.
+	chunks     []keyValue
+	headValue  []byte
+	entry      *recentEntry
+	labelTerms []index.Term
 	// untracedIDs lead from this commit's untraced records to the partition.
 	untracedIDs []*lookup
 	// garbage are the keys of the chunks that the head no longer counts.
@@ -79,6 +82,8 @@ func newPartition(h head) *partition {
 	f.rollup = rollup.New(h.project, h.trace)
 	return f
 }
+
+func (f *partition) isNew() bool { return f.committed == 0 }
 
 // memoryBytes is about how much memory the partition takes.
 func (f *partition) memoryBytes() int {

@@ -18,7 +18,7 @@ func loadPartition(v *snapshot, number uint32, leaveOut func(*record) bool) (*pa
 		return nil, err
 	}
 	f := newPartition(*h)
-	f.committed, f.terms.isUnknown = h, true
+	f.committed, f.terms.isUnknown = h.changed, true
 	f.rollup.Keep(f.runLabels()...)
 	f.partCount = list.text.partCount
 	list.text.onLoad = func(number uint32, part *core.Part) { f.parts[part.Digest] = partState{number: number} }

@@ -14,22 +14,21 @@ import (
 // The row in the writer's head then lacks them, and that in a head which was read has them.
 const mostHeadLabels = 64
 
-// settle brings the head up to date with what this commit added.
-func (f *partition) settle(now core.Time) {
+// settle brings the head up to date with what this commit added. If the row changes, spare becomes it.
+func (f *partition) settle(now core.Time, spare *core.Run) {
 	f.changed = now
 	if f.labelsChanged {
 		f.recordLabels = slices.SortedFunc(maps.Keys(f.labelHolders), core.Label.Compare)
 	}
 	if f.rowChanged && !f.isUntraced() {
 		f.moveLabels()
-		f.settleRow()
+		f.settleRow(spare)
 	}
 	f.dirty, f.rowChanged, f.labelsChanged = false, false, false
 }
 
-func (f *partition) settleRow() {
-	row, hasSpans := f.rollup.Row()
-	if !hasSpans {
+func (f *partition) settleRow(row *core.Run) {
+	if hasSpans := f.rollup.FillRow(row); !hasSpans {
 		return
 	}
 	for label := range missingFrom(f.runLabels(), row.Labels) {
@@ -37,7 +36,7 @@ func (f *partition) settleRow() {
 			f.flags |= lostLabels
 		}
 	}
-	f.run = &row
+	f.run = row
 	f.stampRun()
 }
 

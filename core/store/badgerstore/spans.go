@@ -137,7 +137,7 @@ func (s *spanSearch) fillKeyed(p *pager[listedSpan]) error {
 	bands := durationBand(everyKey.high) + 1
 	for i := 0; i < bands && !p.isFull(); i++ {
 		band := inOrder(i, bands, !p.Ascending)
-		terms := labelTerms(durationTerm, timed, byte(band), 1)
+		terms := labelTerms(durationTerm, timed, byte(band))
 		if err := p.fill(s.search, spanOverlap(p.Sort, bandExtent(band)), terms); err != nil {
 			return err
 		}

@@ -24,14 +24,34 @@ const (
 	streamKey = "stream"
 )
 
-func appendLabelTerm(term []byte, space byte, label core.Label) []byte {
-	return append(append(append(append(append(term, space), label.Key...), 0), label.Value...), 1)
+// labelTerm hashes a label in one of those spaces. Only a durationTerm has a band.
+func labelTerm(space byte, label core.Label, band ...byte) index.Term {
+	var room [96]byte
+	term := append(room[:0], space)
+	term = append(term, label.Key...)
+	term = append(term, 0)
+	term = append(term, label.Value...)
+	term = append(term, band...)
+	return index.TermOf(append(term, 1))
 }
 
-func labelTerms(space byte, c core.Condition, suffix ...byte) []index.Term {
+func labelTerms(space byte, c core.Condition, band ...byte) []index.Term {
 	terms := make([]index.Term, len(c.Values))
 	for i, value := range c.Values {
-		terms[i] = index.TermOf(append(appendLabelTerm(nil, space, core.Label{Key: c.Key, Value: value}), suffix...))
+		terms[i] = labelTerm(space, core.Label{Key: c.Key, Value: value}, band...)
+	}
+	return terms
+}
+
+// appendGainedLabels adds the terms of the labels that a head has and an older one lacks.
+func appendGainedLabels(terms []index.Term, h, old *head) []index.Term {
+	for label := range missingFrom(h.runLabels(), old.runLabels()) {
+		if isIndexed(label) {
+			terms = append(terms, labelTerm(runLabelTerm, label))
+		}
+	}
+	for label := range missingFrom(h.recordLabels, old.recordLabels) {
+		terms = append(terms, labelTerm(recordLabelTerm, label))
 	}
 	return terms
 }

@@ -24,17 +24,16 @@ type task struct {
 type writer struct {
 	store *Store
 	ledger
-	resident   resident
-	witness    witness
-	open       *openPartitions
-	indexer    indexer
-	summarizer summarizer
-	shared     sharedText
+	resident resident
+	witness  witness
+	open     *openPartitions
+	indexer  indexer
+	shared   sharedText
 	// scratch holds one record at a time.
 	scratch codec.Codec
-	// buffers and packers are kept between commits, so that they need not grow again.
+	// buffers and sealers are kept between commits, so that they need not grow again.
 	buffers [][]byte
-	packers []packer
+	sealers []*sealer
 }
 
 // Write implements core.Store.
@@ -145,9 +144,9 @@ func (w *writer) dropLargeBuffers() {
 	if cap(w.scratch.Out) > keptScratchBytes {
 		w.scratch = codec.Codec{}
 	}
-	for i := range w.packers {
-		if cap(w.packers[i].plain) > keptScratchBytes {
-			w.packers[i] = packer{}
+	for _, z := range w.sealers {
+		if cap(z.packer.plain) > keptScratchBytes {
+			*z = sealer{}
 		}
 	}
 }

@@ -137,6 +137,16 @@ func (c *Codec) After(base core.Time, field *core.Time) {
 	}
 }
 
+// Near codes numbers as their distance from one that is often the same, before or after them.
+func Near[T ~int64](c *Codec, base T, fields ...*T) {
+	for _, field := range fields {
+		distance := int64(*field - base)
+		if zigzag := c.Number(uint64(distance<<1 ^ distance>>63)); c.Reading {
+			*field = base + T(int64(zigzag>>1)^-int64(zigzag&1))
+		}
+	}
+}
+
 // Present codes whether a pointer is set, and makes its value when reading.
 func Present[T any](c *Codec, field **T) bool {
 	set := c.Flag(*field != nil)

@@ -1,9 +1,6 @@
 package codec
 
-import (
-	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/store/rollup"
-)
+import "github.com/mcpd/mcpd/core"
 
 // Format1 reads records as format 1 laid them out, for upgrades. It restates the layouts that have
 // changed since, and borrows the rest: a layout that changes leaves a copy of its old self here.
@@ -54,31 +51,4 @@ func (c Format1) log(l *core.LogRecord) {
 	Text(c.Codec, &l.LogID, &l.Logger, &l.EventName, &l.Message)
 	c.correlation(&l.Correlation)
 	c.payload(&l.Fields)
-}
-
-// Row reads a run apart from its project, trace id and arrivals.
-func (c Format1) Row(r *core.Run) {
-	r.ScoreSummary, r.FeedbackSummary = map[string]float64{}, map[string]int{}
-	c.Fixed(r.RootSpanID[:])
-	Text(c.Codec, &r.Name)
-	Text(c.Codec, &r.Kind)
-	Text(c.Codec, &r.Status)
-	Integer(c.Codec, &r.StartTime)
-	c.After(r.StartTime, &r.EndTime)
-	if Present(c.Codec, &r.DurationNS) {
-		Integer(c.Codec, r.DurationNS)
-	}
-	Integer(c.Codec, &r.SpanCount, &r.ErrorCount, &r.ModelCount, &r.ToolCount, &r.Unpriced)
-	c.boolean(&r.IsComplete)
-	c.usage(&r.Usage)
-	c.cost(&r.Cost)
-	c.correlation(&r.Correlation)
-	dictionary(c.Codec, &r.ScoreSummary, c.float)
-	dictionary(c.Codec, &r.FeedbackSummary, func(count *int) { Integer(c.Codec, count) })
-	dictionary(c.Codec, &r.ScoreRanges, func(scores *core.ScoreRange) {
-		c.float(&scores.Low)
-		c.float(&scores.High)
-	})
-	c.Labels(&r.Labels)
-	rollup.Relabel(r)
 }

@@ -13,6 +13,11 @@ func (c *Codec) correlation(field *core.Correlation) {
 	Text(c, fields[:]...)
 }
 
+func (c *Codec) sparseCorrelation(field *core.Correlation) {
+	fields := field.Fields()
+	c.sparse(fields[:]...)
+}
+
 func (c *Codec) usage(field **core.Usage) {
 	if !Present(c, field) {
 		return
@@ -51,30 +56,33 @@ func (c *Codec) SpanOutline(s *core.Span) {
 	Integer(c, &s.StartTime)
 	c.After(s.StartTime, &s.EndTime)
 	c.Fixed(s.ParentSpanID[:])
+	word(c, &s.Kind)
+	word(c, &s.Status)
+	word(c, &s.EntityKind)
+	c.sparse(&s.Name, &s.EntityName, &s.Model, &s.Provider, &s.RequestModel, &s.ResponseID, &s.EntityID, &s.RunName)
+	c.sparseCorrelation(&s.Correlation)
+	c.usage(&s.Usage)
+	c.cost(&s.Cost)
+	isPlain := s.ExternalParentSpanID.IsZero() && !s.IsEvent && s.Error == nil && s.Rates == nil &&
+		len(s.Tags)+len(s.OtherUserIDs)+len(s.Mentions) == 0 && s.Dropped == core.Dropped{}
+	if !c.Flag(isPlain) {
+		c.spanExtras(s)
+	}
+}
+
+// spanExtras codes the part of an outline that most spans lack.
+func (c *Codec) spanExtras(s *core.Span) {
 	if c.Flag(!s.ExternalParentSpanID.IsZero()) {
 		c.Fixed(s.ExternalParentSpanID[:])
 	}
-	Text(c, &s.Kind)
-	Text(c, &s.Status)
-	Text(c, &s.EntityKind)
-	Text(c, &s.Name, &s.EntityID, &s.EntityName, &s.Model, &s.RequestModel, &s.Provider)
 	c.boolean(&s.IsEvent)
 	c.Texts(&s.Tags)
 	c.Texts(&s.OtherUserIDs)
 	c.Texts(&s.Mentions)
-	c.correlation(&s.Correlation)
 	Integer(c, &s.Dropped.Attributes, &s.Dropped.Events, &s.Dropped.Links)
 	if Present(c, &s.Error) {
 		Text(c, &s.Error.Message, &s.Error.Kind)
 	}
-	c.usage(&s.Usage)
-	c.cost(&s.Cost)
-	c.call(s)
-}
-
-// call codes what tells one call from another and prices it, and the run's name.
-func (c *Codec) call(s *core.Span) {
-	Text(c, &s.ResponseID, &s.RunName)
 	if Present(c, &s.Rates) {
 		for _, rate := range [...]*float64{&s.Rates.Input, &s.Rates.Output, &s.Rates.CacheRead, &s.Rates.CacheWrite} {
 			c.float(rate)
@@ -164,7 +172,12 @@ func (c *Codec) facets(f *core.FacetSet) {
 
 // Labels codes a list of labels.
 func (c *Codec) Labels(field *[]core.Label) {
-	list(c, field, func(l *core.Label) { Text(c, &l.Key, &l.Value) })
+	list(c, field, c.label)
+}
+
+func (c *Codec) label(l *core.Label) {
+	word(c, &l.Key)
+	Text(c, &l.Value)
 }
 
 // roomForRestated is about how many labels a reader adds to those that were stored.
@@ -172,20 +185,24 @@ const roomForRestated = 8
 
 // rowLabels is Labels, but writes only those that do not restate the row's fields.
 func (c *Codec) rowLabels(field *[]core.Label) {
-	n := 0
-	for _, label := range *field {
-		if !rollup.IsRestated(label) {
-			n++
-		}
-	}
-	n = c.length(n)
 	if c.Reading {
+		n := c.length(0)
 		*field = make([]core.Label, n, n+roomForRestated)
-	}
-	for i := range *field {
-		if l := &(*field)[i]; c.Reading || !rollup.IsRestated(*l) {
-			Text(c, &l.Key, &l.Value)
+		for i := range *field {
+			c.label(&(*field)[i])
 		}
+		return
+	}
+	var room [32]*core.Label
+	stored := room[:0]
+	for i := range *field {
+		if l := &(*field)[i]; !rollup.IsRestated(*l) {
+			stored = append(stored, l)
+		}
+	}
+	c.length(len(stored))
+	for _, l := range stored {
+		c.label(l)
 	}
 }
 
@@ -196,8 +213,8 @@ func (c *Codec) Row(r *core.Run) {
 	}
 	c.Fixed(r.RootSpanID[:])
 	Text(c, &r.Name)
-	Text(c, &r.Kind)
-	Text(c, &r.Status)
+	word(c, &r.Kind)
+	word(c, &r.Status)
 	Integer(c, &r.StartTime)
 	c.After(r.StartTime, &r.EndTime)
 	if Present(c, &r.DurationNS) {
@@ -207,7 +224,7 @@ func (c *Codec) Row(r *core.Run) {
 	c.boolean(&r.IsComplete)
 	c.usage(&r.Usage)
 	c.cost(&r.Cost)
-	c.correlation(&r.Correlation)
+	c.sparseCorrelation(&r.Correlation)
 	dictionary(c, &r.ScoreSummary, c.float)
 	dictionary(c, &r.FeedbackSummary, func(count *int) { Integer(c, count) })
 	dictionary(c, &r.ScoreRanges, func(scores *core.ScoreRange) {

@@ -24,6 +24,9 @@ type notes struct {
 func (r *Run) Note(record core.Record) bool {
 	switch v := record.(type) {
 	case *core.Span:
+		if v.Correlation.UserID == "" && v.OtherUserIDs == nil {
+			return false
+		}
 		var room [4]core.Label
 		return r.Keep(v.AppendSubjects(room[:0])...)
 	case *core.LogRecord:
@@ -67,12 +70,16 @@ func put[K comparable, V any](m *map[K]V, id K, value V) {
 
 // describe fills in the row's summaries, and adds their labels.
 func (n *notes) describe(row *core.Run) {
-	row.ScoreSummary, row.FeedbackSummary = map[string]float64{}, map[string]int{}
+	for label := range n.kept {
+		row.Labels = append(row.Labels, label)
+	}
+	if len(n.feedback)+len(n.scores)+len(n.facets) == 0 {
+		return
+	}
 	for _, o := range n.feedback {
 		row.FeedbackSummary[string(o.kind)]++
 	}
 	row.Labels = appendFeedbackLabels(row.Labels, n.feedback)
-	row.Labels = slices.AppendSeq(row.Labels, maps.Keys(n.kept))
 	var values map[string][]float64
 	for _, s := range n.scores {
 		put(&values, s.Scorer, append(values[s.Scorer], s.Value))

@@ -2,7 +2,6 @@ package rollup
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -10,19 +9,27 @@ import (
 )
 
 // Row returns the run's list row, without ReceivedAt and SpansAt. A run without spans has none.
-func (r *Run) Row() (core.Run, bool) {
+func (r *Run) Row() (row core.Run, hasSpans bool) {
+	hasSpans = r.FillRow(&row)
+	return row, hasSpans
+}
+
+// FillRow is Row in the memory of another row, which nothing else may be using.
+func (r *Run) FillRow(row *core.Run) (hasSpans bool) {
 	r.followShares()
 	t := &r.totals
 	if t.spans == 0 {
-		return core.Run{}, false
+		return false
 	}
 	root, b := r.root(), t.spending.whole()
-	row := core.Run{
+	*row = core.Run{
 		TraceID: r.id, RootSpanID: root.id, Name: root.name, Kind: root.kind, Status: root.status,
 		StartTime: t.earliest.start, EndTime: t.end,
 		SpanCount: t.spans, ErrorCount: t.errors, ModelCount: int(b.models), ToolCount: t.tools,
-		Correlation: root.correlation, Unpriced: int(b.unpriced),
+		Correlation: *root.correlation, Unpriced: int(b.unpriced),
 		IsComplete: root.parent.IsZero() && root.end != 0 && t.open == 0 && len(r.steps) == t.spans,
+
+		Labels: row.Labels[:0], ScoreSummary: emptied(row.ScoreSummary), FeedbackSummary: emptied(row.FeedbackSummary),
 	}
 	if t.namer != nil {
 		row.Name = cmp.Or(root.runName, t.namer.runName)
@@ -37,7 +44,9 @@ func (r *Run) Row() (core.Run, bool) {
 		row.Usage = &core.Usage{InputTokens: new(b.input), OutputTokens: new(b.output)}
 	}
 	if b.priced > 0 {
-		row.Cost = &core.Cost{Currency: core.USD, TotalCost: b.dollars.Dollars(), IsEstimated: b.estimated > 0, IsPartial: b.unpriced > 0}
+		row.Cost = &core.Cost{
+			Currency: core.USD, TotalCost: b.dollars.Dollars(), IsEstimated: b.estimated > 0, IsPartial: b.unpriced > 0,
+		}
 	}
 	row.Correlation.Project = r.project
 	for i, field := range row.Correlation.Fields() {
@@ -46,22 +55,40 @@ func (r *Run) Row() (core.Run, bool) {
 		}
 	}
 	t.sortLabels()
-	row.Labels = append(make([]core.Label, 0, len(t.labels)+12), t.labels...)
-	row.Labels = slices.AppendSeq(row.Labels, maps.Keys(r.callLabels))
-	r.notes.describe(&row)
-	Relabel(&row)
+	row.Labels = append(slices.Grow(row.Labels, len(t.labels)+usualOtherLabels), t.labels...)
+	for label := range r.callLabels {
+		row.Labels = append(row.Labels, label)
+	}
+	r.notes.describe(row)
+	Relabel(row)
 	if len(r.aside) > 0 {
 		row.Labels = slices.DeleteFunc(row.Labels, r.IsAside)
 	}
-	return row, true
+	return true
+}
+
+// usualOtherLabels is about how many labels a row has besides those of its steps.
+const usualOtherLabels = 12
+
+// emptied never returns nil, which a reply would show as null.
+func emptied[V any](m map[string]V) map[string]V {
+	if m == nil {
+		return map[string]V{}
+	}
+	clear(m)
+	return m
 }
 
 // IsRestated reports whether a label only repeats the row's fields or other labels, so that Relabel
 // can add it again. A store need not keep such labels.
 func IsRestated(l core.Label) bool {
-	return l.Key == core.LabelName || l.Key == core.LabelKind || l.Key == core.LabelStatus ||
-		l.Key == core.LabelRootService || l.Key == core.LabelMetaKey ||
-		l.Key != core.LabelService && slices.Contains(core.CorrelationKeys[:], l.Key)
+	switch l.Key {
+	case core.LabelName, core.LabelKind, core.LabelStatus, core.LabelRootService, core.LabelMetaKey:
+		return true
+	case core.LabelService:
+		return false
+	}
+	return slices.Contains(core.CorrelationKeys[:], l.Key)
 }
 
 // Relabel adds the labels that restate the row's fields, sorts them all, and fills in Tags and Facets from them.

@@ -22,8 +22,9 @@ type likeness struct {
 	entityKind                                core.EntityKind
 	entityName, model, requestModel, provider string
 	runName                                   string
-	correlation                               core.Correlation
 	agent                                     string
+	// correlation is large, and most of a run's traits share one.
+	correlation *core.Correlation
 	// metadata combines the digests of its parts.
 	metadata core.Digest
 }
@@ -36,8 +37,8 @@ var labelRooms = sync.Pool{New: func() any { return new([24]core.Label) }}
 func (r *Run) traitsOf(span *core.Span) *traits {
 	like := likeness{
 		kind: span.Kind, entityKind: span.EntityKind, entityName: span.EntityName, agent: span.AgentName(),
-		model: span.Model, requestModel: span.RequestModel, provider: span.Provider, correlation: span.Correlation,
-		runName: span.RunName,
+		model: span.Model, requestModel: span.RequestModel, provider: span.Provider, runName: span.RunName,
+		correlation: r.correlationOf(span),
 	}
 	for _, part := range span.Metadata.Parts() {
 		like.metadata = core.Digest{31*like.metadata[0] + part.Digest[0], 31*like.metadata[1] + part.Digest[1]}
@@ -57,6 +58,15 @@ func (r *Run) traitsOf(span *core.Span) *traits {
 	}
 	r.recent = append(r.recent, t)
 	return t
+}
+
+func (r *Run) correlationOf(span *core.Span) *core.Correlation {
+	for _, t := range slices.Backward(r.recent) {
+		if *t.correlation == span.Correlation {
+			return t.correlation
+		}
+	}
+	return new(span.Correlation)
 }
 
 // covers reports whether t says all that old says.
