@@ -17,7 +17,7 @@ func FuzzDecode(f *testing.F) {
 	sample.addSpan(&core.Span{SpanID: core.SpanID{1}, Name: "chat", Input: input}, 5, new(codec.Codec))
 	new(sealer).seal(sample, 5, new(sharedText))
 	f.Add(string(sample.headValue))
-	f.Add(sample.tail)
+	f.Add(string(sample.pending[spanStream]))
 	s, err := Open(Options{Dir: f.TempDir()})
 	require.NoError(f, err)
 	f.Cleanup(func() { require.NoError(f, s.Close()) })

@@ -77,10 +77,10 @@ func (c *commit) add(f *partition, r *record, arrival core.Time) bool {
 		}
 		return false
 	}
-	if isSpan {
-		c.openTail(f)
+	if isSpan && !f.addSpan(span, arrival, &c.scratch) {
+		return false
 	}
-	if isSpan && !f.addSpan(span, arrival, &c.scratch) || !isSpan && !f.addRecord(r, arrival, &c.scratch) {
+	if !isSpan && !f.addRecord(r, arrival, &c.scratch) {
 		return false
 	}
 	c.touch(f)
@@ -88,33 +88,8 @@ func (c *commit) add(f *partition, r *record, arrival core.Time) bool {
 	return true
 }
 
-// openTail gives a partition its tail to append to, in a buffer that publish takes back.
-func (c *commit) openTail(f *partition) {
-	if f.pending[spanStream] != nil {
-		return
-	}
-	buffer := []byte{}
-	if last := len(c.buffers) - 1; last >= 0 {
-		buffer, c.buffers = c.buffers[last], c.buffers[:last]
-	}
-	f.pending[spanStream] = append(buffer, f.tail...)
-}
-
-// What the writer keeps of its buffers for span streams.
-const (
-	keptBuffers     = 256
-	keptBufferBytes = 16 << 10
-)
-
-func (c *commit) closeTail(f *partition) {
-	if buffer := f.pending[spanStream]; len(c.buffers) < keptBuffers && cap(buffer) <= keptBufferBytes {
-		c.buffers = append(c.buffers, buffer[:0])
-	}
-}
-
 func (c *commit) touch(f *partition) {
 	if !f.dirty {
-		c.openTail(f)
 		f.dirty = true
 		c.partitions = append(c.partitions, f)
 	}
@@ -161,9 +136,8 @@ func (c *commit) tracePartition(project string, trace core.TraceID, mayMake bool
 }
 
 func (c *commit) newPartition(project string, trace core.TraceID) *partition {
-	f := newPartition(newHead(c.nextPartition, project, trace, c.now))
+	f := c.open.start(newHead(c.nextPartition, project, trace, c.now))
 	c.nextPartition++
-	c.open.byNumber[f.number] = f
 	return f
 }
 

@@ -97,9 +97,10 @@ type entry struct {
 }
 
 type recentEntry struct {
+	// summary comes first, since the garbage collector reads a value only up to its last pointer.
+	summary
 	keys  [columnCount]int64
 	trace core.TraceID
-	summary
 }
 
 func (e entry) key(c column) int64 {
@@ -174,7 +175,7 @@ func (e *recentEntry) setExtent(low, high column, keys extent) {
 // weight is about how many times over the entry takes the memory of a usual one.
 func (e *recentEntry) weight() int {
 	const usualBytes = 1 << 10
-	return 1 + (len(e.labels)+len(e.moreLabels)+len(e.lines[callLines])+len(e.lines[scoreLines]))/usualBytes
+	return 1 + (len(e.packed)+len(e.moreLabels))/usualBytes
 }
 
 // bounds covers the keys of some entries, now and earlier.

@@ -1,8 +1,6 @@
 package badgerstore
 
 import (
-	"slices"
-
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/mcpd/mcpd/core/store/codec"
@@ -21,17 +19,18 @@ const (
 	growingTailBytes  = 768
 )
 
-// sealHead makes the value of the partition's head, once its other chunks are counted.
-func (f *partition) sealHead(p *packer) {
+// sealHead makes the value of the partition's head, once its other chunks are counted. It lies at the
+// end of values, which is returned.
+func (f *partition) sealHead(p *packer, values []byte) []byte {
 	tail, longest := f.pending[spanStream], growingTailBytes
 	if f.run != nil && f.run.IsComplete {
 		longest = completeTailBytes
 	}
 	if len(tail) > longest {
 		f.appendChunks(spanStream, p.pack(tail, compressRecordsFrom))
-		tail = nil
+		tail = tail[:0]
 	}
-	f.tailBytes = len(tail)
+	f.pending[spanStream], f.tailBytes = tail, len(tail)
 	c := codec.Codec{Out: p.plain[:0]}
 	c.Flag(false)
 	codeHead(&c, &f.head)
@@ -49,8 +48,10 @@ func (f *partition) sealHead(p *packer) {
 		codec.Integer(&c, &chunks.from, &chunks.to)
 		c.Number(xxhash.Sum64(long))
 	}
-	f.headValue = slices.Concat(c.Out, tail)
-	f.tail = frozen(f.headValue[len(c.Out):])
+	start := len(values)
+	values = append(append(values, c.Out...), tail...)
+	f.headValue = values[start:]
+	return values
 }
 
 // withoutTail returns the part of a head's value that the catalog may keep.

@@ -176,7 +176,7 @@ func (x *indexer) addPartition(buffer *index.Buffer, all *contents, mark core.Ti
 	f := newPartition(*all.head)
 	f.terms.isUnknown = all.head.created <= mark
 	for i := range all.parts {
-		f.parts[all.parts[i].Digest] = partState{number: uint32(i)}
+		f.parts[all.parts[i].Digest[0]] = partState{number: uint32(i)}
 	}
 	for i := range all.spans {
 		x.add(buffer, indexWork{f, &all.spans[i]})

@@ -30,6 +30,8 @@ type openPartitions struct {
 	smallBytes, largeBytes int
 	finished               []uint32
 	nextSweep              core.Time
+	// spare has finished partitions that were forgotten, whose memory new ones take over.
+	spare []*partition
 	// untraced is the partition that now takes each sort of record that names no trace.
 	untraced map[untracedSort]uint32
 }
@@ -43,6 +45,18 @@ type untracedSort struct {
 
 func newOpenPartitions() *openPartitions {
 	return &openPartitions{byNumber: map[uint32]*partition{}, untraced: map[untracedSort]uint32{}}
+}
+
+// start opens a new partition.
+func (o *openPartitions) start(h head) (f *partition) {
+	if last := len(o.spare) - 1; last >= 0 {
+		f, o.spare = o.spare[last], slices.Delete(o.spare, last, last+1)
+		f.reuse(h)
+	} else {
+		f = newPartition(h)
+	}
+	o.byNumber[h.number] = f
+	return f
 }
 
 func (f *partition) isLarge() bool { return f.countedBytes > largeBytes }
@@ -75,8 +89,13 @@ func (o *openPartitions) forget(number uint32) {
 // trim forgets partitions between commits.
 func (o *openPartitions) trim(now core.Time, largeRoom int) {
 	for ; len(o.finished) > finishedKept; o.finished = o.finished[1:] {
-		if f := o.byNumber[o.finished[0]]; f != nil && !f.isLarge() {
-			o.forget(f.number)
+		f := o.byNumber[o.finished[0]]
+		if f == nil || f.isLarge() {
+			continue
+		}
+		o.forget(f.number)
+		if len(o.spare) < finishedKept {
+			o.spare = append(o.spare, f)
 		}
 	}
 	if o.smallBytes <= smallRoom && o.largeBytes <= largeRoom && now < o.nextSweep {

@@ -17,13 +17,15 @@ type partition struct {
 	// committed is the last commit that wrote the partition, or zero for a new one.
 	committed core.Time
 	rollup    *rollup.Run
-	parts     map[core.Digest]partState
+	parts     partTable
 	spans     map[core.SpanID]spanVersion
 	records   map[recordID]recordVersion
 	// labelHolders counts the records behind each of recordLabels.
 	labelHolders map[core.Label]int
 	terms        slotTable
 
+	// spareRow is nil, or room for a row.
+	spareRow *core.Run
 	// asideSummary packs the labels in the label stream. It only grows, so summaries can share it.
 	asideSummary []byte
 	// partCount is the number of the next part.
@@ -31,16 +33,17 @@ type partition struct {
 	// countedBytes is what openPartitions last counted it as.
 	countedBytes int
 
+	// pending is what has yet to become chunks of each stream. Between commits that is only the tail.
+	pending      [streamCount][]byte
+	pendingParts []numberedPart
+
 	dirty, rowChanged, labelsChanged bool
 	staged
 }
 
 // staged is what a partition holds only until its commit is published.
 type staged struct {
-	// pending is what the commit appends to each stream. That of the spans starts with the tail.
-	pending      [streamCount][]byte
-	pendingParts []numberedPart
-	loggedSpans  []loggedSpan
+	loggedSpans []loggedSpan
 	// These are what a sealer has made of all that is pending.
 	chunks     []keyValue
 	headValue  []byte
@@ -53,6 +56,22 @@ type staged struct {
 	// replaces is the partition whose records were moved into this one, and which is removed as it is written.
 	replaces *head
 }
+
+// keptTailBytes is the most room that a partition keeps for its tail.
+const keptTailBytes = 2 * completeTailBytes
+
+func (f *partition) unstage() {
+	tail := f.pending[spanStream]
+	if cap(tail) > keptTailBytes {
+		tail = slices.Clone(tail)
+	}
+	f.pending, f.staged = [streamCount][]byte{spanStream: tail}, staged{}
+	clear(f.pendingParts)
+	f.pendingParts = f.pendingParts[:0]
+}
+
+// partTable is by the first half of a part's digest, which is enough within one run.
+type partTable map[uint64]partState
 
 type partState struct {
 	number uint32
@@ -78,9 +97,20 @@ type recordVersion struct {
 }
 
 func newPartition(h head) *partition {
-	f := &partition{head: h, parts: map[core.Digest]partState{}, spans: map[core.SpanID]spanVersion{}}
+	f := &partition{head: h, parts: partTable{}, spans: map[core.SpanID]spanVersion{}}
 	f.rollup = rollup.New(h.project, h.trace)
 	return f
+}
+
+// reuse makes a partition that is no longer needed into a new one, with the room that it has grown.
+func (f *partition) reuse(h head) {
+	clear(f.parts)
+	clear(f.spans)
+	f.rollup.Reset(h.project, h.trace)
+	*f = partition{
+		head: h, rollup: f.rollup, parts: f.parts, spans: f.spans, spareRow: f.run,
+		pending: [streamCount][]byte{spanStream: f.pending[spanStream][:0]}, pendingParts: f.pendingParts,
+	}
 }
 
 func (f *partition) isNew() bool { return f.committed == 0 }
@@ -88,7 +118,7 @@ func (f *partition) isNew() bool { return f.committed == 0 }
 // memoryBytes is about how much memory the partition takes.
 func (f *partition) memoryBytes() int {
 	const fixed, perSpan, perPart, perRecord = 2000, 300, 50, 300
-	return fixed + len(f.tail) + 4*len(f.asideSummary) +
+	return fixed + cap(f.pending[spanStream]) + 4*len(f.asideSummary) +
 		perSpan*len(f.spans) + perPart*len(f.parts) + perRecord*len(f.records)
 }
 

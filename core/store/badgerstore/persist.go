@@ -110,14 +110,12 @@ func (c *commit) publish() {
 			registry.countLocked(f.project, 1)
 		}
 		f.committed = f.changed
-		c.closeTail(f)
-		f.staged = staged{}
+		f.unstage()
 		c.open.wrote(f)
 	}
 	for _, h := range c.removed {
 		next.remove(h.number)
 		registry.removeLocked(h)
-		c.store.heads.slot(h.number).Store(nil)
 		c.open.forget(h.number)
 	}
 	c.store.publish(next, c.now)

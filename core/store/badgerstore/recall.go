@@ -19,9 +19,10 @@ func loadPartition(v *snapshot, number uint32, leaveOut func(*record) bool) (*pa
 	}
 	f := newPartition(*h)
 	f.committed, f.terms.isUnknown = h.changed, true
+	f.pending[spanStream], f.tail = []byte(h.tail), ""
 	f.rollup.Keep(f.runLabels()...)
 	f.partCount = list.text.partCount
-	list.text.onLoad = func(number uint32, part *core.Part) { f.parts[part.Digest] = partState{number: number} }
+	list.text.onLoad = func(number uint32, part *core.Part) { f.parts[part.Digest[0]] = partState{number: number} }
 	for i := range list.spans {
 		err := list.visit(i, func(span *core.Span) {
 			f.rollup.Put(span)

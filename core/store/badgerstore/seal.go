@@ -16,7 +16,8 @@ type sealer struct {
 	summarizer summarizer
 	// spareRow takes a partition's new row, and is replaced by its old one.
 	spareRow *core.Run
-	// terms holds the labelTerms of the partitions that it has sealed in this commit.
+	// heads and terms hold the headValue and the labelTerms of each partition that it has sealed in this commit.
+	heads []byte
 	terms []index.Term
 }
 
@@ -41,7 +42,7 @@ func (c *commit) seal() {
 	}
 	var taken atomic.Int64
 	work := func(z *sealer) {
-		z.terms = z.terms[:0]
+		z.heads, z.terms = z.heads[:0], z.terms[:0]
 		for i := taken.Add(1); i <= int64(len(c.partitions)); i = taken.Add(1) {
 			z.seal(c.partitions[i-1], c.now, &c.shared)
 		}
@@ -57,6 +58,9 @@ func (c *commit) seal() {
 func (z *sealer) seal(f *partition, now core.Time, shared *sharedText) {
 	old := f.head
 	if z.spareRow == nil {
+		z.spareRow, f.spareRow = f.spareRow, nil
+	}
+	if z.spareRow == nil {
 		z.spareRow = new(core.Run)
 	}
 	f.settle(now, z.spareRow)
@@ -68,9 +72,9 @@ func (z *sealer) seal(f *partition, now core.Time, shared *sharedText) {
 	}
 
 	f.sealStreams(&z.packer, shared)
-	f.sealHead(&z.packer)
+	z.heads = f.sealHead(&z.packer, z.heads)
 	summary := z.summarizer.of(&f.head, f.rollup, mostLines)
-	summary.moreLabels = f.asideSummary
+	summary.moreLabels = frozen(f.asideSummary)
 	f.entry = newEntry(&f.head, summary)
 }
 

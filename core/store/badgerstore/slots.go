@@ -83,7 +83,7 @@ func (f *partition) countRepeats(parts []*core.Part) (held [index.Overflow]int, 
 	// rising numbers counts none twice, and at worst misses one, which costs the step its slot.
 	var next [index.Overflow]uint32
 	for _, part := range parts {
-		state := f.parts[part.Digest]
+		state := f.parts[part.Digest[0]]
 		if state.slots == 0 {
 			continue
 		}
@@ -110,13 +110,13 @@ func (c captionHashes) cover(others captionHashes) bool {
 
 // notePart records that a slot is to have a part's words, and reports whether they have yet to be added.
 func (f *partition) notePart(part *core.Part, slot index.Slot) (isNew bool) {
-	state, isStored := f.parts[part.Digest]
+	state, isStored := f.parts[part.Digest[0]]
 	// A part that is not stored is a list's frame, which has no words.
 	if !isStored || state.slots.has(slot) || slot == index.Overflow && state.slots != 0 {
 		return false
 	}
 	state.slots.add(slot)
-	f.parts[part.Digest] = state
+	f.parts[part.Digest[0]] = state
 	if slot != index.Overflow {
 		f.terms.slots[slot].parts++
 	}

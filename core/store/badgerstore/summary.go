@@ -2,7 +2,6 @@ package badgerstore
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/rollup"
@@ -12,12 +11,20 @@ import (
 // lists, and a line for each call and each score, as on a bill. Both are packed into bytes, which
 // the garbage collector does not read.
 type summary struct {
-	labels []byte
+	// packed has the labels, and then the lines of each kind from its place in linesAt on.
+	packed string
 	// moreLabels are those that the writer has set aside: see mostHeadLabels.
-	moreLabels []byte
-	lines      [lineKinds][]byte
+	moreLabels string
+	linesAt    [lineKinds]uint32
 	// hasLines is false for a partition with more than mostLines, whose lines are read when they are needed.
 	hasLines bool
+}
+
+func (s *summary) packedLines(kind lineKind) string {
+	if kind == callLines {
+		return s.packed[s.linesAt[callLines]:s.linesAt[scoreLines]]
+	}
+	return s.packed[s.linesAt[scoreLines]:]
 }
 
 // mostLines keeps the cost of a commit from growing with the run, since each makes the lines anew.
@@ -118,16 +125,15 @@ func (z *summarizer) of(h *head, run *rollup.Run, most int) (s summary) {
 		epoch = lineEpoch(int64(h.run.StartTime))
 	}
 	s.hasLines = run.Lines() <= most
-	callsAt := len(z.packed)
+	s.linesAt[callLines] = uint32(len(z.packed))
 	if s.hasLines {
 		z.addCalls(run, epoch)
 	}
-	scoresAt := len(z.packed)
+	s.linesAt[scoreLines] = uint32(len(z.packed))
 	if s.hasLines {
 		z.addScores(run, epoch)
 	}
-	own := slices.Clone(z.packed)
-	s.labels, s.lines[callLines], s.lines[scoreLines] = own[:callsAt], own[callsAt:scoresAt], own[scoresAt:]
+	s.packed = string(z.packed)
 	return s
 }
 
@@ -171,8 +177,8 @@ func (z *summarizer) addLine(numbers *[lineNumbers]int64, names ...string) {
 }
 
 func (s *summary) eachLabel(yield func(core.Label) bool) {
-	for _, packed := range [...][]byte{s.labels, s.moreLabels} {
-		for rest := frozen(packed); rest != ""; {
+	for _, packed := range [...]string{s.packed[:s.linesAt[callLines]], s.moreLabels} {
+		for rest := packed; rest != ""; {
 			var label core.Label
 			label.Key, rest = cutText(rest)
 			label.Value, rest = cutText(rest)
@@ -184,7 +190,7 @@ func (s *summary) eachLabel(yield func(core.Label) bool) {
 }
 
 func (s *summary) appendLines(lines []line, kind lineKind) []line {
-	for rest := frozen(s.lines[kind]); rest != ""; {
+	for rest := s.packedLines(kind); rest != ""; {
 		var l line
 		l.names, rest = cutText(rest)
 		for i := range l.numbers {

@@ -33,11 +33,11 @@ type numberedPart struct {
 
 // NumberOf implements codec.PartTable for the writer.
 func (f *partition) NumberOf(part *core.Part) uint64 {
-	state, known := f.parts[part.Digest]
+	state, known := f.parts[part.Digest[0]]
 	if !known {
 		state = partState{number: f.partCount}
 		f.partCount++
-		f.parts[part.Digest] = state
+		f.parts[part.Digest[0]] = state
 		f.pendingParts = append(f.pendingParts, numberedPart{part, state.number})
 	}
 	return uint64(state.number)
@@ -48,7 +48,9 @@ func (*partition) Part(uint64) *core.Part { return nil }
 
 // sealText puts the pending parts into blocks.
 func (f *partition) sealText(p *packer, shared *sharedText) {
-	var pooled, repeated []numberedPart
+	// Parts only move towards the front, so those that are pooled can be gathered in place.
+	pooled := f.pendingParts[:0]
+	var repeated []numberedPart
 	pooledBytes := 0
 	for _, part := range f.pendingParts {
 		switch size := len(part.JSON); {

@@ -31,8 +31,7 @@ type writer struct {
 	shared   sharedText
 	// scratch holds one record at a time.
 	scratch codec.Codec
-	// buffers and sealers are kept between commits, so that they need not grow again.
-	buffers [][]byte
+	// sealers are kept between commits, so that their buffers need not grow again.
 	sealers []*sealer
 }
 
@@ -145,7 +144,7 @@ func (w *writer) dropLargeBuffers() {
 		w.scratch = codec.Codec{}
 	}
 	for _, z := range w.sealers {
-		if cap(z.packer.plain) > keptScratchBytes {
+		if max(cap(z.packer.plain), cap(z.heads)) > keptScratchBytes {
 			*z = sealer{}
 		}
 	}

@@ -72,6 +72,18 @@ func New(project string, id core.TraceID) *Run {
 	return &Run{project: project, id: id, steps: map[core.SpanID]*step{}}
 }
 
+// Reset makes the run a new one, which keeps the room that the old one had grown.
+func (r *Run) Reset(project string, id core.TraceID) {
+	clear(r.steps)
+	clear(r.callLabels)
+	clear(r.notes.kept)
+	*r = Run{
+		project: project, id: id, steps: r.steps, recent: r.recent[:0], totals: totals{labels: r.totals.labels[:0]},
+		ledgers: r.ledgers[:0], unsettled: r.unsettled[:0],
+		sharing: sharing{marks: r.marks[:0], callLabels: r.callLabels}, notes: notes{kept: r.notes.kept},
+	}
+}
+
 // Of returns the run that holds these spans, and sets their IsBilled.
 func Of(project string, id core.TraceID, spans []core.Span) *Run {
 	run := New(project, id)
@@ -170,8 +182,8 @@ func (r *Run) fold(s *step) {
 	if !s.folded {
 		s.folded = true
 		for _, label := range s.labels {
-			if !t.has(label) && !r.aside[label] {
-				t.gained = append(t.gained, label)
+			if !r.aside[label] {
+				t.gain(label)
 			}
 		}
 	}
@@ -180,6 +192,20 @@ func (r *Run) fold(s *step) {
 	}
 	if t.root != nil || t.spans == 1 || s.parent.IsZero() {
 		r.offerRoot(s)
+	}
+}
+
+// fewLabels is the number up to which inserting a label costs less than sorting later.
+const fewLabels = 64
+
+func (t *totals) gain(label core.Label) {
+	place, has := slices.BinarySearchFunc(t.labels, label, core.Label.Compare)
+	switch {
+	case has:
+	case len(t.labels) < fewLabels:
+		t.labels = slices.Insert(t.labels, place, label)
+	default:
+		t.gained = append(t.gained, label)
 	}
 }
 
