@@ -50,7 +50,8 @@ func newOpenPartitions() *openPartitions {
 // start opens a new partition.
 func (o *openPartitions) start(h head) (f *partition) {
 	if last := len(o.spare) - 1; last >= 0 {
-		f, o.spare = o.spare[last], slices.Delete(o.spare, last, last+1)
+		f = o.spare[last]
+		o.spare = slices.Delete(o.spare, last, last+1)
 		f.reuse(h)
 	} else {
 		f = newPartition(h)
