@@ -12,7 +12,6 @@ type commit struct {
 
 	partitions []*partition
 	removed    []*head
-	work       []indexWork
 	// born has the partitions of the traces that are new in this commit.
 	born map[traceKey]uint32
 	// project is the last one that a record named, whose id need not be worked out again.
@@ -59,38 +58,31 @@ func (c *commit) addBatch(b *core.Batch) error {
 				return err
 			}
 		}
-		if f != nil && c.add(f, &r, c.now) && (b.RenewsRetention() || f.isUntraced()) {
+		if f == nil {
+			continue
+		}
+		if span, isSpan := value.(*core.Span); isSpan {
+			f.incoming = append(f.incoming, incomingSpan{span, b.RenewsRetention()})
+			c.list(f)
+		} else if c.add(f, &r, c.now) && (b.RenewsRetention() || f.isUntraced()) {
 			f.renewedAt = c.now
 		}
 	}
 	return c.addAudit(b.Audit)
 }
 
-// add reports whether the record, which may be a span, was new or changed.
+// add is partition.add, at once.
 func (c *commit) add(f *partition, r *record, arrival core.Time) bool {
-	span, isSpan := r.value.(*core.Span)
-	if isSpan && !f.rollup.Accepts(span) {
-		// A version that loses still makes the run its user's.
-		if f.rollup.Note(span) {
-			f.rowChanged = true
-			c.touch(f)
-		}
-		return false
+	isNews := f.add(r, arrival, &c.workers[0].scratch)
+	if f.dirty {
+		c.list(f)
 	}
-	if isSpan && !f.addSpan(span, arrival, &c.scratch) {
-		return false
-	}
-	if !isSpan && !f.addRecord(r, arrival, &c.scratch) {
-		return false
-	}
-	c.touch(f)
-	c.work = append(c.work, indexWork{f, r.value})
-	return true
+	return isNews
 }
 
-func (c *commit) touch(f *partition) {
-	if !f.dirty {
-		f.dirty = true
+func (c *commit) list(f *partition) {
+	if !f.isListed {
+		f.isListed = true
 		c.partitions = append(c.partitions, f)
 	}
 }
@@ -101,7 +93,7 @@ func (c *commit) partitionFor(b *core.Batch, r *record) (*partition, error) {
 		return c.untracedPartition(r)
 	}
 	f, err := c.tracePartition(r.Project, r.TraceID, b.Admits(r.Ref, false))
-	if f == nil || !b.Admits(r.Ref, f.rollup.Len() > 0) {
+	if f == nil || !b.Admits(r.Ref, f.rollup.Len()+len(f.incoming) > 0) {
 		return nil, err
 	}
 	return f, err

@@ -78,7 +78,7 @@ func (v *snapshot) changedSince(shard int, mark core.Time, visit func(*contents)
 func (v *snapshot) indexShard(ctx context.Context, into *index.Index, shard int, mark core.Time) error {
 	x, added := indexer{limit: v.store.options.IndexLimit}, 0
 	err := v.changedSince(shard, mark, func(all *contents) error {
-		into.Add(func(buffer *index.Buffer) { x.addPartition(buffer, all, mark) })
+		x.addPartition(into.Add, all, mark)
 		added++
 		return errors.Join(into.Checkpoint(int64(mark)), ctx.Err()) // the mark moves only when the shard is whole
 	})
@@ -120,7 +120,7 @@ func (s *Store) rebuildShard(ctx context.Context, shard int) error {
 		v := s.current
 		err := s.index.Replace(shard, scratch, int64(v.at), func(buffer *index.Buffer) error {
 			return v.changedSince(shard, mark, func(all *contents) error {
-				w.indexer.addPartition(buffer, all, mark)
+				w.workers[0].indexer.addPartition(func(fill func(*index.Buffer)) { fill(buffer) }, all, mark)
 				return nil
 			})
 		})

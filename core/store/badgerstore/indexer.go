@@ -15,8 +15,9 @@ type indexer struct {
 	// limit is Options.IndexLimit.
 	limit     int
 	tokenizer words.Tokenizer
-	// gathered has the terms that wait for handOver.
+	// gathered has the terms that wait for handOver, which alone needs the index's lock.
 	gathered []index.Term
+	assigned []assignment
 	// shared has the terms of the long parts that several runs have sent, such as a system prompt.
 	// A part that has been seen once has none yet.
 	shared      map[core.Digest][]index.Term
@@ -28,46 +29,76 @@ type indexer struct {
 	term   []byte
 }
 
+// assignment gives a slot to the gathered terms up to end.
+type assignment struct {
+	slot index.Slot
+	end  int
+}
+
 // What is worth remembering of parts, and how much: in parts and terms together.
 const (
 	shortestShared = 512
 	mostShared     = 64 << 10
 )
 
-// keptGathered is how many terms the indexer keeps room for: those of a prompt of some megabytes.
-const keptGathered = 1 << 20
+// keptGathered is how many terms the indexer keeps room for: those of a prompt of a megabyte.
+const keptGathered = 1 << 18
 
-// indexWork is a *core.Span or a record's value. The partition's parts and terms are the indexer's until it is done.
-type indexWork struct {
-	partition *partition
-	value     any
+// lend lets fill add terms to the index, as index.Index.Add does.
+type lend func(fill func(*index.Buffer))
+
+// addChanges indexes what a commit has added to a partition.
+func (x *indexer) addChanges(to lend, f *partition) {
+	for _, record := range f.unindexed {
+		x.add(to, f, record)
+	}
+	x.gathered = append(x.gathered, f.labelTerms...)
+	x.handOver(to, f)
 }
 
-func (x *indexer) add(buffer *index.Buffer, work indexWork) {
-	f := work.partition
-	switch v := work.value.(type) {
+// mostGathered is how many terms may wait for the end of their partition.
+const mostGathered = 4096
+
+func (x *indexer) add(to lend, f *partition, record core.Record) {
+	switch v := record.(type) {
 	case *core.Span:
-		x.addWords(buffer, f, v)
+		x.gatherWords(f, v)
 		x.gatherSpanLabels(v)
 	case *core.LogRecord:
 		if transcript.IsPartOfSpan(v) {
-			x.addJoinedWords(buffer, f, v)
+			x.gatherJoinedWords(f, v)
 		}
 		x.gatherLabel(recordLabelTerm, core.Label{Key: levelKey, Value: string(v.Level)})
 		v.Terms(&x.tokenizer, x.gatherLogWord)
 	case *core.MetricPoint:
 		x.gatherLabel(recordLabelTerm, core.Label{Key: streamKey, Value: v.Stream})
 	}
-	x.handOver(buffer, f, index.AnySlot)
+	x.assign(f, index.AnySlot)
+	if len(x.gathered) > mostGathered {
+		x.handOver(to, f)
+	}
 }
 
-func (x *indexer) handOver(buffer *index.Buffer, f *partition, slot index.Slot) {
+// assign gives a slot to the terms that were gathered since the last call.
+func (x *indexer) assign(f *partition, slot index.Slot) {
 	if slot == index.Overflow && !f.terms.hasOverflowed {
 		f.terms.hasOverflowed = true
 		x.gathered = append(x.gathered, index.Overflowed)
 	}
-	buffer.For(f.number, slot).Add(x.gathered...)
-	x.gathered = x.gathered[:0]
+	x.assigned = append(x.assigned, assignment{slot, len(x.gathered)})
+}
+
+// handOver adds all that was gathered. Terms that have no slot yet need none.
+func (x *indexer) handOver(to lend, f *partition) {
+	x.assign(f, index.AnySlot)
+	to(func(buffer *index.Buffer) {
+		start := 0
+		for _, a := range x.assigned {
+			buffer.For(f.number, a.slot).Add(x.gathered[start:a.end]...)
+			start = a.end
+		}
+	})
+	x.gathered, x.assigned = x.gathered[:0], x.assigned[:0]
 	if cap(x.gathered) > keptGathered {
 		x.gathered = nil
 	}
@@ -88,11 +119,11 @@ func (x *indexer) gatherLabel(space byte, label core.Label) {
 	x.gathered = append(x.gathered, labelTerm(space, label))
 }
 
-func (x *indexer) addWords(buffer *index.Buffer, f *partition, span *core.Span) {
+func (x *indexer) gatherWords(f *partition, span *core.Span) {
 	if x.limit > 0 {
 		// What is cut to the limit is no stored part, so nothing tells whether it was seen before.
 		span.Terms(&x.tokenizer, x.limit, x.gather)
-		x.handOver(buffer, f, index.Overflow)
+		x.assign(f, index.Overflow)
 		return
 	}
 	x.parts = span.AppendSearchable(x.parts[:0], 0)
@@ -116,11 +147,11 @@ func (x *indexer) addWords(buffer *index.Buffer, f *partition, span *core.Span) 
 			x.gatherForms(part, words.SaidForms)
 		}
 	}
-	x.handOver(buffer, f, slot)
+	x.assign(f, slot)
 }
 
-// addJoinedWords adds the words that a log gives to its span.
-func (x *indexer) addJoinedWords(buffer *index.Buffer, f *partition, log *core.LogRecord) {
+// gatherJoinedWords gathers the words that a log gives to its span.
+func (x *indexer) gatherJoinedWords(f *partition, log *core.LogRecord) {
 	call := []core.Span{{SpanID: log.SpanID, Kind: core.KindModelGeneration}}
 	transcript.Join(call, []core.LogRecord{*log})
 	for _, part := range call[0].AppendSearchable(nil, 0) {
@@ -129,7 +160,7 @@ func (x *indexer) addJoinedWords(buffer *index.Buffer, f *partition, log *core.L
 	for _, part := range call[0].AppendSaid(nil, x.limit) {
 		x.gatherForms(part, words.SaidForms)
 	}
-	x.handOver(buffer, f, index.Overflow)
+	x.assign(f, index.Overflow)
 }
 
 // gatherPart gathers a part's words. Those of a long one are kept when a second run sends it.
@@ -172,18 +203,18 @@ func (x *indexer) gatherSpanLabels(span *core.Span) {
 
 // addPartition indexes a stored partition whole, in an index that has all that was written up to mark.
 // An earlier attempt that was cut short chose the same slots, since it saw the same spans.
-func (x *indexer) addPartition(buffer *index.Buffer, all *contents, mark core.Time) {
+func (x *indexer) addPartition(to lend, all *contents, mark core.Time) {
 	f := newPartition(*all.head)
 	f.terms.isUnknown = all.head.created <= mark
 	for i := range all.parts {
 		f.parts[all.parts[i].Digest[0]] = partState{number: uint32(i)}
 	}
 	for i := range all.spans {
-		x.add(buffer, indexWork{f, &all.spans[i]})
+		f.unindexed = append(f.unindexed, &all.spans[i])
 	}
 	for i := range all.records {
-		x.add(buffer, indexWork{f, all.records[i].value})
+		f.unindexed = append(f.unindexed, all.records[i].value)
 	}
-	x.gathered = appendGainedLabels(x.gathered, &f.head, new(head))
-	x.handOver(buffer, f, index.AnySlot)
+	f.labelTerms = appendGainedLabels(nil, &f.head, new(head))
+	x.addChanges(to, f)
 }

@@ -1,25 +1,13 @@
 package badgerstore
 
-import (
-	"cmp"
-	"slices"
-	"sync"
-
-	"github.com/mcpd/mcpd/index"
-)
+import "sync"
 
 // finish writes the commit to disk and to the index, side by side, and then publishes it.
 func (c *commit) finish() error {
-	slices.SortFunc(c.partitions, func(a, b *partition) int { return cmp.Compare(a.number, b.number) })
-	sealed := make(chan struct{})
 	var indexing sync.WaitGroup
 	indexing.Go(func() {
-		c.indexRecords()
-		<-sealed
-		c.indexLabels()
+		c.share(func(z *worker, f *partition) { z.indexer.addChanges(c.store.index.Add, f) })
 	})
-	c.seal()
-	close(sealed)
 	out := c.write()
 	indexing.Wait()
 	if out.err != nil {
@@ -27,21 +15,6 @@ func (c *commit) finish() error {
 	}
 	c.publish()
 	return c.witness.note(c.store.current, out.removals)
-}
-
-// indexRecords lets queries in between one record and the next.
-func (c *commit) indexRecords() {
-	for _, work := range c.work {
-		c.store.index.Add(func(buffer *index.Buffer) { c.indexer.add(buffer, work) })
-	}
-}
-
-func (c *commit) indexLabels() {
-	c.store.index.Add(func(buffer *index.Buffer) {
-		for _, f := range c.partitions {
-			buffer.For(f.number, index.AnySlot).Add(f.labelTerms...)
-		}
-	})
 }
 
 // write is one transaction unless the commit is very large. Then each partition still changes at once,

@@ -24,7 +24,7 @@ func (f *partition) settle(now core.Time, spare *core.Run) {
 		f.moveLabels()
 		f.settleRow(spare)
 	}
-	f.dirty, f.rowChanged, f.labelsChanged = false, false, false
+	f.rowChanged, f.labelsChanged = false, false
 }
 
 func (f *partition) settleRow(row *core.Run) {

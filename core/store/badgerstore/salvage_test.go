@@ -8,9 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/badgerstore"
-	"github.com/stretchr/testify/require"
 )
 
 // with returns the image with the first file of a kind changed.

@@ -91,7 +91,7 @@ func Open(options Options) (*Store, error) {
 	}
 	s.lifetime, s.end = context.WithCancelCause(context.Background())
 	s.writer = writer{
-		store: s, resident: newResident(), open: newOpenPartitions(), indexer: indexer{limit: options.IndexLimit},
+		store: s, resident: newResident(), open: newOpenPartitions(), workers: newWorkers(options.IndexLimit),
 	}
 	if err := s.start(); err != nil {
 		return nil, errors.Join(err, s.release())

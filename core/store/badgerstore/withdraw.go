@@ -55,7 +55,8 @@ func (e *erasure) withdraw(number uint32, s stream, isIt func(*record) bool) err
 	for _, r := range slices.Delete(records, at, at+1) {
 		f.append(s, r.ReceivedAt, []byte(r.body))
 	}
-	f.rowAt, f.rowChanged, f.labelsChanged = e.now, true, true
-	e.touch(f)
+	f.rowAt = e.now
+	f.dirty, f.rowChanged, f.labelsChanged = true, true, true
+	e.list(f)
 	return nil
 }

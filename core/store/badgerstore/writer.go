@@ -1,11 +1,12 @@
 package badgerstore
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/store/codec"
 )
 
 // groupSignals is when the writer stops adding waiting requests to a commit.
@@ -27,12 +28,8 @@ type writer struct {
 	resident resident
 	witness  witness
 	open     *openPartitions
-	indexer  indexer
 	shared   sharedText
-	// scratch holds one record at a time.
-	scratch codec.Codec
-	// sealers are kept between commits, so that their buffers need not grow again.
-	sealers []*sealer
+	workers  []*worker
 }
 
 // Write implements core.Store.
@@ -136,20 +133,6 @@ func (w *writer) writeGroup(group []*task) {
 	}
 }
 
-// keptScratchBytes is how large a buffer the writer keeps between commits.
-const keptScratchBytes = 1 << 20
-
-func (w *writer) dropLargeBuffers() {
-	if cap(w.scratch.Out) > keptScratchBytes {
-		w.scratch = codec.Codec{}
-	}
-	for _, z := range w.sealers {
-		if max(cap(z.packer.plain), cap(z.heads)) > keptScratchBytes {
-			*z = sealer{}
-		}
-	}
-}
-
 // commit writes what build puts together, and makes it visible.
 func (w *writer) commit(build func(*commit) error) error {
 	if err := w.store.writable(); err != nil {
@@ -160,13 +143,17 @@ func (w *writer) commit(build func(*commit) error) error {
 	c := &commit{writer: w, snapshot: w.store.current, now: w.lastCommit}
 	defer func() { // a commit that changes nothing has recalled partitions too
 		w.open.trim(c.now, w.store.options.WriterBytes)
-		w.dropLargeBuffers()
+		for _, z := range w.workers {
+			z.endCommit()
+		}
 	}()
 	if err := build(c); err != nil {
 		w.ledger = before
 		w.open = newOpenPartitions() // the open ones have been changed
 		return err
 	}
+	slices.SortFunc(c.partitions, func(a, b *partition) int { return cmp.Compare(a.number, b.number) })
+	c.seal()
 	if c.isEmpty() {
 		w.ledger = before
 		return nil

@@ -1,0 +1,134 @@
+package badgerstore
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/codec"
+	"github.com/mcpd/mcpd/index"
+)
+
+// Partitions share nothing, so the writer only sorts a commit's spans into them. Workers then take one
+// partition at a time, on every core: first to add its spans and seal it, and then, while the commit
+// goes to disk, to index it.
+
+// worker has the room that one goroutine needs for that. It is kept between commits.
+type worker struct {
+	scratch    codec.Codec
+	packer     packer
+	summarizer summarizer
+	indexer    indexer
+	// spareRow takes a partition's new row, and is replaced by its old one.
+	spareRow *core.Run
+	// heads and terms hold the headValue and the labelTerms of each partition that it has sealed in this commit.
+	heads []byte
+	terms []index.Term
+}
+
+// keptScratchBytes is how large a buffer a worker keeps between commits.
+const keptScratchBytes = 1 << 20
+
+func (z *worker) endCommit() {
+	if max(cap(z.scratch.Out), cap(z.packer.plain), cap(z.heads)) > keptScratchBytes {
+		*z = worker{indexer: z.indexer}
+	}
+	z.heads, z.terms = z.heads[:0], z.terms[:0]
+}
+
+func newWorkers(indexLimit int) []*worker {
+	workers := make([]*worker, min(runtime.GOMAXPROCS(0), mostWorkers))
+	for i := range workers {
+		workers[i] = &worker{indexer: indexer{limit: indexLimit}}
+	}
+	return workers
+}
+
+const (
+	// More workers would only wait for the index's lock.
+	mostWorkers = 8
+	// workerPartitions is how many partitions are worth another goroutine.
+	workerPartitions = 8
+)
+
+// share has the workers do something with each of the commit's partitions.
+func (c *commit) share(do func(*worker, *partition)) {
+	partitions := c.partitions
+	var taken atomic.Int64
+	// It waits for the partitions and not for the goroutines, which may start only when all is done.
+	var left sync.WaitGroup
+	left.Add(len(partitions))
+	work := func(z *worker) {
+		for i := taken.Add(1); i <= int64(len(partitions)); i = taken.Add(1) {
+			do(z, partitions[i-1])
+			left.Done()
+		}
+	}
+	for _, z := range c.workers[1:min(1+len(partitions)/workerPartitions, len(c.workers))] {
+		go work(z)
+	}
+	work(c.workers[0])
+	left.Wait()
+}
+
+// seal works out what the commit leaves of each partition, and drops those that it has not changed.
+func (c *commit) seal() {
+	c.share(func(z *worker, f *partition) {
+		for _, in := range f.incoming {
+			if f.add(new(recordOf(in.span)), c.now, &z.scratch) && in.renewsRetention {
+				f.renewedAt = c.now
+			}
+		}
+		if f.dirty {
+			z.seal(f, c.now, &c.shared)
+		} else {
+			f.unstage()
+		}
+	})
+	c.partitions = slices.DeleteFunc(c.partitions, func(f *partition) bool { return !f.dirty })
+}
+
+// seal makes a partition's head, its chunks, its entry in the catalog and the terms of its new labels.
+func (z *worker) seal(f *partition, now core.Time, shared *sharedText) {
+	old := f.head
+	if z.spareRow == nil {
+		z.spareRow, f.spareRow = f.spareRow, nil
+	}
+	if z.spareRow == nil {
+		z.spareRow = new(core.Run)
+	}
+	f.settle(now, z.spareRow)
+	start := len(z.terms)
+	z.terms = appendGainedLabels(z.terms, &f.head, &old)
+	f.labelTerms = z.terms[start:]
+	if f.run != old.run {
+		z.spareRow = old.run
+	}
+
+	f.sealStreams(&z.packer, shared)
+	z.heads = f.sealHead(&z.packer, z.heads)
+	summary := z.summarizer.of(&f.head, f.rollup, mostLines)
+	summary.moreLabels = frozen(f.asideSummary)
+	f.entry = newEntry(&f.head, summary)
+}
+
+func (f *partition) sealStreams(p *packer, shared *sharedText) {
+	f.sealText(p, shared)
+	logsFrom := f.streams[logStream].to
+	for s, added := range &f.pending {
+		if stream(s) != spanStream && len(added) > 0 {
+			f.appendChunks(stream(s), p.pack(added, compressRecordsFrom))
+		}
+	}
+	f.sealLogged(chunkRange{logsFrom, f.streams[logStream].to})
+}
+
+func (f *partition) appendChunks(s stream, values [][]byte) {
+	for _, value := range values {
+		f.chunks = append(f.chunks, keyValue{chunkKey(s, f.number, f.streams[s].to), value})
+		f.streams[s].to++
+		f.bytes += int64(len(value))
+	}
+}
