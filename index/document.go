@@ -58,7 +58,9 @@ func (d *document) VisitFields(visit bleve.FieldVisitor) {
 	visit(&field{name: valueField, value: d.value, options: bleve.StoreField})
 }
 
-func oneTerm(term string) bleve.TokenFrequencies { return bleve.TokenFrequencies{term: new(bleve.TokenFreq)} }
+func oneTerm(term string) bleve.TokenFrequencies {
+	return bleve.TokenFrequencies{term: new(bleve.TokenFreq)}
+}
 
 func (*document) AddIDField()                                {}
 func (d *document) ID() string                               { return d.id }

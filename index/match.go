@@ -81,19 +81,21 @@ func (h *Hits) demandOneStep(together *codeSet, r *reader) {
 	}
 }
 
-// manyTerms is how many make it worth unpacking the segments' filters first.
+// manyTerms is how many make it worth reading the segments' filters first.
 const manyTerms = 32
 
 // Holders calls visit with the partitions of one shard that hold each term, in any slot. It skips the
-// terms that none holds, at a few nanoseconds each. The Bitmap lasts for the visit.
+// terms that none holds, which costs little. The Bitmap lasts for the visit.
 func (x *Index) Holders(ctx context.Context, shard int, terms []Term, visit func(term int, holders *Bitmap)) error {
 	return x.read(shard, func(r *reader) error {
+		find := func(i int) *codeSet { return r.find(terms[i]) }
 		if len(terms) >= manyTerms {
-			r.useFilters()
+			r.sift(terms)
+			find = func(i int) *codeSet { return r.findSifted(terms, i) }
 		}
 		holders := new(Bitmap)
-		for i, term := range terms {
-			found := r.find(term)
+		for i := range terms {
+			found := find(i)
 			if !r.foundAny {
 				continue
 			}

@@ -2,7 +2,6 @@ package index
 
 import (
 	"errors"
-	"slices"
 	"sync"
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
@@ -23,15 +22,13 @@ type reader struct {
 
 	list     segment.PostingsList
 	postings segment.PostingsIterator
-	// filterBytes holds the segments' filters.
-	filterBytes []byte
+	// mayHave is what sift found, by term and then by segment.
+	mayHave []bool
 }
 
 type segmentReader struct {
 	segment.Segment
 	keys segment.TermDictionary
-	// filters is nil, or has one for each flush in the segment.
-	filters []Filter
 }
 
 var readers = sync.Pool{New: func() any { return new(reader) }}
@@ -69,18 +66,19 @@ func (x *Index) read(number int, use func(*reader) error) error {
 // release keeps the reader's room, and nothing that would keep a buffer or a segment in memory.
 func (r *reader) release() {
 	r.tables, r.segments, r.list, r.postings, r.err = nil, nil, nil, nil, nil
-	r.filterBytes = r.filterBytes[:0]
 	readers.Put(r)
 }
 
-// useFilters makes find pass over the segments that cannot have a term.
-func (r *reader) useFilters() {
-	for i := range r.segments {
-		s := &r.segments[i]
-		r.eachValue(s, []byte(filterKey), func(filter []byte) {
-			start := len(r.filterBytes)
-			r.filterBytes = append(r.filterBytes, filter...)
-			s.filters = append(s.filters, r.filterBytes[start:])
+// sift notes which of many terms each segment may have, so that findSifted can pass over the others.
+func (r *reader) sift(terms []Term) {
+	r.mayHave = append(r.mayHave[:0], make([]bool, len(terms)*len(r.segments))...)
+	for s := range r.segments {
+		r.eachValue(&r.segments[s], []byte(filterKey), func(filter []byte) {
+			for i, term := range terms {
+				if Filter(filter).MayHave(filterHash(bucketOf(term), checkOf(term))) {
+					r.mayHave[i*len(r.segments)+s] = true
+				}
+			}
 		})
 	}
 }
@@ -93,29 +91,38 @@ func (r *reader) note(err error) {
 
 // find returns the codes that have any of the terms. They last until the next call.
 func (r *reader) find(terms ...Term) *codeSet {
-	if r.foundAny {
-		r.found, r.foundAny = codeSet{}, false
-	}
+	r.forget()
 	for _, term := range terms {
-		for _, t := range r.tables {
-			r.foundAny = r.found.addBuffered(term, t) || r.foundAny
-		}
-		for i := range r.segments {
-			r.findIn(&r.segments[i], term)
-		}
+		r.add(term, nil)
 	}
 	return &r.found
 }
 
-func (r *reader) findIn(s *segmentReader, term Term) {
-	hash := filterHash(bucketOf(term), checkOf(term))
-	mayHave := func(f Filter) bool { return f.MayHave(hash) }
-	if s.filters != nil && !slices.ContainsFunc(s.filters, mayHave) {
-		return
+// findSifted is find for one of the terms that sift was given.
+func (r *reader) findSifted(terms []Term, i int) *codeSet {
+	r.forget()
+	r.add(terms[i], r.mayHave[i*len(r.segments):])
+	return &r.found
+}
+
+func (r *reader) forget() {
+	if r.foundAny {
+		r.found, r.foundAny = codeSet{}, false
 	}
-	r.eachValue(s, bucketKey(bucketOf(term)), func(packed []byte) {
-		r.foundAny = r.found.addPacked(term, packed) || r.foundAny
-	})
+}
+
+// add reads the segments that may have a term, or with nil all of them.
+func (r *reader) add(term Term, mayHave []bool) {
+	for _, t := range r.tables {
+		r.foundAny = r.found.addBuffered(term, t) || r.foundAny
+	}
+	for s := range r.segments {
+		if mayHave == nil || mayHave[s] {
+			r.eachValue(&r.segments[s], bucketKey(bucketOf(term)), func(packed []byte) {
+				r.foundAny = r.found.addPacked(term, packed) || r.foundAny
+			})
+		}
+	}
 }
 
 // eachValue visits what a segment's documents with a key store. The bytes last for the visit.

@@ -69,7 +69,7 @@ func (t *Tokenizer) AppendHashes(hashes []Hash, text string, forms Forms) []Hash
 
 // AppendJSONHashes is AppendHashes for each of a valid document's Values.
 func (t *Tokenizer) AppendJSONHashes(hashes []Hash, doc string, forms Forms) []Hash {
-	t.Values(doc, func(text string) { hashes = t.AppendHashes(hashes, text, forms) })
+	t.borrowValues(doc, func(text string) { hashes = t.AppendHashes(hashes, text, forms) })
 	return hashes
 }
 

@@ -56,7 +56,7 @@ func (m *Matcher) InText(text string) (found Set) {
 
 // InJSON returns the words that a valid document's values hold. A phrase never spans two values.
 func (m *Matcher) InJSON(doc string) (found Set) {
-	m.tokenizer.Values(doc, func(text string) { m.find(text, &found) })
+	m.tokenizer.borrowValues(doc, func(text string) { m.find(text, &found) })
 	return found
 }
 

@@ -68,18 +68,23 @@ func (t *Tokenizer) Tokens(text string, visit func(Token)) {
 
 // JSON calls emit with the terms of each of a valid document's Values.
 func (t *Tokenizer) JSON(doc string, emit func(term []byte)) {
-	t.Values(doc, func(text string) { t.Text(text, emit) })
+	t.borrowValues(doc, func(text string) { t.Text(text, emit) })
 }
 
 // Values calls visit with what is searchable in a valid document: its strings and numbers, decoded.
 // JSON inside a string is walked too. Keys and embedding vectors are left out.
-func (t *Tokenizer) Values(doc string, visit func(text string)) { t.values(doc, 0, visit) }
+func (t *Tokenizer) Values(doc string, visit func(text string)) { t.values(doc, 0, false, visit) }
 
-func (t *Tokenizer) values(doc string, quoting int, visit func(string)) {
+// borrowValues is Values, with texts that last only for the visit.
+func (t *Tokenizer) borrowValues(doc string, visit func(text string)) { t.values(doc, 0, true, visit) }
+
+func (t *Tokenizer) values(doc string, quoting int, borrows bool, visit func(string)) {
 	if quoting == len(t.walkers) {
 		t.walkers = append(t.walkers, new(jsonwalk.Walker))
 	}
 	w, skipUntil := t.walkers[quoting], 0
+	w.Borrows = borrows
+	defer w.Release()
 	for w.Reset(doc); w.Next(); {
 		if w.Kind == jsonwalk.Number && opensArray(doc[:w.Start]) {
 			skipUntil = vectorEnd(doc, w.Start, lastOf(w.Keys))
@@ -87,7 +92,7 @@ func (t *Tokenizer) values(doc string, quoting int, visit func(string)) {
 		switch {
 		case w.Kind == jsonwalk.Key || w.Start < skipUntil:
 		case w.Kind == jsonwalk.String && quoting < jsonwalk.MaxQuoting && jsonwalk.IsDocument(w.Text):
-			t.values(w.Text, quoting+1, visit)
+			t.values(w.Text, quoting+1, borrows, visit)
 		default:
 			visit(w.Text)
 		}

@@ -9,7 +9,7 @@ import (
 
 const (
 	cachedHeads       = 2 * index.ShardSize
-	cachedHeadBytes   = 8 << 20
+	cachedHeadBytes   = 12 << 20
 	longestCachedHead = 2 << 10
 )
 
