@@ -84,7 +84,7 @@ func (r runSource) Count(ctx context.Context, query *words.Query, limit int) (_ 
 func (r runSource) Candidates(ctx context.Context, cover *core.Cover, limit int) ([]runCandidate, error) {
 	runs, err := r.store.RunsCovering(ctx, r.filter, cover, limit)
 	return listed(runs, func(found core.Covering) runCandidate {
-		return runCandidate{Score: found.Score, Read: func() ([]openedRun, error) {
+		return runCandidate{Score: found.Score, Held: found.Held, Read: func() ([]openedRun, error) {
 			run, spans, err := r.store.Run(ctx, r.filter.Project, found.TraceID, core.Whole)
 			return []openedRun{{Row: listedRun(run), Spans: spans, Time: run.StartTime}}, unlessDeleted(err)
 		}}

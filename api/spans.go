@@ -100,7 +100,7 @@ func (s spanSource) Count(ctx context.Context, query *words.Query, limit int) (_
 func (s spanSource) Candidates(ctx context.Context, cover *core.Cover, limit int) ([]spanCandidate, error) {
 	runs, err := s.store.StepsCovering(ctx, s.filter, cover, limit)
 	return listed(runs, func(found core.Covering) spanCandidate {
-		return spanCandidate{Score: found.Score, Read: func() ([]openedSpan, error) {
+		return spanCandidate{Score: found.Score, Held: found.Held, Read: func() ([]openedSpan, error) {
 			return s.stepsOf(ctx, found.TraceID)
 		}}
 	}), err

@@ -11,8 +11,9 @@ import (
 // core/query/like's job. A run's terms are those of all its spans: see Span.Terms.
 type Ranker interface {
 	// CountTerms counts the project's runs that hold each term, or its logs if of is SignalLog.
-	// It is asked about some thousands of terms, most of which nothing holds.
-	CountTerms(ctx context.Context, project string, of Signal, terms []string) (TermCounts, error)
+	// It is asked about some thousands of terms, most of which nothing holds. Those after the first sure
+	// are long shots, which it may look for among only the latest few thousand runs.
+	CountTerms(ctx context.Context, project string, of Signal, terms []string, sure int) (TermCounts, error)
 
 	// RunsCovering returns up to limit runs that the filter selects and that hold a clue: those with
 	// the highest Cover.Score first, and among equals the latest to start.
@@ -32,7 +33,7 @@ type Ranker interface {
 const CommonTerm = 2000
 
 // TermCounts weigh terms, so they may be estimates, and may count logs that are stored together as
-// one. But a term that something holds never counts zero, and nothing that was erased is counted.
+// one. But a sure term that something holds never counts zero, and nothing that was erased is counted.
 type TermCounts struct {
 	// Total is how many runs or logs the project has.
 	Total int
@@ -47,6 +48,10 @@ type Cover struct {
 	Clues []Clue
 	// Stretch is how many places in a row make a stretch.
 	Stretch int
+	// Copies, if it is above zero, lets a store tell the runs that hold just the same clues, as those
+	// that one template wrote do. It then returns at most so many of each sort, and may count them as
+	// one towards its limit. Otherwise a template's runs would crowd out all others.
+	Copies int
 }
 
 // Clue is held by whatever holds one of its terms.
@@ -101,6 +106,8 @@ func (c *Cover) Scorer() func(terms func(emit func(term []byte))) int {
 type Covering struct {
 	TraceID TraceID
 	Score   int
+	// Held is a digest of the clues that the run holds, or zero: see Cover.Copies.
+	Held uint32
 }
 
 // Terms calls emit with the terms to index the span under. This is their definition: a store that

@@ -170,4 +170,6 @@ type Traits struct {
 	Writers string `json:"writers"`
 	// IndexLimit is how many bytes of a span's input and of its output are searchable. Zero is all.
 	IndexLimit int `json:"index_limit"`
+	// IsEmbedded says that a read costs no round trip.
+	IsEmbedded bool `json:"-"`
 }

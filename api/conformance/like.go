@@ -92,6 +92,24 @@ var likeClaims = []claim{
 		h.lists(likeParam("zebra xylophone"))
 		require.Contains(h, get[types.TraceList](h, "traces?like=***").Warnings[0], "no word")
 	}},
+	{"a quote may end a letter, and a sign-off does not fill the page", func(h *harness) {
+		h.writeShop()
+		const signOff = "Let me know if you need any more help with this."
+		var runs []any
+		for n := 20; n < 220; n++ {
+			runs = append(runs, answers(n, []string{signOff, "Yes."}[min(n%5, 1)]))
+		}
+		h.write(runs...)
+		const opening = "Good morning. Twice now nobody has answered my letters, which seems rather rude after nine " +
+			"years, so here goes again. On Monday the robot on that website claimed "
+		found, m := h.closest(opening + "chairs waiting in Leeds depot for collecting")
+		require.Equal(h, []any{1, like.Close}, []any{found, m.Closeness})
+		_, m = h.closest(opening + "that lamps last for ever, so let me know if you need any")
+		require.Equal(h, like.Weak, m.Closeness)
+
+		rows := get[types.TraceList](h, "traces?limit=3&"+likeParam(opening+"chairs wait at a Leeds depot. "+signOff)).Traces
+		require.Contains(h, runNumbers(rows), 1)
+	}},
 	{"a close row marks the stored words, and says how they differ", func(h *harness) {
 		h.writeShop()
 		_, m := h.closest("my chair are wating at Leeds depot")

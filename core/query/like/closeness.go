@@ -44,14 +44,16 @@ const (
 
 func (t *Text) closeness(p *Passage) Closeness {
 	places, score := t.longestSame(p.chain)
-	end := t.tokens[len(t.tokens)-1]
 	chance := float32(aboveChance + math.Log(float64(max(t.total, fewestRuns)*len(t.tokens))))
 	// What may be a greeting can still be the best that there is, but it needs more to be believed.
-	trust := p.chain[len(p.chain)/2].trust
-	isLongEnough := places >= shortestExact && score*trust >= chance+exactAboveClose
-	beatsChance := p.score*trust >= chance && len(p.chain)+len(p.nearby) >= fewestClose
+	belief := p.Trust()
+	if p.isTelling() {
+		belief = 1 / belief // which gives back what its place took from its score
+	}
+	isLongEnough := places >= shortestExact && score*belief >= chance+exactAboveClose
+	beatsChance := p.score*belief >= chance && len(p.chain)+len(p.nearby) >= fewestClose
 	switch {
-	case places == end.place+end.word.places():
+	case places == t.places:
 		return Exact
 	case isLongEnough && score >= nearlyAll*p.chain[len(p.chain)-1].score:
 		return Exact

@@ -18,8 +18,11 @@ const (
 // longestNote is the most places that a text has which is no letter.
 const longestNote = 24 * wordPlaces
 
-// readPunctuation sets each token's startsSentence and trust. The text has so many places.
-func (t *Text) readPunctuation(places int) {
+// IsLetter reports whether the text is long enough to hold more than a quote.
+func (t *Text) IsLetter() bool { return t.places > longestNote }
+
+// readPunctuation sets each token's startsSentence and trust.
+func (t *Text) readPunctuation() {
 	inQuotes, afterColon, end := false, false, 0
 	for i := range t.tokens {
 		here := &t.tokens[i]
@@ -32,12 +35,39 @@ func (t *Text) readPunctuation(places int) {
 				inQuotes = inQuotes != unicode.Is(unicode.Quotation_Mark, r)
 			}
 		}
-		inward := min(here.place, places-here.place, edgePlaces)
-		if places <= longestNote || inQuotes || afterColon {
+		inward := min(here.place, t.places-here.place, edgePlaces)
+		if !t.IsLetter() || inQuotes || afterColon {
 			inward = edgePlaces
 		}
 		here.trust = edgeTrust + (1-edgeTrust)*float32(inward)/float32(edgePlaces)
 	}
+}
+
+// Trust is below one for a passage that lies where a letter has its greetings.
+func (p *Passage) Trust() float32 {
+	var trusted, all float32
+	for _, l := range p.chain {
+		trusted += l.trust * (l.evidence + inPlace)
+		all += l.evidence + inPlace
+	}
+	return trusted / all
+}
+
+// Greetings are made of usual words. A passage with fewestTelling others is none, wherever it stands.
+const (
+	// leastTelling is the evidence of a word that one run in twelve holds.
+	leastTelling  = 2.5
+	fewestTelling = 3
+)
+
+func (p *Passage) isTelling() bool {
+	var telling float32
+	for _, l := range p.chain {
+		if l.evidence >= leastTelling {
+			telling += l.word.share
+		}
+	}
+	return telling >= fewestTelling
 }
 
 func endsSentence(r rune) bool { return unicode.Is(unicode.Sentence_Terminal, r) }

@@ -36,6 +36,16 @@ func (p *Passage) Compare(other *Passage) int {
 	return cmp.Or(cmp.Compare(other.Closeness.rank(), p.Closeness.rank()), cmp.Compare(other.Score(), p.Score()))
 }
 
+// IsWeak reports whether p, which may be nil, is probably not the passage that was meant.
+func (p *Passage) IsWeak() bool { return p == nil || p.Closeness == Weak }
+
+// WithoutText returns a passage that can be compared, and keeps no run in memory.
+func (p *Passage) WithoutText() *Passage {
+	bare := *p
+	bare.Stored = ""
+	return &bare
+}
+
 // Score is the evidence that the passage is the one meant.
 func (p *Passage) Score() float32 {
 	if p.IsSaid {

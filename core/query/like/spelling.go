@@ -122,8 +122,19 @@ func otherEndings(term string, visit func(string)) {
 // alphabets has the first and last folded letter of the scripts whose typos are looked up.
 var alphabets = [][2]rune{{'a', 'z'}, {'а', 'я'}, {'α', 'ω'}, {'א', 'ת'}, {'ا', 'ي'}}
 
-// neighbours calls visit with the words that one slip of the finger would turn into term.
-func neighbours(term string, visit func(string)) {
+// withOwnLetters calls visit with the words that one letter too many, or two swapped, would turn into term.
+func withOwnLetters(term string, visit func(string)) {
+	for i, r := range term {
+		before, after := term[:i], term[i+utf8.RuneLen(r):]
+		visit(before + after)
+		if _, size := utf8.DecodeRuneInString(after); size > 0 {
+			visit(before + after[:size] + string(r) + after[size:])
+		}
+	}
+}
+
+// withAnotherLetter calls visit with the words that one wrong or missing letter would turn into term.
+func withAnotherLetter(term string, visit func(string)) {
 	first, _ := utf8.DecodeRuneInString(term)
 	var letters []string
 	for _, alphabet := range alphabets {
@@ -133,10 +144,6 @@ func neighbours(term string, visit func(string)) {
 	}
 	for i, r := range term {
 		before, after := term[:i], term[i+utf8.RuneLen(r):]
-		visit(before + after)
-		if _, size := utf8.DecodeRuneInString(after); size > 0 {
-			visit(before + after[:size] + string(r) + after[size:])
-		}
 		for _, letter := range letters {
 			visit(before + letter + after)
 			visit(before + letter + term[i:])

@@ -25,6 +25,8 @@ type Text struct {
 	typed  string
 	tokens []token
 	words  []*word
+	// places is the text's length: see token.place.
+	places int
 	// spellings has the words by how they may be written, under the bucket of that spelling.
 	spellings [buckets][]spelling
 	// total is how many runs or logs the weights were counted among.
@@ -106,10 +108,10 @@ func Parse(typed string) (*Text, error) {
 		w.tokens = append(w.tokens, first)
 		return w
 	}
-	place, glued := 0, 0
+	glued := 0
 	t.values.Tokens(typed, func(found words.Token) {
 		i, term := len(t.tokens), string(found.Term)
-		next := token{start: found.Start, end: found.End, place: place}
+		next := token{start: found.Start, end: found.End, place: t.places}
 		next.word = occurs(term, kindOf(term, found.Unspaced), i, 1)
 		if found.Joined {
 			next.pair = occurs(t.tokens[i-1].word.term+term, characterPair, i-1, 2)
@@ -123,9 +125,9 @@ func Parse(typed string) (*Text, error) {
 			occurs(term, kindOf(term, false), first, i-first+1)
 		}
 		t.tokens = append(t.tokens, next)
-		place += next.word.places()
+		t.places += next.word.places()
 	})
-	t.readPunctuation(place)
+	t.readPunctuation()
 	t.settle()
 	return t, nil
 }

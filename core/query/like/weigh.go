@@ -1,7 +1,6 @@
 package like
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -20,7 +19,7 @@ func (t *Text) Weigh(ctx context.Context, store core.Ranker, project string, of 
 			own.add(said, w)
 		}
 	}
-	counts, err := store.CountTerms(ctx, project, of, own.terms)
+	counts, err := store.CountTerms(ctx, project, of, own.terms, len(own.terms))
 	if err != nil {
 		return err
 	}
@@ -32,8 +31,9 @@ func (t *Text) Weigh(ctx context.Context, store core.Ranker, project string, of 
 			w.saidHolders = counts.Holders[i]
 		}
 	}
-	others := t.guessVariants()
-	if counts, err = store.CountTerms(ctx, project, of, others.terms); err != nil {
+	others, sure := t.guessVariants()
+	counts, err = store.CountTerms(ctx, project, of, others.terms, sure)
+	if err != nil {
 		return err
 	}
 	for i, w := range others.words {
@@ -54,58 +54,6 @@ type lookups struct {
 
 func (l *lookups) add(term string, w *word) {
 	l.terms, l.words = append(l.terms, term), append(l.words, w)
-}
-
-const (
-	// mostGuesses bounds the variants that are looked up. The rarest words come first: they are the
-	// likeliest to be misspelt, and tell the most.
-	mostGuesses = 4000
-	// A word that so few hold may be a typo that others have made too.
-	nearlyAbsent = 1
-	// longestMistyped is in bytes. Beyond it a word has too many neighbours.
-	longestMistyped = 32
-)
-
-func (t *Text) guessVariants() (guesses lookups) {
-	rarestFirst := slices.Clone(t.words)
-	slices.SortStableFunc(rarestFirst, func(a, b *word) int { return cmp.Compare(a.holders, b.holders) })
-	for _, guess := range []func(*word, func(string)){guessCheaply, guessTypos} {
-		limit := min(len(guesses.terms)+mostGuesses*3/4, mostGuesses)
-		for _, w := range rarestFirst {
-			if len(guesses.terms) >= limit {
-				break
-			}
-			guess(w, func(term string) {
-				if term != w.term {
-					guesses.add(term, w)
-				}
-			})
-		}
-	}
-	return guesses
-}
-
-func guessCheaply(w *word, visit func(string)) {
-	switch {
-	case w.kind == identifier:
-		if start := words.IdentifierForm(w.term); start != "" && (w.holders == 0 || len(start) > len(w.term)) {
-			visit(start)
-		}
-	case w.kind != plain || w.length > 1:
-		return
-	case utf8.RuneCountInString(w.term) >= shortestStem:
-		otherEndings(w.term, visit)
-	}
-	if w.length == 1 && (w.holders == 0 || w.kind == identifier) {
-		parts(w, visit)
-	}
-}
-
-func guessTypos(w *word, visit func(string)) {
-	if w.kind == plain && w.length == 1 && w.holders <= nearlyAbsent && len(w.term) <= longestMistyped &&
-		utf8.RuneCountInString(w.term) >= shortestStem {
-		neighbours(w.term, visit)
-	}
 }
 
 // settle works out all that follows from the counts.

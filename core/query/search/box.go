@@ -161,9 +161,9 @@ func (b *Box[T, R]) findClosest(ctx context.Context) error {
 		return err
 	}
 	best, err := rankFinished(ctx, b.Source, b.Question, exact+closestRows)
-	best = slices.DeleteFunc(best, func(row ranked[T]) bool { return row.foundBy != match.ByLike })
+	best = slices.DeleteFunc(best, func(row *ranked[T]) bool { return row.foundBy != match.ByLike })
 	if exact > 0 || len(best) > 0 && !best[0].isWeak() {
-		best = slices.DeleteFunc(best, ranked[T].isWeak)
+		best = slices.DeleteFunc(best, (*ranked[T]).isWeak)
 	}
 	*b.closest = closestOf(best[:min(len(best), closestRows)])
 	return err

@@ -39,7 +39,10 @@ const (
 type Candidate[T any] struct {
 	// Score is its core.Cover.Score, or more.
 	Score int
-	Read  func() ([]Opened[T], error)
+	// Held is its core.Covering.Held.
+	Held uint32
+	// Read may be called from another goroutine, though for one candidate at a time.
+	Read func() ([]Opened[T], error)
 }
 
 // Opened is a row with the spans that hold its text.

@@ -5,97 +5,20 @@ import (
 	"context"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/index"
 )
 
-// CountTerms implements core.Ranker. It counts partitions.
-func (s *Store) CountTerms(ctx context.Context, project string, of core.Signal, terms []string) (core.TermCounts, error) {
-	holding := spanStream
-	if of == core.SignalLog {
-		holding = logStream
-	}
-	return searching(ctx, s, project, holding, nil, func(s *search) (core.TermCounts, error) {
-		return s.countTerms(s.hashed(terms))
-	})
-}
-
-// Reading a common term costs the most and tells the least. So once a term has this many holders
-// in half a shard's worth of partitions, its count among the rest is estimated.
-const enoughHolders = 64
-
-func (s *search) countTerms(terms []index.Term) (core.TermCounts, error) {
-	counts := core.TermCounts{Holders: make([]int, len(terms))}
-	// places has the index in counts of each of terms, which lose those that are counted enough.
-	places := make([]int, len(terms))
-	for i := range places {
-		places[i] = i
-	}
-	countedAmong := map[int]int{}
-	err := s.eachChosenShard(func(shard int, chosen *index.Bitmap) error {
-		counts.Total += chosen.Count()
-		err := s.store.index.Holders(s.ctx, shard, terms, func(term int, partitions *index.Bitmap) {
-			counts.Holders[places[term]] += countCommon(partitions, chosen)
-		})
-		kept := 0
-		for i, place := range places {
-			if counts.Holders[place] >= enoughHolders && counts.Total >= len(chosen)*index.GroupSize/2 {
-				countedAmong[place] = counts.Total
-				continue
-			}
-			terms[kept], places[kept] = terms[i], place
-			kept++
-		}
-		terms, places = terms[:kept], places[:kept]
-		return err
-	})
-	for place, among := range countedAmong {
-		counts.Holders[place] = counts.Holders[place] * counts.Total / among
-	}
-	return counts, err
-}
-
-func countCommon(a, b *index.Bitmap) (count int) {
-	for group := range a {
-		count += bits.OnesCount64(a[group] & b[group])
-	}
-	return count
-}
-
-// hashed returns the terms as the index has them for the search's stream.
-func (s *search) hashed(terms []string) []index.Term {
-	var text []byte
-	if s.stream == logStream {
-		text = append(text, logWordTerm)
-	}
-	hashes, prefix := make([]index.Term, len(terms)), len(text)
-	for i, term := range terms {
-		text = append(text[:prefix], term...)
-		hashes[i] = index.TermOf(text)
-	}
-	return hashes
-}
-
-// eachChosenShard calls visit with the chosen partitions of each shard that has any.
-func (s *search) eachChosenShard(visit func(shard int, chosen *index.Bitmap) error) error {
-	chosen, err := s.choose()
-	for shard := 0; shard < len(chosen) && err == nil; shard++ {
-		if chosen[shard] != nil {
-			err = cmp.Or(visit(shard, chosen[shard]), s.ctx.Err())
-		}
-	}
-	return err
-}
-
-// scored is a partition and its core.Cover.Score.
+// scored is a partition, its core.Cover.Score and its core.Covering.Held.
 type scored struct {
-	number uint32
-	score  uint16
+	number, held uint32
+	score        uint16
 }
 
-// score returns every chosen partition that holds a clue.
-func (s *search) score(cover *core.Cover) (partitions []scored, err error) {
+// score returns every chosen partition.
+func (s *search) score(cover *core.Cover) ([]scored, error) {
 	// A term is read once, however many clues have it.
 	var terms []string
 	cluesOf := map[string][]int{}
@@ -107,71 +30,94 @@ func (s *search) score(cover *core.Cover) (partitions []scored, err error) {
 			cluesOf[term] = append(cluesOf[term], i)
 		}
 	}
-	hashes, holders := s.hashed(terms), make([]index.Bitmap, len(cover.Clues))
-	err = s.eachChosenShard(func(shard int, chosen *index.Bitmap) error {
+	shards, total, err := s.chosenShards()
+	if err != nil {
+		return nil, err
+	}
+	hashes, partitions := s.hashed(terms), make([]scored, total)
+	room := sync.Pool{New: func() any { return new(make([]index.Bitmap, len(cover.Clues))) }}
+	return partitions, s.inParallel(shards, func(shard chosenShard) error {
+		taken := room.Get().(*[]index.Bitmap)
+		defer room.Put(taken)
+		holders := *taken
 		clear(holders)
-		err := s.store.index.Holders(s.ctx, shard, hashes, func(term int, found *index.Bitmap) {
+		err := s.store.index.Holders(s.ctx, shard.number, hashes, func(term int, found *index.Bitmap) {
 			for _, clue := range cluesOf[terms[term]] {
 				for group := range found {
-					holders[clue][group] |= found[group] & chosen[group]
+					holders[clue][group] |= found[group] & shard.places[group]
 				}
 			}
 		})
-		for group := range chosen {
-			if chosen[group] == 0 {
-				continue
-			}
-			for place, score := range scoreGroup(cover, holders, group) {
-				if score > 0 {
-					partitions = append(partitions, scored{index.Number(shard, group*index.GroupSize+place), score})
-				}
-			}
-		}
+		scoreShard(cover, holders, shard, partitions[shard.before:])
 		return err
 	})
-	return partitions, err
+}
+
+// scoreShard fills the start of into with a shard's partitions. holders has those of each clue.
+func scoreShard(cover *core.Cover, holders []index.Bitmap, shard chosenShard, into []scored) {
+	for group, chosen := range shard.places {
+		if chosen == 0 {
+			continue
+		}
+		best, sums := scoreGroup(cover, holders, group)
+		for ; chosen != 0; chosen &= chosen - 1 {
+			place := bits.TrailingZeros64(chosen)
+			number := index.Number(shard.number, group*index.GroupSize+place)
+			into[0] = scored{number: number, held: uint32(sums[place]>>32) | 1, score: best[place]}
+			into = into[1:]
+		}
+	}
 }
 
 // scoreGroup is core.Cover.Score for all the partitions of a group at once. It costs a step for each
 // clue that a partition holds, and none for the others.
-func scoreGroup(cover *core.Cover, holders []index.Bitmap, group int) (best [index.GroupSize]uint16) {
-	var sums [index.GroupSize]uint16
+//
+// The low half of a sum is the weight in the stretch at hand. The high half adds up a mark for every
+// clue so far, and so ends as their digest.
+func scoreGroup(
+	cover *core.Cover, holders []index.Bitmap, group int,
+) (best [index.GroupSize]uint16, sums [index.GroupSize]uint64) {
 	first := 0
 	for i := range cover.Clues {
 		clue := &cover.Clues[i]
 		for ; cover.Clues[first].Place <= clue.Place-cover.Stretch; first++ {
+			weight := uint64(cover.Clues[first].Weight)
 			for left := holders[first][group]; left != 0; left &= left - 1 {
-				sums[bits.TrailingZeros64(left)%index.GroupSize] -= uint16(cover.Clues[first].Weight)
+				sums[uint(bits.TrailingZeros64(left))%index.GroupSize] -= weight
 			}
 		}
+		step := markOf(i)<<32 | uint64(clue.Weight)
 		for left := holders[i][group]; left != 0; left &= left - 1 {
-			place := bits.TrailingZeros64(left) % index.GroupSize
-			sums[place] += uint16(clue.Weight)
-			best[place] = max(best[place], sums[place])
+			place := uint(bits.TrailingZeros64(left)) % index.GroupSize
+			sums[place] += step
+			best[place] = max(best[place], uint16(sums[place]))
 		}
 	}
-	return best
+	return best, sums
 }
 
-// bestFirst offers visit the chosen partitions by their score and then by a time, until it has enough.
-// It sorts them in rounds, since the first few are nearly always all that is wanted.
-func (s *search) bestFirst(cover *core.Cover, time column, visit func(c candidate, score int) (enough bool, err error)) error {
-	left, err := s.score(cover)
+// markOf scatters a clue's number. It must not be linear, or clues 1 and 4 would add up as 2 and 3 do.
+func markOf(clue int) uint64 {
+	const odd = 0x9E3779B97F4A7C15
+	mark := uint64(clue+1) * odd
+	return (mark ^ mark>>29) * odd >> 32
+}
+
+// bestFirst offers visit the chosen partitions that hold a clue, by their score and then by a time,
+// until it has enough. Only the ties that it reaches are sorted.
+func (s *search) bestFirst(cover *core.Cover, time column, visit func(candidate, scored) (bool, error)) error {
+	partitions, err := s.score(cover)
 	if err != nil {
 		return err
 	}
-	for size := 256; len(left) > 0; size *= 8 {
-		var round []scored
-		round, left = splitBest(left, size)
-		slices.SortFunc(round, func(a, b scored) int {
-			if a.score != b.score {
-				return cmp.Compare(b.score, a.score)
-			}
-			return cmp.Compare(s.entry(b.number).key(time), s.entry(a.number).key(time))
+	for _, tie := range slices.Backward(byScore(partitions)[1:]) {
+		slices.SortFunc(tie, func(a, b scored) int {
+			return cmp.Compare(s.entry(a.number).key(time), s.entry(b.number).key(time))
 		})
-		for _, partition := range round {
-			enough, err := visit(candidate{number: partition.number, entry: s.entry(partition.number)}, int(partition.score))
-			if err = cmp.Or(err, s.ctx.Err()); enough || err != nil {
+		for _, partition := range slices.Backward(tie) {
+			isEnough, err := visit(candidate{number: partition.number, entry: s.entry(partition.number)}, partition)
+			err = cmp.Or(err, s.ctx.Err())
+			if isEnough || err != nil {
 				return err
 			}
 		}
@@ -179,53 +125,75 @@ func (s *search) bestFirst(cover *core.Cover, time column, visit func(c candidat
 	return nil
 }
 
-// splitBest parts the partitions into at least size with the highest scores, and the rest.
-func splitBest(partitions []scored, size int) (best, rest []scored) {
-	var counts []int
+// byScore returns the partitions that have each score, from zero up.
+func byScore(partitions []scored) [][]scored {
+	counts := []int{0}
 	for _, partition := range partitions {
-		if missing := int(partition.score) + 1 - len(counts); missing > 0 {
-			counts = append(counts, make([]int, missing)...)
+		for int(partition.score) >= len(counts) {
+			counts = append(counts, 0)
 		}
 		counts[partition.score]++
 	}
-	least := len(counts)
-	for taken := 0; taken < size && least > 0; taken += counts[least] {
-		least--
+	ties, room := make([][]scored, len(counts)), make([]scored, len(partitions))
+	for score, count := range counts {
+		ties[score], room = room[:0], room[count:]
 	}
-	taken := 0
-	for i, partition := range partitions {
-		if int(partition.score) >= least {
-			partitions[taken], partitions[i] = partition, partitions[taken]
-			taken++
-		}
+	for _, partition := range partitions {
+		ties[partition.score] = append(ties[partition.score], partition)
 	}
-	return partitions[:taken], partitions[taken:]
+	return ties
 }
 
-func (s *search) covering(cover *core.Cover, limit int, selects func(candidate) (bool, error)) (runs []core.Covering, err error) {
-	err = s.bestFirst(cover, colStart, func(c candidate, score int) (bool, error) {
-		selected, err := selects(c)
-		if selected {
-			runs = append(runs, core.Covering{TraceID: c.trace(), Score: score})
+// mostPassedOver bounds the copies that one search looks past.
+const mostPassedOver = 1 << 15
+
+// covering returns the best candidates that a filter selects. isCertain says so of one without reading
+// it. The limit bounds what is read, so only a copy that is certain does not count towards it.
+func (s *search) covering(
+	cover *core.Cover, limit int, isCertain func(candidate) bool, selects func(candidate) (bool, error),
+) (runs []core.Covering, err error) {
+	taken, passedOver := map[uint32]int{}, 0
+	err = s.bestFirst(cover, colStart, func(c candidate, partition scored) (bool, error) {
+		if cover.Copies == 0 {
+			partition.held = 0
 		}
-		return len(runs) >= limit, err
+		before := taken[partition.held]
+		isCopy := cover.Copies > 0 && before > 0
+		if isCopy && before == cover.Copies {
+			passedOver++
+			return passedOver == mostPassedOver, nil
+		}
+		isSelected, err := selects(c)
+		if !isSelected {
+			return false, err
+		}
+		runs = append(runs, core.Covering{TraceID: c.trace(), Score: int(partition.score), Held: partition.held})
+		taken[partition.held]++
+		if !isCopy || !isCertain(c) {
+			limit--
+		}
+		return limit <= 0, err
 	})
 	return runs, err
 }
 
 // RunsCovering implements core.Ranker.
-func (s *Store) RunsCovering(ctx context.Context, filter core.RunFilter, cover *core.Cover, limit int) ([]core.Covering, error) {
+func (s *Store) RunsCovering(
+	ctx context.Context, filter core.RunFilter, cover *core.Cover, limit int,
+) ([]core.Covering, error) {
 	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Covering, error) {
 		runs := searchRuns(s, filter)
-		return s.covering(cover, limit, runs.selects)
+		return s.covering(cover, limit, runs.isCertain, runs.selects)
 	})
 }
 
 // StepsCovering implements core.Ranker.
-func (s *Store) StepsCovering(ctx context.Context, filter core.SpanFilter, cover *core.Cover, limit int) ([]core.Covering, error) {
+func (s *Store) StepsCovering(
+	ctx context.Context, filter core.SpanFilter, cover *core.Cover, limit int,
+) ([]core.Covering, error) {
 	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Covering, error) {
 		spans, list := searchSpans(s, filter), new(spanList)
-		return s.covering(cover, limit, func(c candidate) (bool, error) {
+		return s.covering(cover, limit, func(candidate) bool { return false }, func(c candidate) (bool, error) {
 			places, err := spans.read(c, list, func(*core.Span) bool { return true })
 			return len(places) > 0, err
 		})
@@ -233,11 +201,13 @@ func (s *Store) StepsCovering(ctx context.Context, filter core.SpanFilter, cover
 }
 
 // LogsCovering implements core.Ranker. A partition's score bounds those of its logs.
-func (s *Store) LogsCovering(ctx context.Context, filter core.LogFilter, cover *core.Cover, limit int) ([]core.LogRecord, error) {
+func (s *Store) LogsCovering(
+	ctx context.Context, filter core.LogFilter, cover *core.Cover, limit int,
+) ([]core.LogRecord, error) {
 	return searchTarget(ctx, s, logStream, filter.Target, func(s *search) ([]core.LogRecord, error) {
 		selects, best := searchLogs(s, &filter), core.NewLogRanking(cover, limit)
-		err := s.bestFirst(cover, colLastTime, func(c candidate, score int) (bool, error) {
-			if !best.MayTake(score, core.Time(c.key(colLastTime))) {
+		err := s.bestFirst(cover, colLastTime, func(c candidate, partition scored) (bool, error) {
+			if !best.MayTake(int(partition.score), core.Time(c.key(colLastTime))) {
 				return true, nil
 			}
 			logs, err := valuesIn(s, c, selects)

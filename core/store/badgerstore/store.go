@@ -189,7 +189,7 @@ func (s *Store) stopWrites(cause error) error {
 func (s *Store) Traits() core.Traits {
 	return core.Traits{
 		Backend: "badger", ImmediateDeletes: true, Partitioning: "none", Writers: "one_server",
-		IndexLimit: s.options.IndexLimit,
+		IndexLimit: s.options.IndexLimit, IsEmbedded: true,
 		Purge: "A purge rewrites every file of the store and of the index that held deleted data, " +
 			"and removes the old files.",
 	}

@@ -17,7 +17,7 @@ const (
 
 // CountTerms implements core.Ranker.
 func (s *Store) CountTerms(
-	ctx context.Context, project string, of core.Signal, terms []string,
+	ctx context.Context, project string, of core.Signal, terms []string, _ int,
 ) (core.TermCounts, error) {
 	return read(ctx, s, project, func(v *view) (core.TermCounts, error) {
 		counted, index, holders := Runs, Passages, "count(DISTINCT trace)"

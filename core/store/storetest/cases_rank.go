@@ -29,7 +29,7 @@ func (h *harness) cover(of core.Signal, stretch int, text string) *core.Cover {
 }
 
 func (h *harness) counts(of core.Signal, terms ...string) core.TermCounts {
-	return must(h.store.CountTerms(h.Context(), h.project, of, terms))(h)
+	return must(h.store.CountTerms(h.Context(), h.project, of, terms, len(terms)))(h)
 }
 
 func (h *harness) runsCovering(f core.RunFilter, cover *core.Cover, limit int) []core.Covering {

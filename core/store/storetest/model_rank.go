@@ -22,7 +22,9 @@ func (m *Model) termsOf(run *core.Run) func(emit func([]byte)) {
 }
 
 // CountTerms implements core.Ranker.
-func (m *Model) CountTerms(_ context.Context, project string, of core.Signal, terms []string) (core.TermCounts, error) {
+func (m *Model) CountTerms(
+	_ context.Context, project string, of core.Signal, terms []string, _ int,
+) (core.TermCounts, error) {
 	counts := core.TermCounts{Holders: make([]int, len(terms))}
 	count := func(emitTerms func(emit func([]byte))) {
 		held := map[string]bool{}
