@@ -53,5 +53,11 @@ func Unquote(quoted string) string {
 	return owned(text)
 }
 
+// AppendUnquote is Unquote into a buffer.
+func AppendUnquote(dst []byte, quoted string) []byte {
+	dst, _ = appendUnquoted(dst, quoted, 0)
+	return dst
+}
+
 func readOnly(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 func owned(b []byte) string    { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -44,7 +44,7 @@ type List struct {
 	Prefix string
 	// Suffix, if set, selects some of the attributes. The others stay attributes.
 	Suffix string
-	// Field is Input, Output, StepScores or RunScores.
+	// Field is Input, Output, one of their plain stand-ins, StepScores or RunScores.
 	Field Field
 	// Name says what the list is, where it is stored beside other content.
 	Name string

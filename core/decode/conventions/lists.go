@@ -17,6 +17,24 @@ func (l *List) holds(key string) bool {
 	return ok && strings.HasSuffix(rest, l.Suffix) && IsIndex(index)
 }
 
+// plainList recognises a piece of a flattened conversation under any prefix, such as acme.messages.0.role.
+// Like any guess, the list serves only for a side that is missing, and keeps its key.
+func plainList(key string) (*List, []string) {
+	for _, name := range [...]string{"messages.", "choices."} {
+		before, rest, _ := strings.Cut(key, name)
+		list := &List{Prefix: before + name, Field: PlainInput, Role: "user"}
+		if !list.holds(key) || !strings.Contains(rest, ".") {
+			continue
+		}
+		list.Name = strings.TrimSuffix(list.Prefix, ".")
+		if side, _ := SideOf(list.Prefix); side == Output {
+			list.Field, list.Role = PlainOutput, "assistant"
+		}
+		return list, pathOf(rest)
+	}
+	return nil, nil
+}
+
 // IsIndex reports whether a step of a flattened key is a place in a list.
 func IsIndex(step string) bool {
 	for _, c := range []byte(step) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/decode/usage"
 )
 
@@ -15,27 +16,50 @@ import (
 // plainNames are written without the breaks between their words.
 var plainNames = index(map[Field]string{
 	SessionID: "sessionid conversationid chatid langfusesessionid", ThreadID: "threadid",
-	UserID: "userid enduserid langfuseuserid", OtherUserID: "useremail",
+	UserID: "userid enduserid langfuseuserid requestuser", OtherUserID: "useremail",
 	Release: "release", Environment: "environment",
 	Tags: "tags", RunName: "tracename", Metadata: "metadata",
 	RequestModel:  "model modelname modelid requestmodel llmmodel",
 	ResponseModel: "responsemodel", ResponseID: "responseid", Provider: "provider providername modelprovider",
 	AgentName: "agentname lcagentname", ToolName: "toolname", CacheHit: "cachehit",
+	Kind: "spantype spankind", ProviderObject: "metrics",
 })
+
+// plainKinds are the words that mean the same kind to every sender.
+var plainKinds = map[string]core.SpanKind{
+	"llm": core.KindModelGeneration, "generation": core.KindModelGeneration, "embedding": core.KindRAGEmbedding,
+	"tool": core.KindToolCall, "agent": core.KindAgentRun, "workflow": core.KindWorkflowRun,
+	"chain": core.KindWorkflowRun, "retriever": core.KindRetrieval, "retrieval": core.KindRetrieval,
+	"guardrail": core.KindGuardrail, "memory": "memory_operation",
+}
+
+// KindOf reads a value of a key whose field is Kind. It returns "" for a word that it does not know.
+func (m *Meaning) KindOf(word string) core.SpanKind {
+	if m.Convention != nil {
+		if kind := m.Convention.Kinds[word]; kind != "" {
+			return kind
+		}
+	}
+	return plainKinds[word]
+}
+
+// prefixWords may be joined to a plain name without a dot, as in llm_input_tokens. Another word
+// there may change the meaning, as in parent_session_id.
+var prefixWords = strings.Fields("llm ai gen genai app openai anthropic gemini")
 
 var sideWords = index(map[Field]string{
 	Input: "input inputs prompt prompts question query request req instructions instruction arguments args command " +
 		"user system history transcript utterance",
 	Output: "output outputs response responses resp answer completion completions result results reply " +
-		"assistant generation choices",
+		"assistant generation choices return",
 })
 
 // contentWords may follow a side's word in the name of content itself.
-var contentWords = strings.Fields("text content contents body value message messages json raw payload data")
+var contentWords = strings.Fields("text content contents body value message messages json raw payload data tool calls")
 
 // describingWords end the names of prose that nobody said in a run.
 var describingWords = strings.Fields("description definitions definition schema tools functions template doc " +
-	"signature name type agent headers path stack stacktrace traceback error version url reason")
+	"signature name type agent headers path stack stacktrace traceback error version url reason label")
 
 func index(lists map[Field]string) map[string]Field {
 	fields := map[string]Field{}
@@ -56,9 +80,9 @@ func (m *Meaning) readPlainName(key string) {
 	}
 	m.MetadataAt = cmp.Or(m.MetadataAt, metadataAt(key))
 	if !slices.ContainsFunc(segments, IsIndex) { // an item of some list is not the span's own
-		m.Field = plainField(segments)
-		if name := usage.NameOf(key); m.Field == Unknown && name.IsUsage() {
-			m.Field, m.Count = Count, name
+		m.readSegments(segments)
+		if m.Field == Unknown {
+			m.readSegments(withoutPrefixWords(segments))
 		}
 	}
 	switch {
@@ -67,13 +91,30 @@ func (m *Meaning) readPlainName(key string) {
 	case m.MetadataAt > 0: // the application's own word comes before the general conventions
 		m.Rank = rankOf(len(all)-1) - 2
 	case m.Field == Unknown:
+		m.List, m.Path = plainList(key)
 		m.Side, m.IsNamed = SideOf(key)
 		words := wordsOf(segments[len(segments)-1])
-		m.MayBeSaid = len(words) > 0 && !slices.Contains(describingWords, words[len(words)-1])
+		m.MayBeSaid = m.List != nil || len(words) > 0 && !slices.Contains(describingWords, words[len(words)-1])
 	}
 	if m.Field == SessionID && !strings.Contains(strings.ToLower(key), "session") {
 		m.Rank++
 	}
+}
+
+func (m *Meaning) readSegments(segments []string) {
+	m.Field = plainField(segments)
+	if name := usage.NameOf(strings.Join(segments, ".")); m.Field == Unknown && name.IsUsage() {
+		m.Field, m.Count = Count, name
+	}
+}
+
+func withoutPrefixWords(segments []string) []string {
+	last := len(segments) - 1
+	words := wordsOf(segments[last])
+	for len(words) > 1 && slices.Contains(prefixWords, words[0]) {
+		words = words[1:]
+	}
+	return append(segments[:last:last], strings.Join(words, "_"))
 }
 
 // metadataAt returns where the rest of a key starts after a segment "metadata", or zero.

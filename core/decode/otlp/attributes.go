@@ -28,7 +28,7 @@ type attributes struct {
 	// best holds, for each field that is filled, the place in all of its most trusted attribute.
 	best [conventions.FieldCount]int32
 	findings
-	// leaves is room for the pieces of one flattened list.
+	// leaves is room for the pieces of flattened lists.
 	leaves []leaf
 	*texts
 }
@@ -42,6 +42,8 @@ type findings struct {
 	failed  bool
 	// These save a search for what most records lack.
 	hasCounts, hasLists, hasScores, hasMetadata, mayHaveSaid bool
+	// isGuessed says of the input and of the output that it is an object of guesses.
+	isGuessed [2]bool
 	// surplus counts the attributes past the limit.
 	surplus int
 }
@@ -109,7 +111,7 @@ func fits(m *conventions.Meaning, v value) bool {
 	switch m.Field {
 	case conventions.Count, conventions.Tags, conventions.CacheHit:
 		return true
-	case conventions.Metadata:
+	case conventions.Metadata, conventions.ProviderObject:
 		return v.kind == objectValue || v.kind == stringValue && v.raw[0] == '{'
 	case conventions.SessionID, conventions.UserID, conventions.Release:
 		return v.kind == stringValue || v.kind == intValue

@@ -21,19 +21,37 @@ func (a *attributes) readExchange(request, response string, c *counts) {
 	}
 	r := responseReader{attributes: a, counts: c}
 	r.wantsModel = !a.has(conventions.RequestModel) && !a.has(conventions.ResponseModel)
-	isMessages := strings.HasPrefix(response, `[{"role"`) // as most outputs are, and they tell nothing
-	if !isMessages {
-		r.read(response, 0)
+	for body := range bodies(response, a.isGuessed[1]) {
+		if !strings.HasPrefix(body, `[{"role"`) { // as most outputs do, and messages tell nothing
+			r.read(body, 0)
+		}
 	}
 	if r.wantsModel {
-		a.supply(conventions.RequestModel, textValue(modelIn(request)))
+		for body := range bodies(request, a.isGuessed[0]) {
+			a.supply(conventions.RequestModel, textValue(modelIn(body)))
+		}
+	}
+}
+
+// bodies yields one side of a call as it was sent: whole, or each guess without its key.
+func bodies(side string, isGuessed bool) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if !isGuessed {
+			yield(side)
+			return
+		}
+		for _, guess := range members(side) {
+			if !yield(guess) {
+				return
+			}
+		}
 	}
 }
 
 // holdsExchange is readExchange for a span that nothing else shows to be a call. It is one if its
-// content has a model and counts, and otherwise nothing changes.
+// content supplies what it lacks of a model and counts, and otherwise nothing changes.
 func (a *attributes) holdsExchange(request, response string, c *counts) bool {
-	if !strings.Contains(response, "usage") && !strings.Contains(response, "Usage") {
+	if !c.any() && !strings.Contains(response, "usage") && !strings.Contains(response, "Usage") {
 		return false
 	}
 	before, found := a.findings, *c
@@ -75,9 +93,9 @@ var (
 	modelKeys = []string{"model", "model_name", "modelVersion", "model_version"}
 	// responseKeys tell a response from an application's own object that has an id.
 	responseKeys = []string{"choices", "candidates", "object", "stop_reason"}
-	envelopeKeys = []string{"raw", "response", "generations", "message", "kwargs"}
+	envelopeKeys = []string{"raw", "response", "generations", "replies", "message", "kwargs"}
 	// detailKeys hold nothing but a response's details.
-	detailKeys = []string{"llm_output", "llmOutput", "response_metadata"}
+	detailKeys = []string{"llm_output", "llmOutput", "response_metadata", "meta"}
 )
 
 const deepestResponse = 7

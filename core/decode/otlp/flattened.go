@@ -11,30 +11,34 @@ import (
 
 // leaf is one flattened attribute, with what is left of its path.
 type leaf struct {
+	list *conventions.List
 	path []string
 	value
 }
 
 // appendLists puts together each flattened list of a field.
 func (a *attributes) appendLists(carriers []carrier, field conventions.Field) []carrier {
-	lists := make([]*conventions.List, 0, 4)
+	a.leaves = a.leaves[:0]
 	for i := range a.all {
-		if l := a.all[i].meaning.List; l != nil && l.Field == field && !slices.Contains(lists, l) {
-			lists = append(lists, l)
+		if at := &a.all[i]; at.meaning.List != nil && at.meaning.List.Field == field {
+			at.carried = true
+			a.leaves = append(a.leaves, leaf{at.meaning.List, at.meaning.Path, at.value})
 		}
 	}
-	slices.SortFunc(lists, func(x, y *conventions.List) int { return cmp.Compare(y.Prefix, x.Prefix) })
-	for _, l := range lists {
-		leaves := a.leaves[:0]
-		for i := range a.all {
-			if at := &a.all[i]; at.meaning.List == l {
-				at.carried = true
-				leaves = append(leaves, leaf{at.meaning.Path, at.value})
-			}
+	slices.SortStableFunc(a.leaves, func(x, y leaf) int {
+		if x.list.Prefix != y.list.Prefix {
+			return cmp.Compare(y.list.Prefix, x.list.Prefix)
 		}
-		slices.SortStableFunc(leaves, func(x, y leaf) int { return slices.CompareFunc(x.path, y.path, compareSteps) })
-		carriers = append(carriers, carrier{name: l.Name, text: a.keep(appendLeaves(a.scratch, leaves, "", l.Role))})
-		a.leaves = leaves
+		return slices.CompareFunc(x.path, y.path, compareSteps)
+	})
+	for rest := a.leaves; len(rest) > 0; {
+		list := rest[0].list
+		size := slices.IndexFunc(rest, func(l leaf) bool { return l.list.Prefix != list.Prefix })
+		if size < 0 {
+			size = len(rest)
+		}
+		text := a.keep(appendLeaves(a.scratch, rest[:size], "", list.Role))
+		carriers, rest = append(carriers, carrier{name: list.Name, text: text}), rest[size:]
 	}
 	return carriers
 }

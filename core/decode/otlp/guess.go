@@ -24,18 +24,27 @@ func (a *attributes) guess(in, out string, events [][]byte) (string, string) {
 	for side, known := range [...]string{in, out} {
 		if known == "" {
 			g.sides[side] = []byte{}
+			a.offerLists(&g, conventions.Field(side)) //nolint:gosec // 0 or 1
 		}
 	}
 	for i := range a.all {
 		at := &a.all[i]
-		if at.meaning.MayBeSaid && !at.carried {
+		if at.meaning.MayBeSaid && at.meaning.List == nil && !at.carried {
 			at.carried = g.offer(at.key, at.value, at.meaning.Side, at.meaning.IsNamed)
 		}
 	}
 	for _, event := range events {
 		g.offerEvent(event, a.keys)
 	}
+	a.isGuessed = [2]bool{len(g.sides[0]) > 0, len(g.sides[1]) > 0}
 	return g.close(0, in), g.close(1, out)
+}
+
+// offerLists takes the flattened lists that no table has, for the input at place 0 or the output at 1.
+func (a *attributes) offerLists(g *guesses, place conventions.Field) {
+	for _, list := range a.appendLists(nil, conventions.PlainInput+place) {
+		g.offer(list.name, textValue(list.text), conventions.Input+place, true)
+	}
 }
 
 // offerEvent goes by the event's name where a key does not tell. The event keeps its attributes.

@@ -194,7 +194,7 @@ func asString(dst []byte, t tag, raw string) []byte {
 		return appendBytes(dst, t, readOnly(unquoted(raw)))
 	}
 	start := len(dst)
-	dst, _ = jsontext.AppendUnquote(open(dst, t), readOnly(raw)) // half a character becomes U+FFFD
+	dst = jsonwalk.AppendUnquote(open(dst, t), raw)
 	seal(dst[start:], t)
 	return dst
 }

@@ -26,6 +26,9 @@ func (d *decoder) mapSpan(s *core.Span, events *spanEventsRead) {
 		s.Kind = a.declaredKind()
 	}
 	isUntold := s.Kind == "" && a.implied == ""
+	if counts.any() && (isUntold || s.Kind.IsModel()) {
+		a.takeModelFromMetadata()
+	}
 	if s.Kind == "" {
 		s.Kind = a.impliedKind(counts, events)
 	}
@@ -123,11 +126,10 @@ func (a *attributes) declaredKind() (found core.SpanKind) {
 }
 
 func (at *attribute) kindNamed() core.SpanKind {
-	kinds := at.meaning.Convention.Kinds
-	if kind := kinds[at.raw]; kind != "" {
+	if kind := at.meaning.KindOf(at.raw); kind != "" {
 		return kind
 	}
-	return kinds[strings.ToLower(strings.Trim(at.text(), `" `))]
+	return at.meaning.KindOf(strings.ToLower(strings.Trim(at.text(), `" `)))
 }
 
 // impliedKind tells from what a span has. Proxies copy a model's name onto every span of a request,

@@ -26,6 +26,18 @@ func (a *attributes) readMetadataFields() {
 	}
 }
 
+// takeModelFromMetadata serves a call that has counts and names its model nowhere else.
+func (a *attributes) takeModelFromMetadata() {
+	for i := 0; i < len(a.all) && !a.hasAny(conventions.ResponseModel, conventions.RequestModel); i++ {
+		switch at := a.all[i]; {
+		case at.field == conventions.Metadata:
+			a.supply(conventions.RequestModel, textValue(modelIn(at.text())))
+		case at.meaning.MetadataAt > 0 && at.key[at.meaning.MetadataAt:] == "model":
+			a.supply(conventions.RequestModel, at.value)
+		}
+	}
+}
+
 // metadata makes one object of all the application's own keys, whichever conventions carried them.
 // Of a name that comes twice, the first counts.
 func (d *decoder) metadata() string {

@@ -2,11 +2,13 @@ package otlp
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/decode/conventions"
 	"github.com/mcpd/mcpd/core/decode/scores"
+	"github.com/mcpd/mcpd/core/decode/usage"
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/core/transcript"
 )
@@ -49,9 +51,15 @@ func (d *decoder) readEvents(s *core.Span, span []byte, read *spanEventsRead) {
 		event.Attributes = core.SentPayload(attributes)
 		s.Events = append(s.Events, event)
 	}
+	// Of a stream's reports of its usage, the last is the whole.
+	for _, event := range slices.Backward(read.others) {
+		if !d.attrs.hasCounts && usage.NameOf(alias(last(event, eventName))).IsUsage() {
+			d.attrs.borrow(event)
+		}
+	}
 }
 
-// borrow takes from a GenAI event the model and the counts that the span itself does not give.
+// borrow takes from an event the model and the counts that the span itself does not give.
 func (a *attributes) borrow(event []byte) {
 	for pair := range each(event, eventAttributes) {
 		key, v := readPair(pair)

@@ -55,7 +55,7 @@ var vocabulary = func() map[string]Name {
 		wordFresh: "no miss fresh uncached", wordFiveMinutes: "5m", wordOneHour: "1h",
 		wordReasoning: "reasoning thoughts thought thinking", wordText: "text", wordAudio: "audio", wordImage: "image",
 		wordToolUse: "tool", wordCost: "cost",
-		wordFiller: "count counts read hit ephemeral content num metadata use usd",
+		wordFiller: "count counts read hit ephemeral content num metadata use used usd",
 		wordLimit: "max limit limits ratelimit budget remaining quota price pricing rate " +
 			"aggregated cumulative accumulated estimate window threshold",
 	} {

@@ -13,7 +13,7 @@ var (
 		"system", "instructions", "system_instruction", "system_instructions", "systemInstruction", "system_prompt",
 	}
 	replyKeys = []string{
-		"choices", "candidates", "generations", "outputs", "output", "message", "delta", "parts", "content",
+		"choices", "candidates", "generations", "replies", "outputs", "output", "message", "delta", "parts", "content",
 		"response", "result", "completion", "answer", "output_text", "text",
 	}
 )

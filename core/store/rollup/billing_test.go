@@ -87,6 +87,12 @@ func TestACallIsCountedAndBilledOnce(t *testing.T) {
 		"the inner report lacks the output": {totals{1, 100, 10, 2, 0}, []core.Span{
 			step(1, 0, llm, uses(100, 10), booked(2)), step(2, 1, llm, uses(100, 0), booked(1)),
 		}},
+		"only the last call of a loop has a span": {totals{1, 250, 20, 2, 0}, []core.Span{
+			step(1, 0, llm, uses(250, 20), booked(2)), step(2, 1, llm, uses(150, 10), booked(1)),
+		}},
+		"an agent that counts its earlier runs": {totals{1, 150, 10, 1, 0}, []core.Span{
+			step(1, 0, wrapper, uses(250, 20), booked(2)), step(2, 1, llm, uses(150, 10), booked(1)),
+		}},
 		"a tool's own call": {totals{2, 120, 12, 1.5, 0}, []core.Span{
 			step(1, 0, llm, uses(100, 10), booked(1)), step(2, 1, tool), step(3, 2, llm, uses(20, 2), booked(0.5)),
 		}},

@@ -86,6 +86,8 @@ func merged(near, far call) call {
 }
 
 // countsBetterThan prefers counts of both sides, then counts that have a price, then more detail.
+// A model call with more tokens on both sides made further calls that have no span. The same is not
+// taken from an agent, since some count all their earlier runs too.
 func (c *call) countsBetterThan(other *call) bool {
 	if sides, otherSides := countedSides(c.usage), countedSides(other.usage); sides != otherSides {
 		return sides > otherSides
@@ -93,8 +95,11 @@ func (c *call) countsBetterThan(other *call) bool {
 	if (c.cost == nil) != (other.cost == nil) {
 		return c.cost != nil
 	}
-	_, output := c.usage.Tokens()
-	_, otherOutput := other.usage.Tokens()
+	input, output := c.usage.Tokens()
+	otherInput, otherOutput := other.usage.Tokens()
+	if c.isModel && input > otherInput && output > otherOutput && !other.statesCost() {
+		return true
+	}
 	return output == otherOutput && details(c.usage) > details(other.usage)
 }
 

@@ -48,6 +48,7 @@ func TestCapturedErrandInAnyOrderAndTwice(t *testing.T) {
 		"langsmith":          {dollars: onMini, filter: "session_id=chat-17&user_id=user-4711&tag=support&meta.plan=gold"},
 		"langgraph":          {dollars: onMini, filter: "session_id=chat-17&user_id=user-4711&thread_id=t-1&meta.plan=gold"},
 		"livekit":            {dollars: onMini, agent: "support-agent"},
+		"vercel-ai-v6":       {dollars: onSonnet, agent: "support-agent", filter: "session_id=chat-17&tag=support"},
 		"openai-agents":      {dollars: onMini, agent: "support-agent"},
 	} {
 		t.Run(sender, func(t *testing.T) {

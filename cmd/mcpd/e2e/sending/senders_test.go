@@ -174,6 +174,30 @@ func TestSendersThatNobodyHasSeen(t *testing.T) {
 			"acme.release": "r7", "acme.metadata.plan": "gold",
 		}, kind: model, input: "system: Be brief. | " + question, output: answer, tokens: [2]int64{1000, 100}, dollars: 0.0045,
 			filter: "session_id=a-1&user_id=u-1&tag=y&release=r7&meta.plan=gold"},
+		"a prefix without a dot": {attrs: attrs{
+			"$ai_model": "test-model", "llm_input_tokens": 1000, "ai.completion_tokens.used": 100,
+			"appSessionId": "b-1", "parent_user_id": "another's",
+		}, kind: model, tokens: [2]int64{1000, 100}, dollars: 0.0045, filter: "session_id=b-1&missing=user_id"},
+		"a kind under any prefix": {attrs: attrs{"acme.span_type": "Retriever"}, kind: core.KindRetrieval},
+		"a kind of no known word": {attrs: attrs{"span.kind": "client", "span.type": "web"}, kind: core.KindGeneric},
+		"messages flattened under any prefix": {attrs: attrs{
+			"x.messages.0.role": "user", "x.messages.0.content": "When is high tide?",
+			"x.choices.0.message.content": "At noon.",
+		}, input: question, output: answer},
+		"counts among metrics, and the model in metadata": {attrs: attrs{
+			"x.metadata": `{"model": "test-model"}`,
+			"x.metrics":  `{"prompt_tokens": 1000, "completion_tokens": 100, "time_to_first_token": 3}`,
+		}, kind: model, tokens: [2]int64{1000, 100}, dollars: 0.0045},
+		"a model in metadata alone": {attrs: attrs{"x.metadata.model": "test-model"}, kind: core.KindGeneric},
+		"a response under any key": {attrs: attrs{
+			"x.component.output": `{"replies": [{"role": "assistant", "content": [{"text": "At noon."}], ` +
+				`"meta": {"model": "test-model", "usage": {"prompt_tokens": 1000, "completion_tokens": 100}}}]}`,
+		}, kind: model, output: answer, tokens: [2]int64{1000, 100}, dollars: 0.0045},
+		"counts in an event": {
+			attrs:  call("chat", nil, nil),
+			edit:   withEvent("gen_ai.usage", attrs{"gen_ai.usage.input_tokens": 1000, "gen_ai.usage.output_tokens": 100}),
+			tokens: [2]int64{1000, 100}, dollars: 0.0045,
+		},
 		"prose under any key": {attrs: attrs{"zz": "the ferry is late", "yy": "渡轮晚点"}, filter: "q=ferry+晚点"},
 		"prose in an event": {
 			attrs: attrs{"input.value": "When is high tide?"}, edit: withEvent("llm.reply", attrs{"text": "At noon."}), output: answer,
@@ -212,6 +236,7 @@ func TestSendersThatNobodyHasSeen(t *testing.T) {
 func TestGuessedContentKeepsItsKeyForRedaction(t *testing.T) {
 	s := start(t)
 	s.send(span{trace: 1, attrs: attrs{"vault.password": "correct horse battery", "note": "the ferry is late"}})
+	s.send(span{trace: 1, id: 2, attrs: attrs{"password.choices.0.text": "horse7battery"}})
 	s.finds("ferry", 1)
 	require.NotContains(t, string(s.Get("/v1/api/traces/"+traceID(1).String()).Body), "horse")
 }
