@@ -18,7 +18,8 @@ func (s *Receiver) langfuseRoutes() []route.Route {
 	}
 	return []route.Route{
 		declare("/api/public/ingestion", "ingestLangfuseScores", "Send scores, at the path that Langfuse's SDKs use",
-			"The reply is a 207 with `successes` and `errors`. Events other than `score-create` are errors.", s.langfuseBatch),
+			"The reply is a 207 with `successes` and `errors`. Events other than `score-create` are errors.",
+			s.langfuseBatch),
 		declare("/api/public/scores", "createLangfuseScore", "Send one score, as Langfuse's API takes it",
 			"The reply has its `id`.", s.langfuseScore),
 	}

@@ -21,8 +21,10 @@ func (s *Receiver) nativeRoutes() []route.Route {
 	return []route.Route{{
 		Method: http.MethodPost, Path: "/v1/ingest", ID: "ingest", Scope: route.ScopeIngest, Unhurried: true,
 		Summary: "Send records in mcpd's own format",
-		Doc: "One batch, an array of batches, or one batch per line. A missing field or an unknown enum value refuses the whole request; " +
-			"a malformed id or a project out of reach rejects its record alone. A batch whose `ingest_key` was written before stores nothing.",
+		Doc: "One batch, an array of batches, or one batch per line. " +
+			"A missing field or an unknown enum value refuses the whole request; " +
+			"a malformed id or a project out of reach rejects its record alone. " +
+			"A batch whose `ingest_key` was written before stores nothing.",
 		Params:  []route.Parameter{paramForeignUsers},
 		Handler: route.Replies(s.ingest).Takes(route.MediaJSON, core.Batch{}).Takes(route.MediaJSONLines, nil),
 	}}

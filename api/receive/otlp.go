@@ -19,21 +19,23 @@ import (
 const mediaProtobuf = "application/x-protobuf"
 
 func (s *Receiver) otlpRoutes() []route.Route {
-	declare := func(path, id, summary string, Signal otlp.Signal) route.Route {
+	declare := func(path, id, summary string, signal otlp.Signal) route.Route {
 		return route.Route{
 			Method: http.MethodPost, Path: path, ID: id, Summary: summary, Scope: route.ScopeIngest,
 			Doc: "Protobuf or JSON. Replies and refusals are OTLP's, in the encoding of the request. " +
 				"Records that can never be stored are counted in `partial_success`.",
 			Unhurried: true, Refuse: refuseOTLP,
-			Handler: route.Raw(func(c *route.Call) error { return s.serveOTLP(c, Signal) }).
-				Takes(mediaProtobuf, nil).Takes(route.MediaJSON, nil).Gives(mediaProtobuf, nil).Gives(route.MediaJSON, nil),
+			Handler: route.Raw(func(c *route.Call) error { return s.serveOTLP(c, signal) }).
+				Takes(mediaProtobuf, nil).Takes(route.MediaJSON, nil).
+				Gives(mediaProtobuf, nil).Gives(route.MediaJSON, nil),
 		}
 	}
 	return []route.Route{
 		declare("/v1/traces", "exportTraces", "Send spans as OTLP", otlp.Traces),
 		declare("/v1/logs", "exportLogs", "Send logs as OTLP", otlp.Logs),
 		declare("/v1/metrics", "exportMetrics", "Send metrics as OTLP", otlp.Metrics),
-		declare("/api/public/otel/v1/traces", "exportLangfuseTraces", "Send spans as OTLP, at the path that Langfuse's SDKs use", otlp.Traces),
+		declare("/api/public/otel/v1/traces", "exportLangfuseTraces",
+			"Send spans as OTLP, at the path that Langfuse's SDKs use", otlp.Traces),
 	}
 }
 
@@ -41,33 +43,33 @@ func sendsProtobuf(r *http.Request) bool {
 	return strings.Contains(strings.ToLower(r.Header.Get("Content-Type")), "protobuf")
 }
 
-func (s *Receiver) serveOTLP(c *route.Call, Signal otlp.Signal) error {
+func (s *Receiver) serveOTLP(c *route.Call, signal otlp.Signal) error {
 	body, err := c.Receive()
 	if err == nil && !sendsProtobuf(c.Request) {
-		body, err = transcode(c, Signal, body)
+		body, err = transcode(c, signal, body)
 	}
 	if err != nil {
 		return err
 	}
 	defer body.Release()
-	result, err := s.ingestOTLP(c, Signal, body.Bytes)
+	result, err := s.ingestOTLP(c, signal, body.Bytes)
 	switch {
 	case err != nil:
 		return err
 	case sendsProtobuf(c.Request):
 		return writeOTLP(c, http.StatusOK, mediaProtobuf, result.Protobuf())
 	}
-	return writeOTLP(c, http.StatusOK, route.MediaJSON, result.JSON(Signal))
+	return writeOTLP(c, http.StatusOK, route.MediaJSON, result.JSON(signal))
 }
 
 // transcode swaps a JSON body for its protobuf form.
-func transcode(c *route.Call, Signal otlp.Signal, body *route.Buffer) (*route.Buffer, error) {
+func transcode(c *route.Call, signal otlp.Signal, body *route.Buffer) (*route.Buffer, error) {
 	defer body.Release()
 	if err := overload.Charge(c, int64(len(body.Bytes))); err != nil {
 		return nil, err
 	}
 	rewritten := route.TakeBuffer(len(body.Bytes))
-	wire, err := otlp.AppendProtobuf(rewritten.Bytes, Signal, jsonwalk.WithoutBOM(body.Bytes))
+	wire, err := otlp.AppendProtobuf(rewritten.Bytes, signal, jsonwalk.WithoutBOM(body.Bytes))
 	if err != nil {
 		rewritten.Release()
 		return nil, err
@@ -76,7 +78,7 @@ func transcode(c *route.Call, Signal otlp.Signal, body *route.Buffer) (*route.Bu
 	return rewritten, nil
 }
 
-func (s *Receiver) ingestOTLP(c *route.Call, Signal otlp.Signal, body []byte) (*otlp.Result, error) {
+func (s *Receiver) ingestOTLP(c *route.Call, signal otlp.Signal, body []byte) (*otlp.Result, error) {
 	c, cancel := c.Bounded()
 	defer cancel()
 	options := otlp.Options{Counting: s.Counting, Keys: s.Keys, Admit: func(project string) error {
@@ -87,10 +89,10 @@ func (s *Receiver) ingestOTLP(c *route.Call, Signal otlp.Signal, body []byte) (*
 	if options.Project, err = c.DefaultProject(); err != nil {
 		return nil, err
 	}
-	if Signal != otlp.Traces {
+	if signal != otlp.Traces {
 		options.Secret = []byte(s.Pipeline.Hash("\x00record ids"))
 	}
-	result, err := otlp.Decode(Signal, body, options)
+	result, err := otlp.Decode(signal, body, options)
 	if err != nil {
 		return nil, err
 	}

@@ -33,7 +33,8 @@ func (s *Receiver) Routes() []route.Route {
 
 func (s *Receiver) checkSignals(count int) error {
 	if count > s.MaxSignals {
-		return core.Errorf(core.ErrTooLarge, "the request holds %d records, over this server's limit of %d: send smaller batches", count, s.MaxSignals)
+		return core.Errorf(core.ErrTooLarge,
+			"the request holds %d records, over this server's limit of %d: send smaller batches", count, s.MaxSignals)
 	}
 	return nil
 }

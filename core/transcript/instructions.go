@@ -36,5 +36,6 @@ func systemMessage(system string) string {
 // IsPartList reports whether text is the JSON of a message's parts, and not something that was said.
 func IsPartList(text string) bool {
 	list, isList := strings.CutPrefix(text, "[")
-	return isList && strings.HasPrefix(strings.TrimSpace(list), "{") && strings.Contains(list, `"type"`) && jsonwalk.IsDocument(text)
+	return isList && strings.HasPrefix(strings.TrimSpace(list), "{") && strings.Contains(list, `"type"`) &&
+		jsonwalk.IsDocument(text)
 }

@@ -56,7 +56,8 @@ func completed(own core.Payload, logged string) core.Payload {
 		return own
 	}
 	if doc := own.JSON(); !own.IsZero() && doc != "[]" {
-		if isObject := doc[0] == '{'; isObject && doc != "{}" && !strings.Contains(doc, `"messages":`) && !covers(doc, logged) {
+		isObject := doc[0] == '{'
+		if isObject && doc != "{}" && !strings.Contains(doc, `"messages":`) && !covers(doc, logged) {
 			// Prose under keys that the decoder did not know must not hide the messages.
 			return core.PayloadOf(core.NewPart(jsonwalk.Normalize(`{"messages":` + logged + "," + doc[1:])))
 		}

@@ -30,7 +30,9 @@ var messageEvents = map[string]string{
 }
 
 // detailEvents hold whole inputs and outputs, under the keys that spans use.
-var detailEvents = []string{"gen_ai.client.inference.operation.details", "gen_ai.content.prompt", "gen_ai.content.completion"}
+var detailEvents = []string{
+	"gen_ai.client.inference.operation.details", "gen_ai.content.prompt", "gen_ai.content.completion",
+}
 
 // IsConversationEvent reports whether events of this name carry their span's messages.
 func IsConversationEvent(name string) bool {

@@ -105,4 +105,6 @@ func Between(first, last Field) Fields { return 2<<last - 1<<first }
 func (s Fields) Has(field Field) bool { return s&(1<<field) != 0 }
 
 // ParameterNames names the fields from Temperature on.
-var ParameterNames = [...]string{"temperature", "top_p", "top_k", "max_tokens", "seed", "stop_sequences", "service_tier"}
+var ParameterNames = [...]string{
+	"temperature", "top_p", "top_k", "max_tokens", "seed", "stop_sequences", "service_tier",
+}

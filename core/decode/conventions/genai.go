@@ -18,8 +18,12 @@ var genAI = Convention{
 	Keys: map[Field][]string{
 		Kind:         {"gen_ai.operation.name", "gen_ai.span.kind"},
 		Instructions: {"gen_ai.system_instructions"},
-		Input:        {"gen_ai.input.messages", "gen_ai.tool.call.arguments", "gen_ai.retrieval.query.text", "gen_ai.prompt"},
-		Output:       {"gen_ai.output.messages", "gen_ai.tool.call.result", "gen_ai.retrieval.documents", "gen_ai.completion"},
+		Input: {
+			"gen_ai.input.messages", "gen_ai.tool.call.arguments", "gen_ai.retrieval.query.text", "gen_ai.prompt",
+		},
+		Output: {
+			"gen_ai.output.messages", "gen_ai.tool.call.result", "gen_ai.retrieval.documents", "gen_ai.completion",
+		},
 
 		ResponseModel: {"gen_ai.response.model"}, RequestModel: {"gen_ai.request.model"},
 		ResponseID: {"gen_ai.response.id"}, Provider: {"gen_ai.provider.name", "gen_ai.system"},
@@ -29,8 +33,11 @@ var genAI = Convention{
 		Temperature: {"gen_ai.request.temperature"}, TopP: {"gen_ai.request.top_p"}, TopK: {"gen_ai.request.top_k"},
 		MaxTokens: {"gen_ai.request.max_tokens"}, Seed: {"gen_ai.request.seed"},
 		StopSequences: {"gen_ai.request.stop_sequences"},
-		ServiceTier:   under([]string{"openai.", "gen_ai.openai.", "gen_ai."}, "response.service_tier", "request.service_tier"),
+		ServiceTier: under([]string{"openai.", "gen_ai.openai.", "gen_ai."}, "response.service_tier",
+			"request.service_tier"),
 	},
 	Counts: []string{"gen_ai.usage", "gen_ai.cost", "gen_ai.response.usage"},
-	Unsaid: []string{"gen_ai.evaluation.", "gen_ai.response.finish_reason", "gen_ai.tool.definitions", "gen_ai.output.type"},
+	Unsaid: []string{
+		"gen_ai.evaluation.", "gen_ai.response.finish_reason", "gen_ai.tool.definitions", "gen_ai.output.type",
+	},
 }

@@ -7,7 +7,8 @@ import "github.com/mcpd/mcpd/core"
 var langSmith = Convention{
 	Kinds: map[string]core.SpanKind{
 		"llm": core.KindModelGeneration, "embedding": core.KindRAGEmbedding, "tool": core.KindToolCall,
-		"chain": core.KindWorkflowRun, "retriever": core.KindRetrieval, "prompt": core.KindGeneric, "parser": core.KindGeneric,
+		"chain": core.KindWorkflowRun, "retriever": core.KindRetrieval, "prompt": core.KindGeneric,
+		"parser": core.KindGeneric,
 	},
 	Keys: map[Field][]string{
 		Kind: {"langsmith.span.kind"}, Tags: {"langsmith.span.tags"},

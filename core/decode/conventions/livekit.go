@@ -8,7 +8,8 @@ var liveKitPrefixes = []string{"lk.pii.", "lk."}
 // liveKit adds to genAI, which it uses for the request inside each of its own steps.
 var liveKit = Convention{
 	Keys: map[Field][]string{
-		Input:           under(liveKitPrefixes, "chat_ctx", "user_input", "user_transcript", "function_tool.arguments", "input_text"),
+		Input: under(liveKitPrefixes, "chat_ctx", "user_input", "user_transcript", "function_tool.arguments",
+			"input_text"),
 		Instructions:    under(liveKitPrefixes, "instructions"),
 		Output:          under(liveKitPrefixes, "function_tool.output"),
 		OutputText:      under(liveKitPrefixes, "response.text"),

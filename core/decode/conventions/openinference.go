@@ -16,7 +16,8 @@ var openInference = Convention{
 		Output: {"output.value", "llm.function_call"},
 
 		ResponseModel: {
-			"llm.response.model_name", "llm.model_name", "embedding.model_name", "reranker.model_name", "decision.model_name",
+			"llm.response.model_name", "llm.model_name", "embedding.model_name", "reranker.model_name",
+			"decision.model_name",
 		},
 		RequestModel: {"llm.request.model_name", "decision.request.model_name"},
 		Provider:     {"llm.provider", "llm.system", "decision.provider"},

@@ -9,7 +9,8 @@ import (
 // flatten the messages.
 var openLLMetry = Convention{
 	Kinds: map[string]core.SpanKind{
-		"agent": core.KindAgentRun, "tool": core.KindToolCall, "workflow": core.KindWorkflowRun, "task": core.KindWorkflowStep,
+		"agent": core.KindAgentRun, "tool": core.KindToolCall, "workflow": core.KindWorkflowRun,
+		"task": core.KindWorkflowStep,
 		"chat": core.KindModelGeneration, "completion": core.KindModelGeneration,
 		"embedding": core.KindRAGEmbedding, "rerank": core.KindRAGAction,
 	},

@@ -48,7 +48,8 @@ func IsRepeat(name string) bool { return slices.Contains(repeats, name) }
 
 // RepeatsLogs reports whether the spans of a scope repeat their sender's log events.
 func RepeatsLogs(scope string) bool {
-	return slices.ContainsFunc(loggers, func(l *Logs) bool { return l.Scope != "" && strings.HasPrefix(scope, l.Scope) })
+	hasScope := func(l *Logs) bool { return l.Scope != "" && strings.HasPrefix(scope, l.Scope) }
+	return slices.ContainsFunc(loggers, hasScope)
 }
 
 // HasOwnVersion reports whether a resource's attribute shows that its service.version is a library's.

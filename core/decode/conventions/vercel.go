@@ -21,8 +21,11 @@ var vercel = Convention{
 		Kind:        {"ai.operationId"},
 		Input:       {"ai.prompt.messages", "ai.prompt", "ai.toolCall.args", "ai.toolCall.input", "ai.value"},
 		InputValues: {"ai.values", "ai.documents"},
-		Output:      {"ai.toolCall.result", "ai.toolCall.output", "ai.response.object", "ai.result.object", "ai.result.text"},
-		OutputText:  {"ai.response.text"}, OutputReasoning: {"ai.response.reasoning"}, OutputToolCalls: {"ai.response.toolCalls"},
+		Output: {
+			"ai.toolCall.result", "ai.toolCall.output", "ai.response.object", "ai.result.object", "ai.result.text",
+		},
+		OutputText: {"ai.response.text"}, OutputReasoning: {"ai.response.reasoning"},
+		OutputToolCalls: {"ai.response.toolCalls"},
 
 		ResponseModel: {"ai.response.model"}, RequestModel: {"ai.model.id"}, Provider: {"ai.model.provider"},
 		ResponseID: {"ai.response.id"}, ProviderObject: {"ai.response.providerMetadata"},
@@ -33,7 +36,8 @@ var vercel = Convention{
 	Metadata: []string{"ai.telemetry.metadata.", "ai.settings.context."},
 	// Version 5 passes Anthropic's counts on as they are. Later ones add the cache in.
 	Counting: []CountingRule{
-		{Key: "ai.request.headers.user-agent", Prefix: "ai/5.", Providers: anthropicHosts, Counting: usage.WithoutCache},
+		{Key: "ai.request.headers.user-agent", Prefix: "ai/5.", Providers: anthropicHosts,
+			Counting: usage.WithoutCache},
 		{Key: "ai.request.headers.user-agent", Counting: usage.LikelyInclusive},
 		{Key: "ai.operationId", Providers: anthropicHosts, Counting: usage.LikelyWithoutCache},
 	},

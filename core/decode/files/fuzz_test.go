@@ -18,7 +18,8 @@ func FuzzRequests(f *testing.F) {
 	f.Add(`{"batches":[{"resource":{"attributes":[{"key":"mcpd.project"}]}}]}` + "\n" + `{"spans":[{"correlation":{"project":"p"}}],"x":NaN}`)
 	f.Add("id,timestamp,tags,input\n" + `t,"""2026-01-01T00:00:00Z""",[],"a ""b"""` + "\nbroken\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		_ = files.Read(strings.NewReader(text), func(d files.Document) error { // a file that cannot be read is no fault here
+		// A file that cannot be read is no fault here.
+		_ = files.Read(strings.NewReader(text), func(d files.Document) error {
 			requests, _ := files.Requests(d.Text)
 			for _, request := range requests {
 				_, isJSON := jsonwalk.Compact(request.WithoutProject().JSON)

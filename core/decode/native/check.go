@@ -46,7 +46,8 @@ func idOrNew(id string) string {
 }
 
 func checkSpan(s *core.Span) error {
-	err := cmp.Or(required("name", s.Name), oneOf("kind", &s.Kind), oneOf("status", &s.Status), required("start_time", s.StartTime))
+	err := cmp.Or(required("name", s.Name), oneOf("kind", &s.Kind), oneOf("status", &s.Status),
+		required("start_time", s.StartTime))
 	if s.EntityKind != "" {
 		err = cmp.Or(err, oneOf("entity_kind", &s.EntityKind))
 	}
@@ -65,7 +66,8 @@ func checkSpan(s *core.Span) error {
 	links := len(s.Links)
 	s.Links = slices.DeleteFunc(s.Links, func(link core.SpanLink) bool { return link.TraceID.IsZero() })
 	s.Dropped = core.Dropped{
-		Attributes: max(s.Dropped.Attributes, 0), Events: max(s.Dropped.Events, 0), Links: max(s.Dropped.Links, 0) + links - len(s.Links),
+		Attributes: max(s.Dropped.Attributes, 0), Events: max(s.Dropped.Events, 0),
+		Links: max(s.Dropped.Links, 0) + links - len(s.Links),
 	}
 	s.Tags = slices.DeleteFunc(s.Tags, func(tag string) bool { return strings.TrimSpace(tag) == "" })
 	s.IsBilled, s.ReceivedAt = false, 0
@@ -120,7 +122,10 @@ func checkValue(value float64) error {
 }
 
 func checkLog(l *core.LogRecord) error {
-	l.LogID, l.Timestamp, l.Level, l.ReceivedAt = idOrNew(l.LogID), cmp.Or(l.Timestamp, core.Now()), cmp.Or(l.Level, "info"), 0
+	l.LogID = idOrNew(l.LogID)
+	l.Timestamp = cmp.Or(l.Timestamp, core.Now())
+	l.Level = cmp.Or(l.Level, "info")
+	l.ReceivedAt = 0
 	return oneOf("level", &l.Level)
 }
 
@@ -131,8 +136,11 @@ func checkPoint(m *core.MetricPoint) error {
 }
 
 func checkScore(s *core.Score) error {
-	s.ScoreID, s.Timestamp, s.Source = idOrNew(s.ScoreID), cmp.Or(s.Timestamp, core.Now()), cmp.Or(s.Source, core.SourceManual)
-	return cmp.Or(required("scorer_id", strings.TrimSpace(s.ScorerID)), oneOf("source", &s.Source), checkValue(s.Value), checkCost(&s.Cost))
+	s.ScoreID = idOrNew(s.ScoreID)
+	s.Timestamp = cmp.Or(s.Timestamp, core.Now())
+	s.Source = cmp.Or(s.Source, core.SourceManual)
+	return cmp.Or(required("scorer_id", strings.TrimSpace(s.ScorerID)), oneOf("source", &s.Source), checkValue(s.Value),
+		checkCost(&s.Cost))
 }
 
 func checkFeedback(f *core.Feedback) error {

@@ -93,7 +93,8 @@ func (r *reader) batch() error {
 		known, unknown = known || isKnown, unknown || !isKnown
 	}
 	if unknown && !known {
-		return fmt.Errorf("batch %d has none of spans, logs, metrics, scores and feedback (OTLP goes to /v1/traces)", r.number)
+		return fmt.Errorf("batch %d has none of spans, logs, metrics, scores and feedback (OTLP goes to /v1/traces)",
+			r.number)
 	}
 	r.keep(b)
 	_, err := r.in.ReadToken()
@@ -140,7 +141,9 @@ func (r *reader) keep(b core.Batch) {
 		r.Batches = append(r.Batches, b)
 	default:
 		all := &r.Batches[last]
-		all.Spans, all.Logs, all.Metrics = append(all.Spans, b.Spans...), append(all.Logs, b.Logs...), append(all.Metrics, b.Metrics...)
+		all.Spans = append(all.Spans, b.Spans...)
+		all.Logs = append(all.Logs, b.Logs...)
+		all.Metrics = append(all.Metrics, b.Metrics...)
 		all.Scores, all.Feedback = append(all.Scores, b.Scores...), append(all.Feedback, b.Feedback...)
 	}
 }
@@ -160,7 +163,8 @@ func readList[T any](r *reader, name, signal string, list *[]T, read func(*T) (*
 	}
 	for index := 0; r.in.PeekKind() != ']'; index++ {
 		if r.records++; r.records > limits.Signals {
-			return core.Errorf(core.ErrTooLarge, "the request holds more than the limit of %d records: send smaller batches", limits.Signals)
+			return core.Errorf(core.ErrTooLarge,
+				"the request holds more than the limit of %d records: send smaller batches", limits.Signals)
 		}
 		*list = append(*list, *new(T))
 		correlation, err := read(&(*list)[len(*list)-1])

@@ -65,7 +65,8 @@ func (r *reader) readID(in *jsontext.Decoder, id encoding.TextUnmarshaler) error
 
 func (r *reader) countExtra() error {
 	if r.extras++; r.extras > limits.Events {
-		return core.Errorf(core.ErrTooLarge, "the request holds more than the limit of %d events and links", limits.Events)
+		return core.Errorf(core.ErrTooLarge, "the request holds more than the limit of %d events and links",
+			limits.Events)
 	}
 	return errors.ErrUnsupported
 }

@@ -21,7 +21,8 @@ func DecodeScore(body []byte) (*core.Score, error) {
 	case s.TraceID.IsZero() && s.SpanID.IsZero():
 		return nil, errNoTarget
 	case s.Min != nil && s.Value < *s.Min || s.Max != nil && s.Value > *s.Max:
-		return nil, core.FieldErrorf("value", "value %g is outside the score's range, which is 0 to 1 unless min and max say otherwise", s.Value)
+		return nil, core.FieldErrorf("value",
+			"value %g is outside the score's range, which is 0 to 1 unless min and max say otherwise", s.Value)
 	}
 	return s, nil
 }

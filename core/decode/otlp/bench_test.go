@@ -17,7 +17,8 @@ import (
 
 // batchOfRuns is 512 spans: runs of six tool calls, a model call with a history, and a root.
 func batchOfRuns(turns int) ptrace.Traces {
-	message := `{"role":"user","parts":[{"type":"text","content":"` + strings.Repeat("Where is my parcel? ", 10) + `"}]}`
+	message := `{"role":"user","parts":[{"type":"text","content":"` + strings.Repeat("Where is my parcel? ", 10) +
+		`"}]}`
 	traces := ptrace.NewTraces()
 	resource := traces.ResourceSpans().AppendEmpty()
 	resource.Resource().Attributes().PutStr("service.name", "support")
@@ -36,7 +37,9 @@ func batchOfRuns(turns int) ptrace.Traces {
 				"gen_ai.usage.input_tokens": 100, "gen_ai.usage.output_tokens": 10,
 			}
 		case 7:
-			attributes = map[string]any{"gen_ai.operation.name": "invoke_agent", "user.id": "user-1", "session.id": "session-1"}
+			attributes = map[string]any{
+				"gen_ai.operation.name": "invoke_agent", "user.id": "user-1", "session.id": "session-1",
+			}
 		}
 		s := spans.AppendEmpty()
 		s.SetTraceID(pcommon.TraceID{1, byte(i / 8)})

@@ -14,7 +14,8 @@ func (d *decoder) readScoreLists(s *core.Span) {
 		trace, span = s.Links[0].TraceID, s.Links[0].SpanID
 	}
 	for field, target := range [...]core.SpanID{span, {}} {
-		for _, list := range d.attrs.appendLists(nil, conventions.StepScores+conventions.Field(field)) { //nolint:gosec // 0 or 1
+		which := conventions.StepScores + conventions.Field(field) //nolint:gosec // 0 or 1
+		for _, list := range d.attrs.appendLists(nil, which) {
 			for item := range jsonwalk.Items(list.text) {
 				e := scores.FromFields(item)
 				if trace != s.TraceID {
@@ -27,7 +28,9 @@ func (d *decoder) readScoreLists(s *core.Span) {
 }
 
 // addEvaluation gives the evaluation an id that is the same when it is sent again.
-func (d *decoder) addEvaluation(e scores.Evaluation, trace core.TraceID, span core.SpanID, at core.Time, c core.Correlation) {
+func (d *decoder) addEvaluation(
+	e scores.Evaluation, trace core.TraceID, span core.SpanID, at core.Time, c core.Correlation,
+) {
 	e.TraceID, e.SpanID, e.Time, e.Correlation = trace, span, at, c
 	if e.ID != "" {
 		at = 0 // the sender's own id says which result this replaces

@@ -71,7 +71,8 @@ func appendLeaves(dst []byte, leaves []leaf, key, role string) []byte {
 		dst = append(dst, '[')
 	} else {
 		dst = append(dst, '{')
-		if role != "" && !slices.ContainsFunc(leaves, func(p leaf) bool { return slices.Equal(p.path, []string{"role"}) }) {
+		isRole := func(l leaf) bool { return len(l.path) == 1 && l.path[0] == "role" }
+		if role != "" && !slices.ContainsFunc(leaves, isRole) {
 			dst = jsonwalk.AppendQuote(jsonwalk.AppendKey(dst, "role"), role)
 		}
 	}

@@ -44,7 +44,8 @@ func requireSound(t *testing.T, signal otlp.Signal, body []byte) {
 	require.True(t, json.Valid(must(json.Marshal(&result.Batch))), "every number is finite")
 	var built []core.Payload
 	for _, s := range result.Batch.Spans {
-		require.False(t, s.TraceID.IsZero() || s.SpanID.IsZero() || s.Name == "" || s.StartTime <= 0 || s.Correlation.Project == "")
+		require.False(t, s.TraceID.IsZero() || s.SpanID.IsZero() || s.Name == "" || s.StartTime <= 0 ||
+			s.Correlation.Project == "")
 		require.True(t, core.Valid(s.Kind) && core.Valid(s.Status))
 		input, output := s.Usage.Tokens()
 		require.True(t, input >= 0 && output >= 0 && input+output <= 20*limits.Tokens)

@@ -65,7 +65,8 @@ var valueSchema schema
 func init() {
 	valueSchema = schema{
 		one("stringValue", stringValue, asString), one("intValue", intValue, asIntValue),
-		one("doubleValue", doubleValue, asDouble), one("boolValue", boolValue, asBool), one("bytesValue", bytesValue, asBytes),
+		one("doubleValue", doubleValue, asDouble), one("boolValue", boolValue, asBool),
+		one("bytesValue", bytesValue, asBytes),
 		object("arrayValue", arrayValue, field{name: "values", tag: listValues, message: &valueSchema, repeated: true}),
 		object("kvlistValue", objectValue, pairs("values", listValues)),
 	}
@@ -81,19 +82,23 @@ var requestSchemas = [...]schema{
 }
 
 func request(suffix string, list field) schema {
-	scope := []field{one("name", scopeName, asString), one("version", scopeVersion, asString), pairs("attributes", scopeAttributes)}
+	scope := []field{
+		one("name", scopeName, asString), one("version", scopeVersion, asString), pairs("attributes", scopeAttributes),
+	}
 	return schema{groups("resource"+suffix, requestResources,
 		object("resource", groupHeader, pairs("attributes", resourceAttributes)),
 		groups("scope"+suffix, groupMembers, object("scope", groupHeader, scope...), list),
 		// The name that scopes had before OTLP 0.15.
-		groups("instrumentationLibrary"+suffix, groupMembers, object("instrumentationLibrary", groupHeader, scope...), list),
+		groups("instrumentationLibrary"+suffix, groupMembers, object("instrumentationLibrary", groupHeader, scope...),
+			list),
 	)}
 }
 
 var asTraceID, asSpanID = asID(16), asID(8)
 
 var spanSchema = schema{
-	one("traceId", spanTraceID, asTraceID), one("spanId", spanSpanID, asSpanID), one("parentSpanId", spanParentID, asSpanID),
+	one("traceId", spanTraceID, asTraceID), one("spanId", spanSpanID, asSpanID),
+	one("parentSpanId", spanParentID, asSpanID),
 	one("name", spanName, asString), one("flags", spanFlags, asInteger), pairs("attributes", spanAttributes),
 	one("startTimeUnixNano", spanStart, asInteger), one("endTimeUnixNano", spanEnd, asInteger),
 	object("status", spanStatus, one("message", statusMessage, asString),
@@ -108,7 +113,8 @@ var spanSchema = schema{
 
 var logSchema = schema{
 	one("timeUnixNano", logTime, asInteger), one("observedTimeUnixNano", logObservedTime, asInteger),
-	one("severityNumber", logSeverity, asEnum("SEVERITY_NUMBER_", severities)), one("severityText", logSeverityText, asString),
+	one("severityNumber", logSeverity, asEnum("SEVERITY_NUMBER_", severities)),
+	one("severityText", logSeverityText, asString),
 	{name: "body", tag: logBody, message: &valueSchema}, pairs("attributes", logAttributes),
 	one("traceId", logTraceID, asTraceID), one("spanId", logSpanID, asSpanID), one("eventName", logEventName, asString),
 }
@@ -124,11 +130,13 @@ var metricSchema = schema{
 	data("sum", metricSum, numberSchema...),
 	data("histogram", metricHistogram, one("count", pointCount, asInteger), one("sum", pointSum, asDouble),
 		many("bucketCounts", histogramCounts, asInteger), many("explicitBounds", histogramBounds, asDouble),
-		pairs("attributes", histogramAttributes), one("flags", histogramFlags, asInteger), exemplars(histogramExemplars)),
+		pairs("attributes", histogramAttributes), one("flags", histogramFlags, asInteger),
+		exemplars(histogramExemplars)),
 	data("exponentialHistogram", metricExponential, one("count", pointCount, asInteger), one("sum", pointSum, asDouble),
 		one("scale", exponentialScale, asZigZag), one("zeroCount", exponentialZeros, asInteger),
 		exponentialBuckets("positive", exponentialPositive), exponentialBuckets("negative", exponentialNegative),
-		pairs("attributes", exponentialAttributes), one("flags", exponentialFlags, asInteger), exemplars(exponentialExemplars)),
+		pairs("attributes", exponentialAttributes), one("flags", exponentialFlags, asInteger),
+		exemplars(exponentialExemplars)),
 	data("summary", metricSummary, one("count", pointCount, asInteger), one("sum", pointSum, asDouble),
 		pairs("attributes", numberAttributes), one("flags", numberFlags, asInteger)),
 }
@@ -136,7 +144,8 @@ var metricSchema = schema{
 func data(name string, t tag, point ...field) field {
 	times := schema{one("startTimeUnixNano", pointStart, asInteger), one("timeUnixNano", pointTime, asInteger)}
 	temporalities := map[string]uint64{"DELTA": temporalityDelta, "CUMULATIVE": temporalityCumulative}
-	return object(name, t, records("dataPoints", dataPoints, append(times, point...)...), one("isMonotonic", dataMonotonic, asBool),
+	return object(name, t, records("dataPoints", dataPoints, append(times, point...)...),
+		one("isMonotonic", dataMonotonic, asBool),
 		one("aggregationTemporality", dataTemporality, asEnum("AGGREGATION_TEMPORALITY_", temporalities)))
 }
 

@@ -69,7 +69,8 @@ func (d *decoder) readLog(message []byte) {
 		l.Timestamp = core.Now()
 	}
 	l.Level = levelOf(lastNumber(message, logSeverity), alias(last(message, logSeverityText)))
-	if named := d.attrs.find("event.name").text(); named != "" && (l.EventName == "" || strings.Contains(l.EventName, " ")) {
+	named := d.attrs.find("event.name").text()
+	if named != "" && (l.EventName == "" || strings.Contains(l.EventName, " ")) {
 		l.EventName = named // Rust's logger fills the field with a place in the source
 	}
 

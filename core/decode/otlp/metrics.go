@@ -20,13 +20,17 @@ type pointShape struct {
 }
 
 var pointShapes = map[tag]pointShape{
-	metricGauge:       {core.MetricGauge, numberAttributes, numberFlags, numberExemplars, nil},
-	metricSum:         {core.MetricCounter, numberAttributes, numberFlags, numberExemplars, nil},
-	metricHistogram:   {core.MetricHistogram, histogramAttributes, histogramFlags, histogramExemplars, explicitBuckets},
-	metricExponential: {core.MetricHistogram, exponentialAttributes, exponentialFlags, exponentialExemplars, scaledBuckets},
+	metricGauge:     {core.MetricGauge, numberAttributes, numberFlags, numberExemplars, nil},
+	metricSum:       {core.MetricCounter, numberAttributes, numberFlags, numberExemplars, nil},
+	metricHistogram: {core.MetricHistogram, histogramAttributes, histogramFlags, histogramExemplars, explicitBuckets},
+	metricExponential: {
+		core.MetricHistogram, exponentialAttributes, exponentialFlags, exponentialExemplars, scaledBuckets,
+	},
 	// A summary's quantiles cannot be combined with others, so only its count and sum are kept.
-	metricSummary: {core.MetricHistogram, numberAttributes, numberFlags, 0, func([]byte) *core.Buckets { return &core.Buckets{} }},
+	metricSummary: {core.MetricHistogram, numberAttributes, numberFlags, 0, noBuckets},
 }
+
+func noBuckets([]byte) *core.Buckets { return &core.Buckets{} }
 
 func metricData(metric []byte) (dataType tag, data []byte) {
 	for f := (fields{message: metric}); f.next(); {
@@ -53,12 +57,14 @@ func (d *decoder) readMetric(metric []byte) {
 		return
 	}
 	shape := pointShapes[dataType]
-	cumulative := dataType == metricSummary || dataType != metricGauge && lastNumber(data, dataTemporality) == temporalityCumulative
+	cumulative := dataType == metricSummary ||
+		dataType != metricGauge && lastNumber(data, dataTemporality) == temporalityCumulative
 	if dataType == metricSum && cumulative && lastNumber(data, dataMonotonic) == 0 {
 		// A running sum that can fall, such as a queue's length, is a level and not a count.
 		shape.kind, cumulative = core.MetricGauge, false
 	}
-	template := core.MetricPoint{Name: alias(last(metric, metricName)), Unit: alias(last(metric, metricUnit)), Kind: shape.kind}
+	name, unit := alias(last(metric, metricName)), alias(last(metric, metricUnit))
+	template := core.MetricPoint{Name: name, Unit: unit, Kind: shape.kind}
 	for point := range each(data, dataPoints) {
 		if lastNumber(point, shape.flags)&noRecordedValue == 0 {
 			d.readPoint(template, point, &shape, cumulative)

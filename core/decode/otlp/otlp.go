@@ -101,12 +101,13 @@ func Decode(signal Signal, body []byte, options Options) (*Result, error) {
 	d := &decoder{Options: options, Result: &Result{room: room}, room: room, ids: identifier{secret: options.Secret}}
 	d.attrs.keys = cmp.Or(options.Keys, &conventionsAlone).Reader()
 	defer d.attrs.keys.Release()
+	d.Batch.Spans, d.Batch.Logs = room.spans, room.logs
 	read := d.readSpan
 	switch signal {
 	case Traces:
-		d.Batch.Spans = withRoomFor(room.spans, count)
+		d.Batch.Spans = slices.Grow(d.Batch.Spans, count)
 	case Logs:
-		d.Batch.Logs, read = withRoomFor(room.logs, count), d.readLog
+		d.Batch.Logs, read = slices.Grow(d.Batch.Logs, count), d.readLog
 	case Metrics:
 		d.Batch.Metrics, read = make([]core.MetricPoint, 0, count), d.readMetric
 	}
@@ -118,6 +119,7 @@ func Decode(signal Signal, body []byte, options Options) (*Result, error) {
 			"the request holds more than the limit of %d events and links: send smaller batches", limits.Events)
 	}
 	d.settleExternalParents()
+	room.spans, room.logs = d.Batch.Spans, d.Batch.Logs
 	return d.Result, nil
 }
 
@@ -135,8 +137,8 @@ func (d *decoder) readGroups(resource []byte, read func(record []byte)) {
 func countRecords(signal Signal, body []byte) (int, error) {
 	count, intact := countBeneath(signal, body, 0)
 	if !intact {
-		return 0, core.Errorf(core.ErrInvalid,
-			"the body is not an OTLP protobuf request: it is cut short, or its Content-Type or Content-Encoding is wrong")
+		return 0, core.Errorf(core.ErrInvalid, "the body is not an OTLP protobuf request: "+
+			"it is cut short, or its Content-Type or Content-Encoding is wrong")
 	}
 	return count, nil
 }

@@ -45,7 +45,8 @@ func decodeBoth(t require.TestingT, signal otlp.Signal, asProtobuf, asJSON []byt
 
 func anyValue(depth int) *rapid.Generator[any] {
 	choices := []*rapid.Generator[any]{
-		rapid.String().AsAny(), rapid.Int64().AsAny(), rapid.Float64Range(-1e300, 1e300).AsAny(), rapid.Bool().AsAny(), rapid.Just[any](nil),
+		rapid.String().AsAny(), rapid.Int64().AsAny(), rapid.Float64Range(-1e300, 1e300).AsAny(), rapid.Bool().AsAny(),
+		rapid.Just[any](nil),
 	}
 	if depth > 0 {
 		choices = append(choices, rapid.SliceOfN(anyValue(depth-1), 0, 3).AsAny(), anyMap(depth-1).AsAny())
@@ -90,8 +91,12 @@ func TestSpansAgreeWithTheCollectorsLibrary(t *testing.T) {
 		got := decodeBoth(t, otlp.Traces, wire, must(new(ptrace.JSONMarshaler).MarshalTraces(traces))).Batch.Spans
 		require.Len(t, got, spans.Len())
 		for i, want := range spans.All() {
-			require.Equal(t, []any{want.TraceID().String(), want.SpanID().String(), want.Name(), int64(want.StartTimestamp()), int(want.DroppedLinksCount())},
-				[]any{got[i].TraceID.String(), got[i].SpanID.String(), got[i].Name, int64(got[i].StartTime), got[i].Dropped.Links})
+			require.Equal(t, []any{
+				want.TraceID().String(), want.SpanID().String(), want.Name(), int64(want.StartTimestamp()),
+				int(want.DroppedLinksCount()),
+			},
+				[]any{got[i].TraceID.String(), got[i].SpanID.String(), got[i].Name, int64(got[i].StartTime),
+					got[i].Dropped.Links})
 			requireSameObject(t, resource.Resource().Attributes(), got[i].Resource)
 			want.Attributes().Remove("input.value")
 			want.Attributes().Remove("output.value")
@@ -120,7 +125,8 @@ func TestLogLevels(t *testing.T) {
 	}
 	records.At(7).SetSeverityText("Warning")
 	var levels []core.LogLevel
-	for _, l := range decodeBoth(t, otlp.Logs, must(new(plog.ProtoMarshaler).MarshalLogs(logs)), must(new(plog.JSONMarshaler).MarshalLogs(logs))).Batch.Logs {
+	wire := must(new(plog.ProtoMarshaler).MarshalLogs(logs))
+	for _, l := range decodeBoth(t, otlp.Logs, wire, must(new(plog.JSONMarshaler).MarshalLogs(logs))).Batch.Logs {
 		require.EqualValues(t, 5, l.Timestamp)
 		levels = append(levels, l.Level)
 	}
@@ -135,7 +141,8 @@ func everyMetric() pmetric.Metrics {
 		m.SetName(name)
 		return m
 	}
-	number := func(points pmetric.NumberDataPointSlice, start, at pcommon.Timestamp, value float64) pmetric.NumberDataPoint {
+	number := func(points pmetric.NumberDataPointSlice, start, at pcommon.Timestamp,
+		value float64) pmetric.NumberDataPoint {
 		p := points.AppendEmpty()
 		p.SetStartTimestamp(start)
 		p.SetTimestamp(at)
@@ -183,7 +190,8 @@ func everyMetric() pmetric.Metrics {
 
 func TestEveryTypeOfMetric(t *testing.T) {
 	sent := everyMetric()
-	result := decodeBoth(t, otlp.Metrics, must(new(pmetric.ProtoMarshaler).MarshalMetrics(sent)), must(new(pmetric.JSONMarshaler).MarshalMetrics(sent)))
+	result := decodeBoth(t, otlp.Metrics, must(new(pmetric.ProtoMarshaler).MarshalMetrics(sent)),
+		must(new(pmetric.JSONMarshaler).MarshalMetrics(sent)))
 	require.Equal(t, 1, result.Rejected)
 	require.Contains(t, result.Message(), "not finite")
 	var got []string
@@ -199,7 +207,8 @@ func TestEveryTypeOfMetric(t *testing.T) {
 		`["scaled","histogram",0,false,{"bounds":[0,0.25,1,4],"counts":[1,0,2,3,0],"count":6}]`,
 		`["summary","histogram",9,true,{"count":2}]`,
 	}, got)
-	require.Equal(t, []any{map[string]string{"port": "80"}, "u1", core.TraceID{1}}, []any{points[0].Labels, points[0].Correlation.UserID, points[0].TraceID})
+	require.Equal(t, []any{map[string]string{"port": "80"}, "u1", core.TraceID{1}},
+		[]any{points[0].Labels, points[0].Correlation.UserID, points[0].TraceID})
 	require.Equal(t, points[1].Stream, points[2].Stream)
 	require.NotEqual(t, points[1].Stream, points[3].Stream, "a restart begins another stream")
 }

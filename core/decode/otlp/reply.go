@@ -23,7 +23,8 @@ func (r *Result) Protobuf() []byte {
 		return nil
 	}
 	message := []byte(strings.ToValidUTF8(r.Message(), "\uFFFD"))
-	return appendBytes(nil, partialSuccess, appendBytes(appendNumber(nil, rejectedCount, uint64(r.Rejected)), rejectedReason, message))
+	partial := appendNumber(nil, rejectedCount, uint64(r.Rejected))
+	return appendBytes(nil, partialSuccess, appendBytes(partial, rejectedReason, message))
 }
 
 // JSON returns the export response of a signal as OTLP JSON.
@@ -31,6 +32,7 @@ func (r *Result) JSON(signal Signal) []byte {
 	if len(r.notes) == 0 {
 		return []byte("{}")
 	}
-	doc := strconv.AppendInt(jsonwalk.AppendKey([]byte(`{"partialSuccess":{`), rejectedKeys[signal]), int64(r.Rejected), 10)
+	doc := jsonwalk.AppendKey([]byte(`{"partialSuccess":{`), rejectedKeys[signal])
+	doc = strconv.AppendInt(doc, int64(r.Rejected), 10)
 	return append(jsonwalk.AppendQuote(jsonwalk.AppendKey(doc, "errorMessage"), r.Message()), "}}"...)
 }

@@ -8,7 +8,7 @@ import (
 
 // room is the memory that decoding needs, which passes from one request to the next.
 type room struct {
-	// spans and logs are zero throughout, past their length too.
+	// spans and logs are the result's lists as they were decoded. In the pool they are zero throughout.
 	spans []core.Span
 	logs  []core.LogRecord
 	attrs attributes
@@ -29,15 +29,16 @@ const (
 	keptBytes = 1 << 20
 )
 
-// Release lets another request use the memory of the result's batch, which it empties. To call it is optional.
+// Release lets another request use the memory of the result's batch, which it empties.
+// It may be called once, or not at all.
 func (r *Result) Release() {
-	room, batch := r.room, r.Batch
+	room := r.room
 	r.room, r.Batch = nil, core.Batch{}
-	items := max(cap(batch.Spans), cap(batch.Logs), cap(room.attrs.all), len(room.metadataKeys))
+	items := max(cap(room.spans), cap(room.logs), cap(room.attrs.all), len(room.metadataKeys))
 	if items > keptItems || max(cap(room.scratch), cap(room.arena)) > keptBytes {
 		return
 	}
-	room.spans, room.logs = larger(room.spans, batch.Spans), larger(room.logs, batch.Logs)
+	room.spans, room.logs = emptied(room.spans), emptied(room.logs)
 	room.arena = room.arena[:0]
 	// These would keep the request's body alive.
 	room.attrs.forget()
@@ -45,21 +46,9 @@ func (r *Result) Release() {
 	rooms.Put(room)
 }
 
-// withRoomFor returns an empty list that holds count records without growing.
-func withRoomFor[R any](spare []R, count int) []R {
-	if cap(spare) >= count {
-		return spare
-	}
-	return make([]R, 0, count)
-}
-
-// larger empties a list that was used, and returns it unless the spare one has more room.
-func larger[R any](spare, used []R) []R {
-	clear(used)
-	if cap(spare) > cap(used) {
-		return spare
-	}
-	return used[:0]
+func emptied[R any](records []R) []R {
+	clear(records)
+	return records[:0]
 }
 
 // texts holds what the decoder writes itself. A text is built on scratch, one at a time, and then kept in arena.

@@ -44,7 +44,8 @@ func (d *decoder) readEvents(s *core.Span, span []byte, read *spanEventsRead) {
 		} else if event.Name == "exception" && read.exception.Message == "" {
 			read.exception = readException(message)
 		} else if event.Name == scores.EventName {
-			d.addEvaluation(scores.FromEvent(attributes), s.TraceID, s.SpanID, cmp.Or(event.Time, s.StartTime), s.Correlation)
+			at := cmp.Or(event.Time, s.StartTime)
+			d.addEvaluation(scores.FromEvent(attributes), s.TraceID, s.SpanID, at, s.Correlation)
 		} else if event.Name != "exception" {
 			read.others = append(read.others, message)
 		}
@@ -66,7 +67,8 @@ func (a *attributes) borrow(event []byte) {
 		switch m := a.keys.Meaning(key); {
 		case m.Rank >= conventions.PlainRank:
 		case m.Field == conventions.Count:
-			a.all, a.hasCounts = append(a.all, attribute{key: key, value: v, meaning: m, field: m.Field, carried: true}), true
+			a.all = append(a.all, attribute{key: key, value: v, meaning: m, field: m.Field, carried: true})
+			a.hasCounts = true
 		case m.Field >= conventions.ResponseModel && m.Field <= conventions.Provider:
 			a.supply(m.Field, v)
 		}

@@ -122,7 +122,8 @@ func (d *decoder) readLinks(s *core.Span, span []byte) {
 			case linkDroppedAttributes:
 				s.Dropped.Attributes += f.count()
 			case linkAttributes:
-				if key, v := readPair(f.bytes()); key == "mcpd.link.kind" || key == "opentracing.ref_type" && link.Kind == "" {
+				key, v := readPair(f.bytes())
+				if key == "mcpd.link.kind" || key == "opentracing.ref_type" && link.Kind == "" {
 					link.Kind = v.text()
 				}
 			}

@@ -56,7 +56,8 @@ func FromLangfuse(body []byte, timestamp string) (*Evaluation, error) {
 	}
 	e := &Evaluation{
 		ID: cmp.Or(sent.ID, rand.Text()), Name: sent.Name, Explanation: sent.Comment, Metadata: string(sent.Metadata),
-		Correlation: core.Correlation{SessionID: sent.SessionID, Environment: sent.Environment, ExperimentID: sent.DatasetRunID},
+		Correlation: core.Correlation{SessionID: sent.SessionID, Environment: sent.Environment,
+			ExperimentID: sent.DatasetRunID},
 	}
 	if e.Time.UnmarshalText([]byte(timestamp)) != nil || e.Time <= 0 {
 		e.Time = core.Now()
@@ -82,7 +83,9 @@ func FromLangfuse(body []byte, timestamp string) (*Evaluation, error) {
 }
 
 // langfuseFeedback has the types of score that have no number to chart.
-var langfuseFeedback = map[string]core.FeedbackKind{"CATEGORICAL": core.FeedbackTag, "TEXT": "comment", "CORRECTION": "correction"}
+var langfuseFeedback = map[string]core.FeedbackKind{
+	"CATEGORICAL": core.FeedbackTag, "TEXT": "comment", "CORRECTION": "correction",
+}
 
 // SetLangfuseValue takes a score's number or its words, whichever its type has.
 func (e *Evaluation) SetLangfuseValue(dataType, number, words string) error {

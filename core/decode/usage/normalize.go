@@ -93,7 +93,8 @@ func Normalize(u *core.Usage, counting Counting) {
 	}
 	details := &u.InputDetails
 	in := side{sent: core.OrZero(u.InputTokens), plain: details.Text, detail: cached(details)}
-	out := side{sent: core.OrZero(u.OutputTokens), plain: u.OutputDetails.Text, detail: core.OrZero(u.OutputDetails.Reasoning)}
+	out := side{sent: core.OrZero(u.OutputTokens), plain: u.OutputDetails.Text}
+	out.detail = core.OrZero(u.OutputDetails.Reasoning)
 	if counting == LikelyDisjoint {
 		in.detail += core.OrZero(details.Audio)
 		out.detail += core.OrZero(u.OutputDetails.Audio)
@@ -148,5 +149,6 @@ func settleByTotal(in, out *side, total int64) {
 }
 
 func cached(d *core.InputDetails) int64 {
-	return core.OrZero(d.CacheRead) + core.OrZero(d.CacheWrite) + core.OrZero(d.CacheWrite5m) + core.OrZero(d.CacheWrite1h)
+	return core.OrZero(d.CacheRead) + core.OrZero(d.CacheWrite) + core.OrZero(d.CacheWrite5m) +
+		core.OrZero(d.CacheWrite1h)
 }

@@ -68,7 +68,8 @@ func (r *Report) deriveSide(kind core.SpanKind) {
 	}
 	rest := r.values[total] - r.values[stated]
 	isEmbedding := kind == core.KindRAGEmbedding
-	if r.has(total) && !r.has(missing) && rest > 0 && (r.has(stated) && !r.HasDetails() || isEmbedding && missing == input) {
+	isAllThatIsLeft := r.has(stated) && !r.HasDetails() || isEmbedding && missing == input
+	if r.has(total) && !r.has(missing) && rest > 0 && isAllThatIsLeft {
 		r.values[missing], r.names[missing] = rest, wordTokens
 	}
 }

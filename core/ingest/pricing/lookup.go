@@ -41,10 +41,8 @@ func (b *Book) known(provider string) string {
 	first, _, _ := strings.Cut(provider, ".")
 	for _, name := range [...]string{provider, first} {
 		name = cmp.Or(b.aliases[name], name)
-		if slices.ContainsFunc(
-			b.layers,
-			func(l layer) bool { return l.providers[name] != nil || l.local[name] != nil },
-		) {
+		hasIt := func(l layer) bool { return l.providers[name] != nil || l.local[name] != nil }
+		if slices.ContainsFunc(b.layers, hasIt) {
 			return name
 		}
 	}

@@ -105,7 +105,8 @@ func TestASpanWithoutCountsGetsItsModelsRates(t *testing.T) {
 	require.NoError(t, err)
 	s := core.Span{Model: "claude-sonnet-4-5"}
 	book.Price(&s)
-	require.Equal(t, &core.Rates{Input: 3, Output: 15, CacheRead: 0.3, CacheWrite: 3.75, UpTo: 200000, PriceBook: "builtin"}, s.Rates)
+	require.Equal(t, &core.Rates{Input: 3, Output: 15, CacheRead: 0.3, CacheWrite: 3.75, UpTo: 200000,
+		PriceBook: "builtin"}, s.Rates)
 }
 
 func TestModelIDs(t *testing.T) {
@@ -146,7 +147,8 @@ func TestFileIsLaidOverTheBuiltinBook(t *testing.T) {
 		got := price(t, book, text)
 		require.Equal(t, want, core.Cost{TotalCost: got.TotalCost, PriceBook: got.PriceBook}, text)
 	}
-	require.Nil(t, price(t, book, `{"model":"claude-opus-4-6","usage":{"output_tokens":1}}`), "output without a rate is not free")
+	require.Nil(t, price(t, book, `{"model":"claude-opus-4-6","usage":{"output_tokens":1}}`),
+		"output without a rate is not free")
 }
 
 func TestWrongFileIsRefusedWithItsPlace(t *testing.T) {
