@@ -48,7 +48,7 @@ func (s *Server) alertRoutes() []route.Route {
 		Doc:     "It covers every project that the key reaches, and never shows a channel's address.",
 		Params:  []route.Parameter{route.ParamProject},
 		Handler: route.Replies(func(c *route.Call) (types.ChannelList, error) {
-			statuses, err := alerts.Statuses(c, s.Store, s.Alerts.Channels, c.Caller.Reaches)
+			statuses, err := alerts.Statuses(c, s.Store, s.Alerts.Channels(), c.Caller.Reaches)
 			return types.ChannelList{Channels: statuses}, err
 		}),
 	}, {
@@ -71,7 +71,7 @@ func (s *Server) checkAlert(alert *core.Alert) error {
 }
 
 func (s *Server) checkChannel(field, name string) error {
-	known := slices.Sorted(maps.Keys(s.Alerts.Channels))
+	known := slices.Sorted(maps.Keys(s.Alerts.Channels()))
 	if slices.Contains(known, name) {
 		return nil
 	}

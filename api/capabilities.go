@@ -48,7 +48,7 @@ func (s *Server) capabilities() *types.Capabilities {
 	}
 	return &types.Capabilities{
 		Traits: traits, TextSearch: "words", UnicodeCaseFolding: true, IdempotentSchemaInit: true, Maintenance: s.Maintainer != nil,
-		Discovery: true, DiscoveryLabelValues: true, DeltaPolling: true, Alerts: len(s.Alerts.Channels) > 0,
+		Discovery: true, DiscoveryLabelValues: true, DeltaPolling: true, Alerts: len(s.Alerts.Channels()) > 0,
 		ModelCalls: s.Plugins.Models().Any(),
 		Redaction:  able(types.CapRedaction), Scoring: able(types.CapScoring), CustomFacets: able(types.CapCustomFacets), Plugins: plugins,
 	}

@@ -180,19 +180,24 @@ func TestABreachJustBeforeALongOutageIsNotLost(t *testing.T) {
 
 func TestServersOnOneStoreSendOneMessage(t *testing.T) {
 	w := newWorld(t)
-	w.put("promises", promises).OK()
-	w.arrive(1, "refund")
+	w.requireOneMessageFrom(w.Server, w.newServer(), w.newServer())
+}
+
+func (w *world) requireOneMessageFrom(servers ...*apitest.Server) {
+	w.put("promises", strings.Replace(promises, "q=refund", "phrase=full+refund", 1)).OK()
+	w.arrive(1, "a full refund")
 	var rounds sync.WaitGroup
-	for _, server := range []*apitest.Server{w.Server, w.newServer(), w.newServer()} {
+	for _, server := range servers {
 		rounds.Go(func() {
 			for range 20 {
-				assert.NoError(t, server.Alerts.CheckAll(t.Context()))
-				assert.NoError(t, server.Alerts.DeliverAll(t.Context()))
+				assert.NoError(w.t, server.Alerts.CheckAll(w.t.Context()))
+				assert.NoError(w.t, server.Alerts.DeliverAll(w.t.Context()))
 			}
 		})
 	}
 	rounds.Wait()
-	require.Len(t, w.receiver.take(), 1)
+	require.Len(w.t, w.receiver.take(), 1)
+	require.Len(w.t, w.view("promises").History, 1)
 }
 
 func TestRemovingAnOpenAlertResolvesIt(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/hashicorp/go-hclog"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -84,17 +85,21 @@ func newWorldOn(t testing.TB, options apitest.Options) *world {
 func (w *world) now() core.Time { return core.Now() + core.Time(w.ahead.Load()) }
 
 // newServer starts another server on the same store, as after a kill or beside the first.
-func (w *world) newServer() *apitest.Server {
+func (w *world) newServer() *apitest.Server { return w.newServerOn(w.store) }
+
+func (w *world) newServerOn(store core.Store) *apitest.Server {
 	channels := map[string]*alerts.Channel{"oncall": {URL: w.receiver.url}, "chat": {URL: w.receiver.url, Format: "slack"}}
 	for _, channel := range channels {
 		require.NoError(w.t, channel.Open())
 	}
 	options := w.options
+	options.Store = store
 	options.Configure = func(config *api.Config) {
 		config.Alerts = &alerts.Service{
-			Store: w.store, Channels: channels, Now: w.now, PublicURL: "https://mcpd.example",
+			Store: store, Log: hclog.NewNullLogger(), Now: w.now, PublicURL: "https://mcpd.example",
 			Behind: func(context.Context, string, string) (core.Time, error) { return core.Time(w.behind.Load()), nil },
 		}
+		config.Alerts.SetChannels(channels)
 	}
 	return apitest.Start(w.t, options)
 }

@@ -19,7 +19,7 @@ func (m *Metrics) WatchChannels(service *alerts.Service) {
 	m.registry.MustRegister(prometheus.CollectorFunc(func(out chan<- prometheus.Metric) {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 		defer cancel()
-		channels, err := alerts.Statuses(ctx, service.Store, service.Channels, func(string) bool { return true })
+		channels, err := alerts.Statuses(ctx, service.Store, service.Channels(), func(string) bool { return true })
 		for _, channel := range channels {
 			var failing int64
 			if channel.IsFailing {

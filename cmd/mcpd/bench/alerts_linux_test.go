@@ -16,30 +16,47 @@ import (
 )
 
 // BenchmarkAlerts measures 100 alerts on a million runs: the share of a core that they take while
-// 1,200 runs lie in their window, as at two runs a second, and what they do to ingest.
+// 1,200 runs lie in their window, and how much longer a burst of 100,000 more takes. Checks may be put
+// off until after a burst, so it also gives their share of a core over the 30 seconds from its start.
+// With -short it has a fifth of the million.
 func BenchmarkAlerts(b *testing.B) {
-	const watched, window, observed = 100, 2 * time.Minute, 30 * time.Second
+	const watched, window, observed = 100, time.Minute, 30 * time.Second
+	const burst = 100_000
+	stored := 1_000_000
+	if testing.Short() {
+		stored /= 5
+	}
 	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer receiver.Close()
 	config := filepath.Join(b.TempDir(), "config.json")
 	require.NoError(b, os.WriteFile(config, fmt.Appendf(nil, `{"channels":{"oncall":{"url":%q}}}`, receiver.URL), 0o600))
 	server, w, sent := mcpdtest.Start(b, "--config-file", config), newWriter(), 0
-	ingest := func(runs int) time.Duration {
+	bodies := func(runs int) [][]byte {
 		steps := w.steps(shape{runs: runs, calls: 1, turnBytes: 60, historyTurns: 1})
 		for i := range steps {
 			steps[i].run += sent
 		}
 		sent += runs
-		took, err := send(http1, server.URL+"/v1/traces", protobuf, otlpBodies(b, steps, batch, proto))
+		return otlpBodies(b, steps, batch, proto)
+	}
+	ingest := func(bodies [][]byte) time.Duration {
+		took, err := send(http1, server.URL+"/v1/traces", protobuf, bodies)
 		require.NoError(b, err)
 		return took
 	}
-	for range 9 {
-		ingest(100_000)
+	// observe returns how long an ingest takes, and the server's share of a core from its start on.
+	observe := func(bodies [][]byte) (took time.Duration, percent float64) {
+		before := cpuSeconds(b, server)
+		took = ingest(bodies)
+		time.Sleep(observed - took)
+		return took, 100 * (cpuSeconds(b, server) - before) / max(observed, took).Seconds()
 	}
-	without := ingest(100_000)
-	time.Sleep(window) // so that the million have left the alerts' window
-	ingest(1200)
+	for sent < stored-burst {
+		ingest(bodies(burst))
+	}
+	without, busyWithout := observe(bodies(burst))
+	time.Sleep(window + without - observed) // so that the million have left the alerts' window
+	ingest(bodies(1200))
 
 	measures := []string{"runs", "error_rate", "cost", "duration_p95"}
 	for i := range watched {
@@ -49,11 +66,13 @@ func BenchmarkAlerts(b *testing.B) {
 			filters[i%len(filters)], measures[i%len(measures)], window.Seconds()))
 		require.Equal(b, http.StatusOK, status, reply)
 	}
-	before := cpuSeconds(b, server)
-	time.Sleep(observed)
+	_, idle := observe(nil)
+	with, busyWith := observe(bodies(burst))
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(100*(cpuSeconds(b, server)-before)/observed.Seconds(), "%-of-a-core")
-	b.ReportMetric(100*(ingest(100_000).Seconds()/without.Seconds()-1), "%-slower-ingest")
+	b.ReportMetric(idle, "%-of-a-core")
+	b.ReportMetric(100*(with.Seconds()/without.Seconds()-1), "%-slower-ingest")
+	b.ReportMetric(busyWith-busyWithout, "%-of-a-core-around-a-burst")
+	b.Logf("the burst took %s without the alerts, and %s with them", without, with)
 }
 
 func cpuSeconds(b *testing.B, server *mcpdtest.Server) float64 {

@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -110,4 +111,21 @@ func TestAFailingChannelShowsAndItsMessageSurvivesAKill(t *testing.T) {
 	for len(server.messages) > 0 {
 		require.Equal(t, first.ID, server.next(t).ID)
 	}
+}
+
+func TestAChannelIsAddedWithoutARestart(t *testing.T) {
+	t.Parallel()
+	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	defer receiver.Close()
+	config := writeFile(t, "config.json", `{}`)
+	server := mcpdtest.Start(t, "--config-file", config)
+	test := func() (int, string) { return server.Send(http.MethodPost, "/v1/api/channels/oncall/test", "") }
+	status, _ := test()
+	require.Equal(t, http.StatusNotImplemented, status)
+
+	require.NoError(t, os.WriteFile(config, []byte(`{"channels":{"oncall":{"url":"`+receiver.URL+`"}}}`), 0o600))
+	require.Eventually(t, func() bool {
+		_, reply := test()
+		return strings.Contains(reply, `"is_delivered":true`)
+	}, mcpdtest.Patience, 50*time.Millisecond)
 }

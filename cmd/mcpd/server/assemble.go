@@ -82,9 +82,10 @@ func (d *daemon) assemble(ctx context.Context, s *Settings) error {
 	})
 
 	watcher := &alerts.Service{
-		Store: store, Behind: enricher.Behind,
-		Channels: s.File.Channels, Now: core.Now, Log: d.log.Named("alerts"),
+		Store: store, Behind: enricher.Behind, TimeShare: alerts.UsualTimeShare,
+		Now: core.Now, Log: d.log.Named("alerts"),
 	}
+	watcher.SetChannels(s.File.Channels)
 	metrics.WatchChannels(watcher)
 
 	placer := placement.New(store, pipeline, d.log.Named("placement"))

@@ -56,6 +56,7 @@ func (d *daemon) applyFile(ctx context.Context, file *ConfigFile) error {
 			return err
 		}
 		host.Models().Configure(file.Models)
+		d.api.Alerts.SetChannels(file.Channels)
 		return nil
 	})
 }
@@ -64,6 +65,7 @@ func (d *daemon) applyFile(ctx context.Context, file *ConfigFile) error {
 func (f ConfigFile) fixed() ConfigFile {
 	f.Plugins = nil
 	f.Models = nil
+	f.Channels = nil
 	return f
 }
 
@@ -106,7 +108,7 @@ func (r *reloader) reload(ctx context.Context) (problem string) {
 	case err != nil:
 		return "it is wrong, so the settings from before go on serving: " + err.Error()
 	case !reflect.DeepEqual(file.fixed(), r.settings.File.fixed()):
-		return "its keys, projects, channels and limits take effect at the next start; the rest is in force"
+		return "its keys, projects and limits take effect at the next start; the rest is in force"
 	}
 	return ""
 }

@@ -93,11 +93,12 @@ func (s *Service) settle(id string, failure error) func(*core.View) error {
 	}
 }
 
-func (s *Service) send(ctx context.Context, channel string, message *Message) error {
-	if s.Channels[channel] == nil {
+func (s *Service) send(ctx context.Context, name string, message *Message) error {
+	channel := s.Channels()[name]
+	if channel == nil {
 		return errors.New("the config file no longer has this channel")
 	}
-	return s.Channels[channel].send(ctx, message)
+	return channel.send(ctx, message)
 }
 
 // SendTest sends one message, marked as a test, and tries it only once.

@@ -1,12 +1,13 @@
 package alerts
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
-	"strings"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -18,10 +19,6 @@ const (
 	checkInterval = 5 * time.Second
 	// leaseTerm lets another server take over, and still notice a breach within 30 seconds.
 	leaseTerm = 20 * time.Second
-	// queryTimeout bounds one alert, so that it cannot keep the others from being checked.
-	queryTimeout = 10 * time.Second
-	// scorerPatience is how far a plugin may lag before the figures that rest on it are in doubt.
-	scorerPatience = time.Minute
 	// checkedKey holds the time of the last round, in the store's state.
 	checkedKey = "alerts/checked"
 )
@@ -33,13 +30,27 @@ type Service struct {
 	Filter func(ctx context.Context, project, query string, now core.Time) (core.RunFilter, error)
 	// Behind returns the arrival of the oldest run that a live scorer, or a facet.NAME, has yet to
 	// get to. That is zero if it is up to date.
-	Behind   func(ctx context.Context, project, name string) (core.Time, error)
-	Channels map[string]*Channel
+	Behind func(ctx context.Context, project, name string) (core.Time, error)
+	// TimeShare is the share of time that checks take at most, unless one would be late. Zero is all of it.
+	TimeShare float64
 	// PublicURL is where messages link to.
 	PublicURL string
 	Now       func() core.Time
 	Log       hclog.Logger
+
+	channels atomic.Pointer[map[string]*Channel]
+	pace     pace
+	sayers   map[scope]*sayers
 }
+
+// UsualTimeShare is a server's Service.TimeShare.
+const UsualTimeShare = 0.02
+
+// SetChannels puts opened channels in force. It may be called at any time.
+func (s *Service) SetChannels(channels map[string]*Channel) { s.channels.Store(&channels) }
+
+// Channels returns the channels by name. They must not be changed.
+func (s *Service) Channels() map[string]*Channel { return core.OrZero(s.channels.Load()) }
 
 // Run checks alerts and delivers their messages until ctx ends. The two have a loop each, so that a
 // receiver that hangs holds up no check.
@@ -77,38 +88,89 @@ func (s *Service) report(ctx context.Context, trouble string, err error) {
 	}
 }
 
-// CheckAll takes one reading for each alert. After a gap it first looks at the moment that followed
-// the last round, so that a breach just before a stop is not lost to a long outage.
-func (s *Service) CheckAll(ctx context.Context) error {
-	type watched struct {
-		project string
-		view    core.View
-	}
-	var all []watched
-	err := walk(ctx, s.Store, everyProject, func(project string, view core.View) {
+// watched is a view that alerts.
+type watched struct {
+	project string
+	view    core.View
+}
+
+func (w *watched) key() core.DocumentKey { return core.ViewKey(w.project, w.view.Name) }
+
+func (w *watched) scope() scope { return scope{w.project, w.view.Filter, w.view.Alert.Over} }
+
+// isFiring reports whether the last reading was a breach.
+func (w *watched) isFiring() bool {
+	return w.view.Status.State == core.AlertFiring && w.view.Status.CalmSince == 0
+}
+
+// watchList returns every alert, the most urgent first, and forgets what was kept for others.
+func (s *Service) watchList(ctx context.Context) (all []*watched, err error) {
+	kept := map[scope]*sayers{}
+	err = walk(ctx, s.Store, everyProject, func(project string, view core.View) {
 		if view.Alert != nil {
-			all = append(all, watched{project, view})
+			w := &watched{project, view}
+			all = append(all, w)
+			kept[w.scope()] = cmp.Or(s.sayers[w.scope()], new(sayers))
 		}
 	})
+	if err != nil {
+		return nil, err
+	}
+	s.sayers = kept
+	s.pace.keepOnly(all)
+	slices.SortStableFunc(all, func(a, b *watched) int { return cmp.Compare(s.pace.deadline(a), s.pace.deadline(b)) })
+	return all, nil
+}
+
+// CheckAll takes a reading for each alert that cannot wait, and for as many others as there is time for.
+// It serves one goroutine.
+func (s *Service) CheckAll(ctx context.Context) error {
+	all, err := s.watchList(ctx)
 	if err != nil || len(all) == 0 {
 		return err
 	}
-	last, err := s.lastRound(ctx)
-	if err != nil {
+	if err := s.catchUp(ctx, all); err != nil {
 		return err
 	}
-	now := s.Now()
+	r, late := s.newRound(s.Now()), 0
+	s.pace.earn(s.TimeShare, r.now)
 	for _, w := range all {
-		missed := last.Add(checkInterval)
-		if missed.Add(checkInterval) < now && w.view.Status.Since <= last {
-			err = errors.Join(err, s.check(ctx, w.project, w.view, missed))
+		if s.TimeShare > 0 && s.pace.credit <= 0 && s.pace.mayWait(w, r.now) {
+			continue
 		}
-		err = errors.Join(err, s.check(ctx, w.project, w.view, now))
+		began := s.Now()
+		if s.pace.isLate(w, began) {
+			late++
+		}
+		err = errors.Join(err, r.check(ctx, w))
+		s.pace.credit -= time.Duration(s.Now() - began)
+		s.pace.checkedAt[w.key()] = r.now
+	}
+	if late > 0 {
+		s.Log.Warn("alerts were checked late", "alerts", late, "promised", promised)
 	}
 	if err != nil {
 		return err
 	}
-	return s.Store.SetState(ctx, checkedKey, []byte(now.String()))
+	return s.Store.SetState(ctx, checkedKey, []byte(r.now.String()))
+}
+
+// catchUp looks, after a gap, at the moment that followed the last round. So a breach just before a
+// stop is not lost to a long outage.
+func (s *Service) catchUp(ctx context.Context, all []*watched) error {
+	last, err := s.lastRound(ctx)
+	missed := s.newRound(last.Add(checkInterval))
+	if err != nil || missed.now.Add(checkInterval) >= s.Now() {
+		return err
+	}
+	for _, w := range all {
+		// One whose next window still reaches back to its last has missed nothing.
+		isCovered := s.pace.checkedAt[w.key()].Add(min(time.Duration(w.view.Alert.Over), promised)) > s.Now()
+		if w.view.Status.Since <= last && !isCovered {
+			err = errors.Join(err, missed.check(ctx, w))
+		}
+	}
+	return err
 }
 
 func (s *Service) lastRound(ctx context.Context) (last core.Time, err error) {
@@ -120,83 +182,26 @@ func (s *Service) lastRound(ctx context.Context) (last core.Time, err error) {
 	return last, err
 }
 
-func (s *Service) check(ctx context.Context, project string, view core.View, now core.Time) error {
-	r, err := s.read(ctx, project, &view, now)
+// check moves an alert on, in the store and in w.
+func (r *round) check(ctx context.Context, w *watched) error {
+	taken, err := r.read(ctx, w)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if err != nil {
-		r = reading{doubt: "its query failed: " + err.Error()}
+		taken = reading{doubt: "its query failed: " + err.Error()}
 	}
-	_, err = s.update(ctx, project, view.Name, func(stored *core.View) error {
-		wasEdited := stored.Filter != view.Filter || !reflect.DeepEqual(stored.Alert, view.Alert)
-		if wasEdited || stored.Status.Since > now || !apply(stored, r, now) {
+	before := *w.view.Status
+	advance(w.view.Status, w.view.Alert, taken, r.now)
+	if *w.view.Status == before {
+		return nil
+	}
+	_, err = r.update(ctx, w.project, w.view.Name, func(stored *core.View) error {
+		wasEdited := stored.Filter != w.view.Filter || !reflect.DeepEqual(stored.Alert, w.view.Alert)
+		if wasEdited || stored.Status.Since > r.now || !apply(stored, taken, r.now) {
 			return errUnchanged
 		}
 		return nil
 	})
 	return err
-}
-
-// read takes an alert's reading over the window that ends now.
-func (s *Service) read(ctx context.Context, project string, view *core.View, now core.Time) (reading, error) {
-	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
-	defer cancel()
-	alert := view.Alert
-	runs, err := s.Filter(ctx, project, arrivals(view.Name, alert.Over, now).Encode(), now)
-	if err != nil {
-		return reading{}, err
-	}
-	tallies, err := s.tally(ctx, alert, runs, nil)
-	if err != nil {
-		return reading{}, err
-	}
-	r := readingOf(alert, only(tallies))
-	if late, err := s.lateSource(ctx, alert, runs, now); err != nil || late != "" {
-		return partial(alert, r, late+" is behind"), err
-	}
-	// No runs at all may mean that the senders are cut off. An open alert still resolves on its true zero.
-	if r.runs == 0 && r.doubt == "" && !view.Status.IsOpen {
-		r.doubt, err = s.silence(ctx, project, alert.Over, now)
-	}
-	return r, err
-}
-
-func only(tallies []core.Tally) core.Tally {
-	if len(tallies) == 0 {
-		return core.Tally{}
-	}
-	return tallies[0]
-}
-
-// lateSource names a scorer or facet that the figure rests on, and that has fallen behind.
-func (s *Service) lateSource(ctx context.Context, alert *core.Alert, runs core.RunFilter, now core.Time) (string, error) {
-	sources := []string{alert.Scorer(), runs.Scorer}
-	for _, condition := range runs.Conditions {
-		if condition.Key == core.LabelScorer {
-			sources = append(sources, condition.Values...)
-		} else if strings.HasPrefix(condition.Key, core.FacetPrefix) {
-			sources = append(sources, condition.Key)
-		}
-	}
-	for _, source := range sources {
-		if source == "" {
-			continue
-		}
-		since, err := s.Behind(ctx, runs.Project, source)
-		if err != nil || since != 0 && since.Add(min(scorerPatience, time.Duration(alert.Over))) < now {
-			return source, err
-		}
-	}
-	return "", nil
-}
-
-func (s *Service) silence(ctx context.Context, project string, over core.Period, now core.Time) (string, error) {
-	after := &core.Position{Key: int64(now.Add(-time.Duration(over)))}
-	page := core.Page{Sort: core.SortSpanArrival, Ascending: true, After: after, Limit: 1}
-	runs, err := s.Store.Runs(ctx, core.RunFilter{Project: project}, page)
-	if err != nil || len(runs) > 0 {
-		return "", err
-	}
-	return fmt.Sprintf("no run at all has arrived in the project for %s", over), nil
 }
