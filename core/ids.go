@@ -21,11 +21,17 @@ func (id SpanID) IsZero() bool { return id == SpanID{} }
 func (id TraceID) String() string { return hex.EncodeToString(id[:]) }
 func (id SpanID) String() string  { return hex.EncodeToString(id[:]) }
 
-// MarshalText writes lower-case hex.
-func (id TraceID) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, id[:]), nil }
+// AppendText writes lower-case hex.
+func (id TraceID) AppendText(text []byte) ([]byte, error) { return hex.AppendEncode(text, id[:]), nil }
 
-// MarshalText writes lower-case hex.
-func (id SpanID) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, id[:]), nil }
+// AppendText writes lower-case hex.
+func (id SpanID) AppendText(text []byte) ([]byte, error) { return hex.AppendEncode(text, id[:]), nil }
+
+// MarshalText is AppendText.
+func (id TraceID) MarshalText() ([]byte, error) { return id.AppendText(nil) }
+
+// MarshalText is AppendText.
+func (id SpanID) MarshalText() ([]byte, error) { return id.AppendText(nil) }
 
 // UnmarshalText reads hex in either case. Empty text is the absent id.
 func (id *TraceID) UnmarshalText(text []byte) error { return decodeID(id[:], text, "trace") }

@@ -26,8 +26,11 @@ func (t Time) Add(d time.Duration) Time { return t + Time(d) }
 
 func (t Time) String() string { return t.Go().Format(time.RFC3339Nano) }
 
-// MarshalText writes RFC 3339 without trailing zeros.
-func (t Time) MarshalText() ([]byte, error) { return t.Go().MarshalText() }
+// AppendText writes RFC 3339 without trailing zeros.
+func (t Time) AppendText(text []byte) ([]byte, error) { return t.Go().AppendText(text) }
+
+// MarshalText is AppendText.
+func (t Time) MarshalText() ([]byte, error) { return t.AppendText(nil) }
 
 // UnmarshalText reads RFC 3339.
 func (t *Time) UnmarshalText(text []byte) error {

@@ -33,11 +33,14 @@ type document struct {
 	value   []byte
 }
 
+// usualTerms is about how many different terms a full buffer has.
+const usualTerms = 1 << 17
+
 func documentsOf(t *table) (documents []*document) {
 	flush := rand.Text()[:13]
 	var p packer
 	var packed []byte
-	var hashes []uint64
+	hashes := make([]uint64, 0, usualTerms)
 	for bucket := range t {
 		packed = p.pack(packed[:0], &t[bucket], func(check uint64) { hashes = append(hashes, filterHash(bucket, check)) })
 		if key := string(bucketKey(bucket)); len(packed) > 0 {

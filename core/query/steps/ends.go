@@ -71,9 +71,18 @@ const answerBytes = 200
 // answering returns the step whose output first had the run's answer.
 func answering(run *core.Run, spans []core.Span) core.SpanID {
 	answer := conversation.Answer(run, spans)
+	if answer == "" {
+		return core.SpanID{}
+	}
+	hasOutput := func(span core.Span) bool { return !span.Output.IsZero() }
+	if first := slices.IndexFunc(spans, hasOutput); first >= 0 && !slices.ContainsFunc(spans[first+1:], hasOutput) {
+		return spans[first].SpanID
+	}
 	results := slices.Clone(spans)
 	for i := range results {
-		results[i].Name, results[i].RunName, results[i].Input, results[i].Error = "", "", core.Payload{}, nil
+		result := &results[i]
+		result.Name, result.RunName = "", ""
+		result.Input, result.Error = core.Payload{}, nil
 	}
 	// The last word may have been cut.
 	start := core.Cut(answer, answerBytes)
@@ -87,7 +96,7 @@ func answering(run *core.Run, spans []core.Span) core.SpanID {
 	}
 	// An answer that is JSON or has no word cannot be quoted.
 	for i := range slices.Backward(spans) {
-		if answer != "" && conversation.Answer(run, spans[i:i+1]) == answer {
+		if conversation.Answer(run, spans[i:i+1]) == answer {
 			return spans[i].SpanID
 		}
 	}

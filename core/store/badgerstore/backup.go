@@ -134,7 +134,7 @@ func unpackBackup(from *bufio.Reader, dir string, out *badger.WriteBatch) error 
 
 func readField(in *bufio.Reader) ([]byte, error) {
 	length, err := binary.ReadUvarint(in)
-	if err != nil || length > transactionBytes {
+	if err != nil || length > valueLogFrom {
 		return nil, cmp.Or(err, errors.New("a value is longer than any that is stored"))
 	}
 	field := make([]byte, length)

@@ -13,12 +13,18 @@ import (
 )
 
 const (
-	// Badger keeps up to eight buffers for building tables, each several times a memtable's size.
-	memTableBytes = 11 << 19
+	// Badger builds a table in a buffer that takes twice its inflated size, starts at 4 MiB and doubles
+	// when it is full, and it keeps one for each table that it has ever built at the same time. A memtable
+	// and a usual table of these sizes fit after one doubling.
+	memTableBytes = 5 << 20
+	tableBytes    = 3 << 19
 	// Neighbouring runs share their prompts and their shape, which only large blocks can use.
 	badgerBlockBytes = 32 << 10
-	// longestValue keeps every value out of Badger's value log, from which nothing can be erased for certain.
+	// longestValue bounds a head or a state.
 	longestValue = 64 << 10
+	// valueLogFrom keeps every value, also of format 1, out of Badger's value log, from which nothing can be
+	// erased for certain.
+	valueLogFrom = 512 << 10
 )
 
 func badgerOptions(dir string, log hclog.Logger) badger.Options {
@@ -31,11 +37,9 @@ func badgerOptions(dir string, log hclog.Logger) badger.Options {
 		WithCompression(options.ZSTD).WithZSTDCompressionLevel(1).WithBlockSize(badgerBlockBytes).
 		WithMemTableSize(memTableBytes).WithNumMemtables(2).WithNumCompactors(2).
 		WithNumLevelZeroTables(8).WithNumLevelZeroTablesStall(24).
-		// A compaction builds several tables at once, and each takes thrice its inflated size in memory.
-		// A builder's buffer starts at twice this size and doubles, and so just fits a flushed memtable.
-		WithBaseTableSize(5 << 18).WithBaseLevelSize(256 << 20).
+		WithBaseTableSize(tableBytes).WithBaseLevelSize(256 << 20).
 		WithBlockCacheSize(16 << 20).
-		WithValueThreshold(512 << 10).WithValueLogFileSize(1 << 20)
+		WithValueThreshold(valueLogFrom).WithValueLogFileSize(1 << 20)
 }
 
 // openBadger opens a directory that must hold every version up to the one that was acknowledged last.

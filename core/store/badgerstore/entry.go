@@ -39,14 +39,15 @@ const (
 	colChanged
 	// colProject is a projectID.
 	colProject
+	// colStatus is an ordinal. Few runs fail, so its bounds rule out most groups.
+	colStatus
 
 	// Shards and groups know their least and greatest value of the columns above, but not of these.
 	colInputTokens
 	colUnpriced
-	// colName is a hash, and colKind and colStatus are ordinals.
+	// colName is a hash, and colKind an ordinal.
 	colName
 	colKind
-	colStatus
 	colFlags
 	// colStreams has a bit for each stream that is not empty.
 	colStreams
@@ -110,7 +111,13 @@ func (e entry) key(c column) int64 {
 	return e.file.keys[c].At(e.place)
 }
 
-func (e entry) extent(from, to column) extent { return extent{e.key(from), e.key(to)} }
+func (e entry) extent(from, to column) extent {
+	low := e.key(from)
+	if from == to {
+		return extent{low, low}
+	}
+	return extent{low, e.key(to)}
+}
 
 func (e entry) trace() core.TraceID {
 	if e.recent != nil {

@@ -65,6 +65,10 @@ func (s *search) acceptAny(c column, values []string, keyOf func(string) int64) 
 	for i, value := range values {
 		wanted[i] = keyOf(value)
 	}
+	if c < boundedColumns && len(wanted) == 1 {
+		s.between(c, wanted[0], wanted[0])
+		return
+	}
 	s.accept(func(e entry) bool { return slices.Contains(wanted, e.key(c)) })
 }
 

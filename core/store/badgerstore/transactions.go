@@ -19,7 +19,7 @@ type transactions struct {
 
 const (
 	// transactionBytes leaves room for two of the longest values under Badger's limit, which is 15 % of a memtable.
-	transactionBytes = 640 << 10
+	transactionBytes = 600 << 10
 	// entryOverhead is what Badger counts for an entry besides its key and value, and more.
 	entryOverhead = 100
 )

@@ -84,15 +84,16 @@ func (s *search) hitsIn(number int) (hits *index.Hits, err error) {
 	return hits, nil
 }
 
-// openOverlaps returns the overlaps that a shard's bounds do not settle, unless they rule it out.
-func (s *search) openOverlaps(sh *shard) (open []overlap, isPossible bool) {
-	for _, o := range s.overlaps {
-		keys := sh.bounds.extent(o.from, o.to)
+// appendOpen adds those of some overlaps that the bounds of a shard or a group do not settle. It reports
+// whether they leave any partition at all.
+func (s *search) appendOpen(open, all []overlap, boundsOf func(from, to column) extent) (_ []overlap, isPossible bool) {
+	for _, o := range all {
+		keys := boundsOf(o.from, o.to)
 		if !o.meets(keys) {
 			return nil, false
 		}
 		// Bounds say nothing of the partitions that lack a key.
-		isNeverMissing := o.from == colProject || o.from == colStart && s.stream == spanStream
+		isNeverMissing := o.from == colProject || (o.from == colStart || o.from == colStatus) && s.stream == spanStream
 		if !isNeverMissing || !o.holds(keys.low) || !o.holds(keys.high) {
 			open = append(open, o)
 		}
@@ -115,7 +116,7 @@ func (s *search) walkShard(number int, newestFirst bool, cut cutoff, visit func(
 	if sh == nil || s.among != nil && s.among[number] == nil {
 		return nil
 	}
-	open, isPossible := s.openOverlaps(sh)
+	open, isPossible := s.appendOpen(nil, s.overlaps, sh.bounds.extent)
 	if !isPossible || cut.isUseless(sh.bounds.extent(cut.from, cut.to)) {
 		return nil
 	}
@@ -149,10 +150,10 @@ func (s *search) walkShard(number int, newestFirst bool, cut cutoff, visit func(
 
 // sift returns those of a group's partitions whose entries pass.
 func (s *search) sift(sh *shard, g int, mask uint64, open []overlap) uint64 {
-	for _, o := range open {
-		if !o.meets(sh.groupExtent(g, o.from, o.to)) {
-			return 0
-		}
+	var room [4]overlap
+	open, isPossible := s.appendOpen(room[:0], open, func(from, to column) extent { return sh.groupExtent(g, from, to) })
+	if !isPossible {
+		return 0
 	}
 	if len(open)+len(s.accepts) == 0 && (s.stream == spanStream || s.stream == anyStream) {
 		return mask
