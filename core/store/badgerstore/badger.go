@@ -17,7 +17,7 @@ const (
 	// when it is full, and it keeps one for each table that it has ever built at the same time. A memtable
 	// and a usual table of these sizes fit after one doubling.
 	memTableBytes = 5 << 20
-	tableBytes    = 3 << 19
+	tableBytes    = 5 << 18
 	// Neighbouring runs share their prompts and their shape, which only large blocks can use.
 	badgerBlockBytes = 32 << 10
 	// longestValue bounds a head or a state.

@@ -74,6 +74,9 @@ type Store struct {
 	closeOnce sync.Once
 	writer    writer
 
+	// writing counts the calls of Write that have not returned.
+	writing atomic.Int32
+
 	// maintenance is held for a purge or a backup, since a backup keeps open the files that a purge must remove.
 	maintenance sync.Mutex
 }

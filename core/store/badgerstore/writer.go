@@ -5,12 +5,17 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/mcpd/mcpd/core"
 )
 
-// groupSignals is when the writer stops adding waiting requests to a commit.
-const groupSignals = 4096
+const (
+	// groupSignals is when the writer stops adding waiting requests to a commit.
+	groupSignals = 4096
+	// mostPatience bounds the wait for more of them.
+	mostPatience = 5 * time.Millisecond
+)
 
 // task is a batch to write, or else a job to run with nothing else being written.
 type task struct {
@@ -30,10 +35,13 @@ type writer struct {
 	open     *openPartitions
 	shared   sharedText
 	workers  []*worker
+	expected expectation
 }
 
 // Write implements core.Store.
 func (s *Store) Write(ctx context.Context, batch *core.Batch) error {
+	s.writing.Add(1)
+	defer s.writing.Add(-1)
 	return s.submit(ctx, &task{batch: batch})
 }
 
@@ -66,26 +74,51 @@ func (s *Store) submit(ctx context.Context, t *task) error {
 func (w *writer) run() {
 	defer close(w.store.stopped)
 	for {
-		var next *task
 		select {
-		case next = <-w.store.tasks:
+		case next := <-w.store.tasks:
+			group, job := w.gather(next)
+			w.writeGroup(group)
+			if job != nil {
+				w.runJob(job)
+			}
 		case <-w.store.lifetime.Done():
 			return
 		}
-		var group []*task
-		for signals := 0; next != nil && next.batch != nil; {
-			group = append(group, next)
-			signals += next.batch.Len()
-			next = nil
-			if signals < groupSignals {
-				next = w.waiting()
+	}
+}
+
+// Much of a commit's cost is for each run that it touches, however many spans it adds there. Busy senders
+// tend to fall into two groups that take turns, and so touch each run twice as often as they need to.
+// The writer therefore waits a moment for as many requests as there were when the last commit ended.
+// A lone sender is never kept waiting.
+type expectation struct {
+	requests int
+	until    time.Time
+}
+
+// expect is called when a commit has ended, before its requests are answered.
+func (w *writer) expect(began time.Time) {
+	patience := min(time.Since(began)/2, mostPatience)
+	w.expected = expectation{int(w.store.writing.Load()), time.Now().Add(patience)}
+}
+
+// gather returns the batches for the next commit, and the job that came after them, if one did.
+func (w *writer) gather(next *task) (group []*task, job *task) {
+	for signals := 0; next != nil && next.batch != nil; {
+		group = append(group, next)
+		signals += next.batch.Len()
+		if signals >= groupSignals {
+			return group, nil
+		}
+		next = w.waiting()
+		if next == nil && len(group) < w.expected.requests {
+			select {
+			case next = <-w.store.tasks:
+			case <-time.After(time.Until(w.expected.until)):
 			}
 		}
-		w.writeGroup(group)
-		if next != nil {
-			w.runJob(next)
-		}
 	}
+	return group, next
 }
 
 func (w *writer) runJob(t *task) {
@@ -109,6 +142,7 @@ func (w *writer) writeGroup(group []*task) {
 	if len(group) == 0 {
 		return
 	}
+	began := time.Now()
 	err := w.commit(func(c *commit) error {
 		for _, t := range group {
 			t.err = c.addBatch(t.batch)
@@ -125,6 +159,7 @@ func (w *writer) writeGroup(group []*task) {
 		}
 		return
 	}
+	w.expect(began)
 	for _, t := range group {
 		if err != nil {
 			t.err = err
