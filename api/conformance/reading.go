@@ -106,6 +106,7 @@ var removalClaims = []claim{
 		}
 		row := get[types.TraceDetail](h, runPath(1)).Trace
 		require.Equal(h, []any{map[string]float64{"quality": 0.9}, map[string]int{"comment": 1}}, []any{row.ScoreSummary, row.FeedbackSummary})
+		h.lists("has_feedback=true", 1)
 		for _, path := range []string{"/v1/api/scores/mine", "/v1/api/feedback/a%2Fb"} {
 			h.server.Do(http.MethodDelete, path, nil).Refused(http.StatusNotFound, types.CodeNotFound)
 			h.server.Do(http.MethodDelete, path+"?trace_id="+runID(1).String(), nil).OK()

@@ -50,6 +50,9 @@ func (w *word) resembles(stored []byte) bool {
 	for shared < len(typed) && shared > 0 && !utf8.RuneStart(typed[shared]) {
 		shared--
 	}
+	if shared < shortestStem && !startsWithOneEdit(typed[shared:], stored[shared:]) {
+		return false // as nearly all do, without their letters being counted
+	}
 	stem := utf8.RuneCountInString(typed[:shared])
 	typedRest, storedRest := utf8.RuneCountInString(typed[shared:]), utf8.RuneCount(stored[shared:])
 	if stem >= shortestStem && max(typedRest, storedRest) <= min(stem-1, longestEnding) &&

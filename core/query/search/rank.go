@@ -14,7 +14,7 @@ import (
 // read than are asked for, until those left hold too little to beat a passage that is not weak.
 const (
 	usualReads = 100
-	// cheapReads takes its place where neither the index nor a network takes up the time.
+	// cheapReads takes its place for rows that are kept, where neither the index nor a network takes up the time.
 	cheapReads = 180
 	// spareCopies may have the same words in a better order.
 	spareCopies = 16
@@ -62,7 +62,7 @@ func rank[T any](
 		return nil, err
 	}
 	mostReads := usualReads
-	if q.project.Store.Traits().IsEmbedded && !text.IsCostly() {
+	if keep != nil && q.project.Store.Traits().IsEmbedded && !text.IsCostly() {
 		mostReads = cheapReads
 	}
 	mostReads = max(mostReads, limit+limit/2)
