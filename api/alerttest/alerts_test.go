@@ -36,7 +36,8 @@ func TestAnAlertFiresOnceAndResolvesOnce(t *testing.T) {
 	w.arrive(2, "a full refund")
 	messages := w.pass(time.Second)
 	require.Len(t, messages, 1)
-	require.Equal(t, []any{"promises", core.AlertFiring, 2.0}, []any{messages[0].View, messages[0].State, *messages[0].Value})
+	require.Equal(t, []any{"promises", core.AlertFiring, 2.0},
+		[]any{messages[0].View, messages[0].State, *messages[0].Value})
 	require.NotContains(t, messages[0].Link, "refund")
 
 	require.Empty(t, w.watch(100*time.Second), "it has not been calm for a whole window")
@@ -54,7 +55,9 @@ func TestALateRunCountsWhenItArrivesAndABackfillDoesNot(t *testing.T) {
 	late := w.arrive(1, "refund", func(s *core.Span) { s.StartTime = s.StartTime.Add(-72 * time.Hour) })
 	require.Equal(t, []core.AlertState{core.AlertFiring, core.AlertResolved}, w.watch(3*time.Minute))
 
-	score := core.Score{ScoreID: "a", ScorerID: "tone", TraceID: late, ReceivedAt: w.now(), Correlation: core.Correlation{Project: "default"}}
+	score := core.Score{
+		ScoreID: "a", ScorerID: "tone", TraceID: late, ReceivedAt: w.now(), Correlation: core.Correlation{Project: "default"},
+	}
 	w.Write(core.Batch{Scores: []core.Score{score}, Derived: true, Copied: true})
 	require.Empty(t, w.watch(time.Minute))
 }
@@ -64,7 +67,8 @@ func TestAThumbIsNewsWhenItIsLeft(t *testing.T) {
 	old := w.arrive(1, "hello")
 	w.put("down", strings.Replace(promises, "q=refund", "feedback=down", 1)).OK()
 	require.Empty(t, w.pass(time.Hour))
-	w.Post("/v1/api/feedback", `{"trace_id":"`+old.String()+`","kind":"thumbs","value":"down","timestamp":"`+w.now().String()+`"}`).OK()
+	w.Post("/v1/api/feedback",
+		`{"trace_id":"`+old.String()+`","kind":"thumbs","value":"down","timestamp":"`+w.now().String()+`"}`).OK()
 	require.Equal(t, firing, w.watch(10*time.Second))
 }
 
@@ -73,7 +77,8 @@ func TestAScoreIsNewsWhenItIsGiven(t *testing.T) {
 	old := w.arrive(1, "hello")
 	w.put("low", strings.Replace(promises, "q=refund", "has_score=csat&score_below=0.5", 1)).OK()
 	require.Empty(t, w.pass(time.Hour))
-	w.Post("/v1/api/scores", `{"trace_id":"`+old.String()+`","scorer_id":"csat","value":0.1,"timestamp":"`+w.now().String()+`"}`).OK()
+	w.Post("/v1/api/scores",
+		`{"trace_id":"`+old.String()+`","scorer_id":"csat","value":0.1,"timestamp":"`+w.now().String()+`"}`).OK()
 	require.Equal(t, firing, w.watch(10*time.Second))
 }
 
@@ -111,7 +116,8 @@ func TestAnAlertSaysWhyItCannotTell(t *testing.T) {
 		s.Kind, s.Model, s.Usage = core.KindModelGeneration, "house", &core.Usage{InputTokens: new(int64(9))}
 	})
 	require.Empty(t, reason(promises))
-	require.Equal(t, "some calls have no price", reason(`{"filter":"","alert":{"measure":"cost","above":5,"over":"1m","channel":"oncall"}}`))
+	require.Equal(t, "some calls have no price",
+		reason(`{"filter":"","alert":{"measure":"cost","above":5,"over":"1m","channel":"oncall"}}`))
 
 	scored := strings.Replace(promises, "q=refund", "has_score=tone&score_below=0.5", 1)
 	require.Empty(t, reason(scored))
@@ -131,14 +137,16 @@ func TestEachMeasureHasItsFigure(t *testing.T) {
 	w.Post("/v1/api/scores", `{"trace_id":"`+last.String()+`","scorer_id":"tone","value":0.25}`).OK()
 	figures := map[string]float64{"runs": 20, "error_rate": 0.05, "cost": 2.5, "duration_p95": 1000, "score:tone": 0.25}
 	for measure := range figures {
-		w.put(measure, `{"filter":"","alert":{"measure":"`+measure+`","above":0.01,"over":"1m","min_runs":1,"channel":"oncall"}}`).OK()
+		w.put(measure,
+			`{"filter":"","alert":{"measure":"`+measure+`","above":0.01,"over":"1m","min_runs":1,"channel":"oncall"}}`).OK()
 	}
 	messages := w.pass(time.Second)
 	require.Len(t, messages, len(figures))
 	scraped := string(w.Get("/v1/api/alerts/metrics").OK().Body)
 	for _, message := range messages {
 		require.InDelta(t, figures[message.View], *message.Value, 1e-9, message.View)
-		require.Contains(t, scraped, `mcpd_view_measure{measure="`+message.View+`",over="1m",project="default",view="runs"} `+core.Figure(figures[message.View])+"\n")
+		require.Contains(t, scraped, `mcpd_view_measure{measure="`+message.View+
+			`",over="1m",project="default",view="runs"} `+core.Figure(figures[message.View])+"\n")
 	}
 	require.Contains(t, scraped, `mcpd_view_alert_state{project="default",state="firing",view="cost"} 1`)
 }
@@ -154,7 +162,9 @@ func TestADeadReceiverGetsEachMessageInOrderOnceItIsBack(t *testing.T) {
 
 	channels := w.Get("/v1/api/channels")
 	require.NotContains(t, string(channels.Body), "hook-secret")
-	require.Equal(t, alerts.ChannelStatus{Name: "oncall", Format: "json", Waiting: 2, IsFailing: true, LastError: "the receiver answered 302"},
+	require.Equal(t, alerts.ChannelStatus{
+		Name: "oncall", Format: "json", Waiting: 2, IsFailing: true, LastError: "the receiver answered 302",
+	},
 		apitest.As[types.ChannelList](channels).Channels[1])
 
 	w.Server = w.newServer()
@@ -213,23 +223,28 @@ func TestRemovingAnOpenAlertResolvesIt(t *testing.T) {
 
 func TestAViewsNameStaysTextInSlack(t *testing.T) {
 	w := newWorld(t)
-	test := apitest.As[types.ChannelTest](w.Post("/v1/api/channels/chat/test?view=<!channel>%20*now*%20<https://x.example|y>", ""))
+	test := apitest.As[types.ChannelTest](
+		w.Post("/v1/api/channels/chat/test?view=<!channel>%20*now*%20<https://x.example|y>", ""))
 	require.True(t, test.IsDelivered)
 	body := string(w.receiver.take()[0])
-	require.Contains(t, body, `"text":"This is a test of the alert &lt;!channel&gt; *now* &lt;https://x.example|y&gt;, in the project default.","type":"plain_text"`)
+	require.Contains(t, body, `"text":"This is a test of the alert &lt;!channel&gt; *now* `+
+		`&lt;https://x.example|y&gt;, in the project default.","type":"plain_text"`)
 	require.Equal(t, 1, strings.Count(body, "<"), "only the link to the runs is markup")
 
 	w.receiver.status.Store(http.StatusForbidden)
-	require.Equal(t, types.ChannelTest{Failure: "the receiver answered 403"}, apitest.As[types.ChannelTest](w.Post("/v1/api/channels/chat/test", "")))
+	require.Equal(t, types.ChannelTest{Failure: "the receiver answered 403"},
+		apitest.As[types.ChannelTest](w.Post("/v1/api/channels/chat/test", "")))
 }
 
 func TestAPreviewCountsTheTimesItWouldHaveFired(t *testing.T) {
 	w := newWorld(t)
-	for _, ago := range []time.Duration{9 * 24 * time.Hour, 50 * time.Hour, 49*time.Hour + 55*time.Minute, 3 * time.Hour} {
+	ages := []time.Duration{9 * 24 * time.Hour, 50 * time.Hour, 49*time.Hour + 55*time.Minute, 3 * time.Hour}
+	for _, ago := range ages {
 		w.arrive(1, "refund", func(s *core.Span) { s.StartTime = s.StartTime.Add(-ago) })
 	}
 	fired := func(query string) int {
 		return apitest.As[alerts.Preview](w.Get("/v1/api/alerts/preview?measure=runs&over=1h&" + query)).Fired
 	}
-	require.Equal(t, []int{2, 1, 0}, []int{fired("q=refund&above=0"), fired("q=refund&above=1"), fired("q=hello&above=0")})
+	require.Equal(t, []int{2, 1, 0},
+		[]int{fired("q=refund&above=0"), fired("q=refund&above=1"), fired("q=hello&above=0")})
 }

@@ -49,7 +49,8 @@ func TestCostlyChecksAreSpacedOutAndStillInTime(t *testing.T) {
 			w.ahead.Add(int64(200 * time.Millisecond))
 		}}
 		for i := range watched {
-			w.put(fmt.Sprint(i), strings.NewReplacer("refund", fmt.Sprint("word", i), "1m", over).Replace(promises)).OK()
+			own := strings.NewReplacer("refund", fmt.Sprint("word", i), "1m", over)
+			w.put(fmt.Sprint(i), own.Replace(promises)).OK()
 		}
 		require.Empty(t, w.watch(rounds*5*time.Second))
 		if over == "10m" {

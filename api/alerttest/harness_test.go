@@ -88,7 +88,9 @@ func (w *world) now() core.Time { return core.Now() + core.Time(w.ahead.Load()) 
 func (w *world) newServer() *apitest.Server { return w.newServerOn(w.store) }
 
 func (w *world) newServerOn(store core.Store) *apitest.Server {
-	channels := map[string]*alerts.Channel{"oncall": {URL: w.receiver.url}, "chat": {URL: w.receiver.url, Format: "slack"}}
+	channels := map[string]*alerts.Channel{
+		"oncall": {URL: w.receiver.url}, "chat": {URL: w.receiver.url, Format: "slack"},
+	}
 	for _, channel := range channels {
 		require.NoError(w.t, channel.Open())
 	}

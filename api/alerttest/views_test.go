@@ -67,7 +67,8 @@ func TestAViewIsRefusedByTheFieldAtFault(t *testing.T) {
 func TestWithoutChannelsViewsAreKeptAndAlertsAreRefusedByName(t *testing.T) {
 	server := apitest.Start(t, apitest.Options{})
 	server.Do(http.MethodPut, "/v1/api/views/v", []byte(`{"filter":"q=refund"}`)).OK()
-	refusal := server.Do(http.MethodPut, "/v1/api/views/v", []byte(promises)).Refused(http.StatusNotImplemented, types.CodeNotImplemented)
+	refusal := server.Do(http.MethodPut, "/v1/api/views/v", []byte(promises)).
+		Refused(http.StatusNotImplemented, types.CodeNotImplemented)
 	require.Equal(t, types.CapAlerts, refusal.Capability)
 }
 

@@ -29,7 +29,8 @@ func BenchmarkAlerts(b *testing.B) {
 	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer receiver.Close()
 	config := filepath.Join(b.TempDir(), "config.json")
-	require.NoError(b, os.WriteFile(config, fmt.Appendf(nil, `{"channels":{"oncall":{"url":%q}}}`, receiver.URL), 0o600))
+	channels := fmt.Appendf(nil, `{"channels":{"oncall":{"url":%q}}}`, receiver.URL)
+	require.NoError(b, os.WriteFile(config, channels, 0o600))
 	server, w, sent := mcpdtest.Start(b, "--config-file", config), newWriter(), 0
 	bodies := func(runs int) [][]byte {
 		steps := w.steps(shape{runs: runs, calls: 1, turnBytes: 60, historyTurns: 1})
@@ -60,7 +61,9 @@ func BenchmarkAlerts(b *testing.B) {
 
 	measures := []string{"runs", "error_rate", "cost", "duration_p95"}
 	for i := range watched {
-		filters := []string{"q=" + quote(uint64(i)), "phrase=" + quote(uint64(i), 1), "model=gpt-4o", "user_id=" + rareUser, ""}
+		filters := []string{
+			"q=" + quote(uint64(i)), "phrase=" + quote(uint64(i), 1), "model=gpt-4o", "user_id=" + rareUser, "",
+		}
 		status, reply := server.Send(http.MethodPut, fmt.Sprint("/v1/api/views/", i), fmt.Sprintf(
 			`{"filter":%q,"alert":{"measure":%q,"above":0.5,"over":"%.0fs","channel":"oncall"}}`,
 			filters[i%len(filters)], measures[i%len(measures)], window.Seconds()))

@@ -46,7 +46,8 @@ func BenchmarkComplaints(b *testing.B) {
 				list, err := client.Get[types.TraceList](b.Context(), reader, "/v1/api/traces", query)
 				times[i] = time.Since(began)
 				require.NoError(b, err)
-				if !slices.ContainsFunc(list.Traces, func(run types.Trace) bool { return run.TraceID.String() == said.traceID() }) {
+				saidIt := func(run types.Trace) bool { return run.TraceID.String() == said.traceID() }
+				if !slices.ContainsFunc(list.Traces, saidIt) {
 					missed++
 				}
 			}

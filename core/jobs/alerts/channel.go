@@ -60,7 +60,8 @@ func (c *Channel) Open() (err error) {
 		return fmt.Errorf("the variable %s, which its secret_env names, is not set", c.SecretEnv)
 	}
 	if c.signer, err = webhooks.NewWebhook(os.Getenv(c.SecretEnv)); err != nil {
-		return fmt.Errorf("%s must be base64, with or without whsec_ before it: `openssl rand -base64 32` makes one", c.SecretEnv)
+		return fmt.Errorf("%s must be base64, with or without whsec_ before it: "+
+			"`openssl rand -base64 32` makes one", c.SecretEnv)
 	}
 	return nil
 }
@@ -132,11 +133,12 @@ var slackEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 func slackMessage(message *Message) map[string]any {
 	section := func(text map[string]any) map[string]any { return map[string]any{"type": "section", "text": text} }
 	summary := slackEscaper.Replace(message.summary())
+	link := "<" + slackEscaper.Replace(message.Link) + "|Open the runs>"
 	return map[string]any{
 		"text": summary, "mrkdwn": false, "parse": "none", "unfurl_links": false,
 		"blocks": []any{
 			section(map[string]any{"type": "plain_text", "text": summary, "emoji": false}),
-			section(map[string]any{"type": "mrkdwn", "text": "<" + slackEscaper.Replace(message.Link) + "|Open the runs>", "verbatim": true}),
+			section(map[string]any{"type": "mrkdwn", "text": link, "verbatim": true}),
 		},
 	}
 }

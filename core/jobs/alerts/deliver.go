@@ -93,10 +93,12 @@ func (s *Service) settle(id string, failure error) func(*core.View) error {
 	}
 }
 
+var errChannelGone = errors.New("the config file no longer has this channel")
+
 func (s *Service) send(ctx context.Context, name string, message *Message) error {
 	channel := s.Channels()[name]
 	if channel == nil {
-		return errors.New("the config file no longer has this channel")
+		return errChannelGone
 	}
 	return channel.send(ctx, message)
 }
@@ -133,7 +135,9 @@ func Statuses(
 		}
 		if alert := view.Alert; alert != nil && channels[alert.Channel] == nil {
 			status := byName[alert.Channel]
-			status.Name, status.IsFailing, status.LastError = alert.Channel, true, "the config file no longer has this channel"
+			status.Name = alert.Channel
+			status.IsFailing = true
+			status.LastError = errChannelGone.Error()
 			byName[alert.Channel] = status
 		}
 		for _, change := range view.History {
@@ -142,7 +146,8 @@ func Statuses(
 			}
 		}
 	})
-	return slices.SortedFunc(maps.Values(byName), func(a, b ChannelStatus) int { return cmp.Compare(a.Name, b.Name) }), err
+	inOrder := func(a, b ChannelStatus) int { return cmp.Compare(a.Name, b.Name) }
+	return slices.SortedFunc(maps.Values(byName), inOrder), err
 }
 
 func withWaiting(status ChannelStatus, change *core.AlertChange) ChannelStatus {

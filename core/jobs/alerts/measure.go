@@ -26,13 +26,15 @@ func Check(alert *core.Alert) error {
 	case (alert.Above == nil) == (alert.Below == nil):
 		return core.FieldErrorf("above", "give either above or below")
 	case over < limits.AlertLeastSeconds*time.Second || over > limits.AlertMostDays*24*time.Hour:
-		return core.FieldErrorf("over", "over is from %ds to %dd, such as 10m", limits.AlertLeastSeconds, limits.AlertMostDays)
+		return core.FieldErrorf("over", "over is from %ds to %dd, such as 10m",
+			limits.AlertLeastSeconds, limits.AlertMostDays)
 	case alert.MinRuns < 0:
 		return core.FieldErrorf("min_runs", "min_runs cannot be negative")
 	case alert.Measure == core.AlertErrorRate && alert.Above != nil && *alert.Above >= 1:
 		return core.FieldErrorf("above", "error_rate is a share from 0 to 1, so this would never fire: 5 %% is 0.05")
 	case alert.Scorer() == "" && alert.Below != nil && *alert.Below <= 0:
-		return core.FieldErrorf("below", "%s is never negative, so this would never fire: below 1 finds no runs at all", alert.Measure)
+		return core.FieldErrorf("below",
+			"%s is never negative, so this would never fire: below 1 finds no runs at all", alert.Measure)
 	}
 	return nil
 }
@@ -52,7 +54,9 @@ func isTotal(alert *core.Alert) bool {
 }
 
 // tally totals what an alert measures, in the buckets that start at starts, or in one.
-func (s *Service) tally(ctx context.Context, alert *core.Alert, runs core.RunFilter, starts []core.Time) ([]core.Tally, error) {
+func (s *Service) tally(
+	ctx context.Context, alert *core.Alert, runs core.RunFilter, starts []core.Time,
+) ([]core.Tally, error) {
 	by := core.Grouping{Starts: starts}
 	if scorer := alert.Scorer(); scorer != "" {
 		by.ByRunStart = true

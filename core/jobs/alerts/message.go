@@ -54,5 +54,6 @@ func (m *Message) summary() string {
 	if m.State == core.AlertResolved {
 		state = "Resolved"
 	}
-	return fmt.Sprintf("%s: %s. %s is %s. The alert is for %s.", state, subject, m.Measure, core.Figure(*m.Value), m.Condition())
+	return fmt.Sprintf("%s: %s. %s is %s. The alert is for %s.",
+		state, subject, m.Measure, core.Figure(*m.Value), m.Condition())
 }

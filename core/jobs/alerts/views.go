@@ -41,7 +41,9 @@ func List(ctx context.Context, store core.DocumentStore, project string) (views 
 
 var everyProject = core.DocumentFilter{AnyProject: true}
 
-func walk(ctx context.Context, store core.DocumentStore, filter core.DocumentFilter, visit func(string, core.View)) error {
+func walk(
+	ctx context.Context, store core.DocumentStore, filter core.DocumentFilter, visit func(string, core.View),
+) error {
 	filter.Kind = core.ViewKind
 	return core.WalkDocuments(ctx, store, filter, func(document core.Document) error {
 		view, err := decode(document)
@@ -78,12 +80,15 @@ func (s *Service) update(ctx context.Context, project, name string, change func(
 
 // Save makes or replaces a view whose filter has been checked and redacted. An earlier view of that
 // name hands on its history. subjects are the users that the filter names, whose erasure takes it along.
-func (s *Service) Save(ctx context.Context, project string, given core.View, subjects []string) (saved core.View, err error) {
+func (s *Service) Save(
+	ctx context.Context, project string, given core.View, subjects []string,
+) (saved core.View, err error) {
 	others, err := s.Store.Documents(ctx, core.DocumentFilter{Project: project, Kind: core.ViewKind}, limits.Views)
 	if err != nil {
 		return saved, err
 	}
-	err = core.UpdateDocument(ctx, s.Store, core.ViewKey(project, given.Name), func(document *core.Document) (err error) {
+	key := core.ViewKey(project, given.Name)
+	err = core.UpdateDocument(ctx, s.Store, key, func(document *core.Document) (err error) {
 		switch {
 		case document.Body != nil:
 			saved, err = decode(*document)
@@ -102,7 +107,9 @@ func (s *Service) Save(ctx context.Context, project string, given core.View, sub
 }
 
 // Reredact passes each value in every view's filter through clean, and counts the views that change.
-func (s *Service) Reredact(ctx context.Context, clean func(context.Context, string) (string, bool, error)) (changed int, err error) {
+func (s *Service) Reredact(
+	ctx context.Context, clean func(context.Context, string) (string, bool, error),
+) (changed int, err error) {
 	var failure error
 	err = walk(ctx, s.Store, everyProject, func(project string, view core.View) {
 		wrote, err := s.update(ctx, project, view.Name, func(stored *core.View) error {

@@ -104,7 +104,8 @@ func (a *Agreement) add(run *core.Run, scores []core.Score) {
 	var own *core.Score
 	for i := range scores {
 		score := &scores[i]
-		if score.ScorerID == a.ScorerID && score.Source != core.SourceManual && (own == nil || score.Value < own.Value) {
+		isScorers := score.ScorerID == a.ScorerID && score.Source != core.SourceManual
+		if isScorers && (own == nil || score.Value < own.Value) {
 			own = score
 		}
 	}

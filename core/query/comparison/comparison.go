@@ -142,10 +142,15 @@ func measuresOf(baseline, candidate *side, scorers []string) []string {
 		if scorer, isScore := strings.CutPrefix(name, scorePrefix); isScore {
 			return len(scorers) > 0 && !slices.Contains(scorers, scorer)
 		}
-		return strings.HasPrefix(name, unscoredPrefix) && core.OrZero(baseline.all[name]).mean+core.OrZero(candidate.all[name]).mean == 0
+		both := core.OrZero(baseline.all[name]).mean + core.OrZero(candidate.all[name]).mean
+		return strings.HasPrefix(name, unscoredPrefix) && both == 0
 	})
 	slices.SortFunc(names, func(a, b string) int {
-		return cmp.Or(cmp.Compare(direction(b), direction(a)), cmp.Compare(oneIf(gates(b)), oneIf(gates(a))), cmp.Compare(a, b))
+		return cmp.Or(
+			cmp.Compare(direction(b), direction(a)),
+			cmp.Compare(oneIf(gates(b)), oneIf(gates(a))),
+			cmp.Compare(a, b),
+		)
 	})
 	return slices.Compact(names)
 }
@@ -160,7 +165,8 @@ func (m *Measure) fill(baseline, candidate *side, isPaired bool) estimate {
 		before, after = sample{}, sample{}
 		for _, id := range slices.Sorted(maps.Keys(candidate.cases)) {
 			own := candidate.cases[id]
-			if a, b := core.OrZero(baseline.pairOf(id, own)).samples[m.Name], own.samples[m.Name]; a != nil && b != nil {
+			a, b := core.OrZero(baseline.pairOf(id, own)).samples[m.Name], own.samples[m.Name]
+			if a != nil && b != nil {
 				before.add(a.mean)
 				after.add(b.mean)
 				differences.add(b.mean - a.mean)
@@ -208,7 +214,9 @@ func (c *Comparison) judgeCases(tolerance *float64) {
 	case len(c.Cases) > 0 && answered == 0:
 		c.IsRegression, c.Warnings = true, append(c.Warnings, "every case failed or went unscored")
 	case tolerance != nil && newFailures > *tolerance*float64(len(c.Cases)):
-		c.IsRegression, c.Warnings = true, append(c.Warnings, "more cases without a pair failed or went unscored than the tolerance allows")
+		c.IsRegression = true
+		c.Warnings = append(c.Warnings,
+			"more cases without a pair failed or went unscored than the tolerance allows")
 	}
 }
 
@@ -219,7 +227,8 @@ func (c *Comparison) warn(baseline, candidate *side) {
 		}
 	}
 	if len(baseline.cases) > 0 {
-		warn(len(candidate.cases)-c.Pairs, "cases that are new, or were edited since the baseline ran, and so are not paired: %d")
+		warn(len(candidate.cases)-c.Pairs,
+			"cases that are new, or were edited since the baseline ran, and so are not paired: %d")
 		warn(len(baseline.cases)-c.Pairs, "cases of the baseline that the candidate did not run as they were: %d")
 	}
 	warn(baseline.unpriced+candidate.unpriced, "runs that are left out of the cost, since a call has no price: %d")

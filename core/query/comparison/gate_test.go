@@ -18,7 +18,9 @@ func sideOf(isPaired bool, runs int, scoresOf func(i int) map[string]float64) *s
 	for i := range runs {
 		run := core.Run{TraceID: coretest.TraceID(i + 1), ScoreSummary: scoresOf(i)}
 		if isPaired {
-			run.Labels = []core.Label{{Key: "meta.eval_case", Value: fmt.Sprint(i)}, {Key: "meta.eval_version", Value: "v1"}}
+			run.Labels = []core.Label{
+				{Key: "meta.eval_case", Value: fmt.Sprint(i)}, {Key: "meta.eval_version", Value: "v1"},
+			}
 		}
 		s.add(&run, nil)
 	}
@@ -48,8 +50,11 @@ func alarms(isPaired bool, cases int, before, after []float64) float64 {
 func TestTheGateRarelyFailsAnEqualProgramAndCatchesAFall(t *testing.T) {
 	equal, fallen := []float64{0.9, 0.8, 0.5}, []float64{0.7, 0.8, 0.5}
 	for _, isPaired := range []bool{true, false} {
-		falseAlarm, small, caught := alarms(isPaired, 100, equal, equal), alarms(isPaired, 12, equal, equal), alarms(isPaired, 100, equal, fallen)
-		t.Logf("paired %v: false alarms %.3f on 100 cases and %.3f on 12; the fall is caught %.3f", isPaired, falseAlarm, small, caught)
+		falseAlarm := alarms(isPaired, 100, equal, equal)
+		small := alarms(isPaired, 12, equal, equal)
+		caught := alarms(isPaired, 100, equal, fallen)
+		t.Logf("paired %v: false alarms %.3f on 100 cases and %.3f on 12; the fall is caught %.3f",
+			isPaired, falseAlarm, small, caught)
 		require.LessOrEqual(t, max(falseAlarm, small), 0.05)
 		require.GreaterOrEqual(t, caught, 0.9)
 	}
@@ -61,7 +66,8 @@ func scored(isPaired bool, values ...float64) *side {
 
 func TestAFewCasesAreTooFewUnlessThereIsATolerance(t *testing.T) {
 	outcome := func(cases int, q Question) []any {
-		result := compare(scored(true, slices.Repeat([]float64{1}, cases)...), scored(true, make([]float64, cases)...), q)
+		perfect := scored(true, slices.Repeat([]float64{1}, cases)...)
+		result := compare(perfect, scored(true, make([]float64, cases)...), q)
 		return []any{result.Measures[0].Outcome, result.IsRegression}
 	}
 	require.Equal(t, []any{TooFew, false}, outcome(1, Question{}))

@@ -88,7 +88,8 @@ func readSide(ctx context.Context, store core.Reader, filter core.RunFilter, req
 			s.add(&runs[i], required)
 		}
 		if len(s.cases) > limits.ComparedCases {
-			return nil, core.Errorf(core.ErrTooLarge, "a comparison covers at most %d cases: narrow its filters", limits.ComparedCases)
+			return nil, core.Errorf(core.ErrTooLarge,
+				"a comparison covers at most %d cases: narrow its filters", limits.ComparedCases)
 		}
 	}
 	return s, nil

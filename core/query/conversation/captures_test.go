@@ -64,7 +64,8 @@ func TestRealLibrariesTellTheSameConversation(t *testing.T) {
 				question, answer := conversation.Question(&run, spans), conversation.Answer(&run, spans)
 				switch {
 				case run.Status == core.StatusError:
-					require.Equal(t, []string{"Please cancel my subscription immediately.", ""}, []string{question, answer})
+					require.Equal(t, []string{"Please cancel my subscription immediately.", ""},
+						[]string{question, answer})
 					told = append(told, "failure")
 				case run.ToolCount > 0:
 					require.Regexp(t, `(?s)^My parcel with my printed résumé.*example\.com\.$`, question)

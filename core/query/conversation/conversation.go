@@ -131,7 +131,8 @@ func implied(span *core.Span, role Role) Role {
 	switch kind := span.Kind; {
 	case kind == core.KindRAGEmbedding, kind == core.KindRetrieval:
 		return ""
-	case span.ParentSpanID.IsZero(), kind.IsModel(), kind == core.KindAgentRun, kind == core.KindModelStep, kind == core.KindModelChunk:
+	case span.ParentSpanID.IsZero(), kind.IsModel(), kind == core.KindAgentRun,
+		kind == core.KindModelStep, kind == core.KindModelChunk:
 		return role
 	}
 	return ""

@@ -167,7 +167,8 @@ var kinds = []core.SpanKind{model, core.KindToolCall, core.KindRetrieval, core.K
 func TestNoValueIsLost(t *testing.T) {
 	keys := strings.Fields(`role type content parts text messages input output tool_calls function name arguments id
 		toolName result value args kwargs source data reasoning documents choices message url thought other`)
-	words := strings.Fields(`user assistant tool text json tool_call tool_result reasoning document image message human`)
+	words := strings.Fields(
+		`user assistant tool text json tool_call tool_result reasoning document image message human`)
 	random, marks := rand.New(rand.NewPCG(1, 2)), 0
 	var generate func(depth int) any
 	generate = func(depth int) any {

@@ -89,7 +89,8 @@ func (r *reader) part(n *node, role Role) bool {
 	case ToolCall:
 		r.toolCall(body)
 	case ToolResult:
-		failed := body.get("is_error", "isError").flag() || body.get("error") != nil || body.get("status").peek() == "error"
+		failed := body.get("is_error", "isError").flag() || body.get("error") != nil ||
+			body.get("status").peek() == "error"
 		r.result(Part{ID: callID(body), Name: body.get("name", "toolName").text(), IsError: failed},
 			body.get("response", "result", "output", "content", "error"))
 	case Document, Image:
@@ -193,7 +194,8 @@ func document(n *node) Part {
 		return Part{Type: Document, Text: n.text()}
 	}
 	body := n.inside("document", "kwargs", "node")
-	text := cmp.Or(body.get("page_content", "pageContent", "content", "text", "chunk", "snippet"), body.get("source").get("data"))
+	text := cmp.Or(body.get("page_content", "pageContent", "content", "text", "chunk", "snippet"),
+		body.get("source").get("data"))
 	if text.isArray() && len(text.children()) == 1 {
 		text = text.children()[0].get("text")
 	}

@@ -58,7 +58,8 @@ func withoutMessage(part *Part, content *node) *node {
 // withoutStatus unwraps Vercel's {"type", "value"} and MCP's {"content", "isError"}.
 func withoutStatus(part *Part, content *node) *node {
 	if wrapping := content.get("type"); len(content.children()) == 2 && content.member("value") != nil {
-		if how, failed := strings.CutPrefix(wrapping.peek(), "error-"); how == "text" || how == "json" || how == "content" {
+		how, failed := strings.CutPrefix(wrapping.peek(), "error-")
+		if how == "text" || how == "json" || how == "content" {
 			wrapping.take()
 			part.IsError = part.IsError || failed
 			return content.member("value")
@@ -78,7 +79,8 @@ func onlyBlock(content *node) *node {
 		return content
 	}
 	block := items[0]
-	if text := block.get("text", "content"); text.isString() && len(block.children()) == 2 && block.get("type").peek() == "text" {
+	text := block.get("text", "content")
+	if text.isString() && len(block.children()) == 2 && block.get("type").peek() == "text" {
 		block.get("type").take()
 		return text
 	}

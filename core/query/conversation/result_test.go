@@ -12,7 +12,9 @@ import (
 func TestAToolsResultIsUnwrappedAndItsFilesFollowIt(t *testing.T) {
 	text := conversation.Part{Type: conversation.ToolResult, Name: "lookup", Text: "the label"}
 	image := conversation.Part{Type: conversation.Image, URL: "data:image/png;base64,AAAA", MediaType: "image/png"}
-	pdf := conversation.Part{Type: conversation.File, URL: "data:application/pdf;base64,AAAA", MediaType: "application/pdf"}
+	pdf := conversation.Part{
+		Type: conversation.File, URL: "data:application/pdf;base64,AAAA", MediaType: "application/pdf",
+	}
 	const said = `{"type":"text","text":"the label"}`
 	for payload, want := range map[string][]conversation.Part{
 		`{"content":[` + said + `,{"type":"image","data":"AAAA","mimeType":"image/png"}],"isError":false}`:                {text, image},
@@ -29,8 +31,12 @@ func TestAToolsResultIsUnwrappedAndItsFilesFollowIt(t *testing.T) {
 
 func TestAJudgesCallIsNotTheAnswer(t *testing.T) {
 	says := func(id, parent byte, kind core.SpanKind, text string) core.Span {
-		return core.Span{SpanID: core.SpanID{id}, ParentSpanID: core.SpanID{parent}, Kind: kind, Output: core.TextPayload(text)}
+		return core.Span{
+			SpanID: core.SpanID{id}, ParentSpanID: core.SpanID{parent}, Kind: kind, Output: core.TextPayload(text),
+		}
 	}
-	spans := []core.Span{says(2, 1, model, "At noon."), says(3, 1, core.KindScorerRun, "1"), says(4, 3, model, "It is right.")}
+	spans := []core.Span{
+		says(2, 1, model, "At noon."), says(3, 1, core.KindScorerRun, "1"), says(4, 3, model, "It is right."),
+	}
 	require.Equal(t, "At noon.", conversation.Answer(&core.Run{RootSpanID: core.SpanID{1}}, spans))
 }

@@ -21,10 +21,11 @@ func (s *shelf) add(count, score int, held uint32, said string) {
 	for range count {
 		row := Opened[int]{Row: len(s.candidates), Spans: []core.Span{{Output: core.TextPayload(said)}}}
 		row.Time = core.Time(-row.Row)
-		s.candidates = append(s.candidates, Candidate[int]{Score: score, Held: held, Read: func() ([]Opened[int], error) {
+		read := func() ([]Opened[int], error) {
 			s.reads++
 			return []Opened[int]{row}, nil
-		}})
+		}
+		s.candidates = append(s.candidates, Candidate[int]{Score: score, Held: held, Read: read})
 	}
 }
 
@@ -35,7 +36,9 @@ func (s *shelf) Candidates(context.Context, *core.Cover, int) ([]Candidate[int],
 // holdingAll is a store in which one run in a thousand holds each term.
 type holdingAll struct{ core.Store }
 
-func (holdingAll) CountTerms(_ context.Context, _ string, _ core.Signal, terms []string, _ int) (core.TermCounts, error) {
+func (holdingAll) CountTerms(
+	_ context.Context, _ string, _ core.Signal, terms []string, _ int,
+) (core.TermCounts, error) {
 	counts := core.TermCounts{Total: 2000}
 	for range terms {
 		counts.Holders = append(counts.Holders, 2)
@@ -49,7 +52,8 @@ func TestCopiesFillThePageAndDoNotUseUpTheReading(t *testing.T) {
 	source.add(500, 900, 1, "Friday or not, no depot has chairs")
 	source.add(5, 800, 2, quote)
 	question, err := Project{Store: holdingAll{storetest.NewModel()}}.Like(
-		`Good morning. Twice now nobody has answered my letters, so here goes again: "` + quote + `" was simply untrue.`)
+		`Good morning. Twice now nobody has answered my letters, so here goes again: "` +
+			quote + `" was simply untrue.`)
 	require.NoError(t, err)
 
 	best, err := rank[int](t.Context(), source, question, 3, nil)

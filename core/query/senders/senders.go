@@ -60,7 +60,9 @@ func Examine(ctx context.Context, store core.Reader, keys *conventions.Table, pr
 	e := examiner{store: store, keys: keys.Reader(), runs: map[core.TraceID]*run{}, senders: map[string]*Sender{}}
 	defer e.keys.Release()
 	for _, kind := range [...]core.SpanKind{core.KindModelGeneration, core.KindGeneric} {
-		filter := core.SpanFilter{Project: project, Conditions: []core.Condition{core.Where(core.LabelKind, string(kind))}}
+		filter := core.SpanFilter{
+			Project: project, Conditions: []core.Condition{core.Where(core.LabelKind, string(kind))},
+		}
 		if err := e.examineLatest(ctx, filter); err != nil {
 			return nil, err
 		}
@@ -181,7 +183,9 @@ func (e *examiner) hasText(ctx context.Context, span *core.Span, r *run) (bool, 
 	if around := r.kinds[span.ParentSpanID]; !around.IsModel() && around != core.KindModelStep {
 		return false, nil
 	}
-	filter := core.SpanFilter{Project: span.Correlation.Project, TraceIDs: []core.TraceID{span.TraceID}, SpanID: span.ParentSpanID}
+	filter := core.SpanFilter{
+		Project: span.Correlation.Project, TraceIDs: []core.TraceID{span.TraceID}, SpanID: span.ParentSpanID,
+	}
 	parents, err := e.store.Spans(ctx, filter, core.Page{Sort: core.SortTime, Limit: 1}, core.Whole)
 	return len(parents) == 1 && (!parents[0].Input.IsZero() || !parents[0].Output.IsZero()), err
 }
