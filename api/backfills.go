@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"net/http"
-	"net/url"
 	"slices"
 
 	"github.com/mcpd/mcpd/api/filters"
@@ -105,7 +104,11 @@ func (s *Server) startBackfill(c *route.Call, body *types.BackfillRequest) (*enr
 func (s *Server) planBackfill(
 	c *route.Call, plugin enrich.Plugin, projects []string, body *types.BackfillRequest,
 ) (_ *enrich.Plan, err error) {
-	request := enrich.BackfillRequest{Projects: projects, Filter: sentFilter(c), Scorers: body.Scorers}
+	request := enrich.BackfillRequest{Projects: projects, Scorers: body.Scorers}
+	request.Filter, err = s.filters.Storable(c, filters.RunParams)
+	if err != nil {
+		return nil, err
+	}
 	if p := s.pluginSet().Named(plugin.Offer().Name); p != nil && p.AsksModel() {
 		if err := s.requireModel(p); err != nil {
 			return nil, err
@@ -115,15 +118,6 @@ func (s *Server) planBackfill(
 		return nil, err
 	}
 	return s.Enrich.PlanBackfill(c, plugin, request)
-}
-
-// sentFilter returns the call's run filters as a query string.
-func sentFilter(c *route.Call) string {
-	sent := url.Values{}
-	for name, value := range c.Sent(filters.RunParams) {
-		sent.Add(name, value)
-	}
-	return sent.Encode()
 }
 
 func (s *Server) projectsToBackfill(c *route.Call, named string) ([]string, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/mcpd/mcpd/api/route"
 	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/ingest"
 )
 
 var paramSubject = route.Text("user_id", "The user's id as the application sent it. An e-mail address may be in any letter case.")
@@ -63,14 +64,15 @@ func (s *Server) eraseSubject(c *route.Call) (*types.SubjectErasure, error) {
 		return nil, core.FieldErrorf("user_id", "the user's id is blank")
 	}
 	erasure := &types.SubjectErasure{Project: c.Project, Subject: s.Pipeline.Pseudonym(core.SubjectOf(id))}
-	if _, err := s.Pipeline.Keys(c); err != nil { // another server may have adopted one
-		return nil, err
-	}
-	awaited, err := s.Pipeline.Awaited(c)
+	forms, err := s.Pipeline.Forms(c, id)
 	if err != nil {
 		return nil, err
 	}
-	erasure.Deleted, err = s.Store.DeleteSubject(c, c.Project, s.Pipeline.Forms(id))
+	awaited, err := s.Pipeline.Awaited(c, ingest.ForUsers)
+	if err != nil {
+		return nil, err
+	}
+	erasure.Deleted, err = s.Store.DeleteSubject(c, c.Project, forms)
 	erasure.TraceDeletion, err = s.finishDeletion(c, erasure.Subject, erasure.Deleted, err)
 	if erasure.Total() == 0 {
 		erasure.Note = "Nothing in this project carries that user id. Ids other than e-mail addresses are compared exactly, " +

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -167,4 +168,13 @@ func (s *Server) runsToScore(c *route.Call, body *types.ScoreRunsRequest) ([]cor
 	limit := min(cmp.Or(len(ids), body.Limit, usualScoredRuns), limits.ScoredRuns)
 	runs, err := s.Store.Runs(c, filter, core.Page{Sort: core.SortTime, Limit: limit})
 	return core.TraceIDsOf(runs), err
+}
+
+// sentFilter returns the call's run filters as a query string.
+func sentFilter(c *route.Call) string {
+	sent := url.Values{}
+	for name, value := range c.Sent(filters.RunParams) {
+		sent.Add(name, value)
+	}
+	return sent.Encode()
 }

@@ -1,9 +1,11 @@
 package api_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -125,4 +127,44 @@ func TestScoringAndBackfillsStayWithinAKeysReach(t *testing.T) {
 	require.EqualValues(t, 2, job.Done)
 	s.Get(path, "Reach", "c").Refused(http.StatusNotFound, types.CodeNotFound)
 	s.Do(http.MethodDelete, path, nil, "Reach", "c").Refused(http.StatusNotFound, types.CodeNotFound)
+}
+
+// documentLog notes the body of every document that is written.
+type documentLog struct {
+	core.Store
+	mu     sync.Mutex
+	bodies strings.Builder
+}
+
+func (l *documentLog) SwapDocuments(ctx context.Context, documents []core.Document) ([]int64, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, document := range documents {
+		l.bodies.Write(document.Body)
+	}
+	return l.Store.SwapDocuments(ctx, documents)
+}
+
+func TestABackfillsFilterFindsItsRunsAndIsStoredRedacted(t *testing.T) {
+	log := &documentLog{Store: apitest.NewStore(t)}
+	s := startWithPlugins(t, plugins.Config{}, apitest.Options{Store: log})
+	for n, user := range []string{"ana@example.org", "bo@example.org"} {
+		s.Post("/v1/ingest", fmt.Sprintf(`{"spans":[{"trace_id":%q,"span_id":"0000000000000001","name":"chat",`+
+			`"kind":"agent_run","start_time":"2027-01-01T00:00:00Z","end_time":"2027-01-01T00:00:01Z",`+
+			`"status":"ok","output":"Yes","correlation":{"user_id":%q}}]}`, answeredRunID(byte(n+1)), user)).OK()
+	}
+	const path = "/v1/api/backfills/standard-scorers"
+	s.Post(path+"?q=ana@example.org", ``).BadParameter("q")
+	job := apitest.As[enrich.Backfill](s.Post(path+"?user_id=Ana@example.org&mentions=ana@example.org", ``))
+	s.until(func() bool {
+		job = apitest.As[enrich.Backfill](s.Get(path))
+		return job.FinishedAt != 0
+	})
+	require.EqualValues(t, 1, job.Done)
+	require.Equal(t, []int{1}, s.listed("has_score=no_errors"))
+
+	log.mu.Lock()
+	defer log.mu.Unlock()
+	require.Contains(t, log.bodies.String(), "user_id=hmac")
+	require.NotContains(t, log.bodies.String(), "example")
 }

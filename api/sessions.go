@@ -56,9 +56,11 @@ func (s *Server) listSessions(c *route.Call) (list types.SessionList, err error)
 
 func (s *Server) openSession(c *route.Call) (*types.SessionDetail, error) {
 	id := paramSession.Of(c)
-	filter := core.RunFilter{
-		Project: c.Project, Conditions: []core.Condition{core.Where(core.LabelSession, s.Pipeline.Forms(id)...)},
+	forms, err := s.Pipeline.Forms(c, id)
+	if err != nil {
+		return nil, err
 	}
+	filter := core.RunFilter{Project: c.Project, Conditions: []core.Condition{core.Where(core.LabelSession, forms...)}}
 	sessions, err := s.Store.Sessions(c, filter, core.Page{Sort: core.SortLastTime, Limit: 1})
 	if err != nil {
 		return nil, err

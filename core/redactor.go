@@ -17,6 +17,10 @@ type Rules interface {
 	// Values beneath other keys are redacted, and remembered, apart from their surroundings.
 	WatchesKey(key string) bool
 
+	// Binds reports whether a document has something, such as a table's heading, that can change how
+	// values elsewhere in it are redacted. Nothing is then cut from it.
+	Binds(doc string) bool
+
 	// Redact replaces each of docs that needs it. Each is valid JSON and stays so, and every byte
 	// outside the keys and values that it changes is kept. It covers keys, strings, numbers, and
 	// JSON inside strings. A text that breaks a redactor becomes RedactionFailed. If a redactor

@@ -14,7 +14,7 @@ type LogRecord struct {
 	ReceivedAt  Time        `json:"received_at"`
 	// OtherUserIDs and Mentions are as on a Span.
 	OtherUserIDs []string `json:"other_user_ids,omitempty"`
-	Mentions     []string `json:"-"`
+	Mentions     []string `json:"mentions,omitempty" doc:"Keyed hashes of the e-mail addresses that were masked in it."`
 	// EventName is the OpenTelemetry event name. GenAI events carry their span's messages.
 	EventName string `json:"event_name,omitzero"`
 	// Ordinal is the record's place in its request, which orders events that share a timestamp.

@@ -38,7 +38,7 @@ type Span struct {
 	// OtherUserIDs are the users that the span names besides Correlation.UserID. Erasure follows them.
 	OtherUserIDs []string `json:"other_user_ids,omitempty"`
 	// Mentions are keyed hashes of the e-mail addresses that were masked in the span, sorted.
-	Mentions []string `json:"-"`
+	Mentions []string `json:"mentions,omitempty" doc:"Keyed hashes of the e-mail addresses that were masked in it."`
 	// Model is the one that answered if the sender says so, else the one requested.
 	Model string `json:"model,omitzero"`
 	// RequestModel is set when it differs from Model.

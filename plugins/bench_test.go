@@ -74,6 +74,8 @@ func BenchmarkRedactAwkwardText(b *testing.B) {
 		{"addresses", "a0@example.org,"}, {"numbers", "4000 "}, {"fractions", "0.4000000000000000,"}, {"assignments", "password=a0&"},
 		{"key-headers", pemTop}, {"quoted-keys", `'password': [`}, {"backslashes", `\\`}, {"bare-names", "password="}, {"blocks", "password: |\n"},
 		{"commands", "mysql -u "}, {"colours", "\x1b[1m"}, {"markers", "[redacted email]+1 "},
+		{"tables", `{'columns':['password'],'rows':[['a0'],`}, {"rows", `[['user','password'],['a','b0']],`},
+		{"manifests", `{'kind':'Secret','data':{'a':`}, {"arguments", `['mysql','-pa0',`}, {"open-quotes", "password='a\n"},
 	} {
 		for _, size := range []int{100_000, 1_000_000} {
 			b.Run(fmt.Sprintf("%s/%d", kind[0], size), func(b *testing.B) {

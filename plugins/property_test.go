@@ -54,13 +54,17 @@ func wrap(rng *rand.Rand, doc string) string {
 func TestNoWayOfBuryingASecretHidesIt(t *testing.T) {
 	rules, rng := standard(t, "{}").Rules(), rand.New(rand.NewPCG(1, 2))
 	for doc, secret := range map[string]string{
-		`"Hello\nzanzibar@example.org\n"`:     "anzibar",
-		`"key:\tsk-` + noise + `"`:            noise,
-		`{"db_password": "zanzibar \" leak"}`: "leak",
-		`{"apiKey": ["zanzibar"]}`:            "zanzibar",
-		`"a\npassword=\"zanzibar\""`:          "zanzibar",
-		`4111111111111111`:                    "41111111",
-		`"line\n+44 20 7946 0958"`:            "7946",
+		`"Hello\nzanzibar@example.org\n"`:                            "anzibar",
+		`"key:\tsk-` + noise + `"`:                                   noise,
+		`{"db_password": "zanzibar \" leak"}`:                        "leak",
+		`{"apiKey": ["zanzibar"]}`:                                   "zanzibar",
+		`"a\npassword=\"zanzibar\""`:                                 "zanzibar",
+		`{"data": {"url": "zanzibar"}, "kind": "Secret"}`:            "zanzibar",
+		`{"rows": [[1, "zanzibar"]], "columns": ["id", "password"]}`: "zanzibar",
+		`["sshpass", "-p", "zanzibar"]`:                              "zanzibar",
+		`"secret = 'one\nzanzibar'"`:                                 "zanzibar",
+		`4111111111111111`:                                           "41111111",
+		`"line\n+44 20 7946 0958"`:                                   "7946",
 	} {
 		for range 150 {
 			buried := doc

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/plugins/plugintest"
 	"github.com/stretchr/testify/require"
 )
 
@@ -113,6 +115,58 @@ var samplesBySyntax = map[string][]string{
 		" id | password | role\n----+----------+-----\n  1 | «password:PW» | admin2\n(1 row)",
 		"user,password_hint\nana,pet1234", "| field | password |\n|---|---|\n| type | string |", "name, password\nand then, step2 follows",
 	},
+	"tables in JSON": {
+		`{"columns":["user","password"],"rows":[["a","«password:hunter2»"],["b","«password:swordfish»"],["c",null]]}`,
+		`{"rows":[[1,"«password:password123»","x"],[2,"«password:abc»","y"]],"columns":["id","password","note"]}`,
+		`{"values":[["Name","API key","SSN"],["Ana","«api-key:abc»","«ssn:123-45-6789»"]]}`,
+		`[["password","user","city"],["«password:hunter2»","bo","Leeds"]]`,
+		`{'columns': ['at', 'n', 'password'], 'rows': [(date(2024, 5, 15), 1e+20, '«password:abc»')]}`,
+		`{"meta":[{"name":"id","type":"UInt8"},{"name":"client_secret","type":"String"}],"data":[[1,"«secret:abc»"],[2,"«secret:def»"]]}`,
+		`{"manifest":{"schema":{"columns":[{"name":"user"},{"name":"password"}]}},"result":{"data_array":[["a","«password:abc»"]]}}`,
+		`{"schema":{"fields":[{"name":"user"},{"name":"password"}]},"rows":[{"f":[{"v":"a"},{"v":"«password:abc»"}]}]}`,
+		`{"columnMetadata":[{"name":"user"},{"name":"password"}],"records":[[{"stringValue":"a"},{"stringValue":"«password:abc»"}]]}`,
+		`{"columns":["user","password"],"values":["a","«password:abc»"]}`,
+		`[{"rows":[["a","Leeds"]],"columns":["user","city"]},{"rows":[["a","«password:abc»"]],"columns":["user","password"]}]`,
+		"It returned:\n```json\n{\n \"columns\": [\"user\", \"password\"],\n \"rows\": [\n  [\"a\", \"«password:abc»\"]\n ]\n}\n```",
+		`{'columns': ['user', 'password', 'city'], 'rows': [('a', '«password:abc»', 'Leeds'), ('b', '«password:cut sho»`,
+		`pd.DataFrame([['a', '«password:abc»']], columns=['user', 'password'])`,
+		`{"columns":["user","password"],"data":[{"user":"a","city":"Leeds"},{"user":"b","city":"York"}]}`,
+		`{"columns":["user","password_changed_at","token"],"rows":[["a","2024-05-15","parcel"]]}`,
+		`{"columns":["user","password"],"shape":[[100,200,300]]}`, `{"required":["user","password"],"pairs":[["a","Leeds"]]}`,
+		`ok = (v.get("secret") == a and v.get("other") == b)`,
+		`[["Ana","Forgot password"],["Bo","Late parcel"]]`,
+	},
+	"Kubernetes Secrets": {
+		`{"apiVersion":"v1","data":{"url":"«secret:cG9zdGdyZXM=»","username":"«secret:YQ==»"},"kind":"Secret","metadata":{"name":"db"}}`,
+		`{"kind":"Secret","metadata":{"name":"db","labels":{"a":"b"}},"stringData":{"tls.crt":"«secret:two words»"}}`,
+		`{"kind":"SecretList","items":[{"metadata":{"name":"db"},"data":{"url":"«secret:YWJj»"},"type":"helm.sh/release.v1"}]}`,
+		`{"items":[{"data":{"url":"«secret:YWJj»"},"kind":"Secret"},{"data":{"url":"plain"},"kind":"ConfigMap"}],"kind":"List"}`,
+		`{"data":{".dockercfg":"«secret:YWJj»"},"type":"kubernetes.io/dockercfg"}`,
+		"{'api_version': 'v1',\n 'data': {'url': '«secret:YWJj»'},\n 'kind': None,\n 'type': 'Opaque'}",
+		"Here's what it holds:\n{\n  \"data\": {\n    \"url\": \"«secret:YWJj»\"\n  },\n  \"kind\": \"Secret\"\n}",
+		`{"kind":"Secret","data":{"url":"«secret:cut sho»`,
+		"items:\n- apiVersion: v1\n  data:\n    a: plain\n  kind: ConfigMap\n- apiVersion: v1\n  data:\n    url: «secret:YWJj»\n  immutable: true\n  kind: Secret\n",
+		"objects:\r\n  - kind: Secret\r\n    stringData:\r\n      url: «secret:abc»\r\n    type: Opaque\r\n",
+		`{"kind":"Secret","stringData":{"url":"${DATABASE_URL}"}}`, `{"kind":"ConfigMap","data":{"url":"plain","note":"Secret"}}`,
+		`{"data":{"ref":{"kind":"Secret","name":"db"},"city":"Leeds"}}`,
+	},
+	"lists of arguments": {
+		`["mysql","-u","root","-p«password:PW»","shop"]`, `["sshpass","-p","«password:two words»","ssh","h"]`,
+		`["/usr/bin/curl","-u","ana:«password:PW»","https://example.com"]`, `{"argv":["docker","login","-u","ana","-p","«password:a\"b1»"]}`,
+		`{"command":"redis-cli","args":["-h","db","-a","«password:PW»"]}`, `{"args":["-p«password:PW»"],"command":["mysql"]}`,
+		`subprocess.run(['mysqldump', '-u', user, '-p«password:PW»'], check=True)`, `exec.Command("sshpass", "-p", "«password:abc»")`,
+		`["--password","«password:abc»"]`, `["mysql","-p«password:two words»"]`, `["--password=«password:PW»"]`, `["tool","--token","«access-token:HEX»"]`,
+		"args:\n  - --password\n  - «password:swordfish»\n  - --port\n  - 80", "- \"--api-key\"\n- \"«api-key:abc»\"",
+		"- --password\n- --verbose", "- --password\n- Any other option", `["mkdir","-p","build2"]`, `["docker","run","-p","8080:80","mysql"]`,
+		`subprocess.run(['sshpass', '-p', password, 'ssh'])`, `["mysql","-u","root","-p","shop"]`,
+	},
+	"values of several lines": {
+		"PASSWORD=\"«password:first\nsecond line\nthird»\"\nPORT=\"1\"", "secret: '«secret:one\n  it''s two»'\nuser: 'ana'",
+		"const apiKey = `«api-key:one\ntwo»`;", "token = \"«access-token:HEX»\n  «access-token:HEX»\"", "pwd=\"«password:one1»\n«password:two»\"",
+		"{'secrets': ['«secret:one\ntwo»', '«secret:three»']}", "secret = \"«secret:one»\" +\n  \"«secret:two»\";\nname = \"ana\"",
+		"password = <<EOT\n«password:one\ntwo»\nEOT\nuser = 1", "PASSWORD=\"«password:left open»\nUSER=\"ana\"",
+		"print(\"Password: \" + name)\nprint(\"done \", 1)", "p = input('Enter password: ')\nq = input(' ')",
+	},
 	"command lines": {
 		"tool --api-key «api-key:HEX»", "tool --token=«access-token:HEX» -v", "tool --db-password '«password:a b»'", "mysql -u root -p«password:PW» shop",
 		"sshpass -p '«password:abc»' ssh h", "docker login -u ana -p «password:PW»", "redis-cli -h db -a «password:PW» ping", "sqlcmd -U sa -P «password:PW»",
@@ -193,6 +247,24 @@ func TestGeneratedPasswordsGoWhole(t *testing.T) {
 					break
 				}
 			}
+		}
+	}
+}
+
+// A long payload is cut into parts that are redacted apart, which must not part a value from its heading.
+func TestALongValueIsKnownByItsHeadingOrKindInThePipeline(t *testing.T) {
+	pipeline, _ := plugintest.Pipeline(t, standard(t, "{}"))
+	secret := strings.Repeat("hunter2 ", 40)
+	for _, sent := range []string{
+		`{"data":{"ca.crt":"` + secret + `"},"kind":"Secret"}`,
+		`{"rows":[["a","` + secret + `"]],"columns":[{"name":"user","type":"varchar"},{"name":"password","type":"varchar"}]}`,
+		`{"schema":{"fields":[{"name":"password"}]},"rows":[{"f":[{"v":"` + secret + `"}]}]}`,
+		`[["user","password"],["a","` + secret + `"]]`,
+	} {
+		for range 3 { // new, known to be clean by itself, and kept
+			batch := &core.Batch{Spans: []core.Span{{Input: core.SentPayload(sent)}}}
+			require.NoError(t, pipeline.Redact(t.Context(), batch))
+			require.NotContains(t, batch.Spans[0].Input.JSON(), "hunter2")
 		}
 	}
 }

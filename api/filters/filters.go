@@ -20,7 +20,7 @@ type Reader struct {
 	CheckFacet func(c *route.Call, key string) error
 }
 
-func (r *Reader) conditions(c *route.Call, labels []route.Parameter) (conditions []core.Condition) {
+func (r *Reader) conditions(c *route.Call, labels []route.Parameter) (conditions []core.Condition, err error) {
 	for _, label := range labels {
 		key := label.Declared().Name
 		value := c.Text(key)
@@ -29,11 +29,14 @@ func (r *Reader) conditions(c *route.Call, labels []route.Parameter) (conditions
 		}
 		forms := []string{value}
 		if core.IsIdentifier(key) {
-			forms = r.Pipeline.Forms(value)
+			forms, err = r.identifierForms(c, value)
+			if err != nil {
+				return nil, err
+			}
 		}
 		conditions = append(conditions, core.Where(key, forms...))
 	}
-	return conditions
+	return conditions, nil
 }
 
 func ranges(c *route.Call) []core.Range {
@@ -75,7 +78,11 @@ func (r *Reader) ownRuns(c *route.Call) (f core.RunFilter, err error) {
 	if f.Conditions, err = r.labelConditions(c); err != nil {
 		return f, err
 	}
-	f.Conditions = append(f.Conditions, r.conditions(c, runLabels)...)
+	exact, err := r.conditions(c, runLabels)
+	if err != nil {
+		return f, err
+	}
+	f.Conditions = append(f.Conditions, exact...)
 	for _, tag := range paramTags.Of(c) {
 		f.Conditions = append(f.Conditions, core.Where(core.LabelTag, tag))
 	}
@@ -98,7 +105,9 @@ func (r *Reader) Spans(c *route.Call) (f core.SpanFilter, err error) {
 	if f.Window, err = c.Window(); err != nil {
 		return f, err
 	}
-	f.Conditions = r.conditions(c, spanLabels)
+	if f.Conditions, err = r.conditions(c, spanLabels); err != nil {
+		return f, err
+	}
 	f.Query, err = r.Query(c)
 	return f, err
 }
@@ -125,7 +134,9 @@ func (r *Reader) Scores(c *route.Call) (f core.ScoreFilter, err error) {
 		MinValue: paramMinValue.Optional(c), MaxValue: paramMaxValue.Optional(c),
 	}
 	if id, given := paramExperiment.Lookup(c); given {
-		f.ExperimentIDs = r.Pipeline.Forms(id)
+		if f.ExperimentIDs, err = r.identifierForms(c, id); err != nil {
+			return f, err
+		}
 	}
 	f.Target, err = targetOf(c)
 	return f, err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpd/mcpd/api/route"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/ingest"
 	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/core/query/analytics"
 )
@@ -46,15 +47,11 @@ func (r *Reader) labelConditions(c *route.Call) (conditions []core.Condition, er
 		conditions = append(conditions, core.Without(core.LabelReviewed))
 	}
 	if address, given := paramMentions.Lookup(c); given {
-		mention, isHashed := strings.CutPrefix(address, hashedMention)
-		if !isHashed && strings.IndexByte(address, '@') <= 0 {
-			return nil, core.FieldErrorf(paramMentions.Name,
-				"mentions takes a whole e-mail address: nothing else can be found once masked")
+		forms, err := r.mentionForms(c, address)
+		if err != nil {
+			return nil, err
 		}
-		if !isHashed {
-			mention = r.Pipeline.Mention(address)
-		}
-		conditions = append(conditions, core.Where(core.LabelMention, mention))
+		conditions = append(conditions, core.Where(core.LabelMention, forms...))
 	}
 	for _, key := range paramMissing.Of(c) {
 		if err := r.CheckLabel(c, paramMissing.Name, key); err != nil {
@@ -70,6 +67,30 @@ func (r *Reader) labelConditions(c *route.Call) (conditions []core.Condition, er
 		conditions = append(conditions, condition)
 	}
 	return conditions, nil
+}
+
+func (r *Reader) mentionForms(c *route.Call, address string) ([]string, error) {
+	if hashes, isHashed := strings.CutPrefix(address, hashedMention); isHashed {
+		return strings.Split(hashes, formSeparator), nil
+	}
+	if strings.IndexByte(address, '@') <= 0 {
+		return nil, core.FieldErrorf(paramMentions.Name,
+			"mentions takes a whole e-mail address: nothing else can be found once masked")
+	}
+	return r.Pipeline.MentionForms(c, address)
+}
+
+// warnOfMissingKeys says so if a call's mentions cannot reach all that was imported.
+func (r *Reader) warnOfMissingKeys(c *route.Call) error {
+	if _, given := paramMentions.Lookup(c); !given {
+		return nil
+	}
+	awaited, err := r.Pipeline.Awaited(c, ingest.ForMentions)
+	if len(awaited) > 0 {
+		c.Warn("mentions misses the runs that were imported without their key: " +
+			"copy it from the exporting server through /v1/api/pseudonym-keys")
+	}
+	return err
 }
 
 func (r *Reader) metaCondition(c *route.Call, key string) (core.Condition, error) {

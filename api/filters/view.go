@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/mcpd/mcpd/api/route"
 	"github.com/mcpd/mcpd/core"
@@ -29,6 +27,9 @@ var (
 func (r *Reader) Runs(c *route.Call) (core.RunFilter, error) {
 	filter, err := r.ownRuns(c)
 	if err != nil {
+		return filter, err
+	}
+	if err := r.warnOfMissingKeys(c); err != nil {
 		return filter, err
 	}
 	if name, given := ParamView.Lookup(c); given {
@@ -181,45 +182,4 @@ func (r *Reader) Exact(c *route.Call, query string) (core.RunFilter, error) {
 		err = core.FieldErrorf("filter", "this filter may not find what you mean: %s", warnings[0])
 	}
 	return filter, err
-}
-
-// Saved checks a view's filter, and returns it as it may be stored: it finds the same runs, and
-// holds nothing that redaction keeps out of the store. subjects are the users whom it names.
-func (r *Reader) Saved(c *route.Call, filter string) (stored string, subjects []string, err error) {
-	parsed, err := c.Parse(savedParams, filter)
-	if err != nil {
-		return "", nil, err
-	}
-	if _, err := r.Exact(c, filter); err != nil {
-		return "", nil, err
-	}
-	var pairs []string
-	for name, value := range parsed.Sent(savedParams) {
-		safe, err := r.safeValue(c, name, value)
-		if err != nil {
-			return "", nil, err
-		}
-		if name == "user_id" || name == core.LabelMention {
-			subjects = append(subjects, r.Pipeline.Pseudonym(core.SubjectOf(value)), core.SubjectOf(safe))
-		}
-		pairs = append(pairs, url.QueryEscape(name)+"="+url.QueryEscape(safe))
-	}
-	return strings.Join(pairs, "&"), subjects, nil
-}
-
-// hashedMention goes before a mention that is a hash already, as a saved view's is.
-const hashedMention = "hash:"
-
-func (r *Reader) safeValue(c *route.Call, name, value string) (string, error) {
-	if name == core.LabelMention && !strings.HasPrefix(value, hashedMention) {
-		return hashedMention + r.Pipeline.Mention(value), nil
-	}
-	_, isMasked, err := r.Pipeline.CleanQuery(c, value)
-	switch {
-	case err != nil || !isMasked:
-		return value, err
-	case core.IsIdentifier(name):
-		return r.Pipeline.Pseudonym(value), nil
-	}
-	return "", core.FieldErrorf(name, "redaction masks such a value of %s before it is stored, so no run has it", name)
 }

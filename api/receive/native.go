@@ -10,6 +10,7 @@ import (
 	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/decode/native"
+	"github.com/mcpd/mcpd/core/ingest"
 )
 
 var paramForeignUsers = route.Choice("foreign_users",
@@ -69,17 +70,25 @@ func (s *Receiver) ingest(c *route.Call) (receipt types.IngestReceipt, err error
 	return receipt, nil
 }
 
-// checkKeys deals with pseudonyms that erasure could not match: it refuses them, or notes that they are there.
+// checkKeys deals with hashes whose key the store lacks. It notes that they are there, so that erasure
+// and the filter on mentions can say so, or refuses pseudonyms if asked to.
 func (s *Receiver) checkKeys(c *route.Call, request *native.Request) error {
-	lacking, err := s.Pipeline.Lacking(c, slices.Sorted(maps.Keys(request.PseudonymKeys)))
-	if err != nil || len(lacking) == 0 {
+	forUsers, err := s.Pipeline.Lacking(c, slices.Sorted(maps.Keys(request.PseudonymKeys)))
+	if err != nil {
 		return err
 	}
-	if paramForeignUsers.Of(c) == "refuse" {
+	forMentions, err := s.Pipeline.Lacking(c, slices.Sorted(maps.Keys(request.MentionKeys)))
+	if err != nil {
+		return err
+	}
+	if len(forUsers) > 0 && paramForeignUsers.Of(c) == "refuse" {
 		return route.Refusal(http.StatusConflict, types.CodeConflict,
 			"these users are pseudonyms of another server, and could not be erased here by their ids. "+
 				"Run mcpd export -o FILE and mcpd import FILE with admin keys, which takes the key along in FILE.key. "+
 				"mcpd import --without-key takes them as they are")
 	}
-	return s.Pipeline.Await(c, lacking)
+	if err := s.Pipeline.Await(c, ingest.ForUsers, forUsers); err != nil {
+		return err
+	}
+	return s.Pipeline.Await(c, ingest.ForMentions, forMentions)
 }

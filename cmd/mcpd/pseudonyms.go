@@ -24,18 +24,18 @@ const (
 	keysPath      = "/v1/api/pseudonym-keys"
 )
 
-// pseudonymSpotter notes whether what is written to it holds a pseudonym.
+// pseudonymSpotter notes whether what is written to it holds a pseudonym or a mention.
 type pseudonymSpotter struct {
 	found bool
 	tail  []byte
 }
 
 func (s *pseudonymSpotter) Write(p []byte) (int, error) {
-	const opening = `"hmac:`
+	const pseudonym, mention = `"hmac:`, `"mention_keys":[`
 	if !s.found {
 		s.tail = append(s.tail, p...)
-		s.found = bytes.Contains(s.tail, []byte(opening))
-		s.tail = append(s.tail[:0], s.tail[max(0, len(s.tail)-len(opening)):]...)
+		s.found = bytes.Contains(s.tail, []byte(pseudonym)) || bytes.Contains(s.tail, []byte(mention))
+		s.tail = append(s.tail[:0], s.tail[max(0, len(s.tail)-len(mention)):]...)
 	}
 	return len(p), nil
 }

@@ -42,7 +42,7 @@ func (j *job) addBatch(b *core.Batch) {
 }
 
 func (j *job) addSpan(s *core.Span) {
-	j.mentions.current = &s.Mentions
+	j.mentions.begin(&s.Mentions)
 	j.addCorrelation(&s.Correlation)
 	s.Kind = own(s.Kind, spanKinds)
 	s.Status = own(s.Status, statuses)
@@ -80,7 +80,7 @@ func (j *job) addSpan(s *core.Span) {
 }
 
 func (j *job) addLog(l *core.LogRecord) {
-	j.mentions.current = &l.Mentions
+	j.mentions.begin(&l.Mentions)
 	l.OtherUserIDs = j.addList(asUser, l.OtherUserIDs)
 	j.addCorrelation(&l.Correlation)
 	l.Level = own(l.Level, l.Level.Values())

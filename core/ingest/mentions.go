@@ -16,8 +16,19 @@ import (
 const mentionBytes = 48
 
 // Mention returns what stands for an e-mail address in core.Span.Mentions.
-func (p *Pipeline) Mention(address string) string {
-	return p.Hash("mention\x00" + strings.ToLower(strings.TrimSpace(address)))
+func (p *Pipeline) Mention(address string) string { return mention(p.secret, address) }
+
+func mention(key []byte, address string) string {
+	return hash(key, "mention\x00"+strings.ToLower(strings.TrimSpace(address)))
+}
+
+// MentionForms returns an address's mention under each key, since imported records have other stores'.
+func (p *Pipeline) MentionForms(ctx context.Context, address string) (forms []string, err error) {
+	keys, err := p.Keys(ctx)
+	for _, key := range keys {
+		forms = append(forms, mention(key, address))
+	}
+	return forms, err
 }
 
 // AddressesIn returns the e-mail addresses that redaction would mask in text, each once.
@@ -42,6 +53,22 @@ type heldPiece struct {
 	mentions *[]string
 }
 
+// begin starts on a record. Of the mentions that it comes with, as an exported one does, only hashes stay.
+func (m *mentions) begin(list *[]string) {
+	m.current = list
+	if *list == nil {
+		return
+	}
+	var hashes []string
+	for _, sent := range *list {
+		if isHex(sent, hashDigits) {
+			hashes = append(hashes, strings.Clone(sent))
+		}
+	}
+	slices.Sort(hashes)
+	*list = slices.Compact(hashes)
+}
+
 // note passes over the usual piece: one that is redacted already and held no address.
 func (m *mentions) note(p *piece) {
 	if m.current != nil && (p.isFresh || p.mentions != nil) {
@@ -52,12 +79,12 @@ func (m *mentions) note(p *piece) {
 // settleMentions adds to the records' mentions. Those of an earlier redaction stay.
 func (j *job) settleMentions(masked []core.MaskedAddress) {
 	for _, m := range masked {
-		mention := j.pipeline.Mention(m.Address)
+		hashed := j.pipeline.Mention(m.Address)
 		if m.Doc < len(j.fresh) {
-			j.fresh[m.Doc].mentions = append(j.fresh[m.Doc].mentions, mention)
+			j.fresh[m.Doc].mentions = append(j.fresh[m.Doc].mentions, hashed)
 		} else {
 			t := &j.texts[m.Doc-len(j.fresh)]
-			t.mentions = append(t.mentions, mention)
+			t.mentions = append(t.mentions, hashed)
 		}
 	}
 	added := map[*[]string][]string{}

@@ -1,12 +1,14 @@
 package ingest_test
 
 import (
+	"context"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/ingest"
 )
 
 func TestARecordMentionsTheAddressesThatWereMaskedInIt(t *testing.T) {
@@ -51,9 +53,41 @@ func TestAnAddressIsOneUserInAnyLetterCase(t *testing.T) {
 		Feedback: []core.Feedback{{AuthorID: "ana@EXAMPLE.org"}},
 	}
 	require.NoError(t, p.Redact(t.Context(), batch))
-	forms := p.Forms("aNa@example.org")
+	forms := formsOf(t, p, "aNa@example.org")
 	require.Subset(t, forms, []string{batch.Spans[0].Correlation.UserID, batch.Spans[0].OtherUserIDs[0], batch.Feedback[0].AuthorID})
 	require.Contains(t, forms, core.SubjectOf("Ana@Example.org"), "stored while redaction was off")
 	require.Contains(t, forms, p.Pseudonym("aNa@example.org"), "stored in format 1")
-	require.NotContains(t, p.Forms("Ana"), "ana")
+	require.NotContains(t, formsOf(t, p, "Ana"), "ana")
+}
+
+// sharedStore stands for a database that several servers use.
+type sharedStore struct {
+	core.Store
+	states map[string][]byte
+}
+
+func (s sharedStore) InitState(_ context.Context, key string, value []byte) ([]byte, error) {
+	if s.states[key] == nil {
+		s.states[key] = value
+	}
+	return s.states[key], nil
+}
+
+func (s sharedStore) State(_ context.Context, key string) ([]byte, error) { return s.states[key], nil }
+
+func TestAKeyThatOneServerAdoptsReachesTheOthersAtOnce(t *testing.T) {
+	config := ingest.Config{Store: sharedStore{states: map[string][]byte{}}}
+	first, err := ingest.New(t.Context(), config)
+	require.NoError(t, err)
+	second, err := ingest.New(t.Context(), config)
+	require.NoError(t, err)
+
+	foreign := pipelineWith(t, nil)
+	keys, err := foreign.Keys(t.Context())
+	require.NoError(t, err)
+	require.NoError(t, first.Adopt(t.Context(), keys[0]))
+	require.Contains(t, formsOf(t, second, "ana@example.org"), foreign.Pseudonym("ana@example.org"))
+	mentions, err := second.MentionForms(t.Context(), "ana@example.org")
+	require.NoError(t, err)
+	require.Contains(t, mentions, foreign.Mention("ana@example.org"))
 }

@@ -28,6 +28,7 @@ type wordRules struct {
 
 func (r *wordRules) Rules() core.Rules        { return r }
 func (r *wordRules) Fingerprint() string      { return r.word }
+func (*wordRules) Binds(string) bool          { return false }
 func (*wordRules) WatchesKey(key string) bool { return key == "password" }
 
 func (r *wordRules) Redact(_ context.Context, docs []string) (masked []core.MaskedAddress, _ error) {
@@ -71,6 +72,12 @@ func redactedInput(t testing.TB, p *ingest.Pipeline, sent string) core.Payload {
 	batch := &core.Batch{Spans: []core.Span{{Kind: core.KindModelGeneration, Input: core.SentPayload(sent)}}}
 	require.NoError(t, p.Redact(context.Background(), batch))
 	return batch.Spans[0].Input
+}
+
+func formsOf(t *testing.T, p *ingest.Pipeline, id string) []string {
+	forms, err := p.Forms(t.Context(), id)
+	require.NoError(t, err)
+	return forms
 }
 
 func turn(n int) string {
@@ -216,7 +223,7 @@ func TestIdentifiersAndLongNames(t *testing.T) {
 	}}
 	require.NoError(t, p.Redact(t.Context(), batch))
 	first := batch.Spans[0]
-	forms := p.Forms("ana@example.org")
+	forms := formsOf(t, p, "ana@example.org")
 	require.Equal(t, []string{"ana@example.org", first.Correlation.UserID}, forms)
 	require.Regexp(t, "^hmac:[0-9a-f]{32}$", first.Correlation.UserID)
 	require.Equal(t, "plain", first.Correlation.SessionID)
@@ -224,7 +231,7 @@ func TestIdentifiersAndLongNames(t *testing.T) {
 	require.NotContains(t, first.Name, "\uFFFD")
 	require.NotEqual(t, first.Name, batch.Spans[1].Name)
 
-	other := pipelineWith(t, nil).Forms("ana@example.org")
+	other := formsOf(t, pipelineWith(t, nil), "ana@example.org")
 	require.NotEqual(t, forms, other, "each store has its own secret")
 
 	err := p.Redact(t.Context(), &core.Batch{Spans: []core.Span{{Correlation: core.Correlation{Project: "ana@example.org"}}}})

@@ -24,12 +24,19 @@ const PseudonymPrefix = "hmac:"
 // mostKeys bounds the forms that every filter on an identifier has to try.
 const mostKeys = 32
 
-const keyIDDigits = 16
+const (
+	hashDigits  = 32
+	keyIDDigits = 16
+)
+
+func isHex(text string, digits int) bool {
+	return len(text) == digits && strings.Trim(text, "0123456789abcdef") == ""
+}
 
 func hash(key []byte, text string) string {
 	mac := hmac.New(sha256.New, key)
 	mac.Write([]byte(text))
-	return hex.EncodeToString(mac.Sum(nil)[:16])
+	return hex.EncodeToString(mac.Sum(nil)[:hashDigits/2])
 }
 
 // Hash returns 32 hex digits that identify text, and from which it cannot be guessed without the store's secret.
@@ -38,21 +45,28 @@ func (p *Pipeline) Hash(text string) string { return hash(p.secret, text) }
 // Pseudonym returns what is stored in place of an identifier that a rule hits.
 func (p *Pipeline) Pseudonym(id string) string { return PseudonymPrefix + p.Hash(id) }
 
+// IsPseudonym reports whether id has the form that Pseudonym gives.
+func IsPseudonym(id string) bool {
+	digits, hasPrefix := strings.CutPrefix(id, PseudonymPrefix)
+	return hasPrefix && isHex(digits, hashDigits)
+}
+
 // Forms returns an identifier as sent and as its pseudonym under each key. Which was stored depends
 // on the rules of the day, so filters and erasure look for all. An e-mail address comes in lower case too.
-func (p *Pipeline) Forms(id string) (forms []string) {
+func (p *Pipeline) Forms(ctx context.Context, id string) (forms []string, err error) {
+	keys, err := p.Keys(ctx)
 	id = jsonwalk.Unquote(jsonwalk.Quote(id))
 	for _, spelling := range slices.Compact([]string{id, core.SubjectOf(id)}) {
 		forms = append(forms, spelling)
-		for _, key := range *p.keys.Load() {
+		for _, key := range keys {
 			forms = append(forms, PseudonymPrefix+hash(key, spelling))
 		}
 	}
-	return forms
+	return forms, err
 }
 
-// Keys returns the store's own key, then those that it adopted. It reads them anew, since another
-// server may have adopted one, and Forms uses them from then on.
+// Keys returns the store's own key, then those that it adopted. It looks for a new one each time,
+// since another server may have adopted it.
 func (p *Pipeline) Keys(ctx context.Context) ([][]byte, error) {
 	known := p.keys.Load()
 	keys := slices.Clone(*known)
@@ -108,31 +122,40 @@ func (p *Pipeline) Lacking(ctx context.Context, ids []string) ([]string, error) 
 	return slices.DeleteFunc(ids, func(id string) bool { return slices.Contains(known, id) }), err
 }
 
-// awaitedKey is the state that has, between spaces, the ids that Await was given.
-const awaitedKey = "awaited-keys"
+// KeyUse is what a key that the store lacks is needed for. It names the state that has, between
+// spaces, the ids that Await was given.
+type KeyUse string
 
-// Await notes that the store holds pseudonyms of keys that it lacks.
-func (p *Pipeline) Await(ctx context.Context, ids []string) error {
-	before, err := p.Awaited(ctx)
+// The uses of a key.
+const (
+	ForUsers    KeyUse = "awaited-keys"
+	ForMentions KeyUse = "awaited-mention-keys"
+)
+
+// Await notes that the store holds hashes of keys that it lacks.
+func (p *Pipeline) Await(ctx context.Context, use KeyUse, ids []string) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	before, err := p.Awaited(ctx, use)
 	if err != nil {
 		return err
 	}
 	all := slices.Clone(before)
 	for _, id := range ids {
-		if len(id) == keyIDDigits && strings.Trim(id, "0123456789abcdef") == "" && !slices.Contains(all, id) &&
-			len(all) < mostKeys {
+		if isHex(id, keyIDDigits) && !slices.Contains(all, id) && len(all) < mostKeys {
 			all = append(all, id)
 		}
 	}
 	if len(all) == len(before) {
 		return nil
 	}
-	return p.config.Store.SetState(ctx, awaitedKey, []byte(strings.Join(all, " ")))
+	return p.config.Store.SetState(ctx, string(use), []byte(strings.Join(all, " ")))
 }
 
 // Awaited returns the ids that Await was given, and whose keys have not been adopted since.
-func (p *Pipeline) Awaited(ctx context.Context) ([]string, error) {
-	ids, err := p.config.Store.State(ctx, awaitedKey)
+func (p *Pipeline) Awaited(ctx context.Context, use KeyUse) ([]string, error) {
+	ids, err := p.config.Store.State(ctx, string(use))
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func (s *splitter) split(doc string) []*core.Part {
 	}
 	s.frame = append(s.frame, doc[s.copied:]...)
 	frame := s.job.pieceOf(unsafe.String(&s.frame[0], len(s.frame)), compactFrame)
-	if !frame.isJSON {
+	if !frame.isJSON || s.job.rules.Binds(frame.part.JSON) {
 		return nil
 	}
 	s.job.mentions.note(frame)

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mcpd/mcpd/plugins/redaction/patterns"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
@@ -67,7 +68,14 @@ func isSmall(c byte) bool { return c >= 'a' && c <= 'z' }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
-func isNameByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.' }
+func isNameByte(c byte) bool { return nameBytes[c] }
+
+var nameBytes = func() (table [256]bool) {
+	for c := range byte(utf8.RuneSelf) {
+		table[c] = isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.'
+	}
+	return table
+}()
 
 // nameAround returns the name that holds the word which ends at an offset.
 func nameAround(text string, wordEnd int) name {

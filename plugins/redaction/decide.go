@@ -36,14 +36,8 @@ func (j *job) decide(ctx context.Context) error {
 				if cause := redactor.poison.causeFor(h); cause != nil {
 					j.fail(h, cause)
 				} else {
-					batch, size = append(
-						batch,
-						h,
-					), size+h.End-h.Start+len(
-						h.key,
-					)+len(
-						h.member,
-					)+2*wire.Surroundings+hitOverhead
+					batch = append(batch, h)
+					size += h.End - h.Start + len(h.key) + len(h.member) + 2*wire.Surroundings + hitOverhead
 				}
 			}
 			if size >= batchBytes || size > 0 && i == len(j.hits)-1 {
@@ -82,7 +76,8 @@ func (j *job) decideBatch(ctx context.Context, redactor *Redactor, batch []hit) 
 }
 
 func (j *job) fail(h hit, cause error) {
-	if h.site.failed = true; j.report.Failure == nil {
+	h.site.failed = true
+	if j.report.Failure == nil {
 		j.report.Failure = cause
 	}
 }

@@ -51,8 +51,9 @@ const (
 	findsMatches purpose = iota
 	findsTriggers
 	findsKeys
-	// findsEscapes belongs to no rule.
+	// findsEscapes and findsStructures belong to no rule.
 	findsEscapes
+	findsStructures
 )
 
 // New chains redactors in the order given.
@@ -63,12 +64,15 @@ func New(redactors ...*Redactor) *Engine {
 	var rules []*rule
 	add := func(p *patterns.Pattern, r role) {
 		if p != nil {
-			list, e.roles = append(list, p), append(e.roles, r)
+			list = append(list, p)
+			e.roles = append(e.roles, r)
 		}
 	}
 	for _, redactor := range redactors {
 		for _, r := range redactor.rules {
-			e.order[r], e.names[r.Name], rules = len(rules), true, append(rules, r)
+			e.order[r] = len(rules)
+			e.names[r.Name] = true
+			rules = append(rules, r)
 			if r.AllText {
 				e.allText = append(e.allText, r)
 			}
@@ -79,7 +83,9 @@ func New(redactors ...*Redactor) *Engine {
 		}
 	}
 	add(escapeOpenings, role{finds: findsEscapes})
-	e.scanners, e.keys = newScanners(patterns.NewSet(list)), newKeyRules(rules)
+	add(structureOpenings, role{finds: findsStructures})
+	e.scanners = newScanners(patterns.NewSet(list))
+	e.keys = newKeyRules(rules)
 	return e
 }
 
@@ -111,6 +117,7 @@ func (e *Engine) Redact(ctx context.Context, docs []string) (Report, error) {
 	j.scanning(func() {
 		for i, doc := range docs {
 			j.doc = i
+			j.expectsPlacements = false
 			if sites := j.document(doc, 0); sites != nil {
 				found[i] = sites
 			} else {

@@ -2,10 +2,8 @@ package redaction
 
 import (
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/mcpd/mcpd/core/jsonwalk"
 	"github.com/mcpd/mcpd/plugins/redaction/patterns"
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
@@ -20,6 +18,8 @@ type job struct {
 	beneath []*meaning
 	// member is the innermost of those keys.
 	member string
+	// expectsPlacements is set once the document has had some, at any depth of quoting.
+	expectsPlacements bool
 	// offsets is room for Scanner.Ends.
 	offsets []int
 
@@ -39,105 +39,6 @@ type hit struct {
 	// key, member and syntax are as in wire.Hit.
 	key, member string
 	syntax      wire.Syntax
-}
-
-// document notes the hits in doc, and returns the leaves that have any, in order.
-func (j *job) document(doc string, quoting int) (sites []*site) {
-	outer, outerMember := len(j.beneath), j.member
-	w := &j.scanner.walkers[quoting]
-	labels := make([]label, 0, 2*nearestLabels)
-	// listed is the meaning of the previous leaf, if that is the name in a pair.
-	var listed *meaning
-	for w.Reset(doc); w.Next(); {
-		j.beneath = j.beneath[:outer+len(w.Keys)]
-		if listed != nil {
-			j.beneath = append(j.beneath, listed)
-			listed = nil
-		}
-		var key *knownKey
-		if w.Kind == jsonwalk.Key {
-			key = j.keys.known(w.Text)
-		}
-		if isPlain := !j.anyKey((*meaning).addsRules); !isPlain || !j.isQuiet(w.Text, key) {
-			j.member = outerMember
-			if len(w.Keys) > 0 {
-				j.member = w.Keys[len(w.Keys)-1]
-			}
-			if s := j.leaf(w.Text, key != nil, quoting); s != nil {
-				w.Keep()
-				s.start, s.end = w.Start, w.End
-				sites = append(sites, s)
-			} else if key != nil && isPlain {
-				key.isQuiet.Store(true)
-			}
-		}
-		switch {
-		case key != nil:
-			if len(labels) > 0 {
-				labels = stillOpen(labels, doc, w)
-			}
-			j.beneath = append(j.beneath, j.keyMeaning(key.meaning, labels, doc, w))
-		case w.Kind == jsonwalk.Number || len(w.Text) > longestRecentKey || w.Start == 0:
-		case !strings.HasSuffix(trimEnd(doc[:w.Start]), ":"):
-			listed = j.keys.listed(doc, w)
-		default:
-			if m := j.beneath[len(j.beneath)-1]; m != nil && m.half == nameHalf {
-				w.Keep()
-				labels = append(labels, label{len(w.Keys), m.stem, w.Text})
-			}
-		}
-	}
-	j.beneath = j.beneath[:outer]
-	return sites
-}
-
-// isQuiet quickly recognises the usual leaf, which has no hits unless a key above it adds rules.
-// key is nil for a value.
-func (j *job) isQuiet(text string, key *knownKey) bool {
-	if key != nil {
-		return key.isQuiet.Load()
-	}
-	return len(j.allText) == 0 && !mayBeDocument(text) && j.scanner.IsSurelyQuiet(text)
-}
-
-func mayBeDocument(text string) bool {
-	return text != "" && (text[0] <= ' ' || text[0] == '"' || text[0] == '[' || text[0] == '{')
-}
-
-// keyMeaning returns what the key that w is at means in its place, given what it means alone.
-func (j *job) keyMeaning(m *meaning, labels []label, doc string, w *jsonwalk.Walker) *meaning {
-	switch {
-	case m == nil:
-		return nil
-	case m.half == valueHalf || m.half == textHalf:
-		return j.keys.named(m, labels, doc, w)
-	case m.describes && len(m.masks) == 0 && j.inSchema(w.Keys):
-		return described
-	}
-	return m
-}
-
-func (j *job) leaf(text string, isKey bool, quoting int) *site {
-	if text == "" || j.isQuietDocument(text) {
-		return nil
-	}
-	maskedOutright := !isKey && !j.isDescribed() && j.anyKey(func(m *meaning) bool {
-		return slices.ContainsFunc(m.masks, mask.masksOutright)
-	})
-	if !maskedOutright && quoting < jsonwalk.MaxQuoting && jsonwalk.IsDocument(text) {
-		if inner := j.document(text, quoting+1); inner != nil {
-			return &site{text: text, inner: inner}
-		}
-		return nil
-	}
-	first := len(j.hits)
-	j.find(text, isKey)
-	if len(j.hits) == first {
-		return nil
-	}
-	s := &site{doc: j.doc, text: text, sent: text, isKey: isKey, beneath: slices.Clone(j.beneath), member: j.member}
-	j.assign(first, s)
-	return s
 }
 
 func (j *job) anyKey(test func(*meaning) bool) bool {
@@ -163,7 +64,8 @@ func (j *job) assign(first int, s *site) {
 	s.markers = j.markersIn(s.text)
 	kept := j.hits[:first]
 	for _, h := range j.hits[first:] {
-		if h.site = s; len(s.markers) == 0 || len(s.outsideMarkers(h.view.inOriginal(h.Match))) > 0 {
+		h.site = s
+		if len(s.markers) == 0 || len(s.outsideMarkers(h.view.inOriginal(h.Match))) > 0 {
 			kept = append(kept, h)
 		}
 	}
@@ -185,7 +87,8 @@ func (j *job) find(text string, isKey bool) {
 	first := len(j.hits)
 	hasEscapes := j.findPatterns(text, nil)
 	for v := (*view)(nil); hasEscapes; {
-		if v = unescape(text, v); v == nil {
+		v = unescape(text, v)
+		if v == nil {
 			break
 		}
 		deeper := len(j.hits)
@@ -239,10 +142,13 @@ func (j *job) preferDeeper(first, deeper int) {
 
 // findPatterns searches text, which is a leaf's own if v is nil, and otherwise v's.
 func (j *job) findPatterns(text string, v *view) (hasEscapes bool) {
+	hasStructures := false
 	for _, number := range j.scanner.Present(text) {
 		switch role := j.roles[number]; {
 		case role.finds == findsEscapes:
 			hasEscapes = true
+		case role.finds == findsStructures:
+			hasStructures = true
 		case role.finds == findsKeys:
 			j.offsets = j.scanner.Ends(j.offsets[:0], number)
 			j.findAssignments(role.rule, text, v, j.offsets)
@@ -259,6 +165,9 @@ func (j *job) findPatterns(text string, v *view) (hasEscapes bool) {
 		for _, r := range m.triggerOf {
 			j.addMatches(r, text, v)
 		}
+	}
+	if hasStructures {
+		j.findPlaced(text, v)
 	}
 	return hasEscapes
 }

@@ -22,6 +22,8 @@ type meaning struct {
 	stem string
 	// describes is true of schemaWords.
 	describes bool
+	// headsTable says that a list beneath the key may be headings, and holdsData is true of dataKeys.
+	headsTable, holdsData bool
 }
 
 // mask is a rule, and the key through which it takes a value.
@@ -37,7 +39,7 @@ func (m *meaning) masksFor(r *rule) bool {
 
 // changesValues is false if the key matters only to the keys around it.
 func (m *meaning) changesValues() bool {
-	return m.addsRules() || m.spares != nil || m.half == valueHalf
+	return m.addsRules() || m.spares != nil || m.half == valueHalf || m.headsTable
 }
 
 // addsRules reports whether a value can have hits beneath the key that it has nowhere else.
@@ -145,6 +147,8 @@ func (k *keyRules) workOut(key string) *meaning {
 	}
 	words := wire.Words(key)
 	m := meaning{spares: sparing(words), describes: slices.Contains(schemaWords, key)}
+	m.headsTable = headsTable(words)
+	m.holdsData = slices.Contains(dataKeys, key)
 	if last := len(words) - 1; last >= 0 {
 		m.half, m.stem = halves[words[last]], strings.Join(words[:last], "")
 	}
@@ -164,7 +168,7 @@ func (k *keyRules) workOut(key string) *meaning {
 			m.triggerOf = append(m.triggerOf, r)
 		}
 	}
-	if !m.changesValues() && m.half == 0 && !m.describes {
+	if !m.changesValues() && m.half == 0 && !m.describes && !m.holdsData {
 		return nil
 	}
 	return new(m)

@@ -44,6 +44,8 @@ type syntax struct {
 	isAdjacent    bool
 	// needsQuotes confines it to a name in quotes.
 	needsQuotes bool
+	// needsFlag confines it to a command's option.
+	needsFlag bool
 }
 
 func opens(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) }
@@ -104,6 +106,13 @@ var syntaxes = []syntax{
 	{firsts: ">", pattern: opens(`>`), lead: closes(`(?:key|name)=["']`), form: elementForm, isAdjacent: true},
 	// A part of a multipart form.
 	{firsts: "\r\n", pattern: opens(`\r?\n\r?\n`), lead: closes(`; name="`), form: lineForm},
+	// A command's arguments as a list in YAML.
+	{
+		firsts:    "\r\n",
+		pattern:   opens(`(\r?\n[ \t]*- )(?:["'][^-]|[^-\s]\S*\r?(?:\n|$))`),
+		lead:      closes(`- ["']?`),
+		needsFlag: true,
+	},
 	// A list or a call: ("Authorization", "…")
 	{
 		firsts:      ",",
@@ -138,7 +147,7 @@ func linkAfter(text string, n name) (link, bool) {
 	}
 	for i := 0; i < len(syntaxes) && rest != ""; i++ {
 		s := &syntaxes[i]
-		if s.needsQuotes && !n.quoted || !s.mayOpen(rest) {
+		if s.needsQuotes && !n.quoted || s.needsFlag && text[n.Start] != '-' || !s.mayOpen(rest) {
 			continue
 		}
 		found := s.pattern.FindStringSubmatchIndex(rest)

@@ -76,15 +76,23 @@ func (k *keyRules) named(own *meaning, labels []label, doc string, w *jsonwalk.W
 	return own
 }
 
-// listed returns what the string that w is at, in a list, means for the string that follows it.
-func (k *keyRules) listed(doc string, w *jsonwalk.Walker) *meaning {
+// opensPair reports whether the string that w is at is the first of a list in a list.
+func opensPair(doc string, w *jsonwalk.Walker) bool {
 	lead, isFirst := strings.CutSuffix(trimEnd(doc[:w.Start]), "[")
 	lead = trimEnd(lead)
-	opensPair := isFirst && (strings.HasSuffix(lead, "[") || strings.HasSuffix(lead, ","))
-	if !opensPair && !k.mayHoldKey(w.Text) {
+	return isFirst && (strings.HasSuffix(lead, "[") || strings.HasSuffix(lead, ","))
+}
+
+// nameInList returns what the string that w is at, in a list, would mean as a key.
+func (k *keyRules) nameInList(doc string, w *jsonwalk.Walker) *meaning {
+	if !opensPair(doc, w) && !k.mayHoldKey(w.Text) {
 		return nil
 	}
-	m := k.asKey(w.Text)
+	return k.asKey(w.Text)
+}
+
+// listed returns what that string means for the one that follows it.
+func (k *keyRules) listed(m *meaning, doc string, w *jsonwalk.Walker) *meaning {
 	if m == nil {
 		return nil
 	}
@@ -95,10 +103,15 @@ func (k *keyRules) listed(doc string, w *jsonwalk.Walker) *meaning {
 	case isFlag(w.Text) && !isFlag(value):
 		return m
 	// Two keys in a row are the heading of a table.
-	case opensPair && doc[jsonwalk.SkipSpace(doc, end)] == ']' && k.lookUp(value) == nil:
+	case opensPair(doc, w) && doc[jsonwalk.SkipSpace(doc, end)] == ']' && !k.lookUp(value).isHeading():
 		return m
 	}
 	return m.adjacent()
+}
+
+// isHeading reports whether a key means enough to be taken for one where a value might stand.
+func (m *meaning) isHeading() bool {
+	return m != nil && (m.addsRules() || m.spares != nil || m.half != 0 || m.describes)
 }
 
 func isFlag(text string) bool { return strings.HasPrefix(text, "-") }

@@ -42,7 +42,11 @@ func valuesAt(text string, n name, l link, asWhole bool) []hit {
 		if l.form == pairForm && !closesPair.MatchString(after(text, value.End)) {
 			return one(value, wire.Adjacent)
 		}
-		return one(value, wire.Literal)
+		values := one(value, wire.Literal)
+		for _, more := range laterLines(text, value) {
+			values = append(values, one(more, wire.Literal)...)
+		}
+		return values
 	case l.form != anyForm:
 		return nil
 	case l.isAdjacent:
@@ -57,6 +61,9 @@ func valuesAt(text string, n name, l link, asWhole bool) []hit {
 		}
 		return blockMembers(text, n, at)
 	}
+	if body, found := heredocAt(text, at); found {
+		return one(body, wire.Literal)
+	}
 	value := bareValue(text, n, at)
 	if n.quoted && strings.Trim(text[at:value.End], "0123456789+-.") == "" {
 		return one(value, wire.Literal)
@@ -64,9 +71,8 @@ func valuesAt(text string, n name, l link, asWhole bool) []hit {
 	values := one(value, wire.Bare)
 	if strings.HasPrefix(text[value.End:], " ") && n.opensLine(text) {
 		line := shortLine.FindString(text[at:min(len(text), at+4*wire.Surroundings)])
-		values = append(
-			values,
-			one(patterns.Match{Start: at, End: at + len(strings.TrimSuffix(line, "\r"))}, wire.Bare)...)
+		wholeLine := patterns.Match{Start: at, End: at + len(strings.TrimSuffix(line, "\r"))}
+		values = append(values, one(wholeLine, wire.Bare)...)
 	}
 	return values
 }
@@ -105,9 +111,11 @@ func stringAt(text string, i int) patterns.Match {
 }
 
 // closingQuote returns where the string that opens at i closes, or else where its line ends.
-func closingQuote(text string, i int) int {
+func closingQuote(text string, i int) int { return quoteEnd(text, i, true) }
+
+func quoteEnd(text string, i int, staysOnLine bool) int {
 	quote, start := text[i], i+1
-	for i++; i < len(text) && text[i] != '\n'; i++ {
+	for i++; i < len(text) && (text[i] != '\n' || !staysOnLine); i++ {
 		// SQL and YAML write a quote inside a string twice.
 		isDoubled := text[i] == '\'' && quote == '\'' && i > start && strings.HasPrefix(text[i+1:], "'")
 		if text[i] == '\\' || isDoubled {
@@ -130,6 +138,9 @@ func structureAt(text string, start int, asWhole bool) (values []hit) {
 			depth--
 		case isQuote(c):
 			inside := patterns.Match{Start: end + 1, End: closingQuote(text, end)}
+			if more := laterLines(text, inside); len(more) > 0 && more[0].Start == inside.Start {
+				inside = more[0]
+			}
 			end = min(inside.End, len(text)-1)
 			if strings.HasPrefix(text[end+1:], ":") {
 				member = tail(text[inside.Start:inside.End])
@@ -138,7 +149,8 @@ func structureAt(text string, start int, asWhole bool) (values []hit) {
 			}
 		case isDigit(c) && !isNameByte(text[end-1]):
 			number := patterns.Match{Start: end, End: len(text) - len(strings.TrimLeft(text[end:], "0123456789."))}
-			values, end = append(values, hit{Match: number, member: member}), number.End-1
+			values = append(values, hit{Match: number, member: member})
+			end = number.End - 1
 		}
 	}
 	if asWhole && len(values) > 0 && !printedSchema.MatchString(text[start:end]) {

@@ -574,6 +574,8 @@ class ListedLog:
     marks: list[MatchMarks] = _field(default_factory=list)
     """With match: what to mark in the message and in the fields' values."""
     match: MatchExcerpt | None = None
+    mentions: list[str] = _field(default_factory=list)
+    """Keyed hashes of the e-mail addresses that were masked in it."""
     message: str
     ordinal: int | None = None
     other_user_ids: list[str] = _field(default_factory=list)
@@ -677,6 +679,8 @@ class ListedSpan:
     kind: SpanKind
     links: list[SpanLink] = _field(default_factory=list)
     match: Match | None = None
+    mentions: list[str] = _field(default_factory=list)
+    """Keyed hashes of the e-mail addresses that were masked in it."""
     metadata: Any = None
     model: str | None = None
     model_parameters: Any = None
@@ -1491,6 +1495,8 @@ class LogRecord:
     level: LogLevel
     log_id: str
     logger: str | None = None
+    mentions: list[str] = _field(default_factory=list)
+    """Keyed hashes of the e-mail addresses that were masked in it."""
     message: str
     ordinal: int | None = None
     other_user_ids: list[str] = _field(default_factory=list)
@@ -1520,6 +1526,8 @@ class Span:
     is_root: bool
     kind: SpanKind
     links: list[SpanLink] = _field(default_factory=list)
+    mentions: list[str] = _field(default_factory=list)
+    """Keyed hashes of the e-mail addresses that were masked in it."""
     metadata: Any = None
     model: str | None = None
     model_parameters: Any = None

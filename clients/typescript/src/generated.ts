@@ -966,6 +966,8 @@ export interface ListedLog {
   /** With match: what to mark in the message and in the fields' values. */
   marks?: MatchMarks[]
   match?: MatchExcerpt
+  /** Keyed hashes of the e-mail addresses that were masked in it. */
+  mentions?: string[]
   message: string
   ordinal?: number
   otherUserIds?: string[]
@@ -995,6 +997,8 @@ export interface ListedSpan {
   kind: SpanKind
   links?: SpanLink[]
   match?: Match
+  /** Keyed hashes of the e-mail addresses that were masked in it. */
+  mentions?: string[]
   metadata?: Payload
   model?: string
   modelParameters?: Payload
@@ -1052,6 +1056,8 @@ export interface LogRecord {
   level: LogLevel
   logId: string
   logger?: string
+  /** Keyed hashes of the e-mail addresses that were masked in it. */
+  mentions?: string[]
   message: string
   ordinal?: number
   otherUserIds?: string[]
@@ -1068,6 +1074,8 @@ export interface LogRecordInput {
   level?: LogLevel
   logId?: string
   logger?: string
+  /** Keyed hashes of the e-mail addresses that were masked in it. */
+  mentions?: string[]
   message?: string
   ordinal?: number
   otherUserIds?: string[]
@@ -1499,6 +1507,8 @@ export interface Span {
   isRoot: boolean
   kind: SpanKind
   links?: SpanLink[]
+  /** Keyed hashes of the e-mail addresses that were masked in it. */
+  mentions?: string[]
   metadata?: Payload
   model?: string
   modelParameters?: Payload
@@ -1579,6 +1589,8 @@ export interface SpanInput {
   isRoot?: boolean
   kind?: SpanKind
   links?: SpanLinkInput[]
+  /** Keyed hashes of the e-mail addresses that were masked in it. */
+  mentions?: string[]
   metadata?: Payload
   model?: string
   modelParameters?: Payload
@@ -3763,12 +3775,12 @@ const shapes: Shapes = {
   InputDetails: { audio: '', cache_read: '', cache_read_audio: '', cache_write: '', cache_write_1h: '', cache_write_5m: '', image: '', text: '' },
   InputDetailsInput: { audio: '', cache_read: '', cache_read_audio: '', cache_write: '', cache_write_1h: '', cache_write_5m: '', image: '', text: '' },
   LikeDifference: { said: '', typed: '' },
-  ListedLog: { correlation: 'Correlation', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', marks: 'MatchMarks', match: 'MatchExcerpt', message: '', ordinal: '', other_user_ids: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
-  ListedSpan: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', match: 'Match', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', response_id: '', run_name: '', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
+  ListedLog: { correlation: 'Correlation', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', marks: 'MatchMarks', match: 'MatchExcerpt', mentions: '', message: '', ordinal: '', other_user_ids: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
+  ListedSpan: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', match: 'Match', mentions: '', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', response_id: '', run_name: '', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
   ListedView: { alert: 'Alert', filter: '', history: 'AlertChange', name: '', problem: '', run_count: '', status: 'AlertStatus' },
   LogList: { groups: 'SearchGroup', logs: 'ListedLog', masked: 'Masked', no_match: 'MatchMiss', page: 'Page', warnings: '' },
-  LogRecord: { correlation: 'Correlation', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', message: '', ordinal: '', other_user_ids: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
-  LogRecordInput: { correlation: 'CorrelationInput', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', message: '', ordinal: '', other_user_ids: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
+  LogRecord: { correlation: 'Correlation', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', mentions: '', message: '', ordinal: '', other_user_ids: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
+  LogRecordInput: { correlation: 'CorrelationInput', event_name: '', fields: 'Payload', level: '', log_id: '', logger: '', mentions: '', message: '', ordinal: '', other_user_ids: '', received_at: '', span_id: '', timestamp: '', trace_id: '' },
   Masked: { kind: '', mentions: '', text: '' },
   Match: { closeness: '', differences: 'LikeDifference', field: '', found_by: '', message: '', ranges: 'MatchRange', role: '', snippet: '', span_id: '', span_kind: '', span_name: '' },
   MatchExcerpt: { closeness: '', differences: 'LikeDifference', found_by: '', ranges: 'MatchRange', snippet: '' },
@@ -3809,13 +3821,13 @@ const shapes: Shapes = {
   Session: { cost: 'Cost', error_count: '', last_time: '', lowest_score: '', matching_runs: '', run_count: '', session_id: '', start_time: '', user_id: '' },
   SessionDetail: { page: 'Page', session: 'Session', turns: 'Turn' },
   SessionList: { page: 'Page', sessions: 'Session', warnings: '' },
-  Span: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', response_id: '', run_name: '', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
+  Span: { attributes: 'Payload', correlation: 'Correlation', cost: 'Cost', dropped: 'Dropped', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanError', events: 'SpanEvent', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLink', mentions: '', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', response_id: '', run_name: '', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'Usage' },
   SpanDetail: { conversation: 'ConversationView', marks: 'MatchMarks', match: 'Match', span: 'Span', warnings: '' },
   SpanError: { details: 'Payload', domain: '', kind: '', message: '', retryable: '', stack: '' },
   SpanErrorInput: { details: 'Payload', domain: '', kind: '', message: '', retryable: '', stack: '' },
   SpanEvent: { attributes: 'Payload', name: '', time: '' },
   SpanEventInput: { attributes: 'Payload', name: '', time: '' },
-  SpanInput: { attributes: 'Payload', correlation: 'CorrelationInput', cost: 'CostInput', dropped: 'DroppedInput', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanErrorInput', events: 'SpanEventInput', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLinkInput', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', response_id: '', run_name: '', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'UsageInput' },
+  SpanInput: { attributes: 'Payload', correlation: 'CorrelationInput', cost: 'CostInput', dropped: 'DroppedInput', duration_ns: '', end_time: '', entity_id: '', entity_kind: '', entity_name: '', error: 'SpanErrorInput', events: 'SpanEventInput', external_parent_span_id: '', input: 'Payload', is_billed: '', is_event: '', is_root: '', kind: '', links: 'SpanLinkInput', mentions: '', metadata: 'Payload', model: '', model_parameters: 'Payload', name: '', other_user_ids: '', output: 'Payload', parent_span_id: '', provider: '', received_at: '', request_model: '', resource: 'Payload', response_id: '', run_name: '', scope: 'Payload', span_id: '', start_time: '', status: '', tags: '', trace_id: '', usage: 'UsageInput' },
   SpanLink: { attributes: 'Payload', kind: '', span_id: '', trace_id: '' },
   SpanLinkInput: { attributes: 'Payload', kind: '', span_id: '', trace_id: '' },
   SpanList: { groups: 'SearchGroup', masked: 'Masked', no_match: 'MatchMiss', page: 'Page', spans: 'ListedSpan', warnings: '' },

@@ -28,8 +28,8 @@ type Request struct {
 	// Rejections holds the first few of Rejected.
 	Rejections []Rejection
 	Rejected   int
-	// PseudonymKeys has the ids of the keys that an export says its pseudonyms were made with.
-	PseudonymKeys map[string]bool
+	// PseudonymKeys and MentionKeys have the ids of the keys that an export says it made those with.
+	PseudonymKeys, MentionKeys map[string]bool
 }
 
 const maxRejections = 100
@@ -118,16 +118,22 @@ func (r *reader) member(name string, b *core.Batch) (known bool, err error) {
 			return nil, errors.Join(r.in.SkipValue(), rejection("this server does not keep aspect notes"))
 		})
 	case "pseudonym_keys":
-		var ids []string
-		err := r.decode(&ids)
-		for _, id := range ids {
-			r.PseudonymKeys[id] = true
-		}
-		return true, err
+		return true, r.keyIDs(r.PseudonymKeys)
+	case "mention_keys":
+		return true, r.keyIDs(r.MentionKeys)
 	case "ingest_key":
 		return true, r.decode(&b.IngestKey)
 	}
 	return false, r.in.SkipValue()
+}
+
+func (r *reader) keyIDs(set map[string]bool) error {
+	var ids []string
+	err := r.decode(&ids)
+	for _, id := range ids {
+		set[id] = true
+	}
+	return err
 }
 
 func (r *reader) keep(b core.Batch) {

@@ -37,6 +37,7 @@ type reader struct {
 func newReader(in *jsontext.Decoder, project Project) *reader {
 	r := &reader{in: in, project: project}
 	r.PseudonymKeys = map[string]bool{}
+	r.MentionKeys = map[string]bool{}
 	r.options = json.WithUnmarshalers(json.JoinUnmarshalers(
 		json.UnmarshalFromFunc(func(in *jsontext.Decoder, id *core.TraceID) error { return r.readID(in, id) }),
 		json.UnmarshalFromFunc(func(in *jsontext.Decoder, id *core.SpanID) error { return r.readID(in, id) }),

@@ -31,6 +31,7 @@ type Backfill struct {
 type BackfillRequest struct {
 	Projects []string
 	// From is the earliest start of a run, and Filter a query string of the run list. Both may be empty.
+	// Filter is stored as it is given, so it must hold nothing that redaction masks.
 	From   core.Time
 	Filter string
 	// Scorers holds ids. Without any, those that are live or need no config are used.
@@ -61,8 +62,8 @@ func (b *Backfill) work(offer *Offer) Work {
 
 func jobKey(plugin string) string { return "enrich/backfill/" + plugin }
 
-// filterKey names the document with a running job's filter. That may hold a user's id or words, so
-// it is kept apart from the job, and only for as long as it is needed.
+// filterKey names the document with a running job's filter. That may hold an id or words that no
+// rule masks, so it is kept apart from the job, and only for as long as it is needed.
 func filterKey(plugin string) core.DocumentKey {
 	return core.DocumentKey{Kind: "backfill-filter", ID: plugin}
 }

@@ -24,16 +24,8 @@ func ibanPattern() string {
 	var forms []string
 	for length, countries := range ibanCountries {
 		if countries != "" {
-			forms = append(
-				forms,
-				`(?i:`+strings.ReplaceAll(
-					countries,
-					" ",
-					"|",
-				)+`)\d\d(?:`+gap+`?[A-Za-z\d]){`+strconv.Itoa(
-					length-4,
-				)+`}`,
-			)
+			country := `(?i:` + strings.ReplaceAll(countries, " ", "|") + `)`
+			forms = append(forms, country+`\d\d(?:`+gap+`?[A-Za-z\d]){`+strconv.Itoa(length-4)+`}`)
 		}
 	}
 	return `\b(?:` + strings.Join(forms, "|") + `)\b`

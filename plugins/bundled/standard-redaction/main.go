@@ -51,10 +51,8 @@ func configure(p *sdk.Plugin, text []byte) error {
 		if own.Pattern == "" {
 			return errors.New("each of patterns needs a name and a pattern")
 		}
-		p.Rules = append(
-			p.Rules,
-			sdk.Rule{Name: own.Name, Pattern: own.Pattern, Triggers: own.Triggers, Keywords: own.Keywords},
-		)
+		rule := sdk.Rule{Name: own.Name, Pattern: own.Pattern, Triggers: own.Triggers, Keywords: own.Keywords}
+		p.Rules = append(p.Rules, rule)
 	}
 	if len(s.Keys) > 0 {
 		p.Rules = append(p.Rules, customKeys(s.Keys))
@@ -71,14 +69,10 @@ func disable(p *sdk.Plugin, names []string) error {
 		known = append(known, rule.Name)
 	}
 	slices.Sort(known)
+	known = slices.Compact(known)
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return errors.New(
-				"disable names the unknown rule " + name + "; the rules are " + strings.Join(
-					slices.Compact(known),
-					", ",
-				),
-			)
+			return errors.New("disable names the unknown rule " + name + "; the rules are " + strings.Join(known, ", "))
 		}
 	}
 	p.Rules = slices.DeleteFunc(p.Rules, func(rule sdk.Rule) bool { return slices.Contains(names, rule.Name) })

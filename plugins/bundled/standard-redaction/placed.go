@@ -16,9 +16,6 @@ const (
 	options    = `(?:[ \t](?:[^\n|;&]|\\\n)*?)?[ \t]`
 	cookie     = `[\w.-]+=[^\s;"'\\]+`
 	credential = `[\w.~+/:-]*[\w~+/-]=*`
-	// secretData is the block of a Kubernetes Secret that holds its values, and sameObject the lines around it.
-	secretData = `(?:data|stringData):\n(?P<secret>(?:[ \t]+.*(?:\n|$))+)`
-	sameObject = `(?:[\w \t].*\n)*?`
 )
 
 var placedRules = slices.Concat(headerRules, loginRules, commandRules, statementRules, tableRules)
@@ -96,12 +93,28 @@ var statementRules = []sdk.Rule{{
 		`\bcrypt\('(?P<secret>[^'\n]+)', ?gen_salt`,
 }, {
 	Name: "secret", Find: findManifestValues, Triggers: []string{"kind: Secret"},
-	Pattern: `(?m:^)(?:kind: Secret\n` + sameObject + secretData + `|` + secretData + `kind: Secret\b)`,
+	Pattern: `(?m:^)(?:` + secretManifest("") + `|` + secretManifest("  ") + `|` + secretManifest("    ") + `)`,
+}, {
+	// The server puts the data of a Secret in JSON beneath this key.
+	Name: "secret", ExactKeys: []string{"kubernetes_secret_data"},
+	Check: func(hit sdk.Hit) bool { return !isPlaceholder(hit.Text) },
 }, {
 	// A .netrc file.
 	Name: "password", Check: isValue, Triggers: []string{"login "},
 	Pattern: `\bmachine \S+\s+login \S+\s+password (?P<secret>\S+)`,
 }}
+
+// secretManifest matches a Kubernetes Secret in YAML whose keys have some indent, as a list's items do.
+func secretManifest(indent string) string {
+	opening := indent
+	if indent != "" {
+		opening = indent[2:] + `[ -] `
+	}
+	data := `(?:data|stringData):\r?\n(?P<secret>(?:` + indent + `[ \t]+.*(?:\n|$))+)`
+	sameObject := `(?:` + indent + `[\w \t].*\n)*?` + indent
+	return opening + `(?:kind: Secret\r?\n` + sameObject + data + `|` +
+		data + `(?:` + indent + `immutable: .*\n)?` + indent + `kind: Secret\b)`
+}
 
 func isValue(hit sdk.Hit) bool {
 	return !isPlaceholder(hit.Text) && (isQuoted(hit) || !proseWords[hit.Text])

@@ -129,6 +129,6 @@ func TestExportIsTakenBackUnchanged(t *testing.T) {
 	from.sendEverywhere("ana@example.org")
 	exported := string(from.Get("/v1/api/export").OK().Body)
 	require.Zero(t, to.ingest(exported).Rejected)
-	arrival := regexp.MustCompile(`"received_at":"[^"]*"|"pseudonym_keys":\[.*?\]`)
+	arrival := regexp.MustCompile(`"received_at":"[^"]*"|"(pseudonym|mention)_keys":\[.*?\]`)
 	require.Equal(t, arrival.ReplaceAllString(exported, ""), arrival.ReplaceAllString(string(to.Get("/v1/api/export").OK().Body), ""))
 }

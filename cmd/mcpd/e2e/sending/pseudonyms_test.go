@@ -52,3 +52,31 @@ func TestAUserIsErasedByThePlainIDWhereverTheExportWent(t *testing.T) {
 	require.Contains(t, reply, `"unmatchable_identifiers":0`)
 	require.Zero(t, runsOf(fourth, ""))
 }
+
+func TestAnImportedRunIsFoundByTheAddressThatItMentions(t *testing.T) {
+	var list struct {
+		Traces   []struct{}
+		Warnings []string
+	}
+	find := func(s *mcpdtest.Server, query string) int {
+		list.Warnings = nil
+		s.Get("/v1/api/traces?"+query, &list)
+		return len(list.Traces)
+	}
+	first, second := mcpdtest.Start(t), mcpdtest.Start(t)
+	first.Send(http.MethodPost, "/v1/ingest", batchOf(ownSpan(1, `,"input":"I am ana@example.org"`)))
+	saved := filepath.Join(t.TempDir(), "runs.jsonl")
+	first.Run("export", "-o", saved).Succeeded(t)
+
+	second.Send(http.MethodPost, "/v1/ingest", string(must(os.ReadFile(saved))))
+	require.Zero(t, find(second, "mentions=ana@example.org"))
+	require.Len(t, list.Warnings, 1)
+	require.Contains(t, list.Warnings[0], "imported without their key")
+
+	second.Run("import", saved).Succeeded(t)
+	require.Equal(t, 1, find(second, "mentions=Ana@example.org"))
+	require.Empty(t, list.Warnings)
+	require.Zero(t, find(second, "mentions=bo@example.org"))
+	second.Send(http.MethodPut, "/v1/api/views/hers", `{"filter":"mentions=ana@example.org"}`)
+	require.Equal(t, 1, find(second, "view=hers"))
+}
