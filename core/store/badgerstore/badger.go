@@ -15,7 +15,8 @@ import (
 const (
 	// Badger builds a table in a buffer that takes twice its inflated size, starts at 4 MiB and doubles
 	// when it is full, and it keeps one for each table that it has ever built at the same time. A memtable
-	// and a usual table of these sizes fit after one doubling.
+	// and a usual table of these sizes fit after one doubling. A smaller memtable makes a new format, since
+	// Badger dies on a log that does not fit in one.
 	memTableBytes = 5 << 20
 	tableBytes    = 5 << 18
 	// Neighbouring runs share their prompts and their shape, which only large blocks can use.
@@ -43,11 +44,11 @@ func badgerOptions(dir string, log hclog.Logger) badger.Options {
 }
 
 // openBadger opens a directory that must hold every version up to the one that was acknowledged last.
-func openBadger(dir string, acknowledged uint64, log hclog.Logger) (*badger.DB, error) {
-	if err := prepareBadger(dir, acknowledged); err != nil {
+func openBadger(settings badger.Options, acknowledged uint64) (*badger.DB, error) {
+	if err := prepareBadger(settings.Dir, acknowledged); err != nil {
 		return nil, err
 	}
-	db, err := badger.Open(badgerOptions(dir, log))
+	db, err := badger.Open(settings)
 	if err != nil {
 		// Badger's errors do not say their kind, and the DB that comes with one panics when it is closed.
 		return nil, fmt.Errorf("%w. The files may be damaged. %s", err, remedy)

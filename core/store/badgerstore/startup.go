@@ -15,7 +15,7 @@ func (s *Store) openRecords() error {
 		return err
 	}
 	dir := filepath.Join(s.options.Dir, recordsDir)
-	if s.db, err = openBadger(dir, said.version, s.options.Log); err != nil {
+	if s.db, err = openBadger(badgerOptions(dir, s.options.Log), said.version); err != nil {
 		return err
 	}
 	if err := s.loadResident(said.commit); err != nil {
