@@ -23,9 +23,8 @@ func HashOf(term []byte) Hash {
 	if len(term) > shortTermBytes {
 		return Hash(xxhash.Sum64(term))
 	}
-	var padded [shortTermBytes]byte
-	copy(padded[:], term)
-	return hashShort(binary.LittleEndian.Uint64(padded[:]), binary.LittleEndian.Uint64(padded[8:]))
+	text := unsafe.String(unsafe.SliceData(term), len(term))
+	return hashShort(eightAt(text, 0), eightAt(text, 8))
 }
 
 // hashShort multiplies twice. The first constants hold a byte that no UTF-8 has, so no factor is zero.
@@ -84,14 +83,27 @@ const (
 
 // eightAt returns eight bytes of a text as a number, with zeros past its end.
 func eightAt(text string, i int) uint64 {
-	if i+8 <= len(text) {
-		return binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(text), len(text))[i:])
+	bytes := unsafe.Slice(unsafe.StringData(text), len(text))
+	if i+8 <= len(bytes) {
+		return binary.LittleEndian.Uint64(bytes[i:])
 	}
-	var eight uint64
-	for j := len(text) - 1; j >= i; j-- {
-		eight = eight<<8 | uint64(text[j])
+	return lastBytes(bytes, i)
+}
+
+// lastBytes returns the fewer than eight bytes from i on, with loads that overlap in place of a loop.
+func lastBytes(bytes []byte, i int) uint64 {
+	switch left := len(bytes) - i; {
+	case left <= 0:
+		return 0
+	case len(bytes) >= 8:
+		return binary.LittleEndian.Uint64(bytes[len(bytes)-8:]) >> (8 * (8 - left))
+	case left >= 4:
+		first, last := binary.LittleEndian.Uint32(bytes[i:]), binary.LittleEndian.Uint32(bytes[len(bytes)-4:])
+		return uint64(first) | uint64(last)<<(8*(left-4))
+	default:
+		middle, last := uint64(bytes[i+left/2]), uint64(bytes[len(bytes)-1])
+		return uint64(bytes[i]) | middle<<(8*(left/2)) | last<<(8*(left-1))
 	}
-	return eight
 }
 
 // alphanumerics sets the high bit of each of eight bytes that is an ASCII letter or digit.

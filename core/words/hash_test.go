@@ -60,3 +60,15 @@ func TestTermsThatAreAlikeGetHashesThatAreNot(t *testing.T) {
 		require.Greater(t, min(len(first), len(last)), terms-30, prefix)
 	}
 }
+
+func TestEveryByteOfAShortTermCounts(t *testing.T) {
+	hashes := map[words.Hash]bool{}
+	for length := 1; length <= 20; length++ {
+		for changed := range length + 1 {
+			term := []byte(strings.Repeat("a", length+1))
+			term[changed] = 'b'
+			hashes[words.HashOf(term[:length])] = true
+		}
+	}
+	require.Len(t, hashes, 20*23/2)
+}

@@ -16,7 +16,7 @@ const (
 	largeBytes = 50 << 10
 	smallRoom  = 32 << 20
 	// finishedKept is how many small, complete runs stay open for a late span or a score.
-	finishedKept = 512
+	finishedKept = 256
 	// idleTime is how long a partition stays open with nothing added.
 	idleTime = 15 * time.Minute
 
