@@ -23,7 +23,8 @@ type Backend func(t *testing.T, indexLimit int) (open func() core.Store)
 // shows that it sees nothing of the others.
 func Run(t *testing.T, backend Backend) { run(t, backend, false) }
 
-// RunBriefly is Run with one short random history, for a backend whose every query takes milliseconds.
+// RunBriefly is Run with one short random history and the groups side by side, for a backend
+// whose every query takes milliseconds.
 func RunBriefly(t *testing.T, backend Backend) { run(t, backend, true) }
 
 func run(t *testing.T, backend Backend, isBrief bool) {
@@ -32,7 +33,12 @@ func run(t *testing.T, backend Backend, isBrief bool) {
 		"signal": signalCases, "tally": tallyCases, "group": groupCases, "erase": eraseCases, "state": stateCases,
 		"document": documentCases, "rule": ruleCases, "random": randomCases,
 	} {
-		t.Run(group, func(t *testing.T) { runGroup(t, backend, isBrief, cases) })
+		t.Run(group, func(t *testing.T) {
+			if isBrief {
+				t.Parallel()
+			}
+			runGroup(t, backend, isBrief, cases)
+		})
 	}
 }
 

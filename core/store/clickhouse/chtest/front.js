@@ -1,17 +1,27 @@
 // Serves ClickHouse's engine, from chdb, behind the part of the HTTP interface that clickhouse-go uses.
 // Usage: node front.js FOLDER [PORT] [ENGINE ARGUMENT]... It listens on loopback and prints its URL.
-import { rm, writeFile } from "node:fs/promises";
+import { rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
-import { buffer } from "node:stream/consumers";
 
 // chdb's wrapper would turn binary answers into text. Its addon leaves them as they are.
 const engine = createRequire(import.meta.resolve("chdb"))("./dist/loader.js").loadNative();
 const [path, port = "0", ...engineArguments] = process.argv.slice(2);
 const folder = resolve(path);
-const connection = engine.CreateConnection(folder, engineArguments);
-const run = async (sql, format = "TSV") => (await engine.QueryAsyncConnection(connection, sql, format, {})).bytes;
+
+// Each connection runs one statement at a time, on one of Node's four worker threads.
+const idle = [0, 1, 2, 3].map((number) => {
+  const handle = engine.CreateConnection(folder, engineArguments);
+  return {
+    run: async (sql, format = "TSV") => (await engine.QueryAsyncConnection(handle, sql, format, {})).bytes,
+    settings: new Map(),
+    file: join(folder, `insert-${number}.bin`),
+  };
+});
+const waiting = [];
+const take = () => idle.pop() ?? new Promise((give) => waiting.push(give));
+const release = (connection) => (waiting.length > 0 ? waiting.shift()(connection) : idle.push(connection));
 
 // The engine writes Native blocks only in their oldest form, so the client's greeting is answered
 // with revision 0. That one answer must be in the newest form: a header, and a flag before each column.
@@ -21,12 +31,12 @@ const column = (type, value) => Buffer.concat([text("c"), text(type), Buffer.of(
 const greetingAnswer = Buffer.concat([
   Buffer.of(1, 0, 2, 255, 255, 255, 255, 0, 4, 1),
   column("String", text("chdb")),
-  column("String", text(String(Buffer.from(await run("SELECT version()"))).trim())),
+  column("String", text(String(Buffer.from(await idle[0].run("SELECT version()"))).trim())),
   column("UInt32", Buffer.alloc(4)),
   column("String", text("UTC")),
 ]);
 
-// These belong to one request, and the one connection would keep them for all.
+// These belong to one request, and a connection would keep them for all.
 const ignored = new Set([
   "query",
   "query_id",
@@ -34,42 +44,35 @@ const ignored = new Set([
   "client_protocol_version",
   "wait_end_of_query",
   "max_execution_time",
+  "insert_deduplication_token",
 ]);
-const applied = new Map();
 
-async function answer(request, body) {
+async function answer({ run, settings, file }, request, body) {
   const search = new URL(request.url, "http://localhost").searchParams;
-  for (const [setting, value] of search) {
-    if (!ignored.has(setting) && applied.get(setting) !== value) {
-      await run(`SET ${setting} = '${value}'`);
-      applied.set(setting, value);
-    }
-  }
+  const changed = [...search].filter(([name, value]) => !ignored.has(name) && settings.get(name) !== value);
+  if (changed.length > 0) await run(`SET ${changed.map(([name, value]) => `${name} = '${value}'`)}`);
+  for (const [name, value] of changed) settings.set(name, value);
   if (!search.has("query")) {
-    // The last insert's token must not stay for one that this statement makes.
-    if (String(body).startsWith("INSERT")) {
-      await run("SET insert_deduplication_token = ''");
-      applied.delete("insert_deduplication_token");
-    }
     return String(body) === greeting ? greetingAnswer : run(String(body), search.get("default_format") ?? "TSV");
   }
   // The engine takes binary rows only from a file.
-  const file = join(folder, "insert.bin");
-  await writeFile(file, body);
-  return run(search.get("query").replace(" FORMAT ", ` FROM INFILE '${file}' FORMAT `)).finally(() => rm(file));
+  writeFileSync(file, body);
+  const token = search.get("insert_deduplication_token") ?? "";
+  const source = ` FROM INFILE '${file}' SETTINGS insert_deduplication_token = '${token}' FORMAT `;
+  return run(search.get("query").replace(" FORMAT ", source)).finally(() => rmSync(file));
 }
 
-// The one connection runs one statement at a time.
-let turn = Promise.resolve();
 const server = createServer({ keepAliveTimeout: 0 }, async (request, response) => {
-  const body = await buffer(request).catch(() => null);
+  const body = await request.toArray().then(Buffer.concat, () => null);
   if (body === null) return;
-  turn = turn
-    .then(() => answer(request, body))
-    .then((data) => response.end(data))
-    .catch(({ message }) => {
-      console.error(message.slice(0, 2000));
-      response.writeHead(500, { "X-ClickHouse-Exception-Code": /Code: (\d+)/.exec(message)?.[1] ?? "0" }).end(message);
-    });
+  const connection = await take();
+  try {
+    response.end(await answer(connection, request, body));
+  } catch ({ message }) {
+    console.error(message.slice(0, 2000));
+    response.writeHead(500, { "X-ClickHouse-Exception-Code": /Code: (\d+)/.exec(message)?.[1] ?? "0" }).end(message);
+  } finally {
+    release(connection);
+  }
 });
 server.listen(Number(port), "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}`));
