@@ -61,11 +61,12 @@ var RunFacets = []string{
 	LabelName, LabelProvider, "release", LabelScorer, LabelService, "service_version", LabelTag,
 }
 
-const maxDiscoveredBytes = 256
+// MaxDiscoveredBytes is the length of the longest value that discovery lists.
+const MaxDiscoveredBytes = 256
 
 // Discoverable reports whether discovery lists the label.
 func (l Label) Discoverable() bool {
-	return len(l.Value) <= maxDiscoveredBytes && (slices.Contains(RunFacets, l.Key) ||
+	return len(l.Value) <= MaxDiscoveredBytes && (slices.Contains(RunFacets, l.Key) ||
 		l.Key == LabelMetricName || l.Key == LabelMetricLabelKey || strings.HasPrefix(l.Key, MetaPrefix) ||
 		strings.HasPrefix(l.Key, FacetPrefix) || strings.HasPrefix(l.Key, MetricLabelPrefix))
 }

@@ -52,7 +52,7 @@ func appendMetaValue(labels []Label, key, value string) []Label {
 // ShortValue returns the form in which a label holds a value of any length: the value itself, or
 // its start and a hash of the whole. That form is its own short form, so a filter takes either.
 func ShortValue(value string) string {
-	if len(value) <= maxDiscoveredBytes {
+	if len(value) <= MaxDiscoveredBytes {
 		return value
 	}
 	const keptBytes, hashBytes = 100, 8

@@ -16,6 +16,7 @@ import (
 	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/cmd/mcpd/server"
 	"github.com/mcpd/mcpd/core/store/badgerstore"
+	"github.com/mcpd/mcpd/core/store/sqlstore"
 	"github.com/mcpd/mcpd/plugins"
 )
 
@@ -160,8 +161,9 @@ func (c *doctorCommand) examineStore(ctx context.Context) {
 	defer store.Close()
 	c.examineStoredChannels(ctx, store)
 	c.examineStoredSenders(ctx, store)
-	if store.Maintainer == nil {
+	if database, isDatabase := store.Store.(*sqlstore.Store); isDatabase {
 		c.examined("store", store.Ready(ctx), "it takes writes")
+		c.examined("store", database.CheckInbox(ctx), "every acknowledged write is applied")
 		return
 	}
 	c.examineDisk()

@@ -6,11 +6,13 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net/url"
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
@@ -27,6 +29,12 @@ var settings = ch.Settings{
 	// An insert is stored when it returns, as one block, and once for its token: see Commit.
 	"async_insert": 0, "insert_deduplicate": 1, "max_insert_block_size": 1_000_000_000,
 	"min_insert_block_size_rows": 1_000_000_000, "min_insert_block_size_bytes": 100_000_000_000,
+	// A block may name String for a LowCardinality(String), and Int64 for a UInt8.
+	"input_format_native_allow_types_conversion": 1,
+	// No key comes twice in a block, so there is nothing to merge.
+	"optimize_on_insert": 0,
+	// Conditions on the sorting key, which hold for all of a row's versions or none, come before FINAL.
+	"optimize_move_to_prewhere_if_final": 1,
 	// A query reads one state, however often it names a table, and misses no newer version of a row.
 	"enable_shared_storage_snapshot_in_query": 1, "use_skip_indexes_if_final_exact_mode": 1,
 	"do_not_merge_across_partitions_select_final": 0, "join_use_nulls": 0,
@@ -156,16 +164,11 @@ func (c *client) Query(ctx context.Context, query sql, into []any, visit func() 
 	return classify(ctx, rows.Err())
 }
 
-// rowSource calls add with the values of each row.
-type rowSource func(add func(...any) error) error
-
 // insert sends one block. ClickHouse stores nothing for a token that it has had, so a failed try can be repeated.
-func (c *client) insert(
-	ctx context.Context, table string, columns []ch.ColumnNameAndType, token string, rows rowSource,
-) error {
+func (c *client) insert(ctx context.Context, table, token string, rows *block) error {
 	const attempts = 3
 	for attempt := 1; ; attempt++ {
-		err := c.insertOnce(ctx, table, columns, token, rows)
+		err := c.insertOnce(ctx, table, token, rows)
 		if attempt == attempts || !errors.Is(err, core.ErrUnavailable) {
 			return err
 		}
@@ -175,24 +178,19 @@ func (c *client) insert(
 	}
 }
 
-func (c *client) insertOnce(
-	ctx context.Context, table string, columns []ch.ColumnNameAndType, token string, rows rowSource,
-) error {
-	own := ch.Context(ctx, ch.WithColumnNamesAndTypes(columns),
-		ch.WithSettings(ch.Settings{"insert_deduplication_token": token}))
-	names := make([]string, len(columns))
-	for i, column := range columns {
+func (c *client) insertOnce(ctx context.Context, table, token string, rows *block) error {
+	names := make([]string, len(rows.columns))
+	for i, column := range rows.columns {
 		names[i] = column.Name
 	}
-	batch, err := c.conn.PrepareBatch(own, "INSERT INTO "+table+" ("+strings.Join(names, ", ")+")")
-	if err != nil {
-		return classify(ctx, err)
-	}
-	defer batch.Close()
-	if err := rows(batch.Append); err != nil {
-		return fmt.Errorf("clickhouse: %w", err)
-	}
-	return classify(ctx, batch.Send())
+	body, bodyWriter := io.Pipe()
+	var writing sync.WaitGroup
+	writing.Go(func() { bodyWriter.CloseWithError(rows.writeTo(bodyWriter)) })
+	defer writing.Wait()
+	defer body.Close()
+	own := ch.Context(ctx, ch.WithSettings(ch.Settings{"insert_deduplication_token": token}))
+	statement := "INSERT INTO " + table + " (" + strings.Join(names, ", ") + ")"
+	return classify(ctx, c.conn.InsertFormat(own, "Native", statement, body))
 }
 
 // passingTrouble names the exceptions that a later try may not meet.

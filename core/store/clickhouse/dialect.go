@@ -102,9 +102,3 @@ func (dialect) RoundDown(value sql, bounds []int64) sql {
 func (d dialect) Projects(table *sqlstore.Table) sql {
 	return build("SELECT DISTINCT project FROM " + d.relation(table, ""))
 }
-
-func (d dialect) Discover(project, key, low, high string, limit int64) sql {
-	wanted := build("project = ? AND label_key = ? AND label_value >= ? AND label_value < ?", project, key, low, high)
-	return build("SELECT label_value, max(received_at) FROM ? GROUP BY label_value ORDER BY label_value LIMIT ?",
-		d.From(sqlstore.Sightings, wanted), limit)
-}

@@ -84,23 +84,16 @@ func (db *database) send(ctx context.Context, group *appendGroup) {
 
 // insertGroup stores the keys last, so that none is known without its batch.
 func (db *database) insertGroup(ctx context.Context, group *appendGroup) error {
-	err := db.insert(ctx, db.name(inboxTable), inboxColumns, rand.Text(), func(add func(...any) error) (err error) {
-		for _, e := range group.entries {
-			if err == nil {
-				err = add(e.Project, int64(e.Number), e.ID, e.Server, int64(e.SentAt), e.Weight, e.Body)
-			}
-		}
-		return err
-	})
-	if err != nil || len(group.keys) == 0 {
+	var entries, keys [][]any
+	for _, e := range group.entries {
+		entries = append(entries, []any{e.Project, e.ID, e.Server, e.Body, int64(e.Number), int64(e.SentAt), e.Weight})
+	}
+	for _, key := range group.keys {
+		keys = append(keys, []any{key})
+	}
+	err := db.insert(ctx, db.name(inboxTable), rand.Text(), blockOf(inboxColumns, entries))
+	if err != nil || len(keys) == 0 {
 		return err
 	}
-	return db.insert(ctx, db.name(keysTable), ingestKeyColumns, rand.Text(), func(add func(...any) error) (err error) {
-		for _, key := range group.keys {
-			if err == nil {
-				err = add(key)
-			}
-		}
-		return err
-	})
+	return db.insert(ctx, db.name(keysTable), rand.Text(), blockOf(ingestKeyColumns, keys))
 }

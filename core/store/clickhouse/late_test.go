@@ -1,8 +1,10 @@
 package clickhouse
 
 import (
+	"sync"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
@@ -26,6 +28,7 @@ func TestALateInsert(t *testing.T) {
 		"does not replace a later version":    (*lateness).losesToALaterVersion,
 		"does not bring an erased run back":   (*lateness).staysErased,
 		"of a frozen server's commit is void": (*lateness).frozenCommitIsVoid,
+		"is refused after some minutes":       (*lateness).isRefused,
 	} {
 		t.Run(name, func(t *testing.T) {
 			url := server.NewDatabase(t)
@@ -105,6 +108,9 @@ func (l *lateness) staysErased(t *testing.T) {
 func (l *lateness) frozenCommitIsVoid(t *testing.T) {
 	caught := l.proxy.Catch(rowsTable)
 	sqltest.Write(t, l.slow, sqltest.Span(1, 0, "first"), sqltest.Span(2, 0, "erased"))
+	var reading sync.WaitGroup
+	defer reading.Wait()
+	reading.Go(func() { assert.NoError(t, l.slow.CheckInbox(t.Context())) })
 	deliver := <-caught // the slow server has applied its write, as far as it can tell
 
 	sqltest.Write(t, l.fast, sqltest.Span(1, 1, "second"))
@@ -117,10 +123,8 @@ func (l *lateness) frozenCommitIsVoid(t *testing.T) {
 	require.Equal(t, []string{`"first"`, `"second"`, `"third"`}, l.texts(t, 1))
 }
 
-func TestAnInsertThatIsMinutesLateIsRefused(t *testing.T) {
-	t.Parallel()
-	server := chtest.Any(t)
-	db, err := connect(t.Context(), Options{URL: server.NewDatabase(t), Cluster: server.Cluster})
+func (l *lateness) isRefused(t *testing.T) {
+	db, err := l.Connect(t.Context())
 	require.NoError(t, err)
 	defer db.Close()
 	stale := sqlstore.Entry{ID: "a", SentAt: core.Now() - 2*insertSeconds*1e9}

@@ -67,7 +67,7 @@ func (db *database) Untaken(ctx context.Context, entries []sqlstore.Entry) ([]sq
 	return slices.DeleteFunc(entries, func(e sqlstore.Entry) bool { return taken[entryName{e.Lane, e.ID}] }), err
 }
 
-// Tidy waits until there is enough in the inbox to be worth a mutation.
+// Tidy waits until there is enough in the inbox to be worth a mutation, and leaves that to run by itself.
 func (db *database) Tidy(ctx context.Context) error {
 	const fewEntries, littleWeight = 200, 64 << 20
 	var entries, weight int64
@@ -76,12 +76,12 @@ func (db *database) Tidy(ctx context.Context) error {
 	if err != nil || entries < fewEntries && weight < littleWeight {
 		return err
 	}
-	return db.emptyInbox(ctx)
+	return db.emptyInbox(ctx, " SETTINGS mutations_sync = 0")
 }
 
 // emptyInbox deletes the entries that have been taken. ClickHouse drops a part that has no others.
-func (db *database) emptyInbox(ctx context.Context) error {
+func (db *database) emptyInbox(ctx context.Context, settings string) error {
 	return db.exec(ctx, build(fmt.Sprintf(`ALTER TABLE %[1]s%[2]s DELETE WHERE (project, lane, id) IN (
 		SELECT project, lane, id FROM %[3]s WHERE relation = 'receipts' AND id IN (SELECT id FROM %[1]s))`,
-		db.storage(inboxTable), db.onCluster(), db.storage(rowsTable))))
+		db.storage(inboxTable), db.onCluster(), db.storage(rowsTable))+settings))
 }

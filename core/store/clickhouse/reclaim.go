@@ -10,7 +10,7 @@ import (
 )
 
 func (db *database) Reclaim(ctx context.Context) error {
-	if err := db.emptyInbox(ctx); err != nil {
+	if err := db.emptyInbox(ctx, ""); err != nil {
 		return err
 	}
 	var project string
@@ -43,7 +43,7 @@ func (db *database) dropExpiredDays(ctx context.Context, project string) error {
 	for _, day := range days {
 		// A trace's head stands for all its rows.
 		const name = "trace, born, if(trace = ?, concat(relation, '/', id), '')"
-		noTrace := core.TraceID{}.String()
+		noTrace := string(make([]byte, len(core.TraceID{})))
 		marks := build("SELECT "+name+" FROM "+table+" WHERE project = ? AND day > ? AND deleted = 1 "+
 			"AND (relation = ? OR trace = ?)",
 			noTrace, project, day, sqlstore.Traces.Name, noTrace)

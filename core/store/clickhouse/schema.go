@@ -1,12 +1,11 @@
 package clickhouse
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-
-	ch "github.com/ClickHouse/clickhouse-go/v2"
 
 	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
@@ -42,18 +41,14 @@ var (
 )
 
 var (
-	keyColumns = []ch.ColumnNameAndType{
-		{Name: "relation", Type: "LowCardinality(String)"}, {Name: "project", Type: "String"},
-		{Name: "trace", Type: "String"},
-		{Name: "id", Type: "String"}, {Name: "born", Type: "Int64"}, {Name: "version", Type: "Int64"},
-		{Name: "deleted", Type: "UInt8"}, {Name: "lane", Type: "Int64"}, {Name: "day", Type: "Int64"},
-	}
-	inboxColumns = []ch.ColumnNameAndType{
-		{Name: "project", Type: "String"}, {Name: "lane", Type: "Int64"}, {Name: "id", Type: "String"},
-		{Name: "server", Type: "String"}, {Name: "sent_at", Type: "Int64"}, {Name: "weight", Type: "Int64"},
-		{Name: "body", Type: "String"},
-	}
-	ingestKeyColumns = []ch.ColumnNameAndType{{Name: "key", Type: "String"}}
+	keyColumns = slices.Concat(sqlstore.Columns(sqlstore.Bytes, "relation", "project", "trace", "id"),
+		sqlstore.Columns(sqlstore.Integer, "born", "version", "deleted", "lane", "day"))
+	inboxColumns = slices.Concat(sqlstore.Columns(sqlstore.Bytes, "project", "id", "server", "body"),
+		sqlstore.Columns(sqlstore.Integer, "lane", "sent_at", "weight"))
+	ingestKeyColumns = sqlstore.Columns(sqlstore.Bytes, "key")
+
+	// storedTypes has the columns that are not stored as they are sent.
+	storedTypes = map[string]string{"relation": "LowCardinality(String)", "deleted": "UInt8"}
 )
 
 // columnsOf has each column of some relations once.
@@ -64,14 +59,6 @@ func columnsOf(tables []*sqlstore.Table) (all []sqlstore.Column) {
 				all = append(all, column)
 			}
 		}
-	}
-	return all
-}
-
-func withKeyColumns(columns []sqlstore.Column) []ch.ColumnNameAndType {
-	all := slices.Clone(keyColumns)
-	for _, column := range columns {
-		all = append(all, ch.ColumnNameAndType{Name: column.Name, Type: typeNames[column.Type]})
 	}
 	return all
 }
@@ -97,7 +84,7 @@ func (d dialect) onCluster() string {
 // tableDesign is what differs between the tables.
 type tableDesign struct {
 	name    string
-	columns []ch.ColumnNameAndType
+	columns []sqlstore.Column
 	// extras follow the columns, and arguments are the engine's.
 	extras, arguments []string
 	layout, settings  string
@@ -119,8 +106,8 @@ func designs() []tableDesign {
 		name: keysTable, columns: ingestKeyColumns, extras: []string{"used_at DateTime DEFAULT now()"},
 		layout: "ORDER BY key TTL used_at + INTERVAL 7 DAY", settings: common, shardKey: "cityHash64(key)",
 	}, {
-		name: rowsTable, columns: withKeyColumns(columnsOf(relations)), arguments: []string{"version", "deleted"},
-		shardKey: "lane",
+		name: rowsTable, columns: slices.Concat(keyColumns, columnsOf(relations)),
+		arguments: []string{"version", "deleted"}, shardKey: "lane",
 		extras: []string{
 			"INDEX by_start start_time TYPE minmax", "INDEX by_arrival received_at TYPE minmax",
 			"INDEX by_spans_at spans_at TYPE minmax", "INDEX with_labels labels TYPE text(tokenizer = 'array')",
@@ -131,7 +118,9 @@ func designs() []tableDesign {
 		layout: fmt.Sprintf("PARTITION BY (project, day) "+
 			"ORDER BY (relation, project, intDiv(born, %d), trace, id, born)",
 			nanosecondsInDay),
+		// A commit's part is one file, since a wide part has several to sync for each column.
 		settings: common + ", index_granularity = 1024, index_granularity_bytes = 1048576, " +
+			"min_level_for_wide_part = 1, " +
 			"non_replicated_deduplication_window = 50000, replicated_deduplication_window = 50000",
 	}}
 }
@@ -140,7 +129,7 @@ func designs() []tableDesign {
 func (d dialect) create(t tableDesign, comment string) []string {
 	var columns []string
 	for _, column := range t.columns {
-		columns = append(columns, "`"+column.Name+"` "+column.Type)
+		columns = append(columns, "`"+column.Name+"` "+cmp.Or(storedTypes[column.Name], typeNames[column.Type]))
 	}
 	engine, arguments := "ReplacingMergeTree", t.arguments
 	if d.cluster != "" {

@@ -29,10 +29,11 @@ func storedValues(t *testing.T, options Options) (values [][]byte) {
 		var lists []string
 		for _, column := range design.columns {
 			switch column.Type {
-			case "String":
-				lists = append(lists, "["+column.Name+"]")
-			case "Array(String)":
+			case sqlstore.Bytes:
+				lists = append(lists, "[toString("+column.Name+")]")
+			case sqlstore.Strings, sqlstore.HashList:
 				lists = append(lists, column.Name)
+			default:
 			}
 		}
 		var value string
@@ -84,7 +85,7 @@ func TestSchema1IsUpgraded(t *testing.T) {
 	c, name, err := newClient(url, false)
 	require.NoError(t, err)
 	defer c.conn.Close()
-	dump := "CREATE DATABASE schema1\n;\n" + sqltest.FormerDump(t)
+	dump := "CREATE DATABASE schema1\n;\n" + sqltest.FormerDump(t, "clickhouse")
 	for _, statement := range strings.SplitN(strings.ReplaceAll(dump, "schema1", name), "\n;\n", 3) {
 		require.NoError(t, c.conn.Exec(t.Context(), statement))
 	}

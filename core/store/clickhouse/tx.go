@@ -162,13 +162,16 @@ func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error
 		rows[receipts] = append(rows[receipts],
 			sqlstore.Row{Key: sqlstore.Key{Trace: strconv.Itoa(tx.lane.Number), ID: id}})
 	}
-	columns := columnsOf(slices.Collect(maps.Keys(rows)))
+	all := &block{columns: slices.Concat(keyColumns, columnsOf(slices.Collect(maps.Keys(rows))))}
+	for table, added := range rows {
+		all.groups = append(all.groups, tx.group(table, added, commit.Stamp, 0))
+	}
+	for table, removed := range tx.removed {
+		all.groups = append(all.groups, tx.group(table, removed, commit.Stamp, 1))
+	}
 	token := fmt.Sprintf("%x/%d/%d", tx.lane.Project, tx.lane.Number, sequence)
 	tx.isSent = true
-	err := tx.insert(ctx, tx.name(rowsTable), withKeyColumns(columns), token, func(add func(...any) error) error {
-		return errors.Join(tx.addRows(add, columns, rows, commit.Stamp, 0),
-			tx.addRows(add, columns, tx.removed, commit.Stamp, 1))
-	})
+	err := tx.insert(ctx, tx.name(rowsTable), token, all)
 	if err == nil {
 		err = tx.awaitOutcome(ctx, sequence, name)
 	}
@@ -178,35 +181,28 @@ func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error
 	return err
 }
 
-// addRows gives a row zeros in the columns of other relations, and in all if it has no values.
-func (tx *transaction) addRows(
-	add func(...any) error, columns []sqlstore.Column, tables map[*sqlstore.Table][]sqlstore.Row, stamp core.Time,
-	deleted uint8,
-) error {
-	for table, rows := range tables {
-		values := []any{table.Name, tx.lane.Project, "", "", int64(0), int64(stamp), deleted,
-			int64(tx.lane.Number), int64(tx.last.stamp / nanosecondsInDay)}
-		for _, column := range columns {
-			values = append(values, zeros[column.Type])
-		}
-		places := make([]int, len(table.Columns))
-		for i, column := range table.Columns {
-			places[i] = len(keyColumns) + slices.Index(columns, column)
-		}
-		for _, row := range rows {
-			values[2], values[3], values[4] = row.Trace, row.ID, int64(row.Born)
-			for i, value := range row.Values {
-				if hashes, isHashes := value.(sqlstore.Hashes); isHashes {
-					value = stringsOf(hashes)
-				}
-				values[places[i]] = value
-			}
-			if err := add(values...); err != nil {
-				return err
-			}
-		}
+// group gives rows zeros in the columns of other relations, and in all if they are deleted.
+func (tx *transaction) group(table *sqlstore.Table, rows []sqlstore.Row, stamp core.Time, deleted int64) rowGroup {
+	shared := map[string]any{
+		"relation": table.Name, "project": tx.lane.Project, "version": int64(stamp), "deleted": deleted,
+		"lane": int64(tx.lane.Number), "day": int64(tx.last.stamp / nanosecondsInDay),
 	}
-	return nil
+	return rowGroup{len(rows), func(name string) func(int) any {
+		value, isShared := shared[name]
+		switch place := placeOf(table.Columns, name); {
+		case isShared:
+			return func(int) any { return value }
+		case name == "trace":
+			return func(row int) any { return rows[row].Trace }
+		case name == "id":
+			return func(row int) any { return rows[row].ID }
+		case name == "born":
+			return func(row int) any { return int64(rows[row].Born) }
+		case place >= 0 && deleted == 0:
+			return func(row int) any { return rows[row].Values[place] }
+		}
+		return nil
+	}}
 }
 
 // awaitOutcome waits until a commit of that number shows, and fails unless it has the name.

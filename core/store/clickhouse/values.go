@@ -2,7 +2,7 @@ package clickhouse
 
 import (
 	"encoding/binary"
-	"fmt"
+	"encoding/hex"
 	"strconv"
 	"strings"
 
@@ -13,11 +13,6 @@ import (
 var typeNames = map[sqlstore.Type]string{
 	sqlstore.Bytes: "String", sqlstore.Integer: "Int64", sqlstore.Float: "Float64", sqlstore.Strings: "Array(String)",
 	sqlstore.Integers: "Array(Int64)", sqlstore.Floats: "Array(Float64)", sqlstore.HashList: "Array(String)",
-}
-
-var zeros = map[sqlstore.Type]any{
-	sqlstore.Bytes: "", sqlstore.Integer: int64(0), sqlstore.Float: 0.0, sqlstore.Strings: []string{},
-	sqlstore.Integers: []int64{}, sqlstore.Floats: []float64{}, sqlstore.HashList: []string{},
 }
 
 const hashBytes = 8
@@ -85,7 +80,7 @@ func quote(text string) string {
 		if c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' {
 			out = append(out, c)
 		} else {
-			out = fmt.Appendf(out, `\x%02X`, c)
+			out = hex.AppendEncode(append(out, `\x`...), []byte{c})
 		}
 	}
 	return string(append(out, '\''))

@@ -1,50 +1,58 @@
 package postgres
 
 import (
-	"bytes"
+	"context"
 	"encoding/binary"
 	"io"
 	"math"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
-	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
 
 var network = binary.BigEndian
 
-// copyData gives rows in COPY's binary format, one at a time. pgx can write it too, but it plans the
-// encoding of each element of each array, and a passage has thousands.
-type copyData struct {
-	project string
-	rows    []sqlstore.Row
-	version core.Time
-	pending bytes.Buffer
-	room    []byte
+// copyInto sends rows in COPY's binary format. pgx can write it too, but it plans the encoding of each
+// element of each array, and a passage has thousands.
+func copyInto(ctx context.Context, conn *pgx.Conn, table string, count int, row func(out []byte, i int) []byte) error {
+	const header, trailer = "PGCOPY\n\xff\r\n\x00" + "\x00\x00\x00\x00" + "\x00\x00\x00\x00", "\xff\xff"
+	data := io.MultiReader(strings.NewReader(header), &copyData{count: count, row: row}, strings.NewReader(trailer))
+	_, err := conn.PgConn().CopyFrom(ctx, data, "COPY "+table+" FROM STDIN (FORMAT binary)")
+	return err
 }
 
-func newCopyData(project string, rows []sqlstore.Row, version core.Time) io.Reader {
-	const header, trailer = "PGCOPY\n\xff\r\n\x00" + "\x00\x00\x00\x00" + "\x00\x00\x00\x00", "\xff\xff"
-	data := &copyData{project: project, rows: rows, version: version}
-	return io.MultiReader(strings.NewReader(header), data, strings.NewReader(trailer))
+// copyData encodes rows as they are read.
+type copyData struct {
+	count, next int
+	row         func(out []byte, i int) []byte
+	// pending is the end of room that has not been read.
+	room, pending []byte
 }
 
 func (c *copyData) Read(into []byte) (int, error) {
-	for ; len(c.rows) > 0 && c.pending.Len() < len(into); c.rows = c.rows[1:] {
-		c.room = c.appendRow(c.room[:0], c.rows[0])
-		c.pending.Write(c.room)
+	if len(c.pending) == 0 {
+		for c.room = c.room[:0]; c.next < c.count && len(c.room) < len(into)/2+1; c.next++ {
+			c.room = c.row(c.room, c.next)
+		}
+		c.pending = c.room
 	}
-	return c.pending.Read(into)
+	if len(c.pending) == 0 {
+		return 0, io.EOF
+	}
+	size := copy(into, c.pending)
+	c.pending = c.pending[size:]
+	return size, nil
 }
 
-func (c *copyData) appendRow(out []byte, row sqlstore.Row) []byte {
-	const keyColumns = 4
-	out = network.AppendUint16(out, uint16(keyColumns+len(row.Values)))
-	out = appendInteger(appendBytes(appendBytes(appendBytes(out, c.project), row.Trace), row.ID), int64(c.version))
-	for _, value := range row.Values {
-		out = appendValue(out, value)
+func appendRow(out []byte, first, rest []any) []byte {
+	out = network.AppendUint16(out, uint16(len(first)+len(rest)))
+	for _, values := range [...][]any{first, rest} {
+		for _, value := range values {
+			out = appendValue(out, value)
+		}
 	}
 	return out
 }

@@ -105,15 +105,3 @@ func (d dialect) Projects(table *sqlstore.Table) sql {
 			FROM found WHERE name IS NOT NULL
 		) SELECT name FROM found WHERE name IS NOT NULL`, d.prefix+table.Name))
 }
-
-// Discover hops likewise, from each value to the next.
-func (d dialect) Discover(project, key, low, high string, limit int64) sql {
-	among := build("FROM sightings WHERE ? AND label_key = ?", d.InProject(project), key)
-	return build(`WITH RECURSIVE found AS (
-			SELECT (SELECT label_value ? AND label_value >= ? ORDER BY label_value LIMIT 1) AS value
-			UNION ALL
-			SELECT (SELECT label_value ? AND label_value > value ORDER BY label_value LIMIT 1) FROM found
-				WHERE value < ?
-		) SELECT value, (SELECT received_at ? AND label_value = value ORDER BY received_at DESC LIMIT 1)
-		FROM found WHERE value < ? LIMIT ?`, among, low, among, high, among, high, limit)
-}

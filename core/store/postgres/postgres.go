@@ -109,6 +109,8 @@ func classify(ctx context.Context, err error) error {
 		// Connection, read-only standby, login, missing database, deadlock, resources, locks, shutdown, disk.
 		return core.Errorf(core.ErrUnavailable, "Postgres is unavailable: %s (SQLSTATE %s)", refusal.Message,
 			refusal.Code)
+	case "54":
+		return core.Errorf(core.ErrTooLarge, "a value is beyond Postgres's limits (SQLSTATE %s)", refusal.Code)
 	case "3F", "42":
 		// Schemas, privileges and statements, which hold no values.
 		return fmt.Errorf("postgres: %s (SQLSTATE %s)", refusal.Message, refusal.Code)

@@ -18,7 +18,13 @@ func (db *database) within(ctx context.Context, options pgx.TxOptions, work func
 	if err != nil {
 		return classify(ctx, err)
 	}
-	defer func() { _ = tx.Rollback(ctx) }() // if this fails, the connection is closed
+	// The answer need not wait for this. If it fails, the connection is closed. Closing the pool waits for it.
+	rollBack := func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), connectTimeout)
+		defer cancel()
+		_ = tx.Rollback(ctx)
+	}
+	defer func() { go rollBack() }()
 	return work(querier{tx})
 }
 

@@ -45,6 +45,22 @@ func mayHoldText(column sqlstore.Column) bool {
 		column.Name != "stream"
 }
 
+// tieBreak is what follows a sort's key in its index. Spans are most of the rows, so theirs leave out
+// what a page can cheaply sort by itself: the few that share a time, or those of one run.
+func tieBreak(table *sqlstore.Table, sort core.Sort) string {
+	switch {
+	case table != sqlstore.Spans:
+		return ", trace, id"
+	case sort == core.SortTime || sort == core.SortArrival:
+		return ""
+	}
+	return ", trace"
+}
+
+// pendingKilobytes is how much an inverted index gathers before it sorts that in. Doing so costs
+// about as much for each different hash, so terms gain from gathering, and labels, which repeat, do not.
+var pendingKilobytes = map[string]int{"terms": 4 << 10, "labels": 1 << 10}
+
 func schema() string {
 	var ddl strings.Builder
 	add := func(format string, args ...any) { fmt.Fprintf(&ddl, format+";\n", args...) }
@@ -57,7 +73,7 @@ func schema() string {
 			PRIMARY KEY (project, trace, id))`, table.Name, columns)
 		add("%s", seedStatistics(table))
 		for _, sort := range table.Sorts {
-			add("CREATE INDEX %[1]s_by_%[2]s ON %[1]s (project, %[2]s, trace, id)", table.Name, sort)
+			add("CREATE INDEX %[1]s_by_%[2]s ON %[1]s (project, %[2]s%[3]s)", table.Name, sort, tieBreak(table, sort))
 		}
 		add("ALTER TABLE %s ALTER id SET STATISTICS 0", table.Name)
 		for _, column := range table.Columns {
@@ -65,7 +81,8 @@ func schema() string {
 			case mayHoldText(column):
 				add("ALTER TABLE %s ALTER %s SET STATISTICS 0", table.Name, column.Name)
 			case column.Type == sqlstore.HashList:
-				add("CREATE INDEX %[1]s_with_%[2]s ON %[1]s USING gin (%[2]s)", table.Name, column.Name)
+				add("CREATE INDEX %[1]s_with_%[2]s ON %[1]s USING gin (%[2]s) WITH (gin_pending_list_limit = %[3]d)",
+					table.Name, column.Name, pendingKilobytes[column.Name])
 			case column.Name == "span":
 				add("CREATE INDEX %[1]s_of_span ON %[1]s (project, span, trace)", table.Name)
 			}

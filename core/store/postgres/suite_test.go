@@ -59,7 +59,7 @@ func TestSchema1IsUpgraded(t *testing.T) {
 	conn, err := pgx.Connect(t.Context(), url)
 	require.NoError(t, err)
 	defer conn.Close(t.Context())
-	_, err = conn.Exec(t.Context(), sqltest.FormerDump(t))
+	_, err = conn.Exec(t.Context(), sqltest.FormerDump(t, "postgres"))
 	require.NoError(t, err)
 	sqltest.RunUpgrade(t, databaseAt(url))
 

@@ -7,6 +7,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/sqlstore"
@@ -14,17 +15,22 @@ import (
 
 func (*database) Lanes() int { return lanes }
 
-// Append sends one batch of statements, which Postgres runs as one transaction.
 func (db *database) Append(ctx context.Context, entries []sqlstore.Entry, ingestKey string) error {
-	var batch pgx.Batch
-	if ingestKey != "" {
-		batch.Queue("INSERT INTO ingest_keys VALUES ($1)", []byte(ingestKey))
+	rows := func(out []byte, i int) []byte {
+		e := &entries[i]
+		return appendRow(out, []any{e.Project, int64(e.Number), e.ID, e.Server, int64(e.SentAt), e.Weight, e.Body}, nil)
 	}
-	for _, e := range entries {
-		batch.Queue("INSERT INTO inbox VALUES ($1, $2, $3, $4, $5, $6, $7)",
-			[]byte(e.Project), e.Number, []byte(e.ID), []byte(e.Server), int64(e.SentAt), e.Weight, []byte(e.Body))
-	}
-	err := db.pool.SendBatch(ctx, &batch).Close()
+	err := db.pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
+		if ingestKey == "" {
+			return copyInto(ctx, conn.Conn(), "inbox", len(entries), rows)
+		}
+		return pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error {
+			if _, err := tx.Exec(ctx, "INSERT INTO ingest_keys VALUES ($1)", []byte(ingestKey)); err != nil {
+				return err
+			}
+			return copyInto(ctx, tx.Conn(), "inbox", len(entries), rows)
+		})
+	})
 	const uniqueViolation = "23505"
 	if refusal, answered := errors.AsType[*pgconn.PgError](err); answered && refusal.Code == uniqueViolation {
 		return core.ErrReplayed
@@ -62,6 +68,8 @@ func (db *database) Transact(ctx context.Context, lane sqlstore.Lane, work func(
 	return db.within(ctx, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(q querier) error {
 		tx := &transaction{querier: q, lane: lane}
 		var batch pgx.Batch
+		// An inverted index sorts in as much at a time as fits here: see pendingKilobytes.
+		batch.Queue("SET LOCAL work_mem = '32MB'")
 		batch.Queue("SELECT pg_advisory_xact_lock($1::bigint)",
 			int64(xxhash.Sum64String(lane.Project))+int64(lane.Number))
 		batch.Queue("SELECT coalesce(max(stamp), 0) FROM lanes WHERE project = $1 AND lane = $2",
@@ -112,8 +120,9 @@ func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error
 		return classify(ctx, err)
 	}
 	for table, rows := range commit.Rows {
-		data := newCopyData(project, rows, commit.Stamp)
-		_, err := tx.Conn().PgConn().CopyFrom(ctx, data, "COPY "+table.Name+" FROM STDIN (FORMAT binary)")
+		err := copyInto(ctx, tx.Conn(), table.Name, len(rows), func(out []byte, i int) []byte {
+			return appendRow(out, []any{project, rows[i].Trace, rows[i].ID, int64(commit.Stamp)}, rows[i].Values)
+		})
 		if err != nil {
 			return classify(ctx, err)
 		}

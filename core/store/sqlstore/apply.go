@@ -3,24 +3,17 @@ package sqlstore
 import (
 	"cmp"
 	"context"
-	"errors"
-	"maps"
+	"runtime"
 	"slices"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/mcpd/mcpd/core"
 )
 
-const (
-	// applyInterval is how long a server lets its entries gather.
-	applyInterval = time.Second
-	// strayInterval is how long an entry waits before every server takes it for one that was left behind.
-	strayInterval = 10 * time.Second
-	tidyInterval  = 4 * time.Second
-	// mostApplied bounds the weight of the entries in one transaction, unless one alone weighs more.
-	mostApplied = 64 << 20
-)
+// mostApplied bounds the weight of the entries in one transaction, apart from its last.
+const mostApplied = 64 << 20
 
 // waiting lists entries without their bodies, oldest first.
 func (v *view) waiting(ctx context.Context, where SQL) ([]Entry, error) {
@@ -53,20 +46,21 @@ func (v *view) entries(ctx context.Context, where, body SQL) (entries []Entry, e
 }
 
 func (s *Store) allWaiting(ctx context.Context) ([]Entry, error) {
-	return peek(ctx, s, "", func(v *view) ([]Entry, error) { return v.waiting(ctx, always) })
+	asked := time.Now()
+	waiting, err := peek(ctx, s, "", func(v *view) ([]Entry, error) { return v.waiting(ctx, always) })
+	if err == nil {
+		s.backlog.keepOnly(waiting, asked)
+	}
+	return waiting, err
 }
 
 // applyAll applies what waits in every project.
 func (s *Store) applyAll(ctx context.Context) error {
-	appended := s.appended.Load()
 	waiting, err := s.allWaiting(ctx)
-	if err == nil {
-		err = s.apply(ctx, waiting)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		s.appended.Store(max(s.appended.Load()-appended, 0))
-	}
-	return err
+	return s.apply(ctx, waiting)
 }
 
 // applyProject applies what waits in one project.
@@ -81,110 +75,93 @@ func (s *Store) apply(ctx context.Context, entries []Entry) error {
 	for _, entry := range entries {
 		lanes[entry.Lane] = append(lanes[entry.Lane], entry)
 	}
-	const lanesAtOnce = 4
-	room := make(chan struct{}, lanesAtOnce)
-	errs := make([]error, len(lanes))
-	var applying sync.WaitGroup
-	for i, lane := range slices.Collect(maps.Keys(lanes)) {
-		room <- struct{}{}
-		applying.Go(func() {
-			errs[i] = s.applyLane(ctx, lane, lanes[lane])
-			<-room
-		})
+	// More would only take more memory, and the connections that reads need.
+	const mostLanesAtOnce = 4
+	var applying errgroup.Group
+	applying.SetLimit(min(runtime.GOMAXPROCS(0), mostLanesAtOnce))
+	for _, own := range lanes {
+		applying.Go(func() error { return s.applyLane(ctx, own) })
 	}
-	applying.Wait()
-	return cmp.Or(errs...)
+	return applying.Wait()
 }
 
-func (s *Store) applyLane(ctx context.Context, lane Lane, entries []Entry) error {
+// applyLane applies entries of one lane, in as few transactions of about the same weight as it can.
+func (s *Store) applyLane(ctx context.Context, entries []Entry) error {
+	var weight int64
+	for i := range entries {
+		weight += entries[i].Weight
+	}
+	share := weight / (weight/mostApplied + 1)
 	for len(entries) > 0 {
-		var ids []string
-		for weight := int64(0); len(entries) > 0 && weight < mostApplied; entries = entries[1:] {
-			ids = append(ids, entries[0].ID)
-			weight += entries[0].Weight
+		count := 0
+		for weight = 0; count < len(entries) && weight <= share; count++ {
+			weight += entries[count].Weight
 		}
-		if err := s.change(ctx, lane, func(c *change) error { return c.take(ctx, ids) }); err != nil {
+		if err := s.applyTogether(ctx, entries[:count]); err != nil {
 			return err
 		}
+		entries = entries[count:]
 	}
 	return nil
 }
 
-// take applies those of some entries that still wait. An entry arrives when it was sent, or just
-// after the lane's last commit if that is later, so that no poll can have passed its place.
-func (c *change) take(ctx context.Context, ids []string) error {
-	wanted := c.where(Build("lane = ?", int64(c.lane.Number)), c.OneOf("id", ids))
-	entries, err := c.entries(ctx, wanted, Build("body"))
-	if err != nil || len(entries) == 0 {
-		return err
+// applyTogether halves entries that cannot be applied together until it has found those to set aside.
+func (s *Store) applyTogether(ctx context.Context, entries []Entry) error {
+	contents := s.backlog.contentsOf(entries)
+	err := s.change(ctx, entries[0].Lane, func(c *change) error {
+		waiting, err := c.take(ctx, entries, len(contents) < len(entries))
+		if err != nil || len(waiting) == 0 {
+			return err
+		}
+		return c.applyEntries(ctx, waiting, contents)
+	})
+	switch half := len(entries) / 2; {
+	case isLasting(err) && half == 0:
+		err = s.setAside(ctx, entries[0], err)
+	case isLasting(err):
+		if err = s.applyTogether(ctx, entries[:half]); err == nil {
+			err = s.applyTogether(ctx, entries[half:])
+		}
 	}
+	if err == nil {
+		s.backlog.remove(entries)
+	}
+	return err
+}
+
+// take returns those of some entries that still wait, and has them leave the inbox with the commit.
+func (c *change) take(ctx context.Context, entries []Entry, withBodies bool) ([]Entry, error) {
+	ids := make([]string, len(entries))
+	for i := range entries {
+		ids[i] = entries[i].ID
+	}
+	body := noText
+	if withBodies {
+		body = Build("body")
+	}
+	waiting, err := c.entries(ctx, c.where(Build("lane = ?", int64(c.lane.Number)), c.OneOf("id", ids)), body)
+	for i := range waiting {
+		c.taken = append(c.taken, waiting[i].ID)
+	}
+	return waiting, err
+}
+
+// applyEntries has each entry arrive when it was sent, or just after the lane's last commit if that
+// is later, so that no poll can have passed its place. Those with contents need no bodies.
+func (c *change) applyEntries(ctx context.Context, entries []Entry, contents map[string]*content) (err error) {
 	arrivals := make([]*arrival, len(entries))
 	c.stamp = c.tx.LastStamp()
 	for i := range entries {
-		if arrivals[i], err = readEntry(&entries[i]); err != nil {
+		if arrivals[i], err = readEntry(&entries[i], contents[entries[i].ID]); err != nil {
 			return err
 		}
 		c.stamp = max(c.stamp+1, entries[i].SentAt)
 		arrivals[i].stamp = c.stamp
-		c.taken = append(c.taken, entries[i].ID)
 	}
 	if err := c.leaveOutErased(ctx, arrivals); err != nil {
 		return err
 	}
 	return c.add(ctx, arrivals)
-}
-
-// keepApplying applies, until ctx ends, the entries that no read has asked for.
-func (s *Store) keepApplying(ctx context.Context) {
-	looked, tidied := time.Now(), time.Now()
-	forgetAt := time.Now().Add(time.Minute)
-	var isUntidy bool
-	ticker := time.NewTicker(applyInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
-		var err error
-		isBusy := s.appended.Swap(0) > 0
-		isUntidy = isUntidy || isBusy
-		if isBusy || time.Since(looked) > strayInterval {
-			looked = time.Now()
-			err = s.applyOwn(ctx)
-		}
-		if isUntidy && time.Since(tidied) > tidyInterval {
-			isUntidy = false
-			tidied = time.Now()
-			err = errors.Join(err, s.db.Tidy(ctx))
-		}
-		if time.Now().After(forgetAt) {
-			forgetAt = time.Now().Add(erasureLife)
-			err = errors.Join(err, s.forget(ctx))
-		}
-		if err != nil && ctx.Err() == nil {
-			s.options.Log.Error("work on the database's inbox failed and will be tried again", "error", err)
-		}
-	}
-}
-
-// applyOwn leaves each lane to the server that took its oldest entry, so that two seldom do the same work.
-func (s *Store) applyOwn(ctx context.Context) error {
-	waiting, err := s.allWaiting(ctx)
-	if err != nil {
-		return err
-	}
-	isOwn := map[Lane]bool{}
-	for _, entry := range slices.Backward(waiting) {
-		isOwn[entry.Lane] = entry.Server == s.server || entry.SentAt < core.Now().Add(-strayInterval)
-	}
-	for _, entry := range waiting {
-		if entry.Server == s.server && !isOwn[entry.Lane] {
-			s.appended.Add(entry.Weight) // so that the next tick looks again
-		}
-	}
-	return s.apply(ctx, slices.DeleteFunc(waiting, func(entry Entry) bool { return !isOwn[entry.Lane] }))
 }
 
 // settled returns a time up to which no more rows can arrive in a project, and by which all that was
@@ -219,13 +196,17 @@ func (s *Store) advance(ctx context.Context, lane Lane, stamp core.Time) error {
 
 // transact keeps this server's transactions in a lane from racing each other.
 func (s *Store) transact(ctx context.Context, lane Lane, work func(Tx) error) error {
-	stored, _ := s.turns.LoadOrStore(lane, make(chan struct{}, 1))
-	turn := stored.(chan struct{})
+	turn, _ := s.turns.LoadOrStore(lane, make(chan struct{}, 1))
+	return inTurn(ctx, turn.(chan struct{}), func() error { return s.db.Transact(ctx, lane, work) })
+}
+
+// inTurn runs work while a channel with room for one holds its token.
+func inTurn(ctx context.Context, turn chan struct{}, work func() error) error {
 	select {
 	case turn <- struct{}{}:
 		defer func() { <-turn }()
+		return work()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	return s.db.Transact(ctx, lane, work)
 }

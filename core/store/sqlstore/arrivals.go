@@ -58,7 +58,7 @@ func (c *change) loadFor(ctx context.Context, arrivals []*arrival) (map[core.Tra
 			ref := record.Ref()
 			if _, met := traces[ref.TraceID]; !met {
 				traces[ref.TraceID] = nil
-				ids = append(ids, ref.TraceID.String())
+				ids = append(ids, traceKey(ref.TraceID))
 			}
 			if ref.Signal != core.SignalSpan {
 				others = append(others, ref)
@@ -69,7 +69,7 @@ func (c *change) loadFor(ctx context.Context, arrivals []*arrival) (map[core.Tra
 		return nil, err
 	}
 	for id := range traces {
-		traces[id] = c.traces[id.String()]
+		traces[id] = c.traces[traceKey(id)]
 	}
 	wanted := map[*Table][]Key{}
 	for _, ref := range others {

@@ -3,13 +3,9 @@ package sqlstore
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"maps"
 	"slices"
 	"strconv"
-	"unsafe"
-
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/mcpd/mcpd/core"
 )
@@ -35,15 +31,6 @@ func serialOf(id string) serial {
 // partDigest identifies a part's redacted text among servers and across restarts.
 type partDigest [16]byte
 
-var (
-	// Neither constructor fails with these options.
-	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
-	decompressor, _ = zstd.NewReader(nil)
-
-	errDamagedBlock = core.Errorf(core.ErrDamaged,
-		"a stored block of payloads is damaged: restore the database's backup")
-)
-
 func (t *traceState) learnBlock(number serial, digests string) {
 	const size = len(partDigest{})
 	for place := range len(digests) / size {
@@ -53,44 +40,13 @@ func (t *traceState) learnBlock(number serial, digests string) {
 }
 
 type newBlock struct {
-	number        serial
-	parts         uint64
-	digests, text []byte
+	number  serial
+	parts   []string
+	size    int
+	digests []byte
 }
 
-func (b *newBlock) isFull() bool { return len(b.text) >= blockBytes || b.parts == 1<<placeBits }
-
-func appendPart[T string | []byte](text []byte, part T) []byte {
-	return append(binary.AppendUvarint(text, uint64(len(part))), part...)
-}
-
-func compress(text []byte) string {
-	const usualRatio = 3
-	return frozen(compressor.EncodeAll(text, make([]byte, 0, len(text)/usualRatio)))
-}
-
-// frozen turns bytes that nothing will change into a string, without copying them.
-func frozen(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
-
-// decompress returns the parts that were appended to a text.
-func decompress(compressed string) (parts []core.Part, err error) {
-	raw, err := decompressor.DecodeAll([]byte(compressed), nil)
-	if err != nil {
-		return nil, errDamagedBlock
-	}
-	text := frozen(raw)
-	for at := 0; at < len(text); {
-		length, width := binary.Uvarint(raw[at:])
-		at += width
-		if width <= 0 || length > uint64(len(text)-at) {
-			return nil, errDamagedBlock
-		}
-		doc := text[at:][:length]
-		parts = append(parts, core.Part{JSON: doc, Digest: core.DigestOf(doc)})
-		at += len(doc)
-	}
-	return parts, nil
-}
+func (b *newBlock) isFull() bool { return b.size >= blockBytes || len(b.parts) == 1<<placeBits }
 
 // blockWriter numbers the parts of the spans being written, and gathers those that the trace lacks.
 type blockWriter struct {
@@ -119,7 +75,7 @@ func (w *blockWriter) NumberOf(part *core.Part) uint64 {
 func (*blockWriter) Part(uint64) *core.Part { return nil }
 
 func (w *blockWriter) store(text string) uint64 {
-	sum := sha256.Sum256([]byte(text))
+	sum := sha256.Sum256(bytesOf(text))
 	digest := partDigest(sum[:])
 	if number, stored := w.trace.parts[digest]; stored {
 		return number
@@ -129,27 +85,23 @@ func (w *blockWriter) store(text string) uint64 {
 		w.trace.nextBlock++
 	}
 	b := w.written[len(w.written)-1]
-	number := uint64(b.number)<<placeBits | b.parts
-	b.parts++
+	number := uint64(b.number)<<placeBits | uint64(len(b.parts))
+	b.parts = append(b.parts, text)
+	b.size += len(text)
 	b.digests = append(b.digests, digest[:]...)
-	b.text = appendPart(b.text, text)
 	w.trace.parts[digest] = number
 	return number
 }
 
 // readBlocks is the blocks of one trace that have been read.
-type readBlocks map[serial][]core.Part
+type readBlocks map[serial]partList
 
 // NumberOf implements codec.PartTable.
 func (readBlocks) NumberOf(*core.Part) uint64 { panic("sqlstore: writing to blocks that were read") }
 
 // Part implements codec.PartTable.
 func (r readBlocks) Part(number uint64) *core.Part {
-	parts, place := r[serial(number>>placeBits)], number%(1<<placeBits)
-	if place >= uint64(len(parts)) {
-		return nil
-	}
-	return &parts[place]
+	return r[serial(number>>placeBits)].Part(number % (1 << placeBits))
 }
 
 func (r readBlocks) add(id, compressed string) (err error) {
@@ -163,7 +115,7 @@ func (v *view) fill(ctx context.Context, spans []storedSpan) error {
 	// wanted has the version of a span that refers to each block. A later block is another run's of the same id.
 	wanted := map[Key]int64{}
 	for i := range spans {
-		trace := spans[i].TraceID.String()
+		trace := v.traceKey(spans[i].TraceID)
 		if blocks[trace] == nil {
 			blocks[trace] = readBlocks{}
 		}
@@ -191,7 +143,7 @@ func (v *view) fill(ctx context.Context, spans []storedSpan) error {
 		return errTorn
 	}
 	for i := range spans {
-		if err := v.decodeDetails(&spans[i], blocks[spans[i].TraceID.String()]); err != nil {
+		if err := v.decodeDetails(&spans[i], blocks[v.traceKey(spans[i].TraceID)]); err != nil {
 			return err
 		}
 	}

@@ -12,14 +12,6 @@ import (
 // lenient lets an audit entry be written whatever a caller put in it.
 var lenient = jsontext.AllowInvalidUTF8(true)
 
-// traceID reads the trace column. It is zero if that is no trace id.
-func traceID(hex string) (id core.TraceID) {
-	if id.UnmarshalText([]byte(hex)) != nil {
-		return core.TraceID{}
-	}
-	return id
-}
-
 // layout reads records in one format.
 type layout interface {
 	SpanOutline(*core.Span)
@@ -67,7 +59,7 @@ func (v *view) decodeRun(trace string, received, spansAt int64, body string) (co
 // storedSpan is a span with its two columns of bytes. The body has what a run's row is made from:
 // the outline and the metadata. The details have all else, after the blocks that they refer to.
 type storedSpan struct {
-	core.Span
+	*core.Span
 	body, details string
 	version       int64
 	// isLogged says that logs carry some of its messages.
@@ -92,11 +84,13 @@ func encodeSpan(span *core.Span, blocks *blockWriter) *storedSpan {
 	if !span.Metadata.IsZero() {
 		c.Out = span.Metadata.AppendJSON(c.Out)
 	}
-	stored := &storedSpan{Span: *span, body: string(c.Out)}
+	stored := &storedSpan{Span: span, body: string(c.Out)}
 
 	c.Out = c.Out[:0]
-	stored.Metadata = core.Payload{}
-	c.SpanDetails(&stored.Span)
+	metadata := span.Metadata
+	span.Metadata = core.Payload{}
+	c.SpanDetails(span)
+	span.Metadata = metadata
 
 	slices.Sort(blocks.used)
 	used := slices.Compact(blocks.used)
@@ -137,7 +131,7 @@ func (v *view) decodeDetails(s *storedSpan, blocks readBlocks) error {
 	metadata := s.Metadata
 	_, c := s.blocks()
 	c.Parts = blocks
-	v.layout(c).SpanDetails(&s.Span)
+	v.layout(c).SpanDetails(s.Span)
 	if !v.isFormer {
 		s.Metadata = metadata
 	}

@@ -43,6 +43,8 @@ type traceChange struct {
 	// rowChanged says that the run's row must be written again, and oldLabels is what it had.
 	rowChanged bool
 	oldLabels  []core.Label
+	// isComplete is what the row says, if that has been written.
+	isComplete bool
 
 	// newSpans are written and indexed. relogged has the spans whose logged messages changed.
 	newSpans map[core.SpanID]*storedSpan
@@ -75,11 +77,16 @@ func (c *change) commit(ctx context.Context) error {
 			return err
 		}
 	}
+	var growing []*traceState
 	for _, t := range c.traces {
 		if t.touched {
 			c.put(Traces, t, "", t.values()...)
 		}
+		if t.mayGrow() {
+			growing = append(growing, t.traceState)
+		}
 	}
+	c.traces = nil // so that the collector need not follow their spans while the database works
 	if c.owesPurge || c.deleted.Total() > 0 {
 		c.putOutside(Removals, Key{noTrace, c.uniqueID()})
 	}
@@ -88,12 +95,16 @@ func (c *change) commit(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, t := range c.traces {
-		if t.run.Len() > 0 {
-			c.cache.put(t.traceState)
-		}
+	for _, state := range growing {
+		c.cache.put(state)
 	}
 	return nil
+}
+
+// mayGrow picks the runs that are worth their memory in the cache. A short one is soon read again.
+func (t *traceChange) mayGrow() bool {
+	const shortRun = 100
+	return t.run.Len() > shortRun || t.run.Len() > 0 && !t.isComplete
 }
 
 // uniqueID names the commit among those of its project.
@@ -170,6 +181,10 @@ func (c *change) putRuns(ctx context.Context) error {
 		row.ReceivedAt = core.Time(t.changed)
 		row.SpansAt = core.Time(t.spansAt)
 		c.put(Runs, t, "", runValues(&row)...)
+		t.isComplete = row.IsComplete
+		if !c.Seeks() {
+			continue // see sightings.go
+		}
 		for _, label := range row.Labels {
 			if label.Discoverable() {
 				c.put(Sightings, t, c.sightingID(byRun, label), t.changed, label.Key, label.Value)

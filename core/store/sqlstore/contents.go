@@ -23,9 +23,9 @@ type portion struct {
 }
 
 // eachPortion goes through a project: its traces after one, in order, and then its untraced records.
-// look runs a question on the tables that are meant.
+// look runs a question on the tables that are meant, and noTrace is their key for no trace.
 func eachPortion(
-	ctx context.Context, look func(func(*view) error) error, after string, visit func(portion) error,
+	ctx context.Context, look func(func(*view) error) error, noTrace, after string, visit func(portion) error,
 ) error {
 	each := func(table *Table, name, after string, size int, among SQL, portionOf func([]string) portion) error {
 		for {
@@ -68,14 +68,14 @@ func (v *view) contents(ctx context.Context, p portion) (map[string]*core.Batch,
 	}
 	add := func(record *storedRecord) { record.AddTo(batches[record.key.Trace]) }
 	if p.table != nil {
-		return batches, v.eachRecord(ctx, p.table, and(v.ofTraces(noTrace), v.OneOf("id", p.ids)), add)
+		return batches, v.eachRecord(ctx, p.table, and(v.ofTraces(p.traces...), v.OneOf("id", p.ids)), add)
 	}
 	spans, err := v.storedSpans(ctx, v.selectFrom(Spans, v.spanColumns(core.Whole), v.ofTraces(p.traces...)))
 	if err == nil {
 		err = v.fill(ctx, spans)
 	}
 	for i := range spans {
-		spans[i].AddTo(batches[spans[i].TraceID.String()])
+		spans[i].AddTo(batches[v.traceKey(spans[i].TraceID)])
 	}
 	for _, table := range append(slices.Clip(recordTables), Facets) {
 		if err == nil {

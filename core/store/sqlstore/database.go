@@ -135,7 +135,4 @@ type Dialect interface {
 
 	// Projects selects, once each, at least the projects that have a row in a table.
 	Projects(table *Table) SQL
-	// Discover selects value and last arrival from Sightings, for the first limit values from low
-	// up to but not including high.
-	Discover(project, key, low, high string, limit int64) SQL
 }

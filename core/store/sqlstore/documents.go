@@ -123,6 +123,6 @@ func (c *change) putDocument(key Key, document *core.Document) {
 	var owners codec.Codec
 	owners.Fixed(document.TraceID[:])
 	owners.Labels(&labels)
-	labels = append(labels, traceLabel(document.TraceID.String()))
+	labels = append(labels, traceLabel(traceKey(document.TraceID)))
 	c.putOutside(Documents, key, labelHashes(c.project, labels), string(document.Body), string(owners.Out))
 }

@@ -21,13 +21,18 @@ type eraser struct {
 }
 
 // erase runs work on a project in which everything has been applied, so that the counts are whole.
-func (s *Store) erase(ctx context.Context, project string, work func(*eraser) error) (core.Deleted, error) {
+// The entries that were set aside and sent before a time go too.
+func (s *Store) erase(
+	ctx context.Context, project string, before core.Time, work func(*eraser) error,
+) (core.Deleted, error) {
 	e := &eraser{Store: s, project: project}
 	if err := s.applyProject(ctx, project); err != nil {
 		return e.total, err
 	}
-	err := work(e)
-	return e.total, err
+	if err := work(e); err != nil {
+		return e.total, err
+	}
+	return e.total, s.discardSetAside(ctx, project, before)
 }
 
 func (e *eraser) in(ctx context.Context, lane Lane, step func(*change) error) error {
@@ -136,7 +141,9 @@ func (s *Store) DeleteRun(ctx context.Context, project string, id core.TraceID) 
 	if id.IsZero() {
 		return core.Deleted{}, nil
 	}
-	return s.erase(ctx, project, func(e *eraser) error { return e.deleteRuns(ctx, []string{id.String()}) })
+	return s.erase(ctx, project, endOfTime, func(e *eraser) error {
+		return e.deleteRuns(ctx, []string{traceKey(id)})
+	})
 }
 
 // DeleteSubject implements core.Eraser.
@@ -154,7 +161,7 @@ func (s *Store) DeleteSubject(ctx context.Context, project string, userIDs []str
 		}
 		return Join(" UNION ALL ", selects)
 	}
-	return s.erase(ctx, project, func(e *eraser) error {
+	return s.erase(ctx, project, endOfTime, func(e *eraser) error {
 		if err := e.bar(ctx, labels); err != nil {
 			return err
 		}
@@ -186,10 +193,10 @@ func (s *Store) DeleteRecord(ctx context.Context, ref core.Ref) (bool, error) {
 	if ref.Signal != core.SignalScore && ref.Signal != core.SignalFeedback {
 		return false, nil
 	}
-	deleted, err := s.erase(ctx, ref.Project, func(e *eraser) error {
+	deleted, err := s.erase(ctx, ref.Project, endOfTime, func(e *eraser) error {
 		return e.in(ctx, s.laneOf(ref.Project, ref.TraceID), func(c *change) error {
 			c.putErasures(c.stamp, recordLabel(ref))
-			return c.removeRecords(ctx, c.withKeys([]Key{{ref.TraceID.String(), ref.ID}}), signalTables[ref.Signal])
+			return c.removeRecords(ctx, c.withKeys([]Key{{traceKey(ref.TraceID), ref.ID}}), signalTables[ref.Signal])
 		})
 	})
 	return deleted.Total() > 0, err
@@ -199,7 +206,7 @@ func (s *Store) DeleteRecord(ctx context.Context, ref core.Ref) (bool, error) {
 func (s *Store) Expire(ctx context.Context, project string, before core.Time) (core.Deleted, error) {
 	isOld := Build("received_at < ?", int64(before))
 	oldTraces := func(v *view) SQL { return v.selectFrom(Traces, "trace", isOld, Build("trace <> ?", noTrace)) }
-	return s.erase(ctx, project, func(e *eraser) error {
+	return s.erase(ctx, project, before, func(e *eraser) error {
 		err := e.whileFound(ctx, oldTraces, func(traces []string) error {
 			return e.inLanes(ctx, traces, func(c *change, own []string) error {
 				stillOld, err := column[string](ctx, c.view, c.selectFrom(Traces, "trace", c.ofTraces(own...), isOld))

@@ -19,7 +19,7 @@ const erasureLife = time.Hour
 func traceLabel(trace string) core.Label { return core.Label{Key: "trace", Value: trace} }
 
 func recordLabel(ref core.Ref) core.Label {
-	return core.Label{Key: signalTables[ref.Signal].Name, Value: ref.TraceID.String() + ref.ID}
+	return core.Label{Key: signalTables[ref.Signal].Name, Value: traceKey(ref.TraceID) + ref.ID}
 }
 
 func (v *view) erasureID(label core.Label) string {
@@ -35,16 +35,20 @@ func (c *change) putErasures(at core.Time, labels ...core.Label) {
 // erasures has the time of the last erasure of each thing, by erasureID.
 type erasures map[string]core.Time
 
-// leaveOutErased takes out of arrivals, which are in the order of their sending, what has been erased since.
-func (c *change) leaveOutErased(ctx context.Context, arrivals []*arrival) error {
+func (v *view) erasedSince(ctx context.Context, since core.Time) (erasures, error) {
 	erased := erasures{}
 	var id string
 	var at core.Time
-	query := c.selectFrom(Erasures, "trace, received_at", Build("received_at >= ?", int64(arrivals[0].sentAt)))
-	err := c.querier.Query(ctx, query, []any{&id, (*int64)(&at)}, func() error {
+	query := v.selectFrom(Erasures, "trace, received_at", Build("received_at >= ?", int64(since)))
+	return erased, v.querier.Query(ctx, query, []any{&id, (*int64)(&at)}, func() error {
 		erased[id] = max(erased[id], at)
 		return nil
 	})
+}
+
+// leaveOutErased takes out of arrivals, which are in the order of their sending, what has been erased since.
+func (c *change) leaveOutErased(ctx context.Context, arrivals []*arrival) error {
+	erased, err := c.erasedSince(ctx, arrivals[0].sentAt)
 	if err != nil || len(erased) == 0 {
 		return err
 	}
@@ -54,7 +58,7 @@ func (c *change) leaveOutErased(ctx context.Context, arrivals []*arrival) error 
 	for _, a := range arrivals {
 		a.records = slices.DeleteFunc(a.records, func(record core.Record) bool {
 			ref := record.Ref()
-			labels := append(subjectsOf(record), traceLabel(ref.TraceID.String()), recordLabel(ref))
+			labels := append(subjectsOf(record), traceLabel(traceKey(ref.TraceID)), recordLabel(ref))
 			return c.lastErasure(erased, labels) >= a.sentAt
 		})
 	}
@@ -81,7 +85,7 @@ func (c *change) removeLateSubjects(ctx context.Context, erased erasures, arriva
 			if _, isLogged := spanOfLog(record); !isLogged && ref.Signal != core.SignalSpan {
 				continue
 			}
-			trace := ref.TraceID.String()
+			trace := traceKey(ref.TraceID)
 			at := c.lastErasure(erased, subjectsOf(record))
 			if at >= a.sentAt && erased[c.erasureID(traceLabel(trace))] < a.sentAt {
 				late[trace] = max(late[trace], at)

@@ -74,7 +74,7 @@ func (v *view) selectSpans(ctx context.Context, f *core.SpanFilter) (*selection,
 func selectTarget(table *Table, t core.Target) *selection {
 	s := newSelection(table, t.Window, nil)
 	if !t.TraceID.IsZero() {
-		s.equal("trace", t.TraceID.String())
+		s.equal("trace", traceKey(t.TraceID))
 	}
 	if !t.SpanID.IsZero() {
 		s.equal("span", t.SpanID.String())

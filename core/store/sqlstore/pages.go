@@ -17,8 +17,8 @@ const (
 	mostCandidates = 500
 )
 
-// unsettled stands for the settled time of a list that is not in the order of arrival.
-const unsettled = core.Time(math.MaxInt64)
+// endOfTime is later than any row. A list that is not in the order of arrival has settled until then.
+const endOfTime = core.Time(math.MaxInt64)
 
 // lister reads the pages of one kind of row.
 type lister[T any] struct {
@@ -36,7 +36,7 @@ func list[T any](
 	ctx context.Context, s *Store, project string, page core.Page, ask func(v *view, settled core.Time) ([]T, error),
 ) ([]T, error) {
 	if page.Sort != core.SortArrival && page.Sort != core.SortSpanArrival {
-		return read(ctx, s, project, func(v *view) ([]T, error) { return ask(v, unsettled) })
+		return read(ctx, s, project, func(v *view) ([]T, error) { return ask(v, endOfTime) })
 	}
 	settled, err := s.settled(ctx, project)
 	if err != nil {
@@ -50,7 +50,7 @@ func (l *lister[T]) page(ctx context.Context, v *view, page core.Page, settled c
 		return nil, nil
 	}
 	page.Sort = l.selection.table.sortOf(page.Sort)
-	if settled != unsettled {
+	if settled != endOfTime {
 		l.selection.bound(page.Sort, Build(string(page.Sort)+" <= ?", int64(settled)))
 	}
 	if l.check == nil {

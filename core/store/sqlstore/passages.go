@@ -4,11 +4,12 @@ import (
 	"context"
 	"maps"
 	"math/bits"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/words"
 )
 
@@ -54,58 +55,56 @@ type passage struct {
 	masks []int64
 }
 
-// with returns the passage once the spans with the rewritten bits hold the terms in masks, which it
-// uses up. Most of those are repeated history and in the passage already, so it sorts only the rest.
-func (p passage) with(masks map[int64]int64, rewritten int64) passage {
-	for i, term := range p.terms {
-		p.masks[i] = p.masks[i]&^rewritten | masks[term]
-		delete(masks, term)
-	}
-	added := slices.AppendSeq(make([]int64, 0, len(masks)), maps.Keys(masks))
-	slices.Sort(added)
-	size := len(p.terms) + len(added)
-	next := passage{make(Hashes, 0, size), make([]int64, 0, size)}
-	add := func(term, mask int64) {
-		if mask != 0 {
-			next.terms = append(next.terms, term)
-			next.masks = append(next.masks, mask)
-		}
-	}
-	for i, term := range p.terms {
-		for ; len(added) > 0 && added[0] < term; added = added[1:] {
-			add(added[0], masks[added[0]])
-		}
-		add(term, p.masks[i])
-	}
-	for _, term := range added {
-		add(term, masks[term])
-	}
-	return next
-}
-
-func (c *change) putPassages(ctx context.Context) error {
+// putText writes the new spans' blocks and passages. That is most of a transaction's work, and one
+// lane may be all that there is, so it uses every core.
+func (c *change) putText(ctx context.Context) error {
 	stored, err := c.storedPassages(ctx)
 	if err != nil {
 		return err
 	}
-	masks := map[int64]int64{}
+	todo := make(chan *traceChange, len(c.traces))
 	for _, t := range c.traces {
-		if last := t.firstNewSlot.passage(); len(stored[Key{t.ID, last.id()}].terms) >= fullPassage {
-			t.skipTo(slotOf(last+1, 1))
-		}
-		byPassage := map[serial][]*storedSpan{}
-		for id, span := range t.newSpans {
-			number := t.spans[id].slot.passage()
-			byPassage[number] = append(byPassage[number], span)
-		}
-		for number, spans := range byPassage {
-			clear(masks)
-			rewritten := c.gatherTerms(masks, t, spans)
-			next := stored[Key{t.ID, number.id()}].with(masks, rewritten)
-			c.put(Passages, t, number.id(), next.terms, next.masks)
+		if len(t.newSpans) > 0 {
+			todo <- t
 		}
 	}
+	close(todo)
+	var workers sync.WaitGroup
+	var putting sync.Mutex
+	put := func(table *Table, t *traceChange, number serial, values ...any) {
+		putting.Lock()
+		defer putting.Unlock()
+		c.put(table, t, number.id(), values...)
+	}
+	for range min(len(todo), runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			indexer := newIndexer(c.project, c.indexLimit)
+			for t := range todo {
+				for number, spans := range t.byPassage(stored) {
+					next := indexer.add(stored[Key{t.ID, number.id()}], t, spans)
+					put(Passages, t, number, next.terms, next.masks)
+				}
+				for _, block := range t.blocks.written {
+					put(Blocks, t, block.number, frozen(block.digests), compress(block.parts))
+				}
+			}
+		})
+	}
+	workers.Wait()
 	return nil
+}
+
+// byPassage gives the new spans their final slots, and divides them.
+func (t *traceChange) byPassage(stored map[Key]passage) map[serial][]*storedSpan {
+	if last := t.firstNewSlot.passage(); len(stored[Key{t.ID, last.id()}].terms) >= fullPassage {
+		t.skipTo(slotOf(last+1, 1))
+	}
+	divided := map[serial][]*storedSpan{}
+	for id, span := range t.newSpans {
+		number := t.spans[id].slot.passage()
+		divided[number] = append(divided[number], span)
+	}
+	return divided
 }
 
 // skipTo moves the spans that are new to the trace to later slots.
@@ -117,47 +116,6 @@ func (t *traceChange) skipTo(first slot) {
 			t.nextSlot = max(t.nextSlot, known.slot+1)
 		}
 	}
-}
-
-// gatherTerms adds the spans' core.Span.Terms to masks, reading each different part once, and returns their bits.
-func (c *change) gatherTerms(masks map[int64]int64, t *traceChange, spans []*storedSpan) (all int64) {
-	// holding has the bits of the spans that hold a part, and of those whose model said it.
-	type holding struct {
-		text          string
-		spans, saidBy int64
-	}
-	holders := map[core.Digest]holding{}
-	hasher := termHasherOf(c.project)
-	var held holding
-	emitSaid := func(term []byte) { masks[hasher.hash(term)] |= held.saidBy }
-	emit := func(term []byte) {
-		masks[hasher.hash(term)] |= held.spans
-		if held.saidBy != 0 {
-			c.tokenizer.EmitSaid(term, emitSaid)
-		}
-	}
-	var parts []*core.Part
-	for _, span := range spans {
-		own := t.spans[span.SpanID].slot.bit()
-		all |= own
-		held = holding{spans: own}
-		for _, caption := range span.Captions() {
-			c.tokenizer.Text(caption, emit)
-		}
-		parts = span.AppendSearchable(parts[:0], c.indexLimit)
-		for _, part := range parts {
-			known := holders[part.Digest]
-			holders[part.Digest] = holding{part.JSON, known.spans | own, known.saidBy}
-		}
-		for _, part := range span.AppendSaid(parts[:0], c.indexLimit) {
-			known := holders[part.Digest]
-			holders[part.Digest] = holding{part.JSON, known.spans, known.saidBy | own}
-		}
-	}
-	for _, held = range holders {
-		c.tokenizer.JSON(held.text, emit)
-	}
-	return all
 }
 
 // storedPassages reads the passages that the new spans go into.

@@ -21,7 +21,7 @@ func (v *view) keepMatching(ctx context.Context, searcher *core.Searcher, spans 
 	if err := v.complete(ctx, spans); err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(spans, func(s storedSpan) bool { return !searcher.MatchesSpan(&s.Span) }), nil
+	return slices.DeleteFunc(spans, func(s storedSpan) bool { return !searcher.MatchesSpan(s.Span) }), nil
 }
 
 // matchingSpans calls visit with each span of the traces that matches a query.
@@ -38,7 +38,7 @@ func (v *view) matchingSpans(ctx context.Context, query *words.Query, traces []s
 			return err
 		}
 		for i := range candidates {
-			visit(Key{candidates[i].TraceID.String(), candidates[i].SpanID.String()})
+			visit(Key{traceKey(candidates[i].TraceID), candidates[i].SpanID.String()})
 		}
 	}
 	return nil
@@ -47,11 +47,11 @@ func (v *view) matchingSpans(ctx context.Context, query *words.Query, traces []s
 func (v *view) keepMatchingRuns(ctx context.Context, query *words.Query, runs []core.Run) ([]core.Run, error) {
 	traces := make([]string, len(runs))
 	for i := range runs {
-		traces[i] = runs[i].TraceID.String()
+		traces[i] = traceKey(runs[i].TraceID)
 	}
 	matched := map[string]bool{}
 	err := v.matchingSpans(ctx, query, traces, func(span Key) { matched[span.Trace] = true })
-	return slices.DeleteFunc(runs, func(r core.Run) bool { return !matched[r.TraceID.String()] }), err
+	return slices.DeleteFunc(runs, func(r core.Run) bool { return !matched[traceKey(r.TraceID)] }), err
 }
 
 // settlePhrases makes a selection of runs or spans exact, by naming the rows that match.

@@ -47,7 +47,7 @@ func (v *view) storedSpan(r *spanRow) (storedSpan, error) {
 	span, err := v.decodeSpan(r.trace, r.body)
 	span.ReceivedAt = core.Time(r.received)
 	span.IsBilled = r.flags&flagBilled != 0
-	return storedSpan{span, r.body, r.details, r.version, r.flags&flagLogged != 0}, err
+	return storedSpan{&span, r.body, r.details, r.version, r.flags&flagLogged != 0}, err
 }
 
 // storedSpans reads the rows of a query for spanColumns.
@@ -64,7 +64,7 @@ func (v *view) storedSpans(ctx context.Context, query SQL) (spans []storedSpan, 
 func unwrap(stored []storedSpan, detail core.Detail) []core.Span {
 	spans := make([]core.Span, len(stored))
 	for i := range stored {
-		spans[i] = stored[i].Span
+		spans[i] = *stored[i].Span
 		if detail == core.Outline {
 			spans[i].Strip()
 		}
@@ -95,7 +95,7 @@ func (s *Store) Run(
 ) (core.Run, []core.Span, error) {
 	var run core.Run
 	stored, err := read(ctx, s, project, func(v *view) (spans []storedSpan, err error) {
-		run, spans, err = v.run(ctx, id.String(), detail)
+		run, spans, err = v.run(ctx, traceKey(id), detail)
 		return spans, err
 	})
 	if err == nil && len(stored) == 0 {

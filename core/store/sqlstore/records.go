@@ -23,7 +23,7 @@ type storedRecord struct {
 
 func newStoredRecord(record core.Record, sentAt, receivedAt core.Time) *storedRecord {
 	ref := record.Ref()
-	key := recordKey{signalTables[ref.Signal], Key{ref.TraceID.String(), ref.ID}}
+	key := recordKey{signalTables[ref.Signal], Key{traceKey(ref.TraceID), ref.ID}}
 	return &storedRecord{record, key, encodeRecord(record), sentAt, receivedAt}
 }
 

@@ -16,6 +16,9 @@ type alter = func(context.Context, *core.Batch) error
 // untraced records changed. Their old bytes go with the next Purge.
 func (s *Store) Rewrite(ctx context.Context, alter alter) (changed int, err error) {
 	projects, err := s.Projects(ctx)
+	if err == nil {
+		err = s.discard(ctx, always)
+	}
 	for _, project := range projects {
 		if err != nil {
 			break
@@ -23,7 +26,7 @@ func (s *Store) Rewrite(ctx context.Context, alter alter) (changed int, err erro
 		look := func(ask func(*view) error) error {
 			return s.db.Read(ctx, func(querier Querier) error { return ask(s.view(querier, project)) })
 		}
-		err = eachPortion(ctx, look, "", func(p portion) error {
+		err = eachPortion(ctx, look, noTrace, "", func(p portion) error {
 			for lane, traces := range s.byLane(project, p.traces) {
 				var count int
 				err := s.change(ctx, lane, func(c *change) (err error) {

@@ -113,7 +113,7 @@ func (v *view) selectSteps(
 	if ids != nil {
 		traces := make([]string, len(ids))
 		for i, id := range ids {
-			traces[i] = id.String()
+			traces[i] = traceKey(id)
 		}
 		s.add(v.ofTraces(traces...))
 		s.narrow = true
@@ -127,7 +127,8 @@ func (v *view) selectSteps(
 		return nil
 	}
 	s.inverted = true
-	if s.narrow {
+	// A database that scans narrows by a subquery as well, unless phrases have it asked again and again.
+	if s.narrow || !v.Seeks() && !query.HasPhrase() {
 		return nil
 	}
 	return v.narrowByTerms(ctx, s)

@@ -2,21 +2,22 @@ package sqlstore
 
 import (
 	"context"
+	"encoding/binary"
 	"slices"
-	"strconv"
 
 	"github.com/mcpd/mcpd/core"
 )
 
 // A sighting says when a trace last carried a discoverable label: in its run's row, or in any of
 // its other records. Sightings belong to their trace, so deleting it takes them along.
+// A database that scans has none for runs, since it reads their labels as quickly.
 const (
 	byRun     = "r"
 	byRecords = "o"
 )
 
 func (v *view) sightingID(carrier string, label core.Label) string {
-	return carrier + strconv.FormatUint(uint64(labelHash(v.project, label)), 36)
+	return string(binary.BigEndian.AppendUint64([]byte(carrier), uint64(labelHash(v.project, label))))
 }
 
 type sighting struct {
@@ -110,11 +111,41 @@ func (c *change) keepLaterSightings(ctx context.Context, seen, recounted sightin
 func (s *Store) Discover(ctx context.Context, project, key, prefix string, limit int) ([]core.FacetValue, error) {
 	return read(ctx, s, project, func(v *view) (values []core.FacetValue, err error) {
 		var found core.FacetValue
-		query := v.Discover(project, key, prefix, pastPrefix(prefix), int64(limit))
+		query := v.discover(key, prefix, int64(limit))
 		err = v.querier.Query(ctx, query, []any{&found.Value, (*int64)(&found.LastSeen)}, func() error {
 			values = append(values, found)
 			return nil
 		})
 		return values, err
 	})
+}
+
+// discover selects the first values of a key that have a prefix, each with its last arrival.
+func (v *view) discover(key, prefix string, limit int64) SQL {
+	hasKey := Build("label_key = ?", key)
+	isBelow := Build("value < ?", pastPrefix(prefix))
+	if v.Seeks() {
+		// It hops from each value to the next in the index, however many rows they have.
+		among := v.From(Sightings, v.where(hasKey))
+		return Build(`WITH RECURSIVE found AS (
+				SELECT (SELECT label_value FROM ? AND label_value >= ? ORDER BY label_value LIMIT 1) AS value
+				UNION ALL
+				SELECT (SELECT label_value FROM ? AND label_value > value ORDER BY label_value LIMIT 1)
+				FROM found WHERE ?
+			) SELECT value, (SELECT received_at FROM ? AND label_value = value ORDER BY received_at DESC LIMIT 1)
+			FROM found WHERE ? LIMIT ?`, among, prefix, among, isBelow, among, isBelow, limit)
+	}
+	seen := v.selectFrom(Sightings, "label_value AS value, received_at", hasKey)
+	if (core.Label{Key: key}).Discoverable() {
+		column, hasColumn := runColumn(key)
+		runs := v.selectFrom(Runs, column+" AS value, received_at")
+		if !hasColumn {
+			runs = Build("SELECT value, received_at FROM (?) AS labelled ?",
+				v.selectFrom(Runs, "label_keys, label_values, received_at"), v.EachValue(key, "value"))
+		}
+		seen = Build("? UNION ALL SELECT * FROM (?) AS carried WHERE length(value) BETWEEN 1 AND ?",
+			seen, runs, int64(core.MaxDiscoveredBytes))
+	}
+	return Build("SELECT value, max(received_at) FROM (?) AS seen WHERE value >= ? AND ? "+
+		"GROUP BY value ORDER BY value LIMIT ?", seen, prefix, isBelow, limit)
 }

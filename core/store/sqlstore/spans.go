@@ -57,18 +57,15 @@ func (c *change) putSpans(ctx context.Context) error {
 	if err := c.joinNewSpans(ctx); err != nil {
 		return err
 	}
-	if err := c.putPassages(ctx); err != nil {
+	if err := c.putText(ctx); err != nil {
 		return err
 	}
 	for i := range reshared {
-		c.putSpan(c.traces[reshared[i].TraceID.String()], &reshared[i])
+		c.putSpan(c.traces[traceKey(reshared[i].TraceID)], &reshared[i])
 	}
 	for _, t := range c.traces {
 		for _, span := range t.newSpans {
 			c.putSpan(t, span)
-		}
-		for _, block := range t.blocks.written {
-			c.put(Blocks, t, block.number.id(), string(block.digests), compress(block.text))
 		}
 	}
 	return nil
@@ -106,7 +103,7 @@ func (c *change) reopenSpans(ctx context.Context) ([]storedSpan, error) {
 		return nil, err
 	}
 	for i := range spans {
-		c.traces[spans[i].TraceID.String()].newSpans[spans[i].SpanID] = &spans[i]
+		c.traces[traceKey(spans[i].TraceID)].newSpans[spans[i].SpanID] = &spans[i]
 	}
 	return c.spansByKey(ctx, reshared)
 }
@@ -146,7 +143,7 @@ func (v *view) logsOf(ctx context.Context, spans []*storedSpan) (logs []*storedR
 	}
 	var traces, ids []string
 	for _, span := range spans {
-		traces = append(traces, span.TraceID.String())
+		traces = append(traces, traceKey(span.TraceID))
 		ids = append(ids, span.SpanID.String())
 	}
 	slices.Sort(traces)
@@ -170,9 +167,9 @@ func joinLogs(spans []*storedSpan, records []*storedRecord) {
 		}
 	}
 	for _, span := range spans {
-		joined := []core.Span{span.Span}
+		joined := []core.Span{*span.Span}
 		transcript.Join(joined, logs[owner{span.TraceID, span.SpanID}])
-		span.Span = joined[0]
+		span.Span = &joined[0]
 	}
 }
 

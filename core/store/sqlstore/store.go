@@ -4,7 +4,7 @@
 // A write only appends entries to an inbox. It reads nothing and waits for no other server, so any
 // server takes any run. Applying entries comes later: a transaction takes many at once, and turns
 // them into runs' rows, compressed text and the index. A run that came in several requests is thus
-// mostly written once. Each server applies what it took within a second or so, and every read first
+// mostly written once. Each server applies what it took within seconds, and every read first
 // applies whatever is waiting, so a write is in the answers as soon as it is in the inbox.
 //
 // Any server may apply any entry. Transactions follow one another within a Lane, and take their
@@ -47,8 +47,9 @@ type Store struct {
 	leases sync.Map
 	// lastSent is the last reading of clock.
 	lastSent atomic.Int64
-	// appended is the weight of what this server has appended since it last began to apply.
-	appended atomic.Int64
+	backlog  *backlog
+	// round holds a token while this server applies its backlog.
+	round chan struct{}
 
 	stop       context.CancelFunc
 	background sync.WaitGroup
@@ -59,7 +60,7 @@ func Open(ctx context.Context, db Database, options Options) (*Store, error) {
 	if options.Log == nil {
 		options.Log = hclog.NewNullLogger()
 	}
-	s := &Store{db: db, options: options, server: rand.Text()}
+	s := &Store{db: db, options: options, server: rand.Text(), backlog: newBacklog(), round: make(chan struct{}, 1)}
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s.stop = stop
 	err := s.upgrade(ctx)
@@ -113,16 +114,13 @@ func (s *Store) clock() core.Time {
 	}
 }
 
-// noTrace holds a project's records that name no trace.
-var noTrace = core.TraceID{}.String()
-
 func (s *Store) laneOf(project string, trace core.TraceID) Lane {
 	return Lane{project, int(xxhash.Sum64(trace[:]) % uint64(s.db.Lanes()))}
 }
 
 func (s *Store) sideLane(project string) Lane { return Lane{project, s.db.Lanes()} }
 
-// byLane divides traces, whose ids are in hexadecimal as everywhere in the tables.
+// byLane divides traces, which are given by their keys.
 func (s *Store) byLane(project string, traces []string) map[Lane][]string {
 	lanes := map[Lane][]string{}
 	for _, trace := range traces {

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mcpd/mcpd/core"
 )
@@ -45,9 +44,6 @@ type Table struct {
 	Sorts []core.Sort
 }
 
-// Key names a row within its table and project. Joined, its fields are a core.Position's ID.
-type Key struct{ Trace, ID string }
-
 // Row is a row to write in a lane, with a value for each of its table's Columns.
 type Row struct {
 	Key
@@ -56,7 +52,8 @@ type Row struct {
 	Values []any
 }
 
-func columns(t Type, names ...string) []Column {
+// Columns returns columns of one type.
+func Columns(t Type, names ...string) []Column {
 	list := make([]Column, len(names))
 	for i, name := range names {
 		list[i] = Column{name, t}
@@ -79,62 +76,64 @@ var (
 
 	// What runs and spans are both filtered and tallied by. A cost is in two parts: see appendSpending.
 	stepColumns = slices.Concat(
-		columns(Integer, "input_tokens", "output_tokens", "priced", "unpriced", "cost_whole", "cost_fraction"),
-		columns(HashList, "labels"), columns(Bytes, "name", "status", "kind"))
-	recordColumns = slices.Concat(columns(Integer, "sent_at"), columns(HashList, "labels"),
-		columns(Bytes, "span", "body"))
-	labelColumns = columns(Strings, "label_keys", "label_values")
+		Columns(Integer, "input_tokens", "output_tokens", "priced", "unpriced", "cost_whole", "cost_fraction"),
+		Columns(HashList, "labels"), Columns(Bytes, "name", "status", "kind"))
+	recordColumns = slices.Concat(Columns(Integer, "sent_at"), Columns(HashList, "labels"),
+		Columns(Bytes, "span", "body"))
+	labelColumns = Columns(Strings, "label_keys", "label_values")
 )
 
 // The tables. A body holds its record whole; the other columns repeat what queries need of it.
 var (
 	// Traces has a row for every trace that anything names: see traceHead.
-	Traces = table("traces", byArrival, columns(Integer, "created", "epoch", "changed", "spans_at"))
+	Traces = table("traces", byArrival, Columns(Integer, "created", "epoch", "changed", "spans_at"))
 
 	Runs = table("runs", []core.Sort{
 		core.SortTime, core.SortDuration, core.SortCost, core.SortSpanCount, core.SortScore, core.SortTokens,
 		core.SortArrival, core.SortSpanArrival,
-	}, stepColumns, columns(Bytes, core.CorrelationKeys[:]...), columns(Integer, "has_feedback"),
-		columns(Strings, "scorers"), columns(Floats, "lowest", "highest"), labelColumns, columns(Bytes, "body"))
+	}, stepColumns, Columns(Bytes, core.CorrelationKeys[:]...), Columns(Integer, "has_feedback"),
+		Columns(Strings, "scorers"), Columns(Floats, "lowest", "highest"), labelColumns, Columns(Bytes, "body"))
 
 	Spans = table("spans", []core.Sort{core.SortTime, core.SortDuration, core.SortCost, core.SortArrival},
-		columns(Integer, "sent_at", "digest", "span_bit", "flags"), stepColumns,
-		columns(Bytes, "model", "provider", "entity_name", "agent"), columns(Integers, "usage_counts"),
-		columns(Bytes, "passage", "body", "details"))
+		Columns(Integer, "sent_at", "digest", "span_bit", "flags"), stepColumns,
+		Columns(Bytes, "model", "provider", "entity_name", "agent"), Columns(Integers, "usage_counts"),
+		Columns(Bytes, "passage", "body", "details"))
 
 	// Blocks holds each different part of a trace's payloads once: see blocks.go.
-	Blocks = table("blocks", nil, columns(Bytes, "digests", "details"))
+	Blocks = table("blocks", nil, Columns(Bytes, "digests", "details"))
 	// Passages is the text index: see passages.go.
-	Passages = table("passages", nil, columns(HashList, "terms"), columns(Integers, "masks"))
+	Passages = table("passages", nil, Columns(HashList, "terms"), Columns(Integers, "masks"))
 	// Sightings is what discovery lists: see sightings.go.
-	Sightings = table("sightings", nil, columns(Integer, "received_at"), columns(Bytes, "label_key", "label_value"))
+	Sightings = table("sightings", nil, Columns(Integer, "received_at"), Columns(Bytes, "label_key", "label_value"))
 
 	Logs = table("logs", byTimeAndArrival, recordColumns,
-		columns(Integer, "severity", "in_span"), columns(HashList, "terms"))
-	Points = table("points", byTimeAndArrival, recordColumns, columns(Bytes, "name", "stream", "unit"),
-		columns(Float, "amount"), columns(Integer, "is_histogram", "observations"),
-		columns(Floats, "bounds"), columns(Integers, "counts"), labelColumns)
+		Columns(Integer, "severity", "in_span"), Columns(HashList, "terms"))
+	Points = table("points", byTimeAndArrival, recordColumns, Columns(Bytes, "name", "stream", "unit"),
+		Columns(Float, "amount"), Columns(Integer, "is_histogram", "observations"),
+		Columns(Floats, "bounds"), Columns(Integers, "counts"), labelColumns)
 	Scores = table("scores", byTimeAndArrival, recordColumns,
-		columns(Bytes, "scorer_id", "source", "experiment_id"), columns(Float, "amount"))
-	Feedback = table("feedback", byTimeAndArrival, recordColumns, columns(Bytes, "kind", "author_kind"))
-	Facets   = table("facets", nil, columns(Integer, "received_at", "sent_at"), columns(Bytes, "body"))
+		Columns(Bytes, "scorer_id", "source", "experiment_id"), Columns(Float, "amount"))
+	Feedback = table("feedback", byTimeAndArrival, recordColumns, Columns(Bytes, "kind", "author_kind"))
+	Facets   = table("facets", nil, Columns(Integer, "received_at", "sent_at"), Columns(Bytes, "body"))
 
-	Audit = table("audit", []core.Sort{core.SortTime}, columns(Bytes, "body"))
+	Audit = table("audit", []core.Sort{core.SortTime}, Columns(Bytes, "body"))
 	// Deletions is what core.Reader lists under that name.
 	Deletions = table("deletions", byArrival)
 	// Erasures keeps late entries from bringing back what was erased: see erasures.go.
 	Erasures = table("erasures", byArrival)
+	// SetAside has the entries that could not be applied: see aside.go.
+	SetAside = table("set_aside", nil, Columns(Integer, "sent_at"), Columns(Bytes, "body"))
 	// Removals has a row for each commit that removed something, until the purge that follows.
 	Removals = table("removals", nil)
 	// Documents has a document's kind in the place of a trace. Its version is the revision.
-	Documents = table("documents", nil, columns(HashList, "labels"), columns(Bytes, "body", "details"))
+	Documents = table("documents", nil, Columns(HashList, "labels"), Columns(Bytes, "body", "details"))
 	// States has what a core.Coordinator keeps, with the key in the place of a trace.
-	States = table("states", nil, columns(Bytes, "body"))
+	States = table("states", nil, Columns(Bytes, "body"))
 
 	recordTables = []*Table{Logs, Points, Scores, Feedback}
 	traceTables  = append([]*Table{Traces, Runs, Spans, Blocks, Passages, Sightings, Facets}, recordTables...)
 	// Tables lists them all.
-	Tables = append([]*Table{Audit, Deletions, Erasures, Removals, Documents, States}, traceTables...)
+	Tables = append([]*Table{Audit, Deletions, Erasures, SetAside, Removals, Documents, States}, traceTables...)
 
 	signalTables = [...]*Table{
 		core.SignalSpan: Spans, core.SignalLog: Logs, core.SignalMetric: Points,
@@ -167,15 +166,6 @@ func labelHashes(project string, labels []core.Label) Hashes {
 	}
 	slices.Sort(hashes)
 	return slices.Compact(hashes)
-}
-
-// keyAt splits a position's id, so that comparing keys is comparing ids.
-func keyAt(t *Table, id string) Key {
-	trace := id[:min(len(id), len(noTrace))]
-	if t == Audit {
-		trace = ""
-	}
-	return Key{trace, strings.TrimPrefix(id, trace)}
 }
 
 // CheckVersion refuses tables that were made for another SchemaVersion.

@@ -10,7 +10,7 @@ import (
 	"github.com/mcpd/mcpd/core/store/rollup"
 )
 
-// traceName names a trace, with its id in hexadecimal.
+// traceName names a trace, by its key.
 type traceName struct{ Project, ID string }
 
 // traceHead is a row of Traces.

@@ -99,7 +99,7 @@ func (u *upgrader) copyAll(ctx context.Context) error {
 			return err
 		}
 		u.total, err = v.count(ctx,
-			Build("SELECT 1 FROM ?", v.From(Traces, Build("project > ? AND trace > ?", "", noTrace))))
+			Build("SELECT 1 FROM ?", v.From(Traces, Build("project > ? AND trace > ?", "", formerNoTrace))))
 		return err
 	})
 	for _, project := range projects {
@@ -145,7 +145,7 @@ func (u *upgrader) copyProject(ctx context.Context, project string) error {
 		u.place = upgradePlace{Project: project, Traces: u.place.Traces}
 	}
 	look := func(ask func(*view) error) error { return u.look(ctx, project, ask) }
-	return eachPortion(ctx, look, u.place.Trace, func(p portion) error {
+	return eachPortion(ctx, look, formerNoTrace, u.place.Trace, func(p portion) error {
 		all := core.Batch{Copied: true}
 		err := look(func(v *view) error {
 			batches, err := v.contents(ctx, p)
@@ -171,7 +171,7 @@ func (u *upgrader) copyAudit(ctx context.Context, project string) error {
 	page := core.Page{Sort: core.SortTime, Ascending: true, Limit: recordsRead}
 	pages := core.Walk(page, func(page core.Page) (entries []core.AuditEntry, err error) {
 		err = u.look(ctx, project, func(v *view) error {
-			entries, err = v.audit(ctx, core.Window{}, page, unsettled)
+			entries, err = v.audit(ctx, core.Window{}, page, endOfTime)
 			return err
 		})
 		return entries, err

@@ -30,6 +30,7 @@ func RunServers(t *testing.T, backend Backend) {
 		"store a batch that all get, once": (*servers).storeAKeyedBatchOnce,
 		"refuse another index limit":       (*servers).refuseAnotherIndexLimit,
 		"rewrite what is stored":           (*servers).rewrite,
+		"set aside a damaged entry":        (*servers).setAsideADamagedEntry,
 	} {
 		t.Run(name, func(t *testing.T) {
 			database := backend(t)

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/coretest"
 	"github.com/mcpd/mcpd/core/ingest"
 	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
@@ -17,8 +18,8 @@ import (
 // FormerDump returns the statements that make a database as the first release left it. That server
 // got 105 runs in one project and one in another, a record of each other kind, and then a request
 // to delete run 105.
-func FormerDump(t *testing.T) string {
-	file, err := os.Open("testdata/schema-1.sql.gz")
+func FormerDump(t *testing.T, backend string) string {
+	file, err := os.Open(coretest.Path(t, "core/store/"+backend+"/testdata/schema-1.sql.gz"))
 	require.NoError(t, err)
 	defer file.Close()
 	inflated, err := gzip.NewReader(file)
@@ -60,7 +61,12 @@ func RunUpgrade(t *testing.T, database Database) {
 	former, err := db.Former(ctx)
 	require.NoError(t, err)
 	require.Nil(t, former)
+	CheckUpgraded(t, store)
+}
 
+// CheckUpgraded checks that a store has all that FormerDump holds.
+func CheckUpgraded(t *testing.T, store core.Store) {
+	ctx := t.Context()
 	projects, err := store.Projects(ctx)
 	require.NoError(t, err)
 	require.Equal(t, []string{"bank", Project}, projects)

@@ -1,0 +1,90 @@
+package sqlstore
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/mcpd/mcpd/core"
+)
+
+const (
+	tick = time.Second / 4
+	// applyInterval is how long a server lets its entries gather. The longer, the fewer runs are written twice.
+	applyInterval = 3 * time.Second
+	// strayInterval is how long an entry waits before every server takes it for one that was left behind.
+	strayInterval = 10 * time.Second
+	tidyInterval  = 5 * time.Second
+	// mostBacklog is how far a server's writes may run ahead of their applying, by weight.
+	mostBacklog = 128 << 20
+)
+
+// awaitRoom holds a write back while the backlog is full. If nothing else is applying that, the
+// write does, and so fails if the database does.
+func (s *Store) awaitRoom(ctx context.Context) error {
+	for {
+		weight, shrunk := s.backlog.watch()
+		if weight <= mostBacklog {
+			return nil
+		}
+		select {
+		case <-shrunk:
+		case s.round <- struct{}{}:
+			defer func() { <-s.round }()
+			return s.applyAll(ctx)
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// keepApplying applies, until ctx ends, the entries that no read has asked for, and tidies after them.
+func (s *Store) keepApplying(ctx context.Context) {
+	looked, tidied := time.Now(), time.Now()
+	reviewAt := time.Now().Add(strayInterval)
+	_, shrunkAtTidying := s.backlog.watch()
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		var err error
+		weight, _ := s.backlog.watch()
+		idle := time.Since(looked)
+		if weight > mostBacklog/2 && idle > time.Second || weight > 0 && idle > applyInterval || idle > strayInterval {
+			looked = time.Now()
+			err = inTurn(ctx, s.round, func() error { return s.applyOwn(ctx) })
+		}
+		weight, shrunk := s.backlog.watch()
+		idle = time.Since(tidied)
+		if shrunk != shrunkAtTidying && (weight == 0 && idle > time.Second || idle > tidyInterval) {
+			tidied = time.Now()
+			shrunkAtTidying = shrunk
+			err = errors.Join(err, s.db.Tidy(ctx))
+		}
+		if time.Now().After(reviewAt) {
+			reviewAt = time.Now().Add(erasureLife)
+			err = errors.Join(err, s.retrySetAside(ctx), s.forget(ctx))
+		}
+		if err != nil && ctx.Err() == nil {
+			s.options.Log.Error("work on the database's inbox failed and will be tried again", "error", err)
+		}
+	}
+}
+
+// applyOwn leaves each lane to the server that took its oldest entry, so that two seldom do the same work.
+func (s *Store) applyOwn(ctx context.Context) error {
+	waiting, err := s.allWaiting(ctx)
+	if err != nil {
+		return err
+	}
+	isOwn := map[Lane]bool{}
+	for _, entry := range slices.Backward(waiting) {
+		isOwn[entry.Lane] = entry.Server == s.server || entry.SentAt < core.Now().Add(-strayInterval)
+	}
+	return s.apply(ctx, slices.DeleteFunc(waiting, func(entry Entry) bool { return !isOwn[entry.Lane] }))
+}
