@@ -35,6 +35,23 @@ func (d dialect) From(table *sqlstore.Table, where sql) sql {
 	return build(d.relation(table, " FINAL")+" AND ?", where)
 }
 
+// Gather reads the table once. So few rows are not worth dividing among threads.
+func (d dialect) Gather(sources []sqlstore.Source, columns []sqlstore.Column, where sql) sql {
+	var relations []string
+	var wanted []sql
+	for _, source := range sources {
+		relations = append(relations, source.Table.Name)
+		wanted = append(wanted, build("relation = ? AND ?", source.Table.Name, source.Where))
+	}
+	var list string
+	for _, column := range columns {
+		list += ", " + column.Name
+	}
+	return build("SELECT toInt64(indexOf(?, relation) - 1)"+list+" FROM "+d.name(rowsTable)+
+		" FINAL WHERE relation IN ? AND ? AND (?) SETTINGS split_intersecting_parts_ranges_into_layers_final = 0",
+		relations, relations, where, sqlstore.Join(" OR ", wanted))
+}
+
 func (d dialect) Inbox() string { return d.name(inboxTable) }
 
 func (dialect) InProject(project string) sql { return build("project = ?", project) }

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
@@ -20,6 +21,22 @@ func (dialect) Seeks() bool { return true }
 
 func (d dialect) From(table *sqlstore.Table, where sql) sql {
 	return build(d.prefix+table.Name+" WHERE ?", where)
+}
+
+func (d dialect) Gather(sources []sqlstore.Source, columns []sqlstore.Column, where sql) sql {
+	selects := make([]sql, len(sources))
+	for place, source := range sources {
+		list := fmt.Sprintf("%d::bigint", place)
+		for _, column := range columns {
+			if column.Name == "trace" || column.Name == "id" || slices.Contains(source.Table.Columns, column) {
+				list += ", " + column.Name
+			} else {
+				list += ", " + zeroOf(column.Type) + "::" + typeNames[column.Type]
+			}
+		}
+		selects[place] = build("SELECT "+list+" FROM ? AND ?", d.From(source.Table, where), source.Where)
+	}
+	return sqlstore.Join(" UNION ALL ", selects)
 }
 
 func (dialect) Inbox() string { return "inbox" }

@@ -20,6 +20,10 @@ var typeNames = map[sqlstore.Type]string{
 	sqlstore.HashList: "bigint[]",
 }
 
+var zeros = map[sqlstore.Type]string{sqlstore.Bytes: "''", sqlstore.Integer: "0", sqlstore.Float: "0"}
+
+func zeroOf(t sqlstore.Type) string { return cmp.Or(zeros[t], "'{}'") }
+
 // setUpLock is the first of the two numbers that name an advisory lock. It spells "mcp0".
 const setUpLock = 0x6d637030
 
@@ -27,10 +31,9 @@ const setUpLock = 0x6d637030
 // It would take a project that its statistics do not know yet for a few rows, and read all of them
 // through any index that begins with the project. Queries hide the name, so n_distinct is all it has.
 func seedStatistics(table *sqlstore.Table) string {
-	zeros := map[sqlstore.Type]string{sqlstore.Bytes: "''", sqlstore.Integer: "0", sqlstore.Float: "0"}
 	var values string
 	for _, column := range table.Columns {
-		values += ", " + cmp.Or(zeros[column.Type], "'{}'")
+		values += ", " + zeroOf(column.Type)
 	}
 	return fmt.Sprintf(`ALTER TABLE %[1]s ALTER project SET (n_distinct = 1);
 		INSERT INTO %[1]s SELECT '', int4send(n), '', 0 %[2]s FROM generate_series(1, 10) AS n;

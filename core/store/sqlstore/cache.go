@@ -2,7 +2,7 @@ package sqlstore
 
 import "sync"
 
-// cachedItems bounds the spans and parts in each generation of a traceCache, at some 400 bytes each.
+// cachedItems bounds the items in each generation of a traceCache, at some 400 bytes each.
 const cachedItems = 50_000
 
 // traceCache keeps the state of recent traces, so that a long run is not read again for each commit.
@@ -40,6 +40,10 @@ func (c *traceCache) put(state *traceState) {
 }
 
 func (t *traceState) items() int {
-	const overhead = 10
-	return overhead + len(t.spans) + len(t.parts) + len(t.logs)
+	const overhead, itemsOfSpan, termsInItem = 10, 3, 25
+	items := overhead + itemsOfSpan*len(t.spans) + len(t.parts) + len(t.logs)
+	if t.lastPassage != nil {
+		items += len(t.lastPassage.terms) / termsInItem
+	}
+	return items
 }

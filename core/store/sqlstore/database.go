@@ -86,6 +86,12 @@ type Commit struct {
 	Taken []string
 }
 
+// Source is the rows of a table that meet a condition.
+type Source struct {
+	Table *Table
+	Where SQL
+}
+
 // Dialect writes what the databases spell differently. Lists count from one in both.
 type Dialect interface {
 	// Seeks says that the database has an index for each sort, and can look up one row cheaply.
@@ -93,6 +99,9 @@ type Dialect interface {
 	Seeks() bool
 	// From is what follows FROM for the current rows of a table that meet a condition.
 	From(table *Table, where SQL) SQL
+	// Gather selects the rows of a few traces from several tables: the place of each row's source,
+	// and then the columns, with zeros for those that its table lacks.
+	Gather(sources []Source, columns []Column, where SQL) SQL
 	// Inbox names the table with the columns project, lane, id, server, sent_at, weight and body. An
 	// entry may be there more than once, and after it was taken: see Database.Untaken.
 	Inbox() string

@@ -14,6 +14,7 @@ type indexer struct {
 	hasher    termHasher
 	limit     int
 	tokenizer words.Tokenizer
+	hashes    []words.Hash
 	found     termMasks
 	holders   map[core.Digest]holding
 }
@@ -31,23 +32,14 @@ func newIndexer(project string, limit int) *indexer {
 // add returns a passage in which some spans, new or rewritten, hold their core.Span.Terms.
 func (x *indexer) add(to passage, t *traceChange, spans []*storedSpan) passage {
 	x.found.reset()
-	var held holding
-	emitSaid := func(term []byte) { x.found.add(x.hasher.hash(term), held.saidBy) }
-	emit := func(term []byte) {
-		x.found.add(x.hasher.hash(term), held.spans)
-		if held.saidBy != 0 {
-			x.tokenizer.EmitSaid(term, emitSaid)
-		}
-	}
 	var rewritten int64
 	var parts []*core.Part
 	clear(x.holders)
 	for _, span := range spans {
 		own := t.spans[span.SpanID].slot.bit()
 		rewritten |= own
-		held = holding{spans: own}
 		for _, caption := range span.Captions() {
-			x.tokenizer.Text(caption, emit)
+			x.note(x.tokenizer.AppendHashes(x.hashes[:0], caption, words.Words), own)
 		}
 		parts = span.AppendSearchable(parts[:0], x.limit)
 		for _, part := range parts {
@@ -59,14 +51,28 @@ func (x *indexer) add(to passage, t *traceChange, spans []*storedSpan) passage {
 			x.holders[part.Digest] = holding{part.JSON, known.spans, known.saidBy | own}
 		}
 	}
-	// Each different part is read once, however many spans repeat it.
-	for _, held = range x.holders {
-		x.tokenizer.JSON(held.text, emit)
+	// Each different part is read once or twice, however many spans repeat it.
+	for _, held := range x.holders {
+		if held.saidBy == held.spans {
+			x.note(x.tokenizer.AppendJSONHashes(x.hashes[:0], held.text, words.Words|words.SaidForms), held.spans)
+			continue
+		}
+		x.note(x.tokenizer.AppendJSONHashes(x.hashes[:0], held.text, words.Words), held.spans)
+		if held.saidBy != 0 {
+			x.note(x.tokenizer.AppendJSONHashes(x.hashes[:0], held.text, words.SaidForms), held.saidBy)
+		}
 	}
 	for i, term := range to.terms {
 		x.found.add(term, to.masks[i]&^rewritten)
 	}
 	return x.found.passage()
+}
+
+func (x *indexer) note(hashes []words.Hash, mask int64) {
+	x.hashes = hashes
+	for _, hash := range hashes {
+		x.found.add(x.hasher.key(hash), mask)
+	}
 }
 
 // termMasks gathers the mask of each term. It is a hash table of its own because it is probed for

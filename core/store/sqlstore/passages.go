@@ -2,10 +2,8 @@ package sqlstore
 
 import (
 	"context"
-	"maps"
 	"math/bits"
 	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
@@ -38,7 +36,9 @@ type termHasher uint64
 
 func termHasherOf(project string) termHasher { return termHasher(xxhash.Sum64String(project)) }
 
-func (h termHasher) hash(term []byte) int64 { return int64(xxhash.Sum64(term) ^ uint64(h)) }
+func (h termHasher) hash(term []byte) int64 { return h.key(words.HashOf(term)) }
+
+func (h termHasher) key(hash words.Hash) int64 { return int64(uint64(hash) ^ uint64(h)) }
 
 func (v *view) termsOf(query *words.Query) Hashes { return v.hashTerms(query.Terms()) }
 
@@ -53,6 +53,11 @@ func (v *view) hashTerms(terms []string) (hashes Hashes) {
 type passage struct {
 	terms Hashes
 	masks []int64
+}
+
+type numberedPassage struct {
+	number serial
+	passage
 }
 
 // putText writes the new spans' blocks and passages. That is most of a transaction's work, and one
@@ -83,6 +88,9 @@ func (c *change) putText(ctx context.Context) error {
 				for number, spans := range t.byPassage(stored) {
 					next := indexer.add(stored[Key{t.ID, number.id()}], t, spans)
 					put(Passages, t, number, next.terms, next.masks)
+					if t.lastPassage == nil || number >= t.lastPassage.number {
+						t.lastPassage = &numberedPassage{number, next}
+					}
 				}
 				for _, block := range t.blocks.written {
 					put(Blocks, t, block.number, frozen(block.digests), compress(block.parts))
@@ -118,22 +126,31 @@ func (t *traceChange) skipTo(first slot) {
 	}
 }
 
-// storedPassages reads the passages that the new spans go into.
+// storedPassages returns the passages that the new spans go into.
 func (c *change) storedPassages(ctx context.Context) (map[Key]passage, error) {
 	stored := map[Key]passage{}
+	var unread []Key
 	for _, t := range c.traces {
 		for id := range t.newSpans {
-			if number := t.spans[id].slot.passage(); slotOf(number, 1) < t.firstNewSlot {
-				stored[Key{t.ID, number.id()}] = passage{}
+			number := t.spans[id].slot.passage()
+			if slotOf(number, 1) >= t.firstNewSlot {
+				continue
+			}
+			key := Key{t.ID, number.id()}
+			if t.lastPassage != nil && t.lastPassage.number == number {
+				stored[key] = t.lastPassage.passage
+			} else if _, isListed := stored[key]; !isListed {
+				stored[key] = passage{}
+				unread = append(unread, key)
 			}
 		}
 	}
-	if len(stored) == 0 {
+	if len(unread) == 0 {
 		return stored, nil
 	}
 	var key Key
 	var read passage
-	query := c.selectFrom(Passages, "trace, id, terms, masks", c.withKeys(slices.Collect(maps.Keys(stored))))
+	query := c.selectFrom(Passages, "trace, id, terms, masks", c.withKeys(unread))
 	return stored, c.querier.Query(ctx, query, []any{&key.Trace, &key.ID, &read.terms, &read.masks}, func() error {
 		stored[key] = read
 		read = passage{}

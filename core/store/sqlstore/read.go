@@ -115,32 +115,30 @@ func (s *Store) Run(
 func (v *view) run(
 	ctx context.Context, trace string, detail core.Detail,
 ) (run core.Run, spans []storedSpan, err error) {
-	tables := []*Table{Runs, Spans}
-	columns := []string{"trace, spans_at, received_at, version, body, id", v.spanColumns(detail)}
+	sources := []Source{{Runs, always}, {Spans, always}}
+	columns := slices.Concat(Columns(Bytes, "id", "body"), Columns(Integer, "received_at", "spans_at", "flags"))
+	var place, spansAt int64
+	var id string
+	row := spanRow{trace: trace}
+	into := []any{&place, &id, &row.body, &row.received, &spansAt, &row.flags}
 	if detail == core.Whole {
-		tables = append(tables, Blocks)
-		columns = append(columns, "trace, version, version, version, id, details")
+		sources = append(sources, Source{Blocks, always})
+		columns = append(columns, Column{"details", Bytes})
+		into = append(into, &row.details)
 	}
-	selects := make([]SQL, len(tables))
-	for i, table := range tables {
-		selects[i] = Build("SELECT ?, "+columns[i]+" FROM ?", int64(i),
-			v.From(table, v.where(Build("trace = ?", trace))))
-	}
-	var place int64
-	var row spanRow
 	blocks := readBlocks{}
-	into := append([]any{&place}, row.fields()...)
-	err = v.querier.Query(ctx, Join(" UNION ALL ", selects), into, func() (err error) {
-		switch tables[place] {
+	query := v.Gather(sources, columns, v.where(Build("trace = ?", trace)))
+	err = v.querier.Query(ctx, query, into, func() (err error) {
+		switch sources[place].Table {
 		case Runs:
-			run, err = v.decodeRun(trace, row.received, row.version, row.body)
+			run, err = v.decodeRun(trace, row.received, spansAt, row.body)
 			return err
 		case Spans:
 			span, err := v.storedSpan(&row)
 			spans = append(spans, span)
 			return err
 		}
-		return blocks.add(row.body, row.details)
+		return blocks.add(id, row.details)
 	})
 	if err != nil || detail == core.Outline {
 		return run, spans, err

@@ -71,18 +71,26 @@ func (c *change) putSpans(ctx context.Context) error {
 	return nil
 }
 
+// smallRow keeps a span with much metadata out of the cache.
+const smallRow = 512
+
 func (c *change) putSpan(t *traceChange, span *storedSpan) {
 	span.isLogged = t.logCounts[span.SpanID] > 0
 	span.ReceivedAt = max(span.ReceivedAt, t.relogged[span.SpanID])
 	known, share := t.spans[span.SpanID], t.run.Share(span.SpanID)
 	known.share = shareDigest(share)
+	known.row = nil
+	if len(span.body)+len(span.details) <= smallRow {
+		known.row = &spanRow{trace: t.ID, body: span.body, details: span.details, received: int64(span.ReceivedAt)}
+	}
 	c.put(Spans, t, span.SpanID.String(), spanValues(span, known, share)...)
 }
 
 // reopenSpans puts the stored spans whose logs have changed among the new ones, and returns those of
 // which only the share has.
 func (c *change) reopenSpans(ctx context.Context) ([]storedSpan, error) {
-	var relogged, reshared []Key
+	var relogged, unread []Key
+	var reshared []storedSpan
 	for _, t := range c.traces {
 		for id := range t.relogged {
 			if t.spans[id] != nil && t.newSpans[id] == nil {
@@ -90,9 +98,18 @@ func (c *change) reopenSpans(ctx context.Context) ([]storedSpan, error) {
 			}
 		}
 		for _, id := range t.reshare() {
-			if _, isRelogged := t.relogged[id]; t.newSpans[id] == nil && !isRelogged {
-				reshared = append(reshared, Key{t.ID, id.String()})
+			if _, isRelogged := t.relogged[id]; t.newSpans[id] != nil || isRelogged {
+				continue
 			}
+			if t.spans[id].row == nil {
+				unread = append(unread, Key{t.ID, id.String()})
+				continue
+			}
+			span, err := c.storedSpan(t.spans[id].row)
+			if err != nil {
+				return nil, err
+			}
+			reshared = append(reshared, span)
 		}
 	}
 	spans, err := c.spansByKey(ctx, relogged)
@@ -105,7 +122,8 @@ func (c *change) reopenSpans(ctx context.Context) ([]storedSpan, error) {
 	for i := range spans {
 		c.traces[traceKey(spans[i].TraceID)].newSpans[spans[i].SpanID] = &spans[i]
 	}
-	return c.spansByKey(ctx, reshared)
+	read, err := c.spansByKey(ctx, unread)
+	return append(reshared, read...), err
 }
 
 func (v *view) spansByKey(ctx context.Context, keys []Key) ([]storedSpan, error) {

@@ -36,6 +36,8 @@ type traceState struct {
 	// logs has the span of each log that carries one's messages, and logCounts their number by span.
 	logs      map[string]core.SpanID
 	logCounts map[core.SpanID]int
+	// lastPassage is the last that this server wrote, unless another has written to the trace since.
+	lastPassage *numberedPassage
 }
 
 type knownSpan struct {
@@ -44,6 +46,8 @@ type knownSpan struct {
 	end, sentAt core.Time
 	// share is the digest of what the span's row says that it adds to totals.
 	share uint64
+	// row is what this server last wrote for it, so that a new share need not read that. It may be nil.
+	row *spanRow
 }
 
 func newTraceState(project, id string) *traceState {
@@ -123,6 +127,7 @@ func (c *change) load(ctx context.Context, ids []string) error {
 			unread = append(unread, id)
 		default:
 			behind = append(behind, id)
+			state.lastPassage = nil
 			since = min(since, state.version)
 		}
 		state.traceHead = head
@@ -155,22 +160,14 @@ func (c *change) loadAfresh(ctx context.Context, ids []string) error {
 	return c.load(ctx, ids)
 }
 
-// stateSources are the tables that a traceState is made from, and the columns that it needs of each.
-var stateSources = []struct {
-	table     *Table
-	columns   SQL
-	condition SQL
-}{
-	{Spans, Build("body, passage, span_bit, digest, sent_at"), always},
-	{Blocks, padded("digests"), always},
-	{Runs, padded("body"), always},
-	{Logs, padded("body"), Build("in_span = 1")},
-	{Scores, padded("body"), always},
-	{Feedback, padded("body"), always},
-	{Facets, padded("body"), always},
+// stateSources are the rows that a traceState is made from.
+var stateSources = []Source{
+	{Spans, always}, {Blocks, always}, {Runs, always}, {Logs, Build("in_span = 1")},
+	{Scores, always}, {Feedback, always}, {Facets, always},
 }
 
-func padded(column string) SQL { return Build(column+", ?, ?, ?, ?", "", int64(0), int64(0), int64(0)) }
+var stateColumns = slices.Concat(Columns(Bytes, "trace", "id", "body", "digests", "passage"),
+	Columns(Integer, "span_bit", "digest", "sent_at"))
 
 // catchUp adds the rows written after a stamp to the states of some traces, except the going
 // records. It notes the labels of the runs' stored rows.
@@ -180,20 +177,16 @@ func (c *change) catchUp(
 	if len(ids) == 0 {
 		return nil
 	}
-	selects := make([]SQL, len(stateSources))
-	for i, source := range stateSources {
-		rows := c.From(source.table, c.where(c.ofTraces(ids...), Build("version > ?", since), source.condition))
-		selects[i] = Build("SELECT ?, trace, id, ? FROM ?", int64(i), source.columns, rows)
-	}
+	query := c.Gather(stateSources, stateColumns, c.where(c.ofTraces(ids...), Build("version > ?", since)))
 	var key Key
-	var body, passage string
+	var body, digests, passage string
 	var place, spanBit, digest, sentAt int64
-	into := []any{&place, &key.Trace, &key.ID, &body, &passage, &spanBit, &digest, &sentAt}
-	return c.querier.Query(ctx, Join(" UNION ALL ", selects), into, func() error {
+	into := []any{&place, &key.Trace, &key.ID, &body, &digests, &passage, &spanBit, &digest, &sentAt}
+	return c.querier.Query(ctx, query, into, func() error {
 		state := states[key.Trace]
-		switch table := stateSources[place].table; {
+		switch table := stateSources[place].Table; {
 		case table == Blocks:
-			state.learnBlock(serialOf(key.ID), body)
+			state.learnBlock(serialOf(key.ID), digests)
 		case table == Runs:
 			row, err := c.decodeRun(key.Trace, 0, 0, body)
 			state.run.Keep(row.Labels...)
