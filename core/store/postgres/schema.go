@@ -62,7 +62,7 @@ func tieBreak(table *sqlstore.Table, sort core.Sort) string {
 
 // pendingKilobytes is how much an inverted index gathers before it sorts that in. Doing so costs
 // about as much for each different hash, so terms gain from gathering, and labels, which repeat, do not.
-var pendingKilobytes = map[string]int{"terms": 4 << 10, "labels": 1 << 10}
+var pendingKilobytes = map[string]int{"terms": 8 << 10, "labels": 1 << 10}
 
 func schema() string {
 	var ddl strings.Builder

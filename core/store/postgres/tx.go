@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/jackc/pgx/v5"
@@ -120,12 +121,31 @@ func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error
 		return classify(ctx, err)
 	}
 	for table, rows := range commit.Rows {
-		err := copyInto(ctx, tx.Conn(), table.Name, len(rows), func(out []byte, i int) []byte {
-			return appendRow(out, []any{project, rows[i].Trace, rows[i].ID, int64(commit.Stamp)}, rows[i].Values)
-		})
-		if err != nil {
+		if err := tx.copyRows(ctx, table, rows, commit.Stamp); err != nil {
 			return classify(ctx, err)
 		}
 	}
 	return classify(ctx, tx.Tx.Commit(ctx))
+}
+
+// copyRows pauses between passages. One session at a time sorts pending terms into their index, and the
+// others go on adding to those, so without a wait they would pile up, and every search reads them all.
+func (tx *transaction) copyRows(ctx context.Context, table *sqlstore.Table, rows []sqlstore.Row, stamp core.Time) error {
+	const passagesAtOnce = 500
+	size := len(rows)
+	if table == sqlstore.Passages {
+		size = passagesAtOnce
+	}
+	for some := range slices.Chunk(rows, max(size, 1)) {
+		err := copyInto(ctx, tx.Conn(), table.Name, len(some), func(out []byte, i int) []byte {
+			return appendRow(out, []any{tx.lane.Project, some[i].Trace, some[i].ID, int64(stamp)}, some[i].Values)
+		})
+		if err == nil && table == sqlstore.Passages && len(some) == size {
+			_, err = tx.Exec(ctx, "SELECT gin_clean_pending_list('passages_with_terms')")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -3,7 +3,6 @@ package sqlstore
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
 	"time"
 
@@ -76,9 +75,9 @@ func (s *Store) apply(ctx context.Context, entries []Entry) error {
 		lanes[entry.Lane] = append(lanes[entry.Lane], entry)
 	}
 	// More would only take more memory, and the connections that reads need.
-	const mostLanesAtOnce = 4
+	const lanesAtOnce = 4
 	var applying errgroup.Group
-	applying.SetLimit(min(runtime.GOMAXPROCS(0), mostLanesAtOnce))
+	applying.SetLimit(lanesAtOnce)
 	for _, own := range lanes {
 		applying.Go(func() error { return s.applyLane(ctx, own) })
 	}

@@ -105,7 +105,7 @@ func (r readBlocks) Part(number uint64) *core.Part {
 }
 
 func (r readBlocks) add(id, compressed string) (err error) {
-	r[serialOf(id)], err = decompress(compressed)
+	r[serialOf(id)], err = tight.decompress(compressed)
 	return err
 }
 

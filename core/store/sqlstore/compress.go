@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/cespare/xxhash/v2"
+	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/mcpd/mcpd/core"
@@ -27,8 +29,39 @@ type compressRoom struct{ plain, compressed []byte }
 
 var compressRooms = sync.Pool{New: func() any { return new(compressRoom) }}
 
+// compression is a way to compress bytes that finds out if they were damaged since.
+type compression struct {
+	encode func(room, plain []byte) []byte
+	decode func(compressed []byte) (plain []byte, err error)
+}
+
+var (
+	// tight is for blocks, which stay.
+	tight = compression{
+		encode: func(room, plain []byte) []byte { return compressor.EncodeAll(plain, room[:0]) },
+		decode: func(compressed []byte) ([]byte, error) { return decompressor.DecodeAll(compressed, nil) },
+	}
+	// quick is for entries, which repeat each run's history and are gone within seconds.
+	quick = compression{encodeQuickly, decodeQuickly}
+)
+
+// encodeQuickly gives an S2 block, and then its hash.
+func encodeQuickly(room, plain []byte) []byte {
+	block := s2.Encode(slices.Grow(room[:0], s2.MaxEncodedLen(len(plain))), plain)
+	return binary.LittleEndian.AppendUint64(block, xxhash.Sum64(block))
+}
+
+func decodeQuickly(compressed []byte) ([]byte, error) {
+	const hashBytes = 8
+	end := len(compressed) - hashBytes
+	if end < 0 || xxhash.Sum64(compressed[:end]) != binary.LittleEndian.Uint64(compressed[end:]) {
+		return nil, errDamagedBlock
+	}
+	return s2.Decode(nil, compressed[:end])
+}
+
 // compress compresses some texts together, each after its length.
-func compress(texts []string) string {
+func (c compression) compress(texts []string) string {
 	room := compressRooms.Get().(*compressRoom)
 	size := 0
 	for _, text := range texts {
@@ -38,7 +71,7 @@ func compress(texts []string) string {
 	for _, text := range texts {
 		room.plain = append(binary.AppendUvarint(room.plain, uint64(len(text))), text...)
 	}
-	room.compressed = compressor.EncodeAll(room.plain, room.compressed[:0])
+	room.compressed = c.encode(room.compressed, room.plain)
 	compressed := string(room.compressed)
 	if size <= mostRoomKept {
 		compressRooms.Put(room)
@@ -47,8 +80,8 @@ func compress(texts []string) string {
 }
 
 // decompress returns the texts that were compressed.
-func decompress(compressed string) (parts partList, err error) {
-	raw, err := decompressor.DecodeAll(bytesOf(compressed), nil)
+func (c compression) decompress(compressed string) (parts partList, err error) {
+	raw, err := c.decode(bytesOf(compressed))
 	if err != nil {
 		return nil, errDamagedBlock
 	}

@@ -25,11 +25,11 @@ func (c *content) body() string {
 	for _, part := range c.parts {
 		texts = append(texts, part.JSON)
 	}
-	return compress(append(texts, c.records))
+	return quick.compress(append(texts, c.records))
 }
 
 func contentOf(body string) (*content, error) {
-	parts, err := decompress(body)
+	parts, err := quick.decompress(body)
 	if err != nil || len(parts) == 0 {
 		return nil, errDamagedBlock
 	}

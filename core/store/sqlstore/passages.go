@@ -93,7 +93,7 @@ func (c *change) putText(ctx context.Context) error {
 					}
 				}
 				for _, block := range t.blocks.written {
-					put(Blocks, t, block.number, frozen(block.digests), compress(block.parts))
+					put(Blocks, t, block.number, frozen(block.digests), tight.compress(block.parts))
 				}
 			}
 		})

@@ -81,6 +81,7 @@ func (s *servers) setAsideADamagedEntry(t *testing.T) {
 	require.Contains(t, s.Values(t), []byte(whole.Body[:len(whole.Body)-1]), "its bytes are kept")
 
 	s.mend(t, whole)
+	require.Contains(t, string(s.Remains(t)), "walnut")
 	require.NoError(t, store.CheckInbox(ctx))
 	require.Equal(t, []int{1}, Find(t, store, "walnut"))
 

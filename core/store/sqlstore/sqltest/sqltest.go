@@ -2,6 +2,7 @@
 package sqltest
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -9,6 +10,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/cespare/xxhash/v2"
+	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 	"github.com/stretchr/testify/require"
 
@@ -47,10 +50,22 @@ func (d Database) Remains(t *testing.T) (remains []byte) {
 	for _, value := range d.Values(t) {
 		if inflated, err := decoder.DecodeAll(value, nil); err == nil {
 			value = inflated
+		} else if inflated, isEntry := inflateEntry(value); isEntry {
+			value = inflated
 		}
 		remains = append(remains, value...)
 	}
 	return remains
+}
+
+// inflateEntry reads an S2 block that is followed by its hash.
+func inflateEntry(value []byte) ([]byte, bool) {
+	block := value[:max(len(value)-8, 0)]
+	if !bytes.Equal(value[len(block):], binary.LittleEndian.AppendUint64(nil, xxhash.Sum64(block))) {
+		return nil, false
+	}
+	inflated, err := s2.Decode(nil, block)
+	return inflated, err == nil
 }
 
 // Start opens some stores at the same moment. They are closed when the test ends.
