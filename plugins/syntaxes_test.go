@@ -132,6 +132,7 @@ var samplesBySyntax = map[string][]string{
 		`pd.DataFrame([['a', '«password:abc»']], columns=['user', 'password'])`,
 		`{"columns":["user","password"],"data":[{"user":"a","city":"Leeds"},{"user":"b","city":"York"}]}`,
 		`{"columns":["user","password_changed_at","token"],"rows":[["a","2024-05-15","parcel"]]}`,
+		`{"headers":[["Host","Leeds"],["X-Api-Key","«api-key:abc»"]]}`, `{"description":[["id",23],["password",25]]}`,
 		`{"columns":["user","password"],"shape":[[100,200,300]]}`, `{"required":["user","password"],"pairs":[["a","Leeds"]]}`,
 		`ok = (v.get("secret") == a and v.get("other") == b)`,
 		`[["Ana","Forgot password"],["Bo","Late parcel"]]`,

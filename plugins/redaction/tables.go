@@ -114,7 +114,8 @@ func (p *placer) joinTables(c container) {
 		if !found && r.End == len(p.text) { // it was cut short
 			h, found = last, true
 		}
-		isApart := h.isFirstRow && (r.Match == h.Match || r.depth != h.depth)
+		isPartOfHeading := h.Start <= r.Start && r.End <= h.End
+		isApart := isPartOfHeading || h.isFirstRow && r.depth != h.depth
 		if !found || isApart || r.depth > c.depth+farthest {
 			return r.depth >= c.depth+farthest
 		}
