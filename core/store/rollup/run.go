@@ -78,10 +78,17 @@ func (r *Run) Reset(project string, id core.TraceID) {
 	clear(r.callLabels)
 	clear(r.notes.kept)
 	*r = Run{
-		project: project, id: id, steps: r.steps, recent: r.recent[:0], totals: totals{labels: r.totals.labels[:0]},
-		ledgers: r.ledgers[:0], unsettled: r.unsettled[:0],
-		sharing: sharing{marks: r.marks[:0], callLabels: r.callLabels}, notes: notes{kept: r.notes.kept},
+		project: project, id: id, steps: r.steps, recent: roomOf(r.recent),
+		totals:  totals{labels: roomOf(r.totals.labels)},
+		ledgers: roomOf(r.ledgers), unsettled: roomOf(r.unsettled),
+		sharing: sharing{marks: roomOf(r.marks), callLabels: r.callLabels}, notes: notes{kept: r.notes.kept},
 	}
+}
+
+// roomOf empties a list to its capacity, since one pointer left there would keep a whole earlier run alive.
+func roomOf[T any](list []T) []T {
+	clear(list[:cap(list)])
+	return list[:0]
 }
 
 // Of returns the run that holds these spans, and sets their IsBilled.
