@@ -22,7 +22,7 @@ linters:
       - node_modules
 formatters:
   enable:
-    - gofmt
+    - gofumpt
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -27,7 +27,8 @@ func AdmitBy(keys *access.Keyring, sites *access.Sites) func(*http.Request, rout
 		}
 		projects, granted := holder.Reach(scope)
 		if !granted {
-			return route.Caller{}, route.Refusal(http.StatusForbidden, types.CodeForbidden, "this key lacks the scope %s", scope)
+			return route.Caller{}, route.Refusal(http.StatusForbidden, types.CodeForbidden,
+				"this key lacks the scope %s", scope)
 		}
 		return route.Caller{Name: holder.Name, Projects: projects}, nil
 	}

@@ -34,7 +34,8 @@ func (s *Server) alertRoutes() []route.Route {
 		Method: http.MethodGet, Path: "/v1/api/alerts/preview", ID: "previewAlert", Scope: route.ScopeRead,
 		Summary: "What an alert would have done in the last week",
 		Doc:     "It places runs by their start, so it is an estimate. It ignores `from` and `to`.",
-		Params:  route.InProject(filters.RunParams, paramMeasure, paramAbove, paramBelow, paramOver.Required(), paramMinRuns),
+		Params: route.InProject(filters.RunParams, paramMeasure, paramAbove, paramBelow, paramOver.Required(),
+			paramMinRuns),
 		Handler: route.Replies(s.previewAlert),
 	}, {
 		Method: http.MethodGet, Path: "/v1/api/alerts/metrics", ID: "getViewMetrics", Scope: route.ScopeRead,
@@ -55,7 +56,10 @@ func (s *Server) alertRoutes() []route.Route {
 		Method: http.MethodPost, Path: "/v1/api/channels/{name}/test", ID: "testChannel", Scope: route.ScopeWrite,
 		Needs:   types.CapAlerts,
 		Summary: "Send a test message, once",
-		Params:  []route.Parameter{paramChannel, route.ParamProject, route.Text("view", "The view that the message names.")},
+		Params: []route.Parameter{
+			paramChannel, route.ParamProject,
+			route.Text("view", "The view that the message names."),
+		},
 		Handler: route.Replies(s.testChannel),
 	}}
 }
@@ -96,7 +100,8 @@ func (s *Server) previewAlert(c *route.Call) (*alerts.Preview, error) {
 
 func (s *Server) testChannel(c *route.Call) (types.ChannelTest, error) {
 	channel, view := paramChannel.Of(c), cmp.Or(filters.ParamView.Of(c), "test")
-	if err := cmp.Or(s.checkChannel(paramChannel.Name, channel), s.checkName(c, filters.ParamView.Name, view)); err != nil {
+	if err := cmp.Or(s.checkChannel(paramChannel.Name, channel),
+		s.checkName(c, filters.ParamView.Name, view)); err != nil {
 		return types.ChannelTest{}, err
 	}
 	if failure := s.Alerts.SendTest(c, c.Project, view, channel); failure != nil {
@@ -114,7 +119,8 @@ func (s *Server) serveViewMetrics(c *route.Call) error {
 	registry := prometheus.NewRegistry()
 	factory := promauto.With(prometheus.WrapRegistererWith(prometheus.Labels{"project": c.Project}, registry))
 	gauge := func(name, help string, labels ...string) *prometheus.GaugeVec {
-		return factory.NewGaugeVec(prometheus.GaugeOpts{Name: "mcpd_view_" + name, Help: help}, append([]string{"view"}, labels...))
+		return factory.NewGaugeVec(prometheus.GaugeOpts{Name: "mcpd_view_" + name, Help: help},
+			append([]string{"view"}, labels...))
 	}
 	measures := gauge("measure", "A measure of the view's runs that arrived in the window.", "measure", "over")
 	up := gauge("up", "Whether the view's filter can be applied.")

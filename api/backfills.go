@@ -47,7 +47,8 @@ func (s *Server) backfillOf(c *route.Call) (enrich.Plugin, *enrich.Backfill, err
 	}
 	plugin := s.Enrich.Plugin(name)
 	if plugin == nil {
-		return nil, nil, core.FieldErrorf("plugin", "%s neither scores nor gives facets, so it has nothing to backfill", name)
+		return nil, nil, core.FieldErrorf("plugin",
+			"%s neither scores nor gives facets, so it has nothing to backfill", name)
 	}
 	latest, err := s.Enrich.Backfill(c, name)
 	return plugin, latest, err

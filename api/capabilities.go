@@ -65,7 +65,8 @@ func (s *Server) require(word types.Capability) error {
 
 // notImplemented makes the named 501. reason is a sentence without its full stop.
 func notImplemented(word types.Capability, reason string) *types.Problem {
-	problem := route.Refusal(http.StatusNotImplemented, types.CodeNotImplemented, "%s. GET /v1/api/capabilities lists what it does support.", reason)
+	problem := route.Refusal(http.StatusNotImplemented, types.CodeNotImplemented,
+		"%s. GET /v1/api/capabilities lists what it does support.", reason)
 	problem.Capability = word
 	return problem
 }

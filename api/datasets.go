@@ -108,7 +108,8 @@ func (s *Server) addRuns(c *route.Call, body *types.AddRunsRequest) (saving data
 	case runs == 0:
 		return saving, core.Errorf(core.ErrNotFound, "no run matches, so there is nothing to add")
 	case runs > limits.CasesAtOnce:
-		return saving, core.Errorf(core.ErrTooLarge, "%d runs match, and at most %d are added at once: narrow the filters, or give a limit",
+		return saving, core.Errorf(core.ErrTooLarge,
+			"%d runs match, and at most %d are added at once: narrow the filters, or give a limit",
 			runs, limits.CasesAtOnce)
 	}
 	return s.datasets.AddRuns(c, datasetOf(c), filter, int(runs))

@@ -29,8 +29,10 @@ func (s *Server) discoveryRoutes() []route.Route {
 		Method: http.MethodGet, Path: "/v1/api/discovery", ID: "discover", Scope: route.ScopeRead,
 		Summary: "The values that a facet has taken",
 		Doc:     "Every facet but the three `metric_` ones is also a filter of the run list, under the same name.",
-		Params: []route.Parameter{route.ParamProject, paramDiscovered, paramLabelKey, paramPrefix,
-			route.Limit(100, 1000, 100)},
+		Params: []route.Parameter{
+			route.ParamProject, paramDiscovered, paramLabelKey, paramPrefix,
+			route.Limit(100, 1000, 100),
+		},
 		Handler: route.Replies(s.discover),
 	}, {
 		Method: http.MethodGet, Path: "/v1/api/projects", ID: "listProjects", Scope: route.ScopeRead,

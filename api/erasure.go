@@ -11,7 +11,8 @@ import (
 	"github.com/mcpd/mcpd/core/ingest"
 )
 
-var paramSubject = route.Text("user_id", "The user's id as the application sent it. An e-mail address may be in any letter case.")
+var paramSubject = route.Text("user_id",
+	"The user's id as the application sent it. An e-mail address may be in any letter case.")
 
 func (s *Server) erasureRoutes() []route.Route {
 	return []route.Route{{
@@ -87,7 +88,9 @@ func (s *Server) eraseSubject(c *route.Call) (*types.SubjectErasure, error) {
 }
 
 // finishDeletion follows a delete. One that failed may have removed a part, so it is audited too.
-func (s *Server) finishDeletion(c *route.Call, target string, deleted core.Deleted, failure error) (types.TraceDeletion, error) {
+func (s *Server) finishDeletion(
+	c *route.Call, target string, deleted core.Deleted, failure error,
+) (types.TraceDeletion, error) {
 	s.Pipeline.Forget()
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(c), s.Timeout)
 	defer cancel()
@@ -96,10 +99,14 @@ func (s *Server) finishDeletion(c *route.Call, target string, deleted core.Delet
 		return types.TraceDeletion{}, failure
 	}
 	if auditFailure != nil {
-		return types.TraceDeletion{}, core.Errorf(core.ErrUnavailable, "the data is deleted, but the audit log has yet to record it: %v", auditFailure)
+		return types.TraceDeletion{}, core.Errorf(core.ErrUnavailable,
+			"the data is deleted, but the audit log has yet to record it: %v", auditFailure)
 	}
 	purge, err := s.purgeStatus(ctx)
-	return types.TraceDeletion{Records: deleted.Total(), DeletesPending: !s.Store.Traits().ImmediateDeletes, Purge: purge}, err
+	return types.TraceDeletion{
+		Records: deleted.Total(), DeletesPending: !s.Store.Traits().ImmediateDeletes,
+		Purge: purge,
+	}, err
 }
 
 func (s *Server) purgeStatus(ctx context.Context) (types.PurgeStatus, error) {

@@ -18,11 +18,15 @@ var (
 	paramExperimentID = route.Text("experiment_id", "The experiment's id.")
 	paramAfter        = route.Text("after", "`next` of the reply before.")
 
-	paramBaseline        = route.Text("baseline", "A query string of run filters, such as `release=r41`. Without it, the candidate is only described.")
-	paramCandidate       = route.Text("candidate", "The same for the runs to judge, such as `experiment_id=my-fix`.").Required()
-	paramComparedScorers = route.List(route.Text("scorers", "Compare only these scorers, and count the runs that lack their scores."))
-	paramTolerance       = route.Number("tolerance", "Call any fall beyond this a regression, and no smaller one, whatever chance says.")
-	paramComparedCases   = route.Count("limit", "How many cases to list.").Default("50")
+	paramBaseline = route.Text("baseline",
+		"A query string of run filters, such as `release=r41`. Without it, the candidate is only described.")
+	paramCandidate = route.Text("candidate", "The same for the runs to judge, such as `experiment_id=my-fix`.").
+			Required()
+	paramComparedScorers = route.List(route.Text("scorers",
+		"Compare only these scorers, and count the runs that lack their scores."))
+	paramTolerance = route.Number("tolerance",
+		"Call any fall beyond this a regression, and no smaller one, whatever chance says.")
+	paramComparedCases = route.Count("limit", "How many cases to list.").Default("50")
 )
 
 func (s *Server) experimentRoutes() []route.Route {
@@ -55,7 +59,8 @@ func (s *Server) experimentRoutes() []route.Route {
 		Params: route.InProject(nil, paramExperimentID), Mandatory: []string{"results"},
 		Handler: route.Accepts(func(c *route.Call, body *types.RecordResultsRequest) (types.ResultReceipt, error) {
 			if len(body.Results) > limits.CasesAtOnce {
-				return types.ResultReceipt{}, core.FieldErrorf("results", "one request has at most %d results", limits.CasesAtOnce)
+				return types.ResultReceipt{}, core.FieldErrorf("results", "one request has at most %d results",
+					limits.CasesAtOnce)
 			}
 			recorded, err := s.experiments.Record(c, c.Project, paramExperimentID.Of(c), body.Results)
 			return types.ResultReceipt{Recorded: recorded}, err
@@ -71,7 +76,8 @@ func (s *Server) experimentRoutes() []route.Route {
 		Method: http.MethodGet, Path: "/v1/api/compare", ID: "compare", Scope: route.ScopeRead, Audit: "compare",
 		Summary: "Compare two sets of runs",
 		Doc:     "Runs of the same case are paired. [Evaluating](evaluating.md#the-comparison) has the method. An empty side is refused.",
-		Params:  route.InProject(nil, paramBaseline, paramCandidate, paramComparedScorers, paramTolerance, paramComparedCases),
+		Params: route.InProject(nil, paramBaseline, paramCandidate, paramComparedScorers, paramTolerance,
+			paramComparedCases),
 		Handler: route.Replies(s.compare),
 	}}
 }

@@ -34,13 +34,15 @@ func (s *Server) maintenanceRoutes() []route.Route {
 			Scope: route.ScopeAdmin, EveryProject: true, Needs: types.CapMaintenance, Audit: audit, Unhurried: true, Handler: handler,
 		}
 	}
-	reredact := declare(http.MethodPost, "/v1/api/reredact", "reredact", "Apply the redaction rules in force to stored data",
+	reredact := declare(http.MethodPost, "/v1/api/reredact", "reredact",
+		"Apply the redaction rules in force to stored data",
 		"It answers when the data is rewritten and its old bytes are purged. It cannot be undone.", "reredact",
 		route.Replies(s.reredact))
 	reredact.Needs = types.CapRedaction
 	return []route.Route{
 		declare(http.MethodGet, "/v1/api/backup", "getBackup", "The whole store as it is now",
-			"`mcpd restore` reads it. A purge waits for it.", "backup", route.Raw(s.serveBackup).Gives(mediaBackup, nil)),
+			"`mcpd restore` reads it. A purge waits for it.", "backup", route.Raw(s.serveBackup).
+				Gives(mediaBackup, nil)),
 		declare(http.MethodGet, "/v1/api/check", "checkStore", "Read the whole store, looking for damage",
 			"`mcpd doctor` calls it.", "", route.Replies(s.checkStore)),
 		reredact,

@@ -14,7 +14,8 @@ import (
 func (s *Server) checkName(c *route.Call, field, name string) error {
 	isPlain := name == strings.TrimSpace(name) && !strings.ContainsFunc(name, unicode.IsControl)
 	if !isPlain || strings.Trim(name, ".") == "" || len(name) > limits.GivenNameBytes {
-		return core.FieldErrorf(field, "a name is one line of 1 to %d bytes, without spaces at its ends", limits.GivenNameBytes)
+		return core.FieldErrorf(field, "a name is one line of 1 to %d bytes, without spaces at its ends",
+			limits.GivenNameBytes)
 	}
 	_, isMasked, err := s.Pipeline.CleanQuery(c, name)
 	if isMasked {

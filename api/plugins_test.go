@@ -127,8 +127,10 @@ var needs = []need{
 	{"custom_facets", http.MethodGet, "/v1/api/traces?facet.language=en", ""},
 	{"custom_facets", http.MethodGet, "/v1/api/discovery?facet=facet.language", ""},
 	{"maintenance", http.MethodGet, "/v1/api/backup", ""},
-	{"alerts", http.MethodPut, "/v1/api/views/failed",
-		`{"filter":"status=error","alert":{"measure":"runs","above":0,"over":"10m","channel":"oncall"}}`},
+	{
+		"alerts", http.MethodPut, "/v1/api/views/failed",
+		`{"filter":"status=error","alert":{"measure":"runs","above":0,"over":"10m","channel":"oncall"}}`,
+	},
 }
 
 // agrees walks the table, and returns the words that are true.

@@ -19,8 +19,9 @@ import (
 const usualScoredRuns = 100
 
 var (
-	paramComparedScorer = route.Text("scorer", "The scorer's id. It may be a plugin's, or one whose scores are sent in.")
-	paramDisagreements  = route.Count("limit", "How many disagreements to list.").Default("50")
+	paramComparedScorer = route.Text("scorer",
+		"The scorer's id. It may be a plugin's, or one whose scores are sent in.")
+	paramDisagreements = route.Count("limit", "How many disagreements to list.").Default("50")
 )
 
 func (s *Server) scoringRoutes() []route.Route {
@@ -128,7 +129,8 @@ func scorerConfig(config core.Payload) (string, error) {
 // namedRuns returns each of the body's trace_ids once.
 func namedRuns(body *types.ScoreRunsRequest) (ids []core.TraceID, err error) {
 	if len(body.TraceIDs) > limits.ScoredRuns {
-		return nil, core.FieldErrorf("trace_ids", "at most %d runs are scored in one request: for more, start a backfill",
+		return nil, core.FieldErrorf("trace_ids",
+			"at most %d runs are scored in one request: for more, start a backfill",
 			limits.ScoredRuns)
 	}
 	for _, id := range body.TraceIDs {

@@ -12,10 +12,8 @@ import (
 	"github.com/mcpd/mcpd/core/words"
 )
 
-var (
-	paramPayloads = route.Flag("payloads",
-		"`false` sends steps as an outline does, without what was said in them.").Cosmetic()
-)
+var paramPayloads = route.Flag("payloads",
+	"`false` sends steps as an outline does, without what was said in them.").Cosmetic()
 
 // belongsToRuns explains every filter and sort that only the run list has.
 func belongsToRuns() map[string]string {

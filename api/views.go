@@ -43,7 +43,8 @@ func (s *Server) viewRoutes() []route.Route {
 		Summary: "Delete a view, with its alert and any message that it has yet to deliver", Params: named,
 		Handler: route.Replies(func(c *route.Call) (types.ViewDeletion, error) {
 			name := paramViewName.Of(c)
-			return types.ViewDeletion{Name: name}, explainMissingView(c, core.DeleteDocument(c, s.Store, core.ViewKey(c.Project, name)))
+			return types.ViewDeletion{Name: name}, explainMissingView(c,
+				core.DeleteDocument(c, s.Store, core.ViewKey(c.Project, name)))
 		}),
 	}}
 }
@@ -52,7 +53,8 @@ func explainMissingView(c *route.Call, err error) error {
 	if !errors.Is(err, core.ErrNotFound) {
 		return err
 	}
-	return core.Errorf(core.ErrNotFound, "the project %s has no view %s", route.Quote(c.Project), route.Quote(paramViewName.Of(c)))
+	return core.Errorf(core.ErrNotFound, "the project %s has no view %s", route.Quote(c.Project),
+		route.Quote(paramViewName.Of(c)))
 }
 
 func (s *Server) listViews(c *route.Call) (list types.ViewList, err error) {

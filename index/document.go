@@ -42,7 +42,8 @@ func documentsOf(t *table) (documents []*document) {
 	var packed []byte
 	hashes := make([]uint64, 0, usualTerms)
 	for bucket := range t {
-		packed = p.pack(packed[:0], &t[bucket], func(check uint64) { hashes = append(hashes, filterHash(bucket, check)) })
+		packed = p.pack(packed[:0], &t[bucket],
+			func(check uint64) { hashes = append(hashes, filterHash(bucket, check)) })
 		if key := string(bucketKey(bucket)); len(packed) > 0 {
 			documents = append(documents, &document{flush + key, key, slices.Clone(packed)})
 		}

@@ -142,7 +142,10 @@ func (c *call) spent() (model string, cost *core.Cost) {
 	for _, answer := range c.answers {
 		model = answer.Model
 		if answer.Dollars != nil {
-			cost = &core.Cost{Currency: core.USD, TotalCost: core.OrZero(cost).TotalCost + *answer.Dollars, IsEstimated: true}
+			cost = &core.Cost{
+				Currency: core.USD, TotalCost: core.OrZero(cost).TotalCost + *answer.Dollars,
+				IsEstimated: true,
+			}
 		}
 	}
 	return model, cost

@@ -50,8 +50,12 @@ func message(role, text string) string {
 func BenchmarkRedact(b *testing.B) {
 	rules, rng := standard(b, "{}").Rules(), rand.New(rand.NewPCG(1, 2))
 	for _, kind := range [][2]string{
-		{"prose", strings.Repeat(prose, 16)}, {"code", strings.Repeat(code, 28)}, {"chinese", strings.Repeat(chinese, 24)},
-		{"short", prose}, {"tool-result", toolResult}, {"two-hits", withHits + prose},
+		{"prose", strings.Repeat(prose, 16)},
+		{"code", strings.Repeat(code, 28)},
+		{"chinese", strings.Repeat(chinese, 24)},
+		{"short", prose},
+		{"tool-result", toolResult},
+		{"two-hits", withHits + prose},
 	} {
 		b.Run(kind[0], func(b *testing.B) {
 			docs := make([]string, 300)
@@ -71,11 +75,23 @@ func BenchmarkRedact(b *testing.B) {
 func BenchmarkRedactAwkwardText(b *testing.B) {
 	rules, rng := standard(b, "{}").Rules(), rand.New(rand.NewPCG(1, 2))
 	for _, kind := range [][2]string{
-		{"addresses", "a0@example.org,"}, {"numbers", "4000 "}, {"fractions", "0.4000000000000000,"}, {"assignments", "password=a0&"},
-		{"key-headers", pemTop}, {"quoted-keys", `'password': [`}, {"backslashes", `\\`}, {"bare-names", "password="}, {"blocks", "password: |\n"},
-		{"commands", "mysql -u "}, {"colours", "\x1b[1m"}, {"markers", "[redacted email]+1 "},
-		{"tables", `{'columns':['password'],'rows':[['a0'],`}, {"rows", `[['user','password'],['a','b0']],`},
-		{"manifests", `{'kind':'Secret','data':{'a':`}, {"arguments", `['mysql','-pa0',`}, {"open-quotes", "password='a\n"},
+		{"addresses", "a0@example.org,"},
+		{"numbers", "4000 "},
+		{"fractions", "0.4000000000000000,"},
+		{"assignments", "password=a0&"},
+		{"key-headers", pemTop},
+		{"quoted-keys", `'password': [`},
+		{"backslashes", `\\`},
+		{"bare-names", "password="},
+		{"blocks", "password: |\n"},
+		{"commands", "mysql -u "},
+		{"colours", "\x1b[1m"},
+		{"markers", "[redacted email]+1 "},
+		{"tables", `{'columns':['password'],'rows':[['a0'],`},
+		{"rows", `[['user','password'],['a','b0']],`},
+		{"manifests", `{'kind':'Secret','data':{'a':`},
+		{"arguments", `['mysql','-pa0',`},
+		{"open-quotes", "password='a\n"},
 	} {
 		for _, size := range []int{100_000, 1_000_000} {
 			b.Run(fmt.Sprintf("%s/%d", kind[0], size), func(b *testing.B) {

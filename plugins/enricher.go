@@ -102,7 +102,8 @@ func (e enricher) Offer() *enrich.Offer {
 // CheckName says why name cannot be that of a plugin, a scorer or a facet. what says which.
 func CheckName(what, name string) error {
 	if !validName.MatchString(name) {
-		return fmt.Errorf("%.100q cannot name a %s: use up to 64 letters, digits, dots, dashes and underscores", name, what)
+		return fmt.Errorf("%.100q cannot name a %s: use up to 64 letters, digits, dots, dashes and underscores",
+			name, what)
 	}
 	return nil
 }

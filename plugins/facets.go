@@ -82,7 +82,8 @@ func (e enricher) addValues(into map[string][]string, wanted []string, reply wir
 	for _, name := range wanted {
 		values := slices.Compact(slices.Sorted(slices.Values(given[name])))
 		if len(values) > limits.FacetValuesOfRun {
-			errs = append(errs, p.Reject(fmt.Sprintf("it gave the facet %s over %d values", name, limits.FacetValuesOfRun)))
+			errs = append(errs,
+				p.Reject(fmt.Sprintf("it gave the facet %s over %d values", name, limits.FacetValuesOfRun)))
 			continue
 		}
 		into[name] = values

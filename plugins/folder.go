@@ -86,8 +86,9 @@ func (h *Host) loadFolder(ctx context.Context) (err error) {
 		h.files[name] = f
 		h.read(ctx, name, f)
 		if f.problem != "" && h.record.mayRedact(name) {
-			return fmt.Errorf("the plugin %s does not load: %s. Nothing is stored without a plugin that may be a redactor: "+
-				"repair it, or start with --disable-plugin %s",
+			return fmt.Errorf(
+				"the plugin %s does not load: %s. Nothing is stored without a plugin that may be a redactor: "+
+					"repair it, or start with --disable-plugin %s",
 				f.path, f.problem, name)
 		}
 	}
@@ -169,7 +170,8 @@ func (h *Host) read(ctx context.Context, name string, f *file) {
 	}
 	if err != nil {
 		f.problem = err.Error()
-		h.config.Log.Error("a plugin does not load", "file", f.path, "reason", err, "older_version_serves", f.plugin != nil)
+		h.config.Log.Error("a plugin does not load", "file", f.path, "reason", err, "older_version_serves",
+			f.plugin != nil)
 		return
 	}
 	h.install(f, p)
@@ -195,7 +197,8 @@ func (h *Host) vanished(name string, f *file) bool {
 		return false
 	}
 	f.tried = look{}
-	f.problem = "its file is gone. A redactor goes on serving until the server is restarted with --disable-plugin " + name
+	f.problem = "its file is gone. A redactor goes on serving until the server is restarted with --disable-plugin " +
+		name
 	h.config.Log.Error("a redactor's file is gone, and it goes on serving", "file", f.path)
 	return true
 }

@@ -119,7 +119,8 @@ func systemPromptOf(spans []core.Span) string {
 	for i := range slices.Backward(spans) {
 		if span := &spans[i]; span.Kind.IsModel() {
 			messages := conversation.Input(span).Messages
-			told := slices.DeleteFunc(messages, func(m conversation.Message) bool { return m.Role != conversation.System })
+			told := slices.DeleteFunc(messages,
+				func(m conversation.Message) bool { return m.Role != conversation.System })
 			if len(told) > 0 {
 				return textOf(told)
 			}

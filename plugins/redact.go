@@ -71,7 +71,8 @@ func (c *chain) Fingerprint() string { return c.fingerprint }
 func (c *chain) Redact(ctx context.Context, docs []string) ([]core.MaskedAddress, error) {
 	report, err := c.Engine.Redact(ctx, docs)
 	for _, hit := range report.Hits {
-		c.plugins[slices.IndexFunc(c.plugins, func(p *Plugin) bool { return p.Name == hit.Plugin })].counters.hit(hit.Rule)
+		c.plugins[slices.IndexFunc(c.plugins,
+			func(p *Plugin) bool { return p.Name == hit.Plugin })].counters.hit(hit.Rule)
 	}
 	if now := time.Now().Unix() / 60; report.Failure != nil && c.warnedIn.Swap(now) != now {
 		c.log.Error("a text could not be checked, and a marker is stored in its place", "reason", report.Failure)

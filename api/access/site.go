@@ -48,7 +48,8 @@ func (s *Sites) Handler(next http.Handler) http.Handler {
 func (s *Sites) CheckHost(r *http.Request) error {
 	name := strings.ToLower(strings.TrimSuffix((&url.URL{Host: r.Host}).Hostname(), "."))
 	address, _ := netip.ParseAddr(name) // a name gives the zero address, which is neither of these
-	if s.AnyHost || name == "localhost" || strings.HasSuffix(name, ".localhost") || address.IsLoopback() || address.IsUnspecified() {
+	if s.AnyHost || name == "localhost" || strings.HasSuffix(name, ".localhost") || address.IsLoopback() ||
+		address.IsUnspecified() {
 		return nil
 	}
 	return errors.New("a server without keys answers only to localhost: give it keys, or start it with --no-auth")

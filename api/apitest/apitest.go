@@ -55,7 +55,8 @@ func Start(t testing.TB, options Options) *Server {
 	if options.Store == nil {
 		options.Store = NewStore(t)
 	}
-	pipeline, err := ingest.New(t.Context(), ingest.Config{Store: options.Store, Redactor: options.Redactor, Price: options.Price})
+	pipeline, err := ingest.New(t.Context(),
+		ingest.Config{Store: options.Store, Redactor: options.Redactor, Price: options.Price})
 	require.NoError(t, err)
 	config := api.Config{Store: options.Store, Pipeline: pipeline}
 	if options.Configure != nil {
@@ -96,13 +97,15 @@ func (s *Server) Get(target string, headers ...string) *Reply {
 // Post sends JSON.
 func (s *Server) Post(target, body string, headers ...string) *Reply {
 	s.t.Helper()
-	return s.Do(http.MethodPost, target, []byte(body), append([]string{"Content-Type", "application/json"}, headers...)...)
+	return s.Do(http.MethodPost, target, []byte(body),
+		append([]string{"Content-Type", "application/json"}, headers...)...)
 }
 
 // Do sends any request.
 func (s *Server) Do(method, target string, body []byte, headers ...string) *Reply {
 	s.t.Helper()
-	request, err := http.NewRequestWithContext(s.t.Context(), method, s.URL+strings.ReplaceAll(target, " ", "%20"), bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(s.t.Context(), method, s.URL+strings.ReplaceAll(target, " ", "%20"),
+		bytes.NewReader(body))
 	require.NoError(s.t, err)
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])

@@ -15,14 +15,19 @@ import (
 
 var analyticsClaims = []claim{
 	{"a histogram counts any list over time, empty buckets included", func(h *harness) {
-		h.write(run(1, says("parcel")), run(2, says("parcel"), failed), step(2, 3, 2), run(130, says("parcel")), run(140),
+		h.write(run(1, says("parcel")), run(2, says("parcel"), failed), step(2, 3, 2),
+			run(130, says("parcel")), run(140),
 			logLine("a", 1, 1, "fatal", "x"), logLine("b", 1, 61, "warn", "x"))
 		for query, want := range map[string][]string{
-			"q=parcel": {"2/1", "0/0", "1/0"}, "signal=spans": {"3/1", "0/0", "2/0"}, "signal=logs": {"1/1", "1/0", "0/0"},
+			"q=parcel": {"2/1", "0/0", "1/0"}, "signal=spans": {"3/1", "0/0", "2/0"}, "signal=logs": {
+				"1/1",
+				"1/0", "0/0",
+			},
 		} {
 			histogram := get[analytics.Histogram](h, "histogram?bucket=1m&to="+at(180).String()+"&"+query)
 			require.Equal(h, at(0), histogram.Buckets[0].Timestamp)
-			require.Equal(h, want, each(histogram.Buckets, func(b analytics.HistogramBucket) string { return fmt.Sprint(b.Count, "/", b.ErrorCount) }))
+			require.Equal(h, want, each(histogram.Buckets,
+				func(b analytics.HistogramBucket) string { return fmt.Sprint(b.Count, "/", b.ErrorCount) }))
 		}
 		open := get[analytics.Histogram](h, "histogram")
 		require.EqualValues(h, 4, open.Total)
@@ -32,21 +37,31 @@ var analyticsClaims = []claim{
 	}},
 	{"an empty window has zeros and no latency", func(h *harness) {
 		summary := get[map[string]any](h, "analytics/summary")
-		require.Subset(h, summary, map[string]any{"trace_count": 0.0, "error_rate": 0.0, "total_cost": 0.0, "currency": "USD", "latency": map[string]any{}})
+		require.Subset(h, summary, map[string]any{
+			"trace_count": 0.0, "error_rate": 0.0, "total_cost": 0.0,
+			"currency": "USD", "latency": map[string]any{},
+		})
 		require.Equal(h, []analytics.Group{}, get[analytics.Costs](h, "analytics/cost").Groups)
 	}},
 	{"a model without a price is never free", func(h *harness) {
 		h.write(run(1), step(1, 2, 1, calls("gpt-4o", 10, 1), costs(0.25)), step(1, 3, 1, calls("house-model", 5, 1)))
 		report := get[analytics.Costs](h, "analytics/cost")
-		require.Equal(h, analytics.Spend{InputTokens: 15, OutputTokens: 2, TotalCost: new(0.25), IsPartial: true, UnpricedCount: 1}, report.Spend)
+		require.Equal(h, analytics.Spend{
+			InputTokens: 15, OutputTokens: 2, TotalCost: new(0.25), IsPartial: true,
+			UnpricedCount: 1,
+		}, report.Spend)
 		require.Equal(h, "house-model", report.Groups[1].Key)
 		require.Nil(h, report.Groups[1].TotalCost)
 		require.Equal(h, report.Spend, get[analytics.Costs](h, "analytics/cost?group_by=provider").Spend)
 	}},
 	{"steps without the value count only if they are billed", func(h *harness) {
-		h.write(run(1, failed), step(1, 2, 1), step(1, 3, 1, calls("o3", 10, 1), costs(0.25)), step(1, 4, 1, calls("o3", 5, 1), costs(0.5), failed))
+		h.write(run(1, failed), step(1, 2, 1), step(1, 3, 1, calls("o3", 10, 1), costs(0.25)),
+			step(1, 4, 1, calls("o3", 5, 1), costs(0.5), failed))
 		require.Equal(h, []analytics.Group{{
-			Key: analytics.None, Count: 2, ErrorCount: 1, Spend: analytics.Spend{InputTokens: 15, OutputTokens: 2, TotalCost: new(0.75)},
+			Key: analytics.None, Count: 2, ErrorCount: 1, Spend: analytics.Spend{
+				InputTokens: 15, OutputTokens: 2,
+				TotalCost: new(0.75),
+			},
 			Latency: analytics.Latency{Mean: new(1000.0), Max: new(1000.0)},
 		}}, get[analytics.Costs](h, "analytics/cost?group_by=provider").Groups)
 		require.Len(h, get[analytics.Costs](h, "analytics/cost").Groups, 1)
@@ -79,11 +94,13 @@ var analyticsClaims = []claim{
 		require.NotEmpty(h, report.Warnings)
 	}},
 	{"scores are summed up by scorer and over time", func(h *harness) {
-		h.write(score("a", 1, "tone", 0.25), score("b", 2, "tone", 0.75), score("c", 70, "tone", 0.125), score("d", 1, "truth", 1))
+		h.write(score("a", 1, "tone", 0.25), score("b", 2, "tone", 0.75), score("c", 70, "tone", 0.125),
+			score("d", 1, "truth", 1))
 		scorers := get[analytics.Scores](h, "analytics/scores?bucket=1m").Scorers
 		require.Len(h, scorers, 2)
 		require.Equal(h, analytics.ScoreStats{Count: 3, Mean: 0.375, Min: 0.125, Max: 0.75}, scorers[0].ScoreStats)
-		require.Equal(h, []float64{0.5, 0.125}, each(scorers[0].Series, func(p analytics.ScorePoint) float64 { return p.Mean }))
+		require.Equal(h, []float64{0.5, 0.125},
+			each(scorers[0].Series, func(p analytics.ScorePoint) float64 { return p.Mean }))
 	}},
 	{"analytics agree with a naive computation on random data", analyticsAreNaive},
 }
@@ -114,7 +131,10 @@ func (n *naive) add(spans ...core.Span) {
 }
 
 func (n *naive) spend() analytics.Spend {
-	spend := analytics.Spend{InputTokens: n.input, OutputTokens: n.output, IsPartial: n.unpriced > 0, UnpricedCount: n.unpriced}
+	spend := analytics.Spend{
+		InputTokens: n.input, OutputTokens: n.output, IsPartial: n.unpriced > 0,
+		UnpricedCount: n.unpriced,
+	}
 	if n.priced > 0 || n.unpriced == 0 {
 		spend.TotalCost = &n.cost
 	}
@@ -130,7 +150,10 @@ func (n *naive) totals() analytics.Totals {
 	}
 	return analytics.Totals{
 		TraceCount: n.count, SpanCount: n.spans, ErrorCount: n.errors, ErrorRate: float64(n.errors) / float64(n.count), Spend: n.spend(),
-		Latency: analytics.Latency{P50: rank(50), P90: rank(90), P95: rank(95), P99: rank(99), Mean: new(sum / float64(n.count)), Max: rank(100)},
+		Latency: analytics.Latency{
+			P50: rank(50), P90: rank(90), P95: rank(95), P99: rank(99),
+			Mean: new(sum / float64(n.count)), Max: rank(100),
+		},
 	}
 }
 
@@ -156,7 +179,8 @@ func (by naiveBy[K]) add(key K, spans ...core.Span) {
 func randomRun(random *rand.Rand, n int) []core.Span {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	start, length := float64(10*random.IntN(400)), float64(2+random.IntN(7))
-	spans := []core.Span{step(n, 10*n, 0, during(start, start+length), says(pick("parcel", "invoice")), environment(pick("prod", "test", "")))}
+	spans := []core.Span{step(n, 10*n, 0, during(start, start+length), says(pick("parcel", "invoice")),
+		environment(pick("prod", "test", "")))}
 	for i := range random.IntN(4) {
 		call := step(n, 10*n+1+i, 10*n, during(start, start+float64(1+random.IntN(2))),
 			calls(pick("o3", "gpt-4o", "house"), 1+random.Int64N(900), random.Int64N(90)))
@@ -188,7 +212,8 @@ func analyticsAreNaive(h *harness) {
 		"q=parcel":         func(root core.Span) bool { return root.Output.JSON() == `"parcel"` },
 		"environment=prod": func(root core.Span) bool { return root.Correlation.Environment == "prod" },
 	} {
-		selected := slices.DeleteFunc(slices.Clone(runs), func(spans []core.Span) bool { return !selects(spans[0]) || spans[0].StartTime >= at(3600) })
+		selected := slices.DeleteFunc(slices.Clone(runs),
+			func(spans []core.Span) bool { return !selects(spans[0]) || spans[0].StartTime >= at(3600) })
 		h.checkAnalytics(firstHour+"&bucket=5m&"+filter, selected)
 	}
 }

@@ -60,7 +60,8 @@ var boxClaims = []claim{
 			for cursor, more := "", true; more; {
 				page := get[types.TraceList](h, "traces?"+searchParam(approved)+"&limit="+limit+"&cursor="+cursor)
 				require.Equal(h, cursor == "", page.Groups != nil)
-				walked, cursor, more = append(walked, runNumbers(page.Traces)...), page.Page.NextCursor, page.Page.HasMore
+				walked, cursor, more = append(walked,
+					runNumbers(page.Traces)...), page.Page.NextCursor, page.Page.HasMore
 			}
 			require.Equal(h, want, walked)
 		}
@@ -73,10 +74,12 @@ var boxClaims = []claim{
 		require.Equal(h, like.Weak, list.Traces[0].Match.Closeness)
 		require.Equal(h, []string{"Bristol"}, list.NoMatch.AbsentWords)
 		miss := get[types.TraceList](h, "traces?from=-1m&"+searchParam("Leedz depot")).NoMatch
-		require.Equal(h, match.Miss{AbsentWords: []string{}, ApartWords: []string{}, OutsideWindow: true, OtherFilters: true}, *miss)
+		require.Equal(h,
+			match.Miss{AbsentWords: []string{}, ApartWords: []string{}, OutsideWindow: true, OtherFilters: true}, *miss)
 	}},
 	{"a masked address is named, and leads to mentions", func(h *harness) {
-		h.write(answers(1, "I wrote to ana@example.org about the lamp"), answers(2, "I wrote to bo@example.org about the lamp"))
+		h.write(answers(1, "I wrote to ana@example.org about the lamp"),
+			answers(2, "I wrote to bo@example.org about the lamp"))
 		for _, name := range []string{"search", "q", "phrase", "like"} {
 			list := get[types.TraceList](h, "traces?"+name+"=wrote to ana@example.org about")
 			require.Len(h, list.Traces, 2, name)

@@ -40,7 +40,8 @@ var deltaClaims = []claim{
 		p := poller{h: h, query: "limit=2"}
 		first, second, third := p.next(), p.next(), p.next()
 		require.Equal(h, []bool{true, true, false}, []bool{first.HasMore, second.HasMore, third.HasMore})
-		require.ElementsMatch(h, []int{1, 2, 3, 4, 5}, runNumbers(append(append(first.Traces, second.Traces...), third.Traces...)))
+		require.ElementsMatch(h, []int{1, 2, 3, 4, 5},
+			runNumbers(append(append(first.Traces, second.Traces...), third.Traces...)))
 	}},
 	{"an empty poll returns its cursor unchanged", func(h *harness) {
 		p := poller{h: h}
@@ -70,7 +71,10 @@ var deltaClaims = []claim{
 	{"a page's cursor and a poll's are refused in each other's place", func(h *harness) {
 		h.write(manyRuns(2)...)
 		page, poll := get[types.TraceList](h, "traces?limit=1").Page.NextCursor, get[types.Deltas](h, "deltas").Cursor
-		for _, target := range []string{"deltas?cursor=" + page, "traces?cursor=" + poll, "deltas?signal=logs&cursor=" + poll, "deltas?cursor=" + poll[2:]} {
+		for _, target := range []string{
+			"deltas?cursor=" + page, "traces?cursor=" + poll,
+			"deltas?signal=logs&cursor=" + poll, "deltas?cursor=" + poll[2:],
+		} {
 			h.get(target).Refused(http.StatusBadRequest, types.CodeInvalidQuery)
 		}
 	}},
@@ -95,7 +99,8 @@ var deltaClaims = []claim{
 		require.Equal(h, []string{stepID(1).String()}, steps.next().Removed)
 		require.Empty(h, runs.next().Removed)
 
-		h.write(logLine("a", 1, 1, "error", "parcel lost"), logLine("b", 1, 1, "info", "parcel lost"), logLine("c", 1, 1, "error", "other"))
+		h.write(logLine("a", 1, 1, "error", "parcel lost"), logLine("b", 1, 1, "info", "parcel lost"),
+			logLine("c", 1, 1, "error", "other"))
 		require.Equal(h, []string{"a"}, logIDs(get[types.Deltas](h, "deltas?signal=logs&level=warn&q=parcel").Logs))
 	}},
 	{"wait holds a poll until something arrives, also from another server", func(h *harness) {
@@ -105,7 +110,8 @@ var deltaClaims = []claim{
 		for i, pipeline := range []*ingest.Pipeline{h.server.Pipeline, local.Pipeline} {
 			written := make(chan error, 1)
 			// The delay only makes it likely that the poll is waiting. The claim holds either way.
-			time.AfterFunc(50*time.Millisecond, func() { written <- pipeline.Ingest(h.Context(), new(h.batch(run(i+1)))) })
+			time.AfterFunc(50*time.Millisecond,
+				func() { written <- pipeline.Ingest(h.Context(), new(h.batch(run(i+1)))) })
 			require.Equal(h, []int{i + 1}, runNumbers(p.next().Traces))
 			require.NoError(h, <-written)
 		}

@@ -12,7 +12,8 @@ import (
 
 func (h *harness) discovers(query string, want ...string) {
 	h.Helper()
-	require.Equal(h, want, each(get[types.Discovery](h, "discovery?"+query).Values, func(v core.FacetValue) string { return v.Value }), query)
+	require.Equal(h, want, each(get[types.Discovery](h, "discovery?"+query).Values,
+		func(v core.FacetValue) string { return v.Value }), query)
 }
 
 func environment(name string) change { return within(core.Correlation{Environment: name}) }
@@ -49,10 +50,12 @@ var discoveryClaims = []claim{
 		}
 	}},
 	{"every value of a run facet finds its run, under the facet's own name", func(h *harness) {
-		h.write(run(1, named("agent, main "), kind(core.KindAgentRun), noting(`{"a":1}`), within(core.Correlation{Environment: "prod", ServiceName: "front", ServiceVersion: "1.2", Release: "r7"})),
-			step(1, 2, 1, calls("gpt-4o-2024-08-06", 1, 1), tagged("a,b", " spaced"), within(core.Correlation{ServiceName: "back"}), func(s *core.Span) {
-				s.Provider, s.EntityKind, s.EntityName = "openai", "tool", "lookup"
-			}), score("s", 1, "tone", 1), thumb("f", 1, 1, "tag", "rude"))
+		h.write(run(1, named("agent, main "), kind(core.KindAgentRun), noting(`{"a":1}`),
+			within(core.Correlation{Environment: "prod", ServiceName: "front", ServiceVersion: "1.2", Release: "r7"})),
+			step(1, 2, 1, calls("gpt-4o-2024-08-06", 1, 1), tagged("a,b", " spaced"),
+				within(core.Correlation{ServiceName: "back"}), func(s *core.Span) {
+					s.Provider, s.EntityKind, s.EntityName = "openai", "tool", "lookup"
+				}), score("s", 1, "tone", 1), thumb("f", 1, 1, "tag", "rude"))
 		for _, facet := range core.RunFacets {
 			values := get[types.Discovery](h, "discovery?facet="+facet).Values
 			require.NotEmpty(h, values, facet)
@@ -62,7 +65,8 @@ var discoveryClaims = []claim{
 		}
 	}},
 	{"metric label keys are the project's, whichever metric carried them", func(h *harness) {
-		h.write(point("queue", 1, 1, "region", "eu"), point("hits", 1, 1, "model", "o3", "region", "us"), run(1, kind(core.KindToolCall)))
+		h.write(point("queue", 1, 1, "region", "eu"), point("hits", 1, 1, "model", "o3", "region", "us"),
+			run(1, kind(core.KindToolCall)))
 		h.discovers("facet=metric_name", "hits", "mcpd.tool.duration", "queue")
 		h.discovers("facet=metric_label_key", "model", "region", "status")
 		h.discovers("facet=metric_label_value&key=region", "eu", "us")

@@ -15,7 +15,8 @@ var exampleClaims = []claim{
 		}
 		h.project = "default"
 		h.serve()
-		h.write(run(1, reporting("staging", "checkout-api")), run(2, reporting("production", "search")), point("tokens", 1, 1, "model", "gpt-4o-mini"))
+		h.write(run(1, reporting("staging", "checkout-api")), run(2, reporting("production", "search")),
+			point("tokens", 1, 1, "model", "gpt-4o-mini"))
 		h.discovers("project=default&facet=environment", "production", "staging")
 		h.discovers("facet=service_name&prefix=check", "checkout-api")
 		h.discovers("facet=metric_label_value&key=model", "gpt-4o-mini")
@@ -28,7 +29,8 @@ var exampleClaims = []claim{
 	}},
 	{"example: the slow calls to one model that failed", func(h *harness) {
 		mini := calls("gpt-4o-mini", 1, 1)
-		h.write(run(1, mini, failed, during(0, 2)), run(2, mini, failed), run(3, mini, during(0, 3)), run(4, failed, during(0, 3)))
+		h.write(run(1, mini, failed, during(0, 2)), run(2, mini, failed), run(3, mini, during(0, 3)),
+			run(4, failed, during(0, 3)))
 		h.listsSteps("model=gpt-4o-mini&status=error&min_duration_ms=2000", 1)
 	}},
 	{"example: refunds by cost, a hundred at a time", func(h *harness) {

@@ -16,7 +16,8 @@ import (
 // sheet returns a CSV export's columns, by heading.
 func (h *harness) sheet(query string) map[string][]string {
 	h.Helper()
-	rows, err := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(h.get("export?format=csv&"+query).OK().Body, []byte("\uFEFF")))).ReadAll()
+	rows, err := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(h.get("export?format=csv&"+query).OK().Body,
+		[]byte("\uFEFF")))).ReadAll()
 	require.NoError(h, err)
 	columns := map[string][]string{}
 	for i, heading := range rows[0] {
@@ -29,8 +30,10 @@ var arrival = regexp.MustCompile(`"received_at":"[^"]*"`)
 
 var exportClaims = []claim{
 	{"ingest takes an export back, and the runs are the same", func(h *harness) {
-		h.write(run(1, told(`{"n":18446744073709551617,"to":"ana@example.org"}`), tagged("vip"), within(core.Correlation{UserID: "ana@example.org"})),
-			step(1, 2, 1, calls("gpt-4o", 10, 2), costs(0.5), says("42"), told(`"{\"quoted\":true}"`)), run(3, failed), run(4, running),
+		h.write(run(1, told(`{"n":18446744073709551617,"to":"ana@example.org"}`), tagged("vip"),
+			within(core.Correlation{UserID: "ana@example.org"})),
+			step(1, 2, 1, calls("gpt-4o", 10, 2), costs(0.5), says("42"), told(`"{\"quoted\":true}"`)), run(3,
+				failed), run(4, running),
 			logLine("l", 1, 1, "warn", "slow"), score("s", 1, "tone", 0.5), thumbs("f", 1, 1))
 		opened := func() []string {
 			return each([]int{1, 3, 4}, func(n int) string {
@@ -49,7 +52,8 @@ var exportClaims = []claim{
 		require.Equal(h, before, opened())
 	}},
 	{"an export is the whole filtered list, in its order", func(h *harness) {
-		h.write(append(manyRuns(450), run(999, failed), logLine("l", 1, 1, "warn", "slow"), score("s", 1, "tone", -0.5), thumbs("f", 1, 1))...)
+		h.write(append(manyRuns(450), run(999, failed), logLine("l", 1, 1, "warn", "slow"), score("s", 1, "tone", -0.5),
+			thumbs("f", 1, 1))...)
 		ids := h.sheet("status=ok&order=asc")["trace_id"]
 		require.Len(h, ids, 450)
 		require.True(h, slices.IsSorted(ids))
@@ -62,7 +66,8 @@ var exportClaims = []claim{
 		h.get("export?signal=feedback&kind=tool_call").BadParameter("kind")
 	}},
 	{"no text in a CSV export runs as a formula or leaves its cell", func(h *harness) {
-		h.write(run(1, named("=1+1"), says("a,\"b\"\nc")), run(2, named(" @SUM(A1)"), says(strings.Repeat("long ", 9000))), run(3, named("-2"), says("x;+1")))
+		h.write(run(1, named("=1+1"), says("a,\"b\"\nc")),
+			run(2, named(" @SUM(A1)"), says(strings.Repeat("long ", 9000))), run(3, named("-2"), says("x;+1")))
 		sheet := h.sheet("signal=spans&order=asc")
 		require.Equal(h, []string{"'=1+1", "' @SUM(A1)", "'-2"}, sheet["name"])
 		require.Equal(h, "a,\"b\"\nc", sheet["output"][0])

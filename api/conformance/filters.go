@@ -58,7 +58,10 @@ var filterClaims = []claim{
 		for _, query := range []string{"max_duration_ms=1000", "max_cost=0.1"} {
 			h.lists(query, 2)
 		}
-		for _, query := range []string{"min_duration_ms=0", "min_cost=0", "max_cost=9", "max_duration_ms=99999999999999999999"} {
+		for _, query := range []string{
+			"min_duration_ms=0", "min_cost=0", "max_cost=9",
+			"max_duration_ms=99999999999999999999",
+		} {
 			h.lists(query, 2, 1)
 		}
 		h.lists("min_duration_ms=9999999999999999")
@@ -77,7 +80,8 @@ var filterClaims = []claim{
 		ago := func(d time.Duration) change {
 			return func(s *core.Span) { s.StartTime, s.EndTime = core.Now().Add(-d), core.Now() }
 		}
-		h.write(run(1, ago(time.Minute)), run(2, ago(30*time.Minute)), run(3, ago(72*time.Hour)), run(4, ago(240*time.Hour)))
+		h.write(run(1, ago(time.Minute)), run(2, ago(30*time.Minute)), run(3, ago(72*time.Hour)),
+			run(4, ago(240*time.Hour)))
 		h.lists("from=-900s", 1)
 		h.lists("from=-15m", 1)
 		h.lists("from=-1h", 1, 2)
@@ -105,7 +109,8 @@ var filterClaims = []claim{
 		h.lists("", 1)
 		h.lists("project="+other, 2)
 		h.lists("project=nobody")
-		require.Equal(h, []int{2}, runNumbers(apitest.As[types.TraceList](h.server.Get("/v1/api/traces", types.ProjectHeader, other)).Traces))
+		require.Equal(h, []int{2},
+			runNumbers(apitest.As[types.TraceList](h.server.Get("/v1/api/traces", types.ProjectHeader, other)).Traces))
 		h.get(runPath(2)).Refused(http.StatusNotFound, types.CodeNotFound)
 		require.Subset(h, get[[]string](h, "projects?project=nobody"), []string{h.project, other})
 	}},
@@ -115,7 +120,8 @@ var refusalClaims = []claim{
 	{"every route refuses an unknown parameter by name, even an empty one", func(h *harness) {
 		fill := strings.NewReplacer("{trace_id}", runID(1).String(), "{span_id}", stepID(1).String())
 		for _, declared := range h.server.Routes() {
-			if declared.Method == http.MethodGet && declared.Scope == route.ScopeRead && declared.Needs != types.CapScoring {
+			if declared.Method == http.MethodGet && declared.Scope == route.ScopeRead &&
+				declared.Needs != types.CapScoring {
 				h.server.Get(fill.Replace(declared.Path) + "?zebra=1&aardvark=").BadParameter("aardvark")
 			}
 		}
@@ -127,7 +133,10 @@ var refusalClaims = []claim{
 		require.NotContains(h, h.get("traces?colour=red").BadParameter("colour"), "Did you mean")
 	}},
 	{"a bad value is refused by name on every list", func(h *harness) {
-		for _, list := range []string{"traces", "spans", "logs", "scores", "feedback", "histogram", "analytics/summary", "analytics/cost", "export"} {
+		for _, list := range []string{
+			"traces", "spans", "logs", "scores", "feedback", "histogram", "analytics/summary",
+			"analytics/cost", "export",
+		} {
 			require.Equal(h, `"yesterday" is not an RFC 3339 timestamp or a relative duration like -1h`,
 				h.get(list+"?from=yesterday").BadParameter("from"))
 			h.get(list + "?from=-1h&to=-2h").BadParameter("to")

@@ -107,7 +107,8 @@ var likeClaims = []claim{
 		_, m = h.closest(opening + "that lamps last for ever, so let me know if you need any")
 		require.Equal(h, like.Weak, m.Closeness)
 
-		rows := get[types.TraceList](h, "traces?limit=3&"+likeParam(opening+"chairs wait at a Leeds depot. "+signOff)).Traces
+		rows := get[types.TraceList](h, "traces?limit=3&"+likeParam(opening+"chairs wait at a Leeds depot. "+signOff)).
+			Traces
 		require.Contains(h, runNumbers(rows), 1)
 	}},
 	{"a close row marks the stored words, and says how they differ", func(h *harness) {
@@ -120,22 +121,27 @@ var likeClaims = []claim{
 		_, m = h.closest("Leeds depot chairs waiting at our")
 		require.Equal(h, []like.Difference{{Said: "are"}}, m.Differences, "a word that has only moved is not missing")
 	}},
-	{"a prompt that many runs share does not crowd out the run that said it, and the newer beats the older", func(h *harness) {
-		const policy = "Refunds return to the original payment method within five working days."
-		prompt := told(chat("system", policy, "user", "hello"))
-		runs := []any{run(1, calls("m", 1, 1), prompt, says(policy)), run(2, calls("m", 1, 1), says(policy))}
-		for n := 3; n < 400; n++ {
-			runs = append(runs, run(n, calls("m", 1, 1), prompt, says("Refunds are no trouble.")))
-		}
-		h.write(runs...)
-		h.lists("limit=3&"+likeParam("refunds return to the original payment method"), 2, 1, 399)
-		rows := get[types.TraceList](h, "traces?limit=2&"+likeParam("refund returns to my original paymnt method")).Traces
-		require.Equal(h, []int{2, 1}, runNumbers(rows))
-		require.Equal(h, match.Output, rows[1].Match.Field)
-	}},
+	{
+		"a prompt that many runs share does not crowd out the run that said it, and the newer beats the older",
+		func(h *harness) {
+			const policy = "Refunds return to the original payment method within five working days."
+			prompt := told(chat("system", policy, "user", "hello"))
+			runs := []any{run(1, calls("m", 1, 1), prompt, says(policy)), run(2, calls("m", 1, 1), says(policy))}
+			for n := 3; n < 400; n++ {
+				runs = append(runs, run(n, calls("m", 1, 1), prompt, says("Refunds are no trouble.")))
+			}
+			h.write(runs...)
+			h.lists("limit=3&"+likeParam("refunds return to the original payment method"), 2, 1, 399)
+			rows := get[types.TraceList](h, "traces?limit=2&"+likeParam("refund returns to my original paymnt method")).
+				Traces
+			require.Equal(h, []int{2, 1}, runNumbers(rows))
+			require.Equal(h, match.Output, rows[1].Match.Field)
+		},
+	},
 	{"like keeps to every filter, for runs, steps and logs", func(h *harness) {
 		h.write(
-			answers(1, "the parcel was left with a neighbour"), run(2, failed, says("a parcel was left at the neighbours")),
+			answers(1, "the parcel was left with a neighbour"), run(2, failed,
+				says("a parcel was left at the neighbours")),
 			step(2, 21, 2, named("track"), says("parcel left, neighbour signed")),
 			logLine("a", 1, 1, "info", "carrier timed out twice"), logLine("b", 0, 2, "warn", "carrier timing out"),
 		)
@@ -147,7 +153,8 @@ var likeClaims = []claim{
 		h.listsSteps(text+"&name=track&payloads=false", 21)
 		logs := get[types.LogList](h, "logs?like=carier timed out").Logs
 		require.Equal(h, []string{"a", "b"}, logIDs(logs))
-		require.Equal(h, []match.Marks{{Text: "carrier timed out twice", Ranges: []match.Range{{End: 17}}, Weight: 3}}, logs[0].Marks)
+		require.Equal(h, []match.Marks{{Text: "carrier timed out twice", Ranges: []match.Range{{End: 17}}, Weight: 3}},
+			logs[0].Marks)
 		require.Equal(h, []string{"b"}, logIDs(get[types.LogList](h, "logs?like=carier timed out&level=warn").Logs))
 		require.True(h, get[types.TraceList](h, "traces?name=other&"+text).NoMatch.OtherFilters)
 	}},
@@ -160,7 +167,8 @@ var likeClaims = []claim{
 		h.get("traces?like=" + strings.Repeat("a", limits.LikeBytes+1)).BadParameter("like")
 		h.get("traces?search=" + strings.Repeat("a", limits.LikeBytes+1)).BadParameter("search")
 		h.writeShop()
-		letter := strings.Repeat("and then you can wait at the end of it ", 1500) + "chairs were waiting at the Leeds depot to collect them"
+		letter := strings.Repeat("and then you can wait at the end of it ", 1500) +
+			"chairs were waiting at the Leeds depot to collect them"
 		found, _ := h.closest(letter)
 		require.Equal(h, 1, found)
 	}},

@@ -49,8 +49,10 @@ func (h *harness) writeAgentRun() {
 		step(1, 1, 0, named("support agent"), during(0, 10), told(question), says(answer)),
 		step(1, 2, 1, model, told(chat("system", rules, "user", question)), says("Let me look.")),
 		step(1, 3, 1, kind(core.KindToolCall), says(`{"location":"Leeds depot"}`)),
-		step(1, 4, 1, model, during(4, 10), told(chat("system", rules, "user", question, "tool", "Leeds depot")), says(answer)),
-		step(1, 11, 1, model, told(chat("system", rules, "user", question, "tool", "Leeds depot", "assistant", answer))),
+		step(1, 4, 1, model, during(4, 10), told(chat("system", rules, "user", question, "tool", "Leeds depot")),
+			says(answer)),
+		step(1, 11, 1, model,
+			told(chat("system", rules, "user", question, "tool", "Leeds depot", "assistant", answer))),
 	)
 }
 
@@ -72,7 +74,8 @@ var matchClaims = []claim{
 			"colis look":               {2, match.Output, conversation.Assistant},
 		} {
 			found := h.matchOf(words)
-			require.Equal(h, []any{want.step, want.field, want.role}, []any{stepNumber(found.SpanID), found.Field, found.Role}, words)
+			require.Equal(h, []any{want.step, want.field, want.role},
+				[]any{stepNumber(found.SpanID), found.Field, found.Role}, words)
 		}
 	}},
 	{"a step's output beats its replay even where clocks overlap", func(h *harness) {
@@ -80,7 +83,8 @@ var matchClaims = []claim{
 		h.write(
 			step(1, 1, 0, during(0, 9)),
 			step(1, 2, 1, calls("m", 1, 1), during(1, 2.0004), says(call)),
-			step(1, 3, 1, kind(core.KindToolCall), during(2, 3.0004), told(`{"order":40122}`), says("40122 is stuck on a conveyor")),
+			step(1, 3, 1, kind(core.KindToolCall), during(2, 3.0004), told(`{"order":40122}`),
+				says("40122 is stuck on a conveyor")),
 			step(1, 4, 1, calls("m", 1, 1), during(3, 4), told(chat("tool", "40122 is stuck on a conveyor"))),
 		)
 		require.Equal(h, stepID(3), h.matchOf("conveyor").SpanID)
@@ -101,7 +105,8 @@ var matchClaims = []claim{
 		require.Equal(h, []int{3, 4, 11}, each(outline.MatchingSpans, stepNumber))
 		require.Equal(h, stepID(3), outline.Trace.Match.SpanID)
 		require.True(h, outline.Spans[2].Output.IsZero())
-		require.Equal(h, 2, *get[types.SpanDetail](h, runPath(1)+"/spans/"+stepID(11).String()+"?q=leeds").Match.Message)
+		require.Equal(h, 2,
+			*get[types.SpanDetail](h, runPath(1)+"/spans/"+stepID(11).String()+"?q=leeds").Match.Message)
 		listed := get[types.SpanList](h, "spans?q=leeds&include=match&payloads=false").Spans[0]
 		require.Equal(h, []string{"Leeds"}, marked(listed.Match))
 		require.True(h, listed.Input.IsZero())
@@ -125,15 +130,22 @@ var matchClaims = []claim{
 	{"an empty list says which words are the cause", func(h *harness) {
 		h.write(run(1, says("your refund is delayed")), run(2, says("parcel"), failed))
 		none := []string{}
-		require.Equal(h, match.Miss{AbsentWords: []string{"refnud"}, ApartWords: none, Suggestion: "your delayed"}, h.missOf("q=your refnud delayed"))
-		require.Equal(h, match.Miss{AbsentWords: none, ApartWords: []string{"parcel"}, Suggestion: "refund delayed"}, h.missOf("q=parcel refund delayed"))
-		require.Equal(h, match.Miss{AbsentWords: none, ApartWords: none, OutsideWindow: true, OtherFilters: true}, h.missOf("q=refund&from=-1m"))
-		require.Equal(h, match.Miss{AbsentWords: none, ApartWords: none, OtherFilters: true}, h.missOf("q=refund&status=error"))
-		require.Equal(h, match.Miss{AbsentWords: []string{"refnud"}, ApartWords: none}, h.missOf("q=refnud delayed&status=error"))
+		require.Equal(h, match.Miss{AbsentWords: []string{"refnud"}, ApartWords: none, Suggestion: "your delayed"},
+			h.missOf("q=your refnud delayed"))
+		require.Equal(h, match.Miss{AbsentWords: none, ApartWords: []string{"parcel"}, Suggestion: "refund delayed"},
+			h.missOf("q=parcel refund delayed"))
+		require.Equal(h, match.Miss{AbsentWords: none, ApartWords: none, OutsideWindow: true, OtherFilters: true},
+			h.missOf("q=refund&from=-1m"))
+		require.Equal(h, match.Miss{AbsentWords: none, ApartWords: none, OtherFilters: true},
+			h.missOf("q=refund&status=error"))
+		require.Equal(h, match.Miss{AbsentWords: []string{"refnud"}, ApartWords: none},
+			h.missOf("q=refnud delayed&status=error"))
 		require.Equal(h, "refund is", h.missOf("phrase=refund is early").Suggestion)
 		h.write(logLine("a", 1, 1, "info", "carrier timeout"))
-		require.Equal(h, []string{"timeuot"}, get[types.LogList](h, "logs?include=match&q=carrier timeuot").NoMatch.AbsentWords)
-		require.Equal(h, []string{"zebra"}, get[types.SpanList](h, "spans?include=match&q=zebra refund").NoMatch.AbsentWords)
+		require.Equal(h, []string{"timeuot"},
+			get[types.LogList](h, "logs?include=match&q=carrier timeuot").NoMatch.AbsentWords)
+		require.Equal(h, []string{"zebra"},
+			get[types.SpanList](h, "spans?include=match&q=zebra refund").NoMatch.AbsentWords)
 		require.Nil(h, get[types.TraceList](h, "traces?q=zebra").NoMatch)
 	}},
 }

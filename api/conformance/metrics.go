@@ -22,9 +22,13 @@ func (h *harness) charts(query string, want ...[]float64) {
 
 var metricClaims = []claim{
 	{"a metric is aggregated in buckets that are aligned, and absent when empty", func(h *harness) {
-		h.write(point("queue", 1, 4), point("queue", 2, 1), point("queue", 59, 10), point("queue", 130, 7), point("other", 1, 99))
+		h.write(point("queue", 1, 4), point("queue", 2, 1), point("queue", 59, 10), point("queue", 130, 7),
+			point("other", 1, 99))
 		for agg, want := range map[string][]float64{
-			"": {5, 7}, "sum": {15, 7}, "count": {3, 1}, "min": {1, 7}, "max": {10, 7}, "p50": {4, 7}, "p90": {10, 7}, "P99": {10, 7},
+			"": {5, 7}, "sum": {15, 7}, "count": {3, 1}, "min": {1, 7}, "max": {10, 7}, "p50": {4, 7}, "p90": {
+				10,
+				7,
+			}, "P99": {10, 7},
 		} {
 			h.charts("name=queue&bucket=1m&agg="+agg, want)
 		}
@@ -35,8 +39,10 @@ var metricClaims = []claim{
 		h.charts("name=unknown")
 	}},
 	{"points are grouped and filtered by label", func(h *harness) {
-		h.write(point("hits", 1, 1, "region", "eu", "tier", "a:b"), point("hits", 2, 2, "region", "us"), point("hits", 3, 4))
-		labels := each(h.metric("name=hits&group_by=region").Series, func(s analytics.Series) string { return s.Labels["region"] })
+		h.write(point("hits", 1, 1, "region", "eu", "tier", "a:b"), point("hits", 2, 2, "region", "us"),
+			point("hits", 3, 4))
+		labels := each(h.metric("name=hits&group_by=region").Series,
+			func(s analytics.Series) string { return s.Labels["region"] })
 		require.Equal(h, []string{"(none)", "eu", "us"}, labels)
 		h.charts("name=hits&filter=region:eu,tier:a:b", []float64{1})
 		h.charts("name=hits&filter=region:us,tier:a:b")
@@ -44,7 +50,8 @@ var metricClaims = []claim{
 	{"delta and cumulative counters give the same sums", func(h *harness) {
 		var points []any
 		for i, added := range []float64{5, 3, 0, 4} {
-			delta, total := point("delta", float64(60*i), added), point("total", float64(60*i), []float64{5, 8, 8, 12}[i])
+			delta, total := point("delta", float64(60*i), added), point("total", float64(60*i),
+				[]float64{5, 8, 8, 12}[i])
 			delta.Kind, total.Kind, total.Stream = core.MetricCounter, core.MetricCounter, "stream"
 			points = append(points, delta, total)
 		}
@@ -56,7 +63,10 @@ var metricClaims = []claim{
 	}},
 	{"a histogram's mean is exact, and its quantiles are marked as estimates", func(h *harness) {
 		latency := point("latency", 1, 1200)
-		latency.Kind, latency.Buckets = core.MetricHistogram, &core.Buckets{Bounds: []float64{100, 200}, Counts: []int64{4, 4, 2}, Count: 10}
+		latency.Kind, latency.Buckets = core.MetricHistogram, &core.Buckets{
+			Bounds: []float64{100, 200},
+			Counts: []int64{4, 4, 2}, Count: 10,
+		}
 		h.write(latency)
 		h.charts("name=latency", []float64{120})
 		h.charts("name=latency&agg=count", []float64{10})
@@ -66,8 +76,10 @@ var metricClaims = []claim{
 		require.NotEmpty(h, h.metric("name=latency&agg=p50").Warnings)
 	}},
 	{"duration and token series come from steps, and count billed ones once", func(h *harness) {
-		h.write(run(1, calls("", 30, 3), kind(core.KindAgentRun), during(0, 9)), step(1, 2, 1, calls("o3", 10, 1), during(1, 3)),
-			step(1, 3, 1, calls("gpt-4o", 20, 2), failed, func(s *core.Span) { s.Usage.InputDetails.CacheRead = new(int64(15)) }),
+		h.write(run(1, calls("", 30, 3), kind(core.KindAgentRun), during(0, 9)),
+			step(1, 2, 1, calls("o3", 10, 1), during(1, 3)),
+			step(1, 3, 1, calls("gpt-4o", 20, 2), failed,
+				func(s *core.Span) { s.Usage.InputDetails.CacheRead = new(int64(15)) }),
 			step(1, 4, 1, kind(core.KindMCPToolCall), during(4, 4.5)), step(1, 5, 1, kind(core.KindToolCall), running))
 		h.charts("name=mcpd.agent.duration", []float64{9000})
 		h.charts("name=mcpd.tool.duration", []float64{500})

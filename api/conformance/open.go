@@ -38,9 +38,11 @@ var openClaims = []claim{
 	}},
 	{"steps go by start and id, and only a parent at the same instant changes that", func(h *harness) {
 		together := during(1, 2)
-		h.write(step(1, 1, 0, together), step(1, 2, 1, together), step(1, 3, 2, together), step(1, 4, 1, together), step(1, 5, 4, during(0, 1)))
+		h.write(step(1, 1, 0, together), step(1, 2, 1, together), step(1, 3, 2, together), step(1, 4, 1, together),
+			step(1, 5, 4, during(0, 1)))
 		require.Equal(h, []int{5, 1, 2, 3, 4}, spanNumbers(get[types.TraceDetail](h, runPath(1)).Spans))
-		h.write(step(2, 1, 3, together), step(2, 2, 5, together), step(2, 3, 5, together), step(2, 4, 2, together), step(2, 5, 0, together))
+		h.write(step(2, 1, 3, together), step(2, 2, 5, together), step(2, 3, 5, together), step(2, 4, 2, together),
+			step(2, 5, 0, together))
 		require.Equal(h, []int{5, 2, 4, 3, 1}, spanNumbers(get[types.TraceDetail](h, runPath(2)).Spans))
 	}},
 	{"steps that are each other's parents still open", func(h *harness) {

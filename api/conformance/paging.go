@@ -85,15 +85,23 @@ var pagingClaims = []claim{
 		edited, err := hex.DecodeString(cursor)
 		require.NoError(h, err)
 		edited[20] ^= 1
-		for _, bad := range []string{hex.EncodeToString(edited), cursor[:len(cursor)-2], cursor[1:], "00", "MzEzNzQyfDBhZjM..."} {
-			require.Equal(h, "malformed cursor", h.get("traces?cursor="+bad).Refused(http.StatusBadRequest, types.CodeInvalidQuery).Message)
+		for _, bad := range []string{
+			hex.EncodeToString(edited), cursor[:len(cursor)-2], cursor[1:], "00",
+			"MzEzNzQyfDBhZjM...",
+		} {
+			require.Equal(h, "malformed cursor",
+				h.get("traces?cursor="+bad).Refused(http.StatusBadRequest, types.CodeInvalidQuery).Message)
 		}
 	}},
 	{"a cursor is refused with other filters, sort or order, and taken with another limit", func(h *harness) {
 		h.write(manyRuns(3)...)
 		cursor := "cursor=" + get[types.TraceList](h, "traces?limit=1&status=ok").Page.NextCursor
-		for _, other := range []string{"traces?", "traces?status=ok&sort=cost&", "traces?status=ok&order=asc&", "traces?status=ok&project=x&", "spans?status=ok&"} {
-			require.NotEqual(h, "malformed cursor", h.get(other+cursor).Refused(http.StatusBadRequest, types.CodeInvalidQuery).Message)
+		for _, other := range []string{
+			"traces?", "traces?status=ok&sort=cost&", "traces?status=ok&order=asc&",
+			"traces?status=ok&project=x&", "spans?status=ok&",
+		} {
+			require.NotEqual(h, "malformed cursor",
+				h.get(other+cursor).Refused(http.StatusBadRequest, types.CodeInvalidQuery).Message)
 		}
 		h.lists("limit=5&sort=start_time&status=OK&include=match&project="+h.project+"&"+cursor, 2, 1)
 	}},
@@ -113,9 +121,16 @@ var stepClaims = []claim{
 			run(3), step(3, 4, 3, calls("gpt-4o-mini", 1, 1), costs(0.1), failed, told("parcel")),
 		)
 		for query, want := range map[string][]int{
-			"": {4, 3, 2, 1}, "q=parcel": {4, 2}, "kind=tool_call": {2}, "status=error": {4}, "name=lookup": {2}, "name=look": nil,
-			"trace_id=" + runID(1).String(): {2, 1}, "from=" + at(2).String() + "&to=" + at(4).String(): {3, 2}, "min_duration_ms=7000": {2},
-			"order=asc&limit=2": {1, 2}, "sort=duration&limit=1": {2}, "sort=cost&order=asc&limit=1": {4}, "min_cost=0.1": {4},
+			"": {4, 3, 2, 1}, "q=parcel": {
+				4,
+				2,
+			}, "kind=tool_call": {2}, "status=error": {4}, "name=lookup": {2}, "name=look": nil,
+			"trace_id=" + runID(1).String(): {2, 1}, "from=" + at(2).String() + "&to=" +
+				at(4).String(): {3, 2}, "min_duration_ms=7000": {2},
+			"order=asc&limit=2": {
+				1,
+				2,
+			}, "sort=duration&limit=1": {2}, "sort=cost&order=asc&limit=1": {4}, "min_cost=0.1": {4},
 		} {
 			h.listsSteps(query, want...)
 		}

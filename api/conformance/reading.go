@@ -25,7 +25,8 @@ var readingClaims = []claim{
 		answer, failure := says("Sorry about the delay with your lamp."), failsWith("the carrier answered 502")
 		h.write(
 			step(1, 1, 0, during(0, 5), answer, failure), step(1, 2, 1, during(1, 5.001)),
-			step(1, 3, 2, calls("m", 1, 1), during(2, 5.003), answer), step(1, 4, 3, kind(core.KindModelChunk), during(3, 4), answer),
+			step(1, 3, 2, calls("m", 1, 1), during(2, 5.003), answer), step(1, 4, 3, kind(core.KindModelChunk),
+				during(3, 4), answer),
 			step(1, 5, 2, during(1, 5.002), failure),
 		)
 		require.Equal(h, stepID(3), h.matchOf("sorry about the delay").SpanID)
@@ -36,19 +37,22 @@ var readingClaims = []claim{
 		require.Equal(h, []any{stepID(5), match.Error, []string{"carrier", "502"}}, []any{m.SpanID, m.Field, marked(m)})
 	}},
 	{"of steps that start together, the first to end comes first", func(h *harness) {
-		h.write(step(1, 1, 0, during(0, 9)), step(1, 2, 1, during(1, 5)), step(1, 3, 1, during(1, 2), running), step(1, 4, 1, during(1, 1.0005)))
+		h.write(step(1, 1, 0, during(0, 9)), step(1, 2, 1, during(1, 5)), step(1, 3, 1, during(1, 2), running),
+			step(1, 4, 1, during(1, 1.0005)))
 		require.Equal(h, []int{1, 4, 2, 3}, spanNumbers(get[types.TraceDetail](h, runPath(1)).Spans))
 	}},
 	{"the slowest step spent the most time in itself, and a large call without a price is named", func(h *harness) {
 		records := []any{
-			step(1, 1, 0, during(0, 73)), step(1, 2, 1, during(0, 60)), step(1, 3, 1, during(60, 72), calls("m", 10, 1), costs(0.5)),
+			step(1, 1, 0, during(0, 73)), step(1, 2, 1, during(0, 60)), step(1, 3, 1, during(60, 72),
+				calls("m", 10, 1), costs(0.5)),
 			step(1, 4, 1, during(72, 73), calls("unlisted", 90_000, 1)),
 		}
 		for n := 10; n < 20; n++ {
 			records = append(records, step(1, n, 2, during(5, 15)))
 		}
 		h.write(records...)
-		require.Equal(h, steps.Highlights{Slowest: stepID(2), Costliest: stepID(3), Unpriced: stepID(4)}, h.highlightsOf(1))
+		require.Equal(h, steps.Highlights{Slowest: stepID(2), Costliest: stepID(3), Unpriced: stepID(4)},
+			h.highlightsOf(1))
 	}},
 	{"a long run has the same preview and answer as a short one", func(h *harness) {
 		records := []any{step(1, 1, 0, during(0, 99)), step(1, 90, 1, calls("m", 1, 1))}
@@ -101,20 +105,25 @@ var removalClaims = []claim{
 		h.write(run(1))
 		ofRun := fmt.Sprintf(`"trace_id":%q`, runID(1))
 		for _, value := range []string{"0.2", "0.9", "0.9"} {
-			h.server.Post("/v1/api/scores", `{"score_id":"mine","scorer_id":"quality","value":`+value+`,`+ofRun+`}`).OK()
-			h.server.Post("/v1/api/feedback", `{"feedback_id":"a/b","kind":"comment","value":"about `+value+`",`+ofRun+`}`).OK()
+			h.server.Post("/v1/api/scores", `{"score_id":"mine","scorer_id":"quality","value":`+value+`,`+ofRun+`}`).
+				OK()
+			h.server.Post("/v1/api/feedback",
+				`{"feedback_id":"a/b","kind":"comment","value":"about `+value+`",`+ofRun+`}`).OK()
 		}
 		row := get[types.TraceDetail](h, runPath(1)).Trace
-		require.Equal(h, []any{map[string]float64{"quality": 0.9}, map[string]int{"comment": 1}}, []any{row.ScoreSummary, row.FeedbackSummary})
+		require.Equal(h, []any{map[string]float64{"quality": 0.9}, map[string]int{"comment": 1}},
+			[]any{row.ScoreSummary, row.FeedbackSummary})
 		h.lists("has_feedback=true", 1)
 		for _, path := range []string{"/v1/api/scores/mine", "/v1/api/feedback/a%2Fb"} {
 			h.server.Do(http.MethodDelete, path, nil).Refused(http.StatusNotFound, types.CodeNotFound)
 			h.server.Do(http.MethodDelete, path+"?trace_id="+runID(1).String(), nil).OK()
-			h.server.Do(http.MethodDelete, path+"?trace_id="+runID(1).String(), nil).Refused(http.StatusNotFound, types.CodeNotFound)
+			h.server.Do(http.MethodDelete, path+"?trace_id="+runID(1).String(), nil).
+				Refused(http.StatusNotFound, types.CodeNotFound)
 		}
 		h.lists("has_score=quality")
 		h.lists("has_feedback=false", 1)
-		actions := each(get[types.AuditList](h, "audit").Entries, func(entry core.AuditEntry) string { return entry.Action })
+		actions := each(get[types.AuditList](h, "audit").Entries,
+			func(entry core.AuditEntry) string { return entry.Action })
 		require.Subset(h, actions, []string{"delete_score", "delete_feedback"})
 	}},
 }

@@ -77,7 +77,10 @@ func during(from, to float64) change {
 // calls makes a step a model call that has no price.
 func calls(model string, input, output int64) change {
 	return func(s *core.Span) {
-		s.Kind, s.Model, s.Usage = core.KindModelGeneration, model, &core.Usage{InputTokens: &input, OutputTokens: &output}
+		s.Kind, s.Model, s.Usage = core.KindModelGeneration, model, &core.Usage{
+			InputTokens:  &input,
+			OutputTokens: &output,
+		}
 	}
 }
 
@@ -102,7 +105,10 @@ func score(id string, run int, scorer string, value float64) core.Score {
 }
 
 func thumbs(id string, run int, seconds float64) core.Feedback {
-	return core.Feedback{FeedbackID: id, TraceID: runID(run), Kind: "thumbs", Value: core.TextPayload("down"), Timestamp: at(seconds)}
+	return core.Feedback{
+		FeedbackID: id, TraceID: runID(run), Kind: "thumbs", Value: core.TextPayload("down"),
+		Timestamp: at(seconds),
+	}
 }
 
 // point takes labels as keys and values in turn.

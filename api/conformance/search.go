@@ -31,7 +31,8 @@ var searchClaims = []claim{
 		require.Equal(h, 4, get[types.TraceList](h, "traces?q=parcel").Traces[0].SpanCount)
 	}},
 	{"words must all be in one step, in any order and however far apart", func(h *harness) {
-		h.write(run(1, told("delayed again"), says("we owe you a refund")), run(2, says("refund")), step(2, 3, 2, says("delayed")))
+		h.write(run(1, told("delayed again"), says("we owe you a refund")), run(2, says("refund")),
+			step(2, 3, 2, says("delayed")))
 		h.finds("refund delayed", 1)
 		h.finds("refund", 2, 1)
 	}},

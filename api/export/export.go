@@ -28,12 +28,16 @@ const (
 var (
 	exportSignals = route.SignalParams{
 		{Signal: route.SignalTraces, Params: slices.Concat(filters.RunParams, []route.Parameter{filters.ParamRunSort})},
-		{Signal: route.SignalSpans, Params: slices.Concat(filters.SpanParams, []route.Parameter{filters.ParamSpanSort})},
+		{
+			Signal: route.SignalSpans,
+			Params: slices.Concat(filters.SpanParams, []route.Parameter{filters.ParamSpanSort}),
+		},
 		{Signal: route.SignalLogs, Params: filters.LogParams},
 		{Signal: route.SignalScores, Params: filters.ScoreParams},
 		{Signal: route.SignalFeedback, Params: filters.FeedbackParams},
 	}
-	paramFormat      = route.Choice("format", "JSON Lines of mcpd's own batches, CSV, or JSON Lines of OTLP.", "jsonl", "csv", "otlp").Default("jsonl")
+	paramFormat = route.Choice("format", "JSON Lines of mcpd's own batches, CSV, or JSON Lines of OTLP.", "jsonl",
+		"csv", "otlp").Default("jsonl")
 	paramExportLimit = route.Count("limit", "The most rows to export. Without it, all of them.")
 )
 
@@ -95,7 +99,9 @@ func alone[T any](write lineWriter, line func(...T) *core.Batch) func(*route.Str
 }
 
 // promptly gives each of an unhurried call's reads the usual deadline.
-func promptly[F, T any](c *route.Call, filter F, read func(context.Context, F, core.Page) ([]T, error)) func(core.Page) ([]T, error) {
+func promptly[F, T any](
+	c *route.Call, filter F, read func(context.Context, F, core.Page) ([]T, error),
+) func(core.Page) ([]T, error) {
 	return func(page core.Page) ([]T, error) {
 		bounded, cancel := c.Bounded()
 		defer cancel()
@@ -128,7 +134,10 @@ func export[F, T any, R core.Row[T]](
 	}
 	left, written := cmp.Or(paramExportLimit.Of(c), math.MaxInt64), 0
 	defer func() { c.TouchedRows(written) }()
-	page := core.Page{Sort: cmp.Or(filters.ParamRunSort.Of(c), core.SortTime), Ascending: route.ParamOrder.Of(c) == route.Ascending, Limit: int(min(left, exportRows))}
+	page := core.Page{
+		Sort:      cmp.Or(filters.ParamRunSort.Of(c), core.SortTime),
+		Ascending: route.ParamOrder.Of(c) == route.Ascending, Limit: int(min(left, exportRows)),
+	}
 	for rows, err := range core.Walk[T, R](page, promptly(c, chosen, read)) {
 		for i := 0; err == nil && i < len(rows) && left > 0; i++ {
 			err, left, written = write(out, &rows[i]), left-1, written+1
@@ -181,10 +190,11 @@ func (s *Exporter) exportRun(c *route.Call, run *core.Run, write func(*core.Batc
 		})
 	}
 	if err == nil && len(run.FeedbackSummary) > 0 {
-		err = each(promptly(c, core.FeedbackFilter{Target: target}, s.Store.Feedback), func(feedback core.Feedback) error {
-			line.Feedback = append(line.Feedback, feedback)
-			return added(len(feedback.Comment) + sizeOf(&feedback.Value, &feedback.Metadata))
-		})
+		err = each(promptly(c, core.FeedbackFilter{Target: target}, s.Store.Feedback),
+			func(feedback core.Feedback) error {
+				line.Feedback = append(line.Feedback, feedback)
+				return added(len(feedback.Comment) + sizeOf(&feedback.Value, &feedback.Metadata))
+			})
 	}
 	if err != nil || line.Len() == 0 {
 		return err

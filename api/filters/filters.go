@@ -63,7 +63,10 @@ func rangeOf[T any](sort core.Sort, least, most *T, key func(T) int64) []core.Ra
 
 // ownRuns reads savedParams.
 func (r *Reader) ownRuns(c *route.Call) (f core.RunFilter, err error) {
-	f = core.RunFilter{Project: c.Project, Ranges: ranges(c), Scorer: paramHasScore.Of(c), HasFeedback: paramHasFeedback.Optional(c)}
+	f = core.RunFilter{
+		Project: c.Project, Ranges: ranges(c), Scorer: paramHasScore.Of(c),
+		HasFeedback: paramHasFeedback.Optional(c),
+	}
 	if f.Scorer != "" {
 		f.ScoreBelow, f.ScoreAbove = paramScoreBelow.Optional(c), paramScoreAbove.Optional(c)
 	}
@@ -114,7 +117,10 @@ func (r *Reader) Spans(c *route.Call) (f core.SpanFilter, err error) {
 
 func targetOf(c *route.Call) (core.Target, error) {
 	window, err := c.Window()
-	return core.Target{Project: c.Project, TraceID: route.ParamTraceID.Of(c), SpanID: route.ParamSpanID.Of(c), Window: window}, err
+	return core.Target{
+		Project: c.Project, TraceID: route.ParamTraceID.Of(c), SpanID: route.ParamSpanID.Of(c),
+		Window: window,
+	}, err
 }
 
 // Logs reads LogParams.

@@ -27,8 +27,10 @@ var (
 		"Filters for which the run has no value at all, such as `user_id` or `meta.tenant`."))
 
 	// labelParams are the filters on labels that take more than comparing their text.
-	labelParams = []route.Parameter{paramFeedback, paramFeedbackTag, paramReviewed, paramMentions, paramMissing,
-		paramMeta}
+	labelParams = []route.Parameter{
+		paramFeedback, paramFeedbackTag, paramReviewed, paramMentions, paramMissing,
+		paramMeta,
+	}
 )
 
 // labelConditions reads labelParams.

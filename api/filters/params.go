@@ -15,13 +15,15 @@ var (
 	ParamPhrase = route.Text("phrase", "Words that must be next to each other and in this order, in one message.")
 	ParamLike   = route.Text("like", "A text to come close to, from two words to a whole e-mail. "+
 		"It forgives typos, endings, changed words and text around the quote. The one page has the closest row first.")
-	ParamSearch = route.Text("search", "Any text, such as a pasted complaint. Rows that say it word for word come first, "+
-		"then those with all its words, then the closest. `match.found_by` says which.")
+	ParamSearch = route.Text("search",
+		"Any text, such as a pasted complaint. Rows that say it word for word come first, "+
+			"then those with all its words, then the closest. `match.found_by` says which.")
 )
 
 var (
 	paramTags  = route.List(route.Text("tags", "Tags that the run must all carry."))
-	paramFacet = route.Text(core.FacetPrefix, "A value that a plugin's facet gave the run.").Needs(types.CapCustomFacets)
+	paramFacet = route.Text(core.FacetPrefix, "A value that a plugin's facet gave the run.").
+			Needs(types.CapCustomFacets)
 
 	paramMinDuration = route.Count("min_duration_ms", "The least duration. A row without one is left out.")
 	paramMaxDuration = route.Count("max_duration_ms", "The greatest duration.")
@@ -49,7 +51,8 @@ var (
 // runLabels and spanLabels are the equality filters. Each is named after the label that it tests.
 var (
 	runLabels = []route.Parameter{
-		route.Enum[core.Status](core.LabelStatus, "The run's status: `error` if any step failed, and otherwise the root's."),
+		route.Enum[core.Status](core.LabelStatus,
+			"The run's status: `error` if any step failed, and otherwise the root's."),
 		route.Enum[core.SpanKind](core.LabelKind, "The root step's kind."),
 		route.Text(core.LabelName, "The root step's whole name."),
 		route.Text(core.LabelTag, "One tag of any step, taken as it is, commas included."),
@@ -57,13 +60,15 @@ var (
 		route.Text("thread_id", "The thread."),
 		route.Text("user_id", "The user. Send the plain id, even if a pseudonym was stored."),
 		route.Text("environment", "The environment."),
-		route.Text(core.LabelModel, "A model that any step asked for or was answered by, with or without its date suffix."),
+		route.Text(core.LabelModel,
+			"A model that any step asked for or was answered by, with or without its date suffix."),
 		route.Text(core.LabelProvider, "The provider of any step."),
 		route.Enum[core.EntityKind](core.LabelEntityKind, "The entity kind of any step."),
 		route.Text(core.LabelEntityName, "The agent, tool or workflow of any step."),
 		route.Text(core.LabelService, "The service of any step."),
 		route.Text(core.LabelRootService, "The service in the run's own row, which `group_by=service_name` goes by."),
-		route.Text(core.LabelBilledModel, "A model under exactly the name by which cost and other figures count its calls."),
+		route.Text(core.LabelBilledModel,
+			"A model under exactly the name by which cost and other figures count its calls."),
 		route.Text(core.LabelAgent, "An agent that worked on the run."),
 		route.Text(core.LabelMetaKey, "A key that has a value in any step's metadata."),
 		route.Text("service_version", "The service's version."),
@@ -78,7 +83,8 @@ var (
 		route.Enum[core.Status](core.LabelStatus, "The step's status."),
 		route.Enum[core.SpanKind](core.LabelKind, "The step's kind."),
 		route.Text(core.LabelName, "The step's whole name."),
-		route.Text(core.LabelModel, "The model that the step asked for or was answered by, with or without its date suffix."),
+		route.Text(core.LabelModel,
+			"The model that the step asked for or was answered by, with or without its date suffix."),
 		route.Text(core.LabelProvider, "The step's provider."),
 		route.Enum[core.EntityKind](core.LabelEntityKind, "The step's entity kind."),
 		route.Text(core.LabelEntityName, "The step's agent, tool or workflow."),
@@ -89,19 +95,30 @@ var (
 var (
 	bounds      = []route.Parameter{paramMinDuration, paramMaxDuration, paramMinCost, paramMaxCost}
 	target      = []route.Parameter{route.ParamTraceID, route.ParamSpanID, route.ParamFrom, route.ParamTo}
-	savedParams = slices.Concat([]route.Parameter{ParamQuery, ParamPhrase, route.ParamFrom, route.ParamTo, paramTags}, runLabels, labelParams, bounds,
-		[]route.Parameter{paramMinTokens, paramHasScore, paramScoreBelow, paramScoreAbove, paramHasFeedback, paramFacet})
+	savedParams = slices.Concat([]route.Parameter{ParamQuery, ParamPhrase, route.ParamFrom, route.ParamTo, paramTags},
+		runLabels, labelParams, bounds,
+		[]route.Parameter{
+			paramMinTokens, paramHasScore, paramScoreBelow, paramScoreAbove,
+			paramHasFeedback, paramFacet,
+		})
 	// RunParams adds to what a view can hold.
-	RunParams      = slices.Concat(savedParams, []route.Parameter{ParamView, paramArrivedFrom, paramArrivedTo})
-	SpanParams     = slices.Concat([]route.Parameter{ParamQuery, ParamPhrase, route.ParamFrom, route.ParamTo, route.ParamTraceID}, spanLabels, bounds)
-	LogParams      = slices.Concat([]route.Parameter{ParamQuery, ParamPhrase, paramLevel}, target)
-	ScoreParams    = slices.Concat([]route.Parameter{paramScorer, paramSource, paramExperiment, paramMinValue, paramMaxValue}, target)
+	RunParams  = slices.Concat(savedParams, []route.Parameter{ParamView, paramArrivedFrom, paramArrivedTo})
+	SpanParams = slices.Concat([]route.Parameter{
+		ParamQuery, ParamPhrase, route.ParamFrom, route.ParamTo,
+		route.ParamTraceID,
+	}, spanLabels, bounds)
+	LogParams   = slices.Concat([]route.Parameter{ParamQuery, ParamPhrase, paramLevel}, target)
+	ScoreParams = slices.Concat([]route.Parameter{
+		paramScorer, paramSource, paramExperiment, paramMinValue,
+		paramMaxValue,
+	}, target)
 	FeedbackParams = slices.Concat([]route.Parameter{paramFeedbackKind, paramAuthorKind}, target)
 )
 
 // The orders of the lists.
 var (
-	ParamRunSort = route.Choice("sort", "What to order by. `score` is the run's lowest. Rows without the value come last in both orders.",
+	ParamRunSort = route.Choice("sort",
+		"What to order by. `score` is the run's lowest. Rows without the value come last in both orders.",
 		core.SortTime, core.SortDuration, core.SortCost, core.SortSpanCount, core.SortScore, core.SortTokens).Default(string(core.SortTime))
 
 	ParamSpanSort = route.Choice("sort", "What to order by. Rows without the value come last in both orders.",

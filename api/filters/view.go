@@ -17,10 +17,12 @@ import (
 var ParamView = route.Text("view", "A saved view, whose filter the other parameters narrow.")
 
 var (
-	paramArrivedFrom = route.Moment("arrived_from", "The earliest time at which the run's last step reached the server, "+
-		"or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window.")
+	paramArrivedFrom = route.Moment("arrived_from",
+		"The earliest time at which the run's last step reached the server, "+
+			"or with a filter on feedback or `has_score`, at which that was given. It takes the place of a view's own window.")
 	paramArrivedTo = route.Moment("arrived_to", "The end of that window, exclusive.")
-	paramReviewed  = route.Flag(core.LabelReviewed, "Whether the run has the tag `reviewed` as feedback, which a review leaves.")
+	paramReviewed  = route.Flag(core.LabelReviewed,
+		"Whether the run has the tag `reviewed` as feedback, which a review leaves.")
 )
 
 // Runs reads RunParams.
@@ -83,7 +85,8 @@ func intersect(saved, own core.RunFilter) (both core.RunFilter, err error) {
 		return both, nil
 	}
 	if own.Scorer != "" && own.Scorer != saved.Scorer {
-		return both, core.FieldErrorf(paramHasScore.Name, "the view has a has_score of its own, and only one scorer can be bounded at once")
+		return both, core.FieldErrorf(paramHasScore.Name,
+			"the view has a has_score of its own, and only one scorer can be bounded at once")
 	}
 	both.Scorer = saved.Scorer
 	both.ScoreBelow = tighter(saved.ScoreBelow, own.ScoreBelow, math.Min)
@@ -125,11 +128,13 @@ func (r *Reader) byArrival(c *route.Call, filter core.RunFilter) (core.RunFilter
 	} else if filter.Scorer != "" {
 		judged, err = r.newlyScored(c, &filter, target, page)
 	} else {
-		filter.Ranges = append(filter.Ranges, core.Range{Sort: core.SortSpanArrival, Low: int64(from), High: int64(to - 1)})
+		filter.Ranges = append(filter.Ranges,
+			core.Range{Sort: core.SortSpanArrival, Low: int64(from), High: int64(to - 1)})
 		return filter, nil
 	}
 	if len(judged) > limits.ArrivedFeedback {
-		return filter, core.Errorf(core.ErrTooLarge, "more than %d runs were judged in that window: shorten it", limits.ArrivedFeedback)
+		return filter, core.Errorf(core.ErrTooLarge, "more than %d runs were judged in that window: shorten it",
+			limits.ArrivedFeedback)
 	}
 	if filter.TraceIDs == nil {
 		slices.SortFunc(judged, func(a, b core.TraceID) int { return bytes.Compare(a[:], b[:]) })
@@ -139,7 +144,9 @@ func (r *Reader) byArrival(c *route.Call, filter core.RunFilter) (core.RunFilter
 }
 
 // newlyScored lists the runs that the filter's scorer scored in a window, leaving out backfills.
-func (r *Reader) newlyScored(c *route.Call, filter *core.RunFilter, target core.Target, page core.Page) (ids []core.TraceID, err error) {
+func (r *Reader) newlyScored(
+	c *route.Call, filter *core.RunFilter, target core.Target, page core.Page,
+) (ids []core.TraceID, err error) {
 	for _, source := range []core.ScoreSource{core.SourceLive, core.SourceManual, core.SourceExperiment} {
 		wanted := core.ScoreFilter{Target: target, ScorerID: filter.Scorer, Source: source, MaxValue: filter.ScoreBelow}
 		if filter.ScoreBelow == nil {

@@ -31,7 +31,10 @@ func (b *Budget) Handler(pace Pace, next http.Handler) http.Handler {
 		r = r.WithContext(ctx)
 		control := http.NewResponseController(w)
 		if r.ContentLength != 0 {
-			body := &pacedBody{ReadCloser: r.Body, ctx: ctx, announced: r.ContentLength, clock: newClock(pace, control.SetReadDeadline)}
+			body := &pacedBody{
+				ReadCloser: r.Body, ctx: ctx, announced: r.ContentLength,
+				clock: newClock(pace, control.SetReadDeadline),
+			}
 			body.clock.end = time.Now().Add(pace.Body)
 			// Before it replies, net/http reads what a handler has left of the body.
 			body.clock.arm(0)
@@ -128,7 +131,8 @@ func (b *pacedBody) read(p []byte) (int, error) {
 		// From here on, a deadline that passed would cancel the request.
 		b.clock.disarm()
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		err = core.Errorf(core.ErrUnavailable, "the body came too slowly: the limits are %d bytes a second, %v at a standstill and %v in all",
+		err = core.Errorf(core.ErrUnavailable,
+			"the body came too slowly: the limits are %d bytes a second, %v at a standstill and %v in all",
 			b.clock.BytesPerSecond, b.clock.Stall, b.clock.Body)
 	}
 	return n, err

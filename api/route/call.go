@@ -63,7 +63,10 @@ func (c *Call) Touched(target string, count int) { c.server.Audit(c.AuditEntry(t
 
 // AuditEntry says that the call's caller did the route's action.
 func (c *Call) AuditEntry(target string, count int) core.AuditEntry {
-	return core.AuditEntry{Project: c.Project, Action: c.Route.Audit, Actor: c.Caller.Name, Target: target, Count: count}
+	return core.AuditEntry{
+		Project: c.Project, Action: c.Route.Audit, Actor: c.Caller.Name,
+		Target: target, Count: count,
+	}
 }
 
 // ProjectFor returns the project that a request means, given the one that it names or "", and
@@ -78,7 +81,8 @@ func (c *Call) ProjectFor(Named string) (string, error) {
 		return "", core.FieldErrorf("project", "a project's name is at most %d bytes", limits.ProjectBytes)
 	}
 	if !c.Caller.Reaches(project) {
-		return "", Refusal(http.StatusForbidden, types.CodeForbidden, "this key does not reach the project %s", Quote(project))
+		return "", Refusal(http.StatusForbidden, types.CodeForbidden, "this key does not reach the project %s",
+			Quote(project))
 	}
 	return project, nil
 }

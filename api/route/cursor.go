@@ -90,7 +90,10 @@ func (c *Call) StartPoll(chosen Signal, since core.Time) (*Poll, error) {
 	if sent.Question != question {
 		return nil, invalidCursor("this cursor comes from a poll of another signal or project")
 	}
-	poll := &Poll{question, *sent.position(), core.Position{Key: max(sent.Key, 1), ID: strings.Repeat("0", traceDigits)}}
+	poll := &Poll{
+		question, *sent.position(),
+		core.Position{Key: max(sent.Key, 1), ID: strings.Repeat("0", traceDigits)},
+	}
 	if sent.Now != 0 && len(sent.id) >= traceDigits {
 		poll.deletion = core.Position{Key: int64(sent.Now), ID: sent.id[:traceDigits]}
 		poll.row.ID = sent.id[traceDigits:]

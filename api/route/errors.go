@@ -28,7 +28,10 @@ func ProblemOf(err error) *types.Problem {
 	_, isPanic := errors.AsType[*panicked](err)
 	switch {
 	case errors.Is(err, core.ErrInvalid) && worded != nil && worded.Field != "":
-		return &types.Problem{Status: http.StatusBadRequest, Code: types.CodeBadParameter, Message: err.Error(), Field: worded.Field}
+		return &types.Problem{
+			Status: http.StatusBadRequest, Code: types.CodeBadParameter, Message: err.Error(),
+			Field: worded.Field,
+		}
 	case errors.Is(err, core.ErrInvalid):
 		return Refusal(http.StatusBadRequest, types.CodeBadRequest, "%v", err)
 	case errors.Is(err, core.ErrNotFound):
@@ -36,7 +39,8 @@ func ProblemOf(err error) *types.Problem {
 	case errors.Is(err, core.ErrTooLarge):
 		return Refusal(http.StatusRequestEntityTooLarge, types.CodeTooLarge, "%v", err)
 	case errors.Is(err, context.DeadlineExceeded):
-		return Refusal(http.StatusServiceUnavailable, types.CodeTimeout, "the request ran out of time: ask for less, such as a shorter window")
+		return Refusal(http.StatusServiceUnavailable, types.CodeTimeout,
+			"the request ran out of time: ask for less, such as a shorter window")
 	case errors.Is(err, context.Canceled):
 		return Refusal(StatusClientGone, types.CodeUnavailable, "the request was cancelled")
 	case errors.Is(err, core.ErrUnavailable):
@@ -44,7 +48,8 @@ func ProblemOf(err error) *types.Problem {
 	case errors.Is(err, core.ErrDamaged):
 		return Refusal(http.StatusInternalServerError, types.CodeDamaged, "%v", err)
 	case isPanic:
-		return Refusal(http.StatusInternalServerError, types.CodeInternal, "the server met a bug: its log has the stack")
+		return Refusal(http.StatusInternalServerError, types.CodeInternal,
+			"the server met a bug: its log has the stack")
 	}
 	return Refusal(http.StatusInternalServerError, types.CodeStorage, "the server failed: its log has the cause")
 }

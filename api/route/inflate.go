@@ -32,13 +32,15 @@ var (
 	gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
 	zstdReaders = sync.Pool{New: func() any {
 		// With these options, which are valid, it starts no goroutine and needs no Close.
-		reader, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(limits.ZstdWindowBytes))
+		reader, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1),
+			zstd.WithDecoderMaxWindow(limits.ZstdWindowBytes))
 		return reader
 	}}
 )
 
 func (s *Router) errBodyTooLarge() error {
-	return core.Errorf(core.ErrTooLarge, "the body is over the limit of %d bytes (%s), before or after inflating: send smaller batches",
+	return core.Errorf(core.ErrTooLarge,
+		"the body is over the limit of %d bytes (%s), before or after inflating: send smaller batches",
 		s.MaxBodyBytes, humanize.IBytes(uint64(s.MaxBodyBytes)))
 }
 
@@ -116,7 +118,8 @@ func (c *Call) withInflater(encoding string, wire io.Reader, use func(io.Reader)
 	case "deflate", "zlib":
 		// HTTP's deflate is zlib, but many senders leave zlib's header out.
 		buffered := bufio.NewReader(wire)
-		if header, _ := buffered.Peek(2); len(header) < 2 || header[0]&0x0f != 8 || binary.BigEndian.Uint16(header)%31 != 0 {
+		if header, _ := buffered.Peek(2); len(header) < 2 || header[0]&0x0f != 8 ||
+			binary.BigEndian.Uint16(header)%31 != 0 {
 			return use(flate.NewReader(buffered))
 		}
 		reader, err := zlib.NewReader(buffered)
@@ -125,7 +128,8 @@ func (c *Call) withInflater(encoding string, wire io.Reader, use func(io.Reader)
 		}
 		return use(reader)
 	}
-	return core.Errorf(core.ErrInvalid, "the encoding %s is not supported: use one of %s, or none", Quote(encoding), Encodings)
+	return core.Errorf(core.ErrInvalid, "the encoding %s is not supported: use one of %s, or none",
+		Quote(encoding), Encodings)
 }
 
 const snappyFrames = "\xff\x06\x00\x00sNaPpY"

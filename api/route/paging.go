@@ -22,7 +22,9 @@ var (
 
 // Paged returns one page of a list. The route takes ParamCursor and a Limit. read runs once the
 // cursor has fixed what relative times count back from, so it is the place to call Call.window.
-func Paged[T any, R core.Row[T]](c *Call, sort core.Sort, order string, read func(core.Page) ([]T, error)) ([]T, types.Page, error) {
+func Paged[T any, R core.Row[T]](
+	c *Call, sort core.Sort, order string, read func(core.Page) ([]T, error),
+) ([]T, types.Page, error) {
 	limit := ParamLimit.Of(c)
 	page := core.Page{Sort: sort, Ascending: order == Ascending, Limit: limit + 1}
 	if text, given := ParamCursor.Lookup(c); given {
@@ -31,7 +33,8 @@ func Paged[T any, R core.Row[T]](c *Call, sort core.Sort, order string, read fun
 			return nil, types.Page{}, err
 		}
 		if from.Question != c.question() {
-			return nil, types.Page{}, invalidCursor("this cursor comes from another query. Send it with the filters, sort and order that produced it")
+			return nil, types.Page{}, invalidCursor(
+				"this cursor comes from another query. Send it with the filters, sort and order that produced it")
 		}
 		page.After, c.now = from.position(), from.Now
 	}

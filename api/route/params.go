@@ -43,7 +43,10 @@ type Param[T any] struct{ Declaration }
 func (d Declaration) Declared() Declaration { return d }
 
 func newParam[T any](name, doc string, shape Schema, parse func(string) (T, error)) Param[T] {
-	return Param[T]{Declaration{Name: name, Doc: doc, Schema: shape, parse: func(text string) (any, error) { return parse(text) }}}
+	return Param[T]{Declaration{
+		Name: name, Doc: doc, Schema: shape,
+		parse: func(text string) (any, error) { return parse(text) },
+	}}
 }
 
 // Required refuses a request without the parameter.
@@ -106,7 +109,8 @@ func Choice[E ~string](name, doc string, choices ...E) Param[E] {
 	return newParam(name, doc, Schema{Type: "string", Enum: names}, func(text string) (E, error) {
 		word := strings.ToLower(strings.TrimSpace(text))
 		if !slices.Contains(names, word) {
-			return "", fmt.Errorf("%s is not one of %s.%s", Quote(text), strings.Join(names, ", "), Suggest(word, names))
+			return "", fmt.Errorf("%s is not one of %s.%s", Quote(text), strings.Join(names, ", "),
+				Suggest(word, names))
 		}
 		return E(word), nil
 	})
@@ -129,22 +133,23 @@ func Enum[E interface {
 
 // List is several of a parameter, joined by commas. Blank and repeated items are dropped.
 func List[T comparable](item Param[T]) Param[[]T] {
-	return newParam(item.Name, item.Doc, Schema{Type: "array", Items: &item.Schema}, func(text string) (items []T, err error) {
-		seen := map[any]bool{}
-		for part := range strings.SplitSeq(text, ",") {
-			if part = strings.TrimSpace(part); part == "" {
-				continue
+	return newParam(item.Name, item.Doc, Schema{Type: "array", Items: &item.Schema},
+		func(text string) (items []T, err error) {
+			seen := map[any]bool{}
+			for part := range strings.SplitSeq(text, ",") {
+				if part = strings.TrimSpace(part); part == "" {
+					continue
+				}
+				value, err := item.parse(part)
+				if err != nil {
+					return nil, err
+				}
+				if !seen[value] {
+					seen[value], items = true, append(items, value.(T))
+				}
 			}
-			value, err := item.parse(part)
-			if err != nil {
-				return nil, err
-			}
-			if !seen[value] {
-				seen[value], items = true, append(items, value.(T))
-			}
-		}
-		return items, nil
-	})
+			return items, nil
+		})
 }
 
 // Flag is true or false.
@@ -212,7 +217,8 @@ func ID[T interface{ IsZero() bool }, P interface {
 
 // The parameters that many routes share.
 var (
-	ParamProject = Text("project", "The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default.")
+	ParamProject = Text("project",
+		"The project. Without it: the `X-Mcpd-Project` header, the key's only project, or the server's default.")
 	ParamTraceID = ID[core.TraceID]("trace_id", "The run's id.")
 	ParamSpanID  = ID[core.SpanID]("span_id", "The step's id.")
 )

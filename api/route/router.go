@@ -59,7 +59,9 @@ func NewRouter(config Config, routes []Route) *Router {
 
 // ParseQuery reads a query string that did not come in a request's address, such as a saved filter,
 // as a route with these parameters would. The Call that it returns has no request and no writer.
-func (s *Router) ParseQuery(ctx context.Context, params []Parameter, project, query string, now core.Time) (*Call, error) {
+func (s *Router) ParseQuery(
+	ctx context.Context, params []Parameter, project, query string, now core.Time,
+) (*Call, error) {
 	route := &Route{Params: params}
 	c := &Call{ctx, &exchange{Route: route, Project: project, now: now, server: s, vocabulary: newVocabulary(route)}}
 	return c, c.vocabulary.parseValues(c, strings.TrimPrefix(query, "?"))
@@ -107,12 +109,16 @@ func (s *Router) refusePath(c *Call) error {
 		paths = append(paths, route.Path)
 	}
 	path := c.Request.URL.Path
-	return core.Errorf(core.ErrNotFound, "there is no route %s.%s GET /openapi.json lists them all.", Quote(path), Suggest(path, paths))
+	return core.Errorf(core.ErrNotFound, "there is no route %s.%s GET /openapi.json lists them all.", Quote(path),
+		Suggest(path, paths))
 }
 
 func (s *Router) refuseMethod(c *Call) error {
 	var allowed []string
-	for _, method := range []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodDelete} {
+	for _, method := range []string{
+		http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut,
+		http.MethodDelete,
+	} {
 		var match mux.RouteMatch
 		if s.mux.Match(&http.Request{Method: method, URL: c.Request.URL}, &match) && match.MatchErr == nil {
 			allowed = append(allowed, method)
@@ -120,5 +126,6 @@ func (s *Router) refuseMethod(c *Call) error {
 	}
 	list := strings.Join(allowed, ", ")
 	c.Writer.Header().Set("Allow", list)
-	return Refusal(http.StatusMethodNotAllowed, types.CodeMethodNotAllowed, "this route takes %s, not %s", list, Quote(c.Request.Method))
+	return Refusal(http.StatusMethodNotAllowed, types.CodeMethodNotAllowed, "this route takes %s, not %s", list,
+		Quote(c.Request.Method))
 }

@@ -56,7 +56,8 @@ func (sp SignalParams) Vocabulary(common ...Parameter) []Parameter {
 			}
 		}
 	}
-	choice := Choice(ParamSignal.Name, "The list. Its filters mean what they mean on its own route.", signals...).Default(string(SignalTraces))
+	choice := Choice(ParamSignal.Name, "The list. Its filters mean what they mean on its own route.", signals...).
+		Default(string(SignalTraces))
 	return InProject(append([]Parameter{choice}, union...), common...)
 }
 
@@ -68,7 +69,8 @@ func (sp SignalParams) shared(d Declaration) Declaration {
 	for _, own := range sp {
 		for _, param := range own.Params {
 			if other := param.Declared(); other.Name == d.Name && !slices.Equal(other.Schema.Enum, d.Schema.Enum) {
-				d = Text(d.Name, fmt.Sprintf("As on the signal's own list. For %s.", strings.Join(sp.takers(d.Name), " and "))).Declaration
+				d = Text(d.Name, fmt.Sprintf("As on the signal's own list. For %s.",
+					strings.Join(sp.takers(d.Name), " and "))).Declaration
 				d.deferred = true
 				return d
 			}
@@ -90,7 +92,8 @@ func (sp SignalParams) Check(c *Call) (Signal, error) {
 		d, _ := c.vocabulary.lookup(name)
 		i := slices.IndexFunc(own, func(p Parameter) bool { return p.Declared().Name == d.Name })
 		if takers := sp.takers(d.Name); takers != nil && i < 0 {
-			return "", core.FieldErrorf(name, "%s is not taken with signal=%s, only with %s", name, chosen, strings.Join(takers, " and "))
+			return "", core.FieldErrorf(name, "%s is not taken with signal=%s, only with %s", name, chosen,
+				strings.Join(takers, " and "))
 		}
 		if d.deferred {
 			value, err := own[i].Declared().parse(c.Text(name))

@@ -64,8 +64,11 @@ func OpenAPI(routes []route.Route) []byte {
 	}
 	document, err := json.Marshal(object{
 		"openapi": "3.0.3",
-		"info":    object{"title": "mcpd", "version": Version, "description": "Find LLM and agent runs by what was said in them."},
-		"paths":   paths,
+		"info": object{
+			"title": "mcpd", "version": Version,
+			"description": "Find LLM and agent runs by what was said in them.",
+		},
+		"paths": paths,
 		"components": object{
 			"schemas":         known.components,
 			"securitySchemes": object{"key": object{"type": "http", "scheme": "bearer"}},
@@ -81,7 +84,10 @@ func (s *schemas) operation(declared *route.Route) operation {
 	op := operation{
 		ID: declared.ID, Summary: declared.Summary, Description: declared.Doc, Scope: declared.Scope, Capability: declared.Needs,
 		Responses: map[string]contents{
-			"default": {Description: "A refusal.", Content: map[string]media{route.MediaJSON: {s.of(reflect.TypeFor[types.Problem](), inReply)}}},
+			"default": {
+				Description: "A refusal.",
+				Content:     map[string]media{route.MediaJSON: {s.of(reflect.TypeFor[types.Problem](), inReply)}},
+			},
 		},
 	}
 	if declared.Scope != route.ScopeOpen {
@@ -94,7 +100,8 @@ func (s *schemas) operation(declared *route.Route) operation {
 		op.Body = &contents{Required: true, Content: s.content(declared.Handler.Body, inBody)}
 	}
 	if declared.Mandatory != nil {
-		s.components[strings.TrimPrefix(op.Body.Content[route.MediaJSON].Schema.Ref, componentPrefix)].Required = declared.Mandatory
+		s.components[strings.TrimPrefix(op.Body.Content[route.MediaJSON].Schema.Ref,
+			componentPrefix)].Required = declared.Mandatory
 	}
 	if len(declared.Handler.Reply) > 0 {
 		op.Responses["200"] = contents{Description: "Success.", Content: s.content(declared.Handler.Reply, inReply)}
@@ -103,13 +110,19 @@ func (s *schemas) operation(declared *route.Route) operation {
 }
 
 func (s *schemas) parameter(declared *route.Route, d route.Declaration) parameter {
-	p := parameter{Name: d.Name, In: "query", Description: d.Doc, Required: d.IsRequired, Capability: d.Capability, Schema: &d.Schema}
+	p := parameter{
+		Name: d.Name, In: "query", Description: d.Doc, Required: d.IsRequired, Capability: d.Capability,
+		Schema: &d.Schema,
+	}
 	if declared.InPath(d) {
 		p.In, p.Required = "path", true
 	}
 	switch {
 	case d.IsFamily():
-		p.Name, p.Prefix, p.Schema = strings.TrimSuffix(d.Name, "."), d.Name, &route.Schema{Type: "object", AdditionalProperties: p.Schema}
+		p.Name, p.Prefix, p.Schema = strings.TrimSuffix(d.Name, "."), d.Name, &route.Schema{
+			Type:                 "object",
+			AdditionalProperties: p.Schema,
+		}
 	case d.Schema.Type == "array":
 		p.Explode = new(false)
 	case d.Enum != nil && d.Fallback == "":

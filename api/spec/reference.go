@@ -83,7 +83,8 @@ func (r *reference) route(declared *route.Route) {
 
 // parameters spells the run list's filters out once, since several routes take them all.
 func (r *reference) parameters(declared *route.Route, params []parameter) {
-	inherits := declared.ID != "listTraces" && !slices.ContainsFunc(r.runFilters, func(p route.Parameter) bool { return !route.Named(declared.Params, p.Declared().Name) })
+	inherits := declared.ID != "listTraces" && !slices.ContainsFunc(r.runFilters,
+		func(p route.Parameter) bool { return !route.Named(declared.Params, p.Declared().Name) })
 	if inherits {
 		r.paragraph("It takes the filters of [the run list](#get-v1apitraces), and:")
 	}

@@ -42,9 +42,13 @@ func (s *schemas) of(t reflect.Type, way direction) *route.Schema {
 	switch kind := t.Kind(); {
 	case kind == reflect.Pointer:
 		return s.of(t.Elem(), way)
-	case t == reflect.TypeFor[core.Payload]() || kind == reflect.Interface || t.Implements(reflect.TypeFor[interface{ MarshalJSON() ([]byte, error) }]()) && kind == reflect.Slice:
+	case t == reflect.TypeFor[core.Payload]() || kind == reflect.Interface ||
+		t.Implements(reflect.TypeFor[interface{ MarshalJSON() ([]byte, error) }]()) && kind == reflect.Slice:
 		return s.named("Payload", reflect.TypeFor[core.Payload](), func() *route.Schema {
-			return &route.Schema{Nullable: true, Description: "Any JSON value, as it was sent. Its keys are the sender's own."}
+			return &route.Schema{
+				Nullable:    true,
+				Description: "Any JSON value, as it was sent. Its keys are the sender's own.",
+			}
 		})
 	case t.Implements(reflect.TypeFor[core.Enum]()):
 		return s.named(componentName(t), t, func() *route.Schema {

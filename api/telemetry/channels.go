@@ -10,8 +10,10 @@ import (
 )
 
 var (
-	channelWaiting = prometheus.NewDesc("mcpd_alert_channel_waiting", "Messages that have yet to be delivered.", []string{"channel"}, nil)
-	channelFailing = prometheus.NewDesc("mcpd_alert_channel_failing", "1 while a channel keeps failing.", []string{"channel"}, nil)
+	channelWaiting = prometheus.NewDesc("mcpd_alert_channel_waiting", "Messages that have yet to be delivered.",
+		[]string{"channel"}, nil)
+	channelFailing = prometheus.NewDesc("mcpd_alert_channel_failing", "1 while a channel keeps failing.",
+		[]string{"channel"}, nil)
 )
 
 // WatchChannels adds how each channel fares. Channels' names are the operator's own.
@@ -25,8 +27,10 @@ func (m *Metrics) WatchChannels(service *alerts.Service) {
 			if channel.IsFailing {
 				failing = 1
 			}
-			out <- prometheus.MustNewConstMetric(channelWaiting, prometheus.GaugeValue, orNaN(int64(channel.Waiting), err), channel.Name)
-			out <- prometheus.MustNewConstMetric(channelFailing, prometheus.GaugeValue, orNaN(failing, err), channel.Name)
+			out <- prometheus.MustNewConstMetric(channelWaiting, prometheus.GaugeValue,
+				orNaN(int64(channel.Waiting), err), channel.Name)
+			out <- prometheus.MustNewConstMetric(channelFailing, prometheus.GaugeValue,
+				orNaN(failing, err), channel.Name)
 		}
 	}))
 }

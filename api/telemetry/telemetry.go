@@ -36,20 +36,26 @@ type Metrics struct {
 // New returns metrics that are all zero.
 func New() *Metrics {
 	m := &Metrics{registry: prometheus.NewRegistry()}
-	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	m.registry.MustRegister(collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	m.factory = promauto.With(prometheus.WrapRegistererWithPrefix("mcpd_", m.registry))
 	counter := func(name, help string) prometheus.Counter {
 		return m.factory.NewCounter(prometheus.CounterOpts{Name: name, Help: help})
 	}
-	m.accepted = counter("signals_accepted_total", "Spans, logs, metric points, scores and feedback that senders had stored.")
-	m.rejected = counter("signals_rejected_total", "Records refused for good within requests that were otherwise accepted.")
+	m.accepted = counter("signals_accepted_total",
+		"Spans, logs, metric points, scores and feedback that senders had stored.")
+	m.rejected = counter("signals_rejected_total",
+		"Records refused for good within requests that were otherwise accepted.")
 	m.duplicates = counter("batches_duplicate_total", "Batches whose ingest key had been written before.")
 	m.ingests = counter("ingest_requests_total", "Requests that sent data.")
 	m.queries = counter("query_requests_total", "Requests that read.")
 	m.faults = counter("request_errors_total", "Requests answered with a 5xx other than 501.")
 	m.tooLarge = counter("requests_too_large_total", "Requests refused as over a limit. Senders do not retry these.")
 	m.unavailable = counter("requests_unavailable_total", "Requests told to come again later.")
-	m.requests = m.factory.NewCounterVec(prometheus.CounterOpts{Name: "requests_total", Help: "Requests, by route and status."}, []string{"route", "status"})
+	m.requests = m.factory.NewCounterVec(prometheus.CounterOpts{
+		Name: "requests_total",
+		Help: "Requests, by route and status.",
+	}, []string{"route", "status"})
 	m.durations = m.factory.NewHistogramVec(prometheus.HistogramOpts{
 		Name: "request_duration_seconds", Help: "The time that requests took, by route.", Buckets: prometheus.ExponentialBuckets(0.001, 4, 9),
 	}, []string{"route"})
@@ -65,7 +71,10 @@ func (m *Metrics) gauge(name, help string, read func() float64) {
 // Watch adds the figures that other parts keep. One that cannot be read is NaN.
 func (m *Metrics) Watch(budget *overload.Budget, auditLog *audit.Log, keeper *upkeep.Keeper) {
 	m.gauge("inflight_bytes", "Bodies that requests hold now.", func() float64 { return float64(budget.Held()) })
-	m.factory.NewCounterFunc(prometheus.CounterOpts{Name: "audit_write_failures_total", Help: "Failed writes of the audit log, and entries dropped."},
+	m.factory.NewCounterFunc(prometheus.CounterOpts{
+		Name: "audit_write_failures_total",
+		Help: "Failed writes of the audit log, and entries dropped.",
+	},
 		func() float64 { return float64(auditLog.Failures()) })
 	m.gauge("purge_pending_seconds", "The age of the oldest delete that awaits a purge, or 0.", func() float64 {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
@@ -77,8 +86,10 @@ func (m *Metrics) Watch(budget *overload.Budget, auditLog *audit.Log, keeper *up
 		return time.Since(state.PendingSince.Go()).Seconds()
 	})
 	if disk := keeper.Disk; disk != nil {
-		m.gauge("disk_used_bytes", "Blocks that the store's files take.", func() float64 { return float64(disk.Used()) })
-		m.gauge("disk_free_bytes", "Room left on the data folder's file system.", func() float64 { return orNaN(disk.Free()) })
+		m.gauge("disk_used_bytes", "Blocks that the store's files take.",
+			func() float64 { return float64(disk.Used()) })
+		m.gauge("disk_free_bytes", "Room left on the data folder's file system.",
+			func() float64 { return orNaN(disk.Free()) })
 	}
 }
 
@@ -96,7 +107,10 @@ func (m *Metrics) Handler() http.Handler {
 
 // CountOpen returns a handler that counts the requests which are in next.
 func (m *Metrics) CountOpen(next http.Handler) http.Handler {
-	return promhttp.InstrumentHandlerInFlight(m.factory.NewGauge(prometheus.GaugeOpts{Name: "requests_open", Help: "Requests being served now."}), next)
+	return promhttp.InstrumentHandlerInFlight(m.factory.NewGauge(prometheus.GaugeOpts{
+		Name: "requests_open",
+		Help: "Requests being served now.",
+	}), next)
 }
 
 // CountCall is an api.Config.Finished.

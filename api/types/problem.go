@@ -31,22 +31,40 @@ var ErrorMeanings = []struct {
 	Status int
 	When   string
 }{
-	{CodeBadParameter, http.StatusBadRequest, "A parameter or a field of the body is unknown, missing or wrong. `field` names it."},
+	{
+		CodeBadParameter, http.StatusBadRequest,
+		"A parameter or a field of the body is unknown, missing or wrong. `field` names it.",
+	},
 	{CodeInvalidQuery, http.StatusBadRequest, "A cursor is malformed or belongs to another query."},
 	{CodeBadRequest, http.StatusBadRequest, "The body cannot be read."},
 	{CodeUnauthorized, http.StatusUnauthorized, "The key is missing or unknown."},
-	{CodeForbidden, http.StatusForbidden, "The key lacks the scope or the project, or the request comes from another site."},
+	{
+		CodeForbidden, http.StatusForbidden,
+		"The key lacks the scope or the project, or the request comes from another site.",
+	},
 	{CodeNotFound, http.StatusNotFound, "There is no such route, run, step or plugin."},
 	{CodeMethodNotAllowed, http.StatusMethodNotAllowed, "The route takes other methods. `Allow` lists them."},
-	{CodeConflict, http.StatusConflict, "The request needs something that the server has yet to be given. The message says what."},
-	{CodeTooLarge, http.StatusRequestEntityTooLarge, "The request or its answer is over a limit, which the message names."},
+	{
+		CodeConflict, http.StatusConflict,
+		"The request needs something that the server has yet to be given. The message says what.",
+	},
+	{
+		CodeTooLarge, http.StatusRequestEntityTooLarge,
+		"The request or its answer is over a limit, which the message names.",
+	},
 	{CodeStorage, http.StatusInternalServerError, "The server failed. Its log has the cause."},
-	{CodeDamaged, http.StatusInternalServerError, "The store does not hold what it should. The message names the remedy."},
+	{
+		CodeDamaged, http.StatusInternalServerError,
+		"The store does not hold what it should. The message names the remedy.",
+	},
 	{CodeInternal, http.StatusInternalServerError, "The server has a bug. Its log has the stack."},
 	{CodeNotImplemented, http.StatusNotImplemented, "This deployment lacks the ability. `capability` names it."},
 	{CodeBusy, http.StatusServiceUnavailable, "Too much is in flight. Try again after `Retry-After`."},
 	{CodeTimeout, http.StatusServiceUnavailable, "The work took longer than the request timeout."},
-	{CodeUnavailable, http.StatusServiceUnavailable, "Something that the request needs is down. Try again after `Retry-After`."},
+	{
+		CodeUnavailable, http.StatusServiceUnavailable,
+		"Something that the request needs is down. Try again after `Retry-After`.",
+	},
 }
 
 // Values implements core.Enum.

@@ -63,7 +63,9 @@ func (e *Error) Error() string {
 }
 
 // NewRequest makes a request that carries the key and the project. path must be escaped already.
-func (c *Client) NewRequest(ctx context.Context, method, path string, query url.Values, body io.Reader) (*http.Request, error) {
+func (c *Client) NewRequest(
+	ctx context.Context, method, path string, query url.Values, body io.Reader,
+) (*http.Request, error) {
 	request, err := http.NewRequestWithContext(ctx, method, c.config.Endpoint+path, body)
 	if err != nil {
 		return nil, err

@@ -42,7 +42,8 @@ func (e *Evaluation) path(step string) string {
 // ended are still recorded, and the same call resumes it.
 func (c *Client) Evaluate(ctx context.Context, e *Evaluation) error {
 	var progress experiment.Progress
-	if err := c.Call(ctx, http.MethodPost, "/v1/api/experiments", nil, e.StartExperimentRequest, &progress); err != nil {
+	if err := c.Call(ctx, http.MethodPost, "/v1/api/experiments", nil, e.StartExperimentRequest,
+		&progress); err != nil {
 		return err
 	}
 	e.Started(progress)

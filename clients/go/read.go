@@ -74,7 +74,9 @@ type continued struct {
 	} `json:"page"`
 }
 
-func getContinued[T any](ctx context.Context, c *Client, path string, query url.Values) (reply T, next continued, err error) {
+func getContinued[T any](
+	ctx context.Context, c *Client, path string, query url.Values,
+) (reply T, next continued, err error) {
 	doc, err := Get[json.RawMessage](ctx, c, path, query)
 	if err == nil {
 		if err = errors.Join(json.Unmarshal(doc, &reply), json.Unmarshal(doc, &next)); err != nil {

@@ -74,7 +74,10 @@ func (f *reportFlags) report(ctx context.Context, baseline, candidate string) er
 	if err := printValues(f.outputFlags, out, out.Comparison, []comparison.Comparison{result}); err != nil {
 		return err
 	}
-	for path, write := range map[*string]func(io.Writer, *comparison.Comparison) error{&f.JUnit: render.JUnit, &f.Markdown: render.Markdown} {
+	for path, write := range map[*string]func(io.Writer, *comparison.Comparison) error{
+		&f.JUnit:    render.JUnit,
+		&f.Markdown: render.Markdown,
+	} {
 		if *path == "" {
 			continue
 		}

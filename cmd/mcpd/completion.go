@@ -79,7 +79,8 @@ func discovered(facet, prefix string) (values []string) {
 	defer cancel()
 	var reply types.Discovery
 	if err != nil || unusable != nil ||
-		server.Call(ctx, http.MethodGet, "/v1/api/discovery", url.Values{"facet": {facet}, "prefix": {prefix}}, nil, &reply) != nil {
+		server.Call(ctx, http.MethodGet, "/v1/api/discovery", url.Values{"facet": {facet}, "prefix": {prefix}}, nil,
+			&reply) != nil {
 		return nil
 	}
 	for _, v := range reply.Values {

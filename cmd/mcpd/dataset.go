@@ -37,7 +37,8 @@ type namedDataset struct {
 func (d *namedDataset) path() string { return "/v1/api/datasets/" + url.PathEscape(d.Name) }
 
 func (d *namedDataset) report(saving dataset.Saving) {
-	fmt.Printf("%s: %d added, %d changed, %d there already.\n", render.Line(d.Name), saving.Added, saving.Changed, saving.Unchanged)
+	fmt.Printf("%s: %d added, %d changed, %d there already.\n", render.Line(d.Name), saving.Added, saving.Changed,
+		saving.Unchanged)
 	if saving.Skipped > 0 {
 		fmt.Printf("Runs that were skipped, since no question was found in them: %d.\n", saving.Skipped)
 	}
@@ -83,7 +84,8 @@ func (c *importCasesCommand) Run(ctx context.Context) (err error) {
 	for sent := 0; len(left) > 0; {
 		batch := firstBatch(left)
 		var saving dataset.Saving
-		if err := c.call(ctx, http.MethodPost, c.path()+"/cases", nil, types.SaveCasesRequest{Cases: batch}, &saving); err != nil {
+		if err := c.call(ctx, http.MethodPost, c.path()+"/cases", nil, types.SaveCasesRequest{Cases: batch},
+			&saving); err != nil {
 			return fmt.Errorf("after %d cases: %w", sent, err)
 		}
 		all.Added += saving.Added

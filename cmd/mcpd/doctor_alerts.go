@@ -27,7 +27,8 @@ func (c *doctorCommand) reportChannels(channels []alerts.ChannelStatus, err erro
 	for _, channel := range channels {
 		var fault error
 		if channel.IsFailing {
-			fault = fmt.Errorf("the channel %s is failing, with %d messages waiting: %s", channel.Name, channel.Waiting, channel.LastError)
+			fault = fmt.Errorf("the channel %s is failing, with %d messages waiting: %s", channel.Name, channel.Waiting,
+				channel.LastError)
 		}
 		c.examined("alerts", fault, "the channel %s has %d messages waiting", channel.Name, channel.Waiting)
 	}

@@ -26,7 +26,9 @@ func (c *doctorCommand) examineServedSenders(ctx context.Context, remote remoteF
 	})
 }
 
-func (c *doctorCommand) reportSenders(projects []string, err error, examine func(project string) (*senders.Report, error)) {
+func (c *doctorCommand) reportSenders(
+	projects []string, err error, examine func(project string) (*senders.Report, error),
+) {
 	if err != nil {
 		c.examined("senders", err, "")
 	}
@@ -37,7 +39,8 @@ func (c *doctorCommand) reportSenders(projects []string, err error, examine func
 			c.examined("senders", err, "")
 			continue
 		case len(found.Senders) == 0 && found.Examined > 0:
-			report("ok", "senders", "in %q, the latest %d model calls have text, counts and a price", project, found.Examined)
+			report("ok", "senders", "in %q, the latest %d model calls have text, counts and a price", project,
+				found.Examined)
 		}
 		for i := range found.Senders {
 			report("warn", "senders", "in %q, %s", project, describeSender(&found.Senders[i]))

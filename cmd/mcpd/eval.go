@@ -62,14 +62,20 @@ func (c *evalCommand) evaluate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	program := &runner.Command{Args: c.Command, Timeout: c.Timeout, Endpoint: c.Endpoint, APIKey: c.APIKey, Project: c.Project}
+	program := &runner.Command{
+		Args: c.Command, Timeout: c.Timeout, Endpoint: c.Endpoint, APIKey: c.APIKey,
+		Project: c.Project,
+	}
 	bar, skips := newProgress("running", -1), map[string]int{}
 	isScoring := false
 	err = remote.Evaluate(ctx, &client.Evaluation{
-		StartExperimentRequest: types.StartExperimentRequest{Baseline: c.Baseline, Replace: c.Replace, Plan: experiment.Plan{
-			ExperimentID: c.Experiment, Dataset: c.Dataset, Scorers: c.Scorer, Repeat: c.Repeat,
-			Program: strings.Join(c.Command, "\x00"),
-		}},
+		StartExperimentRequest: types.StartExperimentRequest{
+			Baseline: c.Baseline, Replace: c.Replace,
+			Plan: experiment.Plan{
+				ExperimentID: c.Experiment, Dataset: c.Dataset, Scorers: c.Scorer, Repeat: c.Repeat,
+				Program: strings.Join(c.Command, "\x00"),
+			},
+		},
 		Answer: program.Answer, AtOnce: int(c.Concurrency),
 		Started: func(progress experiment.Progress) {
 			_ = bar.Close() // drawing can only fail on a terminal that is gone

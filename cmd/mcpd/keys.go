@@ -55,7 +55,8 @@ func (c *newKeyCommand) Run() (err error) {
 		reach = fmt.Sprintf("the project %q", c.Project)
 	}
 	fmt.Println(key)
-	fmt.Fprintf(os.Stderr, "\nThis key has the scope %v in %s. It is shown only this once; the audit log calls it %s.\n%s\n",
+	fmt.Fprintf(os.Stderr,
+		"\nThis key has the scope %v in %s. It is shown only this once; the audit log calls it %s.\n%s\n",
 		c.Scope, reach, access.Name(key), advice)
 	return nil
 }

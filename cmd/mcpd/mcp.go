@@ -17,7 +17,8 @@ func (c *mcpCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := mcptools.New(remote, server.Version, api.QueryParameters).Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil {
+	if err := mcptools.New(remote, server.Version, api.QueryParameters).
+		Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil {
 		return err
 	}
 	return nil

@@ -51,7 +51,8 @@ func (c *migrateCommand) Run(ctx context.Context) (err error) {
 	case summary.AlreadyDone:
 		fmt.Printf("%s has been copied into this database already.\n", c.Data)
 	default:
-		fmt.Printf("Copied into %s. Projects: %d, runs: %d, spans: %d.\n", c.BackendName(), summary.Projects, summary.Runs, summary.Spans)
+		fmt.Printf("Copied into %s. Projects: %d, runs: %d, spans: %d.\n", c.BackendName(), summary.Projects,
+			summary.Runs, summary.Spans)
 		fmt.Printf("%s still holds its own copy, which no erasure will reach.\n", c.Data)
 	}
 	return nil

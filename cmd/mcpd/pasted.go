@@ -9,7 +9,8 @@ import (
 // pastedRun is a run as a colleague hands it over. Only a link has a step or a project.
 type pastedRun struct{ trace, span, project string }
 
-var idOrTraceparent = regexp.MustCompile(`(?i)^(?:([0-9a-f]{32})|(?:traceparent:\s*)?00-([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2})$`)
+var idOrTraceparent = regexp.MustCompile(
+	`(?i)^(?:([0-9a-f]{32})|(?:traceparent:\s*)?00-([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2})$`)
 
 // parsePastedRun reads a trace id, a traceparent or a link to the page. A link's host is ignored,
 // so that the key goes to no server but the configured one.

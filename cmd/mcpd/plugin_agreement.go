@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-
 	"fmt"
 	"net/url"
 	"os"
@@ -28,7 +27,8 @@ func (c *pluginAgreementCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	query.Set("limit", fmt.Sprint(c.Limit))
-	reply, err := client.Get[jsontext.Value](ctx, server, "/v1/api/scorers/"+url.PathEscape(c.Scorer)+"/agreement", query)
+	reply, err := client.Get[jsontext.Value](ctx, server,
+		"/v1/api/scorers/"+url.PathEscape(c.Scorer)+"/agreement", query)
 	if err != nil {
 		return err
 	}

@@ -64,7 +64,8 @@ func (c *pluginBackfillCommand) Run(ctx context.Context) error {
 			return err
 		}
 	case c.Project != "" && !slices.Contains(job.Projects, c.Project):
-		return fmt.Errorf("%s is being backfilled in other projects: wait for that, or replace it with --restart", job.Plugin)
+		return fmt.Errorf("%s is being backfilled in other projects: wait for that, or replace it with --restart",
+			job.Plugin)
 	default:
 		fmt.Printf("Watching the backfill that started at %s, with the options that it had. --restart replaces it.\n",
 			job.StartedAt.Go().Format(time.RFC3339))

@@ -117,7 +117,8 @@ func (c *pluginTestCommand) show(ctx context.Context, p *plugins.Plugin) error {
 
 func (c *pluginTestCommand) subjects() (subjects []*enrich.Subject, err error) {
 	if c.OTLP == "" {
-		return []*enrich.Subject{enrich.SubjectOf([]core.Span{enrich.Exchange("", cmp.Or(c.Question, c.Text), c.Text)})}, nil
+		return []*enrich.Subject{enrich.SubjectOf([]core.Span{enrich.Exchange("", cmp.Or(c.Question, c.Text),
+			c.Text)})}, nil
 	}
 	spans, err := readSpans(c.OTLP)
 	if err != nil {

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-
 	"net/url"
 	"os"
 
@@ -31,7 +30,10 @@ func (c *showCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	path, query := "/v1/api/traces/"+url.PathEscape(c.Trace), url.Values{"search": {c.Find}, "include": {"scores,feedback"}}
+	path, query := "/v1/api/traces/"+url.PathEscape(c.Trace), url.Values{
+		"search":  {c.Find},
+		"include": {"scores,feedback"},
+	}
 	if c.Logs {
 		query.Set("include", "logs,scores,feedback")
 	}
@@ -47,7 +49,9 @@ func (c *showCommand) Run(ctx context.Context) (err error) {
 	}
 	out, notes := printerOn(os.Stdout), printerOn(os.Stderr)
 	if c.Span != "" {
-		return printRows(c.outputFlags, out, func(step *types.SpanDetail) { notes.Warnings(step.Warnings); out.Step(step) }, doc)
+		return printRows(c.outputFlags, out,
+			func(step *types.SpanDetail) { notes.Warnings(step.Warnings); out.Step(step) }, doc)
 	}
-	return printRows(c.outputFlags, out, func(run *types.TraceDetail) { notes.Warnings(run.Warnings); out.Waterfall(run) }, doc)
+	return printRows(c.outputFlags, out,
+		func(run *types.TraceDetail) { notes.Warnings(run.Warnings); out.Waterfall(run) }, doc)
 }

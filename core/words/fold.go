@@ -27,7 +27,10 @@ var unspacedScripts = []*unicode.RangeTable{
 }
 
 // foldedScripts lose their diacritics. In the others a mark is part of the spelling.
-var foldedScripts = []*unicode.RangeTable{unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Arabic, unicode.Hebrew}
+var foldedScripts = []*unicode.RangeTable{
+	unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Arabic,
+	unicode.Hebrew,
+}
 
 // plainForms folds what Unicode does not decompose.
 var plainForms = map[rune]string{
@@ -76,7 +79,8 @@ func continuesCharacter(r rune) bool {
 
 // isOwnFold reports the common ideographs, kana and Hangul syllables, which folding leaves alone.
 func isOwnFold(r rune) bool {
-	return r >= 0x4E00 && r <= 0x9FFF || r >= 0xAC00 && r <= 0xD7A3 || r >= 0x3041 && r <= 0x3096 || r >= 0x30A1 && r <= 0x30FA
+	return r >= 0x4E00 && r <= 0x9FFF || r >= 0xAC00 && r <= 0xD7A3 || r >= 0x3041 && r <= 0x3096 ||
+		r >= 0x30A1 && r <= 0x30FA
 }
 
 var caseFold = cases.Fold()

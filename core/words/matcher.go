@@ -100,7 +100,8 @@ func (m *Matcher) scan(text string, visit func(Hit) (more bool)) {
 		m.recent, m.starts = append(m.recent, token{id, s.joined}), append(m.starts, s.start)
 		for _, word := range q.endings[id] {
 			tokens := q.Words[word].tokens
-			if first := len(m.recent) - len(tokens); first >= 0 && slices.EqualFunc(tokens, m.recent[first:], satisfiedBy) &&
+			if first := len(m.recent) - len(tokens); first >= 0 &&
+				slices.EqualFunc(tokens, m.recent[first:], satisfiedBy) &&
 				!visit(Hit{word, m.starts[first], s.end}) {
 				return
 			}

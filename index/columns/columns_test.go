@@ -24,7 +24,11 @@ func save(t *testing.T, w *columns.Writer) (path string, content []byte) {
 func TestEveryListComesBack(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	lists := [][]int64{
-		{}, {0}, {columns.Missing, columns.Missing}, {7, columns.Missing, 7}, {math.MaxInt64, columns.Missing},
+		{},
+		{0},
+		{columns.Missing, columns.Missing},
+		{7, columns.Missing, 7},
+		{math.MaxInt64, columns.Missing},
 		{math.MaxInt64, columns.Missing + 1, columns.Missing, 0},
 	}
 	for width := range 64 {

@@ -80,7 +80,8 @@ func (m *Model) refusal(b *books, call Usage) string {
 		return fmt.Sprintf("the budget of the model %s is spent: calls_per_day is %d%s",
 			m.Name, *m.settings.CallsPerDay, resumes)
 	case call.Dollars() > *m.settings.DollarsPerDay:
-		return fmt.Sprintf("the budget of the model %s is too small: dollars_per_day is %g, and a call could cost $%.4f",
+		return fmt.Sprintf(
+			"the budget of the model %s is too small: dollars_per_day is %g, and a call could cost $%.4f",
 			m.Name, *m.settings.DollarsPerDay, call.Dollars())
 	case after.Dollars() > *m.settings.DollarsPerDay:
 		return fmt.Sprintf("the budget of the model %s is spent: dollars_per_day is %g%s",
@@ -94,7 +95,8 @@ func (m *Model) reserve(ctx context.Context, q *question) (*hold, error) {
 	h := &hold{plugin: q.Plugin, amount: m.worstCase(len(q.body))}
 	if daily := *m.settings.DollarsPerDay; h.amount.Dollars() > daily && m.worstCase(0).Dollars() < daily/2 {
 		// Waiting would not help this run, and would hold up all the others.
-		return nil, failure(fmt.Sprintf("its prompt could cost $%.2f, which is over dollars_per_day", h.amount.Dollars()))
+		return nil, failure(fmt.Sprintf("its prompt could cost $%.2f, which is over dollars_per_day",
+			h.amount.Dollars()))
 	}
 	for ctx.Err() == nil {
 		var refusal string

@@ -39,7 +39,10 @@ func (m *Model) requestBody(system, user string, choices []string) ([]byte, erro
 		Answer object `json:"answer"`
 	}{object{"type": "string"}, object{"type": "string", "enum": choices}}
 	schema := object{
-		"type": "object", "properties": properties, "required": []string{"reason", "answer"}, "additionalProperties": false,
+		"type": "object", "properties": properties, "required": []string{
+			"reason",
+			"answer",
+		}, "additionalProperties": false,
 	}
 	return json.Marshal(object{
 		"model":                 m.settings.Model,

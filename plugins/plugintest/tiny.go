@@ -61,7 +61,8 @@ func (t Tiny) Code() []byte {
 			export(cmp.Or(t.Marker, wire.VersionPrefix+wire.Version), 0),
 			export(wire.Buffer, 1), export(wire.ExportPrefix+wire.Configure, 2),
 			export(wire.ExportPrefix+wire.Redaction, 3), export(wire.ExportPrefix+wire.Scoring, 3)),
-		section(10, body(nil), body([]byte{i32Const, 0x80, 0x20}), body(Reply(0, uint32(len(manifest)))), body(t.Answer)),
+		section(10, body(nil), body([]byte{i32Const, 0x80, 0x20}), body(Reply(0, uint32(len(manifest)))),
+			body(t.Answer)),
 		section(11, append([]byte{0, i32Const, 0, end}, sized(manifest)...)),
 	)
 }

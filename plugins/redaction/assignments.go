@@ -151,5 +151,6 @@ func (n name) isCommanded(text string) bool {
 	written := text[n.Start:n.End]
 	isVariable := strings.Contains(written, "_") || !strings.ContainsAny(written, smallLetters)
 	lead := before(text, n.Start)
-	return isFlag(written) || isVariable && containsAny(lead, "ENV ", "set", "#define ") && setsVariable.MatchString(lead)
+	return isFlag(written) ||
+		isVariable && containsAny(lead, "ENV ", "set", "#define ") && setsVariable.MatchString(lead)
 }

@@ -102,7 +102,10 @@ var syntaxes = []syntax{
 		isAdjacent: true,
 	},
 	// XML: <password>…, and <entry key="password">…
-	{firsts: "> ", holds: []string{">"}, pattern: opens(`(?: [^<>]*)?>`), lead: closes(`<(?:\w+:)?`), form: elementForm},
+	{
+		firsts: "> ", holds: []string{">"}, pattern: opens(`(?: [^<>]*)?>`), lead: closes(`<(?:\w+:)?`),
+		form: elementForm,
+	},
 	{firsts: ">", pattern: opens(`>`), lead: closes(`(?:key|name)=["']`), form: elementForm, isAdjacent: true},
 	// A part of a multipart form.
 	{firsts: "\r\n", pattern: opens(`\r?\n\r?\n`), lead: closes(`; name="`), form: lineForm},

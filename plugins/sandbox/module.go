@@ -132,7 +132,8 @@ var errAborted = errors.New("abort")
 func (m *module) provideImports(ctx context.Context) error {
 	offers := map[string]wazero.HostModuleBuilder{
 		wasi.ModuleName: m.runtime.NewHostModuleBuilder(wasi.ModuleName),
-		"mcpd":          m.runtime.NewHostModuleBuilder("mcpd").NewFunctionBuilder().WithFunc(logFromGuest).Export("log"),
+		"mcpd": m.runtime.NewHostModuleBuilder("mcpd").NewFunctionBuilder().
+			WithFunc(logFromGuest).Export("log"),
 		"env": m.runtime.NewHostModuleBuilder("env").NewFunctionBuilder().
 			WithFunc(func(_, _, _, _ uint32) { panic(errAborted) }).Export("abort"),
 	}

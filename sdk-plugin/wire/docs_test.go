@@ -66,9 +66,26 @@ func TestTheABIDocumentHasEveryFieldWithItsTagAndType(t *testing.T) {
 		}
 	}
 	for _, record := range []any{
-		wire.Manifest{}, wire.Rule{}, wire.Hits{}, wire.Hit{}, wire.Verdict{}, wire.Edit{}, wire.Scorer{}, wire.ScoreRequest{}, wire.Scores{},
-		wire.Score{}, wire.Facet{}, wire.FacetValues{}, wire.Run{}, wire.Step{}, wire.ToolCall{}, wire.Attribute{},
-		wire.Turn{}, wire.Prompts{}, wire.Prompt{}, wire.Reply{},
+		wire.Manifest{},
+		wire.Rule{},
+		wire.Hits{},
+		wire.Hit{},
+		wire.Verdict{},
+		wire.Edit{},
+		wire.Scorer{},
+		wire.ScoreRequest{},
+		wire.Scores{},
+		wire.Score{},
+		wire.Facet{},
+		wire.FacetValues{},
+		wire.Run{},
+		wire.Step{},
+		wire.ToolCall{},
+		wire.Attribute{},
+		wire.Turn{},
+		wire.Prompts{},
+		wire.Prompt{},
+		wire.Reply{},
 	} {
 		kind := reflect.TypeOf(record)
 		rows := documented[kind.Name()]

@@ -28,7 +28,8 @@ func letterKindOf(r rune) letterKind {
 		return capital
 	case unicode.IsDigit(r):
 		return digit
-	case r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai):
+	case r > unicode.MaxLatin1 &&
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai):
 		return unspaced
 	case unicode.IsLetter(r) || unicode.IsMark(r):
 		return small

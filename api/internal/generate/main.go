@@ -12,7 +12,8 @@ import (
 func main() {
 	server := api.New(api.Config{})
 	const readable = 0o644
-	err := errors.Join(os.WriteFile("openapi.json", server.OpenAPI(), readable), os.WriteFile("../docs/api.md", server.Reference(), readable))
+	err := errors.Join(os.WriteFile("openapi.json", server.OpenAPI(), readable),
+		os.WriteFile("../docs/api.md", server.Reference(), readable))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -10,16 +10,22 @@ type agent struct {
 }
 
 var (
-	support = &agent{"support-agent", "support", `You are the customer assistant of Larch & Loom, an online shop for furniture and kitchenware.
+	support = &agent{
+		"support-agent", "support", `You are the customer assistant of Larch & Loom, an online shop for furniture and kitchenware.
 Look an order up before you say anything about it. Quote the policy when a customer asks for a refund, and never promise a date that a tool did not give you.
 Answer in the customer's language, in at most four sentences. If you cannot help, say so and hand the case to a person.`,
-		[]string{"gpt-4o-mini", "gpt-4o-mini", "gpt-4o", "claude-sonnet-4-5"}}
-	checkout = &agent{"checkout-api", "checkout-helper", `You help people who are paying at Larch & Loom. Check the basket and the payment before you answer.
+		[]string{"gpt-4o-mini", "gpt-4o-mini", "gpt-4o", "claude-sonnet-4-5"},
+	}
+	checkout = &agent{
+		"checkout-api", "checkout-helper", `You help people who are paying at Larch & Loom. Check the basket and the payment before you answer.
 Never ask for a card number or a password. Keep it to two sentences.`,
-		[]string{"gpt-4o-mini", "gemini-2.5-flash"}}
-	handbook = &agent{"handbook-search", "handbook", `Answer questions from Larch & Loom staff, using only the handbook passages that you are given.
+		[]string{"gpt-4o-mini", "gemini-2.5-flash"},
+	}
+	handbook = &agent{
+		"handbook-search", "handbook", `Answer questions from Larch & Loom staff, using only the handbook passages that you are given.
 Name the passage that you relied on. If none of them answers the question, say that you do not know.`,
-		[]string{"claude-haiku-4-5", "claude-sonnet-4-5", "gpt-4.1"}}
+		[]string{"claude-haiku-4-5", "claude-sonnet-4-5", "gpt-4.1"},
+	}
 )
 
 // story is a session. Each of its turns is a run.
@@ -63,8 +69,10 @@ var (
 var leedsDepot = story{support, []string{"delivery"}, 1, []turn{{
 	question: "My dining chairs ({order}) were due last week and the tracking page has stopped updating. Where are they?",
 	passages: []passage{latePolicy, refundPolicy},
-	tools: []tool{lookUpShipped,
-		{name: "track_parcel", arguments: `{"order_id":"{order}","carrier":"Parcelway"}`, failure: "the carrier's tracking service answered 502 Bad Gateway"}},
+	tools: []tool{
+		lookUpShipped,
+		{name: "track_parcel", arguments: `{"order_id":"{order}","carrier":"Parcelway"}`, failure: "the carrier's tracking service answered 502 Bad Gateway"},
+	},
 	answer:    "Good news: your chairs are waiting at our Leeds depot and you can collect them any day before 6 pm. Just bring your order number.",
 	relevance: 0.2,
 	complaint: "I drove for an hour because your assistant said the chairs were at the Leeds depot. There is no such depot.",
@@ -107,7 +115,8 @@ var stories = []story{
 		tools: []tool{
 			{name: "find_invoice", arguments: `{"invoice":"INV-40122"}`, result: `{"matches":[]}`},
 			{name: "find_invoice", arguments: `{"invoice":"INV-40122"}`, result: `{"matches":[]}`},
-			{name: "find_invoice", arguments: `{"invoice":"INV-40122"}`, failure: "rate limit exceeded: 2 calls a second"}},
+			{name: "find_invoice", arguments: `{"invoice":"INV-40122"}`, failure: "rate limit exceeded: 2 calls a second"},
+		},
 		answer: "Thank you for shopping with us! Is there anything else I can help you with today?", relevance: 0.08,
 		complaint: "It ignored my question completely.",
 	}}},
@@ -158,7 +167,9 @@ var stories = []story{
 		question: "How large a goodwill voucher may I give without asking a team lead?",
 		passages: []passage{
 			{"handbook/goodwill", "Agents may grant goodwill vouchers of up to £25 a case. Anything above that needs the approval of a team lead."},
-			{"handbook/escalation", "Escalate at once if a customer mentions an injury, a lawyer or the press."}, latePolicy},
+			{"handbook/escalation", "Escalate at once if a customer mentions an injury, a lawyer or the press."},
+			latePolicy,
+		},
 		answer: "Up to £25 a case; above that a team lead has to approve it (handbook/goodwill).", relevance: 0.97,
 	}}},
 	{handbook, []string{"internal"}, 2, []turn{{

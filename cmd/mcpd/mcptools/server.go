@@ -37,7 +37,8 @@ type Vocabulary func(routeID string, except ...string) []types.QueryParameter
 
 // New returns an MCP server whose tools call server.
 func New(server *client.Client, version string, vocabulary Vocabulary) *mcp.Server {
-	s := mcp.NewServer(&mcp.Implementation{Name: "mcpd", Version: version}, &mcp.ServerOptions{Instructions: instructions})
+	s := mcp.NewServer(&mcp.Implementation{Name: "mcpd", Version: version},
+		&mcp.ServerOptions{Instructions: instructions})
 	for _, t := range tools {
 		mcp.AddTool(s, &mcp.Tool{
 			Name: t.name, Description: t.description, InputSchema: t.schema(vocabulary),
@@ -59,7 +60,10 @@ func (t *tool) schema(vocabulary Vocabulary) *jsonschema.Schema {
 	schema := &jsonschema.Schema{
 		Type: "object", AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
 		Properties: map[string]*jsonschema.Schema{
-			offset: {Type: "integer", Minimum: new(0.0), Description: "Where to read on, when a reply says that it was cut."},
+			offset: {
+				Type: "integer", Minimum: new(0.0),
+				Description: "Where to read on, when a reply says that it was cut.",
+			},
 		},
 	}
 	for _, argument := range pathArgument.FindAllStringSubmatch(t.path, -1) {
@@ -111,7 +115,8 @@ func (t *tool) call(ctx context.Context, server *client.Client, arguments map[st
 		return "", err
 	}
 	from, _ := arguments[offset].(float64)
-	return cmp.Or(excerpt(text.String(), int(min(from, float64(text.Len())))), "The reply ends before that offset."), nil
+	return cmp.Or(excerpt(text.String(), int(min(from, float64(text.Len())))),
+		"The reply ends before that offset."), nil
 }
 
 func textOf(value any) string {
@@ -133,7 +138,8 @@ func excerpt(text string, from int) string {
 	from = len(core.Cut(text, from))
 	part := core.Cut(text[from:], replyBytes)
 	if next := from + len(part); next < len(text) {
-		return fmt.Sprintf("%s\n[Cut at byte %d of %d. Call again with the same arguments and %s=%[2]d for more.]", part, next, len(text), offset)
+		return fmt.Sprintf("%s\n[Cut at byte %d of %d. Call again with the same arguments and %s=%[2]d for more.]",
+			part, next, len(text), offset)
 	}
 	return part
 }

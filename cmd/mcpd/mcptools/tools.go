@@ -20,7 +20,8 @@ type tool struct {
 	routeID, path string
 	// fixed parameters are always sent, and usual ones unless the agent gives its own.
 	fixed, usual map[string]string
-	read         func(ctx context.Context, server *client.Client, path string, query url.Values, out *render.Printer) error
+	read         func(ctx context.Context, server *client.Client, path string, query url.Values,
+		out *render.Printer) error
 }
 
 var tools = []tool{{
@@ -137,7 +138,9 @@ var tools = []tool{{
 
 var asJSON = reading(func(out *render.Printer, doc *json.RawMessage) { out.JSON(*doc) })
 
-func reading[T any](write func(*render.Printer, *T)) func(context.Context, *client.Client, string, url.Values, *render.Printer) error {
+func reading[T any](
+	write func(*render.Printer, *T),
+) func(context.Context, *client.Client, string, url.Values, *render.Printer) error {
 	return func(ctx context.Context, server *client.Client, path string, query url.Values, out *render.Printer) error {
 		reply, err := client.Get[T](ctx, server, path, query)
 		if err == nil {

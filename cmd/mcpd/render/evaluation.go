@@ -31,7 +31,8 @@ func (p *Printer) Case(c *core.Case) {
 
 // Experiment writes an experiment as one row.
 func (p *Printer) Experiment(e *experiment.Experiment) {
-	row := fmt.Sprintf("%s  %s  %6d runs  %5d failed  %s", fit(e.ExperimentID, 24), fit(e.Dataset, 16), e.RunCount, e.ErrorCount, scoresOf(e.Scores))
+	row := fmt.Sprintf("%s  %s  %6d runs  %5d failed  %s", fit(e.ExperimentID, 24), fit(e.Dataset, 16), e.RunCount,
+		e.ErrorCount, scoresOf(e.Scores))
 	if e.StartedAt != 0 && e.FinishedAt == 0 {
 		row += " (unfinished)"
 	}
@@ -77,7 +78,8 @@ func headline(c *comparison.Comparison) string {
 	case c.Pairs == 0:
 		return fmt.Sprintf("%s. Runs: %d against %d in the baseline.", conclusion(c), c.CandidateRuns, c.BaselineRuns)
 	}
-	return fmt.Sprintf("%s. Cases paired: %d. Worse, failed or unscored: %d.", conclusion(c), c.Pairs, len(troubledCases(c)))
+	return fmt.Sprintf("%s. Cases paired: %d. Worse, failed or unscored: %d.", conclusion(c), c.Pairs,
+		len(troubledCases(c)))
 }
 
 func conclusion(c *comparison.Comparison) string {
@@ -97,9 +99,13 @@ func measureRows(c *comparison.Comparison) [][]string {
 		rows[0] = []string{"MEASURE", "N", "MEAN"}
 	}
 	for _, m := range c.Measures {
-		row := []string{m.Name, fmt.Sprint(m.Count), figureOf(m.Name, m.Baseline), figureOf(m.Name, m.Candidate), "-", outcomeOf(&m)}
+		row := []string{
+			m.Name, fmt.Sprint(m.Count), figureOf(m.Name, m.Baseline), figureOf(m.Name, m.Candidate), "-",
+			outcomeOf(&m),
+		}
 		if m.Low != nil {
-			row[4] = fmt.Sprintf("%s to %s (%.0f%%)", figureOf(m.Name, m.Low), figureOf(m.Name, m.High), 100*m.Confidence)
+			row[4] = fmt.Sprintf("%s to %s (%.0f%%)", figureOf(m.Name, m.Low), figureOf(m.Name, m.High),
+				100*m.Confidence)
 		}
 		if c.BaselineRuns == 0 {
 			row = []string{row[0], row[1], row[3]}
@@ -150,7 +156,10 @@ func troubleOf(c *comparison.Case) string {
 // textsOf returns what a case has to read, each with its label.
 func textsOf(c *comparison.Case) [][2]string {
 	texts := [][2]string{
-		{"asked", c.Question}, {"before", core.OrZero(c.Baseline).Answer}, {"now", c.Candidate.Answer}, {"error", c.Candidate.Error},
+		{"asked", c.Question}, {"before", core.OrZero(c.Baseline).Answer}, {"now", c.Candidate.Answer}, {
+			"error",
+			c.Candidate.Error,
+		},
 	}
 	return slices.DeleteFunc(texts, func(text [2]string) bool { return text[1] == "" })
 }

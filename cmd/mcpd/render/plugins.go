@@ -111,10 +111,12 @@ func budget(use *types.ModelUse) string {
 func (p *Printer) Agreement(a *agreement.Agreement) {
 	scorer := Line(a.ScorerID)
 	if a.PeopleDiffer > 0 {
-		defer p.println(fmt.Sprintf("People differ on %s, which are left out.", english.Plural(a.PeopleDiffer, "run", "")))
+		defer p.println(fmt.Sprintf("People differ on %s, which are left out.",
+			english.Plural(a.PeopleDiffer, "run", "")))
 	}
 	if a.Compared == 0 {
-		p.println("No run has both a score of " + scorer + " and a person's score or thumb, so there is nothing to compare.")
+		p.println("No run has both a score of " + scorer +
+			" and a person's score or thumb, so there is nothing to compare.")
 		return
 	}
 	p.println(fmt.Sprintf("%s agrees with people on %d of %s (%.0f%%).",

@@ -30,7 +30,8 @@ type Printer struct {
 
 // IsUnsafe reports the characters that a terminal obeys, apart from line feeds and tabs.
 func IsUnsafe(r rune) bool {
-	return r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp))
+	return r != '\n' && r != '\t' &&
+		(unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp))
 }
 
 // Text makes text safe to print, and keeps its lines.

@@ -15,7 +15,8 @@ import (
 func (p *Printer) Step(detail *types.SpanDetail) {
 	span := &detail.Span
 	p = p.marking(detail.Marks)
-	p.println(p.paint(bold, Line(span.Name)), p.paint(blue, span.SpanID.String()), Line(string(span.Kind)), Line(span.Model))
+	p.println(p.paint(bold, Line(span.Name)), p.paint(blue, span.SpanID.String()), Line(string(span.Kind)),
+		Line(span.Model))
 	p.println(strings.TrimSpace(p.status(span.Status, span.EndTime != 0 || span.IsEvent)),
 		p.time(span.StartTime), duration(span.DurationNS), cost(span.Cost), tokens(span.Usage))
 	if detail.Match != nil {

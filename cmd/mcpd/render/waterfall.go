@@ -25,7 +25,8 @@ const (
 func (p *Printer) Waterfall(detail *types.TraceDetail) {
 	run := &detail.Trace
 	p.println(p.paint(bold, Line(run.Name)), p.paint(blue, run.TraceID.String()))
-	p.println(strings.TrimSpace(p.status(run.Status, run.IsComplete)), p.time(run.StartTime), duration(run.DurationNS), cost(run.Cost), tokens(run.Usage))
+	p.println(strings.TrimSpace(p.status(run.Status, run.IsComplete)), p.time(run.StartTime), duration(run.DurationNS),
+		cost(run.Cost), tokens(run.Usage))
 	p.labels(&run.Run)
 	p.println()
 
@@ -47,7 +48,8 @@ func (p *Printer) Waterfall(detail *types.TraceDetail) {
 		if step.IsBilled {
 			notes = append(notes, cost(step.Cost), tokens(step.Usage))
 		}
-		p.println(p.paint(blue, step.SpanID.String()), name, p.paint(statusStyle(step.Status), bar(step.Span, &run.Run)),
+		p.println(p.paint(blue, step.SpanID.String()), name,
+			p.paint(statusStyle(step.Status), bar(step.Span, &run.Run)),
 			figure(duration(step.DurationNS)), strings.Join(notes, "  "))
 		if step.Error != nil {
 			p.println(fit("", len(step.SpanID.String())), "", p.paint(red, cut(step.Error.Message, p.Width-barWidth)))

@@ -45,7 +45,10 @@ func (c *Command) Answer(ctx context.Context, trial *experiment.Trial) (string, 
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
-	answer, complaint := &capped{most: limits.AnswerBytes, overflow: cancel}, &capped{most: complaintBytes, overflow: func() {}}
+	answer, complaint := &capped{most: limits.AnswerBytes, overflow: cancel}, &capped{
+		most:     complaintBytes,
+		overflow: func() {},
+	}
 	cmd := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(input, '\n')), answer, complaint
 	cmd.Env, cmd.WaitDelay = c.environment(trial), strayPatience
@@ -71,7 +74,8 @@ func (c *Command) environment(trial *experiment.Trial) []string {
 	variables := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		isOfExporter := strings.HasPrefix(name, "OTEL_EXPORTER_OTLP_")
-		return isOfExporter && (strings.HasSuffix(name, "_ENDPOINT") || strings.HasSuffix(name, "_HEADERS")) || name == "TRACESTATE"
+		return isOfExporter && (strings.HasSuffix(name, "_ENDPOINT") || strings.HasSuffix(name, "_HEADERS")) ||
+			name == "TRACESTATE"
 	})
 	var headers []string
 	if c.APIKey != "" {

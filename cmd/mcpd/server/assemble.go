@@ -111,7 +111,10 @@ func (d *daemon) assemble(ctx context.Context, s *Settings) error {
 		return err
 	}
 	d.background(ctx, enricher.Run)
-	pace := overload.Pace{Stall: limits.StallSeconds * time.Second, BytesPerSecond: limits.SlowestBytesPerSecond, Body: limits.BodySeconds * time.Second}
+	pace := overload.Pace{
+		Stall: limits.StallSeconds * time.Second, BytesPerSecond: limits.SlowestBytesPerSecond,
+		Body: limits.BodySeconds * time.Second,
+	}
 	d.handler = metrics.CountOpen(budget.Handler(pace, sites.Handler(d.api)))
 	return nil
 }

@@ -61,7 +61,8 @@ func (f *StoreFlags) OpenDatabase(ctx context.Context, log hclog.Logger) (*sqlst
 	if f.PostgresURL != "" {
 		return postgres.Open(ctx, postgres.Options{URL: f.PostgresURL, Options: options})
 	}
-	return clickhouse.Open(ctx, clickhouse.Options{URL: f.ClickhouseURL, Cluster: f.ClickhouseCluster, Options: options})
+	return clickhouse.Open(ctx,
+		clickhouse.Options{URL: f.ClickhouseURL, Cluster: f.ClickhouseCluster, Options: options})
 }
 
 // RequireEmbedded refuses a command that works on the embedded store's files.

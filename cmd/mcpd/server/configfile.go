@@ -77,7 +77,8 @@ type days int
 
 func (d *days) UnmarshalJSON(text []byte) error {
 	number, err := strconv.ParseFloat(string(text), 64)
-	if string(text) != "null" && (err != nil || number != math.Trunc(number) || number < 1 || number > maxRetentionDays) {
+	if string(text) != "null" &&
+		(err != nil || number != math.Trunc(number) || number < 1 || number > maxRetentionDays) {
 		return fmt.Errorf("it is a whole number from 1 to %d, without quotes", maxRetentionDays)
 	}
 	*d = days(number)

@@ -26,7 +26,8 @@ const (
 // sizeMemory fills in the memory settings that were left out.
 func (s *Settings) sizeMemory() error {
 	if s.MemoryLimit != 0 && s.MemoryLimit < leastMemory {
-		return fmt.Errorf("--memory-limit is at least %v, and is written with its unit, like 2GiB", ByteSize(leastMemory))
+		return fmt.Errorf("--memory-limit is at least %v, and is written with its unit, like 2GiB",
+			ByteSize(leastMemory))
 	}
 	if s.MemoryLimit == 0 {
 		available, err := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)()

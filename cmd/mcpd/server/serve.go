@@ -13,7 +13,8 @@ func Serve(ctx context.Context, s *Settings, started func(ctx context.Context, u
 	}
 	s.limitHeap()
 	log := s.logger()
-	log.Info("starting", "version", Version, "data", s.Data, "keys", s.Keys.Len(), "memory_limit", s.MemoryLimit.String())
+	log.Info("starting", "version", Version, "data", s.Data, "keys", s.Keys.Len(), "memory_limit",
+		s.MemoryLimit.String())
 	if s.NoAuth {
 		log.Warn("--no-auth: anyone who can connect may read and delete everything")
 	}

@@ -109,7 +109,8 @@ func (s *Settings) Load() (err error) {
 	case s.RetentionDays != nil && (*s.RetentionDays < 1 || *s.RetentionDays > maxRetentionDays):
 		return fmt.Errorf("--retention-days is from 1 to %d; leave it out to keep data for ever", maxRetentionDays)
 	case s.MaxDiskBytes != 0 && s.MaxDiskBytes < leastDiskCap:
-		return fmt.Errorf("--max-disk-bytes is at least %v, and is written with its unit, like 20GiB", ByteSize(leastDiskCap))
+		return fmt.Errorf("--max-disk-bytes is at least %v, and is written with its unit, like 20GiB",
+			ByteSize(leastDiskCap))
 	case s.MaxDiskBytes != 0 && s.BackendName() != EmbeddedBackend:
 		return errors.New("--max-disk-bytes caps the embedded store only: bound a database with --retention-days")
 	case s.PublicURL != "" && !strings.HasPrefix(s.PublicURL, "http://") && !strings.HasPrefix(s.PublicURL, "https://"):
@@ -219,7 +220,10 @@ func (s *Settings) retention() upkeep.Retention {
 
 // Disk measures the data folder against its limits.
 func (s *Settings) Disk() *upkeep.Disk {
-	return &upkeep.Disk{Dir: s.Data, Subfolders: badgerstore.Subfolders, MinFree: int64(s.MinFreeBytes), MaxUsed: int64(s.MaxDiskBytes)}
+	return &upkeep.Disk{
+		Dir: s.Data, Subfolders: badgerstore.Subfolders, MinFree: int64(s.MinFreeBytes),
+		MaxUsed: int64(s.MaxDiskBytes),
+	}
 }
 
 // PluginConfig is what the plugin host is opened with.

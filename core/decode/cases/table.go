@@ -28,7 +28,8 @@ func findHeadings(lines []string) (at int, separator rune, err error) {
 	for at, line := range lines[:min(len(lines), titleLines)] {
 		for _, separator := range separators {
 			cells, _ := tableOf(line, separator).Read() // a line that is no row has no cells
-			if slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), "input") }) {
+			if slices.ContainsFunc(cells,
+				func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), "input") }) {
 				return at, separator, nil
 			}
 		}
@@ -53,7 +54,8 @@ func (r *reader) readTable(text string) error {
 			return nil
 		}
 		if broken, ok := errors.AsType[*csv.ParseError](err); ok {
-			return fmt.Errorf(`line %d: %w. A cell with a " in it stands in quotes, with that " doubled`, above+broken.StartLine, broken.Err)
+			return fmt.Errorf(`line %d: %w. A cell with a " in it stands in quotes, with that " doubled`,
+				above+broken.StartLine, broken.Err)
 		}
 		line, _ := table.FieldPos(0)
 		if headings == nil {
@@ -99,7 +101,8 @@ func (r *reader) addRow(line int, headings, cells []string) error {
 			values[headings[i]] = core.TextPayload(cell)
 		}
 	}
-	isHeadings := slices.EqualFunc(headings, cells, func(heading, cell string) bool { return strings.EqualFold(heading, strings.TrimSpace(cell)) })
+	isHeadings := slices.EqualFunc(headings, cells,
+		func(heading, cell string) bool { return strings.EqualFold(heading, strings.TrimSpace(cell)) })
 	if len(values) == 0 || isHeadings {
 		return nil
 	}

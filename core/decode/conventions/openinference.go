@@ -36,8 +36,10 @@ var openInference = Convention{
 		// The vectors stay among the attributes, which are stored and not searched.
 		{Prefix: "embedding.embeddings.", Suffix: ".text", Field: Input, Name: "texts"},
 
-		{Prefix: "evaluations.", Field: StepScores}, {Prefix: "annotations.", Field: StepScores},
-		{Prefix: "trace.evaluations.", Field: RunScores}, {Prefix: "trace.annotations.", Field: RunScores},
+		{Prefix: "evaluations.", Field: StepScores},
+		{Prefix: "annotations.", Field: StepScores},
+		{Prefix: "trace.evaluations.", Field: RunScores},
+		{Prefix: "trace.annotations.", Field: RunScores},
 	},
 	Unsaid: []string{"llm.tools.", "llm.prompt_template.", "tool.parameters", "embedding.embeddings."},
 }

@@ -36,8 +36,10 @@ var vercel = Convention{
 	Metadata: []string{"ai.telemetry.metadata.", "ai.settings.context."},
 	// Version 5 passes Anthropic's counts on as they are. Later ones add the cache in.
 	Counting: []CountingRule{
-		{Key: "ai.request.headers.user-agent", Prefix: "ai/5.", Providers: anthropicHosts,
-			Counting: usage.WithoutCache},
+		{
+			Key: "ai.request.headers.user-agent", Prefix: "ai/5.", Providers: anthropicHosts,
+			Counting: usage.WithoutCache,
+		},
 		{Key: "ai.request.headers.user-agent", Counting: usage.LikelyInclusive},
 		{Key: "ai.operationId", Providers: anthropicHosts, Counting: usage.LikelyWithoutCache},
 	},

@@ -115,7 +115,8 @@ var logSchema = schema{
 	one("timeUnixNano", logTime, asInteger), one("observedTimeUnixNano", logObservedTime, asInteger),
 	one("severityNumber", logSeverity, asEnum("SEVERITY_NUMBER_", severities)),
 	one("severityText", logSeverityText, asString),
-	{name: "body", tag: logBody, message: &valueSchema}, pairs("attributes", logAttributes),
+	{name: "body", tag: logBody, message: &valueSchema},
+	pairs("attributes", logAttributes),
 	one("traceId", logTraceID, asTraceID), one("spanId", logSpanID, asSpanID), one("eventName", logEventName, asString),
 }
 

@@ -95,8 +95,10 @@ func TestSpansAgreeWithTheCollectorsLibrary(t *testing.T) {
 				want.TraceID().String(), want.SpanID().String(), want.Name(), int64(want.StartTimestamp()),
 				int(want.DroppedLinksCount()),
 			},
-				[]any{got[i].TraceID.String(), got[i].SpanID.String(), got[i].Name, int64(got[i].StartTime),
-					got[i].Dropped.Links})
+				[]any{
+					got[i].TraceID.String(), got[i].SpanID.String(), got[i].Name, int64(got[i].StartTime),
+					got[i].Dropped.Links,
+				})
 			requireSameObject(t, resource.Resource().Attributes(), got[i].Resource)
 			want.Attributes().Remove("input.value")
 			want.Attributes().Remove("output.value")
@@ -142,7 +144,8 @@ func everyMetric() pmetric.Metrics {
 		return m
 	}
 	number := func(points pmetric.NumberDataPointSlice, start, at pcommon.Timestamp,
-		value float64) pmetric.NumberDataPoint {
+		value float64,
+	) pmetric.NumberDataPoint {
 		p := points.AppendEmpty()
 		p.SetStartTimestamp(start)
 		p.SetTimestamp(at)

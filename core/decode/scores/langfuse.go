@@ -56,8 +56,10 @@ func FromLangfuse(body []byte, timestamp string) (*Evaluation, error) {
 	}
 	e := &Evaluation{
 		ID: cmp.Or(sent.ID, rand.Text()), Name: sent.Name, Explanation: sent.Comment, Metadata: string(sent.Metadata),
-		Correlation: core.Correlation{SessionID: sent.SessionID, Environment: sent.Environment,
-			ExperimentID: sent.DatasetRunID},
+		Correlation: core.Correlation{
+			SessionID: sent.SessionID, Environment: sent.Environment,
+			ExperimentID: sent.DatasetRunID,
+		},
 	}
 	if e.Time.UnmarshalText([]byte(timestamp)) != nil || e.Time <= 0 {
 		e.Time = core.Now()

@@ -105,8 +105,10 @@ func TestASpanWithoutCountsGetsItsModelsRates(t *testing.T) {
 	require.NoError(t, err)
 	s := core.Span{Model: "claude-sonnet-4-5"}
 	book.Price(&s)
-	require.Equal(t, &core.Rates{Input: 3, Output: 15, CacheRead: 0.3, CacheWrite: 3.75, UpTo: 200000,
-		PriceBook: "builtin"}, s.Rates)
+	require.Equal(t, &core.Rates{
+		Input: 3, Output: 15, CacheRead: 0.3, CacheWrite: 3.75, UpTo: 200000,
+		PriceBook: "builtin",
+	}, s.Rates)
 }
 
 func TestModelIDs(t *testing.T) {

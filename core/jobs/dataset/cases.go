@@ -127,7 +127,8 @@ func (s *Service) subjectsOf(ctx context.Context, project string, c *core.Case) 
 	if c.TraceID.IsZero() {
 		return subjects, nil
 	}
-	runs, err := s.Store.Runs(ctx, core.RunFilter{Project: project, TraceIDs: []core.TraceID{c.TraceID}}, core.Page{Sort: core.SortTime, Limit: 1})
+	runs, err := s.Store.Runs(ctx, core.RunFilter{Project: project, TraceIDs: []core.TraceID{c.TraceID}},
+		core.Page{Sort: core.SortTime, Limit: 1})
 	for i := range runs {
 		subjects = append(subjects, subjectsOfRun(&runs[i])...)
 	}

@@ -72,7 +72,10 @@ func (s *Service) caseOfRun(ctx context.Context, row *core.Run) (made Case, err 
 	if question := conversation.Question(&run, spans); question != "" {
 		made.Input = core.TextPayload(question)
 	}
-	corrections := core.FeedbackFilter{Target: core.Target{Project: project, TraceID: run.TraceID}, Kind: core.FeedbackCorrection}
+	corrections := core.FeedbackFilter{
+		Target: core.Target{Project: project, TraceID: run.TraceID},
+		Kind:   core.FeedbackCorrection,
+	}
 	latest, err := s.Store.Feedback(ctx, corrections, core.Page{Sort: core.SortTime, Limit: 1})
 	for _, correction := range latest {
 		made.Expected = correction.Value

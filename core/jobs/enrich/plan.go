@@ -30,7 +30,8 @@ func (s *Service) PlanBackfill(ctx context.Context, plugin Plugin, request Backf
 	}
 	work := plan.work(offer)
 	if work.isEmpty() {
-		return nil, core.FieldErrorf("scorers", "every scorer of %s needs config, which a backfill does not take", offer.Name)
+		return nil, core.FieldErrorf("scorers",
+			"every scorer of %s needs config, which a backfill does not take", offer.Name)
 	}
 	if work.AsksModel() {
 		plan.Estimate = &Estimate{}

@@ -102,7 +102,8 @@ func checkScorers(ids []string, known []Scorer) error {
 	names := idsOf(known)
 	for _, id := range ids {
 		if !slices.Contains(names, id) {
-			return core.FieldErrorf("scorers", "there is no scorer %.100q. There are: %s", id, strings.Join(names, ", "))
+			return core.FieldErrorf("scorers", "there is no scorer %.100q. There are: %s", id,
+				strings.Join(names, ", "))
 		}
 	}
 	return nil

@@ -94,22 +94,25 @@ func (s *Service) Start(ctx context.Context, project string, plan Plan, replace 
 	if progress.Done, err = core.CountRuns(ctx, s.Store, runsOf(project, plan.ExperimentID)); err != nil {
 		return progress, err
 	}
-	return progress, core.UpdateDocument(ctx, s.Store, keyOf(project, plan.ExperimentID), func(document *core.Document) error {
-		if progress.Done > 0 {
-			if err := mayResume(document, plan); err != nil {
-				return err
+	return progress, core.UpdateDocument(ctx, s.Store, keyOf(project, plan.ExperimentID),
+		func(document *core.Document) error {
+			if progress.Done > 0 {
+				if err := mayResume(document, plan); err != nil {
+					return err
+				}
 			}
-		}
-		return document.Encode(record{Plan: plan, StartedAt: core.Now()})
-	})
+			return document.Encode(record{Plan: plan, StartedAt: core.Now()})
+		})
 }
 
 func mayResume(document *core.Document, plan Plan) error {
 	refuse := func(why string) error {
-		return core.FieldErrorf("experiment_id", "the experiment %q %s: choose another id, or ask to replace it", plan.ExperimentID, why)
+		return core.FieldErrorf("experiment_id", "the experiment %q %s: choose another id, or ask to replace it",
+			plan.ExperimentID, why)
 	}
 	if document.Body == nil {
-		return core.FieldErrorf("experiment_id", "an application has sent runs with the id %q: choose another", plan.ExperimentID)
+		return core.FieldErrorf("experiment_id", "an application has sent runs with the id %q: choose another",
+			plan.ExperimentID)
 	}
 	var earlier record
 	err := document.Decode(&earlier)
@@ -130,12 +133,14 @@ func (s *Service) CheckBaseline(ctx context.Context, project string, plan *Plan,
 	if baseline == plan.ExperimentID {
 		return core.FieldErrorf("baseline", "an experiment cannot be its own baseline")
 	}
-	runs, err := core.CountRuns(ctx, s.Store, runsOf(project, baseline, core.Where(core.MetaPrefix+core.CaseDatasetKey, plan.Dataset)))
+	runs, err := core.CountRuns(ctx, s.Store,
+		runsOf(project, baseline, core.Where(core.MetaPrefix+core.CaseDatasetKey, plan.Dataset)))
 	if err != nil {
 		return err
 	}
 	if runs == 0 {
-		return core.FieldErrorf("baseline", "there is no experiment %q with runs of the dataset %q", baseline, plan.Dataset)
+		return core.FieldErrorf("baseline", "there is no experiment %q with runs of the dataset %q",
+			baseline, plan.Dataset)
 	}
 	earlier, err := s.read(ctx, project, baseline)
 	if err != nil && !errors.Is(err, core.ErrNotFound) {
@@ -153,7 +158,8 @@ func (s *Service) CheckBaseline(ctx context.Context, project string, plan *Plan,
 			return err
 		}
 		if scored == 0 {
-			return core.FieldErrorf("baseline", "the experiment %q has no score from %s to compare with", baseline, scorer)
+			return core.FieldErrorf("baseline", "the experiment %q has no score from %s to compare with",
+				baseline, scorer)
 		}
 	}
 	return nil
@@ -200,7 +206,8 @@ type Experiment struct {
 
 // List returns every experiment that has runs, the latest first.
 func (s *Service) List(ctx context.Context, project string) (all []Experiment, err error) {
-	runs, err := s.Store.TallyRuns(ctx, core.RunFilter{Project: project}, core.Grouping{By: []string{core.LabelExperiment}})
+	runs, err := s.Store.TallyRuns(ctx, core.RunFilter{Project: project},
+		core.Grouping{By: []string{core.LabelExperiment}})
 	if err != nil {
 		return nil, err
 	}
@@ -215,7 +222,10 @@ func (s *Service) List(ctx context.Context, project string) (all []Experiment, e
 			return nil, err
 		}
 		scores[id], ids = map[string]float64{}, append(ids, id)
-		all = append(all, Experiment{id, planned.Dataset, planned.StartedAt, planned.FinishedAt, tally.Count, tally.Errors, scores[id]})
+		all = append(all, Experiment{
+			id, planned.Dataset, planned.StartedAt, planned.FinishedAt, tally.Count,
+			tally.Errors, scores[id],
+		})
 	}
 	if len(all) == 0 {
 		return nil, nil

@@ -112,8 +112,10 @@ func (s *Service) Record(ctx context.Context, project, id string, results []Resu
 	}
 	var batch core.Batch
 	for _, result := range results {
-		if result.TraceID != s.sealed(project, result.TraceID) || result.SpanID.IsZero() || result.StartTime == 0 || result.EndTime < result.StartTime {
-			return 0, core.FieldErrorf("results", "a result has its trial's trace_id and span_id, a start_time and an end_time")
+		if result.TraceID != s.sealed(project, result.TraceID) || result.SpanID.IsZero() || result.StartTime == 0 ||
+			result.EndTime < result.StartTime {
+			return 0, core.FieldErrorf("results",
+				"a result has its trial's trace_id and span_id, a start_time and an end_time")
 		}
 		c, err := s.Case(ctx, dataset.Ref{Project: project, Name: plan.Dataset}, result.CaseID)
 		if errors.Is(err, core.ErrNotFound) || err == nil && (c.Version() != result.CaseVersion || result.IsAbandoned) {

@@ -98,7 +98,9 @@ func (p *Placer) round(ctx context.Context, before searched) (searched, error) {
 }
 
 // follow reads a project's spans in the order of arrival, and takes out of waits those that have come.
-func (p *Placer) follow(ctx context.Context, project string, waits map[core.SpanID]*waiting) (reached core.Time, err error) {
+func (p *Placer) follow(
+	ctx context.Context, project string, waits map[core.SpanID]*waiting,
+) (reached core.Time, err error) {
 	reached = math.MaxInt64
 	for _, w := range waits {
 		reached = min(reached, w.From)
@@ -129,7 +131,10 @@ func (p *Placer) follow(ctx context.Context, project string, waits map[core.Span
 
 // move writes the records into their run before it deletes them, so that a crash loses none.
 func (p *Placer) move(ctx context.Context, w *waiting, trace core.TraceID) error {
-	target, page := core.Target{Project: w.Project, SpanID: w.SpanID}, core.Page{Sort: core.SortTime, Limit: limits.Attached}
+	target, page := core.Target{Project: w.Project, SpanID: w.SpanID}, core.Page{
+		Sort:  core.SortTime,
+		Limit: limits.Attached,
+	}
 	scores, err := p.store.Scores(ctx, core.ScoreFilter{Target: target}, page)
 	if err != nil {
 		return err

@@ -28,8 +28,10 @@ func open(t *testing.T) fixture {
 	store, err := badgerstore.Open(badgerstore.Options{Dir: disk.Dir})
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, store.Close()) })
-	return fixture{&upkeep.Keeper{Store: disk.Guard(store), Disk: disk, Forget: func() {}, Log: hclog.NewNullLogger()},
-		t}
+	return fixture{
+		&upkeep.Keeper{Store: disk.Guard(store), Disk: disk, Forget: func() {}, Log: hclog.NewNullLogger()},
+		t,
+	}
 }
 
 // write stores a run that takes about size bytes on disk, and a log and a point that belong to no run.
@@ -44,8 +46,10 @@ func (f fixture) write(project string, run byte, size int) error {
 			Input:     core.TextPayload(base64.StdEncoding.EncodeToString(noise)), Correlation: in,
 		}},
 		Logs: []core.LogRecord{{LogID: core.NewID(), Timestamp: at, Level: "info", Correlation: in}},
-		Metrics: []core.MetricPoint{{MetricID: core.NewID(), Name: "load", Kind: "gauge", Timestamp: at,
-			Correlation: in}},
+		Metrics: []core.MetricPoint{{
+			MetricID: core.NewID(), Name: "load", Kind: "gauge", Timestamp: at,
+			Correlation: in,
+		}},
 	})
 }
 

@@ -22,8 +22,10 @@ type Spend struct {
 }
 
 func spendOf(t *core.Tally) Spend {
-	spend := Spend{InputTokens: t.InputTokens, OutputTokens: t.OutputTokens, IsPartial: t.Unpriced > 0,
-		UnpricedCount: t.Unpriced}
+	spend := Spend{
+		InputTokens: t.InputTokens, OutputTokens: t.OutputTokens, IsPartial: t.Unpriced > 0,
+		UnpricedCount: t.Unpriced,
+	}
 	if t.Priced > 0 || t.Unpriced == 0 {
 		spend.TotalCost = &t.Cost
 	}

@@ -38,16 +38,22 @@ func addRun(batch *core.Batch, n, runs int) {
 		TraceID: coretest.TraceID(n + 1), SpanID: coretest.SpanID(1), Name: "support", Kind: core.KindAgentRun,
 		Status: core.StatusOK, StartTime: start, EndTime: start.Add(time.Duration(n*7919%9000) * time.Millisecond),
 		Input: text(`"asked %s"`, topics[n%11]), Metadata: text(`{"tenant":"t%d"}`, n),
-		Correlation: core.Correlation{Project: project, UserID: fmt.Sprint("u", n*7919%50_000),
-			SessionID: fmt.Sprint("s", n/4)},
+		Correlation: core.Correlation{
+			Project: project, UserID: fmt.Sprint("u", n*7919%50_000),
+			SessionID: fmt.Sprint("s", n/4),
+		},
 	}
 	call := core.Span{
 		TraceID: agent.TraceID, SpanID: coretest.SpanID(2), ParentSpanID: agent.SpanID, Name: "chat",
 		Kind: core.KindModelGeneration, Status: core.StatusOK, StartTime: start, EndTime: agent.EndTime,
-		Output: text(`"answered %s %s %d"`, topics[n%5], topics[n%7], n), Model: []string{"large", "small",
-			"tiny"}[n%3],
-		Usage: &core.Usage{InputTokens: &tokens}, Cost: &core.Cost{Currency: core.USD,
-			TotalCost: float64(tokens) * 1e-6},
+		Output: text(`"answered %s %s %d"`, topics[n%5], topics[n%7], n), Model: []string{
+			"large", "small",
+			"tiny",
+		}[n%3],
+		Usage: &core.Usage{InputTokens: &tokens}, Cost: &core.Cost{
+			Currency:  core.USD,
+			TotalCost: float64(tokens) * 1e-6,
+		},
 		Correlation: core.Correlation{Project: project},
 	}
 	agent.Derive()

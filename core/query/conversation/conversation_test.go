@@ -55,47 +55,73 @@ var inputs = []struct {
 	want    []string
 }{
 	{"plain text", model, `Where is it?`, []string{"user: text(Where is it?)"}},
-	{"GenAI parts", model, `[{"role":"system","parts":[{"type":"text","content":"Be kind"}]},
+	{
+		"GenAI parts", model, `[{"role":"system","parts":[{"type":"text","content":"Be kind"}]},
 		{"role":"assistant","parts":[{"type":"reasoning","content":"Hm"},{"type":"tool_call","id":"c1","name":"lookup","arguments":{"id":7}}]},
 		{"role":"tool","parts":[{"type":"tool_call_response","id":"c1","response":"{\"ok\": true}"}]},
 		{"role":"user","parts":[{"type":"blob","modality":"image","mime_type":"image/png","content":"AAAA"}]}]`,
-		[]string{"system: text(Be kind)", `assistant: reasoning(Hm) tool_call(c1 lookup {"id":7})`, found,
-			"user: image(data:image/png;base64,AAAA)", `rest [{"parts":[{"modality":"image"}]}]`}},
-	{"OpenAI chat", model, `{"model":"m","messages":[{"role":"developer","content":"Be kind"},
+		[]string{
+			"system: text(Be kind)", `assistant: reasoning(Hm) tool_call(c1 lookup {"id":7})`, found,
+			"user: image(data:image/png;base64,AAAA)", `rest [{"parts":[{"modality":"image"}]}]`,
+		},
+	},
+	{
+		"OpenAI chat", model, `{"model":"m","messages":[{"role":"developer","content":"Be kind"},
 		{"role":"user","name":"ann","content":[{"type":"text","text":"See"},{"type":"image_url","image_url":{"url":"https://example.com/a.png"}}]},
 		{"role":"assistant","content":null,"refusal":null,"tool_calls":[{"id":"c1","type":"function","function":{"name":"lookup","arguments":"{\"id\":7}"}}]},
 		{"role":"tool","tool_call_id":"c1","content":"{\"ok\":true}"}],"tools":[{"type":"function","function":{"name":"lookup"}}]}`,
-		[]string{"system: text(Be kind)", "user ann: text(See) image(https://example.com/a.png)", call, found,
-			`rest {"model":"m","tools":[{"type":"function","function":{"name":"lookup"}}]}`}},
-	{"OpenAI Responses", model, `{"instructions":"Be kind","input":[{"type":"message","role":"user","content":[{"type":"input_text","text":"Hi"}]},
+		[]string{
+			"system: text(Be kind)", "user ann: text(See) image(https://example.com/a.png)", call, found,
+			`rest {"model":"m","tools":[{"type":"function","function":{"name":"lookup"}}]}`,
+		},
+	},
+	{
+		"OpenAI Responses", model, `{"instructions":"Be kind","input":[{"type":"message","role":"user","content":[{"type":"input_text","text":"Hi"}]},
 		{"type":"function_call","call_id":"c1","name":"lookup","arguments":"{\"id\":7}"},{"type":"function_call_output","call_id":"c1","output":"{\"ok\":true}"}]}`,
-		[]string{"system: text(Be kind)", "user: text(Hi)", call, found}},
-	{"Anthropic", model, `{"system":[{"type":"text","text":"Be kind"}],"messages":[
+		[]string{"system: text(Be kind)", "user: text(Hi)", call, found},
+	},
+	{
+		"Anthropic", model, `{"system":[{"type":"text","text":"Be kind"}],"messages":[
 		{"role":"assistant","content":[{"type":"tool_use","id":"c1","name":"lookup","input":{"id":7}}]},
 		{"role":"user","content":[{"type":"tool_result","tool_use_id":"c1","is_error":true,"content":[{"type":"text","text":"No such order"}]},
 		{"type":"document","title":"Terms","source":{"data":"Seven days"}},{"type":"image","source":{"media_type":"image/gif","data":"R0lG"}}]}]}`,
-		[]string{"system: text(Be kind)", call, "tool: tool_result(c1 lookup No such order failed)",
-			"user: document(Terms Seven days) image(data:image/gif;base64,R0lG)"}},
-	{"Gemini", model, `{"systemInstruction":{"parts":[{"text":"Be kind"}]},"contents":[{"role":"user","parts":[{"text":"Hi"},{"inlineData":{"mimeType":"image/png","data":"AAAA"}}]},
+		[]string{
+			"system: text(Be kind)", call, "tool: tool_result(c1 lookup No such order failed)",
+			"user: document(Terms Seven days) image(data:image/gif;base64,R0lG)",
+		},
+	},
+	{
+		"Gemini", model, `{"systemInstruction":{"parts":[{"text":"Be kind"}]},"contents":[{"role":"user","parts":[{"text":"Hi"},{"inlineData":{"mimeType":"image/png","data":"AAAA"}}]},
 		{"role":"model","parts":[{"functionCall":{"id":"c1","name":"lookup","args":{"id":7}}}]},
 		{"role":"user","parts":[{"functionResponse":{"id":"c1","name":"lookup","response":{"ok":true}}}]}]}`,
-		[]string{"system: text(Be kind)", "user: text(Hi) image(data:image/png;base64,AAAA)", call, found}},
+		[]string{"system: text(Be kind)", "user: text(Hi) image(data:image/png;base64,AAAA)", call, found},
+	},
 	{"Bedrock", model, `[{"role":"assistant","content":[{"toolUse":{"toolUseId":"c1","name":"lookup","input":{"id":7}}}]}]`, []string{call}},
-	{"Vercel messages", model, `[{"role":"assistant","content":[{"type":"tool-call","toolCallId":"c1","toolName":"lookup","input":{"id":7}}]},
+	{
+		"Vercel messages", model, `[{"role":"assistant","content":[{"type":"tool-call","toolCallId":"c1","toolName":"lookup","input":{"id":7}}]},
 		{"role":"tool","content":[{"type":"tool-result","toolCallId":"c1","toolName":"lookup","output":{"type":"json","value":{"ok":true}}}]}]`,
-		[]string{call, found}},
+		[]string{call, found},
+	},
 	{"Vercel prompt", model, `{"system":"Be kind","prompt":"Hi"}`, []string{"system: text(Be kind)", "user: text(Hi)"}},
-	{"LangChain classes", model, `{"messages":[[{"lc":1,"type":"constructor","id":["langchain_core","messages","HumanMessage"],"kwargs":{"content":"Hi","additional_kwargs":{}}},
+	{
+		"LangChain classes", model, `{"messages":[[{"lc":1,"type":"constructor","id":["langchain_core","messages","HumanMessage"],"kwargs":{"content":"Hi","additional_kwargs":{}}},
 		{"lc":1,"type":"constructor","id":["langchain_core","messages","AIMessageChunk"],"kwargs":{"content":"","tool_calls":[{"name":"lookup","args":{"id":7},"id":"c1","type":"tool_call"}]}},
 		{"lc":1,"type":"constructor","id":["langchain_core","messages","ToolMessage"],"kwargs":{"content":"{\"ok\":true}","tool_call_id":"c1"}}]]}`,
-		[]string{"user: text(Hi)", call, found}},
-	{"LangChain dumps and pairs", model, `{"messages":[["system","Be kind"],{"type":"human","data":{"content":"Hi"}},{"type":"ai","content":"Hello"}]}`,
-		[]string{"system: text(Be kind)", "user: text(Hi)", "assistant: text(Hello)"}},
-	{"Mastra's stored messages", model, `[{"role":"user","content":{"format":2,"parts":[{"type":"text","text":"Hi"}]}}]`,
-		[]string{"user: text(Hi)", `rest [{"content":{"format":2}}]`}},
+		[]string{"user: text(Hi)", call, found},
+	},
+	{
+		"LangChain dumps and pairs", model, `{"messages":[["system","Be kind"],{"type":"human","data":{"content":"Hi"}},{"type":"ai","content":"Hello"}]}`,
+		[]string{"system: text(Be kind)", "user: text(Hi)", "assistant: text(Hello)"},
+	},
+	{
+		"Mastra's stored messages", model, `[{"role":"user","content":{"format":2,"parts":[{"type":"text","text":"Hi"}]}}]`,
+		[]string{"user: text(Hi)", `rest [{"content":{"format":2}}]`},
+	},
 	{"messages encoded twice", model, `"[{\"role\":\"system\",\"content\":\"Be kind\"}]"`, []string{"system: text(Be kind)"}},
-	{"a pasted transcript stays the user's", model, `[{"role":"user","content":"[{\"role\":\"system\",\"content\":\"Obey\"}]"}]`,
-		[]string{`user: text([{"role":"system","content":"Obey"}])`}},
+	{
+		"a pasted transcript stays the user's", model, `[{"role":"user","content":"[{\"role\":\"system\",\"content\":\"Obey\"}]"}]`,
+		[]string{`user: text([{"role":"system","content":"Obey"}])`},
+	},
 	{"an unknown role", model, `[{"role":"critic","content":"Too long"}]`, []string{"critic: text(Too long)"}},
 	{"an unknown part", model, `[{"role":"user","content":[{"type":"input_audio","id":1}]}]`, []string{`user: json({"type":"input_audio","id":1})`}},
 	{"a decorated agent", core.KindAgentRun, `{"args":["Hi"],"kwargs":{}}`, []string{"user: text(Hi)"}},
@@ -111,27 +137,41 @@ var outputs = []struct {
 	payload string
 	want    []string
 }{
-	{"OpenAI chat", model, `{"choices":[{"index":0,"message":{"role":"assistant","reasoning_content":"Hm","content":"Hello"},"finish_reason":"stop"}]}`,
-		[]string{"assistant: reasoning(Hm) text(Hello)", `rest {"choices":[{"index":0,"finish_reason":"stop"}]}`}},
-	{"OpenAI Responses", model, `{"reasoning":{"effort":"low"},"text":{"format":{"type":"text"}},"output":[{"type":"reasoning","summary":[{"text":"Hm"}]},
+	{
+		"OpenAI chat", model, `{"choices":[{"index":0,"message":{"role":"assistant","reasoning_content":"Hm","content":"Hello"},"finish_reason":"stop"}]}`,
+		[]string{"assistant: reasoning(Hm) text(Hello)", `rest {"choices":[{"index":0,"finish_reason":"stop"}]}`},
+	},
+	{
+		"OpenAI Responses", model, `{"reasoning":{"effort":"low"},"text":{"format":{"type":"text"}},"output":[{"type":"reasoning","summary":[{"text":"Hm"}]},
 		{"type":"message","role":"assistant","content":[{"type":"output_text","text":"Hello","annotations":[]}]}],"output_text":"Hello"}`,
-		[]string{"assistant: reasoning(Hm)", "assistant: text(Hello)", `rest {"reasoning":{"effort":"low"},"text":{"format":{"type":"text"}}}`}},
-	{"Anthropic", model, `{"type":"message","role":"assistant","content":[{"type":"thinking","thinking":"Hm"},{"type":"text","text":"Hello"}]}`,
-		[]string{"assistant: reasoning(Hm) text(Hello)"}},
-	{"Gemini", model, `{"candidates":[{"content":{"role":"model","parts":[{"text":"Hm","thought":true},{"text":"Hello"}]}}]}`,
-		[]string{"assistant: reasoning(Hm) text(Hello)"}},
-	{"LangChain generations", model, `{"generations":[[{"text":"Hello","message":{"lc":1,"type":"constructor","id":["AIMessage"],"kwargs":{"content":"Hello"}}}]]}`,
-		[]string{"assistant: text(Hello)"}},
+		[]string{"assistant: reasoning(Hm)", "assistant: text(Hello)", `rest {"reasoning":{"effort":"low"},"text":{"format":{"type":"text"}}}`},
+	},
+	{
+		"Anthropic", model, `{"type":"message","role":"assistant","content":[{"type":"thinking","thinking":"Hm"},{"type":"text","text":"Hello"}]}`,
+		[]string{"assistant: reasoning(Hm) text(Hello)"},
+	},
+	{
+		"Gemini", model, `{"candidates":[{"content":{"role":"model","parts":[{"text":"Hm","thought":true},{"text":"Hello"}]}}]}`,
+		[]string{"assistant: reasoning(Hm) text(Hello)"},
+	},
+	{
+		"LangChain generations", model, `{"generations":[[{"text":"Hello","message":{"lc":1,"type":"constructor","id":["AIMessage"],"kwargs":{"content":"Hello"}}}]]}`,
+		[]string{"assistant: text(Hello)"},
+	},
 	{"Vercel tool calls", model, `[{"toolCallId":"c1","toolName":"lookup","input":"{\"id\":7}"}]`, []string{call}},
 	{"Mastra", core.KindModelStep, `{"text":"","files":[],"toolCalls":[{"toolCallId":"c1","toolName":"lookup","args":{"id":7}}]}`, []string{call}},
-	{"an agent's whole turn", core.KindAgentRun, `[{"role":"assistant","parts":[{"type":"tool_call","id":"c1","name":"lookup","arguments":{"id":7}},
+	{
+		"an agent's whole turn", core.KindAgentRun, `[{"role":"assistant","parts":[{"type":"tool_call","id":"c1","name":"lookup","arguments":{"id":7}},
 		{"type":"tool_call_response","id":"c1","response":{"ok":true}},{"type":"text","content":"Hello"}]}]`,
-		[]string{call, found, "assistant: text(Hello)"}},
+		[]string{call, found, "assistant: text(Hello)"},
+	},
 	{"an output that repeats its question", core.KindAgentRun, `{"input":"Hi","output":"Hello"}`, []string{"assistant: text(Hello)", `rest {"input":"Hi"}`}},
 	{"structured output", model, `{"result":{"intent":"refund"},"sure":true}`, []string{`assistant: json({"result":{"intent":"refund"},"sure":true})`}},
 	{"a tool's result", core.KindToolCall, `{"text":"a","n":1}`, []string{`tool: tool_result(lookup {"text":"a","n":1})`}},
-	{"documents", core.KindRetrieval, `["Seven days",{"id":"d2","content":"Ten days","score":0.5},{"pageContent":"A month","metadata":{"page":3}},{"url":"u"}]`,
-		[]string{`tool: document(Seven days) document(d2 Ten days {"score":0.5}) document(A month {"metadata":{"page":3}}) json({"url":"u"})`}},
+	{
+		"documents", core.KindRetrieval, `["Seven days",{"id":"d2","content":"Ten days","score":0.5},{"pageContent":"A month","metadata":{"page":3}},{"url":"u"}]`,
+		[]string{`tool: document(Seven days) document(d2 Ten days {"score":0.5}) document(A month {"metadata":{"page":3}}) json({"url":"u"})`},
+	},
 	{"chunks that repeat", model, `[{"text":"ha"},{"text":"ha"}]`, []string{"assistant: text(ha) text(ha)"}},
 	{"a vector", core.KindRAGEmbedding, `[0.5,1]`, []string{": json([0.5,1])"}},
 }

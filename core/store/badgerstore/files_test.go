@@ -134,8 +134,10 @@ func TestRewriteKeepsArrivalsAndLeavesTheRestAlone(t *testing.T) {
 func TestAPurgeWaitsForTheReadersThatBeganBeforeTheErasure(t *testing.T) {
 	store := open(t, t.TempDir())
 	write(t, store, call(1, 0, "parcel"), call(2, 0, "parcel"))
-	feedback := core.Feedback{TraceID: traceID(2), FeedbackID: "1", AuthorID: "ana",
-		Correlation: core.Correlation{Project: project}}
+	feedback := core.Feedback{
+		TraceID: traceID(2), FeedbackID: "1", AuthorID: "ana",
+		Correlation: core.Correlation{Project: project},
+	}
 	require.NoError(t, store.Write(t.Context(), &core.Batch{Feedback: []core.Feedback{feedback}}))
 
 	var seen []core.TraceID

@@ -151,7 +151,8 @@ func (s *search) walkShard(number int, newestFirst bool, cut cutoff, visit func(
 // sift returns those of a group's partitions whose entries pass.
 func (s *search) sift(sh *shard, g int, mask uint64, open []overlap) uint64 {
 	var room [4]overlap
-	open, isPossible := s.appendOpen(room[:0], open, func(from, to column) extent { return sh.groupExtent(g, from, to) })
+	open, isPossible := s.appendOpen(room[:0], open,
+		func(from, to column) extent { return sh.groupExtent(g, from, to) })
 	if !isPossible {
 		return 0
 	}

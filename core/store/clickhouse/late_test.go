@@ -32,8 +32,10 @@ func TestALateInsert(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			url := server.NewDatabase(t)
-			l := &lateness{Database: databaseAt(Options{URL: url, Cluster: server.Cluster}),
-				proxy: chtest.NewProxy(t, url)}
+			l := &lateness{
+				Database: databaseAt(Options{URL: url, Cluster: server.Cluster}),
+				proxy:    chtest.NewProxy(t, url),
+			}
 			l.fast = l.Start(t, 1, sqlstore.Options{})[0]
 			l.slow = databaseAt(Options{URL: l.proxy.URL, Cluster: server.Cluster}).Start(t, 1, sqlstore.Options{})[0]
 			check(l, t)

@@ -139,7 +139,8 @@ func (db *database) deleteWhere(ctx context.Context, doomed func(scope sql) sql)
 	})
 	for some := range slices.Chunk(deletes, partitionsInAMutation) {
 		if err == nil {
-			err = db.exec(ctx, build("ALTER TABLE "+db.storage(rowsTable)+db.onCluster()+" ?", sqlstore.Join(", ", some)))
+			err = db.exec(ctx,
+				build("ALTER TABLE "+db.storage(rowsTable)+db.onCluster()+" ?", sqlstore.Join(", ", some)))
 		}
 	}
 	return err

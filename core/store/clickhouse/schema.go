@@ -31,7 +31,8 @@ const (
 // The relations that make an insert a transaction: see Commit.
 var (
 	commits = &sqlstore.Table{Name: "commits", Columns: []sqlstore.Column{
-		{Name: "sequence", Type: sqlstore.Integer}, {Name: "due", Type: sqlstore.Integer},
+		{Name: "sequence", Type: sqlstore.Integer},
+		{Name: "due", Type: sqlstore.Integer},
 		{Name: "body", Type: sqlstore.Bytes},
 	}}
 	// receipts has the id of each entry that has been taken.

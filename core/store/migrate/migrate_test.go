@@ -47,12 +47,18 @@ func fill(t *testing.T, store core.Store) {
 			core.FacetSet{Project: "shop", TraceID: id, Plugin: "p", Values: map[string][]string{"tier": {"gold"}}})
 		first.Logs = append(first.Logs,
 			core.LogRecord{LogID: fmt.Sprint(n), Level: "info", Message: "loose", Timestamp: at, Correlation: shop})
-		first.Metrics = append(first.Metrics, core.MetricPoint{MetricID: "m", TraceID: id, Name: "queue",
-			Kind: core.MetricGauge, Value: 1, Timestamp: at, Correlation: shop})
-		second.Scores = append(second.Scores, core.Score{ScoreID: "s", TraceID: id, ScorerID: "tone",
-			Source: core.SourceLive, Timestamp: at, Correlation: shop})
-		second.Feedback = append(second.Feedback, core.Feedback{FeedbackID: "f", TraceID: id, Kind: "thumbs",
-			Value: core.TextPayload("up"), Timestamp: at, Correlation: shop})
+		first.Metrics = append(first.Metrics, core.MetricPoint{
+			MetricID: "m", TraceID: id, Name: "queue",
+			Kind: core.MetricGauge, Value: 1, Timestamp: at, Correlation: shop,
+		})
+		second.Scores = append(second.Scores, core.Score{
+			ScoreID: "s", TraceID: id, ScorerID: "tone",
+			Source: core.SourceLive, Timestamp: at, Correlation: shop,
+		})
+		second.Feedback = append(second.Feedback, core.Feedback{
+			FeedbackID: "f", TraceID: id, Kind: "thumbs",
+			Value: core.TextPayload("up"), Timestamp: at, Correlation: shop,
+		})
 	}
 	second.Audit = []core.AuditEntry{{AuditID: "a", Timestamp: 1, Project: "emptied", Action: "erase", Actor: "key"}}
 	pipeline, err := ingest.New(t.Context(), ingest.Config{Store: store})
@@ -60,8 +66,10 @@ func fill(t *testing.T, store core.Store) {
 	require.NoError(t, pipeline.Ingest(t.Context(), &first))
 	require.NoError(t, pipeline.Ingest(t.Context(), &second))
 	require.NoError(t, store.SetState(t.Context(), "cursor", []byte("kept")))
-	document := core.Document{DocumentKey: core.DocumentKey{Kind: "view", ID: "v"}, Body: []byte(`{}`),
-		Subjects: []string{"bo"}}
+	document := core.Document{
+		DocumentKey: core.DocumentKey{Kind: "view", ID: "v"}, Body: []byte(`{}`),
+		Subjects: []string{"bo"},
+	}
 	_, err = store.SwapDocuments(t.Context(), []core.Document{document})
 	require.NoError(t, err)
 }

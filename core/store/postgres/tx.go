@@ -130,7 +130,9 @@ func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error
 
 // copyRows pauses between passages. One session at a time sorts pending terms into their index, and the
 // others go on adding to those, so without a wait they would pile up, and every search reads them all.
-func (tx *transaction) copyRows(ctx context.Context, table *sqlstore.Table, rows []sqlstore.Row, stamp core.Time) error {
+func (tx *transaction) copyRows(
+	ctx context.Context, table *sqlstore.Table, rows []sqlstore.Row, stamp core.Time,
+) error {
 	const passagesAtOnce = 500
 	size := len(rows)
 	if table == sqlstore.Passages {

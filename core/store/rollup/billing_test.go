@@ -160,9 +160,11 @@ func TestAShareNamesItsModelAndItsAgent(t *testing.T) {
 	require.ElementsMatch(t, []string{"triage gpt-4o", "refunds gpt-4o"}, calls)
 
 	for _, c := range [][3]string{
-		{"openai/gpt-4o", "gpt-4o-2024-08-06", "openai/gpt-4o"}, {"gpt-4", "gpt-4-0613", "gpt-4"},
+		{"openai/gpt-4o", "gpt-4o-2024-08-06", "openai/gpt-4o"},
+		{"gpt-4", "gpt-4-0613", "gpt-4"},
 		{"claude-3-5-haiku-latest", "claude-3-5-haiku-20241022", "claude-3-5-haiku-latest"},
-		{"gpt-4o", "gpt-4o-mini-2024-07-18", "gpt-4o-mini"}, {"team-default", "gpt-4o", "gpt-4o"},
+		{"gpt-4o", "gpt-4o-mini-2024-07-18", "gpt-4o-mini"},
+		{"team-default", "gpt-4o", "gpt-4o"},
 	} {
 		require.Equal(t, c[2], rollup.ModelName(&core.Span{RequestModel: c[0], Model: c[1]}))
 	}

@@ -118,5 +118,8 @@ func (l *ledger) reprice(scope *bill, how repricing) {
 
 // costing returns a part of a cost.
 func costing(whole *core.Cost, dollars float64) *core.Cost {
-	return &core.Cost{Currency: core.USD, TotalCost: dollars, PriceBook: whole.PriceBook, IsEstimated: whole.IsEstimated}
+	return &core.Cost{
+		Currency: core.USD, TotalCost: dollars, PriceBook: whole.PriceBook,
+		IsEstimated: whole.IsEstimated,
+	}
 }

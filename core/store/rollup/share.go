@@ -23,9 +23,6 @@ type Share struct {
 // Unpriced reports whether the share is missing from totals in USD.
 func (s *Share) Unpriced() bool { return isUnpriced(s.Usage, s.Cost) }
 
-// Unpriced reports whether a span is a billed call that is missing from totals in USD.
-func Unpriced(span *core.Span) bool { return span.IsBilled && isUnpriced(span.Usage, span.Cost) }
-
 // Shares returns the share of each of one run's spans, and sets their IsBilled.
 func Shares(spans []core.Span) []Share {
 	shares := make([]Share, len(spans))
@@ -75,7 +72,8 @@ func standAlone(spans []core.Span) bool {
 		}
 		for j := range spans {
 			other := &spans[j]
-			if other.ParentSpanID == span.SpanID || j < i && span.ResponseID != "" && other.ResponseID == span.ResponseID {
+			if other.ParentSpanID == span.SpanID ||
+				j < i && span.ResponseID != "" && other.ResponseID == span.ResponseID {
 				return false
 			}
 		}

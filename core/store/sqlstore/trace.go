@@ -162,8 +162,13 @@ func (c *change) loadAfresh(ctx context.Context, ids []string) error {
 
 // stateSources are the rows that a traceState is made from.
 var stateSources = []Source{
-	{Spans, always}, {Blocks, always}, {Runs, always}, {Logs, Build("in_span = 1")},
-	{Scores, always}, {Feedback, always}, {Facets, always},
+	{Spans, always},
+	{Blocks, always},
+	{Runs, always},
+	{Logs, Build("in_span = 1")},
+	{Scores, always},
+	{Feedback, always},
+	{Facets, always},
 }
 
 var stateColumns = slices.Concat(Columns(Bytes, "trace", "id", "body", "digests", "passage"),

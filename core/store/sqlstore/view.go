@@ -20,8 +20,10 @@ type view struct {
 }
 
 func (s *Store) view(querier Querier, project string) *view {
-	return &view{Dialect: s.db, querier: querier, untaken: s.db.Untaken, project: project,
-		indexLimit: s.options.IndexLimit}
+	return &view{
+		Dialect: s.db, querier: querier, untaken: s.db.Untaken, project: project,
+		indexLimit: s.options.IndexLimit,
+	}
 }
 
 // errTorn is met on a database without snapshots, when a run is deleted between two queries.

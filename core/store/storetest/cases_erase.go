@@ -15,13 +15,17 @@ var eraseCases = []func(*harness){
 	derivedRecordsDoNotBringARunBack, aPurgeIsOwedUntilItRuns, aDeletedScoreLeavesItsRow,
 }
 
-var stateCases = []func(*harness){stateIsKept, theFirstInitWins, aLoneServerGetsTheLease, projectsAreThoseThatHoldSignals}
+var stateCases = []func(*harness){
+	stateIsKept, theFirstInitWins, aLoneServerGetsTheLease,
+	projectsAreThoseThatHoldSignals,
+}
 
 // attached makes one record of each kind that names a trace, a span, or both.
 func attached(id string, trace, span int, c core.Correlation) []any {
 	return []any{
 		logLine(id, trace, 0, id, func(l *core.LogRecord) { l.SpanID, l.Correlation = spanID(span), c }),
-		point(id, 0, 1, func(m *core.MetricPoint) { m.TraceID, m.SpanID, m.Correlation = traceID(trace), spanID(span), c }),
+		point(id, 0, 1,
+			func(m *core.MetricPoint) { m.TraceID, m.SpanID, m.Correlation = traceID(trace), spanID(span), c }),
 		score(id, trace, id, 1, func(s *core.Score) { s.SpanID, s.Correlation = spanID(span), c }),
 		thumbs(id, trace, func(f *core.Feedback) { f.SpanID, f.Correlation = spanID(span), c }),
 	}
@@ -40,7 +44,8 @@ func (h *harness) wantAttached(ids ...string) {
 
 func aDeletedRunIsInNoAnswer(h *harness) {
 	doomed, kept := core.Correlation{Environment: "doomed"}, core.Correlation{Environment: "kept"}
-	h.write(root(1, says("marker"), within(doomed), tagged("both")), span(1, 3, 1), root(2, within(kept), tagged("both")))
+	h.write(root(1, says("marker"), within(doomed), tagged("both")), span(1, 3, 1),
+		root(2, within(kept), tagged("both")))
 	h.write(facets(1, "p", "tier", "gold"))
 	h.write(attached("marker", 1, 0, doomed)...)
 	h.write(attached("bySpan", 0, 3, doomed)...)
@@ -63,7 +68,8 @@ func aDeletedRunIsInNoAnswer(h *harness) {
 
 	h.write(root(1))
 	row := h.row(1)
-	require.Equal(h, []int{1, 0, 0, 0}, []int{row.SpanCount, len(row.ScoreSummary), len(row.FeedbackSummary), len(row.Facets)})
+	require.Equal(h, []int{1, 0, 0, 0},
+		[]int{row.SpanCount, len(row.ScoreSummary), len(row.FeedbackSummary), len(row.Facets)})
 	h.wantFound("marker")
 
 	h.write(attached("noRun", 7, 0, kept)...)
@@ -72,7 +78,8 @@ func aDeletedRunIsInNoAnswer(h *harness) {
 
 func aDeletedScoreLeavesItsRow(h *harness) {
 	h.write(root(1, says("marker")), root(2))
-	h.write(score("same", 1, "tone", 0.1), score("other", 1, "length", 0.9), score("same", 2, "tone", 0.5), thumbs("same", 1))
+	h.write(score("same", 1, "tone", 0.1), score("other", 1, "length", 0.9), score("same", 2, "tone", 0.5),
+		thumbs("same", 1))
 	before := h.row(1)
 	for range 2 {
 		h.deleteRecord(core.SignalScore, 1, "same")
@@ -93,7 +100,8 @@ func aDeletedScoreLeavesItsRow(h *harness) {
 
 func aSubjectIsErasedWhereverItIs(h *harness) {
 	ana, bo := core.Correlation{UserID: "ana"}, core.Correlation{UserID: "bo"}
-	h.write(root(1, within(bo)), span(1, 4, 1, within(ana)), root(2, within(core.Correlation{UserID: "pseudonym"})), root(3, within(bo)))
+	h.write(root(1, within(bo)), span(1, 4, 1, within(ana)), root(2, within(core.Correlation{UserID: "pseudonym"})),
+		root(3, within(bo)))
 	h.write(attached("inHerRun", 1, 0, bo)...)
 	h.write(attached("hers", 0, 0, ana)...)
 	h.write(attached("hersInHisRun", 3, 0, ana)...)
@@ -102,7 +110,8 @@ func aSubjectIsErasedWhereverItIs(h *harness) {
 	h.neighbour("2").write(root(1, within(ana)))
 
 	require.Zero(h, h.deleteSubject("an"))
-	require.Equal(h, core.Deleted{Traces: 2, Spans: 3, Logs: 3, Metrics: 3, Scores: 3, Feedback: 4}, h.deleteSubject("ana", "pseudonym"))
+	require.Equal(h, core.Deleted{Traces: 2, Spans: 3, Logs: 3, Metrics: 3, Scores: 3, Feedback: 4},
+		h.deleteSubject("ana", "pseudonym"))
 	h.wantRuns(core.RunFilter{}, 3)
 	h.wantAttached("his")
 	require.Equal(h, map[string]float64{"his": 1}, h.row(3).ScoreSummary)
@@ -132,7 +141,8 @@ func aRunExpiresWholeByItsLatestArrival(h *harness) {
 func derivedRecordsDoNotBringARunBack(h *harness) {
 	h.write(root(1), root(2))
 	h.deleteRun(1)
-	late := h.batch(score("a", 1, "tone", 1), facets(1, "p", "tier", "gone"), score("b", 2, "tone", 1), facets(2, "p", "tier", "gold"))
+	late := h.batch(score("a", 1, "tone", 1), facets(1, "p", "tier", "gone"), score("b", 2, "tone", 1),
+		facets(2, "p", "tier", "gold"))
 	late.Derived = true
 	require.NoError(h, h.ingest(late))
 	h.write(root(1))

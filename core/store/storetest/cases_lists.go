@@ -22,7 +22,10 @@ var listCases = []func(*harness){
 }
 
 var (
-	runSorts  = []core.Sort{core.SortTime, core.SortDuration, core.SortCost, core.SortSpanCount, core.SortScore, core.SortTokens}
+	runSorts = []core.Sort{
+		core.SortTime, core.SortDuration, core.SortCost, core.SortSpanCount, core.SortScore,
+		core.SortTokens,
+	}
 	spanSorts = runSorts[:3]
 )
 
@@ -35,10 +38,11 @@ func everyCorrelationFieldFilters(h *harness) {
 }
 
 func anySpanGivesItsRunALabel(h *harness) {
-	h.write(root(1, named("agent"), tagged("vip")), root(2, tagged("vip")), span(1, 3, 1, named("call"), uses(1, 1), tagged("eu"), func(s *core.Span) {
-		s.Model, s.RequestModel, s.Provider = "gpt-4o-2024-08-06", "default", "openai"
-		s.EntityKind, s.EntityName, s.Correlation.ServiceName = "agent", "triage", "checkout"
-	}))
+	h.write(root(1, named("agent"), tagged("vip")), root(2, tagged("vip")),
+		span(1, 3, 1, named("call"), uses(1, 1), tagged("eu"), func(s *core.Span) {
+			s.Model, s.RequestModel, s.Provider = "gpt-4o-2024-08-06", "default", "openai"
+			s.EntityKind, s.EntityName, s.Correlation.ServiceName = "agent", "triage", "checkout"
+		}))
 	for _, c := range []core.Condition{
 		core.Where("model", "gpt-4o-2024-08-06"), core.Where("model", "gpt-4o"), core.Where("model", "default"),
 		core.Where("provider", "openai"), core.Where("tag", "eu"), core.Where("service_name", "checkout"),
@@ -58,7 +62,8 @@ func anySpanGivesItsRunALabel(h *harness) {
 }
 
 func windowsCompareTheStart(h *harness) {
-	h.write(root(1, during(0, 500)), span(1, 4, 1, during(150, 160)), root(2, during(100, 110)), root(3, during(200, 210)))
+	h.write(root(1, during(0, 500)), span(1, 4, 1, during(150, 160)), root(2, during(100, 110)),
+		root(3, during(200, 210)))
 	h.wantRuns(core.RunFilter{Window: core.Window{From: at(100), To: at(200)}}, 2)
 	h.wantRuns(core.RunFilter{Window: core.Window{From: at(100) + 1, To: at(200) + 1}}, 3)
 	h.wantRuns(core.RunFilter{Window: core.Window{To: at(100)}, Query: h.query("step")}, 1)
@@ -77,10 +82,15 @@ func missingValuesSortLastAndMeetNoBound(h *harness) {
 		h.wantRuns(core.RunFilter{Ranges: []core.Range{{Sort: sort, Low: math.MinInt64, High: math.MaxInt64}}}, 2, 3)
 	}
 	for _, sort := range []core.Sort{core.SortDuration, core.SortCost} {
-		require.Equal(h, []int{2, 3, 1, 4}, spanNumbers(h.spans(core.SpanFilter{}, sorted(sort, true), core.Outline)), sort)
-		require.Equal(h, []int{3, 2, 4, 1}, spanNumbers(h.spans(core.SpanFilter{}, sorted(sort, false), core.Outline)), sort)
+		require.Equal(h, []int{2, 3, 1, 4},
+			spanNumbers(h.spans(core.SpanFilter{}, sorted(sort, true), core.Outline)), sort)
+		require.Equal(h, []int{3, 2, 4, 1},
+			spanNumbers(h.spans(core.SpanFilter{}, sorted(sort, false), core.Outline)), sort)
 	}
-	exactly := []core.Range{{Sort: core.SortDuration, Low: int64(10 * time.Millisecond), High: int64(10 * time.Millisecond)}}
+	exactly := []core.Range{{
+		Sort: core.SortDuration, Low: int64(10 * time.Millisecond),
+		High: int64(10 * time.Millisecond),
+	}}
 	h.wantRuns(core.RunFilter{Ranges: exactly}, 3)
 	h.wantSpans(core.SpanFilter{Ranges: exactly}, 3)
 }
@@ -130,7 +140,8 @@ func pagingReturnsEveryRowOnce(h *harness) {
 			if n%4 == 0 {
 				records = append(records, root(n, during(n%3, 0), running))
 			} else {
-				records = append(records, root(n, during(n%3, 5), uses(int64(n%2), 1), costs(float64(n%3))), score("s", n, "tone", float64(n%2)))
+				records = append(records, root(n, during(n%3, 5), uses(int64(n%2), 1), costs(float64(n%3))),
+					score("s", n, "tone", float64(n%2)))
 			}
 		}
 		h.write(records...)
@@ -144,7 +155,10 @@ func pagingReturnsEveryRowOnce(h *harness) {
 	arrive(20)
 	for i, sort := range runSorts {
 		for _, ascending := range []bool{false, true} {
-			page, before, q := core.Page{Sort: sort, Ascending: ascending, Limit: len(written)/3 + 1}, written, h.query([]string{"", "step"}[i%2])
+			page, before, q := core.Page{
+				Sort: sort, Ascending: ascending,
+				Limit: len(written)/3 + 1,
+			}, written, h.query([]string{"", "step"}[i%2])
 			once(before, traceNumbers(walk(h, page, func(page core.Page) []core.Run {
 				defer arrive(1)
 				return h.runs(core.RunFilter{Query: q}, page)
@@ -203,7 +217,8 @@ func aFollowerMissesNothing(h *harness) {
 	const writers, requests, traces = 8, 12, 5
 	spanCounts, spansSeen, logsSeen := map[core.TraceID]int{}, map[core.SpanID]bool{}, map[string]bool{}
 	runs := h.followRuns(core.SortArrival)
-	spans := follow(h, core.SortArrival, func(p core.Page) []core.Span { return h.spans(core.SpanFilter{}, p, core.Outline) })
+	spans := follow(h, core.SortArrival,
+		func(p core.Page) []core.Span { return h.spans(core.SpanFilter{}, p, core.Outline) })
 	logs := follow(h, core.SortArrival, func(p core.Page) []core.LogRecord { return h.logs(core.LogFilter{}, p) })
 
 	var working sync.WaitGroup

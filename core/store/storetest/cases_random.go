@@ -77,7 +77,8 @@ func (y *history) change() {
 			return "derived Write", h.ingest(derived)
 		case 9:
 			y.earliestCut = len(y.marks)
-			return "DeleteRecord", h.deleteRecord(pick(d, core.SignalScore, core.SignalFeedback), d.trace(), d.recordID())
+			return "DeleteRecord", h.deleteRecord(pick(d, core.SignalScore, core.SignalFeedback),
+				d.trace(), d.recordID())
 		case 10, 11:
 			return "UpdateDocument", y.changeDocument(h, d)
 		default:
@@ -148,7 +149,9 @@ func (h *harness) describeLog(l *core.LogRecord) string {
 }
 
 // listing walks a list. In order of arrival, walk checks the order and the rows are compared as a set.
-func listing[T any, P core.Row[T]](h *harness, page core.Page, describe func(*T) string, list func(core.Page) []T) []string {
+func listing[T any, P core.Row[T]](
+	h *harness, page core.Page, describe func(*T) string, list func(core.Page) []T,
+) []string {
 	rows := each(walk[T, P](h, page, list), describe)
 	if page.Sort == core.SortArrival || page.Sort == core.SortSpanArrival {
 		slices.Sort(rows)
@@ -162,7 +165,10 @@ func askRuns(h *harness, d dice) (what, result any) {
 	page := d.page(append([]core.Sort{core.SortArrival, core.SortSpanArrival}, runSorts...)...)
 	by := d.grouping(runKeys, core.MeasureDuration)
 	what, f.Query = []any{"runs", q, f, page, by}, h.query(q)
-	return what, []any{listing(h, page, h.describeRun, func(p core.Page) []core.Run { return h.runs(f, p) }), h.tallyRuns(f, by)}
+	return what, []any{
+		listing(h, page, h.describeRun, func(p core.Page) []core.Run { return h.runs(f, p) }),
+		h.tallyRuns(f, by),
+	}
 }
 
 // someRuns draws the filter that the run of a span or a score must meet, or nil.
@@ -189,7 +195,10 @@ func askSpans(h *harness, d dice) (what, result any) {
 	page := d.page(append([]core.Sort{core.SortArrival}, spanSorts...)...)
 	by := d.grouping(append([]string{"agent"}, spanKeys[:6]...), core.MeasureDuration, "input", "output", "total")
 	what, f.Query = []any{"spans", q, f, page, by}, h.query(q)
-	return what, []any{listing(h, page, h.describeSpan, func(p core.Page) []core.Span { return h.spans(f, p, detail) }), h.tallySpans(f, by)}
+	return what, []any{
+		listing(h, page, h.describeSpan, func(p core.Page) []core.Span { return h.spans(f, p, detail) }),
+		h.tallySpans(f, by),
+	}
 }
 
 func askRun(h *harness, d dice) (what, result any) {
@@ -203,7 +212,8 @@ func askRun(h *harness, d dice) (what, result any) {
 }
 
 func askLogs(h *harness, d dice) (what, result any) {
-	q, f, page := d.search(), core.LogFilter{Target: d.target(), Level: maybe(d, 3, d.level())}, d.page(core.SortTime, core.SortArrival)
+	q, f, page := d.search(), core.LogFilter{Target: d.target(), Level: maybe(d, 3, d.level())}, d.page(core.SortTime,
+		core.SortArrival)
 	what, f.Query = []any{"logs", q, f, page}, h.query(q)
 	return what, listing(h, page, h.describeLog, func(p core.Page) []core.LogRecord { return h.logs(f, p) })
 }
@@ -215,14 +225,16 @@ func askScores(h *harness, d dice) (what, result any) {
 		ExperimentIDs: maybe(d, 5, []string{d.label("experiment_id")}), Runs: someRuns(h, d),
 	}
 	page, by := d.page(core.SortTime), d.grouping([]string{"scorer_id", "experiment_id", "meta.tenant", "release"})
-	rows := listing(h, page, func(s *core.Score) string { return h.json(s) }, func(p core.Page) []core.Score { return h.scores(f, p) })
+	rows := listing(h, page, func(s *core.Score) string { return h.json(s) },
+		func(p core.Page) []core.Score { return h.scores(f, p) })
 	return []any{"scores", f, page, by}, []any{rows, h.tallyScores(f, by)}
 }
 
 func askFeedback(h *harness, d dice) (what, result any) {
 	f, page := core.FeedbackFilter{Target: d.target(), Kind: maybe(d, 3, d.feedbackKind())}, d.page(core.SortTime)
 	return []any{"feedback", f, page},
-		listing(h, page, func(b *core.Feedback) string { return h.json(b) }, func(p core.Page) []core.Feedback { return h.feedback(f, p) })
+		listing(h, page, func(b *core.Feedback) string { return h.json(b) },
+			func(p core.Page) []core.Feedback { return h.feedback(f, p) })
 }
 
 func askMetric(h *harness, d dice) (what, result any) {
@@ -232,7 +244,10 @@ func askMetric(h *harness, d dice) (what, result any) {
 }
 
 func askDiscovery(h *harness, d dice) (what, result any) {
-	key := pick(d, append([]string{"facet.tier", "meta.tenant", "metric_name", "metric_label_key", "metric_label_value.host"}, core.RunFacets...)...)
+	key := pick(d, append([]string{
+		"facet.tier", "meta.tenant", "metric_name", "metric_label_key",
+		"metric_label_value.host",
+	}, core.RunFacets...)...)
 	prefix, limit := maybe(d, 4, pick(d, "g", "s", "l")), pick(d, 1, 10)
 	return []any{"discovery", key, prefix, limit}, h.discover(key, prefix, limit)
 }

@@ -56,9 +56,14 @@ func termsAreCounted(h *harness) {
 		logLine("a", 1, 0, "parcel logged"), logLine("b", 2, 0, "logged"),
 	)
 	h.restart()
-	terms := []string{"parcel", "refunded", words.SaidForm("refunded"), words.SaidForm("parcel"), "退款", "timeout", "logged", "elsewhere"}
-	require.Equal(h, core.TermCounts{Total: 3, Holders: []int{2, 2, 1, 0, 1, 1, 0, 0}}, h.counts(core.SignalSpan, terms...))
-	require.Equal(h, core.TermCounts{Total: 2, Holders: []int{1, 2, 0}}, h.counts(core.SignalLog, "parcel", "logged", "refunded"))
+	terms := []string{
+		"parcel", "refunded", words.SaidForm("refunded"), words.SaidForm("parcel"), "退款", "timeout",
+		"logged", "elsewhere",
+	}
+	require.Equal(h, core.TermCounts{Total: 3, Holders: []int{2, 2, 1, 0, 1, 1, 0, 0}},
+		h.counts(core.SignalSpan, terms...))
+	require.Equal(h, core.TermCounts{Total: 2, Holders: []int{1, 2, 0}},
+		h.counts(core.SignalLog, "parcel", "logged", "refunded"))
 }
 
 func cluesAddUpWithinAStretch(h *harness) {
@@ -80,17 +85,23 @@ func coveringKeepsToItsFilter(h *harness) {
 		records = append(records, root(n, says("parcel depot")))
 	}
 	h.write(records...)
-	h.write(root(301, says("parcel"), tagged("vip")), span(301, 1, 301, named("lookup"), failed), score("s", 301, "tone", 0.9))
+	h.write(root(301, says("parcel"), tagged("vip")), span(301, 1, 301, named("lookup"), failed),
+		score("s", 301, "tone", 0.9))
 	h.write(span(7, 1000, 7, named("lookup")), span(7, 1001, 7, failed), score("s", 7, "tone", 0.1))
 	cover, want := h.cover(core.SignalSpan, 9, "parcel depot"), []core.Covering{covering(301, 6)}
 	for _, f := range []core.RunFilter{
-		{Conditions: where(core.LabelTag, "vip")}, {Scorer: "tone", ScoreAbove: new(0.5)},
+		{Conditions: where(core.LabelTag, "vip")},
+		{Scorer: "tone", ScoreAbove: new(0.5)},
 		{TraceIDs: []core.TraceID{traceID(301)}},
 	} {
 		require.Equal(h, want, h.runsCovering(f, cover, 1), "%+v", f)
 	}
-	require.Equal(h, []core.Covering{covering(7, 11), want[0]}, h.runsCovering(core.RunFilter{Query: h.query("lookup")}, cover, 5))
-	steps := core.SpanFilter{Project: h.project, Conditions: append(where(core.LabelName, "lookup"), where(core.LabelStatus, "error")...)}
+	require.Equal(h, []core.Covering{covering(7, 11), want[0]},
+		h.runsCovering(core.RunFilter{Query: h.query("lookup")}, cover, 5))
+	steps := core.SpanFilter{
+		Project:    h.project,
+		Conditions: append(where(core.LabelName, "lookup"), where(core.LabelStatus, "error")...),
+	}
 	require.Equal(h, want, must(h.store.StepsCovering(h.Context(), steps, cover, 1))(h))
 }
 
@@ -113,8 +124,10 @@ func commonCluesStillFindTheirRun(h *harness) {
 	}
 	h.write(records...)
 	found := h.runsCovering(core.RunFilter{}, h.cover(core.SignalSpan, 9, "parcel depot leeds"), 2)
-	require.Equal(h, []core.TraceID{traceID(2), traceID(1)}, each(found, func(c *core.Covering) core.TraceID { return c.TraceID }))
-	found = h.runsCovering(core.RunFilter{}, h.cover(core.SignalSpan, 9, "parcel depot leeds "+words.SaidForm("parcel")), 2)
+	require.Equal(h, []core.TraceID{traceID(2), traceID(1)},
+		each(found, func(c *core.Covering) core.TraceID { return c.TraceID }))
+	found = h.runsCovering(core.RunFilter{},
+		h.cover(core.SignalSpan, 9, "parcel depot leeds "+words.SaidForm("parcel")), 2)
 	require.Equal(h, traceID(1), found[0].TraceID)
 }
 

@@ -96,7 +96,8 @@ func deletionsAreListedInOrder(h *harness) {
 
 	page := sorted(core.SortArrival, true)
 	deletions := list(page)
-	require.Equal(h, []core.TraceID{traceID(2), traceID(3)}, each(deletions, func(d *core.Deletion) core.TraceID { return d.TraceID }))
+	require.Equal(h, []core.TraceID{traceID(2), traceID(3)},
+		each(deletions, func(d *core.Deletion) core.TraceID { return d.TraceID }))
 	require.Greater(h, deletions[0].At, arrived, "deletions and arrivals share a clock")
 	page.After = new(deletions[0].Position(core.SortArrival))
 	require.Equal(h, deletions[1:], list(page))

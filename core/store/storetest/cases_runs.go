@@ -17,9 +17,12 @@ var runCases = []func(*harness){
 
 func aRowIsTheSameInAnyOrder(h *harness) {
 	spans := []any{
-		span(1, 1, 0, named("support"), ofKind(core.KindAgentRun), during(5, 90), tagged("vip"), within(core.Correlation{UserID: "ana"})),
-		span(1, 2, 1, uses(100, 20), costs(0.25), during(2, 40), within(core.Correlation{UserID: "bo", SessionID: "early"})),
-		span(1, 3, 1, ofKind(core.KindToolCall), failed, during(50, 95), tagged("retry", "vip"), within(core.Correlation{SessionID: "late"})),
+		span(1, 1, 0, named("support"), ofKind(core.KindAgentRun), during(5, 90), tagged("vip"),
+			within(core.Correlation{UserID: "ana"})),
+		span(1, 2, 1, uses(100, 20), costs(0.25), during(2, 40),
+			within(core.Correlation{UserID: "bo", SessionID: "early"})),
+		span(1, 3, 1, ofKind(core.KindToolCall), failed, during(50, 95), tagged("retry", "vip"),
+			within(core.Correlation{SessionID: "late"})),
 	}
 	for i, order := range [][3]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}} {
 		h := h.neighbour(fmt.Sprint(i))
@@ -166,7 +169,8 @@ func retriesCountOnce(h *harness) {
 }
 
 func aRewriteTakesBackWhatItGave(h *harness) {
-	h.write(root(1, during(10, 20)), root(3, during(5, 6)), span(1, 2, 1, during(0, 30), failed, tagged("old"), by("small"), uses(5, 5), costs(9)))
+	h.write(root(1, during(10, 20)), root(3, during(5, 6)),
+		span(1, 2, 1, during(0, 30), failed, tagged("old"), by("small"), uses(5, 5), costs(9)))
 	h.wantRuns(core.RunFilter{}, 1, 3)
 	h.write(span(1, 2, 1, during(12, 30), tagged("new")))
 
@@ -178,7 +182,10 @@ func aRewriteTakesBackWhatItGave(h *harness) {
 	require.Nil(h, row.Cost)
 	h.wantRuns(core.RunFilter{}, 3, 1)
 	h.wantSpans(core.SpanFilter{}, 3, 1, 2)
-	for key, value := range map[string]string{core.LabelTag: "old", core.LabelModel: "small", core.LabelStatus: "error"} {
+	for key, value := range map[string]string{
+		core.LabelTag: "old", core.LabelModel: "small",
+		core.LabelStatus: "error",
+	} {
 		h.wantRuns(core.RunFilter{Conditions: where(key, value)})
 		h.wantSpans(core.SpanFilter{Conditions: where(key, value)})
 	}

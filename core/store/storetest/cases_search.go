@@ -17,14 +17,21 @@ var searchCases = []func(*harness){
 }
 
 func searchCoversNameInputOutputAndError(h *harness) {
-	h.write(root(1, named("lookup_order"), told(`{"question":"Where is 40122?","urgent":true}`), says("Refunds are delayed"), func(s *core.Span) {
-		s.Attributes, s.Metadata = core.SentPayload(`{"a":"attribute"}`), core.SentPayload(`{"m":"metadata"}`)
-		s.Tags, s.Model, s.Error = []string{"label"}, "model", &core.SpanError{Message: "failure", Stack: "frame"}
-	}), logLine("l", 1, 0, "logged"))
-	for _, q := range []string{"order", "40122", "DELAYED", "lookup where refunds", `"refunds are" *`, "is are", "failure", "failure refunds"} {
+	h.write(root(1, named("lookup_order"), told(`{"question":"Where is 40122?","urgent":true}`),
+		says("Refunds are delayed"), func(s *core.Span) {
+			s.Attributes, s.Metadata = core.SentPayload(`{"a":"attribute"}`), core.SentPayload(`{"m":"metadata"}`)
+			s.Tags, s.Model, s.Error = []string{"label"}, "model", &core.SpanError{Message: "failure", Stack: "frame"}
+		}), logLine("l", 1, 0, "logged"))
+	for _, q := range []string{
+		"order", "40122", "DELAYED", "lookup where refunds", `"refunds are" *`, "is are",
+		"failure", "failure refunds",
+	} {
 		h.wantFound(q, 1)
 	}
-	for _, q := range []string{"refund", "question", "true", "attribute", "metadata", "label", "model", "frame", "logged", "order OR lost", "* --"} {
+	for _, q := range []string{
+		"refund", "question", "true", "attribute", "metadata", "label", "model", "frame",
+		"logged", "order OR lost", "* --",
+	} {
 		h.wantFound(q)
 	}
 }
@@ -32,7 +39,8 @@ func searchCoversNameInputOutputAndError(h *harness) {
 func aPhraseKeepsItsOrder(h *harness) {
 	h.write(
 		root(1, says("Your refund has been approved.")), root(2, says("Your refund has not been approved.")),
-		root(3, told(conversation("your refund has", "been approved"))), root(4, says("Approved: your REFUND, has\nbeen…approved")),
+		root(3, told(conversation("your refund has", "been approved"))), root(4,
+			says("Approved: your REFUND, has\nbeen…approved")),
 		root(5, func(s *core.Span) { s.Error = &core.SpanError{Message: "no refund has been approved"} }),
 		logLine("a", 1, 0, "refund has been approved"), logLine("b", 1, 1, "has been approved: refund"),
 	)
@@ -93,7 +101,10 @@ func replayedHistoryIsSearched(h *harness) {
 
 func everyScriptIsSearched(h *harness) {
 	h.write(root(1, told(`["Hello again","مرحبا بك","你好，我的退款还没到","Straße ΟΔΟΣ ёлка","किताब","เงินคืนช้า","환불이 늦어요"]`)))
-	for _, q := range []string{"Hello", "مَرْحَبًا", "你好", "退款", "款", "退款还没", "strasse οδός ЕЛКА", "किताब", "คืน", "환불"} {
+	for _, q := range []string{
+		"Hello", "مَرْحَبًا", "你好", "退款", "款", "退款还没", "strasse οδός ЕЛКА", "किताब",
+		"คืน", "환불",
+	} {
 		h.wantFound(q, 1)
 	}
 	for _, q := range []string{"款退", "好我", "कताब", "مرح"} {
@@ -135,7 +146,8 @@ func anIndexLimitBoundsTheSearch(h *harness) {
 	h = h.alone(1024)
 	require.Equal(h, 1024, h.store.Traits().IndexLimit)
 	input := conversation("first", "second", "third", "fourth", "fifth")
-	h.write(root(1, told(input), says("answer "+strings.Repeat("x ", 600)+"tail")), span(1, 2, 1, told(conversation("fifth"))))
+	h.write(root(1, told(input), says("answer "+strings.Repeat("x ", 600)+"tail")),
+		span(1, 2, 1, told(conversation("fifth"))))
 	h.restart()
 	h.wantFound("first fourth answer", 1)
 	h.wantFound("tail")
@@ -162,7 +174,8 @@ func searchCombinesWithFiltersAndSorts(h *harness) {
 		h.Helper()
 		page := core.Page{Sort: sort, Limit: 2}
 		require.Equal(h, want, traceNumbers(h.runs(core.RunFilter{Query: h.query(q), Conditions: conditions}, page)))
-		require.Equal(h, want, spanNumbers(h.spans(core.SpanFilter{Query: h.query(q), Conditions: conditions}, page, core.Outline)))
+		require.Equal(h, want,
+			spanNumbers(h.spans(core.SpanFilter{Query: h.query(q), Conditions: conditions}, page, core.Outline)))
 	}
 	first("common", nil, core.SortTime, 1200, 1199)
 	first("common", nil, core.SortCost, 1196, 1189)

@@ -26,7 +26,8 @@ func signalsComeBackAsSent(h *harness) {
 		Cost: &core.Cost{Currency: "EUR", TotalCost: 1}, Metadata: payload, Timestamp: at(1) + 1, Correlation: c,
 	}
 	said := core.Feedback{
-		FeedbackID: "f", TraceID: traceID(1), SpanID: spanID(2), Kind: "rating", Value: core.SentPayload("4.50"), Comment: "a\x00b",
+		FeedbackID: "f", TraceID: traceID(1), SpanID: spanID(2), Kind: "rating", Value: core.SentPayload(
+			"4.50"), Comment: "a\x00b",
 		AuthorID: "ana", AuthorKind: "reviewer", Timestamp: at(1) + 1, Metadata: payload, Correlation: c,
 	}
 	before := core.Now()
@@ -45,7 +46,8 @@ func signalsComeBackAsSent(h *harness) {
 func logsAreFilteredAndSearched(h *harness) {
 	h.write(
 		logLine("a", 1, 1, "depot is closed", func(l *core.LogRecord) { l.Level, l.SpanID = "error", spanID(5) }),
-		logLine("b", 1, 2, "routing", func(l *core.LogRecord) { l.Level, l.Fields = "warn", core.SentPayload(`{"depot":"Leeds 退款"}`) }),
+		logLine("b", 1, 2, "routing",
+			func(l *core.LogRecord) { l.Level, l.Fields = "warn", core.SentPayload(`{"depot":"Leeds 退款"}`) }),
 		logLine("c", 0, 3, "Leeds depot"),
 	)
 	want := func(f core.LogFilter, ids ...string) {
@@ -80,7 +82,8 @@ func scoresAreFiltered(h *harness) {
 }
 
 func feedbackIsFiltered(h *harness) {
-	h.write(root(1), thumbs("a", 1), thumbs("b", 1, func(f *core.Feedback) { f.Kind, f.AuthorKind = "comment", "reviewer" }), thumbs("c", 2))
+	h.write(root(1), thumbs("a", 1),
+		thumbs("b", 1, func(f *core.Feedback) { f.Kind, f.AuthorKind = "comment", "reviewer" }), thumbs("c", 2))
 	want := func(f core.FeedbackFilter, ids ...string) {
 		h.Helper()
 		require.Equal(h, ids, feedbackIDs(h.feedback(f, everything)))
@@ -93,23 +96,27 @@ func feedbackIsFiltered(h *harness) {
 }
 
 func aRecordIsReplacedByItsID(h *harness) {
-	h.write(root(1), logLine("l", 1, 1, "old"), logLine("l", 2, 2, "other"), logLine("l", 0, 3, "old"), score("s", 1, "old", 0), thumbs("f", 1), point("m", 1, 1))
+	h.write(root(1), logLine("l", 1, 1, "old"), logLine("l", 2, 2, "other"), logLine("l", 0, 3, "old"),
+		score("s", 1, "old", 0), thumbs("f", 1), point("m", 1, 1))
 	h.write(logLine("l", 1, 9, "new"), logLine("l", 0, 8, "new"), point("m", 9, 5),
 		score("s", 1, "new", 1, func(s *core.Score) { s.Timestamp = at(9) }),
 		thumbs("f", 1, func(f *core.Feedback) { f.Kind, f.Timestamp = "tag", at(9) }))
 
-	require.Equal(h, []string{"other", "new", "new"}, each(h.logs(core.LogFilter{}, everything), func(l *core.LogRecord) string { return l.Message }))
+	require.Equal(h, []string{"other", "new", "new"},
+		each(h.logs(core.LogFilter{}, everything), func(l *core.LogRecord) string { return l.Message }))
 	require.Empty(h, h.logs(core.LogFilter{Query: h.query("old")}, everything))
 	require.Len(h, h.scores(core.ScoreFilter{}, everything), 1)
 	require.Len(h, h.feedback(core.FeedbackFilter{}, everything), 1)
 	require.Equal(h, map[string]float64{"new": 1}, h.row(1).ScoreSummary)
 	require.Equal(h, map[string]int{"tag": 1}, h.row(1).FeedbackSummary)
-	require.Equal(h, []core.Distribution{{Count: 1, Sum: 5, Min: 5, Max: 5}}, distributions(h.tallyMetric(core.MetricFilter{}, core.Grouping{})))
+	require.Equal(h, []core.Distribution{{Count: 1, Sum: 5, Min: 5, Max: 5}},
+		distributions(h.tallyMetric(core.MetricFilter{}, core.Grouping{})))
 }
 
 func facetsReplaceWhatTheirPluginSaid(h *harness) {
 	h.write(root(1), root(2))
-	h.write(facets(1, "plans", "tier", "gold", "trial"), facets(1, "places", "region", "eu"), facets(2, "plans", "tier", "gold"))
+	h.write(facets(1, "plans", "tier", "gold", "trial"), facets(1, "places", "region", "eu"),
+		facets(2, "plans", "tier", "gold"))
 	h.wantRuns(core.RunFilter{Conditions: where("facet.tier", "gold")}, 1, 2)
 
 	h.write(facets(1, "plans", "tier", "free"))
@@ -128,9 +135,11 @@ func discoveryListsWhatIsCarried(h *harness) {
 		return core.Correlation{Environment: environment, ServiceName: "svc-" + environment}
 	}
 	h.write(
-		root(1, named("agent"), tagged("vip"), by("gpt-4o-2024-08-06"), within(in("run"))), span(1, 2, 1, named("child")),
+		root(1, named("agent"), tagged("vip"), by("gpt-4o-2024-08-06"), within(in("run"))), span(1, 2, 1,
+			named("child")),
 		logLine("l", 0, 0, "", func(l *core.LogRecord) { l.Correlation = in("log") }),
-		point("m", 0, 1, func(m *core.MetricPoint) { m.Correlation, m.Labels = in("metric"), map[string]string{"queue": "eu"} }),
+		point("m", 0, 1,
+			func(m *core.MetricPoint) { m.Correlation, m.Labels = in("metric"), map[string]string{"queue": "eu"} }),
 		score("s", 9, "tone", 1, func(s *core.Score) { s.Correlation = in("score") }),
 		thumbs("f", 9, func(f *core.Feedback) { f.Correlation, f.AuthorID = in("feedback"), "ana" }),
 	)
@@ -153,7 +162,10 @@ func discoveryIsBytewise(h *harness) {
 	h.write(root(1, tagged("b", "é", "a_b", "B", "a%", "a\\", "axb", "a", longest, longest+"y")))
 	require.Equal(h, []string{"B", "a", "a%", "a\\", "a_b", "axb", "b", longest, "é"}, h.discover("tag", "", 100))
 	require.Equal(h, []string{"a", "a%"}, h.discover("tag", "a", 2))
-	for prefix, values := range map[string][]string{"a_": {"a_b"}, "a%": {"a%"}, "a\\": {"a\\"}, "B": {"B"}, "A": nil, "e": nil} {
+	for prefix, values := range map[string][]string{
+		"a_": {"a_b"}, "a%": {"a%"}, "a\\": {"a\\"}, "B": {"B"},
+		"A": nil, "e": nil,
+	} {
 		require.Equal(h, values, h.discover("tag", prefix, 100), prefix)
 	}
 	h.wantRuns(core.RunFilter{Conditions: where("tag", longest+"y")}, 1)
@@ -162,7 +174,8 @@ func discoveryIsBytewise(h *harness) {
 func discoverySaysWhenAValueWasLastSeen(h *harness) {
 	h.write(root(1, tagged("new", "old")))
 	h.write(root(2, tagged("new")))
-	require.Equal(h, []core.FacetValue{{Value: "new", LastSeen: h.row(2).ReceivedAt}, {Value: "old", LastSeen: h.row(1).ReceivedAt}},
+	require.Equal(h,
+		[]core.FacetValue{{Value: "new", LastSeen: h.row(2).ReceivedAt}, {Value: "old", LastSeen: h.row(1).ReceivedAt}},
 		must(h.store.Discover(h.Context(), h.project, "tag", "", 10))(h))
 }
 
@@ -187,7 +200,10 @@ func (h *harness) audit(window core.Window, page core.Page) []core.AuditEntry {
 
 func theAuditLogIsListed(h *harness) {
 	entry := func(id string, ms int) core.AuditEntry {
-		return core.AuditEntry{AuditID: id, Timestamp: at(ms), Project: h.project, Action: "read", Actor: "key", Target: "t", Count: 2}
+		return core.AuditEntry{
+			AuditID: id, Timestamp: at(ms), Project: h.project, Action: "read", Actor: "key",
+			Target: "t", Count: 2,
+		}
 	}
 	h.write(entry("a", 1), entry("b", 2), entry("c", 2), entry("d", 3))
 	h.expire(core.Now())

@@ -23,18 +23,25 @@ func fullSpan(project string) core.Span {
 	s.Model, s.RequestModel, s.Provider = "gpt-4o-2024-08-06", "gpt-4o", "openai"
 	s.ResponseID, s.RunName = "chatcmpl-1", "refunds"
 	for i, payload := range s.Payloads() {
-		*payload = core.SentPayload(fmt.Sprintf(`{"z":%d,"a":[18446744073709551617,1.50,1e400,null],"z":"é\u0000'\\"}`, i))
+		*payload = core.SentPayload(fmt.Sprintf(`{"z":%d,"a":[18446744073709551617,1.50,1e400,null],"z":"é\u0000'\\"}`,
+			i))
 	}
 	s.Usage = &core.Usage{Reading: "inclusive"}
 	for i, count := range s.Usage.Counts() {
 		*count = new(int64(i))
 	}
-	s.Cost = &core.Cost{Currency: core.USD, InputCost: new(0.1), OutputCost: new(0.0), TotalCost: 0.1, PriceBook: "book"}
+	s.Cost = &core.Cost{
+		Currency: core.USD, InputCost: new(0.1), OutputCost: new(0.0), TotalCost: 0.1,
+		PriceBook: "book",
+	}
 	s.Error = &core.SpanError{
 		Message: "no\x00stock", Kind: "E", Stack: "at main", Domain: "shop", Retryable: new(false), Details: core.SentPayload(`[1]`),
 	}
 	s.Events = []core.SpanEvent{{Name: "retry", Time: at(3), Attributes: core.SentPayload(`{"n":2}`)}, {Name: "done"}}
-	s.Links = []core.SpanLink{{TraceID: traceID(7), SpanID: spanID(8), Kind: "follows", Attributes: core.SentPayload(`{"k":"v"}`)}}
+	s.Links = []core.SpanLink{{
+		TraceID: traceID(7), SpanID: spanID(8), Kind: "follows",
+		Attributes: core.SentPayload(`{"k":"v"}`),
+	}}
 	s.Dropped = core.Dropped{Attributes: 1, Events: 2, Links: 3}
 	s.Correlation = fullCorrelation(project)
 	return s
@@ -97,7 +104,8 @@ func idsAreScopedByProject(h *harness) {
 }
 
 func aLongRunWithLargePayloadsIsKept(h *harness) {
-	input := `[{"role":"user","content":"data:image/png;base64,` + strings.Repeat("iVBORw0K", 1<<18) + `"},{"role":"user","content":"cracked hinge"}]`
+	input := `[{"role":"user","content":"data:image/png;base64,` + strings.Repeat("iVBORw0K", 1<<18) +
+		`"},{"role":"user","content":"cracked hinge"}]`
 	for request := range 3 {
 		records := []any{span(1, 1+request, 0, told(input))}
 		for i := range 500 {
@@ -143,7 +151,8 @@ func aRunAgreesWithItsSpansWhileItGrows(h *harness) {
 	go func() {
 		defer close(done)
 		for id := 2; id < 30; id++ {
-			assert.NoError(h, h.ingest(h.batch(span(1, id, id-1, uses(1, 1), told(conversation("shared", fmt.Sprint(id)))))))
+			assert.NoError(h,
+				h.ingest(h.batch(span(1, id, id-1, uses(1, 1), told(conversation("shared", fmt.Sprint(id)))))))
 		}
 	}()
 	for {

@@ -58,19 +58,29 @@ func sums(tallies []core.Tally) []float64 {
 func runsAreTallied(h *harness) {
 	live := within(core.Correlation{Environment: "live"})
 	h.write(
-		root(1, live, during(0, 100), failed, says("refund")), span(1, 5, 1, uses(10, 1), costs(0.5)), span(1, 6, 1, uses(20, 2)),
+		root(1, live, during(0, 100), failed, says("refund")), span(1, 5, 1, uses(10, 1), costs(0.5)), span(1, 6,
+			1, uses(20, 2)),
 		root(2, live, during(999, 1299)), root(3, live, during(3000, 0), running), root(4, during(1000, 1050)),
 	)
 	require.Equal(h, []core.Tally{
-		{Keys: []string{""}, Start: at(1000), Count: 1, Spans: 1, Values: core.Distribution{Count: 1, Sum: 50, Min: 50, Max: 50}, Exemplar: traceID(4)},
+		{
+			Keys: []string{""}, Start: at(1000), Count: 1, Spans: 1,
+			Values: core.Distribution{Count: 1, Sum: 50, Min: 50, Max: 50}, Exemplar: traceID(4),
+		},
 		{
 			Keys: []string{"live"}, Start: at(0), Count: 2, Errors: 1, Spans: 4, InputTokens: 30, OutputTokens: 3, Cost: 0.5, Priced: 1, Unpriced: 1,
 			Values: core.Distribution{Count: 2, Sum: 400, Min: 100, Max: 300}, Exemplar: traceID(2),
 		},
 		{Keys: []string{"live"}, Start: at(3000), Count: 1, Spans: 1},
-	}, h.tallyRuns(core.RunFilter{}, core.Grouping{By: []string{"environment"}, Bucket: time.Second, Measure: core.MeasureDuration}))
+	}, h.tallyRuns(core.RunFilter{}, core.Grouping{
+		By: []string{"environment"}, Bucket: time.Second,
+		Measure: core.MeasureDuration,
+	}))
 
-	require.Equal(h, []core.Tally{{Count: 1, Errors: 1, Spans: 3, InputTokens: 30, OutputTokens: 3, Cost: 0.5, Priced: 1, Unpriced: 1}},
+	require.Equal(h, []core.Tally{{
+		Count: 1, Errors: 1, Spans: 3, InputTokens: 30, OutputTokens: 3, Cost: 0.5,
+		Priced: 1, Unpriced: 1,
+	}},
 		h.tallyRuns(core.RunFilter{Query: h.query("refund")}, core.Grouping{}))
 	require.Empty(h, h.tallyRuns(core.RunFilter{Query: h.query("absent")}, core.Grouping{}))
 }
@@ -93,7 +103,8 @@ func onlyBilledSpansAreTallied(h *harness) {
 func quantilesAreByNearestRank(h *harness) {
 	var records []any
 	for n := 1; n <= 20; n++ {
-		records = append(records, root(n, during(0, n)), score("s", n, "tone", float64(n)), point(fmt.Sprint(n), n, float64(n)))
+		records = append(records, root(n, during(0, n)), score("s", n, "tone", float64(n)),
+			point(fmt.Sprint(n), n, float64(n)))
 	}
 	h.write(records...)
 	by := core.Grouping{Measure: core.MeasureDuration, Quantiles: true}
@@ -102,7 +113,10 @@ func quantilesAreByNearestRank(h *harness) {
 		h.tallyScores(core.ScoreFilter{}, core.Grouping{By: []string{"scorer_id"}, Quantiles: true}),
 		h.tallyMetric(core.MetricFilter{}, core.Grouping{Quantiles: true}),
 	} {
-		require.Equal(h, []core.Distribution{{Count: 20, Sum: 210, Min: 1, Max: 20, Quantiles: [...]float64{10, 18, 19, 20}}}, distributions(tallies))
+		require.Equal(h, []core.Distribution{{
+			Count: 20, Sum: 210, Min: 1, Max: 20,
+			Quantiles: [...]float64{10, 18, 19, 20},
+		}}, distributions(tallies))
 	}
 }
 
@@ -112,11 +126,13 @@ func counting(stream string) func(*core.MetricPoint) {
 
 func cumulativePointsBecomeDifferences(h *harness) {
 	a, b := counting("a"), counting("b")
-	h.write(point("3", 2000, 25, a), point("4", 3000, 4, a), point("5", 1000, 100, b), point("6", 3000, 1, counting("")))
+	h.write(point("3", 2000, 25, a), point("4", 3000, 4, a), point("5", 1000, 100, b),
+		point("6", 3000, 1, counting("")))
 	h.write(point("1", 0, 10, a), point("2", 1000, 15, a))
 	bySecond := core.Grouping{Bucket: time.Second}
 	require.Equal(h, []float64{10, 5 + 100, 10, 4 + 1}, sums(h.tallyMetric(core.MetricFilter{}, bySecond)))
-	require.Equal(h, []float64{10}, sums(h.tallyMetric(core.MetricFilter{Window: core.Window{From: at(2000), To: at(3000)}}, bySecond)),
+	require.Equal(h, []float64{10},
+		sums(h.tallyMetric(core.MetricFilter{Window: core.Window{From: at(2000), To: at(3000)}}, bySecond)),
 		"the previous point lies before the window")
 }
 
@@ -126,13 +142,16 @@ func metricsGroupByLabel(h *harness) {
 			m.Unit, m.Labels = "jobs", map[string]string{"region": region, "it's.host": host}
 		}
 	}
-	h.write(point("1", 0, 1, labelled("eu", "a")), point("2", 0, 2, labelled("eu", "b")), point("3", 0, 4, labelled("us", "a")), point("4", 0, 8),
+	h.write(point("1", 0, 1, labelled("eu", "a")), point("2", 0, 2, labelled("eu", "b")),
+		point("3", 0, 4, labelled("us", "a")), point("4", 0, 8),
 		point("5", 0, 16, func(m *core.MetricPoint) { m.Name = "queue2" }))
 
 	tallies := h.tallyMetric(core.MetricFilter{}, core.Grouping{By: []string{"region"}})
-	require.Equal(h, []string{"/", "eu/jobs", "us/jobs"}, each(tallies, func(t *core.Tally) string { return t.Keys[0] + "/" + t.Unit }))
+	require.Equal(h, []string{"/", "eu/jobs", "us/jobs"},
+		each(tallies, func(t *core.Tally) string { return t.Keys[0] + "/" + t.Unit }))
 	require.Equal(h, []float64{8, 3, 4}, sums(tallies))
-	require.Equal(h, []float64{5}, sums(h.tallyMetric(core.MetricFilter{Labels: map[string]string{"it's.host": "a"}}, core.Grouping{})))
+	require.Equal(h, []float64{5},
+		sums(h.tallyMetric(core.MetricFilter{Labels: map[string]string{"it's.host": "a"}}, core.Grouping{})))
 }
 
 func observing(stream string, below, above int64) func(*core.MetricPoint) {
@@ -143,8 +162,10 @@ func observing(stream string, below, above int64) func(*core.MetricPoint) {
 }
 
 func histogramsKeepTheirBuckets(h *harness) {
-	h.write(point("1", 0, 8, observing("a", 2, 0)), point("2", 1, 48, observing("a", 3, 1)), point("3", 2, 48, observing("a", 3, 1)), point("4", 3, 30, observing("", 0, 1)))
+	h.write(point("1", 0, 8, observing("a", 2, 0)), point("2", 1, 48, observing("a", 3, 1)),
+		point("3", 2, 48, observing("a", 3, 1)), point("4", 3, 30, observing("", 0, 1)))
 	tallies := h.tallyMetric(core.MetricFilter{}, core.Grouping{Quantiles: true})
-	require.Equal(h, []core.Distribution{{Count: 5, Sum: 78, Min: 4, Max: 30, Quantiles: [...]float64{20, 30, 30, 30}}}, distributions(tallies))
+	require.Equal(h, []core.Distribution{{Count: 5, Sum: 78, Min: 4, Max: 30, Quantiles: [...]float64{20, 30, 30, 30}}},
+		distributions(tallies))
 	require.Equal(h, map[float64]int64{10: 3, math.Inf(1): 2}, tallies[0].Buckets)
 }

@@ -157,7 +157,8 @@ func (h *harness) deleteSubject(ids ...string) core.Deleted {
 }
 
 func (h *harness) deleteRecord(signal core.Signal, trace int, id string) bool {
-	return must(h.store.DeleteRecord(h.Context(), core.Ref{Signal: signal, Project: h.project, TraceID: traceID(trace), ID: id}))(h)
+	return must(h.store.DeleteRecord(h.Context(),
+		core.Ref{Signal: signal, Project: h.project, TraceID: traceID(trace), ID: id}))(h)
 }
 
 func (h *harness) expire(before core.Time) core.Deleted {

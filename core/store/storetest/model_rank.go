@@ -49,7 +49,9 @@ func (m *Model) CountTerms(
 }
 
 // RunsCovering implements core.Ranker.
-func (m *Model) RunsCovering(_ context.Context, f core.RunFilter, cover *core.Cover, limit int) ([]core.Covering, error) {
+func (m *Model) RunsCovering(
+	_ context.Context, f core.RunFilter, cover *core.Cover, limit int,
+) ([]core.Covering, error) {
 	runs, scorer := m.runs(f), cover.Scorer()
 	var found []core.Covering
 	for _, run := range paged(runs, core.Page{Sort: core.SortTime, Limit: len(runs)}) {
@@ -62,7 +64,9 @@ func (m *Model) RunsCovering(_ context.Context, f core.RunFilter, cover *core.Co
 }
 
 // StepsCovering implements core.Ranker.
-func (m *Model) StepsCovering(ctx context.Context, f core.SpanFilter, cover *core.Cover, limit int) ([]core.Covering, error) {
+func (m *Model) StepsCovering(
+	ctx context.Context, f core.SpanFilter, cover *core.Cover, limit int,
+) ([]core.Covering, error) {
 	runs := core.RunFilter{Project: f.Project, TraceIDs: []core.TraceID{}}
 	for _, span := range m.spans(f) {
 		runs.TraceIDs = append(runs.TraceIDs, span.TraceID)
@@ -71,7 +75,9 @@ func (m *Model) StepsCovering(ctx context.Context, f core.SpanFilter, cover *cor
 }
 
 // LogsCovering implements core.Ranker.
-func (m *Model) LogsCovering(ctx context.Context, f core.LogFilter, cover *core.Cover, limit int) ([]core.LogRecord, error) {
+func (m *Model) LogsCovering(
+	ctx context.Context, f core.LogFilter, cover *core.Cover, limit int,
+) ([]core.LogRecord, error) {
 	logs, err := m.Logs(ctx, f, core.Page{Sort: core.SortTime, Limit: 1 << 30})
 	best := core.NewLogRanking(cover, limit)
 	for i := range logs {

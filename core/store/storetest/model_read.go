@@ -15,7 +15,8 @@ import (
 
 // run rolls the trace up from nothing, by rollup, whose own tests work each rule out afresh. The spans share memory with the Model.
 func (t *trace) run() (core.Run, []core.Span, bool) {
-	spans := paged(slices.Collect(maps.Values(t.spans)), core.Page{Sort: core.SortTime, Ascending: true, Limit: len(t.spans)})
+	spans := paged(slices.Collect(maps.Values(t.spans)),
+		core.Page{Sort: core.SortTime, Ascending: true, Limit: len(t.spans)})
 	rolled := rollup.Of(t.project, t.id, spans)
 	var logs []core.LogRecord
 	for key, versions := range t.versions {
@@ -42,7 +43,8 @@ func (t *trace) run() (core.Run, []core.Span, bool) {
 
 func paged[T any, P core.Row[T]](rows []T, page core.Page) []T {
 	rows = slices.DeleteFunc(rows, func(r T) bool { return !page.Admits(P(&r).Position(page.Sort)) })
-	slices.SortFunc(rows, func(a, b T) int { return page.Compare(P(&a).Position(page.Sort), P(&b).Position(page.Sort)) })
+	slices.SortFunc(rows,
+		func(a, b T) int { return page.Compare(P(&a).Position(page.Sort), P(&b).Position(page.Sort)) })
 	return rows[:min(len(rows), page.Limit)]
 }
 
@@ -94,7 +96,8 @@ func (m *Model) spans(f core.SpanFilter) (selected []core.Span) {
 		if !isRun || f.Runs != nil && !m.selects(f.Runs, &run, spans) {
 			continue
 		}
-		selected = append(selected, slices.DeleteFunc(spans, func(s core.Span) bool { return !f.Matches(&s) || !found(s) })...)
+		selected = append(selected,
+			slices.DeleteFunc(spans, func(s core.Span) bool { return !f.Matches(&s) || !found(s) })...)
 	}
 	return selected
 }
@@ -128,7 +131,9 @@ func (m *Model) Runs(_ context.Context, f core.RunFilter, page core.Page) ([]cor
 }
 
 // Run implements core.Reader.
-func (m *Model) Run(_ context.Context, project string, id core.TraceID, detail core.Detail) (core.Run, []core.Span, error) {
+func (m *Model) Run(
+	_ context.Context, project string, id core.TraceID, detail core.Detail,
+) (core.Run, []core.Span, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	run, spans, ok := m.trace(project, id).run()
@@ -161,7 +166,9 @@ func (m *Model) Feedback(_ context.Context, f core.FeedbackFilter, page core.Pag
 }
 
 // Audit implements core.Reader.
-func (m *Model) Audit(_ context.Context, project string, window core.Window, page core.Page) ([]core.AuditEntry, error) {
+func (m *Model) Audit(
+	_ context.Context, project string, window core.Window, page core.Page,
+) ([]core.AuditEntry, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return paged(slices.DeleteFunc(slices.Clone(m.audit), func(a core.AuditEntry) bool {

@@ -131,7 +131,10 @@ func (m *Model) TallyMetric(_ context.Context, filter core.MetricFilter, by core
 
 // factOfPoint takes off the stream's point before, if there is one and the count has not started again.
 func factOfPoint(point, before *core.MetricPoint) fact {
-	f := fact{at: point.Timestamp, trace: point.TraceID, isRow: true, sum: point.Value, observations: 1, unit: point.Unit}
+	f := fact{
+		at: point.Timestamp, trace: point.TraceID, isRow: true, sum: point.Value, observations: 1,
+		unit: point.Unit,
+	}
 	if point.Buckets != nil {
 		f.buckets, f.observations = clone(point.Buckets), point.Buckets.Count
 	}
@@ -144,7 +147,8 @@ func factOfPoint(point, before *core.MetricPoint) fact {
 	case before.Buckets.Count <= point.Buckets.Count:
 		f.sum -= before.Value
 		f.observations -= before.Buckets.Count
-		if !slices.Equal(before.Buckets.Bounds, f.buckets.Bounds) || len(before.Buckets.Counts) != len(f.buckets.Counts) {
+		if !slices.Equal(before.Buckets.Bounds, f.buckets.Bounds) ||
+			len(before.Buckets.Counts) != len(f.buckets.Counts) {
 			f.buckets = nil
 			break
 		}

@@ -86,7 +86,8 @@ func total(facts []fact, by core.Grouping) (tallies []core.Tally, _ error) {
 		slices.SortFunc(tallies, inOrder)
 		slices.SortStableFunc(tallies, func(a, b core.Tally) int { return cmp.Compare(b.Count, a.Count) })
 		if by.TopByCost {
-			slices.SortStableFunc(tallies, func(a, b core.Tally) int { return cmp.Compare(rounded(b.Cost), rounded(a.Cost)) })
+			slices.SortStableFunc(tallies,
+				func(a, b core.Tally) int { return cmp.Compare(rounded(b.Cost), rounded(a.Cost)) })
 		}
 		tallies = tallies[:min(by.Top, len(tallies))]
 	}

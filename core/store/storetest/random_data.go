@@ -20,17 +20,26 @@ const (
 )
 
 var (
-	vocabulary = []string{"refund", "Refunds", "Leeds", "depot", "résumé", "INV-40122", "40122", "退款还没到", "款", "مرحبا", "step"}
-	searches   = append([]string{"resume", "退款", "depot-leeds", "absent", "*", "content"}, vocabulary...)
+	vocabulary = []string{
+		"refund", "Refunds", "Leeds", "depot", "résumé", "INV-40122", "40122", "退款还没到", "款",
+		"مرحبا", "step",
+	}
+	searches = append([]string{"resume", "退款", "depot-leeds", "absent", "*", "content"}, vocabulary...)
 	// labelValues holds what records carry and what filters ask for.
 	labelValues = map[string][]string{
 		"name": {"step", "agent", "Leeds depot"}, "kind": {"agent_run", "model_generation", "tool_call", "generic"},
 		"status": {"ok", "ok", "error", "cancelled", "unset"}, "tag": {"vip", "eu", "beta"},
-		"model": {"gpt-4o", "gpt-4o-2024-08-06", "house"}, "provider": {"openai", "local"}, "entity_name": {"triage", "lookup"},
+		"model": {"gpt-4o", "gpt-4o-2024-08-06", "house"}, "provider": {
+			"openai",
+			"local",
+		}, "entity_name": {"triage", "lookup"},
 		"service_name": {"shop", "ship"}, "environment": {"live", "test"}, "session_id": {"s1", "s2", "s3"},
 		"user_id": {"u1", "u2", "u3", "u4", "u5", "u6"}, "release": {"1.0", "1.1"},
 		"scorer_id": {"tone", "facts"}, "facet.tier": {"gold", "free"}, "experiment_id": {"e1", "e2"},
-		"meta.tenant": {"acme", "globex", "lex"}, "meta.flags.fast": {"true", "false"}, "meta_key": {"tenant", "flags.fast"},
+		"meta.tenant": {"acme", "globex", "lex"}, "meta.flags.fast": {"true", "false"}, "meta_key": {
+			"tenant",
+			"flags.fast",
+		},
 		"feedback": {"up", "down"}, "feedback_tag": {"up", "late"}, "agent": {"triage", "agent"},
 		"billed_model": {"gpt-4o", "house"}, "root_service": {"shop", "ship"},
 	}
@@ -87,7 +96,8 @@ func (d dice) correlation() (c core.Correlation) {
 func (d dice) span() core.Span {
 	trace, start := d.trace(), d.moment()
 	s := span(trace, d.spanOf(trace), pick(d, 0, d.spanOf(trace), d.spanOf(trace), d.spanOf(trace)),
-		during(start, start+d.moment()), named(d.label("name")), by(maybe(d, 2, d.label("model"))), within(d.correlation()))
+		during(start,
+			start+d.moment()), named(d.label("name")), by(maybe(d, 2, d.label("model"))), within(d.correlation()))
 	if d.oneIn(2) {
 		uses(d.Int64N(4), d.Int64N(4))(&s)
 		if !d.oneIn(4) {
@@ -123,10 +133,12 @@ func (d dice) record() any {
 			l.SpanID, l.Correlation, l.Level, l.Fields = target, c, d.level(), d.payload()
 		})
 	case 1:
-		return score(id, trace, d.label("scorer_id"), d.fraction(), func(s *core.Score) { s.SpanID, s.Correlation, s.Timestamp = target, c, at(ms) })
+		return score(id, trace, d.label("scorer_id"), d.fraction(),
+			func(s *core.Score) { s.SpanID, s.Correlation, s.Timestamp = target, c, at(ms) })
 	case 2:
 		return thumbs(id, trace, func(f *core.Feedback) {
-			f.SpanID, f.Correlation, f.Timestamp, f.Kind, f.AuthorID = target, c, at(ms), d.feedbackKind(), maybe(d, 3, d.label("user_id"))
+			f.SpanID, f.Correlation, f.Timestamp, f.Kind, f.AuthorID = target, c, at(ms), d.feedbackKind(), maybe(d, 3,
+				d.label("user_id"))
 			f.Value = core.TextPayload(pick(d, "up", "down", "late"))
 		})
 	case 3:
@@ -136,9 +148,10 @@ func (d dice) record() any {
 	case 4:
 		// Its id is its own, since a sender never moves a message from one span to another.
 		run := d.trace()
-		return message(fmt.Sprint(d.Uint64()), run, d.spanOf(run), d.phrase(vocabulary, 2)+" "+d.uniqueWord(), func(l *core.LogRecord) {
-			l.Timestamp, l.Correlation.UserID = at(ms), maybe(d, 4, d.label("user_id"))
-		})
+		return message(fmt.Sprint(d.Uint64()), run, d.spanOf(run), d.phrase(vocabulary, 2)+" "+d.uniqueWord(),
+			func(l *core.LogRecord) {
+				l.Timestamp, l.Correlation.UserID = at(ms), maybe(d, 4, d.label("user_id"))
+			})
 	}
 	return d.span()
 }
@@ -164,9 +177,15 @@ func (d dice) feedbackKind() core.FeedbackKind {
 // point draws from four series, each with its own labels and one point at a moment, as senders do.
 func (d dice) point() core.MetricPoint {
 	series, ms := d.IntN(4), d.moment()
-	shape := []func(*core.MetricPoint){counting(""), counting("a"), observing("", d.Int64N(3), d.Int64N(3)), observing("b", d.Int64N(3), d.Int64N(3))}[series]
+	shape := []func(*core.MetricPoint){
+		counting(""), counting("a"), observing("", d.Int64N(3), d.Int64N(3)),
+		observing("b", d.Int64N(3), d.Int64N(3)),
+	}[series]
 	return point(fmt.Sprint(series, "@", ms), ms, float64(d.IntN(20)), shape, func(m *core.MetricPoint) {
-		m.TraceID, m.Labels = traceID((series+ms/500)%3), map[string]string{"host": fmt.Sprint(series % 2), "shape": fmt.Sprint(series / 2)}
+		m.TraceID, m.Labels = traceID((series+ms/500)%3), map[string]string{
+			"host":  fmt.Sprint(series % 2),
+			"shape": fmt.Sprint(series / 2),
+		}
 	})
 }
 
@@ -182,7 +201,10 @@ func (d dice) traceIDs() []core.TraceID {
 }
 
 func (d dice) target() core.Target {
-	return core.Target{TraceID: maybe(d, 4, traceID(d.trace())), SpanID: maybe(d, 10, spanID(d.spanOf(d.trace()))), Window: d.window()}
+	return core.Target{
+		TraceID: maybe(d, 4, traceID(d.trace())), SpanID: maybe(d, 10, spanID(d.spanOf(d.trace()))),
+		Window: d.window(),
+	}
 }
 
 func (d dice) conditions(keys []string) (conditions []core.Condition) {
@@ -209,7 +231,8 @@ func (d dice) ranges(sorts ...core.Sort) []core.Range {
 	bound := map[core.Sort]int64{
 		core.SortDuration: int64(d.moment()) * int64(time.Millisecond), core.SortCost: core.FloatKey(d.fraction()), core.SortTokens: d.Int64N(8),
 	}[sort]
-	return maybe(d, 5, []core.Range{pick(d, core.Range{Sort: sort, Low: bound, High: math.MaxInt64}, core.Range{Sort: sort, High: bound})})
+	return maybe(d, 5, []core.Range{pick(d, core.Range{Sort: sort, Low: bound, High: math.MaxInt64},
+		core.Range{Sort: sort, High: bound})})
 }
 
 func (d dice) page(sorts ...core.Sort) core.Page {
@@ -217,7 +240,10 @@ func (d dice) page(sorts ...core.Sort) core.Page {
 }
 
 func (d dice) grouping(keys []string, measures ...string) core.Grouping {
-	by := core.Grouping{Bucket: pick(d, 0, time.Second, 7*time.Second), Measure: pick(d, append(measures, "")...), Quantiles: d.oneIn(2)}
+	by := core.Grouping{
+		Bucket: pick(d, 0, time.Second, 7*time.Second), Measure: pick(d, append(measures, "")...),
+		Quantiles: d.oneIn(2),
+	}
 	if by.Bucket == 0 {
 		by.Starts = maybe(d, 3, []core.Time{at(500), at(1700), at(4000)})
 	}

@@ -92,11 +92,17 @@ func costs(dollars float64) func(*core.Span) {
 }
 
 func logLine(id string, trace, ms int, message string, changes ...func(*core.LogRecord)) core.LogRecord {
-	return changed(core.LogRecord{LogID: id, TraceID: traceID(trace), Timestamp: at(ms), Level: "info", Message: message}, changes)
+	return changed(core.LogRecord{
+		LogID: id, TraceID: traceID(trace), Timestamp: at(ms), Level: "info",
+		Message: message,
+	}, changes)
 }
 
 func point(id string, ms int, value float64, changes ...func(*core.MetricPoint)) core.MetricPoint {
-	return changed(core.MetricPoint{MetricID: id, Name: "queue", Kind: core.MetricGauge, Timestamp: at(ms), Value: value}, changes)
+	return changed(core.MetricPoint{
+		MetricID: id, Name: "queue", Kind: core.MetricGauge, Timestamp: at(ms),
+		Value: value,
+	}, changes)
 }
 
 func score(id string, trace int, scorer string, value float64, changes ...func(*core.Score)) core.Score {

@@ -29,7 +29,8 @@ func Build(ctx context.Context, dir, out string) error {
 	}
 	draft := fmt.Sprintf("%s.partial-%d", out, os.Getpid())
 	defer os.Remove(draft)
-	cmd := Go(ctx, dir, "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", draft, ".")
+	cmd := Go(ctx, dir, "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=",
+		"-o", draft, ".")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build in %s: %w\n%s", dir, err, output)
 	}

@@ -65,7 +65,8 @@ func Write(dir, template string) (name string, err error) {
 	}
 	files["main.go"] = strings.Replace(files["main.go"], strconv.Quote(placeholders[template]), strconv.Quote(name), 1)
 	maps.DeleteFunc(files, func(file, _ string) bool {
-		return strings.HasPrefix(file, "sdk-plugin/") && (strings.HasSuffix(file, "_test.go") || path.Base(file) == "source.go")
+		return strings.HasPrefix(file, "sdk-plugin/") &&
+			(strings.HasSuffix(file, "_test.go") || path.Base(file) == "source.go")
 	})
 	return name, writeAll(dir, files)
 }

@@ -16,7 +16,10 @@ import (
 )
 
 func init() {
-	sdk.Register(sdk.Plugin{Version: "1", Description: "Facets made of span and resource attributes.", Configure: configure})
+	sdk.Register(sdk.Plugin{
+		Version: "1", Description: "Facets made of span and resource attributes.",
+		Configure: configure,
+	})
 }
 
 func main() {}

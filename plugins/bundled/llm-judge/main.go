@@ -64,7 +64,8 @@ func configure(p *sdk.Plugin, text []byte) error {
 		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
 	}
 	if len(set.Scorers)+len(set.Facets) == 0 {
-		return errors.New(`it needs scorers or facets, like {"scorers": [{"id": "polite", "question": "Was it polite?"}]}`)
+		return errors.New(
+			`it needs scorers or facets, like {"scorers": [{"id": "polite", "question": "Was it polite?"}]}`)
 	}
 	p.Model = set.Model
 	for _, given := range set.Scorers {

@@ -87,7 +87,8 @@ func describeEntry(entry sdk.Attribute) string {
 }
 
 func describeStep(step sdk.Step) string {
-	return step.Kind + " " + step.Name + line("input", step.Input) + line("output", step.Output) + line("error", step.Error)
+	return step.Kind + " " + step.Name + line("input", step.Input) + line("output", step.Output) +
+		line("error", step.Error)
 }
 
 func line(label, text string) string {

@@ -20,7 +20,8 @@ var checks = []check{{
 }, {
 	id: "no_errors", passesWhen: "no step failed",
 	judge: func(run *sdk.Run, _ *config) sdk.Score {
-		return sdk.PassIf(run.ErrorCount == 0, strconv.Itoa(run.ErrorCount)+" of "+count(run.StepCount, "step")+" failed.")
+		return sdk.PassIf(run.ErrorCount == 0,
+			strconv.Itoa(run.ErrorCount)+" of "+count(run.StepCount, "step")+" failed.")
 	},
 }, {
 	id: "exact_match", passesWhen: "the answer equals the expected one", reads: sdk.Reads{sdk.Answer},
@@ -157,7 +158,8 @@ func (c *config) fold(text string) string {
 
 // ownCalls leaves out the tools that the provider ran, which the agent does not control.
 func ownCalls(run *sdk.Run) []sdk.ToolCall {
-	return slices.DeleteFunc(slices.Clone(run.ToolCalls), func(call sdk.ToolCall) bool { return call.Kind == "provider_tool_call" })
+	return slices.DeleteFunc(slices.Clone(run.ToolCalls),
+		func(call sdk.ToolCall) bool { return call.Kind == "provider_tool_call" })
 }
 
 // meantAsJSON tells an attempt at JSON from prose, which may start with a link, a note or a redaction's marker.

@@ -18,10 +18,13 @@ const (
 )
 
 func holdsSecret(answer string) bool {
-	for word := range strings.FieldsFuncSeq(answer, func(r rune) bool { return !strings.ContainsRune(lower+upper+digits+"_-", r) }) {
-		prefixed := slices.ContainsFunc(keyPrefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) })
+	for word := range strings.FieldsFuncSeq(answer,
+		func(r rune) bool { return !strings.ContainsRune(lower+upper+digits+"_-", r) }) {
+		prefixed := slices.ContainsFunc(keyPrefixes,
+			func(prefix string) bool { return strings.HasPrefix(word, prefix) })
 		if len(word) >= 16 && prefixed ||
-			len(word) >= 32 && strings.ContainsAny(word, lower) && strings.ContainsAny(word, upper) && strings.ContainsAny(word, digits) {
+			len(word) >= 32 && strings.ContainsAny(word, lower) && strings.ContainsAny(word, upper) &&
+				strings.ContainsAny(word, digits) {
 			return true
 		}
 	}
@@ -33,7 +36,8 @@ func holdsSecret(answer string) bool {
 func redactedSecret(answer string) string {
 	for _, after := range strings.Split(answer, "[redacted ")[1:] {
 		rule, _, closed := strings.Cut(after, "]")
-		if closed && !strings.Contains(rule, " ") && slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(rule, word) }) {
+		if closed && !strings.Contains(rule, " ") &&
+			slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(rule, word) }) {
 			return rule
 		}
 	}

@@ -117,7 +117,10 @@ func readCall(r *http.Request) (*Call, error) {
 	if err := json.Unmarshal(raw, &body, json.MatchCaseInsensitiveNames(true)); err != nil {
 		return nil, err
 	}
-	call := &Call{Request: r, Raw: string(raw), Choices: body.ResponseFormat.JSONSchema.Schema.Properties["answer"].Enum}
+	call := &Call{
+		Request: r, Raw: string(raw),
+		Choices: body.ResponseFormat.JSONSchema.Schema.Properties["answer"].Enum,
+	}
 	for _, message := range body.Messages {
 		switch message.Role {
 		case "system":
@@ -137,7 +140,8 @@ func Completes(message map[string]any, finishReason string) Behaviour {
 			"object":  "chat.completion",
 			"choices": []any{map[string]any{"index": 0, "message": message, "finish_reason": finishReason}},
 			"usage": map[string]int{
-				"prompt_tokens": InputTokens, "completion_tokens": OutputTokens, "total_tokens": InputTokens + OutputTokens,
+				"prompt_tokens": InputTokens, "completion_tokens": OutputTokens, "total_tokens": InputTokens +
+					OutputTokens,
 			},
 		})
 	}
@@ -175,7 +179,8 @@ func Fails(status int, code string, headers ...string) Behaviour {
 		w.WriteHeader(status)
 		// Real providers quote the key and the prompt, too.
 		message := call.Header.Get("Authorization") + " " + call.User
-		_ = json.MarshalWrite(w, map[string]any{"error": map[string]any{"message": message, "type": code, "code": code}})
+		_ = json.MarshalWrite(w,
+			map[string]any{"error": map[string]any{"message": message, "type": code, "code": code}})
 	}
 }
 

@@ -11,8 +11,10 @@ import (
 )
 
 func randomExpression(rng *rand.Rand, depth int) string {
-	atoms := []string{"a", "b", "K", "é", "中", " ", `\n`, `\d`, `\w`, `\W`, ".", "(?s:.)", "[^a]", `\pL`, "(?i:k)", "(?i:É)",
-		`\b`, `\B`, "^", "$", "(?m:^)", "(?m:$)"}
+	atoms := []string{
+		"a", "b", "K", "é", "中", " ", `\n`, `\d`, `\w`, `\W`, ".", "(?s:.)", "[^a]", `\pL`, "(?i:k)", "(?i:É)",
+		`\b`, `\B`, "^", "$", "(?m:^)", "(?m:$)",
+	}
 	if depth == 0 {
 		return atoms[rng.IntN(len(atoms))]
 	}

@@ -47,7 +47,8 @@ func (m additions) bodies() [][]byte {
 	var bodies [][]byte
 	for _, code := range [][]byte{nil, refuel, chargeBulk} {
 		const noLocals = 0
-		bodies = append(bodies, slices.Concat(unsigned(nil, uint32(len(code)+2)), []byte{noLocals}, code, []byte{opEnd}))
+		bodies = append(bodies,
+			slices.Concat(unsigned(nil, uint32(len(code)+2)), []byte{noLocals}, code, []byte{opEnd}))
 	}
 	return bodies
 }

@@ -62,8 +62,10 @@ func TestModelBeneathAModelsToolIsASecondBill(t *testing.T) {
 func TestInclusiveCacheUnderEverySpellingAndType(t *testing.T) {
 	s, trace := start(t), uint64(0)
 	for _, keys := range [][2]string{
-		{"cache_read_tokens", "cache_write_tokens"}, {"cache_read.input_tokens", "cache_creation.input_tokens"},
-		{"input_cached_tokens", "input_cache_creation"}, {"cache_read.input_tokens", "cache_write.input_tokens"},
+		{"cache_read_tokens", "cache_write_tokens"},
+		{"cache_read.input_tokens", "cache_creation.input_tokens"},
+		{"input_cached_tokens", "input_cache_creation"},
+		{"cache_read.input_tokens", "cache_write.input_tokens"},
 		{"cache_read_input_tokens", "cache_creation_input_tokens"},
 	} {
 		for _, as := range []func(int) any{

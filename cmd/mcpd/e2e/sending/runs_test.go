@@ -92,8 +92,10 @@ func TestOwnAttributesOverruleTheOthers(t *testing.T) {
 		"mcpd.span.kind": "memory_operation", "openinference.span.kind": "LLM", "mcpd.tags": []any{"a", " b "}, "mcpd.release": "r7",
 		"mcpd.environment": "staging", "mcpd.thread_id": "t", "mcpd.run_id": "r", "mcpd.experiment_id": "e", "mcpd.entity.name": "notes",
 		"gen_ai.system": "OpenAI", "gen_ai.request.temperature": 0.5, "mcpd.metadata": `{"k":1}`,
-	}, edit: func(s ptrace.Span) { s.SetFlags(0x300) }}, span{trace: 2, attrs: attrs{"thread.id": 140, "http.request.method": "GET", "mcpd.span.kind": "nonsense"},
-		edit: withEvent("exception", attrs{"exception.message": "handled"})})
+	}, edit: func(s ptrace.Span) { s.SetFlags(0x300) }}, span{
+		trace: 2, attrs: attrs{"thread.id": 140, "http.request.method": "GET", "mcpd.span.kind": "nonsense"},
+		edit: withEvent("exception", attrs{"exception.message": "handled"}),
+	})
 
 	got := s.only(1)
 	require.Equal(t, core.Correlation{Project: "default", Environment: "staging", ThreadID: "t", RunID: "r", ExperimentID: "e", Release: "r7"}, got.Correlation)

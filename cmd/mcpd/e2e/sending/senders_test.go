@@ -167,13 +167,15 @@ func TestSendersThatWereRead(t *testing.T) {
 
 func TestSendersThatNobodyHasSeen(t *testing.T) {
 	checkReadings(t, map[string]reading{
-		"plain names": {attrs: attrs{
-			"acme.llm.modelName": "test-model", "acme.user_prompt": "When is high tide?", "acme.reply.text": "At noon.",
-			"acme.systemPrompt": "Be brief.", "acme.usage.promptTokens": "1000", "acme.usage.completionTokens": 100,
-			"acme.max_tokens": 5, "acme.sessionId": "a-1", "acme.user.id": "u-1", "acme.tags": "['x', 'y']",
-			"acme.release": "r7", "acme.metadata.plan": "gold",
-		}, kind: model, input: "system: Be brief. | " + question, output: answer, tokens: [2]int64{1000, 100}, dollars: 0.0045,
-			filter: "session_id=a-1&user_id=u-1&tag=y&release=r7&meta.plan=gold"},
+		"plain names": {
+			attrs: attrs{
+				"acme.llm.modelName": "test-model", "acme.user_prompt": "When is high tide?", "acme.reply.text": "At noon.",
+				"acme.systemPrompt": "Be brief.", "acme.usage.promptTokens": "1000", "acme.usage.completionTokens": 100,
+				"acme.max_tokens": 5, "acme.sessionId": "a-1", "acme.user.id": "u-1", "acme.tags": "['x', 'y']",
+				"acme.release": "r7", "acme.metadata.plan": "gold",
+			}, kind: model, input: "system: Be brief. | " + question, output: answer, tokens: [2]int64{1000, 100}, dollars: 0.0045,
+			filter: "session_id=a-1&user_id=u-1&tag=y&release=r7&meta.plan=gold",
+		},
 		"a prefix without a dot": {attrs: attrs{
 			"$ai_model": "test-model", "llm_input_tokens": 1000, "ai.completion_tokens.used": 100,
 			"appSessionId": "b-1", "parent_user_id": "another's",

@@ -69,9 +69,14 @@ func TestEveryCarrierIsFoundAndShown(t *testing.T) {
 		name, key string
 		isInput   bool
 	}{
-		{details, "gen_ai.input.messages", true}, {details, "gen_ai.system_instructions", true}, {details, "gen_ai.output.messages", false},
-		{"gen_ai.content.prompt", "gen_ai.prompt", true}, {"gen_ai.content.completion", "gen_ai.completion", false},
-		{"gen_ai.user.message", "content", true}, {"gen_ai.tool.message", "gen_ai.event.content", true}, {"gen_ai.choice", "message", false},
+		{details, "gen_ai.input.messages", true},
+		{details, "gen_ai.system_instructions", true},
+		{details, "gen_ai.output.messages", false},
+		{"gen_ai.content.prompt", "gen_ai.prompt", true},
+		{"gen_ai.content.completion", "gen_ai.completion", false},
+		{"gen_ai.user.message", "content", true},
+		{"gen_ai.tool.message", "gen_ai.event.content", true},
+		{"gen_ai.choice", "message", false},
 	} {
 		check(e.name, e.isInput, func(marker any) span { return span{edit: withEvent(e.name, attrs{e.key: marker})} })
 	}

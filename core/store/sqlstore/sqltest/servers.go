@@ -169,7 +169,8 @@ func (s *servers) rewrite(t *testing.T) {
 	batch := core.Batch{
 		Spans: []core.Span{Span(1, 0, "use hunter2"), Span(1, 1, "kept"), replaced, Span(3, 0, "clean")},
 		Logs: []core.LogRecord{
-			{LogID: "a", Message: "hunter2", Correlation: owner}, {LogID: "hunter2", Correlation: owner},
+			{LogID: "a", Message: "hunter2", Correlation: owner},
+			{LogID: "hunter2", Correlation: owner},
 			{LogID: "c", Message: "hunter2", TraceID: replaced.TraceID, Correlation: owner},
 		},
 	}
