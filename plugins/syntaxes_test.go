@@ -6,9 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/plugins/plugintest"
-	"github.com/stretchr/testify/require"
 )
 
 // samplesBySyntax has, for each way in which secrets travel, what must go and what must stay. PW
@@ -135,6 +136,16 @@ var samplesBySyntax = map[string][]string{
 		`{"headers":[["Host","Leeds"],["X-Api-Key","«api-key:abc»"]]}`, `{"description":[["id",23],["password",25]]}`,
 		`{"columns":["user","password"],"shape":[[100,200,300]]}`, `{"required":["user","password"],"pairs":[["a","Leeds"]]}`,
 		`ok = (v.get("secret") == a and v.get("other") == b)`,
+		`[["human","I forgot my password"],["ai","Sorry to hear that"],["human","What now"]]`,
+		`[["user","reset password"],["assistant","Gladly"]]`,
+		`[('users','password_hash','text'),('users','created_at','timestamp')]`,
+		`[["The Secret","Rhonda Byrne","book"],["Dune","Frank Herbert","book"]]`,
+		`[["user","password"],["user","«password:abc»"],["system","«password:def»"]]`,
+		`{"columns":["user","password"],"rows":[["ana","«password:hunter2x»"]],"primary_keys":["id","org"]}`,
+		`{"headers":[{"name":"Accept","value":"text/html"},{"name":"X-Api-Key","value":"«api-key:abc»"}],` +
+			`"body":{"messages":[["human","What is the weather"],["assistant","It is sunny"]]}}`,
+		`{"values":[["user","password","notes"],["ana","«password:hunter2x»"]]}`,
+		`[["Name","Password","2FA"],["ana","«password:hunter2x»","yes"]]`,
 		`[["Ana","Forgot password"],["Bo","Late parcel"]]`,
 	},
 	"Kubernetes Secrets": {
@@ -159,12 +170,16 @@ var samplesBySyntax = map[string][]string{
 		`["--password","«password:abc»"]`, `["mysql","-p«password:two words»"]`, `["--password=«password:PW»"]`, `["tool","--token","«access-token:HEX»"]`,
 		"args:\n  - --password\n  - «password:swordfish»\n  - --port\n  - 80", "- \"--api-key\"\n- \"«api-key:abc»\"",
 		"- --password\n- --verbose", "- --password\n- Any other option", `["mkdir","-p","build2"]`, `["docker","run","-p","8080:80","mysql"]`,
+		`{"command":["docker","login"],"args":["-p","«password:hunter2x»"]}`,
+		`{"args":["-uroot","-p«password:hunter2x»"],"cwd":"/","command":"mysql"}`,
 		`subprocess.run(['sshpass', '-p', password, 'ssh'])`, `["mysql","-u","root","-p","shop"]`,
 	},
 	"values of several lines": {
 		"PASSWORD=\"«password:first\nsecond line\nthird»\"\nPORT=\"1\"", "secret: '«secret:one\n  it''s two»'\nuser: 'ana'",
 		"const apiKey = `«api-key:one\ntwo»`;", "token = \"«access-token:HEX»\n  «access-token:HEX»\"", "pwd=\"«password:one1»\n«password:two»\"",
 		"{'secrets': ['«secret:one\ntwo»', '«secret:three»']}", "secret = \"«secret:one»\" +\n  \"«secret:two»\";\nname = \"ana\"",
+		"$password = <<<EOT\n«password:hunter2x»\nEOT;\nordinary", "password = <<-EOF1 \n«password:one»\nEOF1",
+		"login(password: <<~PW)\n«password:hunter2x»\nPW\nordinary",
 		"password = <<EOT\n«password:one\ntwo»\nEOT\nuser = 1", "PASSWORD=\"«password:left open»\nUSER=\"ana\"",
 		"print(\"Password: \" + name)\nprint(\"done \", 1)", "p = input('Enter password: ')\nq = input(' ')",
 	},

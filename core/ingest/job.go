@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // job redacts one batch: it collects what is new, asks the rules once, and puts the answers in place.
@@ -64,22 +65,17 @@ func (j *job) release() {
 	clear(j.pieces)
 	clear(j.textsAt)
 	*j = job{
-		splitter: splitter{frame: j.splitter.frame, pieces: emptied(j.splitter.pieces[:cap(j.splitter.pieces)])},
-		fresh:    emptied(j.fresh),
+		splitter: splitter{frame: j.splitter.frame, pieces: reuse.Emptied(j.splitter.pieces[:cap(j.splitter.pieces)])},
+		fresh:    reuse.Emptied(j.fresh),
 		pieces:   j.pieces,
-		split:    emptied(j.split),
-		texts:    emptied(j.texts),
+		split:    reuse.Emptied(j.split),
+		texts:    reuse.Emptied(j.texts),
 		textsAt:  j.textsAt,
-		uses:     emptied(j.uses),
-		mentions: mentions{held: emptied(j.mentions.held)},
-		docs:     emptied(j.docs),
+		uses:     reuse.Emptied(j.uses),
+		mentions: mentions{held: reuse.Emptied(j.mentions.held)},
+		docs:     reuse.Emptied(j.docs),
 	}
 	jobs.Put(j)
-}
-
-func emptied[T any](list []T) []T {
-	clear(list)
-	return list[:0]
 }
 
 // addPayload takes a payload, which is split if it is at least splitFrom bytes long.

@@ -3,11 +3,11 @@ package ingest
 import (
 	"crypto/rand"
 	"strings"
-	"unsafe"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jsonwalk"
 	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 const (
@@ -49,7 +49,7 @@ func (s *splitter) split(doc string) []*core.Part {
 		return nil
 	}
 	s.frame = append(s.frame, doc[s.copied:]...)
-	frame := s.job.pieceOf(unsafe.String(&s.frame[0], len(s.frame)), compactFrame)
+	frame := s.job.pieceOf(reuse.String(s.frame), compactFrame)
 	if !frame.isJSON || s.job.rules.Binds(frame.part.JSON) {
 		return nil
 	}

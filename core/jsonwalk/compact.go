@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // Compact returns a copy of doc without spaces or needless escapes, if doc is valid JSON that
@@ -19,7 +20,7 @@ func Compact(doc string) (string, bool) {
 	case c.out == nil:
 		return strings.Clone(doc), true
 	}
-	return owned(append(c.out, doc[c.copied:]...)), true
+	return reuse.String(append(c.out, doc[c.copied:]...)), true
 }
 
 // Normalize returns text as compact JSON if it is JSON, and otherwise as a JSON string.
@@ -136,7 +137,7 @@ func (c *compactor) rewriteText(start int) int {
 	if end < 0 {
 		return -1
 	}
-	quoted := jsontext.Value(readOnly(c.doc[start:end]))
+	quoted := jsontext.Value(reuse.Bytes(c.doc[start:end]))
 	if !c.writes {
 		if !quoted.IsValid(lenient...) {
 			return -1

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // cutKey holds what was left of an object's member that was cut before its value.
@@ -26,10 +27,13 @@ func CloseCut(text string) (string, bool) {
 		return "", false
 	}
 	in := jsontext.NewDecoder(strings.NewReader(text), lenient...)
+	var last jsontext.Kind
 	for in.StackDepth() < limits.Nesting {
-		if _, err := in.ReadToken(); err != nil {
+		token, err := in.ReadToken()
+		if err != nil {
 			break
 		}
+		last = token.Kind()
 	}
 	depth := in.StackDepth()
 	if depth == 0 || depth == limits.Nesting {
@@ -37,6 +41,11 @@ func CloseCut(text string) (string, bool) {
 	}
 	doc := []byte(text[:in.InputOffset()])
 	rest := strings.TrimLeft(text[len(doc):], " \t\r\n,:")
+	if last == '0' && len(doc) == len(text) {
+		// The number may have lost digits, so it is kept as text that nothing takes for a count.
+		digits := len(bytes.TrimRight(doc, "0123456789+-.eE"))
+		doc = AppendQuote(doc[:digits], text[digits:]+"…")
+	}
 	if !isCutEnd(rest) {
 		return "", false
 	}
@@ -53,7 +62,7 @@ func CloseCut(text string) (string, bool) {
 		kind, _ := in.StackIndex(depth)
 		doc = append(doc, byte(kind)+2) // ] and } each come two after their opening bracket
 	}
-	return Compact(owned(doc))
+	return Compact(reuse.String(doc))
 }
 
 // isCutEnd tells the remains of a cut, which may be a sender's mark, from JSON that goes on after a fault.
@@ -83,7 +92,7 @@ func unescape(rest string) string {
 			quoted = append(quoted, rest[i])
 		}
 	}
-	return Unquote(owned(append(quoted, '"')))
+	return Unquote(reuse.String(append(quoted, '"')))
 }
 
 // escapeSize returns the length of the JSON escape that text starts with, or zero.
@@ -127,7 +136,7 @@ func FromPython(text string) (string, bool) {
 		}
 		text = text[size:]
 	}
-	return Compact(owned(doc))
+	return Compact(reuse.String(doc))
 }
 
 // appendPythonString returns how much of text the string took, or zero if it is malformed.

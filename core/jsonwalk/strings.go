@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // Most of a document is the inside of its strings, so this file reads them eight bytes at a time.
@@ -17,7 +19,7 @@ const (
 )
 
 func wordAt(doc string, i int) uint64 {
-	return binary.LittleEndian.Uint64(readOnly(doc[i : i+wordBytes]))
+	return binary.LittleEndian.Uint64(reuse.Bytes(doc[i : i+wordBytes]))
 }
 
 // stopsIn sets the top bit of a word's first quote, backslash or control character, and perhaps of
@@ -102,7 +104,7 @@ func appendUnquoted(dst []byte, doc string, start int) (text []byte, end int) {
 			i++
 		case doc[i+1] == 'u': // Compact leaves few of these
 			end = stringEnd(doc, start)
-			text, _ = jsontext.AppendUnquote(text[:len(dst)], readOnly(doc[start:end])) // as in AppendQuote
+			text, _ = jsontext.AppendUnquote(text[:len(dst)], reuse.Bytes(doc[start:end])) // as in AppendQuote
 			return text, end
 		default:
 			text = append(text, unescaped[doc[i+1]])

@@ -4,9 +4,10 @@ package jsonwalk
 import (
 	"strings"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // lenient accepts what senders' own parsers accept. Half a character becomes U+FFFD.
@@ -15,7 +16,7 @@ var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.Al
 // AppendQuote appends text as a JSON string. Invalid UTF-8 becomes U+FFFD.
 func AppendQuote(dst []byte, text string) []byte {
 	if !utf8.ValidString(text) {
-		dst, _ = jsontext.AppendQuote(dst, readOnly(text)) // the only error reports that replacement
+		dst, _ = jsontext.AppendQuote(dst, reuse.Bytes(text)) // the only error reports that replacement
 		return dst
 	}
 	dst = append(dst, '"')
@@ -41,7 +42,7 @@ var escapes = func() (spellings [utf8.RuneSelf]string) {
 
 // Quote returns text as a JSON string.
 func Quote(text string) string {
-	return owned(AppendQuote(make([]byte, 0, len(text)+len(text)/16+2), text))
+	return reuse.String(AppendQuote(make([]byte, 0, len(text)+len(text)/16+2), text))
 }
 
 // Unquote returns the text of a valid JSON string, given with its quotes.
@@ -50,7 +51,7 @@ func Unquote(quoted string) string {
 		return inside
 	}
 	text, _ := appendUnquoted(make([]byte, 0, len(quoted)), quoted, 0)
-	return owned(text)
+	return reuse.String(text)
 }
 
 // AppendUnquote is Unquote into a buffer.
@@ -58,6 +59,3 @@ func AppendUnquote(dst []byte, quoted string) []byte {
 	dst, _ = appendUnquoted(dst, quoted, 0)
 	return dst
 }
-
-func readOnly(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
-func owned(b []byte) string    { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -1,5 +1,7 @@
 package jsonwalk
 
+import "github.com/mcpd/mcpd/core/reuse"
+
 // Kind says what a Leaf is.
 type Kind uint8
 
@@ -115,7 +117,7 @@ func (w *Walker) readString(start int) {
 		w.Text = w.doc[start+1 : stop]
 	case w.Borrows && w.Kind == String:
 		w.decoded, w.End = appendUnquoted(w.decoded[:0], w.doc, start)
-		w.Text = owned(w.decoded)
+		w.Text = reuse.String(w.decoded)
 		w.isBorrowed = true
 	default:
 		w.End = stringEnd(w.doc, start)

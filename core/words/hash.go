@@ -3,9 +3,10 @@ package words
 import (
 	"encoding/binary"
 	"math/bits"
-	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // An index keeps terms as hashes, and hashing every word of every new message is the largest single cost
@@ -23,7 +24,7 @@ func HashOf(term []byte) Hash {
 	if len(term) > shortTermBytes {
 		return Hash(xxhash.Sum64(term))
 	}
-	text := unsafe.String(unsafe.SliceData(term), len(term))
+	text := reuse.String(term)
 	return hashShort(eightAt(text, 0), eightAt(text, 8))
 }
 
@@ -83,7 +84,7 @@ const (
 
 // eightAt returns eight bytes of a text as a number, with zeros past its end.
 func eightAt(text string, i int) uint64 {
-	bytes := unsafe.Slice(unsafe.StringData(text), len(text))
+	bytes := reuse.Bytes(text)
 	if i+8 <= len(bytes) {
 		return binary.LittleEndian.Uint64(bytes[i:])
 	}

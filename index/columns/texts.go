@@ -2,7 +2,8 @@ package columns
 
 import (
 	"sort"
-	"unsafe"
+
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // Texts is a list of strings: their bytes joined, and where each starts.
@@ -26,7 +27,7 @@ func (t *Texts) Search(from, to int, text string) int {
 // Texts returns the next list of strings.
 func (f *File) Texts() Texts {
 	starts, joined := f.Numbers(), f.Bytes()
-	return Texts{starts, unsafe.String(unsafe.SliceData(joined), len(joined))}
+	return Texts{starts, reuse.String(joined)}
 }
 
 // Texts adds a list of strings.

@@ -26,19 +26,21 @@ func (p *placer) noteCommand(list container) {
 	p.commands = append(p.commands, arguments)
 }
 
-// commandAfter is a command that follows its arguments, as it does when keys are sorted.
-var commandAfter = opens(`,\s*["']?(?:` + strings.Join(commandKeys, "|") + `)["']? ?[:=] ?[\[\s]*["']([^"']+)`)
+// commandAfter is a command that follows its arguments and any plain members, as it does when keys are sorted.
+var commandAfter = opens(`(?:,\s*["']?\w+["']? ?[:=] ?(?:"[^"]*"|'[^']*'|[\w.]+))*?` +
+	`,\s*["']?(?:` + strings.Join(commandKeys, "|") + `)["']? ?[:=] ?(\[[^\]]*|["'][^"']+)`)
 
+// commandBeside returns the words of the command, which may be a string or a list.
 func (p *placer) commandBeside(arguments container) string {
-	for _, it := range arguments.siblings {
-		if slices.Contains(commandKeys, it.key) {
-			return tail(it.name)
-		}
+	var written string
+	isCommand := func(it item) bool { return slices.Contains(commandKeys, it.key) }
+	if i := slices.IndexFunc(arguments.siblings, isCommand); i >= 0 {
+		written = tail(p.text[arguments.siblings[i].Start:arguments.siblings[i].End])
+	} else if found := commandAfter.FindStringSubmatch(after(p.text, arguments.End)); found != nil {
+		written = found[1]
 	}
-	if found := commandAfter.FindStringSubmatch(after(p.text, arguments.End)); found != nil {
-		return found[1]
-	}
-	return ""
+	isGap := func(r rune) bool { return r <= ' ' || strings.ContainsRune(`[]"',`, r) }
+	return strings.Join(strings.FieldsFunc(written, isGap), " ")
 }
 
 // placeArguments searches a command's line, and gives each argument the hits that lie within it.

@@ -13,7 +13,7 @@ var (
 	endsValue = opens(`$|[\s,;)\]}>/]`)
 	// joinsNext leads from a string's closing quote to the quote of the one that is added to it.
 	joinsNext = opens(`["'](?:[ \t]*[+\\]\s*\n\s*|\s*\n\s*\+ ?)["']`)
-	heredoc   = opens(`<<[-~]?["']?([A-Za-z_]+)["']?\r?\n`)
+	heredoc   = opens(`<<<?[-~]?["']?([A-Za-z_]\w*)["']?[ \t\r,;)]*\n`)
 )
 
 // laterLines returns the rest of the string whose first line is given, if it has more: all of it as
@@ -55,7 +55,7 @@ func joinedStrings(text string, i int) (values []patterns.Match) {
 	}
 }
 
-// heredocAt returns the lines of the here-document that opens at i, as in Terraform, Ruby and shells.
+// heredocAt returns the lines of the here-document that opens at i, as in Terraform, Ruby, PHP and shells.
 func heredocAt(text string, i int) (body patterns.Match, found bool) {
 	opening := heredoc.FindStringSubmatch(after(text, i))
 	if opening == nil {
@@ -65,7 +65,7 @@ func heredocAt(text string, i int) (body patterns.Match, found bool) {
 	body.End = body.Start
 	at := body.Start
 	for line := range strings.Lines(text[body.Start:]) {
-		if strings.TrimSpace(line) == opening[1] {
+		if strings.Trim(line, " \t\r\n,;)") == opening[1] {
 			break
 		}
 		body.End = at + len(trimEnd(line))

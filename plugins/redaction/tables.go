@@ -3,6 +3,7 @@ package redaction
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A table has its keys once, as headings: {"columns":["user","password"],"rows":[["ana","…"]]}, or in
@@ -16,6 +17,9 @@ var (
 	rowKeys = strings.Fields("row values cells record data Data f")
 	// nameKeys name a column in an object that describes it.
 	nameKeys = strings.Fields("name Name column_name columnName field label title text key")
+	// speakers begin the rows of a conversation, and proseOpenings what is said or a title.
+	speakers      = strings.Fields("human ai assistant")
+	proseOpenings = strings.Fields("the a i my your")
 )
 
 // headsTable reports whether a key of these words may hold headings, as columns and columnMetadata do.
@@ -45,11 +49,15 @@ type heading struct {
 	// columns has the meaning, often nil, of each.
 	columns    []*meaning
 	isFirstRow bool
+	// name is a first row's first string.
+	name string
 }
 
 type row struct {
 	pending
 	width int
+	// name is its first string.
+	name string
 }
 
 func (p *placer) noteTableParts(list container) {
@@ -57,17 +65,18 @@ func (p *placer) noteTableParts(list container) {
 		return
 	}
 	here := pending{list.Match, list.depth}
-	if list.key != "" && p.keys.headsTable(list.key) {
+	isHTTP := strings.EqualFold(list.key, "headers") && list.items[0].shape > stringShape
+	if list.key != "" && p.keys.headsTable(list.key) && !isHTTP {
 		p.tables.headings = append(p.tables.headings, heading{pending: here, columns: p.columnsOf(list.items)})
 		return
 	}
 	isCell := func(it item) bool { return it.isCell }
 	isInList := list.parent == listShape && list.key == "" && slices.ContainsFunc(list.items, isCell)
 	if isInList || slices.Contains(rowKeys, list.key) && all(list.items, isCell) {
-		p.tables.rows = append(p.tables.rows, row{here, len(list.items)})
+		p.tables.rows = append(p.tables.rows, row{here, len(list.items), list.name})
 	}
 	if isInList && len(list.siblings) == 0 && len(list.items) > 1 && all(list.items, isHeading) {
-		p.noteFirstRow(here, p.columnsOf(list.items))
+		p.noteFirstRow(heading{here, p.columnsOf(list.items), true, list.name})
 	}
 }
 
@@ -75,15 +84,32 @@ func all(items []item, test func(item) bool) bool {
 	return !slices.ContainsFunc(items, func(it item) bool { return !test(it) })
 }
 
+// isHeading turns away what a first row of data has: numbers, dates and prose.
 func isHeading(it item) bool {
-	return it.shape == stringShape && (it.name == "" || !isDigit(it.name[0]) && looksLikeKey(it.name))
+	const mostWords = 3
+	if it.shape != stringShape || !looksLikeKey(it.name) || strings.Count(it.name, " ") >= mostWords {
+		return false
+	}
+	opening, _, hasMore := strings.Cut(it.name, " ")
+	isProse := hasMore && slices.Contains(proseOpenings, strings.ToLower(tail(opening)))
+	return it.name == "" || !isProse && strings.ContainsFunc(it.name, unicode.IsLetter)
 }
 
-func (p *placer) noteFirstRow(here pending, columns []*meaning) {
-	if len(columns) == 2 && columns[0] != nil { // more likely a list of names and values
-		columns[0] = columns[0].adjacent()
+func (p *placer) noteFirstRow(h heading) {
+	if len(h.columns) == 2 && h.columns[0] != nil { // more likely a list of names and values
+		h.columns[0] = h.columns[0].adjacent()
 	}
-	p.tables.headings = append(p.tables.headings, heading{here, columns, true})
+	p.tables.headings = append(p.tables.headings, h)
+}
+
+// isDataBeside reports whether a row shows a first row to be data like itself: a turn of the same
+// conversation, or another line about the same thing. A user may well be called "user".
+func (h heading) isDataBeside(r row) bool {
+	return slices.Contains(speakers, r.name) || r.name == h.name && h.name != "user" && h.name != ""
+}
+
+func (h heading) masksAny() bool {
+	return slices.ContainsFunc(h.columns, func(m *meaning) bool { return m != nil && m.addsRules() })
 }
 
 func (p *placer) columnsOf(names []item) []*meaning {
@@ -105,13 +131,21 @@ func (p *placer) joinTables(c container) {
 	firstRow := firstInside(c, len(t.rows), func(i int) pending { return t.rows[i].pending })
 	byWidth := map[int]heading{}
 	for _, h := range t.headings[firstHeading:] {
-		byWidth[len(h.columns)] = h
+		// Other lists, such as a table's primary keys, may be just as long.
+		if h.masksAny() || !byWidth[len(h.columns)].masksAny() {
+			byWidth[len(h.columns)] = h
+		}
 	}
 	last := t.headings[len(t.headings)-1]
+	if rows := t.rows[firstRow:]; last.isFirstRow && len(rows) > 1 && last.isDataBeside(rows[1]) {
+		t.headings = t.headings[:len(t.headings)-1]
+		return
+	}
 	isUsed := false
 	waiting := slices.DeleteFunc(t.rows[firstRow:], func(r row) bool {
 		h, found := byWidth[r.width]
-		if !found && r.End == len(p.text) { // it was cut short
+		// A row may be cut short, and a spreadsheet's ends with its last cell that is not empty.
+		if !found && (r.End == len(p.text) || last.isFirstRow && r.width < len(last.columns)) {
 			h, found = last, true
 		}
 		isPartOfHeading := h.Start <= r.Start && r.End <= h.End

@@ -51,7 +51,7 @@ var sideWords = index(map[Field]string{
 	Input: "input inputs prompt prompts question query request req instructions instruction arguments args command " +
 		"user system history transcript utterance",
 	Output: "output outputs response responses resp answer completion completions result results reply " +
-		"assistant generation choices return",
+		"assistant bot said generation choices return",
 })
 
 // contentWords may follow a side's word in the name of content itself.

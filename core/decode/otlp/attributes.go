@@ -112,7 +112,7 @@ func fits(m *conventions.Meaning, v value) bool {
 	case conventions.Count, conventions.Tags, conventions.CacheHit:
 		return true
 	case conventions.Metadata, conventions.ProviderObject:
-		return v.kind == objectValue || v.kind == stringValue && v.raw[0] == '{'
+		return v.isObject()
 	case conventions.SessionID, conventions.UserID, conventions.Release:
 		return v.kind == stringValue || v.kind == intValue
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/decode/conventions"
 	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/transcript"
 )
 
@@ -37,7 +38,7 @@ func (a *attributes) content(kind core.SpanKind, events *spanEventsRead, mayGues
 		out = a.take(conventions.PlainOutput)
 	}
 	if mayGuess && (in == "" || out == "") && (a.mayHaveSaid || events.others != nil) {
-		in, out = a.guess(in, out, events.others)
+		in, out = a.guess(kind, in, out, events.others)
 	}
 	if !a.has(conventions.Instructions) && events.transcript.Instructions == "" {
 		return in, out
@@ -102,7 +103,7 @@ func (a *attributes) joinInputValues() {
 		return
 	}
 	doc := append(a.scratch, '[')
-	for item := range each(readOnly(values.raw), listValues) {
+	for item := range each(reuse.Bytes(values.raw), listValues) {
 		doc = append(jsonwalk.AppendComma(doc), jsonwalk.Normalize(readValue(item).text())...)
 	}
 	a.append(conventions.Input, textValue(a.keep(append(doc, ']'))))
@@ -190,5 +191,5 @@ func merge(carriers []carrier) string {
 		}
 		doc = append(jsonwalk.AppendKey(doc, c.name), jsonwalk.Normalize(c.text)...)
 	}
-	return alias(append(doc, '}'))
+	return reuse.String(append(doc, '}'))
 }

@@ -20,9 +20,14 @@ func (a *attributes) readExchange(request, response string, c *counts) {
 		a.supply(conventions.RequestModel, textValue(modelIn(a.text(conventions.Parameters))))
 	}
 	r := responseReader{attributes: a, counts: c}
-	r.wantsModel = !a.has(conventions.RequestModel) && !a.has(conventions.ResponseModel)
+	r.wantsModel = !a.namesModel()
 	for body := range bodies(response, a.isGuessed[1]) {
 		if !strings.HasPrefix(body, `[{"role"`) { // as most outputs do, and messages tell nothing
+			r.read(body, 0)
+		}
+	}
+	if !c.any() || !a.namesModel() {
+		for body := range a.callObjects {
 			r.read(body, 0)
 		}
 	}
@@ -31,6 +36,38 @@ func (a *attributes) readExchange(request, response string, c *counts) {
 			a.supply(conventions.RequestModel, textValue(modelIn(body)))
 		}
 	}
+}
+
+func (a *attributes) namesModel() bool {
+	return a.has(conventions.RequestModel) || a.has(conventions.ResponseModel)
+}
+
+// callObjects yields the objects with counts that lie under keys which no table lists, as a whole
+// call may. One that was given to the step tells of an earlier call.
+func (a *attributes) callObjects(yield func(string) bool) {
+	for i := range a.all {
+		at := &a.all[i]
+		isUnlisted := at.meaning.Convention == nil && at.meaning.MetadataAt == 0 &&
+			(at.field == conventions.Unknown || at.field == conventions.Count || at.field == conventions.ProviderObject)
+		if isUnlisted && at.meaning.Side != conventions.Input && at.isObject() && mentionsCounts(at.raw) &&
+			!yield(at.text()) {
+			return
+		}
+	}
+}
+
+func (a *attributes) hasCallObject() bool {
+	for range a.callObjects {
+		return true
+	}
+	return false
+}
+
+// ollamaCount stands in the response itself, where other providers have an object of counts.
+const ollamaCount = "eval_count"
+
+func mentionsCounts(text string) bool {
+	return strings.Contains(text, "usage") || strings.Contains(text, "Usage") || strings.Contains(text, ollamaCount)
 }
 
 // bodies yields one side of a call as it was sent: whole, or each guess without its key.
@@ -51,12 +88,12 @@ func bodies(side string, isGuessed bool) iter.Seq[string] {
 // holdsExchange is readExchange for a span that nothing else shows to be a call. It is one if its
 // content supplies what it lacks of a model and counts, and otherwise nothing changes.
 func (a *attributes) holdsExchange(request, response string, c *counts) bool {
-	if !c.any() && !strings.Contains(response, "usage") && !strings.Contains(response, "Usage") {
+	if !c.any() && !mentionsCounts(response) && !a.hasCallObject() {
 		return false
 	}
 	before, found := a.findings, *c
 	a.readExchange(request, response, &found)
-	if found.any() && (a.has(conventions.RequestModel) || a.has(conventions.ResponseModel)) {
+	if found.any() && a.namesModel() {
 		*c = found
 		return true
 	}
@@ -93,7 +130,7 @@ var (
 	modelKeys = []string{"model", "model_name", "modelVersion", "model_version"}
 	// responseKeys tell a response from an application's own object that has an id.
 	responseKeys = []string{"choices", "candidates", "object", "stop_reason"}
-	envelopeKeys = []string{"raw", "response", "generations", "replies", "message", "kwargs"}
+	envelopeKeys = []string{"raw", "response", "generations", "replies", "message", "kwargs", "body"}
 	// detailKeys hold nothing but a response's details.
 	detailKeys = []string{"llm_output", "llmOutput", "response_metadata", "meta"}
 )
@@ -105,6 +142,9 @@ func (r *responseReader) read(doc string, depth int) { r.readObject(doc, depth, 
 func (r *responseReader) readObject(doc string, depth int, isResponse bool) {
 	if depth > deepestResponse {
 		return
+	}
+	if strings.HasPrefix(doc, `"{`) { // an HTTP body is often kept as text
+		doc = plainText(doc)
 	}
 	if strings.HasPrefix(doc, "[") {
 		r.read(lastItem(doc), depth+1)
@@ -118,6 +158,9 @@ func (r *responseReader) readObject(doc string, depth int, isResponse bool) {
 		switch {
 		case slices.Contains(usageKeys, key) && value[0] == '{':
 			r.counts.listed.CompleteFrom(usage.Object, value)
+			isResponse, r.hasCounts = true, true
+		case key == ollamaCount:
+			r.counts.listed.CompleteFrom(0, doc)
 			isResponse, r.hasCounts = true, true
 		case value[0] == '"' && slices.Contains(idKeys, key):
 			id = plainText(value)

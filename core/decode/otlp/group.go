@@ -6,6 +6,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/decode/conventions"
 	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // group is what the records beneath one resource and scope have in common.
@@ -57,14 +58,14 @@ func (d *decoder) otherUsers(user string) (others []string) {
 }
 
 func (d *decoder) readScope(message []byte) {
-	d.group.scopeName, d.group.scopeID = alias(last(message, scopeName)), ""
+	d.group.scopeName, d.group.scopeID = reuse.String(last(message, scopeName)), ""
 	d.group.repeatsLogs = conventions.RepeatsLogs(d.group.scopeName)
 	attributes := d.object(message, scopeAttributes)
 	doc := append(d.scratch, '{')
 	if d.group.scopeName != "" {
 		doc = jsonwalk.AppendQuote(jsonwalk.AppendKey(doc, "name"), d.group.scopeName)
 	}
-	if version := alias(last(message, scopeVersion)); version != "" {
+	if version := reuse.String(last(message, scopeVersion)); version != "" {
 		doc = jsonwalk.AppendQuote(jsonwalk.AppendKey(doc, "version"), version)
 	}
 	if attributes != "" {

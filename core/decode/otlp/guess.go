@@ -6,8 +6,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/decode/conventions"
 	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // guesses gathers what a sender said under keys that no table lists. Each side is an object with
@@ -16,11 +18,14 @@ type guesses struct {
 	// sides has the open objects of the input and the output, or nil for one that is known.
 	sides [2][]byte
 	keys  map[string]bool
+	// lacksAnswer says that the step is a model call that has its question and did not fail.
+	lacksAnswer bool
 }
 
-// guess fills the sides that are missing. Prose whose key names no side counts only if both are.
-func (a *attributes) guess(in, out string, events [][]byte) (string, string) {
-	var g guesses
+// guess fills the sides that are missing. Prose whose key names no side counts only if both are,
+// or if it may be a model's answer.
+func (a *attributes) guess(kind core.SpanKind, in, out string, events [][]byte) (string, string) {
+	g := guesses{lacksAnswer: kind.IsModel() && in != "" && !a.failed}
 	for side, known := range [...]string{in, out} {
 		if known == "" {
 			g.sides[side] = []byte{}
@@ -30,7 +35,11 @@ func (a *attributes) guess(in, out string, events [][]byte) (string, string) {
 	for i := range a.all {
 		at := &a.all[i]
 		if at.meaning.MayBeSaid && at.meaning.List == nil && !at.carried {
-			at.carried = g.offer(at.key, at.value, at.meaning.Side, at.meaning.IsNamed)
+			side := at.meaning.Side
+			if side == conventions.Unknown && g.lacksAnswer && at.meaning.Convention == nil && !at.isObject() {
+				side = conventions.Output
+			}
+			at.carried = g.offer(at.key, at.value, side, at.meaning.IsNamed)
 		}
 	}
 	for _, event := range events {
@@ -49,7 +58,7 @@ func (a *attributes) offerLists(g *guesses, place conventions.Field) {
 
 // offerEvent goes by the event's name where a key does not tell. The event keeps its attributes.
 func (g *guesses) offerEvent(event []byte, keys *conventions.Reader) {
-	name := alias(last(event, eventName))
+	name := reuse.String(last(event, eventName))
 	for pair := range each(event, eventAttributes) {
 		key, v := readPair(pair)
 		m, whole := keys.Meaning(key), name+"."+key
@@ -101,7 +110,7 @@ func (g *guesses) close(place int, known string) string {
 	if len(g.sides[place]) == 0 {
 		return known
 	}
-	return alias(append(g.sides[place], '}'))
+	return reuse.String(append(g.sides[place], '}'))
 }
 
 // hasProse looks for two words in a row, for a script that is written without spaces, or for a message.

@@ -17,6 +17,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jsonwalk"
 	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // AppendProtobuf rewrites an OTLP JSON request as protobuf, for Decode. Several requests in a row, or
@@ -80,7 +81,7 @@ func (t *transcoder) members(s schema) (known, unknown int, err error) {
 		if err != nil {
 			return 0, 0, err
 		}
-		if f := s.find(jsonwalk.Unquote(alias(name))); f != nil {
+		if f := s.find(jsonwalk.Unquote(reuse.String(name))); f != nil {
 			known, err = known+1, t.field(f)
 		} else {
 			unknown, err = unknown+1, t.in.SkipValue()
@@ -123,13 +124,13 @@ func (t *transcoder) item(f *field) error {
 	case err != nil:
 		return err
 	case f.scalar != nil && kind != 'n' && kind != '{' && kind != '[':
-		t.out = f.scalar(t.out, f.tag, alias(raw))
+		t.out = f.scalar(t.out, f.tag, reuse.String(raw))
 	case f.isRecord && t.inList():
 		t.out = appendBytes(t.out, f.tag, nil) // so that it is counted as rejected
 	case (f.isRecord || f.holdsRecords) && kind != 'n':
 		return errors.New(f.name + " must be a list of objects")
 	case f.message == &valueSchema && kind != '{':
-		t.out = appendBytes(t.out, f.tag, bareValue(alias(raw)))
+		t.out = appendBytes(t.out, f.tag, bareValue(reuse.String(raw)))
 	}
 	return nil
 }
@@ -191,7 +192,7 @@ func appendBytes(dst []byte, t tag, b []byte) []byte {
 
 func asString(dst []byte, t tag, raw string) []byte {
 	if raw[0] != '"' || strings.IndexByte(raw, '\\') < 0 {
-		return appendBytes(dst, t, readOnly(unquoted(raw)))
+		return appendBytes(dst, t, reuse.Bytes(unquoted(raw)))
 	}
 	start := len(dst)
 	dst = jsonwalk.AppendUnquote(open(dst, t), raw)
@@ -280,7 +281,7 @@ func asID(size int) scalar {
 		if strings.HasSuffix(text, "=") {
 			id, err = decodeBase64(text)
 		} else {
-			id, err = hex.AppendDecode(id, readOnly(text))
+			id, err = hex.AppendDecode(id, reuse.Bytes(text))
 		}
 		if err != nil {
 			id = bytes.Repeat([]byte{0}, size+1) // refused for its length

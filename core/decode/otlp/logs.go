@@ -8,6 +8,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/decode/scores"
 	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/transcript"
 )
 
@@ -68,7 +69,7 @@ func (d *decoder) readLog(message []byte) {
 	if l.Timestamp = cmp.Or(l.Timestamp, observed); l.Timestamp == 0 {
 		l.Timestamp = core.Now()
 	}
-	l.Level = levelOf(lastNumber(message, logSeverity), alias(last(message, logSeverityText)))
+	l.Level = levelOf(lastNumber(message, logSeverity), reuse.String(last(message, logSeverityText)))
 	named := d.attrs.find("event.name").text()
 	if named != "" && (l.EventName == "" || strings.Contains(l.EventName, " ")) {
 		l.EventName = named // Rust's logger fills the field with a place in the source

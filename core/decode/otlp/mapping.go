@@ -135,8 +135,7 @@ func (at *attribute) kindNamed() core.SpanKind {
 // impliedKind tells from what a span has. Proxies copy a model's name onto every span of a request,
 // so a model call must show more than that.
 func (a *attributes) impliedKind(counts *counts, events *spanEventsRead) core.SpanKind {
-	namesModel := a.has(conventions.ResponseModel) || a.has(conventions.RequestModel) ||
-		a.isListed(conventions.Provider)
+	namesModel := a.namesModel() || a.isListed(conventions.Provider)
 	switch {
 	case a.implied != "":
 		return a.implied

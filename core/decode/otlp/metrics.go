@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // pointShape says where one type of metric keeps the fields of its points.
@@ -63,7 +64,7 @@ func (d *decoder) readMetric(metric []byte) {
 		// A running sum that can fall, such as a queue's length, is a level and not a count.
 		shape.kind, cumulative = core.MetricGauge, false
 	}
-	name, unit := alias(last(metric, metricName)), alias(last(metric, metricUnit))
+	name, unit := reuse.String(last(metric, metricName)), reuse.String(last(metric, metricUnit))
 	template := core.MetricPoint{Name: name, Unit: unit, Kind: shape.kind}
 	for point := range each(data, dataPoints) {
 		if lastNumber(point, shape.flags)&noRecordedValue == 0 {

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // room is the memory that decoding needs, which passes from one request to the next.
@@ -38,17 +39,12 @@ func (r *Result) Release() {
 	if items > keptItems || max(cap(room.scratch), cap(room.arena)) > keptBytes {
 		return
 	}
-	room.spans, room.logs = emptied(room.spans), emptied(room.logs)
+	room.spans, room.logs = reuse.Emptied(room.spans), reuse.Emptied(room.logs)
 	room.arena = room.arena[:0]
 	// These would keep the request's body alive.
 	room.attrs.forget()
 	clear(room.metadataKeys)
 	rooms.Put(room)
-}
-
-func emptied[R any](records []R) []R {
-	clear(records)
-	return records[:0]
 }
 
 // texts holds what the decoder writes itself. A text is built on scratch, one at a time, and then kept in arena.
@@ -63,5 +59,5 @@ func (t *texts) keep(text []byte) string {
 	}
 	start := len(t.arena)
 	t.arena = append(t.arena, text...)
-	return alias(t.arena[start:])
+	return reuse.String(t.arena[start:])
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/mcpd/mcpd/core/decode/scores"
 	"github.com/mcpd/mcpd/core/decode/usage"
 	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/transcript"
 )
 
@@ -54,7 +55,7 @@ func (d *decoder) readEvents(s *core.Span, span []byte, read *spanEventsRead) {
 	}
 	// Of a stream's reports of its usage, the last is the whole.
 	for _, event := range slices.Backward(read.others) {
-		if !d.attrs.hasCounts && usage.NameOf(alias(last(event, eventName))).IsUsage() {
+		if !d.attrs.hasCounts && usage.NameOf(reuse.String(last(event, eventName))).IsUsage() {
 			d.attrs.borrow(event)
 		}
 	}

@@ -7,13 +7,14 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/decode/conventions"
 	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // setStatus takes an exception as the reason for a failure, never as proof of one: it may have been handled.
 func (a *attributes) setStatus(s *core.Span, status []byte, exception *core.SpanError) {
 	if a.failed || a.hasErrorType() {
 		failure := &core.SpanError{
-			Message: cmp.Or(alias(last(status, statusMessage)), a.text(conventions.ErrorMessage), exception.Message),
+			Message: cmp.Or(reuse.String(last(status, statusMessage)), a.text(conventions.ErrorMessage), exception.Message),
 			Kind:    cmp.Or(a.text(conventions.ErrorKind), exception.Kind),
 			Stack:   cmp.Or(a.text(conventions.ErrorStack), exception.Stack),
 		}

@@ -69,8 +69,7 @@ func objectName(at *attribute) (usage.Name, bool) {
 	case conventions.ProviderObject:
 		return 0, true
 	}
-	isObject := at.kind == objectValue || at.kind == stringValue && strings.HasPrefix(at.raw, "{")
-	return at.meaning.Count, at.field == conventions.Count && isObject && !at.meaning.Count.IsDetails()
+	return at.meaning.Count, at.field == conventions.Count && at.isObject() && !at.meaning.Count.IsDetails()
 }
 
 // setUsage takes plain names only where they can hardly mean anything else.
@@ -92,7 +91,32 @@ func (d *decoder) setUsage(s *core.Span, c *counts) {
 	if s.Cost != nil && s.Cost.TotalCost == 0 && !c.isOwnCost && !d.attrs.mayBeFree(s) {
 		s.Cost = nil // many senders write zero for a price that they do not know
 	}
+	if s.Cost != nil && !c.isOwnCost && d.attrs.namesOtherMoney() {
+		s.Cost = nil // the book's price is nearer than yen or cents taken for dollars
+	}
 	*c = counts{}
+}
+
+var (
+	moneyKeys = []string{"currency", "cost_unit", "cost.unit"}
+	dollars   = []string{"usd", "$", "dollar", "dollars"}
+)
+
+// namesOtherMoney reports whether the attributes say that amounts are not in US dollars.
+func (a *attributes) namesOtherMoney() bool {
+	return slices.ContainsFunc(a.all, func(at attribute) bool {
+		isUnit := slices.ContainsFunc(moneyKeys, func(end string) bool { return strings.HasSuffix(at.key, end) })
+		return isUnit && at.meaning.MetadataAt == 0 && a.hasCostBeside(at.key) &&
+			!slices.Contains(dollars, strings.ToLower(plainText(at.text())))
+	})
+}
+
+// hasCostBeside tells the currency of a cost from that of an order, by their keys' first segment.
+func (a *attributes) hasCostBeside(key string) bool {
+	prefix := key[:strings.IndexByte(key, '.')+1]
+	return slices.ContainsFunc(a.all, func(at attribute) bool {
+		return at.meaning.Count.IsCost() && at.key[:strings.IndexByte(at.key, '.')+1] == prefix
+	})
 }
 
 func (a *attributes) mayBeFree(s *core.Span) bool {

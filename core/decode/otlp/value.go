@@ -12,6 +12,7 @@ import (
 	"github.com/mcpd/mcpd/core/decode/conventions"
 	"github.com/mcpd/mcpd/core/jsonwalk"
 	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // value is an OTLP AnyValue. The zero value is the empty one.
@@ -31,7 +32,7 @@ func readValue(message []byte) (v value) {
 		}
 		switch content := message[start:end]; t {
 		case stringValue, arrayValue, objectValue:
-			v = value{kind: t, raw: alias(content)}
+			v = value{kind: t, raw: reuse.String(content)}
 		case boolValue, intValue, doubleValue:
 			v = value{kind: t, bits: numberOf(t, content)}
 		case bytesValue:
@@ -45,7 +46,7 @@ func readValue(message []byte) (v value) {
 // bytesAsText keeps as text what is text: in base64 it would slip past redaction.
 func bytesAsText(content []byte) string {
 	if utf8.Valid(content) {
-		return alias(content)
+		return reuse.String(content)
 	}
 	return base64.StdEncoding.EncodeToString(content)
 }
@@ -58,7 +59,7 @@ func readPair(message []byte) (key string, v value) {
 		}
 		switch t {
 		case pairKey:
-			key = alias(message[start:end])
+			key = reuse.String(message[start:end])
 		case pairValue:
 			v = readValue(message[start:end])
 		}
@@ -76,7 +77,7 @@ func (v value) text() string {
 		return v.raw
 	}
 	var w jsonWriter
-	return alias(w.value(nil, v))
+	return reuse.String(w.value(nil, v))
 }
 
 // number reads a number, also from a string.
@@ -117,9 +118,9 @@ func (w *jsonWriter) value(dst []byte, v value) []byte {
 		}
 		w.depth++
 		if v.kind == arrayValue {
-			dst = w.array(dst, readOnly(v.raw))
+			dst = w.array(dst, reuse.Bytes(v.raw))
 		} else {
-			dst = w.object(dst, readOnly(v.raw), listValues)
+			dst = w.object(dst, reuse.Bytes(v.raw), listValues)
 		}
 		w.depth--
 		return dst
@@ -154,3 +155,8 @@ func appendFloat(dst []byte, number float64) []byte {
 }
 
 func finite(number float64) bool { return !math.IsNaN(number) && !math.IsInf(number, 0) }
+
+// isObject is also true of an object's text.
+func (v value) isObject() bool {
+	return v.kind == objectValue || v.kind == stringValue && strings.HasPrefix(v.raw, "{")
+}

@@ -4,11 +4,11 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
-	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // tag is a field's number and wire type, as protobuf writes them. Matching on both means that a
@@ -111,7 +111,7 @@ func numberOf(t tag, value []byte) uint64 {
 	return number
 }
 
-func (f *fields) text() string { return alias(f.bytes()) }
+func (f *fields) text() string { return reuse.String(f.bytes()) }
 
 func (f *fields) float() float64 { return math.Float64frombits(f.number()) }
 
@@ -165,6 +165,3 @@ func wellFormed(message []byte) bool {
 	}
 	return !f.broken()
 }
-
-func alias(b []byte) string    { return unsafe.String(unsafe.SliceData(b), len(b)) }
-func readOnly(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }

@@ -57,7 +57,7 @@ var vocabulary = func() map[string]Name {
 		wordToolUse: "tool", wordCost: "cost",
 		wordFiller: "count counts read hit ephemeral content num metadata use used usd",
 		wordLimit: "max limit limits ratelimit budget remaining quota price pricing rate " +
-			"aggregated cumulative accumulated estimate window threshold",
+			"aggregated cumulative accumulated estimate window threshold session daily monthly lifetime",
 	} {
 		for word := range strings.FieldsSeq(spellings) {
 			names[word] = name

@@ -78,6 +78,10 @@ func (b *Book) Price(s *core.Span) {
 	if u == nil || u.InputTokens == nil && u.OutputTokens == nil || r.Output == nil && outputTokens > 0 {
 		return
 	}
+	// An answer that nothing counted is often most of the cost.
+	if u.OutputTokens == nil && s.Kind.IsModel() && !s.Output.IsZero() && core.OrZero(r.Output) > 0 {
+		return
+	}
 	priced := &struct { // one allocation for all three
 		core.Cost
 		input, output float64

@@ -106,6 +106,10 @@ func (s *Service) send(ctx context.Context, name string, message *Message) error
 // SendTest sends one message, marked as a test, and tries it only once.
 func (s *Service) SendTest(ctx context.Context, project, view, channel string) error {
 	alert := core.Alert{Measure: core.AlertRuns, Over: core.Period(time.Hour), Channel: channel}
+	if saved, err := Read(ctx, s.Store, project, view); err == nil && saved.Alert != nil { // it may be unsaved
+		alert = *saved.Alert
+		alert.Channel = channel
+	}
 	change := core.AlertChange{ID: newMessageID(), At: s.Now(), State: core.AlertFiring, Alert: alert}
 	message := s.messageOf(project, view, &change)
 	message.IsTest = true

@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 const (
@@ -103,11 +105,11 @@ func (v *snapshot) appendChunks(out []byte, number uint32, s stream, chunks chun
 func (v *snapshot) stream(h *head, s stream) (string, error) {
 	out, err := v.appendChunks(nil, h.number, s, h.streams[s])
 	if err != nil || s != spanStream {
-		return frozen(out), err
+		return reuse.String(out), err
 	}
 	tail, err := v.tail(h)
 	if len(out) == 0 {
 		return tail, err
 	}
-	return frozen(append(out, tail...)), err
+	return reuse.String(append(out, tail...)), err
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/wholefile"
 	"github.com/mcpd/mcpd/index"
 	"github.com/mcpd/mcpd/index/columns"
@@ -161,7 +162,7 @@ func (w *columnWriter) addLabels() {
 			places, start := *own[value], len(packed)
 			slices.Sort(places)
 			packed = packHolders(packed, places)
-			values, holders = append(values, value), append(holders, frozen(packed[start:]))
+			values, holders = append(values, value), append(holders, reuse.String(packed[start:]))
 		}
 		firstValues = append(firstValues, int64(len(values)))
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/store/codec"
 )
 
@@ -32,7 +33,7 @@ func codePointer(c *codec.Codec, p *documentPointer) {
 }
 
 func pointerOf(value []byte) (p documentPointer) {
-	codePointer(codec.Reader(frozen(value)), &p)
+	codePointer(codec.Reader(reuse.String(value)), &p)
 	return p
 }
 
@@ -85,7 +86,7 @@ func (v *snapshot) document(key core.DocumentKey, p documentPointer) (core.Docum
 	}
 	document := core.Document{DocumentKey: key, Revision: p.revision, TraceID: p.trace}
 	var body string
-	c := codec.Reader(frozen(stored))
+	c := codec.Reader(reuse.String(stored))
 	codeBody(c, &document.Subjects, &body)
 	if c.Failed {
 		return core.Document{}, v.unreadableDocument()
@@ -161,11 +162,11 @@ func (s *Store) SwapDocuments(ctx context.Context, documents []core.Document) ([
 
 func (c *commit) putDocument(document *core.Document, revision int64) {
 	var body codec.Codec
-	codeBody(&body, &document.Subjects, new(frozen(document.Body)))
+	codeBody(&body, &document.Subjects, new(reuse.String(document.Body)))
 	p := &documentPointer{revision: revision, trace: document.TraceID}
 	var chunks []keyValue
 	if document.Project == "" && len(body.Out) < chunkBytes {
-		p.inline = frozen(body.Out)
+		p.inline = reuse.String(body.Out)
 	} else {
 		for _, value := range new(packer).pack(body.Out, compressTextFrom) {
 			chunks = append(chunks, keyValue{bodyKey(revision, p.chunks), value})

@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/store/codec"
 )
 
@@ -34,7 +35,7 @@ func (c *copier) copyFormat1() error {
 		return err
 	}
 	var old ledger
-	in := codec.Reader(frozen(counters))
+	in := codec.Reader(reuse.String(counters))
 	codec.Integer(in, &old.nextPartition)
 	codec.Integer(in, &old.lastCommit)
 	c.readPartition = c.from.format1Partition
@@ -75,7 +76,7 @@ func (v *snapshot) format1Stream(number uint32, s stream, chunks chunkRange) (*c
 		}
 		out = append(out, value...)
 	}
-	return codec.Reader(frozen(out)), nil
+	return codec.Reader(reuse.String(out)), nil
 }
 
 // format1Head reads as much of a head as cannot be worked out again.
@@ -84,7 +85,7 @@ func (v *snapshot) format1Head(number uint32) (*head, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := codec.Reader(frozen(value))
+	c := codec.Reader(reuse.String(value))
 	if isLong := c.Flag(false); isLong {
 		var long chunkRange
 		codec.Integer(c, &long.from, &long.to)

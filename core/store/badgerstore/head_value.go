@@ -3,6 +3,7 @@ package badgerstore
 import (
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/store/codec"
 )
 
@@ -79,14 +80,14 @@ func (v *snapshot) storedHead(number uint32, layout func(*codec.Codec, *head)) (
 	if err != nil {
 		return nil, nil, err
 	}
-	h, err := v.decodeHead(number, frozen(value), layout)
+	h, err := v.decodeHead(number, reuse.String(value), layout)
 	if err != nil {
 		return nil, nil, err
 	}
 	if v.isLive(number) && v.entry(number).changed() != h.changed || h.tailBytes > len(value) {
 		return nil, nil, v.unreadable(number)
 	}
-	h.tail = frozen(value[len(value)-h.tailBytes:])
+	h.tail = reuse.String(value[len(value)-h.tailBytes:])
 	return h, value, nil
 }
 
@@ -116,7 +117,7 @@ func (v *snapshot) decodeHead(number uint32, value string, layout func(*codec.Co
 		if c.Number(0) != xxhash.Sum64(whole) {
 			return nil, v.unreadable(number)
 		}
-		c.In = frozen(whole)
+		c.In = reuse.String(whole)
 	}
 	layout(c, h)
 	if long.to > 0 {

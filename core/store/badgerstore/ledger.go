@@ -6,6 +6,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/store/codec"
 )
 
@@ -76,7 +77,7 @@ func (l ledger) value() []byte {
 // storedLedger reads the ledger. A new store has none, which reads as zeros.
 func (v *snapshot) storedLedger() (l ledger, err error) {
 	value, err := v.value(ledgerKey)
-	codeLedger(codec.Reader(frozen(value)), &l)
+	codeLedger(codec.Reader(reuse.String(value)), &l)
 	return l, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/store/codec"
 )
 
@@ -142,7 +143,7 @@ func digestsOf(batch *core.Batch) (digests []core.Digest) {
 	var c codec.Codec
 	for record := range batch.Records() {
 		c.Record(record)
-		digests = append(digests, core.DigestOf(frozen(c.Out)))
+		digests = append(digests, core.DigestOf(reuse.String(c.Out)))
 		c.Out = c.Out[:0]
 	}
 	return digests

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/store/rollup"
 	"github.com/mcpd/mcpd/index"
 )
@@ -73,14 +74,13 @@ func (f *partition) unstage() {
 	}
 }
 
-// emptied keeps the room of a short list, and nothing that it refers to.
+// emptied keeps the room of a short list only.
 func emptied[T any](list []T) []T {
 	const longest = 32
 	if cap(list) > longest {
 		return nil
 	}
-	clear(list)
-	return list[:0]
+	return reuse.Emptied(list)
 }
 
 type incomingSpan struct {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/store/codec"
 )
 
@@ -155,7 +156,7 @@ func (f *partition) append(s stream, arrival core.Time, body []byte) {
 	if s == spanStream {
 		c.Number(spanEntry)
 	}
-	codeStreamEntry(&c, &f.head, &streamEntry{arrival, frozen(body)})
+	codeStreamEntry(&c, &f.head, &streamEntry{arrival, reuse.String(body)})
 	f.pending[s] = c.Out
 	f.arrivals.include(int64(arrival))
 }

@@ -2,6 +2,7 @@ package badgerstore
 
 import (
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/store/codec"
 	"github.com/mcpd/mcpd/core/transcript"
 )
@@ -58,7 +59,7 @@ func (v *snapshot) recordsIn(h *head, s stream, chunks chunkRange) (records []st
 	if err != nil || len(stream) == 0 {
 		return nil, err
 	}
-	c := codec.Reader(frozen(stream))
+	c := codec.Reader(reuse.String(stream))
 	for c.In != "" {
 		var entry streamEntry
 		codeStreamEntry(c, h, &entry)

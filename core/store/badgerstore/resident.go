@@ -7,6 +7,7 @@ import (
 	"github.com/google/btree"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/store/codec"
 )
 
@@ -67,7 +68,7 @@ func numberValue[T ~int64](n T) []byte {
 
 // numberOf returns zero for no value.
 func numberOf(value []byte) (n int64) {
-	codec.Integer(codec.Reader(frozen(value)), &n)
+	codec.Integer(codec.Reader(reuse.String(value)), &n)
 	return n
 }
 

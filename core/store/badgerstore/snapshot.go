@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/dgraph-io/badger/v4"
 
@@ -141,6 +140,3 @@ func (v *snapshot) scan(prefix []byte, visit func(key, value []byte) error) erro
 	}
 	return nil
 }
-
-// frozen returns bytes that will not change as a string, without copying them.
-func frozen(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

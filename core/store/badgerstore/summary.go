@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/store/rollup"
 )
 
@@ -170,7 +171,7 @@ func (z *summarizer) addScores(run *rollup.Run, epoch core.Time) {
 
 func (z *summarizer) addLine(numbers *[lineNumbers]int64, names ...string) {
 	z.names = appendText(z.names[:0], names...)
-	z.packed = appendText(z.packed, frozen(z.names))
+	z.packed = appendText(z.packed, reuse.String(z.names))
 	for _, n := range numbers {
 		z.packed = binary.AppendUvarint(z.packed, uint64(n))
 	}

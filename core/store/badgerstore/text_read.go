@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/store/codec"
 )
 
@@ -130,7 +131,7 @@ func (t *text) load(block *textBlock) error {
 		if err != nil {
 			return err
 		}
-		c.In = frozen(plain)
+		c.In = reuse.String(plain)
 	}
 	parts := make([]core.Part, codec.Reader(block.numbers).Number(0))
 	for i := range parts {

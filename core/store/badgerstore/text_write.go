@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/store/codec"
 )
 
@@ -85,7 +86,7 @@ func (f *partition) addBlock(parts []numberedPart, p *packer, shared *sharedText
 	entry := codec.Codec{Out: f.pending[spanStream]}
 	if len(text.Out) < compressTextFrom {
 		entry.Number(inlineBlockEntry)
-		codec.Text(&entry, new(frozen(text.Out)))
+		codec.Text(&entry, new(reuse.String(text.Out)))
 	} else {
 		values := shared.pack(p, text.Out)
 		f.appendChunks(textStream, values)
@@ -136,7 +137,7 @@ func (s *sharedText) pack(p *packer, text []byte) [][]byte {
 	if s == nil {
 		return p.pack(text, compressTextFrom)
 	}
-	id := core.DigestOf(frozen(text))
+	id := core.DigestOf(reuse.String(text))
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.blocks[id] == nil {

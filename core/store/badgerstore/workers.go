@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/store/codec"
 	"github.com/mcpd/mcpd/index"
 )
@@ -110,7 +111,7 @@ func (z *worker) seal(f *partition, now core.Time, shared *sharedText) {
 	f.sealStreams(&z.packer, shared)
 	z.heads = f.sealHead(&z.packer, z.heads)
 	summary := z.summarizer.of(&f.head, f.rollup, mostLines)
-	summary.moreLabels = frozen(f.asideSummary)
+	summary.moreLabels = reuse.String(f.asideSummary)
 	f.entry = newEntry(&f.head, summary)
 }
 

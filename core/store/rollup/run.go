@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // Run gathers the records of one trace. It serves one goroutine.
@@ -86,10 +87,7 @@ func (r *Run) Reset(project string, id core.TraceID) {
 }
 
 // roomOf empties a list to its capacity, since one pointer left there would keep a whole earlier run alive.
-func roomOf[T any](list []T) []T {
-	clear(list[:cap(list)])
-	return list[:0]
-}
+func roomOf[T any](list []T) []T { return reuse.Emptied(list[:cap(list)]) }
 
 // Of returns the run that holds these spans, and sets their IsBilled.
 func Of(project string, id core.TraceID, spans []core.Span) *Run {

@@ -12,7 +12,7 @@ import (
 // Every read first applies what waits, so an entry that can never be applied would stop them all.
 // Such an entry moves to SetAside instead, as it is. The log and CheckInbox say so, and it is tried
 // again every hour, since a restored row or a newer mcpd may mend it. Nobody can tell whose words it
-// holds, so whatever erases in its project discards it, and the log says that too.
+// holds, so erasing a run or a user in its project discards it, and the log says that too.
 
 // isLasting picks the errors that the same entries would meet again: a body or a stored row that
 // they add to is damaged, or the database will not hold one of their values.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // A block holds parts that one commit brought to one trace, compressed together, beside their digests.
@@ -75,7 +76,7 @@ func (w *blockWriter) NumberOf(part *core.Part) uint64 {
 func (*blockWriter) Part(uint64) *core.Part { return nil }
 
 func (w *blockWriter) store(text string) uint64 {
-	sum := sha256.Sum256(bytesOf(text))
+	sum := sha256.Sum256(reuse.Bytes(text))
 	digest := partDigest(sum[:])
 	if number, stored := w.trace.parts[digest]; stored {
 		return number

@@ -4,13 +4,13 @@ import (
 	"encoding/binary"
 	"slices"
 	"sync"
-	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 var (
@@ -81,11 +81,11 @@ func (c compression) compress(texts []string) string {
 
 // decompress returns the texts that were compressed.
 func (c compression) decompress(compressed string) (parts partList, err error) {
-	raw, err := c.decode(bytesOf(compressed))
+	raw, err := c.decode(reuse.Bytes(compressed))
 	if err != nil {
 		return nil, errDamagedBlock
 	}
-	text := frozen(raw)
+	text := reuse.String(raw)
 	for at := 0; at < len(text); {
 		length, width := binary.Uvarint(raw[at:])
 		at += width
@@ -111,9 +111,3 @@ func (p partList) Part(number uint64) *core.Part {
 	}
 	return p[number]
 }
-
-// frozen turns bytes that nothing will change into a string, without copying them.
-func frozen(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
-
-// bytesOf lends a string to a function that only reads.
-func bytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }

@@ -193,7 +193,8 @@ func (s *Store) DeleteRecord(ctx context.Context, ref core.Ref) (bool, error) {
 	if ref.Signal != core.SignalScore && ref.Signal != core.SignalFeedback {
 		return false, nil
 	}
-	deleted, err := s.erase(ctx, ref.Project, endOfTime, func(e *eraser) error {
+	const noEntry = 0 // a thumb or a score is no reason to discard writes that were set aside
+	deleted, err := s.erase(ctx, ref.Project, noEntry, func(e *eraser) error {
 		return e.in(ctx, s.laneOf(ref.Project, ref.TraceID), func(c *change) error {
 			c.putErasures(c.stamp, recordLabel(ref))
 			return c.removeRecords(ctx, c.withKeys([]Key{{traceKey(ref.TraceID), ref.ID}}), signalTables[ref.Signal])

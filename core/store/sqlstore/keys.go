@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // Key names a row within its table and project.
@@ -27,7 +28,7 @@ func (v *view) traceKey(id core.TraceID) string {
 // traceID reads the trace column of either schema. It is zero if that is no trace id.
 func traceID(key string) (id core.TraceID) {
 	if len(key) == len(id) {
-		return core.TraceID(bytesOf(key))
+		return core.TraceID(reuse.Bytes(key))
 	}
 	if id.UnmarshalText([]byte(key)) != nil {
 		return core.TraceID{}

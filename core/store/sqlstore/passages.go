@@ -8,6 +8,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/words"
 )
 
@@ -93,7 +94,7 @@ func (c *change) putText(ctx context.Context) error {
 					}
 				}
 				for _, block := range t.blocks.written {
-					put(Blocks, t, block.number, frozen(block.digests), tight.compress(block.parts))
+					put(Blocks, t, block.number, reuse.String(block.digests), tight.compress(block.parts))
 				}
 			}
 		})

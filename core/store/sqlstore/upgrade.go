@@ -114,7 +114,7 @@ func (u *upgrader) copyAll(ctx context.Context) error {
 		}
 	}
 	if err == nil {
-		err = u.applyAll(ctx)
+		err = u.CheckInbox(ctx) // the former tables must stay while any of their data is set aside
 	}
 	if err != nil {
 		return err

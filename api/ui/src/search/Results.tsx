@@ -42,7 +42,10 @@ export function Results<Row>({ source, list, isLive, head, cells }: Props<Row>) 
   }, [waiting])
   if (!first) return null
 
-  const kinds = rows.map((row) => headingOf(source.match(row)))
+  // Rows that match different parts of a letter take turns, so an exact one may stand among the close.
+  const kinds = rows
+    .map((row) => headingOf(source.match(row)))
+    .map((kind, i, all) => (kind === 'exact' && all.lastIndexOf('close', i) >= 0 ? 'close' : kind))
   const likely = rows.filter((_, i) => kinds[i] !== 'weak')
   // Until a group is chosen, the histogram shows the strictest.
   const strictest = listFilters(params).search ? first.groups?.[0] : undefined
