@@ -46,6 +46,7 @@ type ranking[T any] struct {
 	toBeat int
 	// seen has the closest passage of the runs that were read, by the clues that they hold.
 	seen  map[uint32]*like.Passage
+	crowd like.Crowd
 	reads int
 }
 
@@ -145,6 +146,7 @@ func (r *ranking[T]) offer(row Opened[T], from Candidate[T]) error {
 		return nil
 	}
 	r.seen[from.Held] = like.Closer(r.seen[from.Held], next.passage.WithoutText())
+	r.crowd.Add(next.passage)
 	place, _ := slices.BinarySearchFunc(r.best, next, compareRanked)
 	r.best = slices.Insert(r.best, place, next)
 	if len(r.best) > r.limit {
@@ -173,5 +175,5 @@ func (r *ranking[T]) leastToRival(first *like.Passage, from Candidate[T]) int {
 }
 
 func (r *ranking[T]) inOrder() []*ranked[T] {
-	return like.Spread(r.text, r.best, func(row *ranked[T]) *like.Passage { return row.passage })
+	return like.Spread(r.text, &r.crowd, r.best, func(row *ranked[T]) *like.Passage { return row.passage })
 }

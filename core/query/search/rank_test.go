@@ -61,3 +61,18 @@ func TestCopiesFillThePageAndDoNotUseUpTheReading(t *testing.T) {
 	require.Equal(t, []int{500, 501, 502}, closestOf(best).Rows)
 	require.LessOrEqual(t, source.reads, usualReads)
 }
+
+func TestAStockPhraseComesAfterWhatOnlyOneRunSaid(t *testing.T) {
+	const stock = "Please let me know if there is anything else that we can do for you today"
+	source := new(shelf)
+	source.add(40, 900, 1, stock)
+	source.add(1, 800, 2, "We will replace the cracked glass tabletop free of charge on Thursday")
+	question, err := Project{Store: holdingAll{storetest.NewModel()}}.Like(
+		"Dear Sir or Madam, for many years I have bought my furniture nowhere else. Your bot told me it " +
+			"will replace the cracked tabletop free of charge. Nobody came. " + stock + ", it said. Regards, Jane")
+	require.NoError(t, err)
+
+	best, err := rank[int](t.Context(), source, question, 3, nil)
+	require.NoError(t, err)
+	require.Equal(t, []int{40, 0, 1}, closestOf(best).Rows)
+}
