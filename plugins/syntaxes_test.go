@@ -172,6 +172,8 @@ var samplesBySyntax = map[string][]string{
 		"- --password\n- --verbose", "- --password\n- Any other option", `["mkdir","-p","build2"]`, `["docker","run","-p","8080:80","mysql"]`,
 		`{"command":["docker","login"],"args":["-p","«password:hunter2x»"]}`,
 		`{"args":["-uroot","-p«password:hunter2x»"],"cwd":"/","command":"mysql"}`,
+		"pg_dump --no-password shop", `["mysql","--skip-password","shop"]`,
+		`["OPENAI_API_KEY","S3_BUCKET"]`, `["DB_PASSWORD","AUTH0_DOMAIN","PORT"]`,
 		`subprocess.run(['sshpass', '-p', password, 'ssh'])`, `["mysql","-u","root","-p","shop"]`,
 	},
 	"values of several lines": {

@@ -87,6 +87,9 @@ func isSecret(hit sdk.Hit, s strength) bool {
 	if s == none || isPlaceholder(text) || notValues[strings.ToLower(text)] || isPath(text) {
 		return false
 	}
+	if isSwitch(hit) || isNextVariable(hit) {
+		return false
+	}
 	isHeader := strings.EqualFold(hit.Key, "authorization") && (hit.Before == "" || isQuoted(hit))
 	isBeneath := hit.Member != "" && s == likely
 	if hit.Syntax == sdk.Adjacent && s > weak && !isIntroduced(hit) && !isHeader && !isBeneath {
@@ -103,6 +106,18 @@ func isSecret(hit sdk.Hit, s strength) bool {
 		return isBareSecret(hit)
 	}
 	return !isBetweenStrings(hit) && !isComplaint(text) && !namesItself(hit) && (len(text) > 2 || !only(text, digits))
+}
+
+// isSwitch recognises an option that takes no value, as in pg_dump --no-password shop.
+func isSwitch(hit sdk.Hit) bool {
+	return startsWithOne(hit.Key, "--no-", "--skip-") && !strings.HasSuffix(strings.TrimRight(hit.Before, quotes), "=")
+}
+
+// isNextVariable recognises a list of names: ["OPENAI_API_KEY", "S3_BUCKET"].
+func isNextVariable(hit sdk.Hit) bool {
+	last := hit.Text[strings.LastIndexByte(hit.Text, '_')+1:]
+	isName := last != hit.Text && only(hit.Text, capitals+digits+"_") && only(last, capitals) && isWordy(hit.Text)
+	return hit.Syntax == sdk.Adjacent && isName && isVariableName(hit.Key)
 }
 
 // namesItself recognises a constant or a heading: RESET_PASSWORD = "RESET_PASSWORD", "passwords": "Saved passwords".
