@@ -151,7 +151,7 @@ test('a deletion shows in a live list and in the open run, and takes no thumb', 
   const reading = await holdReplies(page, /outline/)
   await remove(2)
   await page.getByRole('button', { name: 'Thumbs up' }).click()
-  await expect(page.getByRole('alert')).toContainText('nothing was saved')
+  await expect(page.getByRole('region', { name: 'Scores and feedback' }).getByRole('alert')).toContainText('nothing was saved')
   expect((await (await fetch(`${server.url}/v1/api/feedback?project=doomed`)).json()).feedback).toEqual([])
   for (const held of [poll, reading]) held.release()
   await expect(page.getByText('This run has been deleted', { exact: true })).toBeVisible()

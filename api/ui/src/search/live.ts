@@ -29,7 +29,8 @@ function newsTo<Row>(source: Source<Row>, { rows, hasMore }: List<Row>, { sort, 
   // A row without the value sorts last in both orders.
   const rank = (row: Row) => direction * (value(row) ?? -direction * Number.POSITIVE_INFINITY)
   const newest = rows.reduce((time, row) => Math.max(time, start(row)), 0)
-  return (row) => rank(row) >= rank(last) || start(row) > newest
+  // One that ties with the last row may only have been cut off by the page's end.
+  return (row) => rank(row) > rank(last) || start(row) > newest
 }
 
 /** Follows a list on the delta poll: rows that are shown change in place, and new ones are only counted. */
