@@ -24,6 +24,11 @@ func allocatedBy(work func()) int {
 	return int(after.TotalAlloc - before.TotalAlloc)
 }
 
+// allocatedByRead takes the least of a few tries, since Badger's background work and cold pools count too.
+func allocatedByRead(read func()) int {
+	return min(allocatedBy(read), allocatedBy(read), allocatedBy(read))
+}
+
 func labelledStep(run, step int) core.Span {
 	span := call(run, step, "hello")
 	span.Tags = []string{fmt.Sprintf("tag-%05d", step)}
@@ -146,7 +151,7 @@ func TestAStepIsReadWithoutItsRun(t *testing.T) {
 		return nil
 	})
 	filter := core.SpanFilter{Project: project, Conditions: []core.Condition{core.Where(core.LabelName, "click")}}
-	allocated := allocatedBy(func() {
+	allocated := allocatedByRead(func() {
 		spans, err := store.Spans(ctx, filter, core.Page{Sort: core.SortTime, Limit: 9}, core.Whole)
 		require.NoError(t, err)
 		require.Equal(t, `"clicked"`, spans[0].Output.JSON())
@@ -175,7 +180,7 @@ func TestAStepIsReadWithoutTheLogsOfTheOthers(t *testing.T) {
 		write(t, store, span)
 	}
 	first := core.Page{Sort: core.SortTime, Limit: 1, Ascending: true}
-	allocated := allocatedBy(func() {
+	allocated := allocatedByRead(func() {
 		spans, err := store.Spans(t.Context(), core.SpanFilter{Project: project}, first, core.Whole)
 		require.NoError(t, err)
 		require.Contains(t, spans[0].Input.JSON(), "step0 ")
