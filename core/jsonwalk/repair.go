@@ -27,13 +27,10 @@ func CloseCut(text string) (string, bool) {
 		return "", false
 	}
 	in := jsontext.NewDecoder(strings.NewReader(text), lenient...)
-	var last jsontext.Kind
 	for in.StackDepth() < limits.Nesting {
-		token, err := in.ReadToken()
-		if err != nil {
+		if _, err := in.ReadToken(); err != nil {
 			break
 		}
-		last = token.Kind()
 	}
 	depth := in.StackDepth()
 	if depth == 0 || depth == limits.Nesting {
@@ -41,7 +38,7 @@ func CloseCut(text string) (string, bool) {
 	}
 	doc := []byte(text[:in.InputOffset()])
 	rest := strings.TrimLeft(text[len(doc):], " \t\r\n,:")
-	if last == '0' && len(doc) == len(text) {
+	if last := text[len(text)-1]; len(doc) == len(text) && last >= '0' && last <= '9' {
 		// The number may have lost digits, so it is kept as text that nothing takes for a count.
 		digits := len(bytes.TrimRight(doc, "0123456789+-.eE"))
 		doc = AppendQuote(doc[:digits], text[digits:]+"…")

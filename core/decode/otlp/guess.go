@@ -18,14 +18,13 @@ type guesses struct {
 	// sides has the open objects of the input and the output, or nil for one that is known.
 	sides [2][]byte
 	keys  map[string]bool
-	// lacksAnswer says that the step is a model call that has its question and did not fail.
-	lacksAnswer bool
 }
 
 // guess fills the sides that are missing. Prose whose key names no side counts only if both are,
 // or if it may be a model's answer.
 func (a *attributes) guess(kind core.SpanKind, in, out string, events [][]byte) (string, string) {
-	g := guesses{lacksAnswer: kind.IsModel() && in != "" && !a.failed}
+	var g guesses
+	lacksAnswer := kind.IsModel() && in != "" && !a.failed
 	for side, known := range [...]string{in, out} {
 		if known == "" {
 			g.sides[side] = []byte{}
@@ -36,7 +35,7 @@ func (a *attributes) guess(kind core.SpanKind, in, out string, events [][]byte) 
 		at := &a.all[i]
 		if at.meaning.MayBeSaid && at.meaning.List == nil && !at.carried {
 			side := at.meaning.Side
-			if side == conventions.Unknown && g.lacksAnswer && at.meaning.Convention == nil && !at.isObject() {
+			if side == conventions.Unknown && lacksAnswer && at.meaning.Convention == nil && !at.isObject() {
 				side = conventions.Output
 			}
 			at.carried = g.offer(at.key, at.value, side, at.meaning.IsNamed)

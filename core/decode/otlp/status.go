@@ -13,8 +13,9 @@ import (
 // setStatus takes an exception as the reason for a failure, never as proof of one: it may have been handled.
 func (a *attributes) setStatus(s *core.Span, status []byte, exception *core.SpanError) {
 	if a.failed || a.hasErrorType() {
+		stated := reuse.String(last(status, statusMessage))
 		failure := &core.SpanError{
-			Message: cmp.Or(reuse.String(last(status, statusMessage)), a.text(conventions.ErrorMessage), exception.Message),
+			Message: cmp.Or(stated, a.text(conventions.ErrorMessage), exception.Message),
 			Kind:    cmp.Or(a.text(conventions.ErrorKind), exception.Kind),
 			Stack:   cmp.Or(a.text(conventions.ErrorStack), exception.Stack),
 		}

@@ -102,22 +102,24 @@ var (
 	dollars   = []string{"usd", "$", "dollar", "dollars"}
 )
 
-// namesOtherMoney reports whether the attributes say that amounts are not in US dollars.
+// namesOtherMoney reports whether the attributes say that a cost is not in US dollars. Their keys'
+// first segment tells the currency of a cost from that of an order.
 func (a *attributes) namesOtherMoney() bool {
-	return slices.ContainsFunc(a.all, func(at attribute) bool {
+	inOtherMoney := map[string]bool{}
+	for i := range a.all {
+		at := &a.all[i]
 		isUnit := slices.ContainsFunc(moneyKeys, func(end string) bool { return strings.HasSuffix(at.key, end) })
-		return isUnit && at.meaning.MetadataAt == 0 && a.hasCostBeside(at.key) &&
-			!slices.Contains(dollars, strings.ToLower(plainText(at.text())))
+		if isUnit && at.meaning.MetadataAt == 0 && !slices.Contains(dollars, strings.ToLower(plainText(at.text()))) {
+			inOtherMoney[firstSegment(at.key)] = true
+		}
+	}
+	return len(inOtherMoney) > 0 && slices.ContainsFunc(a.all, func(at attribute) bool {
+		return at.meaning.Count.IsCost() && inOtherMoney[firstSegment(at.key)]
 	})
 }
 
-// hasCostBeside tells the currency of a cost from that of an order, by their keys' first segment.
-func (a *attributes) hasCostBeside(key string) bool {
-	prefix := key[:strings.IndexByte(key, '.')+1]
-	return slices.ContainsFunc(a.all, func(at attribute) bool {
-		return at.meaning.Count.IsCost() && at.key[:strings.IndexByte(at.key, '.')+1] == prefix
-	})
-}
+// firstSegment includes its dot, and is empty for a key that has none.
+func firstSegment(key string) string { return key[:strings.IndexByte(key, '.')+1] }
 
 func (a *attributes) mayBeFree(s *core.Span) bool {
 	input, output := s.Usage.Tokens()
