@@ -145,6 +145,10 @@ var samplesBySyntax = map[string][]string{
 		`{"headers":[{"name":"Accept","value":"text/html"},{"name":"X-Api-Key","value":"«api-key:abc»"}],` +
 			`"body":{"messages":[["human","What is the weather"],["assistant","It is sunny"]]}}`,
 		`{"values":[["user","password","notes"],["ana","«password:hunter2x»"]]}`,
+		`[["#","user","password"],["1","ana","«password:hunter2x»"]]`,
+		`[["Name","Date of last login","Password"],["ana","today","«password:hunter2x»"]]`,
+		`[["The account","Your password"],["ana","«password:hunter2x»"]]`,
+		`{"headers":[{"name":"user"},{"name":"password"}],"rows":[["ana","«password:hunter2x»"]]}`,
 		`[["Name","Password","2FA"],["ana","«password:hunter2x»","yes"]]`,
 		`[["Ana","Forgot password"],["Bo","Late parcel"]]`,
 	},

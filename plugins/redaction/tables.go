@@ -19,7 +19,7 @@ var (
 	nameKeys = strings.Fields("name Name column_name columnName field label title text key")
 	// speakers begin the rows of a conversation, and proseOpenings what is said or a title.
 	speakers      = strings.Fields("human ai assistant")
-	proseOpenings = strings.Fields("the a i my your")
+	proseOpenings = strings.Fields("the a i my")
 )
 
 // headsTable reports whether a key of these words may hold headings, as columns and columnMetadata do.
@@ -65,7 +65,7 @@ func (p *placer) noteTableParts(list container) {
 		return
 	}
 	here := pending{list.Match, list.depth}
-	isHTTP := strings.EqualFold(list.key, "headers") && list.items[0].shape > stringShape
+	isHTTP := strings.EqualFold(list.key, "headers") && p.isPair(list.items[0])
 	if list.key != "" && p.keys.headsTable(list.key) && !isHTTP {
 		p.tables.headings = append(p.tables.headings, heading{pending: here, columns: p.columnsOf(list.items)})
 		return
@@ -76,7 +76,7 @@ func (p *placer) noteTableParts(list container) {
 		p.tables.rows = append(p.tables.rows, row{here, len(list.items), list.name})
 	}
 	if isInList && len(list.siblings) == 0 && len(list.items) > 1 && all(list.items, isHeading) {
-		p.noteFirstRow(heading{here, p.columnsOf(list.items), true, list.name})
+		p.noteFirstRow(here, list)
 	}
 }
 
@@ -84,22 +84,29 @@ func all(items []item, test func(item) bool) bool {
 	return !slices.ContainsFunc(items, func(it item) bool { return !test(it) })
 }
 
-// isHeading turns away what a first row of data has: numbers, dates and prose.
-func isHeading(it item) bool {
-	const mostWords = 3
-	if it.shape != stringShape || !looksLikeKey(it.name) || strings.Count(it.name, " ") >= mostWords {
-		return false
-	}
-	opening, _, hasMore := strings.Cut(it.name, " ")
-	isProse := hasMore && slices.Contains(proseOpenings, strings.ToLower(tail(opening)))
-	return it.name == "" || !isProse && strings.ContainsFunc(it.name, unicode.IsLetter)
+// isPair reports whether an item is a name with its value, which no column's heading has.
+func (p *placer) isPair(it item) bool {
+	return it.shape == listShape || it.shape == objectShape && strings.Contains(p.text[it.Start:it.End], "value")
 }
 
-func (p *placer) noteFirstRow(h heading) {
-	if len(h.columns) == 2 && h.columns[0] != nil { // more likely a list of names and values
-		h.columns[0] = h.columns[0].adjacent()
+// isHeading turns away what a first row of data has: numbers, dates and sentences.
+func isHeading(it item) bool {
+	isNumeric := it.name != "" && isDigit(it.name[0]) && !strings.ContainsFunc(it.name, unicode.IsLetter)
+	return it.shape == stringShape && !isNumeric && looksLikeKey(it.name)
+}
+
+func (p *placer) noteFirstRow(here pending, list container) {
+	columns := p.columnsOf(list.items)
+	for i, it := range list.items {
+		opening, _, hasMore := strings.Cut(it.name, " ")
+		if hasMore && slices.Contains(proseOpenings, strings.ToLower(opening)) {
+			columns[i] = nil
+		}
 	}
-	p.tables.headings = append(p.tables.headings, h)
+	if len(columns) == 2 && columns[0] != nil { // more likely a list of names and values
+		columns[0] = columns[0].adjacent()
+	}
+	p.tables.headings = append(p.tables.headings, heading{here, columns, true, list.name})
 }
 
 // isDataBeside reports whether a row shows a first row to be data like itself: a turn of the same
