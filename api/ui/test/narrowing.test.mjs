@@ -1,7 +1,7 @@
 // Narrowing, sorting, paging and following the lists.
 import { readFileSync } from 'node:fs'
 import { expect, expectAccessible, ingest, param, rows, selectedStep, test } from './fixtures.mjs'
-import { run } from './runs.mjs'
+import { run, supportDesk } from './runs.mjs'
 
 const histogram = (page) => page.locator('.histogram')
 
@@ -45,7 +45,10 @@ test('dragging over the histogram narrows the window', { tag: '@main' }, async (
   await page.mouse.up()
   await expect(page).toHaveURL(/from=.*to=/)
   const [from, to] = [Date.parse(param(page, 'from')), Date.parse(param(page, 'to'))]
-  await expect(rows(page), 'there is a run every ten minutes').toHaveCount((to - from) / 600_000)
+  const inside = supportDesk().spans.filter((span) => !span.parent_span_id && span.start_time >= from && span.start_time < to)
+  expect(inside.length, 'about a fifth of the runs').toBeGreaterThan(20)
+  expect(inside.length, 'about a fifth of the runs').toBeLessThan(35)
+  await expect(rows(page).locator('.row-link')).toHaveText(inside.map((root) => root.name))
 })
 
 test('a window is typed in the zone that is shown', async ({ page }) => {
