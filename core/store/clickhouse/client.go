@@ -135,14 +135,14 @@ func (i *integer) Scan(value any) error {
 // Query implements sqlstore.Querier.
 func (c *client) Query(ctx context.Context, query sql, into []any, visit func() error) error {
 	targets := slices.Clone(into)
-	var hashes []string
-	var hashesInto *sqlstore.Hashes
+	var terms []string
+	var termsInto *sqlstore.Terms
 	for i, target := range into {
 		switch typed := target.(type) {
 		case *int64:
 			targets[i] = (*integer)(typed)
-		case *sqlstore.Hashes:
-			targets[i], hashesInto = &hashes, typed
+		case *sqlstore.Terms:
+			targets[i], termsInto = &terms, typed
 		}
 	}
 	rows, err := c.conn.Query(ctx, bind(query))
@@ -154,8 +154,8 @@ func (c *client) Query(ctx context.Context, query sql, into []any, visit func() 
 		if err := rows.Scan(targets...); err != nil {
 			return fmt.Errorf("clickhouse: %w", err)
 		}
-		if hashesInto != nil {
-			*hashesInto = hashesOf(hashes)
+		if termsInto != nil {
+			*termsInto = sqlstore.Terms(strings.Join(terms, ""))
 		}
 		if err := visit(); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package clickhouse
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/mcpd/mcpd/core/store/sqlstore"
@@ -71,10 +72,6 @@ func (dialect) HasAny(column string, hashes sqlstore.Hashes) sql {
 	return build("hasAny("+column+", ?)", hashes)
 }
 
-func (dialect) HasAll(column string, hashes sqlstore.Hashes) sql {
-	return build("hasAll("+column+", ?)", hashes)
-}
-
 func (dialect) IndexOf(column string, value any) sql { return build("indexOf("+column+", ?)", value) }
 
 func (dialect) EachIndex(column string) sql {
@@ -85,8 +82,33 @@ func (dialect) EachValue(key, name string) sql {
 	return build("LEFT ARRAY JOIN arrayFilter((value, key) -> key = ?, label_values, label_keys) AS "+name, key)
 }
 
-func (dialect) SpansWith(terms sqlstore.Hashes) sql {
-	return build("arrayReduce('groupBitAnd', arrayFilter((mask, term) -> term IN ?, masks, terms))", terms)
+// Holds asks for the terms that have no alternative together, in one pass over the row's.
+func (dialect) Holds(wanted sqlstore.Wanted) sql {
+	var each []sqlstore.Term
+	var all []sql
+	for _, anyOf := range wanted {
+		if len(anyOf) == 1 {
+			each = append(each, anyOf[0])
+		} else {
+			all = append(all, build("hasAny(terms, ?)", anyOf))
+		}
+	}
+	if len(each) > 0 {
+		all = append(all, build("hasAll(terms, ?)", each))
+	}
+	return sqlstore.Join(" AND ", all)
+}
+
+func (dialect) Candidates(
+	context.Context, sqlstore.Querier, *sqlstore.Table, string, int64, ...sqlstore.Wanted,
+) (sql, int, error) {
+	return build("1 = 1"), sqlstore.Uncounted, nil
+}
+
+func (dialect) SpansWith(terms []sqlstore.Term) sql {
+	places := build("arrayFilter((place, term) -> term IN ?, arrayEnumerate(terms), terms)", terms)
+	return build("arrayReduce('groupBitAnd', arrayMap(place -> masks[arrayCount(start -> start <= place, starts)], ?))",
+		places)
 }
 
 func (d dialect) SpanAmong(passages, mask sql) sql {
@@ -94,14 +116,11 @@ func (d dialect) SpanAmong(passages, mask sql) sql {
 		mask, d.From(sqlstore.Passages, passages))
 }
 
-func (d dialect) Holders(table *sqlstore.Table, project string, terms sqlstore.Hashes) sql {
-	holding := build("? AND ?", d.InProject(project), d.HasAny("terms", terms))
-	return d.Held(build("SELECT trace, id, terms FROM ?", d.From(table, holding)), terms)
-}
-
-func (dialect) Held(rows sql, terms sqlstore.Hashes) sql {
-	held := build("arrayJoin(arrayFilter(held -> held IN ?, terms))", terms)
-	return build("SELECT trace, id, reinterpretAsInt64(?) AS term FROM (?)", held, rows)
+func (d dialect) Holders(
+	_ context.Context, _ sqlstore.Querier, table *sqlstore.Table, project string, terms []sqlstore.Term,
+) (sql, error) {
+	holding := d.From(table, build("? AND ?", d.InProject(project), d.Holds(sqlstore.Wanted{terms})))
+	return build("SELECT trace, id, arrayJoin(arrayFilter(held -> held IN ?, terms)) AS term FROM ?", terms, holding), nil
 }
 
 func (dialect) Greatest(column string) sql { return build("coalesce(max(" + column + "), '')") }

@@ -85,8 +85,11 @@ func (b *block) eachValue(column sqlstore.Column, zero any, visit func(any)) {
 }
 
 func lengthOf(list any) int {
-	if list == nil {
+	switch typed := list.(type) {
+	case nil:
 		return 0
+	case sqlstore.Terms:
+		return typed.Len()
 	}
 	return reflect.ValueOf(list).Len()
 }
@@ -111,6 +114,10 @@ func (w nativeWriter) value(value any) {
 	case []float64:
 		for _, item := range v {
 			w.integer(int64(math.Float64bits(item)))
+		}
+	case sqlstore.Terms:
+		for term := range v.All {
+			_, _ = w.Write(term.AppendTo(append(w.AvailableBuffer(), sqlstore.TermBytes)))
 		}
 	case sqlstore.Hashes:
 		for _, hash := range v {

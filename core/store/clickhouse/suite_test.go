@@ -31,7 +31,7 @@ func storedValues(t *testing.T, options Options) (values [][]byte) {
 			switch column.Type {
 			case sqlstore.Bytes:
 				lists = append(lists, "[toString("+column.Name+")]")
-			case sqlstore.Strings, sqlstore.HashList:
+			case sqlstore.Strings, sqlstore.HashList, sqlstore.TermList:
 				lists = append(lists, column.Name)
 			default:
 			}

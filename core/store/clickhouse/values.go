@@ -9,36 +9,18 @@ import (
 	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
 
-// A hash is a string of eight bytes, because the text index takes only strings.
+// Hashes and terms are strings of their bytes, because the text index takes only strings.
 var typeNames = map[sqlstore.Type]string{
 	sqlstore.Bytes: "String", sqlstore.Integer: "Int64", sqlstore.Float: "Float64", sqlstore.Strings: "Array(String)",
 	sqlstore.Integers: "Array(Int64)", sqlstore.Floats: "Array(Float64)", sqlstore.HashList: "Array(String)",
+	sqlstore.TermList: "Array(String)",
 }
 
 const hashBytes = 8
 
-func stringsOf(hashes sqlstore.Hashes) []string {
-	all := make([]byte, 0, hashBytes*len(hashes))
-	for _, hash := range hashes {
-		all = binary.LittleEndian.AppendUint64(all, uint64(hash))
-	}
-	text := string(all)
-	list := make([]string, len(hashes))
-	for i := range list {
-		list[i] = text[hashBytes*i:][:hashBytes]
-	}
-	return list
-}
+func hashText(hash int64) string { return quote(string(binary.LittleEndian.AppendUint64(nil, uint64(hash)))) }
 
-func hashesOf(list []string) sqlstore.Hashes {
-	hashes := make(sqlstore.Hashes, len(list))
-	for i, item := range list {
-		var raw [hashBytes]byte
-		copy(raw[:], item)
-		hashes[i] = int64(binary.LittleEndian.Uint64(raw[:]))
-	}
-	return hashes
-}
+func termText(term sqlstore.Term) string { return quote(string(term.AppendTo(nil))) }
 
 // bind writes a statement's arguments into it. clickhouse-go would send parameters in the URL, which
 // is short and is logged by proxies, and its own literals do not state their types.
@@ -54,7 +36,9 @@ func bind(statement sql) string {
 		case []string:
 			return listText(value, quote, "String")
 		case sqlstore.Hashes:
-			return listText(stringsOf(value), quote, "String")
+			return listText(value, hashText, "String")
+		case []sqlstore.Term:
+			return listText(value, termText, "String")
 		}
 		return "CAST(" + listText(arg.([]int64), integerText, "Int64") + ", 'Array(Int64)')"
 	})

@@ -16,7 +16,7 @@ import (
 var network = binary.BigEndian
 
 // copyInto sends rows in COPY's binary format. pgx can write it too, but it plans the encoding of each
-// element of each array, and a passage has thousands.
+// element of each array.
 func copyInto(ctx context.Context, conn *pgx.Conn, table string, count int, row func(out []byte, i int) []byte) error {
 	const header, trailer = "PGCOPY\n\xff\r\n\x00" + "\x00\x00\x00\x00" + "\x00\x00\x00\x00", "\xff\xff"
 	data := io.MultiReader(strings.NewReader(header), &copyData{count: count, row: row}, strings.NewReader(trailer))
@@ -47,9 +47,13 @@ func (c *copyData) Read(into []byte) (int, error) {
 	return size, nil
 }
 
-func appendRow(out []byte, first, rest []any) []byte {
-	out = network.AppendUint16(out, uint16(len(first)+len(rest)))
-	for _, values := range [...][]any{first, rest} {
+func appendRow(out []byte, groups ...[]any) []byte {
+	count := 0
+	for _, values := range groups {
+		count += len(values)
+	}
+	out = network.AppendUint16(out, uint16(count))
+	for _, values := range groups {
 		for _, value := range values {
 			out = appendValue(out, value)
 		}
@@ -60,6 +64,10 @@ func appendRow(out []byte, first, rest []any) []byte {
 func appendValue(out []byte, value any) []byte {
 	switch v := value.(type) {
 	case string:
+		return appendBytes(out, v)
+	case []byte:
+		return appendBytes(out, v)
+	case sqlstore.Terms:
 		return appendBytes(out, v)
 	case int64:
 		return appendInteger(out, v)
@@ -75,7 +83,7 @@ func appendValue(out []byte, value any) []byte {
 	return appendArray(out, pgtype.Int8OID, value.([]int64), appendInteger)
 }
 
-func appendBytes(out []byte, v string) []byte {
+func appendBytes[T ~string | ~[]byte](out []byte, v T) []byte {
 	return append(network.AppendUint32(out, uint32(len(v))), v...)
 }
 

@@ -56,10 +56,6 @@ func (dialect) HasAny(column string, hashes sqlstore.Hashes) sql {
 	return build(column+" && ?", hashes)
 }
 
-func (dialect) HasAll(column string, hashes sqlstore.Hashes) sql {
-	return build(column+" @> ?", hashes)
-}
-
 func (dialect) IndexOf(column string, value any) sql {
 	return build("coalesce(array_position("+column+", ?), 0)", value)
 }
@@ -74,8 +70,22 @@ func (dialect) EachValue(key, name string) sql {
 	) AS %[1]ss ON true`, name), key)
 }
 
-func (dialect) SpansWith(terms sqlstore.Hashes) sql {
-	return build("spans_with(terms, masks, ?)", terms)
+// Holds looks for a term's bytes. They are found astride two terms about once in a hundred billion rows.
+func (dialect) Holds(wanted sqlstore.Wanted) sql {
+	all := make([]sql, len(wanted))
+	for i, terms := range wanted {
+		anyOf := make([]sql, len(terms))
+		for j, term := range terms {
+			anyOf[j] = build("position(? IN terms) > 0", string(term.AppendTo(nil)))
+		}
+		all[i] = build("(?)", sqlstore.Join(" OR ", anyOf))
+	}
+	return sqlstore.Join(" AND ", all)
+}
+
+func (dialect) SpansWith(terms []sqlstore.Term) sql {
+	return build(fmt.Sprintf(`(SELECT bit_and(masks[width_bucket(position(term IN terms)::bigint / %d + 1, starts)])
+		FROM unnest(?) AS term)`, sqlstore.TermBytes), terms)
 }
 
 func (dialect) SpanAmong(passages, mask sql) sql {
@@ -83,18 +93,6 @@ func (dialect) SpanAmong(passages, mask sql) sql {
 		SELECT trace, id, 1::bigint << place FROM (SELECT trace, id, ? AS mask FROM passages WHERE ? OFFSET 0) AS found,
 			generate_series(0, 62 - (position('1' IN mask::bit(63)::text) - 1)) AS place
 		WHERE (mask >> place) & 1 = 1)`, mask, passages)
-}
-
-// Holders looks each term up by itself, so that no row's terms need be read. They are hashed with their project.
-func (dialect) Holders(table *sqlstore.Table, project string, terms sqlstore.Hashes) sql {
-	return build(`SELECT trace, id, term FROM unnest(?) AS term,
-		LATERAL (SELECT project, trace, id FROM `+table.Name+` WHERE terms @> ARRAY[term] OFFSET 0) AS holders
-		WHERE project = ?`, terms, project)
-}
-
-func (dialect) Held(rows sql, terms sqlstore.Hashes) sql {
-	return build("SELECT trace, id, term FROM (SELECT trace, id, unnest(terms) AS term FROM (?) AS few) AS held "+
-		"WHERE term = ANY(?)", rows, terms)
 }
 
 func (dialect) WideSum(column string) sql { return build("sum(" + column + ")") }

@@ -140,7 +140,10 @@ func (db *database) Ready(ctx context.Context) error {
 }
 
 func (db *database) Reclaim(ctx context.Context) error {
-	names := []string{"inbox"}
+	if err := db.mergeSegments(ctx, true); err != nil {
+		return err
+	}
+	names := []string{"inbox", "segments", "postings"}
 	for _, table := range sqlstore.Tables {
 		names = append(names, table.Name)
 	}
@@ -149,13 +152,15 @@ func (db *database) Reclaim(ctx context.Context) error {
 	return classify(ctx, err)
 }
 
-// Tidy also sorts new terms into the inverted indexes. Every search reads those that are not.
+// Tidy also puts the inverted indexes in order. Every search reads the part that is not.
 func (db *database) Tidy(ctx context.Context) error {
+	if err := db.mergeSegments(ctx, false); err != nil {
+		return err
+	}
 	for _, statement := range []string{
-		"VACUUM (SKIP_LOCKED) inbox",
+		"VACUUM (SKIP_LOCKED) inbox, segments, postings, sightings",
 		"DELETE FROM ingest_keys WHERE used_at < now() - interval '7 days'",
-		`SELECT gin_clean_pending_list(name::regclass) FROM unnest(ARRAY[
-			'passages_with_terms', 'runs_with_labels', 'spans_with_labels', 'logs_with_terms']) AS name`,
+		"SELECT gin_clean_pending_list('runs_with_labels'), gin_clean_pending_list('spans_with_labels')",
 	} {
 		if _, err := db.pool.Exec(ctx, statement); err != nil {
 			return classify(ctx, err)

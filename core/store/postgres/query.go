@@ -46,6 +46,12 @@ func bind(query sql) (string, []any) {
 				list[i] = []byte(value[i])
 			}
 			arg = list
+		case []sqlstore.Term:
+			list := make([][]byte, len(value))
+			for i := range value {
+				list[i] = value[i].AppendTo(nil)
+			}
+			arg = list
 		case sqlstore.Hashes:
 			arg = []int64(value)
 		}
@@ -67,6 +73,8 @@ func (tx querier) Query(ctx context.Context, query sql, into []any, visit func()
 	for i, target := range into {
 		switch typed := target.(type) {
 		case *string:
+			target = (*byteString)(typed)
+		case *sqlstore.Terms:
 			target = (*byteString)(typed)
 		case *sqlstore.Hashes:
 			target = (*[]int64)(typed)

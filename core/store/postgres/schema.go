@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/postgres/postings"
 	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
 
@@ -17,22 +19,36 @@ import (
 var typeNames = map[sqlstore.Type]string{
 	sqlstore.Bytes: "bytea", sqlstore.Integer: "bigint", sqlstore.Float: "float8",
 	sqlstore.Strings: "bytea[]", sqlstore.Integers: "bigint[]", sqlstore.Floats: "float8[]",
-	sqlstore.HashList: "bigint[]",
+	sqlstore.HashList: "bigint[]", sqlstore.TermList: "bytea",
 }
 
-var zeros = map[sqlstore.Type]string{sqlstore.Bytes: "''", sqlstore.Integer: "0", sqlstore.Float: "0"}
+var zeros = map[sqlstore.Type]string{
+	sqlstore.Bytes: "''", sqlstore.TermList: "''", sqlstore.Integer: "0", sqlstore.Float: "0",
+}
 
 func zeroOf(t sqlstore.Type) string { return cmp.Or(zeros[t], "'{}'") }
 
-// setUpLock is the first of the two numbers that name an advisory lock. It spells "mcp0".
-const setUpLock = 0x6d637030
+// Each of these is the first of the two numbers that name an advisory lock. They spell "mcp0" and so on.
+const (
+	setUpLock = 0x6d637030 + iota
+	numbersLock
+	mergeLock
+)
+
+// columnsOf returns the columns that follow a table's key and version.
+func columnsOf(table *sqlstore.Table) []sqlstore.Column {
+	if isNumbered(table) {
+		return slices.Concat(sqlstore.Columns(sqlstore.Integer, "number"), table.Columns)
+	}
+	return table.Columns
+}
 
 // seedStatistics teaches the planner from the start that a project is large and a trace is small.
 // It would take a project that its statistics do not know yet for a few rows, and read all of them
 // through any index that begins with the project. Queries hide the name, so n_distinct is all it has.
 func seedStatistics(table *sqlstore.Table) string {
 	var values string
-	for _, column := range table.Columns {
+	for _, column := range columnsOf(table) {
 		values += ", " + zeroOf(column.Type)
 	}
 	return fmt.Sprintf(`ALTER TABLE %[1]s ALTER project SET (n_distinct = 1);
@@ -60,16 +76,12 @@ func tieBreak(table *sqlstore.Table, sort core.Sort) string {
 	return ", trace"
 }
 
-// pendingKilobytes is how much an inverted index gathers before it sorts that in. Doing so costs
-// about as much for each different hash, so terms gain from gathering, and labels, which repeat, do not.
-var pendingKilobytes = map[string]int{"terms": 8 << 10, "labels": 1 << 10}
-
 func schema() string {
 	var ddl strings.Builder
 	add := func(format string, args ...any) { fmt.Fprintf(&ddl, format+";\n", args...) }
 	for _, table := range sqlstore.Tables {
 		var columns string
-		for _, column := range table.Columns {
+		for _, column := range columnsOf(table) {
 			columns += fmt.Sprintf("%s %s NOT NULL, ", column.Name, typeNames[column.Type])
 		}
 		add(`CREATE TABLE %s (project bytea, trace bytea, id bytea, version bigint NOT NULL, %s
@@ -84,8 +96,11 @@ func schema() string {
 			case mayHoldText(column):
 				add("ALTER TABLE %s ALTER %s SET STATISTICS 0", table.Name, column.Name)
 			case column.Type == sqlstore.HashList:
-				add("CREATE INDEX %[1]s_with_%[2]s ON %[1]s USING gin (%[2]s) WITH (gin_pending_list_limit = %[3]d)",
-					table.Name, column.Name, pendingKilobytes[column.Name])
+				add("CREATE INDEX %[1]s_with_%[2]s ON %[1]s USING gin (%[2]s) WITH (gin_pending_list_limit = 1024)",
+					table.Name, column.Name)
+			case column.Type == sqlstore.TermList:
+				add("CREATE INDEX %[1]s_by_number ON %[1]s (project, number)", table.Name)
+				add("ALTER TABLE %s ALTER terms SET STORAGE EXTERNAL, ALTER terms SET STATISTICS 0", table.Name)
 			case column.Name == "span":
 				add("CREATE INDEX %[1]s_of_span ON %[1]s (project, span, trace)", table.Name)
 			}
@@ -97,16 +112,18 @@ func schema() string {
 		CREATE INDEX scores_of_scorer ON scores (project, scorer_id, start_time, trace, id);
 		CREATE INDEX sightings_by_value ON sightings (project, label_key, label_value, received_at);
 
-		-- Blocks come compressed, and hashes do not compress.
-		ALTER TABLE blocks ALTER details SET STORAGE EXTERNAL, ALTER digests SET STORAGE EXTERNAL;
-		ALTER TABLE passages ALTER terms SET STORAGE EXTERNAL;
-		ALTER TABLE logs ALTER terms SET STORAGE EXTERNAL;
-		DO $$ BEGIN
-			ALTER TABLE passages ALTER masks SET COMPRESSION lz4;
-		EXCEPTION WHEN feature_not_supported THEN
-		END $$;
-		-- Searches do not rest on estimates, which would have to read every term.
-		ALTER TABLE passages ALTER terms SET STATISTICS 0, ALTER masks SET STATISTICS 0;
+		-- Blocks come compressed, and hashes do not compress. A row that fits in a page stays whole.
+		ALTER TABLE blocks ALTER details SET STORAGE EXTERNAL, ALTER digests SET STORAGE EXTERNAL,
+			SET (toast_tuple_target = 8160);
+		ALTER TABLE passages SET (toast_tuple_target = 8160);
+
+		CREATE TABLE segments (
+			id bigserial, project bytea, relation text, start bigint NOT NULL, stop bigint,
+			rows bigint NOT NULL, bytes bigint NOT NULL, PRIMARY KEY (project, relation, stop));
+		CREATE TABLE postings (segment bigint, last_term bytea, body bytea NOT NULL, PRIMARY KEY (segment, last_term))
+			WITH (toast_tuple_target = 8160);
+		ALTER TABLE postings ALTER body SET STORAGE EXTERNAL, ALTER body SET STATISTICS 0,
+			ALTER last_term SET STATISTICS 0;
 
 		CREATE TABLE inbox (
 			project bytea, lane bigint, id bytea, server bytea NOT NULL, sent_at bigint NOT NULL,
@@ -115,14 +132,22 @@ func schema() string {
 		CREATE TABLE lanes (project bytea, lane bigint, stamp bigint NOT NULL, PRIMARY KEY (project, lane));
 		CREATE TABLE ingest_keys (key bytea PRIMARY KEY, used_at timestamptz NOT NULL DEFAULT now());
 		CREATE INDEX ingest_keys_by_use ON ingest_keys (used_at);
-		CREATE TABLE mcpd_schema AS SELECT %d AS version;
+		CREATE TABLE mcpd_schema AS SELECT %[1]d AS version;
 
-		-- The slices read each array from storage once, and width_bucket is a binary search.
-		CREATE FUNCTION spans_with(terms bigint[], masks bigint[], wanted bigint[]) RETURNS bigint
-		LANGUAGE sql IMMUTABLE PARALLEL SAFE COST 1000 AS $$
-			SELECT bit_and(m[width_bucket(term, t)])
-				FROM (SELECT terms[:] AS t, masks[:] AS m OFFSET 0) AS passage, unnest(wanted) AS term
-		$$;`, sqlstore.SchemaVersion)
+		-- Returns each segment's page for each term, if it may be there. The body is null for a term whose
+		-- pages to itself come to more bytes than most. A function keeps its plan.
+		CREATE FUNCTION pages_with(of_project bytea, of_relation text, terms bytea[], most bigint)
+		RETURNS TABLE (found_term bytea, found_start bigint, found_body bytea)
+		LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan AS $$ BEGIN
+			RETURN QUERY SELECT term, start, CASE WHEN most >= coalesce(
+				sum(length(body)) FILTER (WHERE length(body) > %[2]d) OVER (PARTITION BY term), 0) THEN body END
+			FROM segments, unnest(terms) AS term, LATERAL (
+				SELECT last_term, body FROM postings WHERE segment = id AND last_term >= term ORDER BY last_term LIMIT 1
+			) AS page
+			WHERE project = of_project AND relation = of_relation
+				AND CASE WHEN length(body) > %[2]d THEN last_term = term ELSE position(term IN body) > 0 END
+			ORDER BY term, start;
+		END $$;`, sqlstore.SchemaVersion, postings.PageBytes)
 }
 
 // setUp makes the schema in one transaction, and sets that of version 1 aside. Servers that start

@@ -3,7 +3,6 @@ package postgres
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/jackc/pgx/v5"
@@ -19,7 +18,7 @@ func (*database) Lanes() int { return lanes }
 func (db *database) Append(ctx context.Context, entries []sqlstore.Entry, ingestKey string) error {
 	rows := func(out []byte, i int) []byte {
 		e := &entries[i]
-		return appendRow(out, []any{e.Project, int64(e.Number), e.ID, e.Server, int64(e.SentAt), e.Weight, e.Body}, nil)
+		return appendRow(out, []any{e.Project, int64(e.Number), e.ID, e.Server, int64(e.SentAt), e.Weight, e.Body})
 	}
 	err := db.pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
 		if ingestKey == "" {
@@ -69,8 +68,6 @@ func (db *database) Transact(ctx context.Context, lane sqlstore.Lane, work func(
 	return db.within(ctx, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(q querier) error {
 		tx := &transaction{querier: q, lane: lane}
 		var batch pgx.Batch
-		// An inverted index sorts in as much at a time as fits here: see pendingKilobytes.
-		batch.Queue("SET LOCAL work_mem = '32MB'")
 		batch.Queue("SELECT pg_advisory_xact_lock($1::bigint)",
 			int64(xxhash.Sum64String(lane.Project))+int64(lane.Number))
 		batch.Queue("SELECT coalesce(max(stamp), 0) FROM lanes WHERE project = $1 AND lane = $2",
@@ -120,34 +117,30 @@ func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error
 	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
 		return classify(ctx, err)
 	}
-	for table, rows := range commit.Rows {
-		if err := tx.copyRows(ctx, table, rows, commit.Stamp); err != nil {
-			return classify(ctx, err)
-		}
+	if err := tx.copyRows(ctx, commit); err != nil {
+		return classify(ctx, err)
 	}
 	return classify(ctx, tx.Tx.Commit(ctx))
 }
 
-// copyRows pauses between passages. One session at a time sorts pending terms into their index, and the
-// others go on adding to those, so without a wait they would pile up, and every search reads them all.
-func (tx *transaction) copyRows(
-	ctx context.Context, table *sqlstore.Table, rows []sqlstore.Row, stamp core.Time,
-) error {
-	const passagesAtOnce = 500
-	size := len(rows)
-	if table == sqlstore.Passages {
-		size = passagesAtOnce
-	}
-	for some := range slices.Chunk(rows, max(size, 1)) {
-		err := copyInto(ctx, tx.Conn(), table.Name, len(some), func(out []byte, i int) []byte {
-			return appendRow(out, []any{tx.lane.Project, some[i].Trace, some[i].ID, int64(stamp)}, some[i].Values)
-		})
-		if err == nil && table == sqlstore.Passages && len(some) == size {
-			_, err = tx.Exec(ctx, "SELECT gin_clean_pending_list('passages_with_terms')")
-		}
-		if err != nil {
-			return err
+// copyRows leaves the numbered tables until last, since other lanes wait for those.
+func (tx *transaction) copyRows(ctx context.Context, commit sqlstore.Commit) (err error) {
+	for table, rows := range commit.Rows {
+		if err == nil && !isNumbered(table) {
+			err = copyInto(ctx, tx.Conn(), table.Name, len(rows), func(out []byte, i int) []byte {
+				return appendRow(out, tx.keyOf(&rows[i], commit), rows[i].Values)
+			})
 		}
 	}
-	return nil
+	for table := range commit.Rows {
+		if err == nil && isNumbered(table) {
+			err = tx.copyNumbered(ctx, table, commit)
+		}
+	}
+	return err
+}
+
+// keyOf returns the values that every table's rows begin with.
+func (tx *transaction) keyOf(row *sqlstore.Row, commit sqlstore.Commit) []any {
+	return []any{tx.lane.Project, row.Trace, row.ID, int64(commit.Stamp)}
 }

@@ -40,10 +40,10 @@ func (c *traceCache) put(state *traceState) {
 }
 
 func (t *traceState) items() int {
-	const overhead, itemsOfSpan, termsInItem = 10, 3, 25
+	const overhead, itemsOfSpan, termsInItem = 10, 3, 50
 	items := overhead + itemsOfSpan*len(t.spans) + len(t.parts) + len(t.logs)
 	if t.lastPassage != nil {
-		items += len(t.lastPassage.terms) / termsInItem
+		items += t.lastPassage.terms.Len() / termsInItem
 	}
 	return items
 }

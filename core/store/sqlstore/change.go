@@ -15,6 +15,8 @@ import (
 type change struct {
 	*view
 	lane  Lane
+	// lanes is Database.Lanes.
+	lanes int
 	tx    Tx
 	stamp core.Time
 	cache *traceCache
@@ -25,6 +27,9 @@ type change struct {
 	stored, going map[recordKey]*storedRecord
 	// hasCopies says that some records keep an arrival from another store.
 	hasCopies bool
+
+	// lostLabels are those that runs no longer have.
+	lostLabels labelTimes
 
 	rows    map[*Table][]Row
 	taken   []string
@@ -60,7 +65,7 @@ func (s *Store) change(ctx context.Context, lane Lane, work func(*change) error)
 	return s.transact(ctx, lane, func(tx Tx) error {
 		c := &change{
 			view: s.view(tx, lane.Project), lane: lane, tx: tx, stamp: max(s.clock(), tx.LastStamp()+1),
-			cache:  &s.cache,
+			lanes: s.db.Lanes(), cache:  &s.cache, lostLabels: labelTimes{},
 			traces: map[string]*traceChange{}, rows: map[*Table][]Row{},
 			stored: map[recordKey]*storedRecord{}, going: map[recordKey]*storedRecord{},
 		}
@@ -169,7 +174,7 @@ func (t *traceChange) changeRow(at core.Time) {
 }
 
 func (c *change) putRuns(ctx context.Context) error {
-	var lost []Key
+	seen := labelTimes{}
 	for _, t := range c.traces {
 		if !t.rowChanged {
 			continue
@@ -182,21 +187,11 @@ func (c *change) putRuns(ctx context.Context) error {
 		row.SpansAt = core.Time(t.spansAt)
 		c.put(Runs, t, "", runValues(&row)...)
 		t.isComplete = row.IsComplete
-		if !c.Seeks() {
-			continue // see sightings.go
-		}
-		for _, label := range row.Labels {
-			if label.Discoverable() {
-				c.put(Sightings, t, c.sightingID(byRun, label), t.changed, label.Key, label.Value)
-			}
-		}
-		for _, label := range t.oldLabels {
-			_, kept := slices.BinarySearchFunc(row.Labels, label, core.Label.Compare)
-			if !kept && label.Discoverable() {
-				lost = append(lost, Key{t.ID, c.sightingID(byRun, label)})
-			}
-		}
+		seen.add(row.Labels, t.changed)
+		c.lostLabels.add(slices.DeleteFunc(slices.Clone(t.oldLabels), func(label core.Label) bool {
+			_, isKept := slices.BinarySearchFunc(row.Labels, label, core.Label.Compare)
+			return isKept
+		}), t.changed)
 	}
-	_, err := c.removeKeys(ctx, Sightings, lost)
-	return err
+	return c.putRunSightings(ctx, seen)
 }

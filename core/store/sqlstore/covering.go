@@ -48,8 +48,11 @@ func (s *Store) LogsCovering(
 	ctx context.Context, filter core.LogFilter, cover *core.Cover, limit int,
 ) ([]core.LogRecord, error) {
 	return read(ctx, s, filter.Project, func(v *view) ([]core.LogRecord, error) {
-		logs := v.selectLogs(&filter)
-		if err := v.settleLogPhrases(ctx, logs, filter.Query); err != nil {
+		logs, err := v.selectLogs(ctx, &filter)
+		if err == nil {
+			err = v.settle(ctx, logs, filter.Query)
+		}
+		if err != nil {
 			return nil, err
 		}
 		best, err := v.rank(ctx, logs, cover, limit)

@@ -2,6 +2,7 @@ package sqlstore
 
 import (
 	"context"
+	"math"
 
 	"github.com/mcpd/mcpd/core"
 )
@@ -92,6 +93,9 @@ type Source struct {
 	Where SQL
 }
 
+// Uncounted is more rows than any count.
+const Uncounted = math.MaxInt
+
 // Dialect writes what the databases spell differently. Lists count from one in both.
 type Dialect interface {
 	// Seeks says that the database has an index for each sort, and can look up one row cheaply.
@@ -112,9 +116,8 @@ type Dialect interface {
 	OneOfKeys(traces, ids []string) SQL
 	// AcrossTraces is IN, for a subquery whose rows may belong to other traces than the row at hand.
 	AcrossTraces(value string, subquery SQL) SQL
-	// HasAny and HasAll test a column of Hashes through its inverted index.
+	// HasAny tests a column of Hashes through its inverted index.
 	HasAny(column string, hashes Hashes) SQL
-	HasAll(column string, hashes Hashes) SQL
 	// IndexOf is the place of a value in a list, or zero.
 	IndexOf(column string, value any) SQL
 	// EachIndex follows a FROM, and repeats each row for every place i of a list.
@@ -123,15 +126,20 @@ type Dialect interface {
 	// label_values, under a name. A row without one comes once, with null or "".
 	EachValue(key, name string) SQL
 
+	// Holds tests a row's terms. A database that scans uses its inverted index for that.
+	Holds(wanted Wanted) SQL
+	// Candidates asks the inverted index of a database that seeks for the rows that may hold one of some
+	// things wanted, and counts them. It passes over the terms that more than about most rows hold. If
+	// that leaves nothing to go by, or the database scans, they are all rows, and Uncounted.
+	Candidates(ctx context.Context, q Querier, table *Table, project string, most int64, anyOf ...Wanted) (
+		are SQL, count int, err error)
 	// SpansWith is the bits of a passage's spans that hold all the terms, given that the passage does.
-	SpansWith(terms Hashes) SQL
+	SpansWith(terms []Term) SQL
 	// SpanAmong holds for a span whose bit is in the mask of a passage that meets a condition.
 	SpanAmong(passages, mask SQL) SQL
-	// Holders selects trace, id and the integer term, for each of the terms and each of the
-	// project's rows that holds it. It suits rare terms.
-	Holders(table *Table, project string, terms Hashes) SQL
-	// Held is Holders for the few rows that a query for trace, id and terms selects.
-	Held(rows SQL, terms Hashes) SQL
+	// Holders selects trace, id and term, for each of the terms and each of the project's rows that
+	// holds it. It suits rare terms.
+	Holders(ctx context.Context, q Querier, table *Table, project string, terms []Term) (SQL, error)
 
 	// Greatest aggregates a column of strings, bytewise. It is empty if all are null.
 	Greatest(column string) SQL

@@ -78,6 +78,9 @@ func (c *change) removeTraces(ctx context.Context, ids []string) error {
 	if len(ids) == 0 {
 		return nil
 	}
+	if err := c.forgetLabels(ctx, ids); err != nil {
+		return err
+	}
 	for _, table := range traceTables {
 		count, err := c.remove(ctx, table, c.ofTraces(ids...))
 		if err != nil {

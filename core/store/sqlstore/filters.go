@@ -25,22 +25,22 @@ func (v *view) selectRuns(ctx context.Context, f *core.RunFilter) (*selection, e
 	return s, v.selectSteps(ctx, s, f.TraceIDs, f.Conditions, f.Query)
 }
 
-// exactRuns is selectRuns with its phrases settled.
+// exactRuns is selectRuns for a query of all its rows.
 func (v *view) exactRuns(ctx context.Context, f *core.RunFilter) (*selection, error) {
 	s, err := v.selectRuns(ctx, f)
 	if err != nil {
 		return nil, err
 	}
-	return s, v.settlePhrases(ctx, s, f.Query)
+	return s, v.settle(ctx, s, f.Query)
 }
 
-// exactSpans is selectSpans with its phrases settled.
+// exactSpans is selectSpans for a query of all its rows.
 func (v *view) exactSpans(ctx context.Context, f *core.SpanFilter) (*selection, error) {
 	s, err := v.selectSpans(ctx, f)
 	if err != nil {
 		return nil, err
 	}
-	return s, v.settlePhrases(ctx, s, f.Query)
+	return s, v.settle(ctx, s, f.Query)
 }
 
 // selected is a query for some columns of all that a selection holds.
@@ -83,18 +83,10 @@ func selectTarget(table *Table, t core.Target) *selection {
 	return s
 }
 
-func (v *view) selectLogs(f *core.LogFilter) *selection {
+func (v *view) selectLogs(ctx context.Context, f *core.LogFilter) (*selection, error) {
 	s := selectTarget(Logs, f.Target)
 	s.add(Build("severity >= ?", int64(f.Level.Rank())))
-	switch {
-	case f.Query == nil:
-	case len(f.Query.Words) == 0:
-		s.add(never)
-	default:
-		s.add(v.HasAll("terms", v.termsOf(f.Query)))
-		s.inverted = true
-	}
-	return s
+	return s, v.selectWords(ctx, s, f.Query)
 }
 
 func (v *view) selectScores(ctx context.Context, f *core.ScoreFilter) (*selection, error) {

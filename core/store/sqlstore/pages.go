@@ -131,9 +131,9 @@ func (l *lister[T]) stretch(ctx context.Context, v *view, page core.Page, stretc
 		return l.scan(ctx, Build("SELECT "+l.columns+" FROM ? ? LIMIT ?", from, order, limit))
 	}
 	among := func(rows, conditions SQL) SQL { return Build("(?) AS "+s.table.Name+" WHERE ?", rows, conditions) }
-	all := v.From(s.table, and(v.conditions(s, false), stretch))
+	all := func() SQL { return v.From(s.table, and(v.conditions(s, false), stretch)) }
 	if !v.Seeks() || !s.inverted {
-		return first(all)
+		return first(all())
 	}
 	if s.narrow {
 		// Words are checked last, and in order, so that a full page ends the work.
@@ -151,5 +151,8 @@ func (l *lister[T]) stretch(ctx context.Context, v *view, page core.Page, stretc
 	if err != nil || walked < reach {
 		return rows, err
 	}
-	return first(among(Build("SELECT * FROM ? OFFSET 0", all), always))
+	if err := v.gather(ctx, s); err != nil {
+		return nil, err
+	}
+	return first(among(Build("SELECT * FROM ? OFFSET 0", all()), always))
 }

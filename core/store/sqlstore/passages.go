@@ -6,14 +6,11 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/mcpd/mcpd/core/reuse"
-	"github.com/mcpd/mcpd/core/words"
 )
 
-// A passage is the text index's document: the different terms of up to 63 spans of one run, sorted,
-// each with a mask that has a bit for every span that holds it. A history that all of them repeat is
+// A passage is the text index's document: the different terms of up to 63 spans of one run, each
+// with a mask that has a bit for every span that holds it. A history that all of them repeat is
 // indexed once, and the database still knows whether the words meet in one span: their masks overlap.
 const (
 	passageSpans = 63
@@ -32,28 +29,22 @@ func slotOf(passage serial, bit int64) slot {
 	return slot(passage)*passageSpans + slot(bits.TrailingZeros64(uint64(bit)))
 }
 
-// termHasher hashes terms to 64 bits, differently for each project.
-type termHasher uint64
-
-func termHasherOf(project string) termHasher { return termHasher(xxhash.Sum64String(project)) }
-
-func (h termHasher) hash(term []byte) int64 { return h.key(words.HashOf(term)) }
-
-func (h termHasher) key(hash words.Hash) int64 { return int64(uint64(hash) ^ uint64(h)) }
-
-func (v *view) termsOf(query *words.Query) Hashes { return v.hashTerms(query.Terms()) }
-
-func (v *view) hashTerms(terms []string) (hashes Hashes) {
-	hasher := termHasherOf(v.project)
-	for _, term := range terms {
-		hashes = append(hashes, hasher.hash([]byte(term)))
-	}
-	return hashes
+// passage has the terms of each mask together. starts has the place of each mask's first, counted from one.
+type passage struct {
+	terms         Terms
+	masks, starts []int64
 }
 
-type passage struct {
-	terms Hashes
-	masks []int64
+func (p passage) all(yield func(term Term, mask int64) bool) {
+	place, group := int64(0), -1
+	for term := range p.terms.All {
+		if place++; group+1 < len(p.starts) && p.starts[group+1] == place {
+			group++
+		}
+		if !yield(term, p.masks[group]) {
+			return
+		}
+	}
 }
 
 type numberedPassage struct {
@@ -88,7 +79,7 @@ func (c *change) putText(ctx context.Context) error {
 			for t := range todo {
 				for number, spans := range t.byPassage(stored) {
 					next := indexer.add(stored[Key{t.ID, number.id()}], t, spans)
-					put(Passages, t, number, next.terms, next.masks)
+					put(Passages, t, number, next.terms, next.masks, next.starts)
 					if t.lastPassage == nil || number >= t.lastPassage.number {
 						t.lastPassage = &numberedPassage{number, next}
 					}
@@ -105,7 +96,7 @@ func (c *change) putText(ctx context.Context) error {
 
 // byPassage gives the new spans their final slots, and divides them.
 func (t *traceChange) byPassage(stored map[Key]passage) map[serial][]*storedSpan {
-	if last := t.firstNewSlot.passage(); len(stored[Key{t.ID, last.id()}].terms) >= fullPassage {
+	if last := t.firstNewSlot.passage(); stored[Key{t.ID, last.id()}].terms.Len() >= fullPassage {
 		t.skipTo(slotOf(last+1, 1))
 	}
 	divided := map[serial][]*storedSpan{}
@@ -151,8 +142,9 @@ func (c *change) storedPassages(ctx context.Context) (map[Key]passage, error) {
 	}
 	var key Key
 	var read passage
-	query := c.selectFrom(Passages, "trace, id, terms, masks", c.withKeys(unread))
-	return stored, c.querier.Query(ctx, query, []any{&key.Trace, &key.ID, &read.terms, &read.masks}, func() error {
+	query := c.selectFrom(Passages, "trace, id, terms, masks, starts", c.withKeys(unread))
+	into := []any{&key.Trace, &key.ID, &read.terms, &read.masks, &read.starts}
+	return stored, c.querier.Query(ctx, query, into, func() error {
 		stored[key] = read
 		read = passage{}
 		return nil

@@ -27,8 +27,9 @@ func (v *view) keepMatching(ctx context.Context, searcher *core.Searcher, spans 
 // matchingSpans calls visit with each span of the traces that matches a query.
 func (v *view) matchingSpans(ctx context.Context, query *words.Query, traces []string, visit func(Key)) error {
 	searcher := core.NewSearcher(query, v.indexLimit)
+	terms := v.hashTerms(query.Terms())
 	for some := range slices.Chunk(traces, tracesChecked) {
-		s := &selection{table: Spans, filters: []SQL{v.ofTraces(some...)}, narrow: true, terms: v.termsOf(query)}
+		s := &selection{table: Spans, filters: []SQL{v.ofTraces(some...)}, narrow: true, terms: terms}
 		from := v.From(Spans, v.conditions(s, true))
 		candidates, err := v.storedSpans(ctx, Build("SELECT "+v.spanColumns(core.Whole)+" FROM ?", from))
 		if err != nil {
@@ -54,16 +55,27 @@ func (v *view) keepMatchingRuns(ctx context.Context, query *words.Query, runs []
 	return slices.DeleteFunc(runs, func(r core.Run) bool { return !matched[traceKey(r.TraceID)] }), err
 }
 
-// settlePhrases makes a selection of runs or spans exact, by naming the rows that match.
-func (v *view) settlePhrases(ctx context.Context, s *selection, query *words.Query) error {
-	if !hasPhrase(query) {
-		return nil
-	}
-	traces, err := column[string](ctx, v, v.selected(s, "DISTINCT trace"))
-	if err != nil {
+// settle makes a selection exact, and ready for a query of all its rows.
+func (v *view) settle(ctx context.Context, s *selection, query *words.Query) error {
+	if err := v.gather(ctx, s); err != nil || !hasPhrase(query) {
 		return err
 	}
-	var matched []Key
+	find := v.stepsWithPhrases
+	if s.table == Logs {
+		find = v.logsWithPhrases
+	}
+	matched, err := find(ctx, s, query)
+	s.terms = nil
+	s.add(v.withKeys(matched))
+	return err
+}
+
+// stepsWithPhrases names the runs or spans of a selection that match.
+func (v *view) stepsWithPhrases(ctx context.Context, s *selection, query *words.Query) (matched []Key, err error) {
+	traces, err := column[string](ctx, v, v.selected(s, "DISTINCT trace"))
+	if err != nil {
+		return nil, err
+	}
 	seen := map[Key]bool{}
 	err = v.matchingSpans(ctx, query, traces, func(key Key) {
 		if s.table == Runs {
@@ -74,23 +86,15 @@ func (v *view) settlePhrases(ctx context.Context, s *selection, query *words.Que
 			matched = append(matched, key)
 		}
 	})
-	s.terms = nil
-	s.add(v.withKeys(matched))
-	return err
+	return matched, err
 }
 
-// settleLogPhrases is settlePhrases for logs.
-func (v *view) settleLogPhrases(ctx context.Context, s *selection, query *words.Query) error {
-	if !hasPhrase(query) {
-		return nil
-	}
+func (v *view) logsWithPhrases(ctx context.Context, s *selection, query *words.Query) (matched []Key, err error) {
 	searcher := core.NewSearcher(query, v.indexLimit)
-	var matched []Key
-	err := v.scanRecords(ctx, Logs, v.selected(s, v.recordColumns(Logs)), func(log *storedRecord) {
+	err = v.scanRecords(ctx, Logs, v.selected(s, v.recordColumns(Logs)), func(log *storedRecord) {
 		if searcher.MatchesLog(log.Record.(*core.LogRecord)) {
 			matched = append(matched, log.key.Key)
 		}
 	})
-	s.add(v.withKeys(matched))
-	return err
+	return matched, err
 }

@@ -35,7 +35,7 @@ type ranking struct {
 	index *Table
 	cover *core.Cover
 	// clues has the places in cover.Clues of each term.
-	clues      map[int64][]int
+	clues      map[Term][]int
 	candidates map[Key]*candidate
 }
 
@@ -43,11 +43,8 @@ func isCommon(clue core.Clue) bool { return clue.Holders > core.CommonTerm }
 
 // rank returns the best rows of a selection of runs or logs.
 func (v *view) rank(ctx context.Context, among *selection, cover *core.Cover, limit int) ([]*candidate, error) {
-	r := &ranking{v, among, Passages, cover, map[int64][]int{}, map[Key]*candidate{}}
-	if among.table == Logs {
-		r.index = Logs
-	}
-	var rare Hashes
+	r := &ranking{v, among, among.termTable(), cover, map[Term][]int{}, map[Key]*candidate{}}
+	var rare []Term
 	for i, clue := range cover.Clues {
 		for _, term := range v.hashTerms(clue.Terms) {
 			r.clues[term] = append(r.clues[term], i)
@@ -57,7 +54,7 @@ func (v *view) rank(ctx context.Context, among *selection, cover *core.Cover, li
 		}
 	}
 	if len(rare) > 0 {
-		if err := r.note(ctx, v.Holders(r.index, v.project, distinct(rare))); err != nil {
+		if err := r.noteHolders(ctx, distinct(rare)); err != nil {
 			return nil, err
 		}
 	}
@@ -78,20 +75,32 @@ func (r *ranking) candidate(key Key) *candidate {
 	return r.candidates[key]
 }
 
-// note reads a query for trace, id and term, and scores the candidates again.
-func (r *ranking) note(ctx context.Context, holders SQL) error {
-	var key Key
-	var term int64
-	err := r.querier.Query(ctx, holders, []any{&key.Trace, &key.ID, &term}, func() error {
-		held := r.candidate(key).held
-		for _, clue := range r.clues[term] {
-			held[clue] = true
-		}
-		return nil
-	})
+func (r *ranking) note(key Key, term Term) {
+	held := r.candidate(key).held
+	for _, clue := range r.clues[term] {
+		held[clue] = true
+	}
+}
+
+func (r *ranking) score() {
 	for _, c := range r.candidates {
 		c.score = r.cover.Score(func(clue int) bool { return c.held[clue] })
 	}
+}
+
+// noteHolders makes candidates of all that hold some terms.
+func (r *ranking) noteHolders(ctx context.Context, terms []Term) error {
+	holders, err := r.Holders(ctx, r.querier, r.index, r.project, terms)
+	if err != nil {
+		return err
+	}
+	var key Key
+	var term string
+	err = r.querier.Query(ctx, holders, []any{&key.Trace, &key.ID, &term}, func() error {
+		r.note(key, TermOf(term))
+		return nil
+	})
+	r.score()
 	return err
 }
 
@@ -147,13 +156,7 @@ func (r *ranking) bestSelected(ctx context.Context, wanted int) (best []*candida
 
 func (r *ranking) withCommonClues(ctx context.Context, best []*candidate, limit int) ([]*candidate, error) {
 	if stretches := r.commonStretches(); len(stretches) > 0 {
-		holdsOne := or(stretches...)
-		if r.index == Passages {
-			holdsOne = Build("trace IN (SELECT trace FROM ? OFFSET 0)", r.From(Passages, r.byTerms(holdsOne)))
-		}
-		holders := r.selected(r.among, "trace, id, start_time", holdsOne)
-		latest, err := r.admit(ctx, Build("SELECT * FROM (? OFFSET 0) AS holders ORDER BY start_time DESC LIMIT ?",
-			holders, int64(spareCandidates*limit)))
+		latest, err := r.latestHolding(ctx, stretches, spareCandidates*limit)
 		if err != nil {
 			return nil, err
 		}
@@ -167,15 +170,34 @@ func (r *ranking) withCommonClues(ctx context.Context, best []*candidate, limit 
 		r.candidates[c.Key] = c
 	}
 	rows := r.selectFrom(r.index, "trace, id, terms", r.named(best))
-	err := r.note(ctx, r.Held(rows, slices.Sorted(maps.Keys(r.clues))))
+	err := r.eachHeld(ctx, rows, slices.Collect(maps.Keys(r.clues)), r.note)
+	r.score()
 	best = slices.Collect(maps.Values(r.candidates))
 	sortCandidates(best)
 	return best, err
 }
 
-// commonStretches returns, for each stretch that rare clues alone would not single out, the
-// condition that a row holds all its clues.
-func (r *ranking) commonStretches() (stretches []SQL) {
+// latestHolding admits the latest of the rows that hold one of some stretches.
+func (r *ranking) latestHolding(ctx context.Context, stretches []Wanted, limit int) ([]*candidate, error) {
+	candidates, _, err := r.Candidates(ctx, r.querier, r.index, r.project, gatheringHolders, stretches...)
+	if err != nil {
+		return nil, err
+	}
+	holdsEach := make([]SQL, len(stretches))
+	for i, stretch := range stretches {
+		holdsEach[i] = r.Holds(stretch)
+	}
+	holdsOne := and(candidates, or(holdsEach...))
+	if r.index == Passages {
+		holdsOne = Build("trace IN (? OFFSET 0)", r.selectFrom(Passages, "trace", holdsOne))
+	}
+	holders := r.selected(r.among, "trace, id, start_time", holdsOne)
+	return r.admit(ctx,
+		Build("SELECT * FROM (? OFFSET 0) AS holders ORDER BY start_time DESC LIMIT ?", holders, int64(limit)))
+}
+
+// commonStretches returns the clues of each stretch that rare clues alone would not single out.
+func (r *ranking) commonStretches() (stretches []Wanted) {
 	clues := slices.DeleteFunc(slices.Clone(r.cover.Clues), func(clue core.Clue) bool { return clue.Holders == 0 })
 	end := 0
 	for start, first := range clues {
@@ -183,14 +205,14 @@ func (r *ranking) commonStretches() (stretches []SQL) {
 		for end < len(clues) && clues[end].Place < first.Place+r.cover.Stretch {
 			end++
 		}
-		var holdsEach []SQL
+		var stretch Wanted
 		rare := 0
 		for _, clue := range clues[start:end] {
-			holdsEach = append(holdsEach, r.HasAny("terms", r.hashTerms(clue.Terms)))
+			stretch = append(stretch, r.hashTerms(clue.Terms))
 			rare += int(bit(!isCommon(clue)))
 		}
-		if end > covered && rare <= fewRareClues && rare < len(holdsEach) {
-			stretches = append(stretches, and(holdsEach...))
+		if end > covered && rare <= fewRareClues && rare < len(stretch) {
+			stretches = append(stretches, stretch)
 		}
 	}
 	return stretches

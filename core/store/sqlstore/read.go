@@ -193,7 +193,11 @@ func recordLister[T any, P core.Row[T]](v *view, selected *selection) *lister[T]
 // Logs implements core.Reader.
 func (s *Store) Logs(ctx context.Context, filter core.LogFilter, page core.Page) ([]core.LogRecord, error) {
 	return list(ctx, s, filter.Project, page, func(v *view, settled core.Time) ([]core.LogRecord, error) {
-		l := recordLister[core.LogRecord](v, v.selectLogs(&filter))
+		selected, err := v.selectLogs(ctx, &filter)
+		if err != nil {
+			return nil, err
+		}
+		l := recordLister[core.LogRecord](v, selected)
 		if hasPhrase(filter.Query) {
 			searcher := core.NewSearcher(filter.Query, v.indexLimit)
 			l.check = func(_ context.Context, logs []core.LogRecord) ([]core.LogRecord, error) {

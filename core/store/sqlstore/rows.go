@@ -119,12 +119,11 @@ func (r *storedRecord) values(tokenizer *words.Tokenizer) []any {
 		labelHashes(ref.Project, r.AppendLabels(nil)), ref.SpanID.String(), r.body)
 	switch record := r.Record.(type) {
 	case *core.LogRecord:
-		var terms Hashes
+		var terms []Term
 		hasher := termHasherOf(ref.Project)
 		record.Terms(tokenizer, func(term []byte) { terms = append(terms, hasher.hash(term)) })
-		slices.Sort(terms)
 		_, isLogged := spanOfLog(record)
-		return append(values, int64(record.Level.Rank()), bit(isLogged), slices.Compact(terms))
+		return append(values, int64(record.Level.Rank()), bit(isLogged), pack(distinct(terms)))
 	case *core.MetricPoint:
 		return appendPoint(values, record)
 	case *core.Score:

@@ -20,8 +20,10 @@ type selection struct {
 	narrow bool
 	// isEmpty says that it is known to hold no row.
 	isEmpty bool
-	// terms must all be in one span.
-	terms Hashes
+	// terms must all be in one span, or in one log.
+	terms []Term
+	// candidates is the rows that may hold the terms, once gather has found them.
+	candidates SQL
 }
 
 func newSelection(table *Table, window core.Window, ranges []core.Range) *selection {
@@ -99,9 +101,6 @@ func (v *view) meets(c core.Condition) SQL {
 	return v.HasAny("labels", hashes)
 }
 
-// rareTraces is how many runs may hold a query's terms for the search to start from them.
-const rareTraces = 1000
-
 // selectSteps applies what run and span filters have in common.
 func (v *view) selectSteps(
 	ctx context.Context, s *selection, ids []core.TraceID, conditions []core.Condition, query *words.Query,
@@ -118,77 +117,5 @@ func (v *view) selectSteps(
 		s.add(v.ofTraces(traces...))
 		s.narrow = true
 	}
-	if query == nil {
-		return nil
-	}
-	s.terms = v.termsOf(query)
-	if len(s.terms) == 0 {
-		s.add(never)
-		return nil
-	}
-	s.inverted = true
-	// A database that scans narrows by a subquery as well, unless phrases have it asked again and again.
-	if s.narrow || !v.Seeks() && !query.HasPhrase() {
-		return nil
-	}
-	return v.narrowByTerms(ctx, s)
-}
-
-// narrowByTerms names the traces that hold a selection's terms, if they are few. A planner cannot
-// know how rare a quote is, and a wrong guess costs a scan. The index knows.
-func (v *view) narrowByTerms(ctx context.Context, s *selection) error {
-	holds := v.allPassagesWith(s.terms)
-	// A database that scans does best to check at once that the terms meet in one span.
-	isExact := len(s.terms) == 1 || !v.Seeks()
-	if isExact && len(s.terms) > 1 {
-		holds = and(holds, Build("? <> 0", v.SpansWith(s.terms)))
-	}
-	query := Build("SELECT trace FROM ? LIMIT ?", v.From(Passages, holds), int64(rareTraces+1))
-	traces, err := column[string](ctx, v, query)
-	if err != nil || len(traces) > rareTraces {
-		return err
-	}
-	s.narrow = true
-	s.isEmpty = len(traces) == 0
-	s.add(v.ofTraces(traces...))
-	if isExact && s.table == Runs {
-		s.terms = nil
-	}
-	return nil
-}
-
-// byTerms leaves a database that seeks no other way to passages than the inverted index. Terms are
-// hashed with their project, and what joins the passages checks it.
-func (v *view) byTerms(holdsTerms SQL) SQL {
-	if v.Seeks() {
-		return holdsTerms
-	}
-	return v.where(holdsTerms)
-}
-
-func (v *view) allPassagesWith(terms Hashes) SQL { return v.byTerms(v.HasAll("terms", terms)) }
-
-// conditions returns all that a selection asks for. With rowByRow, the words are looked for in each
-// row's own passages, which suits few rows; otherwise the index gives all passages that have them.
-func (v *view) conditions(s *selection, rowByRow bool) SQL {
-	conditions := v.where(s.filters...)
-	if len(s.terms) == 0 {
-		return conditions
-	}
-	passages, mask := v.allPassagesWith(s.terms), v.SpansWith(s.terms)
-	correlated := v.Seeks() && (rowByRow || s.narrow)
-	if correlated {
-		passages = v.where(Build("passages.trace = "+s.table.Name+".trace"), passages)
-	}
-	if s.table == Spans {
-		return and(conditions, v.SpanAmong(passages, mask))
-	}
-	if len(s.terms) > 1 {
-		passages = and(passages, Build("? <> 0", mask))
-	}
-	// OFFSET 0 keeps a planner from rearranging the subquery.
-	if correlated {
-		return and(conditions, Build("EXISTS (SELECT 1 FROM ? OFFSET 0)", v.From(Passages, passages)))
-	}
-	return and(conditions, Build("trace IN (SELECT trace FROM ? OFFSET 0)", v.From(Passages, passages)))
+	return v.selectWords(ctx, s, query)
 }

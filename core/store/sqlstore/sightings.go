@@ -8,9 +8,8 @@ import (
 	"github.com/mcpd/mcpd/core"
 )
 
-// A sighting says when a trace last carried a discoverable label: in its run's row, or in any of
-// its other records. Sightings belong to their trace, so deleting it takes them along.
-// A database that scans has none for runs, since it reads their labels as quickly.
+// A sighting says when a discoverable label was last carried. Those of records other than spans belong to
+// their trace, so deleting it takes them along. run_sightings.go has those of runs.
 const (
 	byRun     = "r"
 	byRecords = "o"

@@ -6,7 +6,7 @@ import (
 )
 
 // SQL is a statement, or a clause of one, with a ? for each argument. Users' values are only ever
-// arguments, which have the types that Type lists.
+// arguments, which have the types that Type lists, or are lists of Term.
 type SQL struct {
 	Text string
 	Args []any
@@ -70,7 +70,7 @@ func TypeOf(value any) Type {
 		return Integer
 	case float64:
 		return Float
-	case []string:
+	case []string, []Term:
 		return Strings
 	case []int64:
 		return Integers

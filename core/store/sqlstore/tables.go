@@ -24,9 +24,10 @@ const (
 	Integers             // []int64
 	Floats               // []float64
 	HashList             // Hashes
+	TermList             // Terms
 )
 
-// Hashes is a list of hashed terms or labels. A column of them has an inverted index.
+// Hashes is a list of hashed labels. A column of them has an inverted index.
 type Hashes []int64
 
 // Column is a column of a Table. Columns of the same name have the same type in every table.
@@ -102,12 +103,12 @@ var (
 	// Blocks holds each different part of a trace's payloads once: see blocks.go.
 	Blocks = table("blocks", nil, Columns(Bytes, "digests", "details"))
 	// Passages is the text index: see passages.go.
-	Passages = table("passages", nil, Columns(HashList, "terms"), Columns(Integers, "masks"))
+	Passages = table("passages", nil, Columns(TermList, "terms"), Columns(Integers, "masks", "starts"))
 	// Sightings is what discovery lists: see sightings.go.
 	Sightings = table("sightings", nil, Columns(Integer, "received_at"), Columns(Bytes, "label_key", "label_value"))
 
 	Logs = table("logs", byTimeAndArrival, recordColumns,
-		Columns(Integer, "severity", "in_span"), Columns(HashList, "terms"))
+		Columns(Integer, "severity", "in_span"), Columns(TermList, "terms"))
 	Points = table("points", byTimeAndArrival, recordColumns, Columns(Bytes, "name", "stream", "unit"),
 		Columns(Float, "amount"), Columns(Integer, "is_histogram", "observations"),
 		Columns(Floats, "bounds"), Columns(Integers, "counts"), labelColumns)

@@ -1,75 +1,73 @@
 package sqlstore
 
 import (
-	"context"
 	"slices"
 
-	"github.com/mcpd/mcpd/core"
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/mcpd/mcpd/core/words"
 )
 
-// Counting a term's holders costs as much as it has. So a sample of the rows first shows which
-// terms are common, and stands for their counts.
-const (
-	sampledRows = 200
-	// leastHits keeps a rare term that happens to be in the sample from passing for a common one.
-	leastHits = 5
-)
+// Term is a word's hash, which differs for each project. It has TermBytes, so among a hundred million
+// different words a query meets a collision about once in three million.
+type Term int64
 
-// CountTerms implements core.Ranker.
-func (s *Store) CountTerms(
-	ctx context.Context, project string, of core.Signal, terms []string, _ int,
-) (core.TermCounts, error) {
-	return read(ctx, s, project, func(v *view) (core.TermCounts, error) {
-		counted, index, holders := Runs, Passages, "count(DISTINCT trace)"
-		if of == core.SignalLog {
-			counted, index, holders = Logs, Logs, "count(*)"
-		}
-		total, err := v.count(ctx, v.selectFrom(counted, "trace"))
-		if err != nil {
-			return core.TermCounts{}, err
-		}
-		hashes := v.hashTerms(terms)
-		counts, err := v.commonTerms(ctx, index, hashes, total)
-		if err != nil {
-			return core.TermCounts{}, err
-		}
-		rare := slices.DeleteFunc(slices.Clone(hashes), func(hash int64) bool { return counts[hash] > 0 })
-		if len(rare) > 0 && total > 0 {
-			err = v.countByTerm(ctx, holders, v.Holders(index, project, distinct(rare)), counts)
-		}
-		answer := core.TermCounts{Total: int(total), Holders: make([]int, len(terms))}
-		for i, hash := range hashes {
-			answer.Holders[i] = int(counts[hash])
-		}
-		return answer, err
-	})
+// TermBytes is the size of a stored Term. Its bytes sort as it does.
+const TermBytes = 6
+
+// AppendTo adds the term's bytes.
+func (t Term) AppendTo(out []byte) []byte {
+	return append(out, byte(t>>40), byte(t>>32), byte(t>>24), byte(t>>16), byte(t>>8), byte(t))
 }
 
-func distinct(hashes Hashes) Hashes { return slices.Compact(slices.Sorted(slices.Values(hashes))) }
-
-// commonTerms estimates the counts of the terms that are well above core.CommonTerm.
-func (v *view) commonTerms(ctx context.Context, index *Table, terms Hashes, total int64) (map[int64]int64, error) {
-	const leastHolders = 2 * core.CommonTerm
-	common := map[int64]int64{}
-	if total < leastHolders || len(terms) == 0 {
-		return common, nil
-	}
-	hits := map[int64]int64{}
-	sample := Build("? LIMIT ?", v.selectFrom(index, "trace, id, terms"), int64(sampledRows))
-	err := v.countByTerm(ctx, "count(DISTINCT trace)", v.Held(sample, distinct(terms)), hits)
-	for term, count := range hits {
-		if estimate := total * count / sampledRows; count >= leastHits && estimate >= leastHolders {
-			common[term] = estimate
-		}
-	}
-	return common, err
+// TermOf reads the term that some bytes begin with.
+func TermOf[T ~string | ~[]byte](b T) Term {
+	return Term(b[5]) | Term(b[4])<<8 | Term(b[3])<<16 | Term(b[2])<<24 | Term(b[1])<<32 | Term(b[0])<<40
 }
 
-func (v *view) countByTerm(ctx context.Context, aggregate string, holders SQL, counts map[int64]int64) error {
-	var term, count int64
-	query := Build("SELECT term, "+aggregate+" FROM (?) AS holders GROUP BY term", holders)
-	return v.querier.Query(ctx, query, []any{&term, &count}, func() error {
-		counts[term] = count
-		return nil
-	})
+// Terms is the bytes of different terms, one after another. A column of them has an inverted index.
+type Terms string
+
+// Len is the number of terms.
+func (t Terms) Len() int { return len(t) / TermBytes }
+
+// All yields the terms.
+func (t Terms) All(yield func(Term) bool) {
+	for len(t) >= TermBytes && yield(TermOf(t)) {
+		t = t[TermBytes:]
+	}
+}
+
+func pack(terms []Term) Terms {
+	packed := make([]byte, 0, TermBytes*len(terms))
+	for _, term := range terms {
+		packed = term.AppendTo(packed)
+	}
+	return Terms(packed)
+}
+
+func distinct(terms []Term) []Term { return slices.Compact(slices.Sorted(slices.Values(terms))) }
+
+// Wanted is held by a row that has a term of each of its lists.
+type Wanted [][]Term
+
+func allOf(terms []Term) Wanted { return slices.Collect(slices.Chunk(terms, 1)) }
+
+// termHasher makes the terms of one project.
+type termHasher uint64
+
+func termHasherOf(project string) termHasher { return termHasher(xxhash.Sum64String(project)) }
+
+func (h termHasher) hash(word []byte) Term { return h.term(words.HashOf(word)) }
+
+func (h termHasher) term(hash words.Hash) Term {
+	return Term((uint64(hash) ^ uint64(h)) >> (64 - 8*TermBytes))
+}
+
+func (v *view) hashTerms(texts []string) (terms []Term) {
+	hasher := termHasherOf(v.project)
+	for _, text := range texts {
+		terms = append(terms, hasher.hash([]byte(text)))
+	}
+	return terms
 }

@@ -1,0 +1,133 @@
+package sqlstore
+
+import (
+	"context"
+
+	"github.com/mcpd/mcpd/core/words"
+)
+
+// There are three ways to the rows that hold a query's words. If few do, the search starts from those.
+// If many do, a page checks rows one by one in its order. Otherwise all that do are gathered.
+const (
+	// rareRows is how many rows may hold a query's terms for the search to start from them.
+	rareRows = 1000
+	// narrowingHolders and gatheringHolders are how many rows may hold a term for its list to be worth reading.
+	narrowingHolders = 30_000
+	gatheringHolders = 4_000_000
+)
+
+// termTable returns the table that has the terms of a selection's rows.
+func (s *selection) termTable() *Table {
+	if s.table == Logs {
+		return Logs
+	}
+	return Passages
+}
+
+// selectWords keeps a selection to the rows that have a query's terms, if there is a query.
+func (v *view) selectWords(ctx context.Context, s *selection, query *words.Query) error {
+	if query == nil {
+		return nil
+	}
+	s.terms = v.hashTerms(query.Terms())
+	if len(s.terms) == 0 {
+		s.add(never)
+		return nil
+	}
+	s.inverted = true
+	switch {
+	case s.narrow:
+	case v.Seeks():
+		return v.narrowByIndex(ctx, s)
+	case query.HasPhrase() && s.table != Logs:
+		return v.narrowByScan(ctx, s)
+	}
+	return nil
+}
+
+// narrowByIndex starts from the candidates, if they are few. A planner cannot know how rare a quote is,
+// and a wrong guess costs a scan.
+func (v *view) narrowByIndex(ctx context.Context, s *selection) error {
+	candidates, count, err := v.Candidates(ctx, v.querier, s.termTable(), v.project, narrowingHolders, allOf(s.terms))
+	if err != nil || count > rareRows {
+		return err
+	}
+	s.narrow = true
+	s.isEmpty = count == 0
+	if s.table == Logs {
+		s.add(candidates)
+		return nil
+	}
+	s.add(Build("trace = ANY(ARRAY(?))", v.selectFrom(Passages, "trace", candidates)))
+	if len(s.terms) == 1 && s.table == Runs {
+		s.terms = nil
+	}
+	return nil
+}
+
+// narrowByScan names the traces that hold the terms, if they are few, since phrases have a selection asked
+// again and again.
+func (v *view) narrowByScan(ctx context.Context, s *selection) error {
+	query := Build("? LIMIT ?", v.selectFrom(Passages, "trace", v.meetInOneSpan(s.terms)), int64(rareRows+1))
+	traces, err := column[string](ctx, v, query)
+	if err != nil || len(traces) > rareRows {
+		return err
+	}
+	s.narrow = true
+	s.isEmpty = len(traces) == 0
+	s.add(v.ofTraces(traces...))
+	if s.table == Runs {
+		s.terms = nil
+	}
+	return nil
+}
+
+// gather prepares a selection for a query of all its rows.
+func (v *view) gather(ctx context.Context, s *selection) error {
+	if len(s.terms) == 0 || s.narrow || s.candidates.Text != "" {
+		return nil
+	}
+	candidates, count, err := v.Candidates(ctx, v.querier, s.termTable(), v.project, gatheringHolders, allOf(s.terms))
+	if count != Uncounted {
+		s.candidates = candidates
+	}
+	return err
+}
+
+// meetInOneSpan holds for a passage in which some span has all the terms.
+func (v *view) meetInOneSpan(terms []Term) SQL {
+	if len(terms) == 1 {
+		return v.Holds(allOf(terms))
+	}
+	return and(v.Holds(allOf(terms)), Build("? <> 0", v.SpansWith(terms)))
+}
+
+// conditions returns all that a selection asks for. A database that seeks looks for the words in each
+// row's own passages, unless the candidates have been gathered and rowByRow is false.
+func (v *view) conditions(s *selection, rowByRow bool) SQL {
+	conditions := v.where(s.filters...)
+	if len(s.terms) == 0 {
+		return conditions
+	}
+	among := always
+	isGathered := s.candidates.Text != "" && !rowByRow
+	if isGathered {
+		among = s.candidates
+	}
+	if s.table == Logs {
+		return and(conditions, among, v.Holds(allOf(s.terms)))
+	}
+	correlated := v.Seeks() && !isGathered
+	if correlated {
+		among = Build("passages.trace = " + s.table.Name + ".trace")
+	}
+	if s.table == Spans {
+		return and(conditions, v.SpanAmong(v.where(among, v.Holds(allOf(s.terms))), v.SpansWith(s.terms)))
+	}
+	// OFFSET 0 keeps a planner from rearranging the subquery.
+	holders := Build("? OFFSET 0", v.selectFrom(Passages, "trace", among, v.meetInOneSpan(s.terms)))
+	if correlated {
+		return and(conditions, Build("EXISTS (?)", holders))
+	}
+	return and(conditions, Build("trace IN (?)", holders))
+}
