@@ -82,8 +82,10 @@ func (dialect) EachValue(key, name string) sql {
 	return build("LEFT ARRAY JOIN arrayFilter((value, key) -> key = ?, label_values, label_keys) AS "+name, key)
 }
 
-// Holds asks for the terms that have no alternative together, in one pass over the row's.
-func (dialect) Holds(wanted sqlstore.Wanted) sql {
+func (dialect) Holds(anyOf ...sqlstore.Wanted) sql { return sqlstore.JoinEach(" OR ", anyOf, holds) }
+
+// holds asks for the terms that have no alternative together, in one pass over the row's.
+func holds(wanted sqlstore.Wanted) sql {
 	var each []sqlstore.Term
 	var all []sql
 	for _, anyOf := range wanted {

@@ -63,6 +63,8 @@ func appendRow(out []byte, groups ...[]any) []byte {
 
 func appendValue(out []byte, value any) []byte {
 	switch v := value.(type) {
+	case nil:
+		return network.AppendUint32(out, math.MaxUint32)
 	case string:
 		return appendBytes(out, v)
 	case []byte:

@@ -70,22 +70,25 @@ func (dialect) EachValue(key, name string) sql {
 	) AS %[1]ss ON true`, name), key)
 }
 
+// ownTerms is a row's terms, read from storage once however often they are searched.
+const ownTerms = "(SELECT terms || '' AS terms OFFSET 0) AS own"
+
 // Holds looks for a term's bytes. They are found astride two terms about once in a hundred billion rows.
-func (dialect) Holds(wanted sqlstore.Wanted) sql {
-	all := make([]sql, len(wanted))
-	for i, terms := range wanted {
-		anyOf := make([]sql, len(terms))
-		for j, term := range terms {
-			anyOf[j] = build("position(? IN terms) > 0", string(term.AppendTo(nil)))
-		}
-		all[i] = build("(?)", sqlstore.Join(" OR ", anyOf))
-	}
-	return sqlstore.Join(" AND ", all)
+func (dialect) Holds(anyOf ...sqlstore.Wanted) sql {
+	holds := sqlstore.JoinEach(" OR ", anyOf, func(wanted sqlstore.Wanted) sql {
+		return sqlstore.JoinEach(" AND ", wanted, func(terms []sqlstore.Term) sql {
+			return sqlstore.JoinEach(" OR ", terms, func(term sqlstore.Term) sql {
+				return build("position(? IN terms) > 0", string(term.AppendTo(nil)))
+			})
+		})
+	})
+	return build("(SELECT ? FROM "+ownTerms+")", holds)
 }
 
 func (dialect) SpansWith(terms []sqlstore.Term) sql {
-	return build(fmt.Sprintf(`(SELECT bit_and(masks[width_bucket(position(term IN terms)::bigint / %d + 1, starts)])
-		FROM unnest(?) AS term)`, sqlstore.TermBytes), terms)
+	place := fmt.Sprintf("(position(term IN terms)::bigint + %[1]d - 1) / %[1]d", sqlstore.TermBytes)
+	return build("(SELECT bit_and(coalesce(masks[width_bucket("+place+", starts)], 0)) "+
+		"FROM "+ownTerms+", unnest(?) AS term)", terms)
 }
 
 func (dialect) SpanAmong(passages, mask sql) sql {
@@ -95,7 +98,7 @@ func (dialect) SpanAmong(passages, mask sql) sql {
 		WHERE (mask >> place) & 1 = 1)`, mask, passages)
 }
 
-func (dialect) WideSum(column string) sql { return build("sum(" + column + ")") }
+func (dialect) WideSum(column string) sql { return build("coalesce(sum(" + column + "), 0)") }
 
 func (dialect) RoundDown(value sql, bounds []int64) sql {
 	return build("coalesce((?)[width_bucket(?, ?)], 0)", bounds, value, bounds)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/mcpd/mcpd/core/store/postgres/postings"
 )
 
@@ -21,7 +19,7 @@ const (
 type textIndex struct{ project, relation string }
 
 // textIndexes returns each index's segments, oldest first.
-func textIndexes(ctx context.Context, tx querier, where sql) (map[textIndex][]segment, error) {
+func textIndexes(ctx context.Context, tx *querier, where sql) (map[textIndex][]segment, error) {
 	indexes := map[textIndex][]segment{}
 	var x textIndex
 	var s segment
@@ -54,7 +52,7 @@ func outgrown(segments []segment) []segment {
 // mergeSegments keeps searches quick. With purging it also leaves no posting of a row that has gone.
 func (db *database) mergeSegments(ctx context.Context, purging bool) error {
 	var indexes map[textIndex][]segment
-	err := db.within(ctx, pgx.TxOptions{}, func(tx querier) (err error) {
+	err := db.within(ctx, beginReading, func(tx *querier) (err error) {
 		indexes, err = textIndexes(ctx, tx, build("true"))
 		return err
 	})
@@ -62,12 +60,12 @@ func (db *database) mergeSegments(ctx context.Context, purging bool) error {
 		// Neither loop goes past the segments that are there now, so ingest cannot keep them going.
 		end := segments[len(segments)-1].stop
 		for isDue := len(outgrown(segments)) > 0; isDue && err == nil; {
-			isDue, err = db.replace(ctx, x, end, func(_ querier, now []segment) ([]segment, error) {
+			isDue, err = db.replace(ctx, x, end, func(_ *querier, now []segment) ([]segment, error) {
 				return outgrown(now), nil
 			})
 		}
 		for isDue, from := purging, int64(0); isDue && err == nil; {
-			isDue, err = db.replace(ctx, x, end, func(tx querier, now []segment) ([]segment, error) {
+			isDue, err = db.replace(ctx, x, end, func(tx *querier, now []segment) ([]segment, error) {
 				return x.nextWithDead(ctx, tx, now, &from)
 			})
 		}
@@ -76,7 +74,7 @@ func (db *database) mergeSegments(ctx context.Context, purging bool) error {
 }
 
 // nextWithDead returns the first segment past a number that has lost rows, and moves the number past it.
-func (x textIndex) nextWithDead(ctx context.Context, tx querier, segments []segment, from *int64) ([]segment, error) {
+func (x textIndex) nextWithDead(ctx context.Context, tx *querier, segments []segment, from *int64) ([]segment, error) {
 	for _, s := range segments {
 		if s.stop <= *from {
 			continue
@@ -99,11 +97,13 @@ func (x textIndex) selectRows(columns string, start, stop int64) sql {
 // replace merges the segments that choose picks among those that start before end, and reports whether it
 // picked any. Merges take turns, but neither commits nor searches wait for them.
 func (db *database) replace(
-	ctx context.Context, x textIndex, end int64, choose func(querier, []segment) ([]segment, error),
+	ctx context.Context, x textIndex, end int64, choose func(*querier, []segment) ([]segment, error),
 ) (replaced bool, err error) {
-	err = db.within(ctx, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx querier) error {
-		if _, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock($1, $2)", mergeLock, lockOf(x.project)); err != nil {
-			return classify(ctx, err)
+	err = db.within(ctx, beginWriting, func(tx *querier) error {
+		batch := tx.batch()
+		batch.Queue("SELECT pg_advisory_xact_lock($1, $2)", mergeLock, lockOf(x.project))
+		if err := tx.send(ctx, batch); err != nil {
+			return err
 		}
 		own := build("project = ? AND relation = convert_from(?, 'UTF8') AND start < ?", x.project, x.relation, end)
 		indexes, err := textIndexes(ctx, tx, own)
@@ -117,12 +117,12 @@ func (db *database) replace(
 		if err := x.merge(ctx, tx, sources); err != nil {
 			return err
 		}
-		return classify(ctx, tx.Commit(ctx))
+		return tx.commit(ctx)
 	})
 	return replaced, err
 }
 
-func (x textIndex) merge(ctx context.Context, tx querier, segments []segment) error {
+func (x textIndex) merge(ctx context.Context, tx *querier, segments []segment) error {
 	merged := segment{start: segments[0].start, stop: segments[len(segments)-1].stop}
 	isLive := make([]bool, merged.stop-merged.start)
 	var number int64
@@ -145,30 +145,31 @@ func (x textIndex) merge(ctx context.Context, tx querier, segments []segment) er
 	}
 	err = postings.Merge(sources, isLive, func(pages []postings.Page) error {
 		merged.bytes += sizeOf(pages)
-		return classify(ctx, copyPages(ctx, tx.Conn(), merged.id, pages))
+		return classify(ctx, copyPages(ctx, tx.Conn, merged.id, pages))
 	})
 	if err != nil {
 		return err
 	}
-	var batch pgx.Batch
+	batch := tx.batch()
 	batch.Queue("DELETE FROM postings WHERE segment = ANY($1)", ids)
 	batch.Queue("DELETE FROM segments WHERE project = $1 AND id = ANY($2)", []byte(x.project), ids)
 	if merged.rows > 0 {
 		batch.Queue("INSERT INTO segments VALUES ($1, $2, $3, $4, $5, $6, $7)",
 			merged.id, []byte(x.project), x.relation, merged.start, merged.stop, merged.rows, merged.bytes)
 	}
-	return classify(ctx, tx.SendBatch(ctx, &batch).Close())
+	return tx.send(ctx, batch)
 }
 
-func sourceOf(ctx context.Context, tx querier, s segment) postings.Source {
-	var page postings.Page
-	return postings.Source{Start: s.start, Next: func() (pages []postings.Page, err error) {
+func sourceOf(ctx context.Context, tx *querier, s segment) postings.Source {
+	var last string
+	var body []byte
+	return postings.Source{Start: s.start, Next: func() (bodies [][]byte, err error) {
 		query := build("SELECT last_term, body FROM postings WHERE segment = ? AND last_term > ? "+
-			"ORDER BY last_term LIMIT ?", s.id, page.Last, int64(pagesRead))
-		err = tx.Query(ctx, query, []any{&page.Last, &page.Body}, func() error {
-			pages = append(pages, page)
+			"ORDER BY last_term LIMIT ?", s.id, last, int64(pagesRead))
+		err = tx.Query(ctx, query, []any{&last, &body}, func() error {
+			bodies = append(bodies, body)
 			return nil
 		})
-		return pages, err
+		return bodies, err
 	}}
 }

@@ -47,12 +47,12 @@ func (e *explaining) note(node planNode) {
 }
 
 type explainingTx struct {
-	querier
+	*querier
 	into *explaining
 }
 
 func (e *explaining) Read(ctx context.Context, read func(sqlstore.Querier) error) error {
-	return e.database.Read(ctx, func(tx sqlstore.Querier) error { return read(explainingTx{tx.(querier), e}) })
+	return e.database.Read(ctx, func(tx sqlstore.Querier) error { return read(explainingTx{tx.(*querier), e}) })
 }
 
 func (tx explainingTx) Query(ctx context.Context, query sql, into []any, visit func() error) error {
@@ -60,8 +60,8 @@ func (tx explainingTx) Query(ctx context.Context, query sql, into []any, visit f
 		return tx.querier.Query(ctx, query, into, visit) // the store looks there in the background too
 	}
 	var plans []struct{ Plan planNode }
-	text, args := bind(query)
-	if err := tx.QueryRow(ctx, "EXPLAIN (ANALYZE, TIMING false, FORMAT json) "+text, args...).Scan(&plans); err != nil {
+	explain := build("EXPLAIN (ANALYZE, TIMING false, FORMAT json) ?", query)
+	if err := tx.querier.Query(ctx, explain, []any{&plans}, func() error { return nil }); err != nil {
 		return err
 	}
 	tx.into.note(plans[0].Plan)

@@ -76,8 +76,8 @@ func connect(ctx context.Context, url string) (*database, error) {
 }
 
 // Every query is written for an index: left free, the planner scans tables that it believes small
-// because their statistics are old, or because their terms lie out of line. How common a label or a
-// word is decides the plan, so none is kept. Compiling a query costs more than it saves here. The
+// because their statistics are old, or because their terms lie out of line. How common a label
+// is decides the plan, so only a steady query keeps its own. Compiling a query costs more than it saves here. The
 // timeout keeps a frozen server from holding its lane, and an acknowledged write must be on disk
 // whatever the database's default.
 const sessionSettings = `

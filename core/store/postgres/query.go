@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -9,28 +10,60 @@ import (
 	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
 
-// querier implements sqlstore.Querier.
-type querier struct{ pgx.Tx }
+// querier implements sqlstore.Querier within one transaction.
+type querier struct {
+	*pgx.Conn
+	// unsent has the statements that go with the next batch, which saves them a round trip.
+	unsent []string
+}
 
-// within rolls a transaction back unless work commits it.
-func (db *database) within(ctx context.Context, options pgx.TxOptions, work func(querier) error) error {
-	tx, err := db.pool.BeginTx(ctx, options)
+const (
+	beginReading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+	// Each statement must see what was committed before a lock was granted.
+	beginWriting = "BEGIN ISOLATION LEVEL READ COMMITTED"
+)
+
+// within rolls a transaction back unless work commits it. Work must start with a Query or a batch.
+func (db *database) within(ctx context.Context, begin string, work func(*querier) error) error {
+	conn, err := db.pool.Acquire(ctx)
 	if err != nil {
 		return classify(ctx, err)
 	}
 	// The answer need not wait for this. If it fails, the connection is closed. Closing the pool waits for it.
 	rollBack := func() {
+		defer conn.Release()
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), connectTimeout)
 		defer cancel()
-		_ = tx.Rollback(ctx)
+		if conn.Conn().PgConn().TxStatus() != 'I' {
+			_, _ = conn.Exec(ctx, "ROLLBACK")
+		}
 	}
 	defer func() { go rollBack() }()
-	return work(querier{tx})
+	return work(&querier{conn.Conn(), []string{begin}})
 }
 
 func (db *database) Read(ctx context.Context, read func(sqlstore.Querier) error) error {
-	snapshot := pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
-	return db.within(ctx, snapshot, func(tx querier) error { return read(tx) })
+	return db.within(ctx, beginReading, func(tx *querier) error { return read(tx) })
+}
+
+// batch starts a batch, which must be sent.
+func (tx *querier) batch() *pgx.Batch {
+	var batch pgx.Batch
+	for _, statement := range tx.unsent {
+		batch.Queue(statement)
+	}
+	tx.unsent = nil
+	return &batch
+}
+
+func (tx *querier) send(ctx context.Context, batch *pgx.Batch) error {
+	return classify(ctx, tx.SendBatch(ctx, batch).Close())
+}
+
+// commit relies on its callers to have stopped at any error, after which Postgres would roll back instead.
+func (tx *querier) commit(ctx context.Context) error {
+	_, err := tx.Exec(ctx, "COMMIT")
+	return classify(ctx, err)
 }
 
 // bind numbers a query's arguments and states their types.
@@ -68,7 +101,7 @@ func (s *byteString) ScanBytes(value []byte) error {
 	return nil
 }
 
-func (tx querier) Query(ctx context.Context, query sql, into []any, visit func() error) error {
+func (tx *querier) Query(ctx context.Context, query sql, into []any, visit func() error) error {
 	targets := make([]any, len(into))
 	for i, target := range into {
 		switch typed := target.(type) {
@@ -81,24 +114,31 @@ func (tx querier) Query(ctx context.Context, query sql, into []any, visit func()
 		}
 		targets[i] = target
 	}
+	batch := tx.batch()
+	if query.IsSteady {
+		batch.Queue("SET LOCAL plan_cache_mode = force_generic_plan")
+	}
+	// refused is an error on our side, which is not for classify.
+	var refused error
 	text, args := bind(query)
-	rows, err := tx.Tx.Query(ctx, text, args...)
-	if err != nil {
-		return classify(ctx, err)
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(targets...); err != nil {
-			return fmt.Errorf("postgres: %w", err)
+	batch.Queue(text, args...).Query(func(rows pgx.Rows) error {
+		for refused == nil && rows.Next() {
+			if err := rows.Scan(targets...); err != nil {
+				refused = fmt.Errorf("postgres: %w", err)
+			} else {
+				refused = visit()
+			}
 		}
-		if err := visit(); err != nil {
-			return err
-		}
+		return nil
+	})
+	if query.IsSteady {
+		batch.Queue("SET LOCAL plan_cache_mode = force_custom_plan")
 	}
-	return classify(ctx, rows.Err())
+	err := tx.send(ctx, batch)
+	return cmp.Or(refused, err)
 }
 
-func (tx querier) exec(ctx context.Context, statement sql) (int, error) {
+func (tx *querier) exec(ctx context.Context, statement sql) (int, error) {
 	text, args := bind(statement)
 	tag, err := tx.Exec(ctx, text, args...)
 	return int(tag.RowsAffected()), classify(ctx, err)

@@ -11,7 +11,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/store/postgres/postings"
 	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
 
@@ -41,6 +40,11 @@ func columnsOf(table *sqlstore.Table) []sqlstore.Column {
 		return slices.Concat(sqlstore.Columns(sqlstore.Integer, "number"), table.Columns)
 	}
 	return table.Columns
+}
+
+// isSummed picks the columns that are only ever added up. Their zeros are stored as nulls, which take no room.
+func isSummed(column sqlstore.Column) bool {
+	return slices.Contains(sqlstore.SpendingColumns, column) || column.Name == "usage_counts"
 }
 
 // seedStatistics teaches the planner from the start that a project is large and a trace is small.
@@ -82,7 +86,11 @@ func schema() string {
 	for _, table := range sqlstore.Tables {
 		var columns string
 		for _, column := range columnsOf(table) {
-			columns += fmt.Sprintf("%s %s NOT NULL, ", column.Name, typeNames[column.Type])
+			columns += column.Name + " " + typeNames[column.Type]
+			if !isSummed(column) {
+				columns += " NOT NULL"
+			}
+			columns += ", "
 		}
 		add(`CREATE TABLE %s (project bytea, trace bytea, id bytea, version bigint NOT NULL, %s
 			PRIMARY KEY (project, trace, id))`, table.Name, columns)
@@ -112,16 +120,17 @@ func schema() string {
 		CREATE INDEX scores_of_scorer ON scores (project, scorer_id, start_time, trace, id);
 		CREATE INDEX sightings_by_value ON sightings (project, label_key, label_value, received_at);
 
-		-- Blocks come compressed, and hashes do not compress. A row that fits in a page stays whole.
-		ALTER TABLE blocks ALTER details SET STORAGE EXTERNAL, ALTER digests SET STORAGE EXTERNAL,
-			SET (toast_tuple_target = 8160);
-		ALTER TABLE passages SET (toast_tuple_target = 8160);
+		-- Blocks come compressed, and hashes do not compress.
+		ALTER TABLE blocks ALTER body SET STORAGE EXTERNAL, ALTER details SET STORAGE EXTERNAL,
+			ALTER digests SET STORAGE EXTERNAL, SET (toast_tuple_target = 8160);
+		ALTER TABLE passages SET (toast_tuple_target = 128), ALTER masks SET STORAGE MAIN, ALTER starts SET STORAGE MAIN;
 
 		CREATE TABLE segments (
 			id bigserial, project bytea, relation text, start bigint NOT NULL, stop bigint,
 			rows bigint NOT NULL, bytes bigint NOT NULL, PRIMARY KEY (project, relation, stop));
-		CREATE TABLE postings (segment bigint, last_term bytea, body bytea NOT NULL, PRIMARY KEY (segment, last_term))
-			WITH (toast_tuple_target = 8160);
+		CREATE TABLE postings (
+			segment bigint, holders bigint NOT NULL, last_term bytea, body bytea NOT NULL,
+			PRIMARY KEY (segment, last_term));
 		ALTER TABLE postings ALTER body SET STORAGE EXTERNAL, ALTER body SET STATISTICS 0,
 			ALTER last_term SET STATISTICS 0;
 
@@ -132,22 +141,21 @@ func schema() string {
 		CREATE TABLE lanes (project bytea, lane bigint, stamp bigint NOT NULL, PRIMARY KEY (project, lane));
 		CREATE TABLE ingest_keys (key bytea PRIMARY KEY, used_at timestamptz NOT NULL DEFAULT now());
 		CREATE INDEX ingest_keys_by_use ON ingest_keys (used_at);
-		CREATE TABLE mcpd_schema AS SELECT %[1]d AS version;
+		CREATE TABLE mcpd_schema AS SELECT %d AS version;
 
-		-- Returns each segment's page for each term, if it may be there. The body is null for a term whose
-		-- pages to itself come to more bytes than most. A function keeps its plan.
+		-- Returns each segment's page for each term, if it may be there. The body is null for a term that
+		-- more than most rows are known to hold. A function keeps its plan.
 		CREATE FUNCTION pages_with(of_project bytea, of_relation text, terms bytea[], most bigint)
 		RETURNS TABLE (found_term bytea, found_start bigint, found_body bytea)
 		LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan AS $$ BEGIN
-			RETURN QUERY SELECT term, start, CASE WHEN most >= coalesce(
-				sum(length(body)) FILTER (WHERE length(body) > %[2]d) OVER (PARTITION BY term), 0) THEN body END
+			RETURN QUERY SELECT term, start, CASE WHEN sum(holders) OVER (PARTITION BY term) <= most THEN body END
 			FROM segments, unnest(terms) AS term, LATERAL (
-				SELECT last_term, body FROM postings WHERE segment = id AND last_term >= term ORDER BY last_term LIMIT 1
+				SELECT * FROM postings WHERE segment = id AND last_term >= term ORDER BY last_term LIMIT 1
 			) AS page
 			WHERE project = of_project AND relation = of_relation
-				AND CASE WHEN length(body) > %[2]d THEN last_term = term ELSE position(term IN body) > 0 END
+				AND CASE WHEN holders > 0 THEN last_term = term ELSE position(term IN body) > 0 END
 			ORDER BY term, start;
-		END $$;`, sqlstore.SchemaVersion, postings.PageBytes)
+		END $$;`, sqlstore.SchemaVersion)
 }
 
 // setUp makes the schema in one transaction, and sets that of version 1 aside. Servers that start

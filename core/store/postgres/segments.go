@@ -7,6 +7,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/postgres/postings"
 	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
@@ -43,8 +44,10 @@ func lockOf(project string) int32 { return int32(xxhash.Sum64String(project)) }
 
 // copyNumbered writes rows and their segment. From here until the commit it holds a lock on the project's
 // numbers, so that the segments follow one another without overlapping.
-func (tx *transaction) copyNumbered(ctx context.Context, table *sqlstore.Table, commit sqlstore.Commit) error {
-	rows, place := commit.Rows[table], termsPlace(table)
+func (tx *transaction) copyNumbered(
+	ctx context.Context, table *sqlstore.Table, rows []sqlstore.Row, stamp core.Time,
+) error {
+	place := termsPlace(table)
 	terms := make([]sqlstore.Terms, len(rows))
 	for i := range rows {
 		terms[i] = rows[i].Values[place].(sqlstore.Terms)
@@ -52,27 +55,27 @@ func (tx *transaction) copyNumbered(ctx context.Context, table *sqlstore.Table, 
 	pages := postings.Build(terms)
 
 	var added segment
-	var batch pgx.Batch
+	batch := tx.batch()
 	batch.Queue("SELECT pg_advisory_xact_lock($1, $2)", numbersLock, lockOf(tx.lane.Project))
 	batch.Queue(`INSERT INTO segments (project, relation, start, stop, rows, bytes)
 		SELECT $1, $2, next, next + $3, $3, $4
 		FROM (SELECT coalesce(max(stop), 0) AS next FROM segments WHERE project = $1 AND relation = $2) AS last
 		RETURNING id, start`, []byte(tx.lane.Project), table.Name, len(rows), sizeOf(pages)).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&added.id, &added.start) })
-	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
+	if err := tx.SendBatch(ctx, batch).Close(); err != nil {
 		return err
 	}
-	err := copyInto(ctx, tx.Conn(), table.Name, len(rows), func(out []byte, i int) []byte {
-		return appendRow(out, tx.keyOf(&rows[i], commit), []any{added.start + int64(i)}, rows[i].Values)
+	err := copyInto(ctx, tx.Conn, table.Name, len(rows), func(out []byte, i int) []byte {
+		return appendRow(out, tx.keyOf(&rows[i], stamp), []any{added.start + int64(i)}, rows[i].Values)
 	})
 	if err != nil {
 		return err
 	}
-	return copyPages(ctx, tx.Conn(), added.id, pages)
+	return copyPages(ctx, tx.Conn, added.id, pages)
 }
 
 func copyPages(ctx context.Context, conn *pgx.Conn, segment int64, pages []postings.Page) error {
 	return copyInto(ctx, conn, "postings", len(pages), func(out []byte, i int) []byte {
-		return appendRow(out, []any{segment, pages[i].Last, pages[i].Body})
+		return appendRow(out, []any{segment, pages[i].Holders, pages[i].Last.AppendTo(nil), pages[i].Body})
 	})
 }

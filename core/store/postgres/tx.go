@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/jackc/pgx/v5"
@@ -10,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/postgres/postings"
 	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
 
@@ -58,23 +60,23 @@ func (db *database) Stamps(ctx context.Context, project string) (map[int]core.Ti
 
 // transaction implements sqlstore.Tx.
 type transaction struct {
-	querier
+	*querier
 	lane      sqlstore.Lane
 	lastStamp int64
 }
 
-// Transact holds a lock on the lane. Each statement must see what was committed before that was granted.
+// Transact holds a lock on the lane.
 func (db *database) Transact(ctx context.Context, lane sqlstore.Lane, work func(sqlstore.Tx) error) error {
-	return db.within(ctx, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(q querier) error {
+	return db.within(ctx, beginWriting, func(q *querier) error {
 		tx := &transaction{querier: q, lane: lane}
-		var batch pgx.Batch
+		batch := q.batch()
 		batch.Queue("SELECT pg_advisory_xact_lock($1::bigint)",
 			int64(xxhash.Sum64String(lane.Project))+int64(lane.Number))
 		batch.Queue("SELECT coalesce(max(stamp), 0) FROM lanes WHERE project = $1 AND lane = $2",
 			[]byte(lane.Project), lane.Number).
 			QueryRow(func(row pgx.Row) error { return row.Scan(&tx.lastStamp) })
-		if err := q.SendBatch(ctx, &batch).Close(); err != nil {
-			return classify(ctx, err)
+		if err := q.send(ctx, batch); err != nil {
+			return err
 		}
 		return work(tx)
 	})
@@ -89,7 +91,7 @@ func (tx *transaction) Remove(ctx context.Context, table *sqlstore.Table, where 
 // Commit deletes and then copies, since COPY is the quickest way in and cannot replace.
 func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error {
 	project, lane := tx.lane.Project, int64(tx.lane.Number)
-	var batch pgx.Batch
+	batch := tx.batch()
 	queue := func(statement sql) {
 		text, args := bind(statement)
 		batch.Queue(text, args...)
@@ -114,33 +116,49 @@ func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error
 				FROM unnest(?, ?) AS keys (t, i)))`, project, traces, ids))
 		}
 	}
-	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
-		return classify(ctx, err)
+	if err := tx.send(ctx, batch); err != nil {
+		return err
 	}
 	if err := tx.copyRows(ctx, commit); err != nil {
 		return classify(ctx, err)
 	}
-	return classify(ctx, tx.Tx.Commit(ctx))
+	return tx.commit(ctx)
 }
 
 // copyRows leaves the numbered tables until last, since other lanes wait for those.
 func (tx *transaction) copyRows(ctx context.Context, commit sqlstore.Commit) (err error) {
 	for table, rows := range commit.Rows {
 		if err == nil && !isNumbered(table) {
-			err = copyInto(ctx, tx.Conn(), table.Name, len(rows), func(out []byte, i int) []byte {
-				return appendRow(out, tx.keyOf(&rows[i], commit), rows[i].Values)
+			dropZeros(table, rows)
+			err = copyInto(ctx, tx.Conn, table.Name, len(rows), func(out []byte, i int) []byte {
+				return appendRow(out, tx.keyOf(&rows[i], commit.Stamp), rows[i].Values)
 			})
 		}
 	}
-	for table := range commit.Rows {
-		if err == nil && isNumbered(table) {
-			err = tx.copyNumbered(ctx, table, commit)
+	for table, rows := range commit.Rows {
+		for some := range slices.Chunk(rows, postings.MostRows) {
+			if err == nil && isNumbered(table) {
+				err = tx.copyNumbered(ctx, table, some, commit.Stamp)
+			}
 		}
 	}
 	return err
 }
 
 // keyOf returns the values that every table's rows begin with.
-func (tx *transaction) keyOf(row *sqlstore.Row, commit sqlstore.Commit) []any {
-	return []any{tx.lane.Project, row.Trace, row.ID, int64(commit.Stamp)}
+func (tx *transaction) keyOf(row *sqlstore.Row, stamp core.Time) []any {
+	return []any{tx.lane.Project, row.Trace, row.ID, int64(stamp)}
+}
+
+func dropZeros(table *sqlstore.Table, rows []sqlstore.Row) {
+	for place, column := range table.Columns {
+		if !isSummed(column) {
+			continue
+		}
+		for _, row := range rows {
+			if list, isList := row.Values[place].([]int64); isList && len(list) == 0 || row.Values[place] == int64(0) {
+				row.Values[place] = nil
+			}
+		}
+	}
 }

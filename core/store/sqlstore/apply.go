@@ -23,6 +23,7 @@ func (v *view) entries(ctx context.Context, where, body SQL) (entries []Entry, e
 	var e Entry
 	var lane int64
 	query := Build("SELECT project, lane, id, server, sent_at, weight, ? FROM "+v.Inbox()+" WHERE ?", body, where)
+	query.IsSteady = true
 	into := []any{&e.Project, &lane, &e.ID, &e.Server, (*int64)(&e.SentAt), &e.Weight, &e.Body}
 	type name struct {
 		Lane

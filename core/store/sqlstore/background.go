@@ -32,6 +32,9 @@ func (s *Store) awaitRoom(ctx context.Context) error {
 		case <-shrunk:
 		case s.round <- struct{}{}:
 			defer func() { <-s.round }()
+			if weight, _ := s.backlog.watch(); weight <= mostBacklog {
+				return nil // the round that just ended made room
+			}
 			return s.applyAll(ctx)
 		case <-ctx.Done():
 			return ctx.Err()
@@ -43,12 +46,16 @@ func (s *Store) awaitRoom(ctx context.Context) error {
 func (s *Store) keepApplying(ctx context.Context) {
 	looked, tidied := time.Now(), time.Now()
 	reviewAt := time.Now().Add(strayInterval)
-	_, shrunkAtTidying := s.backlog.watch()
+	// The first tidying makes up for any that a killed server still owed.
+	var shrunkAtTidying <-chan struct{}
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for {
 		select {
 		case <-ctx.Done():
+			if _, shrunk := s.backlog.watch(); shrunkAtTidying != nil && shrunk != shrunkAtTidying {
+				s.tidyBeforeClosing(ctx)
+			}
 			return
 		case <-ticker.C:
 		}
@@ -74,6 +81,13 @@ func (s *Store) keepApplying(ctx context.Context) {
 			s.options.Log.Error("work on the database's inbox failed and will be tried again", "error", err)
 		}
 	}
+}
+
+// tidyBeforeClosing does what it can in a short time. The next server to start does the rest.
+func (s *Store) tidyBeforeClosing(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	_ = s.db.Tidy(ctx)
 }
 
 // applyOwn leaves each lane to the server that took its oldest entry, so that two seldom do the same work.

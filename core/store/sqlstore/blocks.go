@@ -11,12 +11,15 @@ import (
 	"github.com/mcpd/mcpd/core/reuse"
 )
 
-// A block holds parts that one commit brought to one trace, compressed together, beside their digests.
+// A block holds parts that one commit brought to one trace, compressed together.
 // A span refers to a part by a number: the block's, then the part's place in it.
 const (
 	placeBits = 16
 	// blockBytes ends a block, so that reading one step does not read its whole run.
 	blockBytes = 128 << 10
+	// smallBlock is the compressed size up to which a block is the row's body, and is read to learn its
+	// parts' digests. A larger one is the details, and has its digests beside it.
+	smallBlock = 16 << 10
 )
 
 // serial numbers a trace's blocks, and its passages.
@@ -32,12 +35,22 @@ func serialOf(id string) serial {
 // partDigest identifies a part's redacted text among servers and across restarts.
 type partDigest [16]byte
 
-func (t *traceState) learnBlock(number serial, digests string) {
+func digestOf(part string) partDigest {
+	sum := sha256.Sum256(reuse.Bytes(part))
+	return partDigest(sum[:])
+}
+
+func (t *traceState) learnBlock(number serial, body, digests string) error {
+	parts, err := tight.decompress(body)
+	for place, part := range parts {
+		t.parts[digestOf(part.JSON)] = uint64(number)<<placeBits | uint64(place)
+	}
 	const size = len(partDigest{})
 	for place := range len(digests) / size {
 		t.parts[partDigest([]byte(digests[place*size:][:size]))] = uint64(number)<<placeBits | uint64(place)
 	}
 	t.nextBlock = max(t.nextBlock, number+1)
+	return err
 }
 
 type newBlock struct {
@@ -48,6 +61,14 @@ type newBlock struct {
 }
 
 func (b *newBlock) isFull() bool { return b.size >= blockBytes || len(b.parts) == 1<<placeBits }
+
+func (b *newBlock) values() []any {
+	compressed := tight.compress(b.parts)
+	if len(compressed) <= smallBlock {
+		return []any{compressed, "", ""}
+	}
+	return []any{"", reuse.String(b.digests), compressed}
+}
 
 // blockWriter numbers the parts of the spans being written, and gathers those that the trace lacks.
 type blockWriter struct {
@@ -76,8 +97,7 @@ func (w *blockWriter) NumberOf(part *core.Part) uint64 {
 func (*blockWriter) Part(uint64) *core.Part { return nil }
 
 func (w *blockWriter) store(text string) uint64 {
-	sum := sha256.Sum256(reuse.Bytes(text))
-	digest := partDigest(sum[:])
+	digest := digestOf(text)
 	if number, stored := w.trace.parts[digest]; stored {
 		return number
 	}
@@ -129,7 +149,11 @@ func (v *view) fill(ctx context.Context, spans []storedSpan) error {
 		var key Key
 		var version int64
 		var compressed string
-		query := v.selectFrom(Blocks, "trace, id, version, details", v.withKeys(slices.Collect(maps.Keys(wanted))))
+		columns := "trace, id, version, body || details"
+		if v.isFormer {
+			columns = "trace, id, version, details"
+		}
+		query := v.selectFrom(Blocks, columns, v.withKeys(slices.Collect(maps.Keys(wanted))))
 		err := v.querier.Query(ctx, query, []any{&key.Trace, &key.ID, &version, &compressed}, func() error {
 			if version <= wanted[key] {
 				delete(wanted, key)

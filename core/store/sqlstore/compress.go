@@ -15,7 +15,7 @@ import (
 
 var (
 	// Neither constructor fails with these options.
-	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
+	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedDefault), zstd.WithWindowSize(1<<20))
 	decompressor, _ = zstd.NewReader(nil)
 
 	errDamagedBlock = core.Errorf(core.ErrDamaged,

@@ -126,14 +126,15 @@ type Dialect interface {
 	// label_values, under a name. A row without one comes once, with null or "".
 	EachValue(key, name string) SQL
 
-	// Holds tests a row's terms. A database that scans uses its inverted index for that.
-	Holds(wanted Wanted) SQL
+	// Holds tests whether a row has one of some things wanted. A database that scans uses its index for that.
+	Holds(anyOf ...Wanted) SQL
 	// Candidates asks the inverted index of a database that seeks for the rows that may hold one of some
 	// things wanted, and counts them. It passes over the terms that more than about most rows hold. If
 	// that leaves nothing to go by, or the database scans, they are all rows, and Uncounted.
 	Candidates(ctx context.Context, q Querier, table *Table, project string, most int64, anyOf ...Wanted) (
 		are SQL, count int, err error)
-	// SpansWith is the bits of a passage's spans that hold all the terms, given that the passage does.
+	// SpansWith is the bits of a passage's spans that hold all the terms. A database that scans must
+	// know by Holds that the passage does.
 	SpansWith(terms []Term) SQL
 	// SpanAmong holds for a span whose bit is in the mask of a passage that meets a condition.
 	SpanAmong(passages, mask SQL) SQL

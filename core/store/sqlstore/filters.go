@@ -63,7 +63,7 @@ func (v *view) keepToRuns(ctx context.Context, s *selection, f *core.RunFilter) 
 func (v *view) selectSpans(ctx context.Context, f *core.SpanFilter) (*selection, error) {
 	s := newSelection(Spans, f.Window, f.Ranges)
 	if !f.SpanID.IsZero() {
-		s.equal("id", f.SpanID.String())
+		s.equal("id", spanKey(f.SpanID))
 	}
 	if err := v.keepToRuns(ctx, s, f.Runs); err != nil {
 		return nil, err
@@ -77,7 +77,7 @@ func selectTarget(table *Table, t core.Target) *selection {
 		s.equal("trace", traceKey(t.TraceID))
 	}
 	if !t.SpanID.IsZero() {
-		s.equal("span", t.SpanID.String())
+		s.equal("span", spanKey(t.SpanID))
 	}
 	s.narrow = !t.TraceID.IsZero() || !t.SpanID.IsZero()
 	return s

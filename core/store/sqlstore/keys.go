@@ -14,6 +14,9 @@ type Key struct{ Trace, ID string }
 // traceKey is what the trace column holds: the id's own bytes.
 func traceKey(id core.TraceID) string { return string(id[:]) }
 
+// spanKey is the same for a span's id.
+func spanKey(id core.SpanID) string { return string(id[:]) }
+
 // noTrace holds a project's records that name no trace. Schema 1 had its keys in hexadecimal.
 var noTrace, formerNoTrace = traceKey(core.TraceID{}), core.TraceID{}.String()
 
@@ -36,16 +39,26 @@ func traceID(key string) (id core.TraceID) {
 	return id
 }
 
-// keyAt splits a core.Position's ID, so that comparing keys is comparing those. One that does not
-// begin with a whole trace id stands before or after all the rows that begin as it does.
+// keyAt splits a core.Position's ID, so that comparing keys is comparing those.
 func keyAt(t *Table, id string) Key {
 	if t == Audit {
 		return Key{ID: id}
 	}
-	digits := id[:min(len(id), hex.EncodedLen(len(noTrace)))]
-	trace, err := hex.DecodeString(digits)
-	if err != nil && digits[hex.EncodedLen(len(trace))] > 'f' {
-		return Key{Trace: string(trace) + strings.Repeat("\xff", len(noTrace)+1)}
+	trace, rest := cutHex(id, len(core.TraceID{}))
+	if t == Spans {
+		span, more := cutHex(rest, len(core.SpanID{}))
+		rest = span + more
 	}
-	return Key{string(trace), id[len(digits):]}
+	return Key{trace, rest}
+}
+
+// cutHex decodes the id of so many bytes that a text begins with. Without a whole one, the key stands
+// before or after all the ids that begin as the text does.
+func cutHex(text string, size int) (key, rest string) {
+	digits := text[:min(len(text), hex.EncodedLen(size))]
+	id, err := hex.DecodeString(digits)
+	if err != nil && digits[hex.EncodedLen(len(id))] > 'f' {
+		return string(id) + strings.Repeat("\xff", size+1), ""
+	}
+	return string(id), text[len(digits):]
 }

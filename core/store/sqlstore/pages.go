@@ -128,7 +128,9 @@ func (l *lister[T]) stretch(ctx context.Context, v *view, page core.Page, stretc
 	}
 	order := Build(fmt.Sprintf("ORDER BY %s %[2]s, trace %[2]s, id %[2]s", page.Sort, direction))
 	first := func(from SQL) ([]T, error) {
-		return l.scan(ctx, Build("SELECT "+l.columns+" FROM ? ? LIMIT ?", from, order, limit))
+		query := Build("SELECT "+l.columns+" FROM ? ? LIMIT ?", from, order, limit)
+		query.IsSteady = s.narrow && s.inverted && len(s.filters) == 1 && page.After == nil
+		return l.scan(ctx, query)
 	}
 	among := func(rows, conditions SQL) SQL { return Build("(?) AS "+s.table.Name+" WHERE ?", rows, conditions) }
 	all := func() SQL { return v.From(s.table, and(v.conditions(s, false), stretch)) }
@@ -139,7 +141,7 @@ func (l *lister[T]) stretch(ctx context.Context, v *view, page core.Page, stretc
 		// Words are checked last, and in order, so that a full page ends the work.
 		named := v.From(s.table, and(v.where(s.filters...), stretch))
 		few := Build("SELECT * FROM (SELECT * FROM ? OFFSET 0) AS few ? OFFSET 0", named, order)
-		return first(among(few, v.conditions(&selection{table: s.table, terms: s.terms}, true)))
+		return first(among(few, v.conditions(&selection{table: s.table, terms: s.terms, narrow: true}, true)))
 	}
 	reach := max(walkRows, 4*limit)
 	nearest := Build("FROM ? ? LIMIT ?", v.From(s.table, and(v.where(s.bounds[page.Sort]...), stretch)), order, reach)

@@ -5,8 +5,6 @@ import (
 	"math/bits"
 	"runtime"
 	"sync"
-
-	"github.com/mcpd/mcpd/core/reuse"
 )
 
 // A passage is the text index's document: the different terms of up to 63 spans of one run, each
@@ -85,7 +83,7 @@ func (c *change) putText(ctx context.Context) error {
 					}
 				}
 				for _, block := range t.blocks.written {
-					put(Blocks, t, block.number, reuse.String(block.digests), tight.compress(block.parts))
+					put(Blocks, t, block.number, block.values()...)
 				}
 			}
 		})

@@ -39,7 +39,7 @@ func (v *view) matchingSpans(ctx context.Context, query *words.Query, traces []s
 			return err
 		}
 		for i := range candidates {
-			visit(Key{traceKey(candidates[i].TraceID), candidates[i].SpanID.String()})
+			visit(Key{traceKey(candidates[i].TraceID), spanKey(candidates[i].SpanID)})
 		}
 	}
 	return nil

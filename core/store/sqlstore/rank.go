@@ -183,11 +183,7 @@ func (r *ranking) latestHolding(ctx context.Context, stretches []Wanted, limit i
 	if err != nil {
 		return nil, err
 	}
-	holdsEach := make([]SQL, len(stretches))
-	for i, stretch := range stretches {
-		holdsEach[i] = r.Holds(stretch)
-	}
-	holdsOne := and(candidates, or(holdsEach...))
+	holdsOne := and(candidates, r.Holds(stretches...))
 	if r.index == Passages {
 		holdsOne = Build("trace IN (? OFFSET 0)", r.selectFrom(Passages, "trace", holdsOne))
 	}

@@ -128,6 +128,7 @@ func (v *view) run(
 	}
 	blocks := readBlocks{}
 	query := v.Gather(sources, columns, v.where(Build("trace = ?", trace)))
+	query.IsSteady = true
 	err = v.querier.Query(ctx, query, into, func() (err error) {
 		switch sources[place].Table {
 		case Runs:
@@ -138,7 +139,7 @@ func (v *view) run(
 			spans = append(spans, span)
 			return err
 		}
-		return blocks.add(id, row.details)
+		return blocks.add(id, row.body+row.details)
 	})
 	if err != nil || detail == core.Outline {
 		return run, spans, err

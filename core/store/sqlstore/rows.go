@@ -116,7 +116,7 @@ func (r *storedRecord) values(tokenizer *words.Tokenizer) []any {
 		return []any{int64(r.receivedAt), int64(r.sentAt), r.body}
 	}
 	values := append(make([]any, 0, len(r.key.table.Columns)), int64(ref.Time), int64(r.receivedAt), int64(r.sentAt),
-		labelHashes(ref.Project, r.AppendLabels(nil)), ref.SpanID.String(), r.body)
+		labelHashes(ref.Project, r.AppendLabels(nil)), spanKey(ref.SpanID), r.body)
 	switch record := r.Record.(type) {
 	case *core.LogRecord:
 		var terms []Term

@@ -83,7 +83,7 @@ func (c *change) putSpan(t *traceChange, span *storedSpan) {
 	if len(span.body)+len(span.details) <= smallRow {
 		known.row = &spanRow{trace: t.ID, body: span.body, details: span.details, received: int64(span.ReceivedAt)}
 	}
-	c.put(Spans, t, span.SpanID.String(), spanValues(span, known, share)...)
+	c.put(Spans, t, spanKey(span.SpanID), spanValues(span, known, share)...)
 }
 
 // reopenSpans puts the stored spans whose logs have changed among the new ones, and returns those of
@@ -94,7 +94,7 @@ func (c *change) reopenSpans(ctx context.Context) ([]storedSpan, error) {
 	for _, t := range c.traces {
 		for id := range t.relogged {
 			if t.spans[id] != nil && t.newSpans[id] == nil {
-				relogged = append(relogged, Key{t.ID, id.String()})
+				relogged = append(relogged, Key{t.ID, spanKey(id)})
 			}
 		}
 		for _, id := range t.reshare() {
@@ -102,7 +102,7 @@ func (c *change) reopenSpans(ctx context.Context) ([]storedSpan, error) {
 				continue
 			}
 			if t.spans[id].row == nil {
-				unread = append(unread, Key{t.ID, id.String()})
+				unread = append(unread, Key{t.ID, spanKey(id)})
 				continue
 			}
 			span, err := c.storedSpan(t.spans[id].row)
@@ -162,7 +162,7 @@ func (v *view) logsOf(ctx context.Context, spans []*storedSpan) (logs []*storedR
 	var traces, ids []string
 	for _, span := range spans {
 		traces = append(traces, traceKey(span.TraceID))
-		ids = append(ids, span.SpanID.String())
+		ids = append(ids, spanKey(span.SpanID))
 	}
 	slices.Sort(traces)
 	wanted := and(v.ofTraces(slices.Compact(traces)...), v.OneOf("span", ids), Build("in_span = 1"))

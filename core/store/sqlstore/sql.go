@@ -10,6 +10,8 @@ import (
 type SQL struct {
 	Text string
 	Args []any
+	// IsSteady says of a whole query that one plan suits all its arguments, so that it may be kept.
+	IsSteady bool
 }
 
 // Build fills each ? of text with an argument. One that is SQL is spliced in; any other stays bound.
@@ -23,7 +25,7 @@ func Build(text string, args ...any) SQL {
 		}
 		clause, spliced := arg.(SQL)
 		if !spliced {
-			clause = SQL{"?", []any{arg}}
+			clause = SQL{Text: "?", Args: []any{arg}}
 		}
 		out.WriteString(before)
 		out.WriteString(clause.Text)
@@ -53,6 +55,15 @@ func Join(separator string, clauses []SQL) SQL {
 	}
 	joined.Text = strings.Join(texts, separator)
 	return joined
+}
+
+// JoinEach joins a clause for each item, in brackets.
+func JoinEach[T any](separator string, items []T, clauseOf func(T) SQL) SQL {
+	clauses := make([]SQL, len(items))
+	for i, item := range items {
+		clauses[i] = clauseOf(item)
+	}
+	return Build("(?)", Join(separator, clauses))
 }
 
 func and(conditions ...SQL) SQL { return Join(" AND ", conditions) }

@@ -12,7 +12,7 @@ import (
 // SchemaVersion changes with the tables below, and with the layout of any body in them.
 const SchemaVersion = 2
 
-// Type is the type of a column. No column is ever null.
+// Type is the type of a column.
 type Type int
 
 // Types, with the Go type of their values.
@@ -75,10 +75,12 @@ var (
 	byArrival        = []core.Sort{core.SortArrival}
 	byTimeAndArrival = []core.Sort{core.SortTime, core.SortArrival}
 
-	// What runs and spans are both filtered and tallied by. A cost is in two parts: see appendSpending.
+	// SpendingColumns are only ever added up. A cost is in two parts: see appendSpending.
+	SpendingColumns = Columns(Integer,
+		"input_tokens", "output_tokens", "priced", "unpriced", "cost_whole", "cost_fraction")
+	// What runs and spans are both filtered and tallied by.
 	stepColumns = slices.Concat(
-		Columns(Integer, "input_tokens", "output_tokens", "priced", "unpriced", "cost_whole", "cost_fraction"),
-		Columns(HashList, "labels"), Columns(Bytes, "name", "status", "kind"))
+		SpendingColumns, Columns(HashList, "labels"), Columns(Bytes, "name", "status", "kind"))
 	recordColumns = slices.Concat(Columns(Integer, "sent_at"), Columns(HashList, "labels"),
 		Columns(Bytes, "span", "body"))
 	labelColumns = Columns(Strings, "label_keys", "label_values")
@@ -101,7 +103,7 @@ var (
 		Columns(Bytes, "passage", "body", "details"))
 
 	// Blocks holds each different part of a trace's payloads once: see blocks.go.
-	Blocks = table("blocks", nil, Columns(Bytes, "digests", "details"))
+	Blocks = table("blocks", nil, Columns(Bytes, "body", "digests", "details"))
 	// Passages is the text index: see passages.go.
 	Passages = table("passages", nil, Columns(TermList, "terms"), Columns(Integers, "masks", "starts"))
 	// Sightings is what discovery lists: see sightings.go.

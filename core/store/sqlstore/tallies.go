@@ -104,7 +104,7 @@ func (s *Store) TallySpans(ctx context.Context, filter core.SpanFilter, by core.
 		}
 		q.from = Build("? WHERE ?", q.from, or(q.counted, q.spends))
 		for _, key := range by.By {
-			q.keys = append(q.keys, spanKey(key))
+			q.keys = append(q.keys, spanGroup(key))
 		}
 		q.measureDuration()
 		if place := slices.Index(core.UsageKeys[:], by.Measure); place >= 0 {
@@ -116,7 +116,7 @@ func (s *Store) TallySpans(ctx context.Context, filter core.SpanFilter, by core.
 	})
 }
 
-func spanKey(key string) SQL {
+func spanGroup(key string) SQL {
 	switch {
 	case key == core.LabelEntityName:
 		return Build("CASE WHEN is_spending = 1 AND agent <> ? THEN agent ELSE entity_name END", "")

@@ -191,7 +191,7 @@ func (c *change) catchUp(
 		state := states[key.Trace]
 		switch table := stateSources[place].Table; {
 		case table == Blocks:
-			state.learnBlock(serialOf(key.ID), digests)
+			return state.learnBlock(serialOf(key.ID), body, digests)
 		case table == Runs:
 			row, err := c.decodeRun(key.Trace, 0, 0, body)
 			state.run.Keep(row.Labels...)

@@ -202,6 +202,7 @@ func (u *upgrader) write(ctx context.Context, batch *core.Batch) error {
 	if err == nil && time.Since(u.reported) > reportInterval {
 		u.reported = time.Now()
 		u.options.Log.Info("upgrading the database", "traces", u.place.Traces, "of", u.total)
+		err = u.db.Tidy(ctx)
 	}
 	return err
 }

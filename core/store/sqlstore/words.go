@@ -68,7 +68,7 @@ func (v *view) narrowByIndex(ctx context.Context, s *selection) error {
 // narrowByScan names the traces that hold the terms, if they are few, since phrases have a selection asked
 // again and again.
 func (v *view) narrowByScan(ctx context.Context, s *selection) error {
-	query := Build("? LIMIT ?", v.selectFrom(Passages, "trace", v.meetInOneSpan(s.terms)), int64(rareRows+1))
+	query := Build("? LIMIT ?", v.selectFrom(Passages, "trace", v.meetInOneSpan(s)), int64(rareRows+1))
 	traces, err := column[string](ctx, v, query)
 	if err != nil || len(traces) > rareRows {
 		return err
@@ -94,12 +94,16 @@ func (v *view) gather(ctx context.Context, s *selection) error {
 	return err
 }
 
-// meetInOneSpan holds for a passage in which some span has all the terms.
-func (v *view) meetInOneSpan(terms []Term) SQL {
-	if len(terms) == 1 {
-		return v.Holds(allOf(terms))
+// meetInOneSpan holds for a passage in which some span has all of a selection's terms.
+func (v *view) meetInOneSpan(s *selection) SQL {
+	holds, meet := v.Holds(allOf(s.terms)), Build("? <> 0", v.SpansWith(s.terms))
+	switch {
+	case len(s.terms) == 1:
+		return holds
+	case v.Seeks() && (s.narrow || s.candidates.Text != ""):
+		return meet // nearly all candidates hold the terms, so asking that first would save nothing
 	}
-	return and(v.Holds(allOf(terms)), Build("? <> 0", v.SpansWith(terms)))
+	return and(holds, meet)
 }
 
 // conditions returns all that a selection asks for. A database that seeks looks for the words in each
@@ -125,7 +129,7 @@ func (v *view) conditions(s *selection, rowByRow bool) SQL {
 		return and(conditions, v.SpanAmong(v.where(among, v.Holds(allOf(s.terms))), v.SpansWith(s.terms)))
 	}
 	// OFFSET 0 keeps a planner from rearranging the subquery.
-	holders := Build("? OFFSET 0", v.selectFrom(Passages, "trace", among, v.meetInOneSpan(s.terms)))
+	holders := Build("? OFFSET 0", v.selectFrom(Passages, "trace", among, v.meetInOneSpan(s)))
 	if correlated {
 		return and(conditions, Build("EXISTS (?)", holders))
 	}

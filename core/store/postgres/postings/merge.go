@@ -10,8 +10,8 @@ import (
 type Source struct {
 	// Start is its first row.
 	Start int64
-	// Next returns some more of its pages, and none at its end.
-	Next func() ([]Page, error)
+	// Next returns the bodies of some more of its pages, and none at its end.
+	Next func() ([][]byte, error)
 }
 
 // pastAllTerms is the term of a cursor at its end.
@@ -20,9 +20,9 @@ const pastAllTerms = sqlstore.Term(math.MaxInt64)
 // cursor stands at one term of a source.
 type cursor struct {
 	Source
-	pages           []Page
-	term            sqlstore.Term
-	distances, rest []byte
+	entry
+	rest  []byte
+	pages [][]byte
 }
 
 func (c *cursor) advance() (err error) {
@@ -34,9 +34,9 @@ func (c *cursor) advance() (err error) {
 			c.term = pastAllTerms
 			return err
 		}
-		c.rest, c.pages = c.pages[0].Body, c.pages[1:]
+		c.rest, c.pages = c.pages[0], c.pages[1:]
 	}
-	c.term, c.distances, c.rest, err = cut(c.rest)
+	c.entry, c.rest, err = cut(c.rest)
 	return err
 }
 
@@ -55,22 +55,22 @@ func Merge(sources []Source, isLive []bool, write func([]Page) error) (err error
 	}
 	var pages pager
 	var rows []int64
-	var merged list
+	var live []uint32
 	for term := leastTerm(cursors); term != pastAllTerms; term = leastTerm(cursors) {
 		if rows, err = takeRows(rows[:0], cursors, term); err != nil {
 			return err
 		}
-		merged = list{distances: merged.distances[:0]}
-		for _, row := range rows {
-			if row < merged.last || row >= int64(len(isLive)) {
+		live = live[:0]
+		for i, row := range rows {
+			if row < 0 || i > 0 && row <= rows[i-1] || row >= int64(len(isLive)) {
 				return errDamaged
 			}
 			if isLive[row] {
-				merged.add(row)
+				live = append(live, uint32(row))
 			}
 		}
-		if len(merged.distances) > 0 {
-			pages.add(term, merged.distances)
+		if len(live) > 0 {
+			pages.add(term, live)
 		}
 		if len(pages.full) >= pagesAtOnce {
 			if err := write(pages.full); err != nil {
@@ -95,7 +95,7 @@ func leastTerm(cursors []cursor) sqlstore.Term {
 func takeRows(rows []int64, cursors []cursor, term sqlstore.Term) (_ []int64, err error) {
 	for i := 0; i < len(cursors) && err == nil; i++ {
 		if c := &cursors[i]; c.term == term {
-			if rows, err = appendRows(rows, c.Start-cursors[0].Start, c.distances); err == nil {
+			if rows, err = c.appendRows(rows, c.Start-cursors[0].Start); err == nil {
 				err = c.advance()
 			}
 		}

@@ -1,88 +1,112 @@
 // Package postings is the format of the text index that mcpd keeps in Postgres.
 //
 // A segment says, for each term, which of a range of numbered rows hold it. It is a list of pages, in
-// the order of their terms. A page has for each term its bytes, the length of its list, and the list.
-// A list has the distance from each row to the next, the first from the segment's start. Lengths and
-// distances are varints.
+// the order of their terms. A page has for each term its bytes, a header and a list. The header is the
+// list's length, doubled, plus one if the list is a bitmap of the segment's rows. Otherwise the list has
+// the distance from each row to the next, the first from the segment's start. Numbers are varints.
 package postings
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
 
-// PageBytes is the most that a page of several terms holds. A longer page has only one.
-const PageBytes = 1000
+// pageBytes is the most that a page of several terms holds. A longer page has only one.
+const pageBytes = 1000
 
 var errDamaged = core.Errorf(core.ErrDamaged, "a page of the text index is damaged: restore the database's backup")
 
 // Page is a row of a segment. The first whose Last is not below a term is the one that may have it.
 type Page struct {
-	Last string
+	Last sqlstore.Term
 	Body []byte
-}
-
-// list is a term's rows so far.
-type list struct {
-	last      int64
-	distances []byte
-}
-
-func (l *list) add(row int64) {
-	l.distances = binary.AppendUvarint(l.distances, uint64(row-l.last))
-	l.last = row
+	// Holders counts the rows of a long page, whose only term is Last. It is zero in any other.
+	Holders int64
 }
 
 // pager takes terms in rising order.
 type pager struct {
 	full []Page
-	open []byte
-	// last is where the open page's last term begins.
-	last int
+	open Page
+	// list is only room.
+	list []byte
 }
 
-func (p *pager) add(term sqlstore.Term, distances []byte) {
-	if len(p.open)+sqlstore.TermBytes+binary.MaxVarintLen32+len(distances) > PageBytes {
+// add takes a term's rows, of which there is at least one, in rising order.
+func (p *pager) add(term sqlstore.Term, rows []uint32) {
+	list, isBitmap := p.list[:0], 0
+	if size := int(rows[len(rows)-1]/8 + 1); size < len(rows) {
+		list, isBitmap = append(list, make([]byte, size)...), 1
+		for _, row := range rows {
+			list[row/8] |= 1 << (row % 8)
+		}
+	} else {
+		var previous uint32
+		for _, row := range rows {
+			list = binary.AppendUvarint(list, uint64(row-previous))
+			previous = row
+		}
+	}
+	p.list = list
+	if len(p.open.Body)+sqlstore.TermBytes+binary.MaxVarintLen32+len(list) > pageBytes {
 		p.closePage()
 	}
-	p.last = len(p.open)
-	p.open = binary.AppendUvarint(term.AppendTo(p.open), uint64(len(distances)))
-	p.open = append(p.open, distances...)
+	p.open.Body = binary.AppendUvarint(term.AppendTo(p.open.Body), uint64(2*len(list)+isBitmap))
+	p.open.Body = append(p.open.Body, list...)
+	p.open.Last = term
+	if len(p.open.Body) > pageBytes {
+		p.open.Holders = int64(len(rows))
+	}
 }
 
 func (p *pager) closePage() {
-	if len(p.open) > 0 {
-		p.full = append(p.full, Page{string(p.open[p.last:][:sqlstore.TermBytes]), slices.Clone(p.open)})
-		p.open = p.open[:0]
+	if len(p.open.Body) > 0 {
+		p.full = append(p.full, p.open)
+		p.open = Page{Body: make([]byte, 0, pageBytes)}
 	}
 }
 
-// cut takes the first term off a page's body.
-func cut(body []byte) (term sqlstore.Term, distances, rest []byte, err error) {
+// entry is one term of a page.
+type entry struct {
+	term     sqlstore.Term
+	isBitmap bool
+	list     []byte
+}
+
+// cut takes the first entry off a page's body.
+func cut(body []byte) (first entry, rest []byte, err error) {
 	if len(body) <= sqlstore.TermBytes {
-		return 0, nil, nil, errDamaged
+		return first, nil, errDamaged
 	}
-	length, width := binary.Uvarint(body[sqlstore.TermBytes:])
-	if width <= 0 || length > uint64(len(body)-sqlstore.TermBytes-width) {
-		return 0, nil, nil, errDamaged
+	header, width := binary.Uvarint(body[sqlstore.TermBytes:])
+	if width <= 0 || header/2 > uint64(len(body)-sqlstore.TermBytes-width) {
+		return first, nil, errDamaged
 	}
 	rest = body[sqlstore.TermBytes+width:]
-	return sqlstore.TermOf(body), rest[:length], rest[length:], nil
+	return entry{sqlstore.TermOf(body), header%2 == 1, rest[:header/2]}, rest[header/2:], nil
 }
 
-func appendRows(rows []int64, start int64, distances []byte) ([]int64, error) {
-	rows = slices.Grow(rows, len(distances))
-	for row := start; len(distances) > 0; {
-		distance, width := binary.Uvarint(distances)
+func (e *entry) appendRows(rows []int64, start int64) ([]int64, error) {
+	rows = slices.Grow(rows, len(e.list))
+	if e.isBitmap {
+		for i, eight := range e.list {
+			for ; eight != 0; eight &= eight - 1 {
+				rows = append(rows, start+int64(8*i+bits.TrailingZeros8(eight)))
+			}
+		}
+		return rows, nil
+	}
+	for row, rest := start, e.list; len(rest) > 0; {
+		distance, width := binary.Uvarint(rest)
 		if width <= 0 {
 			return nil, errDamaged
 		}
 		row += int64(distance)
-		rows = append(rows, row)
-		distances = distances[width:]
+		rows, rest = append(rows, row), rest[width:]
 	}
 	return rows, nil
 }
@@ -90,12 +114,12 @@ func appendRows(rows []int64, start int64, distances []byte) ([]int64, error) {
 // AppendHolders adds the rows that a page has for a term. start is the segment's first row.
 func AppendHolders(rows []int64, start int64, body []byte, wanted sqlstore.Term) ([]int64, error) {
 	for len(body) > 0 {
-		term, distances, rest, err := cut(body)
+		first, rest, err := cut(body)
 		if err != nil {
 			return nil, err
 		}
-		if term == wanted {
-			return appendRows(rows, start, distances)
+		if first.term == wanted {
+			return first.appendRows(rows, start)
 		}
 		body = rest
 	}
