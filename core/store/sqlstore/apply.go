@@ -196,16 +196,12 @@ func (s *Store) advance(ctx context.Context, lane Lane, stamp core.Time) error {
 
 // transact keeps this server's transactions in a lane from racing each other.
 func (s *Store) transact(ctx context.Context, lane Lane, work func(Tx) error) error {
-	turn, _ := s.turns.LoadOrStore(lane, make(chan struct{}, 1))
-	return inTurn(ctx, turn.(chan struct{}), func() error { return s.db.Transact(ctx, lane, work) })
-}
-
-// inTurn runs work while a channel with room for one holds its token.
-func inTurn(ctx context.Context, turn chan struct{}, work func() error) error {
+	stored, _ := s.turns.LoadOrStore(lane, make(chan struct{}, 1))
+	turn := stored.(chan struct{})
 	select {
 	case turn <- struct{}{}:
 		defer func() { <-turn }()
-		return work()
+		return s.db.Transact(ctx, lane, work)
 	case <-ctx.Done():
 		return ctx.Err()
 	}

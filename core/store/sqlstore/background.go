@@ -64,7 +64,7 @@ func (s *Store) keepApplying(ctx context.Context) {
 		idle := time.Since(looked)
 		if weight > mostBacklog/2 && idle > time.Second || weight > 0 && idle > applyInterval || idle > strayInterval {
 			looked = time.Now()
-			err = inTurn(ctx, s.round, func() error { return s.applyOwn(ctx) })
+			err = s.applyOwn(ctx)
 		}
 		weight, shrunk := s.backlog.watch()
 		idle = time.Since(tidied)
@@ -91,7 +91,14 @@ func (s *Store) tidyBeforeClosing(ctx context.Context) {
 }
 
 // applyOwn leaves each lane to the server that took its oldest entry, so that two seldom do the same work.
+// It does not wait for a round that is under way, which leaves too little behind to be worth another.
 func (s *Store) applyOwn(ctx context.Context) error {
+	select {
+	case s.round <- struct{}{}:
+		defer func() { <-s.round }()
+	default:
+		return nil
+	}
 	waiting, err := s.allWaiting(ctx)
 	if err != nil {
 		return err
