@@ -30,6 +30,7 @@ type database struct {
 	lanes   int
 	appends appender
 	taken   takenEntries
+	size    tableSize
 }
 
 // plainName is what may stand in a statement as the name of a database or a cluster.
@@ -60,10 +61,6 @@ func connect(ctx context.Context, options Options) (*database, error) {
 }
 
 func (db *database) Lanes() int { return db.lanes }
-
-func (db *database) Read(_ context.Context, read func(sqlstore.Querier) error) error {
-	return read(db.client)
-}
 
 func (*database) Traits() core.Traits {
 	return core.Traits{

@@ -107,22 +107,29 @@ func (dialect) Candidates(
 	return build("1 = 1"), sqlstore.Uncounted, nil
 }
 
-func (dialect) SpansWith(terms []sqlstore.Term) sql {
-	places := build("arrayFilter((place, term) -> term IN ?, arrayEnumerate(terms), terms)", terms)
-	return build("arrayReduce('groupBitAnd', arrayMap(place -> masks[arrayCount(start -> start <= place, starts)], ?))",
-		places)
+// fromHolders is From for a query that reads the terms of the few rows which the index finds. FINAL
+// would read those of all rows, so it only says which versions are current. A row may come twice.
+func (d dialect) fromHolders(table *sqlstore.Table, where sql) sql {
+	return build(d.relation(table, "")+" AND ? AND (trace, id, version) IN (SELECT trace, id, version FROM ?)",
+		where, d.From(table, where))
 }
 
-func (d dialect) SpanAmong(passages, mask sql) sql {
-	return build("(trace, passage, span_bit) IN (SELECT trace, id, arrayJoin(bitmaskToArray(?)) FROM ?)",
-		mask, d.From(sqlstore.Passages, passages))
+func (d dialect) Meeting(where sql, terms []sqlstore.Term) sql {
+	places := build("arrayFilter((place, term) -> term IN ?, arrayEnumerate(terms), terms)", terms)
+	masks := build("arrayMap(place -> masks[arrayCount(start -> start <= place, starts)], ?)", places)
+	return build("SELECT trace, id, arrayReduce('groupBitAnd', ?) AS mask FROM ? AND mask <> 0",
+		masks, d.fromHolders(sqlstore.Passages, where))
+}
+
+func (dialect) SpanAmong(meeting sql) sql {
+	return build("(trace, passage, span_bit) IN (SELECT trace, id, arrayJoin(bitmaskToArray(mask)) FROM (?))", meeting)
 }
 
 func (d dialect) Holders(
 	_ context.Context, _ sqlstore.Querier, table *sqlstore.Table, project string, terms []sqlstore.Term,
 ) (sql, error) {
-	holding := d.From(table, build("? AND ?", d.InProject(project), d.Holds(sqlstore.Wanted{terms})))
-	return build("SELECT trace, id, arrayJoin(arrayFilter(held -> held IN ?, terms)) AS term FROM ?", terms, holding), nil
+	holders := d.fromHolders(table, build("? AND ?", d.InProject(project), d.Holds(sqlstore.Wanted{terms})))
+	return build("SELECT trace, id, arrayJoin(arrayFilter(held -> held IN ?, terms)) AS term FROM ?", terms, holders), nil
 }
 
 func (dialect) Greatest(column string) sql { return build("coalesce(max(" + column + "), '')") }

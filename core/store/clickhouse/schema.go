@@ -26,6 +26,8 @@ const (
 	// insertSeconds is how late an insert may be. ClickHouse refuses a later one, so that what guards
 	// against repeats need only be kept for so long.
 	insertSeconds = 300
+	// lanesInShard lets a server prepare one transaction while ClickHouse stores another.
+	lanesInShard = 2
 )
 
 // The relations that make an insert a transaction: see Commit.
@@ -199,7 +201,7 @@ func (db *database) createAll(ctx context.Context) error {
 	if databases == 0 {
 		statements = append(statements, "CREATE DATABASE IF NOT EXISTS `"+db.database+"`"+db.onCluster())
 	}
-	comment := fmt.Sprintf(commentForm, sqlstore.SchemaVersion, max(db.lanes, int(shards), 1))
+	comment := fmt.Sprintf(commentForm, sqlstore.SchemaVersion, cmp.Or(db.lanes, lanesInShard*max(int(shards), 1)))
 	for _, design := range designs() {
 		statements = append(statements, db.create(design, comment)...)
 	}

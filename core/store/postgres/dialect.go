@@ -85,17 +85,18 @@ func (dialect) Holds(anyOf ...sqlstore.Wanted) sql {
 	return build("(SELECT ? FROM "+ownTerms+")", holds)
 }
 
-func (dialect) SpansWith(terms []sqlstore.Term) sql {
+func (dialect) Meeting(where sql, terms []sqlstore.Term) sql {
 	place := fmt.Sprintf("(position(term IN terms)::bigint + %[1]d - 1) / %[1]d", sqlstore.TermBytes)
-	return build("(SELECT bit_and(coalesce(masks[width_bucket("+place+", starts)], 0)) "+
-		"FROM "+ownTerms+", unnest(?) AS term)", terms)
+	return build(`SELECT * FROM (SELECT trace, id, (
+			SELECT bit_and(coalesce(masks[width_bucket(`+place+`, starts)], 0)) FROM `+ownTerms+`, unnest(?) AS term
+		) AS mask FROM passages WHERE ? OFFSET 0) AS masked WHERE mask <> 0`, terms, where)
 }
 
-func (dialect) SpanAmong(passages, mask sql) sql {
+func (dialect) SpanAmong(meeting sql) sql {
 	return build(`(trace, passage, span_bit) IN (
-		SELECT trace, id, 1::bigint << place FROM (SELECT trace, id, ? AS mask FROM passages WHERE ? OFFSET 0) AS found,
+		SELECT trace, id, 1::bigint << place FROM (?) AS meeting,
 			generate_series(0, 62 - (position('1' IN mask::bit(63)::text) - 1)) AS place
-		WHERE (mask >> place) & 1 = 1)`, mask, passages)
+		WHERE (mask >> place) & 1 = 1)`, meeting)
 }
 
 func (dialect) WideSum(column string) sql { return build("coalesce(sum(" + column + "), 0)") }

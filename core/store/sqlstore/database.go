@@ -133,11 +133,11 @@ type Dialect interface {
 	// that leaves nothing to go by, or the database scans, they are all rows, and Uncounted.
 	Candidates(ctx context.Context, q Querier, table *Table, project string, most int64, anyOf ...Wanted) (
 		are SQL, count int, err error)
-	// SpansWith is the bits of a passage's spans that hold all the terms. A database that scans must
-	// know by Holds that the passage does.
-	SpansWith(terms []Term) SQL
-	// SpanAmong holds for a span whose bit is in the mask of a passage that meets a condition.
-	SpanAmong(passages, mask SQL) SQL
+	// Meeting selects trace, id and mask for the passages in which some spans, those of the mask, have
+	// all the terms. For a database that scans, the condition must say that the passage Holds them.
+	Meeting(where SQL, terms []Term) SQL
+	// SpanAmong holds for a span whose bit is in one of the masks that Meeting selects.
+	SpanAmong(meeting SQL) SQL
 	// Holders selects trace, id and term, for each of the terms and each of the project's rows that
 	// holds it. It suits rare terms.
 	Holders(ctx context.Context, q Querier, table *Table, project string, terms []Term) (SQL, error)

@@ -68,7 +68,7 @@ func (v *view) narrowByIndex(ctx context.Context, s *selection) error {
 // narrowByScan names the traces that hold the terms, if they are few, since phrases have a selection asked
 // again and again.
 func (v *view) narrowByScan(ctx context.Context, s *selection) error {
-	query := Build("? LIMIT ?", v.selectFrom(Passages, "trace", v.meetInOneSpan(s)), int64(rareRows+1))
+	query := Build("? LIMIT ?", v.tracesWith(s, always), int64(rareRows+1))
 	traces, err := column[string](ctx, v, query)
 	if err != nil || len(traces) > rareRows {
 		return err
@@ -94,16 +94,21 @@ func (v *view) gather(ctx context.Context, s *selection) error {
 	return err
 }
 
-// meetInOneSpan holds for a passage in which some span has all of a selection's terms.
-func (v *view) meetInOneSpan(s *selection) SQL {
-	holds, meet := v.Holds(allOf(s.terms)), Build("? <> 0", v.SpansWith(s.terms))
-	switch {
-	case len(s.terms) == 1:
-		return holds
-	case v.Seeks() && (s.narrow || s.candidates.Text != ""):
-		return meet // nearly all candidates hold the terms, so asking that first would save nothing
+// meeting is Dialect.Meeting for a selection's terms, among some of the project's passages.
+func (v *view) meeting(s *selection, among SQL) SQL {
+	// Nearly all candidates hold the terms, so asking that first would save nothing.
+	if v.Seeks() && (s.narrow || s.candidates.Text != "") {
+		return v.Meeting(v.where(among), s.terms)
 	}
-	return and(holds, meet)
+	return v.Meeting(v.where(among, v.Holds(allOf(s.terms))), s.terms)
+}
+
+// tracesWith selects the trace of each of some passages in which a span has all of a selection's terms.
+func (v *view) tracesWith(s *selection, among SQL) SQL {
+	if len(s.terms) == 1 {
+		return v.selectFrom(Passages, "trace", among, v.Holds(allOf(s.terms)))
+	}
+	return Build("SELECT trace FROM (?) AS meeting", v.meeting(s, among))
 }
 
 // conditions returns all that a selection asks for. A database that seeks looks for the words in each
@@ -126,10 +131,10 @@ func (v *view) conditions(s *selection, rowByRow bool) SQL {
 		among = Build("passages.trace = " + s.table.Name + ".trace")
 	}
 	if s.table == Spans {
-		return and(conditions, v.SpanAmong(v.where(among, v.Holds(allOf(s.terms))), v.SpansWith(s.terms)))
+		return and(conditions, v.SpanAmong(v.meeting(s, among)))
 	}
 	// OFFSET 0 keeps a planner from rearranging the subquery.
-	holders := Build("? OFFSET 0", v.selectFrom(Passages, "trace", among, v.meetInOneSpan(s)))
+	holders := Build("? OFFSET 0", v.tracesWith(s, among))
 	if correlated {
 		return and(conditions, Build("EXISTS (?)", holders))
 	}
