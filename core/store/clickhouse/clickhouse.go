@@ -19,9 +19,6 @@ type Options struct {
 	// distributed tables.
 	Cluster string
 	sqlstore.Options
-
-	// lanes, for tests, takes the place of the number of shards.
-	lanes int
 }
 
 type database struct {
@@ -53,7 +50,7 @@ func connect(ctx context.Context, options Options) (*database, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := &database{dialect: dialect{database: name, cluster: options.Cluster}, client: client, lanes: options.lanes}
+	db := &database{dialect: dialect{database: name, cluster: options.Cluster}, client: client}
 	if err := db.setUp(ctx); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}

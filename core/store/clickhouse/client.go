@@ -29,7 +29,7 @@ var settings = ch.Settings{
 	// An insert is stored when it returns, as one block, and once for its token: see Commit.
 	"async_insert": 0, "insert_deduplicate": 1, "max_insert_block_size": 1_000_000_000,
 	"min_insert_block_size_rows": 1_000_000_000, "min_insert_block_size_bytes": 100_000_000_000,
-	// A block may name String for a LowCardinality(String), and Int64 for a UInt8.
+	// A block may name Int64 for a UInt8.
 	"input_format_native_allow_types_conversion": 1,
 	// No key comes twice in a block, so there is nothing to merge.
 	"optimize_on_insert": 0,

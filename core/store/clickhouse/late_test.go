@@ -108,6 +108,9 @@ func (l *lateness) staysErased(t *testing.T) {
 }
 
 func (l *lateness) frozenCommitIsVoid(t *testing.T) {
+	// This gets the empty commits with which lanes begin out of the way.
+	sqltest.Write(t, l.fast, sqltest.Span(1, 0, "begun"), sqltest.Span(2, 0, "begun"))
+	require.Len(t, sqltest.Find(t, l.fast, ""), 2)
 	caught := l.proxy.Catch(rowsTable)
 	sqltest.Write(t, l.slow, sqltest.Span(1, 0, "first"), sqltest.Span(2, 0, "erased"))
 	var reading sync.WaitGroup

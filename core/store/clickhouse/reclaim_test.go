@@ -22,7 +22,7 @@ func aged(t *testing.T, server *chtest.Server, from Options) (*database, Options
 	db, err := connect(t.Context(), options)
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, db.Close()) })
-	shifted := "greatest(day - 10, 0) AS day, 0 AS due"
+	shifted := "greatest(day - 10, 0) AS day, next_day - 10 AS next_day, 0 AS due"
 	for _, column := range []string{"born", "version", "created", "epoch", "received_at"} {
 		shifted += fmt.Sprintf(", greatest(%[1]s - 10 * %[2]d, 0) AS %[1]s", column, nanosecondsInDay)
 	}
@@ -38,14 +38,11 @@ func TestAnExpiredDayIsDroppedAndWhatOutlivesItStays(t *testing.T) {
 	first := Options{URL: server.NewDatabase(t)}
 	store := databaseAt(first).Start(t, 1, sqlstore.Options{})[0]
 	key := core.DocumentKey{Project: sqltest.Project, Kind: "view", ID: "v"}
-	for run := 1; run <= 2; run++ { // a lane's first commit lies apart
-		sqltest.Write(t, store, sqltest.Span(run, 0, "renewed"))
-		require.Len(t, sqltest.Find(t, store, ""), run)
-		require.NoError(t, core.UpdateDocument(ctx, store, key, func(document *core.Document) error {
-			document.Body = fmt.Append(nil, run)
-			return nil
-		}))
-	}
+	sqltest.Write(t, store, sqltest.Span(1, 0, "renewed"), sqltest.Span(2, 0, "renewed"))
+	require.NoError(t, core.UpdateDocument(ctx, store, key, func(document *core.Document) error {
+		document.Body = []byte("kept")
+		return nil
+	}))
 	var expiring []core.Span
 	for run := 3; run < 30; run++ {
 		expiring = append(expiring, sqltest.Span(run, 0, "walnut"))
@@ -77,7 +74,7 @@ func TestAnExpiredDayIsDroppedAndWhatOutlivesItStays(t *testing.T) {
 	require.Equal(t, []int{2}, sqltest.Find(t, store, "renewed"))
 	document, err := store.Document(ctx, key)
 	require.NoError(t, err)
-	require.Equal(t, "2", string(document.Body))
+	require.Equal(t, "kept", string(document.Body))
 	sqltest.Write(t, store, sqltest.Span(2, 2, "later"))
 	require.Equal(t, []int{2}, sqltest.Find(t, store, "later"))
 }

@@ -34,6 +34,7 @@ const (
 var (
 	commits = &sqlstore.Table{Name: "commits", Columns: []sqlstore.Column{
 		{Name: "sequence", Type: sqlstore.Integer},
+		{Name: "next_day", Type: sqlstore.Integer},
 		{Name: "due", Type: sqlstore.Integer},
 		{Name: "body", Type: sqlstore.Bytes},
 	}}
@@ -50,8 +51,9 @@ var (
 		sqlstore.Columns(sqlstore.Integer, "lane", "sent_at", "weight"))
 	ingestKeyColumns = sqlstore.Columns(sqlstore.Bytes, "key")
 
-	// storedTypes has the columns that are not stored as they are sent.
-	storedTypes = map[string]string{"relation": "LowCardinality(String)", "deleted": "UInt8"}
+	// storedTypes has the columns that are not stored as they are sent. relation is not LowCardinality,
+	// which FINAL is slower to compare.
+	storedTypes = map[string]string{"deleted": "UInt8"}
 )
 
 // columnsOf has each column of some relations once.
@@ -201,7 +203,7 @@ func (db *database) createAll(ctx context.Context) error {
 	if databases == 0 {
 		statements = append(statements, "CREATE DATABASE IF NOT EXISTS `"+db.database+"`"+db.onCluster())
 	}
-	comment := fmt.Sprintf(commentForm, sqlstore.SchemaVersion, cmp.Or(db.lanes, lanesInShard*max(int(shards), 1)))
+	comment := fmt.Sprintf(commentForm, sqlstore.SchemaVersion, lanesInShard*max(shards, 1))
 	for _, design := range designs() {
 		statements = append(statements, db.create(design, comment)...)
 	}

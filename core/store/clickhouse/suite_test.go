@@ -47,12 +47,12 @@ func storedValues(t *testing.T, options Options) (values [][]byte) {
 	return values
 }
 
-// unreliable has two lanes, as two shards would, behind a proxy that misbehaves.
+// unreliable is behind a proxy that misbehaves.
 func unreliable(server *chtest.Server) sqltest.Backend {
 	return func(t *testing.T) sqltest.Database {
 		proxy := chtest.NewProxy(t, server.NewDatabase(t))
 		proxy.Misbehave(1)
-		database := databaseAt(Options{URL: proxy.URL, Cluster: server.Cluster, lanes: 2})
+		database := databaseAt(Options{URL: proxy.URL, Cluster: server.Cluster})
 		database.AwaitWrites = proxy.AwaitWrites
 		return database
 	}

@@ -22,7 +22,7 @@ import (
 // ClickHouse keeps one. The others find a stranger's row under it, and start again.
 //
 // So a transaction that read stale data, was frozen, or is delivered twice cannot do harm: its number
-// is taken. Tokens count within a partition, so the commit before decides which one that is.
+// is taken. Tokens count within a partition, so each commit names the day of the next.
 
 const (
 	// keptCommits is how many rows of commits a lane has: each replaces an older one.
@@ -42,6 +42,8 @@ var (
 type tip struct {
 	sequence int64
 	stamp    core.Time
+	// nextDay is the partition of the commit that follows.
+	nextDay int64
 }
 
 // tips returns errBehind unless every lane's recent commits are all visible.
@@ -50,9 +52,9 @@ func (db *database) tips(ctx context.Context, where sql) (map[int]tip, error) {
 	counts := map[int]int64{}
 	var lane int64
 	var found tip
-	query := build("SELECT DISTINCT lane, sequence, version FROM "+db.relation(commits, "")+
+	query := build("SELECT DISTINCT lane, sequence, version, next_day FROM "+db.relation(commits, "")+
 		" AND ? ORDER BY sequence DESC LIMIT ? BY lane", where, int64(checkedCommits))
-	err := db.Query(ctx, query, []any{&lane, &found.sequence, (*int64)(&found.stamp)}, func() error {
+	err := db.Query(ctx, query, []any{&lane, &found.sequence, (*int64)(&found.stamp), &found.nextDay}, func() error {
 		number := int(lane)
 		if counts[number] == 0 {
 			tips[number] = found
@@ -152,10 +154,21 @@ func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error
 			return errors.Join(err, errOvertaken)
 		}
 	}
+	// A lane's first commit goes to day zero, which is neither merged with others nor dropped, so it is empty.
+	day := int64(commit.Stamp / nanosecondsInDay)
+	if tx.last.sequence == 0 {
+		if err := tx.insertCommit(ctx, sqlstore.Commit{}, day); err != nil {
+			return err
+		}
+	}
+	return tx.insertCommit(ctx, commit, day)
+}
+
+func (tx *transaction) insertCommit(ctx context.Context, commit sqlstore.Commit, nextDay int64) error {
 	sequence, name := tx.last.sequence+1, rand.Text()
 	rows := map[*sqlstore.Table][]sqlstore.Row{commits: {{
 		Key:    sqlstore.Key{Trace: strconv.Itoa(tx.lane.Number), ID: strconv.FormatInt(sequence%keptCommits, 10)},
-		Values: []any{sequence, core.Now().Go().Unix() + insertSeconds, name},
+		Values: []any{sequence, nextDay, core.Now().Go().Unix() + insertSeconds, name},
 	}}}
 	maps.Copy(rows, commit.Rows)
 	for _, id := range commit.Taken {
@@ -177,6 +190,7 @@ func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error
 	}
 	if err == nil {
 		tx.taken.add(tx.lane, commit.Taken...)
+		tx.last = tip{sequence, commit.Stamp, nextDay}
 	}
 	return err
 }
@@ -185,7 +199,7 @@ func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error
 func (tx *transaction) group(table *sqlstore.Table, rows []sqlstore.Row, stamp core.Time, deleted int64) rowGroup {
 	shared := map[string]any{
 		"relation": table.Name, "project": tx.lane.Project, "version": int64(stamp), "deleted": deleted,
-		"lane": int64(tx.lane.Number), "day": int64(tx.last.stamp / nanosecondsInDay),
+		"lane": int64(tx.lane.Number), "day": tx.last.nextDay,
 	}
 	return rowGroup{len(rows), func(name string) func(int) any {
 		value, isShared := shared[name]

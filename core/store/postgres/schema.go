@@ -104,7 +104,7 @@ func schema() string {
 			case mayHoldText(column):
 				add("ALTER TABLE %s ALTER %s SET STATISTICS 0", table.Name, column.Name)
 			case column.Type == sqlstore.HashList:
-				add("CREATE INDEX %[1]s_with_%[2]s ON %[1]s USING gin (%[2]s) WITH (gin_pending_list_limit = 1024)",
+				add("CREATE INDEX %[1]s_with_%[2]s ON %[1]s USING gin (%[2]s) WITH (gin_pending_list_limit = 256)",
 					table.Name, column.Name)
 			case column.Type == sqlstore.TermList:
 				add("CREATE INDEX %[1]s_by_number ON %[1]s (project, number)", table.Name)
