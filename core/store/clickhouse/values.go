@@ -18,7 +18,9 @@ var typeNames = map[sqlstore.Type]string{
 
 const hashBytes = 8
 
-func hashText(hash int64) string { return quote(string(binary.LittleEndian.AppendUint64(nil, uint64(hash)))) }
+func hashText(hash int64) string {
+	return quote(string(binary.LittleEndian.AppendUint64(nil, uint64(hash))))
+}
 
 func termText(term sqlstore.Term) string { return quote(string(term.AppendTo(nil))) }
 

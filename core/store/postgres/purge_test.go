@@ -9,8 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/store/postgres/pgtest"
-	"github.com/mcpd/mcpd/core/store/sqlstore"
 	"github.com/mcpd/mcpd/core/store/sqlstore/sqltest"
 )
 
@@ -19,11 +17,7 @@ func TestErasedTextIsNotInTheStatistics(t *testing.T) {
 	t.Parallel()
 	const secret = "ada-lovelace"
 	ctx := t.Context()
-	db, err := connect(ctx, pgtest.Any(t).NewDatabase(t))
-	require.NoError(t, err)
-	store, err := sqlstore.Open(ctx, db, sqlstore.Options{})
-	require.NoError(t, err)
-	defer store.Close()
+	store, db := openBoth(t)
 
 	var batch core.Batch
 	for run := 1; run <= 3; run++ {
@@ -39,7 +33,7 @@ func TestErasedTextIsNotInTheStatistics(t *testing.T) {
 	}
 	require.NoError(t, store.Write(ctx, &batch))
 	require.Len(t, sqltest.Find(t, store, ""), 3)
-	_, err = db.pool.Exec(ctx, "ANALYZE")
+	_, err := db.pool.Exec(ctx, "ANALYZE")
 	require.NoError(t, err)
 	deleted, err := store.DeleteSubject(ctx, sqltest.Project, []string{secret})
 	require.NoError(t, err)

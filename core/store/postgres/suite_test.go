@@ -53,17 +53,29 @@ func TestSeveralServers(t *testing.T) {
 	sqltest.RunServers(t, backend(pgtest.Any(t)))
 }
 
-func TestSchema1IsUpgraded(t *testing.T) {
-	t.Parallel()
-	url := pgtest.Any(t).NewDatabase(t)
+// released returns a database as the first release left it.
+func released(t *testing.T) (url string, conn *pgx.Conn) {
+	url = pgtest.Any(t).NewDatabase(t)
 	conn, err := pgx.Connect(t.Context(), url)
 	require.NoError(t, err)
-	defer conn.Close(t.Context())
+	t.Cleanup(func() { require.NoError(t, conn.Close(context.Background())) })
 	_, err = conn.Exec(t.Context(), sqltest.FormerDump(t, "postgres"))
 	require.NoError(t, err)
+	return url, conn
+}
+
+func TestAnUpgradeDropsNothingThatItCouldNotCopy(t *testing.T) {
+	t.Parallel()
+	url, _ := released(t)
+	sqltest.RunDamagedUpgrade(t, databaseAt(url))
+}
+
+func TestSchema1IsUpgraded(t *testing.T) {
+	t.Parallel()
+	url, conn := released(t)
 	sqltest.RunUpgrade(t, databaseAt(url))
 
-	_, err = conn.Exec(t.Context(), "UPDATE public.mcpd_schema SET version = 99")
+	_, err := conn.Exec(t.Context(), "UPDATE public.mcpd_schema SET version = 99")
 	require.NoError(t, err)
 	_, err = Open(t.Context(), Options{URL: url})
 	require.ErrorContains(t, err, "version 99")

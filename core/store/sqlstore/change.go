@@ -14,7 +14,7 @@ import (
 // change is one transaction in the making.
 type change struct {
 	*view
-	lane  Lane
+	lane Lane
 	// lanes is Database.Lanes.
 	lanes int
 	tx    Tx
@@ -65,7 +65,7 @@ func (s *Store) change(ctx context.Context, lane Lane, work func(*change) error)
 	return s.transact(ctx, lane, func(tx Tx) error {
 		c := &change{
 			view: s.view(tx, lane.Project), lane: lane, tx: tx, stamp: max(s.clock(), tx.LastStamp()+1),
-			lanes: s.db.Lanes(), cache:  &s.cache, lostLabels: labelTimes{},
+			lanes: s.db.Lanes(), cache: &s.cache, lostLabels: labelTimes{},
 			traces: map[string]*traceChange{}, rows: map[*Table][]Row{},
 			stored: map[recordKey]*storedRecord{}, going: map[recordKey]*storedRecord{},
 		}

@@ -118,7 +118,9 @@ func (s *Store) laneOf(project string, trace core.TraceID) Lane {
 	return Lane{project, laneNumber(trace, s.db.Lanes())}
 }
 
-func laneNumber(trace core.TraceID, lanes int) int { return int(xxhash.Sum64(trace[:]) % uint64(lanes)) }
+func laneNumber(trace core.TraceID, lanes int) int {
+	return int(xxhash.Sum64(trace[:]) % uint64(lanes))
+}
 
 func (s *Store) sideLane(project string) Lane { return Lane{project, s.db.Lanes()} }
 

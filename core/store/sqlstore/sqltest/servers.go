@@ -31,6 +31,7 @@ func RunServers(t *testing.T, backend Backend) {
 		"refuse another index limit":       (*servers).refuseAnotherIndexLimit,
 		"rewrite what is stored":           (*servers).rewrite,
 		"set aside a damaged entry":        (*servers).setAsideADamagedEntry,
+		"list the labels of what is left":  (*servers).listTheLabelsOfWhatIsLeft,
 	} {
 		t.Run(name, func(t *testing.T) {
 			database := backend(t)
@@ -204,4 +205,37 @@ func (s *servers) rewrite(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, core.Deleted{Traces: 1, Spans: 2, Logs: 1}, deleted,
 		"a replaced version's user still erases the run")
+}
+
+// listTheLabelsOfWhatIsLeft deletes the latest runs with a label, when the others lie far behind.
+func (s *servers) listTheLabelsOfWhatIsLeft(t *testing.T) {
+	ctx, store := t.Context(), s.stores[0]
+	write := func(environment string, first, last int) core.Time {
+		var spans []core.Span
+		for run := first; run <= last; run++ {
+			span := Span(run, 0, "")
+			span.Correlation.Environment = environment
+			spans = append(spans, span)
+		}
+		Write(t, store, spans...)
+		s.awaitWrites()
+		latest, err := store.Runs(ctx, core.RunFilter{Project: Project}, core.Page{Sort: core.SortArrival, Limit: 1})
+		require.NoError(t, err)
+		return latest[0].ReceivedAt
+	}
+	deleteRuns := func(first, last int) []core.FacetValue {
+		for run := first; run <= last; run++ {
+			_, err := s.stores[run%3].DeleteRun(ctx, Project, Span(run, 0, "").TraceID)
+			require.NoError(t, err)
+		}
+		s.awaitWrites()
+		values, err := store.Discover(ctx, Project, "environment", "", 10)
+		require.NoError(t, err)
+		return values
+	}
+	rare := core.FacetValue{Value: "rare", LastSeen: write("rare", 1, 8)}
+	usual := core.FacetValue{Value: "usual", LastSeen: write("usual", 101, 2300)}
+	require.Greater(t, write("rare", 11, 22), rare.LastSeen)
+	require.ElementsMatch(t, []core.FacetValue{rare, usual}, deleteRuns(11, 22))
+	require.Equal(t, []core.FacetValue{usual}, deleteRuns(1, 8))
 }

@@ -64,6 +64,22 @@ func RunUpgrade(t *testing.T, database Database) {
 	CheckUpgraded(t, store)
 }
 
+// RunDamagedUpgrade checks that the former tables stay while any of their data is set aside.
+func RunDamagedUpgrade(t *testing.T, database Database) {
+	ctx := t.Context()
+	db, err := database.Connect(ctx)
+	require.NoError(t, err)
+	_, err = sqlstore.Open(ctx, &cutting{Database: db}, sqlstore.Options{})
+	require.ErrorIs(t, err, core.ErrDamaged)
+
+	db, err = database.Connect(ctx)
+	require.NoError(t, err)
+	defer db.Close()
+	former, err := db.Former(ctx)
+	require.NoError(t, err)
+	require.NotNil(t, former)
+}
+
 // CheckUpgraded checks that a store has all that FormerDump holds.
 func CheckUpgraded(t *testing.T, store core.Store) {
 	ctx := t.Context()
