@@ -85,7 +85,8 @@ func (found foundTerms) candidates(wanted sqlstore.Wanted) (numbers []int64, isK
 
 // Candidates implements sqlstore.Dialect.
 func (dialect) Candidates(
-	ctx context.Context, q sqlstore.Querier, table *sqlstore.Table, project string, most int64, anyOf ...sqlstore.Wanted,
+	ctx context.Context, q sqlstore.Querier, table *sqlstore.Table, project string,
+	most int64, anyOf ...sqlstore.Wanted,
 ) (sql, int, error) {
 	terms := slices.Concat(slices.Concat(anyOf...)...)
 	slices.Sort(terms)

@@ -123,7 +123,8 @@ func schema() string {
 		-- Blocks come compressed, and hashes do not compress.
 		ALTER TABLE blocks ALTER body SET STORAGE EXTERNAL, ALTER details SET STORAGE EXTERNAL,
 			ALTER digests SET STORAGE EXTERNAL, SET (toast_tuple_target = 8160);
-		ALTER TABLE passages SET (toast_tuple_target = 128), ALTER masks SET STORAGE MAIN, ALTER starts SET STORAGE MAIN;
+		ALTER TABLE passages SET (toast_tuple_target = 128),
+			ALTER masks SET STORAGE MAIN, ALTER starts SET STORAGE MAIN;
 
 		CREATE TABLE segments (
 			id bigserial, project bytea, relation text, start bigint NOT NULL, stop bigint,

@@ -32,6 +32,7 @@ func RunServers(t *testing.T, backend Backend) {
 		"rewrite what is stored":           (*servers).rewrite,
 		"set aside a damaged entry":        (*servers).setAsideADamagedEntry,
 		"list the labels of what is left":  (*servers).listTheLabelsOfWhatIsLeft,
+		"search many runs":                 (*servers).searchManyRunsAsTheModelDoes,
 	} {
 		t.Run(name, func(t *testing.T) {
 			database := backend(t)
