@@ -120,7 +120,7 @@ func (e *examiner) examine(ctx context.Context, span *core.Span) error {
 	if lacksCounts {
 		sender.WithoutCounts++
 	}
-	if share.Unpriced() {
+	if share.Unpriced() && !lacksCounts {
 		sender.WithoutPrice++
 		sender.UnpricedModels = listed(sender.UnpricedModels, share.Model)
 	}

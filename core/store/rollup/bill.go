@@ -12,6 +12,8 @@ type bill struct {
 	calls, models, withTokens int32
 	// sole is the XOR of the places of the calls' ledgers. With one call, it is that call's place.
 	sole int32
+	// uncounted is how many calls have neither counts nor a cost, and no step above that makes up for it.
+	uncounted int32
 
 	priced, stated, estimated, unpriced int32
 	input, output, unpricedTokens       int64
@@ -44,6 +46,7 @@ func (b *bill) add(other *bill, sign int32) {
 	b.models += sign * other.models
 	b.withTokens += sign * other.withTokens
 	b.sole ^= other.sole
+	b.uncounted += sign * other.uncounted
 	b.priced += sign * other.priced
 	b.stated += sign * other.stated
 	b.estimated += sign * other.estimated

@@ -53,6 +53,8 @@ type outcome struct {
 	inner *ledger
 	// repricing spreads this step's cost over the calls beneath it.
 	repricing repricing
+	// covers says that this step's total stands in for the counts that calls beneath it lack.
+	covers bool
 }
 
 type role uint8

@@ -40,6 +40,9 @@ func model(name string) change { return func(s *core.Span) { s.Model = name } }
 func later(s *core.Span)       { s.StartTime, s.EndTime = 10, 19 }
 func cached(s *core.Span)      { s.Usage.InputDetails.CacheRead = new(int64(1)) }
 func rated(s *core.Span)       { s.Rates = &core.Rates{Input: 1e4, Output: 1e5, PriceBook: "book"} }
+func free(s *core.Span)        { s.Rates = &core.Rates{PriceBook: "book"} }
+func failed(s *core.Span)      { s.Status = core.StatusError }
+func running(s *core.Span)     { s.EndTime = 0 }
 func agent(name string) change {
 	return func(s *core.Span) { s.EntityKind, s.EntityName = "agent", name }
 }
@@ -125,6 +128,16 @@ func TestACallIsCountedAndBilledOnce(t *testing.T) {
 		"one response in two branches": {totals{1, 100, 10, 3, 0}, []core.Span{
 			step(1, 0, plain), step(2, 1, wrapper, uses(100, 10)), step(3, 2, llm, uses(100, 10), booked(1), answers("a")),
 			step(4, 1, llm, states(3), answers("a")), step(5, 4, llm),
+		}},
+		"an answer without counts": {totals{2, 100, 10, 1, 1}, []core.Span{
+			step(1, 0, plain), step(2, 1, llm, uses(100, 10), booked(1)), step(3, 1, llm, model("m"), rated),
+		}},
+		"no counts, and nothing spent": {totals{4, 100, 10, 1, 0}, []core.Span{
+			step(1, 0, plain), step(2, 1, llm, uses(100, 10), booked(1)), step(3, 1, llm, model("m"), failed),
+			step(4, 1, llm, model("m"), free), step(5, 1, llm, model("m"), running),
+		}},
+		"counts that only the step above has": {totals{2, 200, 20, 2, 0}, []core.Span{
+			step(1, 0, wrapper, uses(200, 20), booked(2)), step(2, 1, llm, model("m")), step(3, 1, llm, model("m")),
 		}},
 		"calls that look alike": {totals{2, 200, 20, 0, 2}, []core.Span{
 			step(1, 0, plain), step(2, 1, llm, uses(100, 10)), step(3, 1, llm, uses(100, 10)),

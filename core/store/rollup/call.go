@@ -13,6 +13,8 @@ type call struct {
 	counted, billed core.SpanID
 	// isModel tells a model call from an embedding, or from a step that only has counts.
 	isModel bool
+	// wasAnswered says that it must have cost something, whether or not it has counts.
+	wasAnswered bool
 
 	model, provider, responseID string
 	usage                       *core.Usage
@@ -29,7 +31,7 @@ func isCallKind(kind core.SpanKind) bool { return kind.IsModel() || kind == core
 
 func callOf(span *core.Span) call {
 	c := call{
-		counted: span.SpanID, isModel: span.Kind.IsModel(),
+		counted: span.SpanID, isModel: span.Kind.IsModel(), wasAnswered: wasAnswered(span),
 		model: ModelName(span), provider: span.Provider, responseID: span.ResponseID,
 		usage: span.Usage, cost: span.Cost, rates: span.Rates,
 	}
@@ -37,6 +39,17 @@ func callOf(span *core.Span) call {
 		c.billed = span.SpanID
 	}
 	return c
+}
+
+// wasAnswered picks the calls of a named model that ended well, unless the model is known to be free.
+func wasAnswered(span *core.Span) bool {
+	return span.Kind.IsModel() && span.Model != "" && span.EndTime != 0 && span.Status != core.StatusError &&
+		(span.Rates == nil || span.Rates.Output > 0)
+}
+
+// isUncounted reports whether an answered call has neither counts nor a cost, as a stream often has not.
+func isUncounted(wasAnswered bool, usage *core.Usage, cost *core.Cost) bool {
+	return wasAnswered && cost == nil && !HasTokens(usage)
 }
 
 // ModelName returns the name under which figures list a span's model. A failed call knows only the
@@ -80,6 +93,7 @@ func merged(near, far call) call {
 	if other.isModel && !c.isModel {
 		c.counted, c.isModel = other.counted, true
 	}
+	c.wasAnswered = near.wasAnswered || far.wasAnswered
 	c.model, c.provider = cmp.Or(c.model, other.model), cmp.Or(c.provider, other.provider)
 	c.rates, c.responseID = cmp.Or(c.rates, other.rates), cmp.Or(near.responseID, far.responseID)
 	return c

@@ -43,7 +43,7 @@ func (r *Run) Calls(yield func(Call) bool) {
 	for _, l := range r.ledgers {
 		s := l.step
 		share := r.Share(s.id)
-		counts := share.IsCall || share.Usage != nil || share.Cost != nil
+		counts := share.IsCall || share.Spends()
 		if counts && !yield(Call{share, s.status, s.start, s.end}) {
 			return
 		}

@@ -109,10 +109,10 @@ func (r *Run) mark(id core.SpanID, withDescendants bool) {
 
 // markOutcome marks the spans that a ledger's outcome bears on.
 func (r *Run) markOutcome(l *ledger) {
-	if l.role == silent && l.repricing.by == nil {
+	if l.role == silent && !l.covers {
 		return
 	}
-	r.mark(l.step.id, l.repricing.by != nil)
+	r.mark(l.step.id, l.covers)
 	r.mark(l.call.counted, false)
 	r.mark(l.call.billed, false)
 	if l.inner != nil {

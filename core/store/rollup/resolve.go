@@ -56,6 +56,9 @@ func (r *Run) resolveOwn(l *ledger, scope *bill) {
 		}
 	default:
 		l.sumUp(scope)
+		if l.covers = l.role == extra && l.call.isWorthMerging() || l.repricing.by != nil; l.covers {
+			l.passed.direct.uncounted, l.passed.apart.uncounted = 0, 0
+		}
 	}
 }
 
@@ -67,6 +70,7 @@ func (l *ledger) billOfCall() (b bill) {
 	}
 	b = spent(l.call.usage, l.call.cost)
 	b.calls, b.models, b.withTokens, b.sole = 1, one(l.call.isModel), one(HasTokens(l.call.usage)), l.place
+	b.uncounted = one(isUncounted(l.call.wasAnswered, l.call.usage, l.call.cost))
 	return b
 }
 

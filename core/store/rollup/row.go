@@ -26,7 +26,7 @@ func (r *Run) FillRow(row *core.Run) (hasSpans bool) {
 		TraceID: r.id, RootSpanID: root.id, Name: root.name, Kind: root.kind, Status: root.status,
 		StartTime: t.earliest.start, EndTime: t.end,
 		SpanCount: t.spans, ErrorCount: t.errors, ModelCount: int(b.models), ToolCount: t.tools,
-		Correlation: *root.correlation, Unpriced: int(b.unpriced),
+		Correlation: *root.correlation, Unpriced: int(b.unpriced + b.uncounted),
 		IsComplete: root.parent.IsZero() && root.end != 0 && t.open == 0 && len(r.steps) == t.spans,
 
 		Labels: row.Labels[:0], ScoreSummary: emptied(row.ScoreSummary), FeedbackSummary: emptied(row.FeedbackSummary),
@@ -45,7 +45,8 @@ func (r *Run) FillRow(row *core.Run) (hasSpans bool) {
 	}
 	if b.priced > 0 {
 		row.Cost = &core.Cost{
-			Currency: core.USD, TotalCost: b.dollars.Dollars(), IsEstimated: b.estimated > 0, IsPartial: b.unpriced > 0,
+			Currency: core.USD, TotalCost: b.dollars.Dollars(),
+			IsEstimated: b.estimated > 0, IsPartial: row.Unpriced > 0,
 		}
 	}
 	row.Correlation.Project = r.project

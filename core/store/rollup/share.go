@@ -18,10 +18,14 @@ type Share struct {
 	Model, Provider, Agent string
 	Usage                  *core.Usage
 	Cost                   *core.Cost
+	isUncounted            bool
 }
 
+// Spends reports whether the share bears on totals of tokens or cost.
+func (s *Share) Spends() bool { return s.Usage != nil || s.Cost != nil || s.isUncounted }
+
 // Unpriced reports whether the share is missing from totals in USD.
-func (s *Share) Unpriced() bool { return isUnpriced(s.Usage, s.Cost) }
+func (s *Share) Unpriced() bool { return s.isUncounted || isUnpriced(s.Usage, s.Cost) }
 
 // Shares returns the share of each of one run's spans, and sets their IsBilled.
 func Shares(spans []core.Span) []Share {
@@ -40,6 +44,7 @@ func Shares(spans []core.Span) []Share {
 			shares[i] = Share{
 				IsCall: isCall, IsBilled: span.IsBilled, Usage: span.Usage, Cost: span.Cost,
 				Model: ModelName(span), Provider: span.Provider, Agent: agentAbove(spans, span),
+				isUncounted: isUncounted(wasAnswered(span), span.Usage, span.Cost),
 			}
 		}
 	}
@@ -122,6 +127,7 @@ func (r *Run) Share(id core.SpanID) Share {
 		IsCall: top.role == calling, IsBilled: c.billed == id,
 		Model: cmp.Or(c.model, context.model), Provider: cmp.Or(c.provider, context.provider), Agent: r.agentOf(top),
 		Usage: c.usage, Cost: context.repricing.apply(c.usage, c.cost),
+		isUncounted: top.role == calling && !context.isCovered && isUncounted(c.wasAnswered, c.usage, c.cost),
 	}
 }
 
@@ -149,6 +155,7 @@ type context struct {
 	// model and provider serve calls that name none.
 	model, provider string
 	repricing       repricing
+	isCovered       bool
 }
 
 func (r *Run) contextOf(l *ledger) *context {
@@ -169,6 +176,7 @@ func (r *Run) contextOf(l *ledger) *context {
 		c.model, c.provider = l.own.model, l.own.provider
 	}
 	c.repricing = l.repricing.then(c.repricing)
+	c.isCovered = c.isCovered || l.covers
 	l.context, l.contextEpoch = c, r.epoch
 	return &l.context
 }

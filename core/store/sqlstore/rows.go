@@ -64,8 +64,7 @@ func runValues(r *core.Run) []any {
 }
 
 func shareFlags(share *rollup.Share) int64 {
-	return flagBilled*bit(share.IsBilled) + flagCall*bit(share.IsCall) +
-		flagSpends*bit(share.Usage != nil || share.Cost != nil)
+	return flagBilled*bit(share.IsBilled) + flagCall*bit(share.IsCall) + flagSpends*bit(share.Spends())
 }
 
 // usageCounts has one more than each of core.UsageKeys, so that zero can stand for one that was not reported.
@@ -91,8 +90,9 @@ func shareDigest(share rollup.Share) uint64 {
 		model, provider, agent string
 		counts                 [len(core.UsageKeys)]int64
 		dollars                float64
-		isPriced               bool
+		isPriced, isUnpriced   bool
 	}{flags: shareFlags(&share), model: share.Model, provider: share.Provider, agent: share.Agent}
+	summary.isUnpriced = share.Unpriced()
 	copy(summary.counts[:], usageCounts(share.Usage))
 	summary.dollars, summary.isPriced = share.Cost.Dollars()
 	return maphash.Comparable(shareSeed, summary)

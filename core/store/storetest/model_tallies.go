@@ -70,7 +70,7 @@ func (f fact) ofSpan(span *core.Span, share rollup.Share, by core.Grouping) (fac
 		row.isRow, row.isError = true, span.Status == core.StatusError
 		facts = row.under(by.By, valuesOf)
 	}
-	if share.Usage == nil && share.Cost == nil {
+	if !share.Spends() {
 		return facts
 	}
 	fields["entity_name"] = []string{cmp.Or(share.Agent, span.EntityName)}

@@ -79,7 +79,7 @@ func (t *Table) AddSpan(s *core.Span, share *rollup.Share, runStart core.Time) {
 		c.countRun(s.TraceID)
 		t.measureDuration(c, s.DurationNS, s.TraceID)
 	}
-	if share.Usage == nil && share.Cost == nil {
+	if !share.Spends() {
 		return
 	}
 	entity = cmp.Or(share.Agent, entity)
