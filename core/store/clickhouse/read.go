@@ -2,11 +2,12 @@ package clickhouse
 
 import (
 	"context"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 
+	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/sqlstore"
 )
 
@@ -18,24 +19,20 @@ const (
 )
 
 // tableSize is how many rows there were when they were last counted.
-type tableSize struct {
-	mu        sync.Mutex
-	rows      int64
-	countedAt time.Time
-}
+type tableSize struct{ rows, countedAt atomic.Int64 }
 
+// isSmall has one caller at a time count again, while the others go by the last count.
 func (db *database) isSmall(ctx context.Context) (bool, error) {
-	size := &db.size
-	size.mu.Lock()
-	defer size.mu.Unlock()
-	if time.Since(size.countedAt) > countInterval {
+	last, now := db.size.countedAt.Load(), core.Now()
+	if core.Time(last) < now.Add(-countInterval) && db.size.countedAt.CompareAndSwap(last, int64(now)) {
+		var rows int64
 		query := build("SELECT count() FROM " + db.name(rowsTable))
-		if err := db.Query(ctx, query, []any{&size.rows}, func() error { return nil }); err != nil {
+		if err := db.Query(ctx, query, []any{&rows}, func() error { return nil }); err != nil {
 			return false, err
 		}
-		size.countedAt = time.Now()
+		db.size.rows.Store(rows)
 	}
-	return size.rows < fewRows, nil
+	return db.size.rows.Load() < fewRows, nil
 }
 
 // undivided is a sqlstore.Querier that leaves each FINAL to one thread.

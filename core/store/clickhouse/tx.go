@@ -154,7 +154,8 @@ func (tx *transaction) Commit(ctx context.Context, commit sqlstore.Commit) error
 			return errors.Join(err, errOvertaken)
 		}
 	}
-	// A lane's first commit goes to day zero, which is neither merged with others nor dropped, so it is empty.
+	// No commit names the day of a lane's first, so that goes to day zero. That partition is never
+	// dropped, so it must hold no data.
 	day := int64(commit.Stamp / nanosecondsInDay)
 	if tx.last.sequence == 0 {
 		if err := tx.insertCommit(ctx, sqlstore.Commit{}, day); err != nil {

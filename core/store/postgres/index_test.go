@@ -64,6 +64,10 @@ func TestMergingKeepsSegmentsAndRewritesFew(t *testing.T) {
 		require.LessOrEqual(t, rewritten, commits*size*int64(bits.Len(commits)))
 	}
 	require.Len(t, outgrown(slices.Repeat([]segment{{bytes: 1}}, 1000)), mostSources)
+
+	small, full := segment{bytes: 1}, segment{bytes: mostSegmentBytes}
+	require.Equal(t, []segment{small, small}, outgrown([]segment{small, small, full, small}), "behind a full one")
+	require.Empty(t, outgrown([]segment{{stop: mostSegmentNumbers}, {start: mostSegmentNumbers, stop: 1 << 26}}))
 }
 
 func TestAPurgeLeavesNoTermOfAnErasedRun(t *testing.T) {
@@ -150,4 +154,43 @@ func TestTheListOfATooCommonTermIsNotRead(t *testing.T) {
 	require.Equal(t, sqlstore.Uncounted, count(100, sqlstore.Wanted{{common, rare}}))
 	require.Equal(t, 1, count(100, sqlstore.Wanted{{common}, {rare}}))
 	require.Empty(t, sqltest.Find(t, store, "every walnut"), "a candidate is still checked")
+}
+
+func TestADamagedIndexHoldsUpNoOtherProjectsPurge(t *testing.T) {
+	t.Parallel()
+	store, db := openBoth(t)
+	ctx := t.Context()
+	projects := []string{"a", "b", "c", "d"}
+	for _, project := range projects {
+		span := sqltest.Span(1, 0, "walnut")
+		span.Correlation.Project = project
+		sqltest.Write(t, store, span)
+		_, _, err := store.Run(ctx, project, span.TraceID, core.Outline)
+		require.NoError(t, err)
+	}
+	_, err := db.pool.Exec(ctx, `DELETE FROM passages;
+		UPDATE postings SET body = 'x' WHERE segment IN (SELECT id FROM segments WHERE project < 'd')`)
+	require.NoError(t, err)
+	require.ErrorIs(t, db.Reclaim(ctx), core.ErrDamaged)
+	require.Zero(t, valueOf[int](t, db, "SELECT count(*) FROM segments WHERE project = 'd'"))
+}
+
+func TestOneLongRunDoesNotMakeItsWordCommon(t *testing.T) {
+	t.Parallel()
+	store, _ := openBoth(t)
+	var long, others []core.Span
+	for step := range 6000 {
+		span := sqltest.Span(1, step, "walnut")
+		span.ParentSpanID = core.SpanID{}
+		long = append(long, span)
+	}
+	sqltest.Write(t, store, long...)
+	require.Len(t, sqltest.Find(t, store, "walnut"), 1)
+	for run := 2; run <= 10_000; run++ {
+		others = append(others, sqltest.Span(run, 0, "every"))
+	}
+	sqltest.Write(t, store, others...)
+	counts, err := store.CountTerms(t.Context(), sqltest.Project, core.SignalSpan, []string{"walnut"}, 1)
+	require.NoError(t, err)
+	require.Equal(t, []int{1}, counts.Holders)
 }

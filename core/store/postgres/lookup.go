@@ -17,6 +17,8 @@ type foundTerm struct {
 	bytes  int
 	// isTooCommon says that its pages were not read.
 	isTooCommon bool
+	// holders takes the place of bodies once they have been decoded.
+	holders []int64
 }
 
 type foundTerms map[sqlstore.Term]foundTerm
@@ -33,19 +35,28 @@ func lookUp(
 	return found, q.Query(ctx, query, []any{&term, &start, &body}, func() error {
 		key := sqlstore.TermOf(term)
 		f := found[key]
-		found[key] = foundTerm{append(f.starts, start), append(f.bodies, body), f.bytes + len(body), body == nil}
+		f.starts, f.bodies = append(f.starts, start), append(f.bodies, body)
+		f.bytes, f.isTooCommon = f.bytes+len(body), body == nil
+		found[key] = f
 		return nil
 	})
 }
 
-// holders returns, sorted, the numbers of the rows that hold any of some terms.
+// holders returns, sorted, the numbers of the rows that hold any of some terms. Callers must not change them.
 func (found foundTerms) holders(terms ...sqlstore.Term) (numbers []int64, err error) {
 	for _, term := range terms {
-		for i, body := range found[term].bodies {
-			if numbers, err = postings.AppendHolders(numbers, found[term].starts[i], body, term); err != nil {
+		f := found[term]
+		for i, body := range f.bodies {
+			if f.holders, err = postings.AppendHolders(f.holders, f.starts[i], body, term); err != nil {
 				return nil, err
 			}
 		}
+		f.bodies = nil
+		found[term] = f
+		if len(terms) == 1 {
+			return f.holders, nil
+		}
+		numbers = append(numbers, f.holders...)
 	}
 	slices.Sort(numbers)
 	return slices.Compact(numbers), nil
@@ -67,6 +78,7 @@ func (found foundTerms) candidates(wanted sqlstore.Wanted) (numbers []int64, isK
 	}
 	slices.SortFunc(known, func(a, b []sqlstore.Term) int { return cmp.Compare(size(a), size(b)) })
 	numbers, err = found.holders(known[0]...)
+	numbers = slices.Clone(numbers)
 	// Checking a row by itself costs about as much as going through this many bytes of a list.
 	const bytesForRow = 1000
 	for _, anyOf := range known[1:] {
@@ -101,9 +113,9 @@ func (dialect) Candidates(
 			return build("true"), sqlstore.Uncounted, err
 		}
 		all = append(all, numbers...)
-		slices.Sort(all)
-		all = slices.Compact(all)
 	}
+	slices.Sort(all)
+	all = slices.Compact(all)
 	return build("number = ANY(?)", all), len(all), nil
 }
 

@@ -1,15 +1,20 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
+	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/postgres/postings"
 )
 
 const (
 	// mostSegmentBytes ends a segment's growth, so that a merge or a purge takes seconds.
 	mostSegmentBytes = 256 << 20
+	// mostSegmentNumbers ends the growth of one whose rows expire as fast as it gains them.
+	mostSegmentNumbers = 1 << 25
 	// mostSources and pagesRead bound a merge's memory.
 	mostSources = 32
 	pagesRead   = 500
@@ -36,17 +41,20 @@ func textIndexes(ctx context.Context, tx *querier, where sql) (map[textIndex][]s
 // keeps the number of segments, and how often a posting is written, to the logarithm of the size.
 func outgrown(segments []segment) []segment {
 	var later int64
-	first := len(segments)
+	first, end := len(segments), len(segments)
 	for i, s := range slices.Backward(segments) {
-		if s.bytes+later > mostSegmentBytes {
-			break
+		if s.bytes+later > mostSegmentBytes || segments[end-1].stop-s.start > mostSegmentNumbers {
+			if first < end {
+				break
+			}
+			first, end, later = i+1, i+1, 0 // those after it need nothing, but older ones may
 		}
-		if s.bytes <= later && i < len(segments)-1 {
+		if s.bytes <= later && i < end-1 {
 			first = i
 		}
 		later += s.bytes
 	}
-	return segments[first:min(len(segments), first+mostSources)]
+	return segments[first:min(end, first+mostSources)]
 }
 
 // mergeSegments keeps searches quick. With purging it also leaves no posting of a row that has gone.
@@ -57,18 +65,27 @@ func (db *database) mergeSegments(ctx context.Context, purging bool) error {
 		return err
 	})
 	for x, segments := range indexes {
-		// Neither loop goes past the segments that are there now, so ingest cannot keep them going.
-		end := segments[len(segments)-1].stop
-		for isDue := len(outgrown(segments)) > 0; isDue && err == nil; {
-			isDue, err = db.replace(ctx, x, end, func(_ *querier, now []segment) ([]segment, error) {
-				return outgrown(now), nil
-			})
+		// A damaged index must not hold up the others.
+		failure := db.mergeIndex(ctx, x, segments, purging)
+		if err = cmp.Or(err, failure); failure != nil && !errors.Is(failure, core.ErrDamaged) {
+			break
 		}
-		for isDue, from := purging, int64(0); isDue && err == nil; {
-			isDue, err = db.replace(ctx, x, end, func(tx *querier, now []segment) ([]segment, error) {
-				return x.nextWithDead(ctx, tx, now, &from)
-			})
-		}
+	}
+	return err
+}
+
+func (db *database) mergeIndex(ctx context.Context, x textIndex, segments []segment, purging bool) (err error) {
+	// Neither loop goes past the segments that are there now, so ingest cannot keep them going.
+	end := segments[len(segments)-1].stop
+	for isDue := len(outgrown(segments)) > 0; isDue && err == nil; {
+		isDue, err = db.replace(ctx, x, end, func(_ *querier, now []segment) ([]segment, error) {
+			return outgrown(now), nil
+		})
+	}
+	for isDue, from := purging, int64(0); isDue && err == nil; {
+		isDue, err = db.replace(ctx, x, end, func(tx *querier, now []segment) ([]segment, error) {
+			return x.nextWithDead(ctx, tx, now, &from)
+		})
 	}
 	return err
 }

@@ -2,6 +2,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -140,23 +141,19 @@ func (db *database) Ready(ctx context.Context) error {
 }
 
 func (db *database) Reclaim(ctx context.Context) error {
-	if err := db.mergeSegments(ctx, true); err != nil {
-		return err
-	}
+	failedMerge := db.mergeSegments(ctx, true)
 	names := []string{"inbox", "segments", "postings"}
 	for _, table := range sqlstore.Tables {
 		names = append(names, table.Name)
 	}
 	// Truncating takes a lock that stops reads.
 	_, err := db.pool.Exec(ctx, "VACUUM (INDEX_CLEANUP ON, TRUNCATE false) "+strings.Join(names, ", "))
-	return classify(ctx, err)
+	return cmp.Or(failedMerge, classify(ctx, err))
 }
 
 // Tidy also puts the inverted indexes in order. Every search reads the part that is not.
 func (db *database) Tidy(ctx context.Context) error {
-	if err := db.mergeSegments(ctx, false); err != nil {
-		return err
-	}
+	failedMerge := db.mergeSegments(ctx, false)
 	for _, statement := range []string{
 		"VACUUM (SKIP_LOCKED) inbox, segments, postings, sightings",
 		"DELETE FROM ingest_keys WHERE used_at < now() - interval '7 days'",
@@ -166,7 +163,7 @@ func (db *database) Tidy(ctx context.Context) error {
 			return classify(ctx, err)
 		}
 	}
-	return nil
+	return failedMerge
 }
 
 func (db *database) Close() error {

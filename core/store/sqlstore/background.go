@@ -42,43 +42,56 @@ func (s *Store) awaitRoom(ctx context.Context) error {
 	}
 }
 
-// keepApplying applies, until ctx ends, the entries that no read has asked for, and tidies after them.
+// keepApplying applies, until ctx ends, the entries that no read has asked for.
 func (s *Store) keepApplying(ctx context.Context) {
-	looked, tidied := time.Now(), time.Now()
-	reviewAt := time.Now().Add(strayInterval)
-	// The first tidying makes up for any that a killed server still owed.
-	var shrunkAtTidying <-chan struct{}
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			if _, shrunk := s.backlog.watch(); shrunkAtTidying != nil && shrunk != shrunkAtTidying {
-				s.tidyBeforeClosing(ctx)
-			}
-			return
-		case <-ticker.C:
-		}
-		var err error
+	looked := time.Now()
+	s.everyTick(ctx, func() error {
 		weight, _ := s.backlog.watch()
 		idle := time.Since(looked)
 		if weight > mostBacklog/2 && idle > time.Second || weight > 0 && idle > applyInterval || idle > strayInterval {
 			looked = time.Now()
-			err = s.applyOwn(ctx)
+			return s.applyOwn(ctx)
 		}
+		return nil
+	})
+}
+
+// keepTidying tidies after the entries that have been applied. It goes its own pace, since merging an
+// index can take long.
+func (s *Store) keepTidying(ctx context.Context) {
+	tidied, reviewAt := time.Now(), time.Now().Add(strayInterval)
+	// The first tidying makes up for any that a killed server still owed.
+	var shrunkAtTidying <-chan struct{}
+	s.everyTick(ctx, func() (err error) {
 		weight, shrunk := s.backlog.watch()
-		idle = time.Since(tidied)
+		idle := time.Since(tidied)
 		if shrunk != shrunkAtTidying && (weight == 0 && idle > time.Second || idle > tidyInterval) {
 			tidied = time.Now()
 			shrunkAtTidying = shrunk
-			err = errors.Join(err, s.db.Tidy(ctx))
+			err = s.db.Tidy(ctx)
 		}
 		if time.Now().After(reviewAt) {
 			reviewAt = time.Now().Add(erasureLife)
 			err = errors.Join(err, s.retrySetAside(ctx), s.forget(ctx))
 		}
-		if err != nil && ctx.Err() == nil {
-			s.options.Log.Error("work on the database's inbox failed and will be tried again", "error", err)
+		return err
+	})
+	if _, shrunk := s.backlog.watch(); shrunkAtTidying != nil && shrunk != shrunkAtTidying {
+		s.tidyBeforeClosing(ctx)
+	}
+}
+
+func (s *Store) everyTick(ctx context.Context, work func() error) {
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		if err := work(); err != nil && ctx.Err() == nil {
+			s.options.Log.Error("background work on the database failed and will be tried again", "error", err)
 		}
 	}
 }

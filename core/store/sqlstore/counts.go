@@ -52,15 +52,29 @@ func (v *view) commonTerms(ctx context.Context, index *Table, terms []Term, tota
 	if total < leastHolders || len(terms) == 0 {
 		return common, nil
 	}
-	hits := map[Term]int64{}
 	sample := Build("? LIMIT ?", v.selectFrom(index, "trace, id, terms"), int64(sampledRows))
-	err := v.eachHeld(ctx, sample, terms, func(_ Key, term Term) { hits[term]++ })
-	for term, count := range hits {
-		if estimate := total * count / sampledRows; count >= leastHits && estimate >= leastHolders {
+	holders := map[Term]map[Key]bool{}
+	err := v.eachHeld(ctx, sample, terms, func(key Key, term Term) {
+		if holders[term] == nil {
+			holders[term] = map[Key]bool{}
+		}
+		holders[term][holderOf(index, key)] = true
+	})
+	for term, sampled := range holders {
+		hits := int64(len(sampled))
+		if estimate := total * hits / sampledRows; hits >= leastHits && estimate >= leastHolders {
 			common[term] = estimate
 		}
 	}
 	return common, err
+}
+
+// holderOf returns the key of the run or the log that a row of terms belongs to.
+func holderOf(index *Table, row Key) Key {
+	if index == Passages {
+		return Key{Trace: row.Trace}
+	}
+	return row
 }
 
 // eachHeld visits those of some terms that each row holds, in a query for trace, id and terms.

@@ -62,11 +62,12 @@ type Entry struct {
 // Querier runs queries.
 type Querier interface {
 	// Query scans each row into the same variables and then calls visit, which must not query.
-	// They are of the types that Type lists, apart from lists of floats and strings.
+	// They are of the types that Type lists, apart from lists of floats and strings. Only a database
+	// that seeks is asked for Hashes.
 	Query(ctx context.Context, query SQL, into []any, visit func() error) error
 }
 
-// Tx is one transaction in one lane. Its queries need not see its own changes.
+// Tx is one transaction in one lane. Its queries see its own removals only in a database that seeks.
 type Tx interface {
 	Querier
 	// LastStamp is the stamp of the lane's last commit.

@@ -14,7 +14,7 @@ type termMasks struct {
 	// cells has a power of two of them, at most half in use. A free one has no mask.
 	cells []termMask
 	used  []*termMask
-	// groups has the terms of each mask. It is only room.
+	// groups has the terms of each mask. It is kept for its memory.
 	groups [][]byte
 }
 

@@ -13,6 +13,8 @@ const (
 	// walkRows is how far down a sort's index to look for a page, before gathering all matches from
 	// the inverted indexes instead. Either way is cheap where the other is dear.
 	walkRows = 2000
+	// A walk starts with a glance, and goes on only if it would fill the page at that rate.
+	glancesInWalk = 10
 	// mostCandidates bounds the rows whose phrases are checked at once.
 	mostCandidates = 500
 )
@@ -143,15 +145,21 @@ func (l *lister[T]) stretch(ctx context.Context, v *view, page core.Page, stretc
 		few := Build("SELECT * FROM (SELECT * FROM ? OFFSET 0) AS few ? OFFSET 0", named, order)
 		return first(among(few, v.conditions(&selection{table: s.table, terms: s.terms, narrow: true}, true)))
 	}
-	reach := max(walkRows, 4*limit)
-	nearest := Build("FROM ? ? LIMIT ?", v.From(s.table, and(v.where(s.bounds[page.Sort]...), stretch)), order, reach)
-	rows, err := first(among(Build("SELECT * ?", nearest), v.conditions(s, true)))
-	if err != nil || int64(len(rows)) == limit {
-		return rows, err
-	}
-	walked, err := v.count(ctx, Build("SELECT 1 ?", nearest))
-	if err != nil || walked < reach {
-		return rows, err
+	glance := max(walkRows/glancesInWalk, 4*limit)
+	inOrder := v.From(s.table, and(v.where(s.bounds[page.Sort]...), stretch))
+	for _, reach := range [...]int64{glance, glancesInWalk * glance} {
+		nearest := Build("FROM ? ? LIMIT ?", inOrder, order, reach)
+		rows, err := first(among(Build("SELECT * ?", nearest), v.conditions(s, true)))
+		if err != nil || int64(len(rows)) == limit {
+			return rows, err
+		}
+		walked, err := v.count(ctx, Build("SELECT 1 ?", nearest))
+		if err != nil || walked < reach {
+			return rows, err
+		}
+		if int64(len(rows))*glancesInWalk < limit {
+			break
+		}
 	}
 	if err := v.gather(ctx, s); err != nil {
 		return nil, err

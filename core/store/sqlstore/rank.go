@@ -66,9 +66,7 @@ func (v *view) rank(ctx context.Context, among *selection, cover *core.Cover, li
 }
 
 func (r *ranking) candidate(key Key) *candidate {
-	if r.index == Passages {
-		key.ID = ""
-	}
+	key = holderOf(r.index, key)
 	if r.candidates[key] == nil {
 		r.candidates[key] = &candidate{Key: key, held: make([]bool, len(r.cover.Clues))}
 	}

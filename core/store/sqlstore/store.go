@@ -71,6 +71,7 @@ func Open(ctx context.Context, db Database, options Options) (*Store, error) {
 		return nil, errors.Join(err, s.Close())
 	}
 	s.background.Go(func() { s.keepApplying(running) })
+	s.background.Go(func() { s.keepTidying(running) })
 	return s, nil
 }
 

@@ -2,6 +2,7 @@ package sqlstore
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -18,6 +19,8 @@ const (
 	upgradeTerm    = 10 * time.Second
 	reportInterval = 5 * time.Second
 )
+
+var errNotOurTurn = errors.New("another server is upgrading")
 
 // upgradePlace is the last trace that has been copied, and how many have been.
 type upgradePlace struct {
@@ -44,12 +47,16 @@ func (s *Store) upgrade(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		err = errNotOurTurn
 		if isOwn {
-			if err := (&upgrader{Store: s, former: former}).run(ctx); err != nil {
-				return fmt.Errorf("upgrade the tables, which the next start will carry on with: %w", err)
-			}
+			err = (&upgrader{Store: s, former: former}).run(ctx)
+		}
+		if err == nil {
 			s.options.Log.Info("upgraded the database", "schema", SchemaVersion)
 			return nil
+		}
+		if !errors.Is(err, errNotOurTurn) {
+			return fmt.Errorf("upgrade the tables, which the next start will carry on with: %w", err)
 		}
 		s.options.Log.Info("waiting for another server to upgrade the database")
 		select {
@@ -191,7 +198,7 @@ func (u *upgrader) copyAudit(ctx context.Context, project string) error {
 func (u *upgrader) write(ctx context.Context, batch *core.Batch) error {
 	isOwn, err := u.Lease(ctx, upgradeKey, upgradeTerm)
 	if err == nil && !isOwn {
-		err = core.Errorf(core.ErrUnavailable, "another server has taken the work over")
+		err = errNotOurTurn
 	}
 	if err == nil {
 		err = u.Write(ctx, batch)

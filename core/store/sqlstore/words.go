@@ -88,10 +88,19 @@ func (v *view) gather(ctx context.Context, s *selection) error {
 		return nil
 	}
 	candidates, count, err := v.Candidates(ctx, v.querier, s.termTable(), v.project, gatheringHolders, allOf(s.terms))
-	if count != Uncounted {
-		s.candidates = candidates
+	if err != nil || count == Uncounted {
+		return err
 	}
-	return err
+	if len(s.filters) > 0 {
+		// The other filters may leave so few rows that checking each is quicker.
+		enough := int64(count / 2)
+		left, err := v.count(ctx, Build("? LIMIT ?", v.selectFrom(s.table, "1", s.filters...), enough))
+		if err != nil || left < enough {
+			return err
+		}
+	}
+	s.candidates = candidates
+	return nil
 }
 
 // meeting is Dialect.Meeting for a selection's terms, among some of the project's passages.
@@ -123,12 +132,19 @@ func (v *view) conditions(s *selection, rowByRow bool) SQL {
 	if isGathered {
 		among = s.candidates
 	}
-	if s.table == Logs {
-		return and(conditions, among, v.Holds(allOf(s.terms)))
-	}
+	isExact := isGathered && len(s.terms) == 1
 	correlated := v.Seeks() && !isGathered
-	if correlated {
-		among = Build("passages.trace = " + s.table.Name + ".trace")
+	switch {
+	case s.table == Logs && isExact:
+		return and(conditions, among)
+	case s.table == Logs:
+		return and(conditions, among, v.Holds(allOf(s.terms)))
+	case s.table == Runs && isExact:
+		return and(conditions, Build("trace IN (? OFFSET 0)", v.selectFrom(Passages, "trace", among)))
+	case s.table == Runs && correlated:
+		among = Build("passages.trace = runs.trace")
+	case correlated:
+		among = Build("passages.trace = spans.trace AND passages.id = spans.passage")
 	}
 	if s.table == Spans {
 		return and(conditions, v.SpanAmong(v.meeting(s, among)))

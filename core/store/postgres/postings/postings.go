@@ -32,7 +32,7 @@ type Page struct {
 type pager struct {
 	full []Page
 	open Page
-	// list is only room.
+	// list is kept for its memory.
 	list []byte
 }
 

@@ -57,18 +57,21 @@ func answersTo(t *testing.T, store core.Store, q string) map[string][]string {
 	ofRuns := core.RunFilter{Project: Project, Query: Query(t, q)}
 	ofSpans := core.SpanFilter{Project: Project, Query: ofRuns.Query}
 	ofLogs := core.LogFilter{Target: core.Target{Project: Project}, Query: ofRuns.Query}
+	inWindow := ofRuns
+	inWindow.Window = core.Window{From: Span(1000, 0, "").StartTime, To: Span(1200, 0, "").StartTime}
 	cover := &core.Cover{Stretch: 9, Clues: []core.Clue{{Terms: []string{"every"}, Weight: 1, Holders: manyRuns}}}
 	runName := func(run core.Run) string { return run.TraceID.String() }
 	spanName := func(span core.Span) string { return span.TraceID.String() }
 	logName := func(log core.LogRecord) string { return log.LogID }
 	count := func(tally core.Tally) string { return fmt.Sprint(tally.Count) }
 	return map[string][]string{
-		"runs":           named(t, runName)(store.Runs(ctx, ofRuns, page)),
-		"spans":          named(t, spanName)(store.Spans(ctx, ofSpans, page, core.Whole)),
-		"logs":           named(t, logName)(store.Logs(ctx, ofLogs, page)),
-		"ranked logs":    named(t, logName)(store.LogsCovering(ctx, ofLogs, cover, page.Limit)),
-		"count of runs":  named(t, count)(store.TallyRuns(ctx, ofRuns, core.Grouping{})),
-		"count of spans": named(t, count)(store.TallySpans(ctx, ofSpans, core.Grouping{})),
+		"runs":              named(t, runName)(store.Runs(ctx, ofRuns, page)),
+		"spans":             named(t, spanName)(store.Spans(ctx, ofSpans, page, core.Whole)),
+		"logs":              named(t, logName)(store.Logs(ctx, ofLogs, page)),
+		"ranked logs":       named(t, logName)(store.LogsCovering(ctx, ofLogs, cover, page.Limit)),
+		"count of runs":     named(t, count)(store.TallyRuns(ctx, ofRuns, core.Grouping{})),
+		"count in a window": named(t, count)(store.TallyRuns(ctx, inWindow, core.Grouping{})),
+		"count of spans":    named(t, count)(store.TallySpans(ctx, ofSpans, core.Grouping{})),
 	}
 }
 
