@@ -97,6 +97,21 @@ func unpricedCallsMakeAPartialTotal(h *harness) {
 
 	h.write(span(1, 2, 1, uses(1000, 100), costs(0.25)))
 	require.Equal(h, &core.Cost{Currency: core.USD, TotalCost: 0.75, IsEstimated: true}, h.row(1).Cost)
+
+	unpriced := func() (ofRuns, ofSpans int64) {
+		return h.tallyRuns(core.RunFilter{}, core.Grouping{})[0].Unpriced,
+			h.tallySpans(core.SpanFilter{}, core.Grouping{By: []string{"model"}, Calls: true, Top: 1})[0].Unpriced
+	}
+	uncounted := func(s *core.Span) { s.Kind, s.Model = core.KindModelGeneration, "streamed" }
+	h.write(span(1, 5, 4, uncounted), span(1, 6, 4, uncounted), span(1, 7, 4, uncounted))
+	require.True(h, h.row(1).Cost.IsPartial, "an answer without counts was not free")
+	ofRuns, ofSpans := unpriced()
+	require.Equal(h, []int64{3, 3}, []int64{ofRuns, ofSpans})
+
+	h.write(span(1, 4, 1, uses(30, 3), costs(0.25), ofKind(core.KindAgentRun)))
+	require.False(h, h.row(1).Cost.IsPartial, "the step above has their total")
+	ofRuns, ofSpans = unpriced()
+	require.Zero(h, ofRuns+ofSpans)
 }
 
 func aRunWithoutItsRootIsIncomplete(h *harness) {
