@@ -129,8 +129,7 @@ func (d dialect) Holders(
 	_ context.Context, _ sqlstore.Querier, table *sqlstore.Table, project string, terms []sqlstore.Term,
 ) (sql, error) {
 	holders := d.fromHolders(table, build("? AND ?", d.InProject(project), d.Holds(sqlstore.Wanted{terms})))
-	const columns = "trace, id, arrayJoin(arrayFilter(held -> held IN ?, terms)) AS term"
-	return build("SELECT "+columns+" FROM ?", terms, holders), nil
+	return build("SELECT trace, id, arrayFilter(held -> held IN ?, terms) FROM ?", terms, holders), nil
 }
 
 func (dialect) Greatest(column string) sql { return build("coalesce(max(" + column + "), '')") }

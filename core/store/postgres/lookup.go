@@ -3,6 +3,7 @@ package postgres
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 
@@ -127,17 +128,22 @@ func (dialect) Holders(
 	if err != nil {
 		return sql{}, err
 	}
-	var held []sqlstore.Term
-	var numbers []int64
+	termsOf := map[int64][]byte{}
 	for term := range found {
 		holders, err := found.holders(term)
 		if err != nil {
 			return sql{}, err
 		}
-		held = append(held, slices.Repeat([]sqlstore.Term{term}, len(holders))...)
-		numbers = append(numbers, holders...)
+		for _, number := range holders {
+			termsOf[number] = term.AppendTo(termsOf[number])
+		}
 	}
-	return build(`SELECT trace, id, term FROM unnest(?, ?) AS postings (term, holder), LATERAL (
+	numbers := slices.Sorted(maps.Keys(termsOf))
+	held := make([]string, len(numbers))
+	for i, number := range numbers {
+		held[i] = string(termsOf[number])
+	}
+	return build(`SELECT trace, id, held FROM unnest(?, ?) AS postings (held, holder), LATERAL (
 		SELECT trace, id FROM `+table.Name+` WHERE project = (SELECT ?) AND number = holder OFFSET 0) AS holders`,
 		held, numbers, project), nil
 }

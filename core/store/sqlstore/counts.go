@@ -20,9 +20,9 @@ func (s *Store) CountTerms(
 	ctx context.Context, project string, of core.Signal, texts []string, _ int,
 ) (core.TermCounts, error) {
 	return read(ctx, s, project, func(v *view) (core.TermCounts, error) {
-		counted, index, holders := Runs, Passages, "count(DISTINCT trace)"
+		counted, index := Runs, Passages
 		if of == core.SignalLog {
-			counted, index, holders = Logs, Logs, "count(*)"
+			counted, index = Logs, Logs
 		}
 		total, err := v.count(ctx, v.selectFrom(counted, "trace"))
 		if err != nil {
@@ -35,13 +35,19 @@ func (s *Store) CountTerms(
 		}
 		rare := slices.DeleteFunc(distinct(terms), func(term Term) bool { return counts[term] > 0 })
 		if len(rare) > 0 && total > 0 {
-			err = v.countHolders(ctx, index, holders, rare, counts)
+			holders, err := v.Holders(ctx, v.querier, index, project, rare)
+			if err == nil {
+				err = v.countHolders(ctx, index, holders, rare, counts)
+			}
+			if err != nil {
+				return core.TermCounts{}, err
+			}
 		}
 		answer := core.TermCounts{Total: int(total), Holders: make([]int, len(terms))}
 		for i, term := range terms {
 			answer.Holders[i] = int(counts[term])
 		}
-		return answer, err
+		return answer, nil
 	})
 }
 
@@ -53,20 +59,26 @@ func (v *view) commonTerms(ctx context.Context, index *Table, terms []Term, tota
 		return common, nil
 	}
 	sample := Build("? LIMIT ?", v.selectFrom(index, "trace, id, terms"), int64(sampledRows))
-	holders := map[Term]map[Key]bool{}
-	err := v.eachHeld(ctx, sample, terms, func(key Key, term Term) {
-		if holders[term] == nil {
-			holders[term] = map[Key]bool{}
-		}
-		holders[term][holderOf(index, key)] = true
-	})
-	for term, sampled := range holders {
-		hits := int64(len(sampled))
-		if estimate := total * hits / sampledRows; hits >= leastHits && estimate >= leastHolders {
+	hits := map[Term]int64{}
+	err := v.countHolders(ctx, index, sample, terms, hits)
+	for term, count := range hits {
+		if estimate := total * count / sampledRows; count >= leastHits && estimate >= leastHolders {
 			common[term] = estimate
 		}
 	}
 	return common, err
+}
+
+// countHolders counts the runs or logs that hold each of some terms, in a query for trace, id and terms.
+func (v *view) countHolders(ctx context.Context, index *Table, rows SQL, terms []Term, counts map[Term]int64) error {
+	lastHolder := map[Term]Key{}
+	inOrder := Build("SELECT * FROM (?) AS holders ORDER BY trace, id", rows)
+	return v.eachHeld(ctx, inOrder, terms, func(row Key, term Term) {
+		if holder := holderOf(index, row); lastHolder[term] != holder {
+			lastHolder[term] = holder
+			counts[term]++
+		}
+	})
 }
 
 // holderOf returns the key of the run or the log that a row of terms belongs to.
@@ -91,22 +103,6 @@ func (v *view) eachHeld(ctx context.Context, rows SQL, terms []Term, visit func(
 				visit(key, term)
 			}
 		}
-		return nil
-	})
-}
-
-func (v *view) countHolders(
-	ctx context.Context, index *Table, aggregate string, terms []Term, counts map[Term]int64,
-) error {
-	holders, err := v.Holders(ctx, v.querier, index, v.project, terms)
-	if err != nil {
-		return err
-	}
-	var term string
-	var count int64
-	query := Build("SELECT term, "+aggregate+" FROM (?) AS holders GROUP BY term", holders)
-	return v.querier.Query(ctx, query, []any{&term, &count}, func() error {
-		counts[TermOf(term)] = count
 		return nil
 	})
 }

@@ -139,8 +139,8 @@ type Dialect interface {
 	Meeting(where SQL, terms []Term) SQL
 	// SpanAmong holds for a span whose bit is in one of the masks that Meeting selects.
 	SpanAmong(meeting SQL) SQL
-	// Holders selects trace, id and term, for each of the terms and each of the project's rows that
-	// holds it. It suits rare terms.
+	// Holders selects trace, id and terms from the project's rows that hold any of some terms, leaving out
+	// their other terms. A row may come twice. It suits rare terms.
 	Holders(ctx context.Context, q Querier, table *Table, project string, terms []Term) (SQL, error)
 
 	// Greatest aggregates a column of strings, bytewise. It is empty if all are null.

@@ -92,12 +92,7 @@ func (r *ranking) noteHolders(ctx context.Context, terms []Term) error {
 	if err != nil {
 		return err
 	}
-	var key Key
-	var term string
-	err = r.querier.Query(ctx, holders, []any{&key.Trace, &key.ID, &term}, func() error {
-		r.note(key, TermOf(term))
-		return nil
-	})
+	err = r.eachHeld(ctx, holders, terms, r.note)
 	r.score()
 	return err
 }
