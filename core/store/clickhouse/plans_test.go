@@ -38,7 +38,7 @@ func (e *estimating) Query(ctx context.Context, query sql, into []any, visit fun
 	return e.client.Query(ctx, query, into, visit)
 }
 
-// With MCPD_TEST_THOROUGH it checks 100,000 runs.
+// It takes this many runs for ClickHouse to consider dropping columns from its primary index.
 func TestIndexesNarrowALookup(t *testing.T) {
 	t.Parallel()
 	const mostRows = 7000
@@ -49,7 +49,7 @@ func TestIndexesNarrowALookup(t *testing.T) {
 	store, err := sqlstore.Open(ctx, plans, sqlstore.Options{})
 	require.NoError(t, err)
 	defer store.Close()
-	runs := sqltest.Fill(t, store, 14_000)
+	runs := sqltest.Fill(t, store, 100_000)
 	require.NoError(t, db.exec(ctx, build("OPTIMIZE TABLE "+db.name(rowsTable)+" FINAL")))
 
 	for _, q := range sqltest.Questions(t, store, runs) {

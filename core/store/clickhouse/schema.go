@@ -124,8 +124,9 @@ func designs() []tableDesign {
 			"ORDER BY (relation, project, intDiv(born, %d), trace, id, born)",
 			nanosecondsInDay),
 		// A commit's part is one file, since a wide part has several to sync for each column.
+		// By default id would leave the primary index, as trace tells most granules apart. Documents need it.
 		settings: common + ", index_granularity = 1024, index_granularity_bytes = 1048576, " +
-			"min_level_for_wide_part = 1, " +
+			"min_level_for_wide_part = 1, primary_key_ratio_of_unique_prefix_values_to_skip_suffix_columns = 0, " +
 			"non_replicated_deduplication_window = 50000, replicated_deduplication_window = 50000",
 	}}
 }

@@ -20,14 +20,13 @@ type Question struct {
 	Ask      func() int
 }
 
-// Fill writes 100,000 runs with MCPD_TEST_THOROUGH and otherwise the few, and a document for every tenth.
+// Fill writes 100,000 runs with MCPD_TEST_THOROUGH and otherwise the few, and 10,000 documents.
 func Fill(t *testing.T, store core.Store, few int) (runs int) {
 	runs = few
 	if os.Getenv("MCPD_TEST_THOROUGH") != "" {
 		runs = 100_000
 	}
 	var spans []core.Span
-	var documents []core.Document
 	for run := 1; run <= runs; run++ {
 		for step := range 2 {
 			span := Span(run, step, fmt.Sprintf("your refund for order%d is at depot%d ref-%d", run, run%500, run+step))
@@ -41,14 +40,15 @@ func Fill(t *testing.T, store core.Store, few int) (runs int) {
 			}
 			spans = append(spans, span)
 		}
-		if run%10 == 0 {
-			key := core.DocumentKey{Project: Project, Kind: "case", ID: fmt.Sprint(run, "/")}
-			documents = append(documents, core.Document{DocumentKey: key, Body: []byte("{}")})
-		}
 		if run%2000 == 0 {
 			Write(t, store, spans...)
 			spans = nil
 		}
+	}
+	documents := make([]core.Document, 10_000)
+	for i := range documents {
+		key := core.DocumentKey{Project: Project, Kind: "case", ID: fmt.Sprint(i, "/")}
+		documents[i] = core.Document{DocumentKey: key, Body: []byte("{}")}
 	}
 	_, err := store.SwapDocuments(t.Context(), documents)
 	require.NoError(t, err)
