@@ -38,7 +38,6 @@ func (e *estimating) Query(ctx context.Context, query sql, into []any, visit fun
 	return e.client.Query(ctx, query, into, visit)
 }
 
-// It takes this many runs for ClickHouse to consider dropping columns from its primary index.
 func TestIndexesNarrowALookup(t *testing.T) {
 	t.Parallel()
 	const mostRows = 7000
@@ -49,7 +48,9 @@ func TestIndexesNarrowALookup(t *testing.T) {
 	store, err := sqlstore.Open(ctx, plans, sqlstore.Options{})
 	require.NoError(t, err)
 	defer store.Close()
-	runs := sqltest.Fill(t, store, 100_000)
+	// It takes this many runs for ClickHouse to consider dropping columns from its primary index.
+	const runs = 100_000
+	sqltest.Fill(t, store, runs)
 	require.NoError(t, db.exec(ctx, build("OPTIMIZE TABLE "+db.name(rowsTable)+" FINAL")))
 
 	for _, q := range sqltest.Questions(t, store, runs) {

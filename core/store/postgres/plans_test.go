@@ -4,6 +4,7 @@ package postgres
 
 import (
 	"context"
+	"os"
 	"strings"
 	"testing"
 
@@ -78,7 +79,11 @@ func TestAPageVisitsFewRows(t *testing.T) {
 	store, err := sqlstore.Open(ctx, plans, sqlstore.Options{})
 	require.NoError(t, err)
 	defer store.Close()
-	runs := sqltest.Fill(t, store, 10_000)
+	runs := 10_000
+	if os.Getenv("MCPD_TEST_THOROUGH") != "" {
+		runs = 100_000
+	}
+	sqltest.Fill(t, store, runs)
 	// At worst a page walks its sort's index for a while, and then gathers the one row in 100 that matches.
 	mostRows := 5000 + 2*runs/100
 	questions := append(sqltest.Questions(t, store, runs),

@@ -56,7 +56,8 @@ func (r *Run) resolveOwn(l *ledger, scope *bill) {
 		}
 	default:
 		l.sumUp(scope)
-		if l.covers = l.role == extra && l.call.isWorthMerging() || l.repricing.by != nil; l.covers {
+		l.covers = (l.role == extra && l.call.isWorthMerging()) || l.repricing.by != nil
+		if l.covers {
 			l.passed.direct.uncounted, l.passed.apart.uncounted = 0, 0
 		}
 	}

@@ -2,7 +2,6 @@ package sqltest
 
 import (
 	"fmt"
-	"os"
 	"reflect"
 	"testing"
 
@@ -20,12 +19,8 @@ type Question struct {
 	Ask      func() int
 }
 
-// Fill writes 100,000 runs with MCPD_TEST_THOROUGH and otherwise the few, and 10,000 documents.
-func Fill(t *testing.T, store core.Store, few int) (runs int) {
-	runs = few
-	if os.Getenv("MCPD_TEST_THOROUGH") != "" {
-		runs = 100_000
-	}
+// Fill writes runs, which must be a multiple of 2,000, and 10,000 documents.
+func Fill(t *testing.T, store core.Store, runs int) {
 	var spans []core.Span
 	for run := 1; run <= runs; run++ {
 		for step := range 2 {
@@ -53,7 +48,6 @@ func Fill(t *testing.T, store core.Store, few int) (runs int) {
 	_, err := store.SwapDocuments(t.Context(), documents)
 	require.NoError(t, err)
 	require.Equal(t, []int{runs}, Find(t, store, fmt.Sprint("order", runs)))
-	return runs
 }
 
 // Questions are asked of what Fill wrote.
