@@ -66,6 +66,11 @@ func (s *Span) Derive() {
 	}
 }
 
+// IsAnsweredCall reports whether the span is a call of a named model that ended well, and so used tokens.
+func (s *Span) IsAnsweredCall() bool {
+	return s.Kind.IsModel() && s.Model != "" && s.EndTime != 0 && s.Status != StatusError
+}
+
 // Payloads lists the span's own JSON values: input and output first. Stores rely on the order.
 func (s *Span) Payloads() [7]*Payload {
 	return [...]*Payload{&s.Input, &s.Output, &s.Attributes, &s.Metadata, &s.Resource, &s.Scope, &s.ModelParameters}

@@ -123,7 +123,7 @@ func firstSegment(key string) string { return key[:strings.IndexByte(key, '.')+1
 
 func (a *attributes) mayBeFree(s *core.Span) bool {
 	input, output := s.Usage.Tokens()
-	return input+output == 0 || strings.EqualFold(a.text(conventions.CacheHit), "true") ||
+	return input+output == 0 && !s.Kind.IsModel() || strings.EqualFold(a.text(conventions.CacheHit), "true") ||
 		strings.HasSuffix(s.Model, ":free")
 }
 

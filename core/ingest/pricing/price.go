@@ -78,8 +78,7 @@ func (b *Book) Price(s *core.Span) {
 	if u == nil || u.InputTokens == nil && u.OutputTokens == nil || r.Output == nil && outputTokens > 0 {
 		return
 	}
-	// An answer that nothing counted is often most of the cost.
-	if u.OutputTokens == nil && s.Kind.IsModel() && !s.Output.IsZero() && core.OrZero(r.Output) > 0 {
+	if isUncounted(s) && core.OrZero(r.Output) > 0 {
 		return
 	}
 	priced := &struct { // one allocation for all three
@@ -98,6 +97,14 @@ func (b *Book) Price(s *core.Span) {
 		IsEstimated: true,
 	}
 	s.Cost = &priced.Cost
+}
+
+// isUncounted reports whether a span's usage leaves out its answer, which is often most of the cost.
+// Some senders write zeros for the counts that a stream did not give.
+func isUncounted(s *core.Span) bool {
+	input, output := s.Usage.Tokens()
+	return s.Usage.OutputTokens == nil && s.Kind.IsModel() && !s.Output.IsZero() ||
+		input+output == 0 && s.IsAnsweredCall()
 }
 
 func (b *Book) termsFor(s *core.Span) (t terms, isKnown bool) {

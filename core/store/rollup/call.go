@@ -41,10 +41,9 @@ func callOf(span *core.Span) call {
 	return c
 }
 
-// wasAnswered picks the calls of a named model that ended well, unless the model is known to be free.
+// wasAnswered leaves out the calls of a model that is known to be free.
 func wasAnswered(span *core.Span) bool {
-	return span.Kind.IsModel() && span.Model != "" && span.EndTime != 0 && span.Status != core.StatusError &&
-		(span.Rates == nil || span.Rates.Output > 0)
+	return span.IsAnsweredCall() && (span.Rates == nil || span.Rates.Output > 0)
 }
 
 // isUncounted reports whether an answered call has neither counts nor a cost, as a stream often has not.

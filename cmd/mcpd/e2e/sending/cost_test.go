@@ -150,3 +150,26 @@ func TestUnknownModelIsNotPricedAndMakesTheTotalPartial(t *testing.T) {
 	require.Equal(t, (*core.Cost)(nil), stored[3].Cost)
 	require.True(t, run.Cost.IsPartial)
 }
+
+func TestZerosForAnAnsweredCallAreNoCounts(t *testing.T) {
+	s := start(t)
+	for i, c := range []struct {
+		name      string
+		attrs     attrs
+		isPartial bool
+	}{
+		{"a stream", nil, true},
+		{"a stream with a cost of zero", attrs{"gen_ai.usage.cost": 0}, true},
+		{"a failure", attrs{"error.type": "timeout", "gen_ai.usage.cost": 0}, false},
+		{"a cache's answer", attrs{"gen_ai.usage.cost": 0, "x.cache_hit": true}, false},
+		{"a local model", attrs{"gen_ai.provider.name": "ollama", "gen_ai.request.model": "mistral-nemo"}, false},
+	} {
+		trace := uint64(i + 1)
+		s.send(span{trace: trace, id: 1, attrs: call("chat", 1000, 100)},
+			span{trace: trace, id: 2, attrs: call("chat", 0, 0, c.attrs)})
+		run, stored := s.run(trace)
+		require.InDelta(t, 0.0045, run.Cost.TotalCost, 1e-12, c.name)
+		require.Equal(t, c.isPartial, run.Cost.IsPartial, c.name)
+		require.Equal(t, c.isPartial, stored[1].Cost == nil, c.name)
+	}
+}
