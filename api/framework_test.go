@@ -71,7 +71,12 @@ func TestFaultsAnswerInJSONWithoutTheirDetails(t *testing.T) {
 		{func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }, http.StatusServiceUnavailable, types.CodeTimeout},
 	} {
 		server := apitest.Start(t, apitest.Options{
-			Store: &faultyStore{Store: store, beforeRuns: fault.cause}, Configure: func(c *api.Config) { c.Timeout = 10 * time.Millisecond },
+			Store: &faultyStore{Store: store, beforeRuns: fault.cause},
+			Configure: func(c *api.Config) {
+				if fault.code == types.CodeTimeout {
+					c.Timeout = 10 * time.Millisecond
+				}
+			},
 		})
 		for _, path := range []string{"/v1/api/traces", "/v1/api/deltas?wait=30s", "/v1/api/export?format=csv"} {
 			reply := server.Get(path)

@@ -123,8 +123,12 @@ func TestAPluginReachesNoFileSocketOrEnvironment(t *testing.T) {
 
 func TestAPluginThatMisbehavesAtStartDoesNotLoad(t *testing.T) {
 	for order, reason := range map[string]string{"loop": "ran past its deadline", "panic": "panic: panic", "exit": "it exited"} {
+		deadline := time.Minute
+		if strings.Contains(reason, "deadline") {
+			deadline = shortDeadline
+		}
 		_, err := plugins.Open(t.Context(), plugins.Config{
-			Dir: filepath.Dir(plugintest.Build(t, "testplugins/misbehaving")), CacheDir: plugintest.CacheDir(), Deadline: shortDeadline,
+			Dir: filepath.Dir(plugintest.Build(t, "testplugins/misbehaving")), CacheDir: plugintest.CacheDir(), Deadline: deadline,
 			Settings: map[string]jsontext.Value{"misbehaving": fmt.Appendf(nil, `{"at_start":%q}`, order)},
 		})
 		require.ErrorContains(t, err, reason)

@@ -1,12 +1,16 @@
 package coretest
 
 import (
+	"math/rand/v2"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -37,4 +41,28 @@ func Path(t testing.TB, fromRoot string) string {
 	goMod, err := moduleFile()
 	require.NoError(t, err)
 	return filepath.Join(filepath.Dir(strings.TrimSpace(string(goMod))), fromRoot)
+}
+
+// FreePort returns a loopback port for a server that binds it later, or again after a stop. It lies below
+// those that the system hands out, any of which another test may be given in the meantime.
+func FreePort(t testing.TB) string {
+	t.Helper()
+	const lowest, firstEphemeral = 20_000, 32_768
+	for tries := 1; ; tries++ {
+		port := strconv.Itoa(lowest + rand.N(firstEphemeral-lowest))
+		listener, err := net.Listen("tcp", "127.0.0.1:"+port)
+		if err == nil {
+			require.NoError(t, listener.Close())
+			return port
+		}
+		require.Less(t, tries, 100, "no port is free: %v", err)
+	}
+}
+
+// AvoidMidnight lets midnight UTC pass if it is near, for a test that counts on one day's budget.
+func AvoidMidnight() {
+	const day, near = 24 * time.Hour, 2 * time.Minute
+	if left := time.Until(time.Now().Truncate(day).Add(day)); left < near {
+		time.Sleep(left)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/coretest"
 	"github.com/mcpd/mcpd/core/jobs/enrich"
 	"github.com/mcpd/mcpd/plugins/models"
 	"github.com/mcpd/mcpd/plugins/models/modeltest"
@@ -25,6 +26,7 @@ func newJudged(t *testing.T, settings string) *judged {
 	j := &judged{model: modeltest.Start(t, modeltest.Echoes)}
 	j.rig = newRig(t, enrich.Config{Quiet: time.Hour}, "llm-judge", settings)
 	j.grant(models.Settings{})
+	coretest.AvoidMidnight()
 	return j
 }
 

@@ -29,6 +29,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T) *rig {
+	coretest.AvoidMidnight()
 	t.Setenv("JUDGE_KEY", key)
 	r := &rig{T: t, host: plugintest.Open(t, plugins.Config{}), standIn: modeltest.Start(t, modeltest.Echoes)}
 	r.pipeline, r.store = plugintest.Pipeline(t, r.host)

@@ -145,11 +145,11 @@ func TestTwoServersKeepToOneBudget(t *testing.T) {
 			})
 		}
 		asking.Wait()
+		require.Contains(t, r.status(first).Waiting+r.status(second).Waiting, name) // for a few seconds
 		_, restarted := r.server(settings)
 		used := r.status(restarted).Today
 		require.Len(t, r.standIn.Calls(), int(used.Calls))
 		require.Equal(t, answered.Load(), used.Calls)
-		require.Contains(t, r.status(first).Waiting+r.status(second).Waiting, name)
 		if settings.CallsPerDay != nil {
 			require.EqualValues(t, 25, used.Calls)
 			require.Contains(t, r.status(restarted).Waiting, name)

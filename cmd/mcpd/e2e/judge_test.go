@@ -16,6 +16,7 @@ import (
 	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/coretest"
 	"github.com/mcpd/mcpd/core/store/postgres/pgtest"
 	"github.com/mcpd/mcpd/plugins/models/modeltest"
 )
@@ -30,6 +31,7 @@ type judging struct {
 }
 
 func newJudging(t testing.TB, behave modeltest.Behaviour) *judging {
+	coretest.AvoidMidnight()
 	t.Setenv("JUDGE_KEY", judgeKey)
 	return &judging{TB: t, model: modeltest.Start(t, behave), path: filepath.Join(t.TempDir(), "config.json")}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/cmd/mcpd/mcpdtest"
+	"github.com/mcpd/mcpd/core/coretest"
 )
 
 const (
@@ -128,7 +129,7 @@ First said in
 	})
 
 	t.Run("the exit status says what went wrong", func(t *testing.T) {
-		locked := mcpdtest.Start(t, "--read-key", strings.Repeat("k", 32))
+		locked := mcpdtest.Start(t, "--read-key", strings.Repeat("k", 32), "--listen", "127.0.0.1:"+coretest.FreePort(t))
 		fails := func(status int, message string, args ...string) {
 			result := server.Run(args...)
 			require.Equal(t, status, result.ExitCode, "%v: %s", args, result.Stderr)
@@ -190,7 +191,7 @@ First said in
 }
 
 func TestTailMissesNothingAcrossARestart(t *testing.T) {
-	server := mcpdtest.Start(t)
+	server := mcpdtest.Start(t, "--listen", "127.0.0.1:"+coretest.FreePort(t))
 	tail := mcpdtest.Launch(t, mcpdtest.Command(t, "tail", "question", "--since", "1h", "--endpoint", server.URL))
 	printed := func(text string) {
 		require.Eventually(t, func() bool { return strings.Contains(tail.Output(), text) }, mcpdtest.Patience, 10*time.Millisecond)
@@ -200,7 +201,7 @@ func TestTailMissesNothingAcrossARestart(t *testing.T) {
 
 	server.Stop()
 	printed("trying again")
-	server = mcpdtest.Start(t, "--data", server.Dir, "--listen", strings.TrimPrefix(server.URL, "http://"))
+	server = server.Again()
 	sendSteps(t, server, routineRun(3, "second"))
 	printed("second")
 	tail.Stop()

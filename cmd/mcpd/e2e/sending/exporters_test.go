@@ -38,6 +38,9 @@ import (
 func TestStockExportersOnOnePort(t *testing.T) {
 	s := mcpdtest.Start(t)
 	t.Setenv("OTEL_EXPORTER_OTLP_ENDPOINT", s.URL)
+	// A busy machine may take longer over a batch than exporters wait by default.
+	t.Setenv("OTEL_EXPORTER_OTLP_TIMEOUT", fmt.Sprint(mcpdtest.Patience.Milliseconds()))
+	t.Setenv("OTEL_BSP_EXPORT_TIMEOUT", fmt.Sprint(mcpdtest.Patience.Milliseconds()))
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { t.Errorf("an exporter complained: %v", err) }))
 	for _, c := range []struct{ protocol, compression string }{{"http", "none"}, {"grpc", "none"}, {"http", "gzip"}, {"grpc", "gzip"}} {
 		name, ctx := c.protocol+c.compression, t.Context()

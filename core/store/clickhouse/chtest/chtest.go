@@ -41,7 +41,7 @@ func Any(t testing.TB) *Server {
 // Start starts the engine on loopback, for as long as the test lasts.
 func Start(t testing.TB) *Server {
 	t.Helper()
-	s := &Server{dir: t.TempDir(), url: &url.URL{Host: ":0"}}
+	s := &Server{dir: t.TempDir(), url: &url.URL{Host: ":" + coretest.FreePort(t)}}
 	t.Cleanup(s.Crash)
 	s.Restart(t)
 	return s

@@ -7,7 +7,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"net"
 	"net/url"
 	"os"
 	"os/exec"
@@ -68,10 +67,7 @@ func Start(t testing.TB) *Server {
 		"--no-sync").CombinedOutput()
 	require.NoError(t, err, "%s", output)
 
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	s.port = strconv.Itoa(free.Addr().(*net.TCPAddr).Port)
-	require.NoError(t, free.Close())
+	s.port = coretest.FreePort(t)
 	s.url = fmt.Sprintf("postgres://mcpd@127.0.0.1:%s/postgres?sslmode=disable", s.port)
 	t.Cleanup(s.Crash)
 	s.Restart(t)
