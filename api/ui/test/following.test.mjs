@@ -34,6 +34,7 @@ test('a run in progress and a half-typed note outlast a restart', async ({ page,
   await ingest(server.url, { spans: [{ ...root, status: 'unset', end_time: undefined }] })
   await page.goto(`${server.url}/ui/runs/${traceId(1)}`)
   await page.getByRole('textbox', { name: 'Comment' }).fill('Half a thought')
+  await expect(page.locator('[aria-busy=true]')).toHaveCount(0)
   await server.kill()
   await expect(outage(page)).toBeVisible()
   await expect(title(page)).toHaveText('working')

@@ -26,8 +26,12 @@ function run(n) {
 
 const thumb = (n, value) => ({ trace_id: traceId(n), kind: 'thumbs', value })
 
+const untilMidnight = () => 86_400_000 - (Date.now() % 86_400_000)
+
 test('a judge is backfilled at a known cost, and compared with people', async ({ page, ownServer }, { outputDir }) => {
-  const model = createServer((_, reply) => reply.end(completion)).listen(0, '127.0.0.1')
+  test.slow()
+  // Node closes an idle connection about when the budget's pause ends, and a call that is cut off stays charged.
+  const model = createServer((_, reply) => reply.setHeader('connection', 'close').end(completion)).listen(0, '127.0.0.1')
   await once(model, 'listening')
   model.unref()
   mkdirSync(outputDir, { recursive: true })
@@ -43,6 +47,8 @@ test('a judge is backfilled at a known cost, and compared with people', async ({
   const card = page.getByRole('region', { name: 'llm-judge' })
   await card.getByRole('button', { name: 'Backfill…' }).click()
   await expect(page.getByRole('dialog')).toContainText(/covers 3 runs.*about 3 calls to the model, for about \$/)
+  // The budget starts afresh at midnight UTC, which must not come before the calls have been counted.
+  await expect.poll(untilMidnight, { timeout: 90_000 }).toBeGreaterThan(60_000)
   await page.getByRole('button', { name: 'Start the backfill' }).click()
   await expect(card).toContainText('the budget of the model judge is spent')
   await expect(card.locator('.figure', { hasText: 'Tokens today' })).toContainText('2,200')

@@ -87,7 +87,7 @@ test('live, rows change in place and new ones wait to be asked for', { tag: '@ma
   await page.goto('/?project=live&q=outage')
   await expect(rows(page)).toHaveText([/first.*incomplete/])
   const place = await rows(page).boundingBox()
-  const polling = page.waitForRequest(/deltas/)
+  const polling = page.waitForRequest(/deltas.*wait/)
   await page.getByRole('button', { name: 'Live', exact: true }).click()
   await polling
 

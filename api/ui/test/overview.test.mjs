@@ -195,7 +195,8 @@ async function readChart(chart) {
 }
 
 test('a figure of nothing leads nowhere, and a click on a bar opens it', { tag: '@main' }, async ({ page }) => {
-  await page.goto('/ui/overview?from=-7d&status=ok&model=gpt-4o-mini')
+  // In UTC, since a bar is an hour longer or shorter where the clocks change.
+  await page.goto('/ui/overview?from=-7d&status=ok&model=gpt-4o-mini&tz=UTC')
   await expect(page.locator('.totals')).toContainText('Failed0%')
   await expect(page.getByRole('link', { name: /failed/i })).toHaveCount(0)
   await expect(page.locator('.note')).toHaveCount(0)

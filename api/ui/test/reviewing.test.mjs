@@ -21,7 +21,8 @@ test('a second score or thumb replaces the first, and the list’s row follows',
   await expect(lines(page)).toHaveText([/review 0.2/])
   await save(page, { Score: '0.9996', Comment: 'Nearly right' })
   await expect(lines(page)).toHaveText([/review 0.9996/, /Nearly right/])
-  for (const name of ['Thumbs up', 'Thumbs down']) await page.getByRole('button', { name, exact: true }).click()
+  // By key, since the first thumb's line moves the buttons from under a click.
+  for (const name of ['Thumbs up', 'Thumbs down']) await page.getByRole('button', { name, exact: true }).press('Enter')
   await expect(lines(page)).toHaveText([/review 0.9996/, /Nearly right/, /Thumbs down/])
 
   await page.getByRole('textbox', { name: 'Comment' }).focus()

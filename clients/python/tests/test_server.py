@@ -16,7 +16,7 @@ PAYLOAD = {"z_Key": 18446744073709551617, "from": None}
 
 class Server(unittest.TestCase):
     def setUp(self):
-        self.client = mcpd.Mcpd(project=f"café {uuid.uuid4().hex[:4]}")
+        self.client = mcpd.Mcpd(project=f"café {uuid.uuid4().hex}")
 
     def send(self, number, output="refund on its way", **fields):
         span = {
