@@ -100,6 +100,7 @@ func (m *Model) reserve(ctx context.Context, q *question) (*hold, error) {
 	}
 	for ctx.Err() == nil {
 		var refusal string
+		var isCounted bool
 		// Calls under way hold more than they will use, so their end may make room.
 		othersUnderWay := m.ledger.unsettled.Load() > 0
 		err := m.ledger.update(m.service.lifetime, func(b *books) {
@@ -108,13 +109,20 @@ func (m *Model) reserve(ctx context.Context, q *question) (*hold, error) {
 				h.day = b.Day
 				b.add(h.plugin, h.day, h.amount)
 			}
+			// Counted within the write, or a call that the next write refuses might see none under way.
+			if refusal == "" && !isCounted {
+				isCounted = true
+				m.ledger.unsettled.Add(1)
+			}
 			othersUnderWay = othersUnderWay || b.changed
 		})
+		if isCounted && (err != nil || refusal != "") {
+			m.ledger.unsettled.Add(-1)
+		}
 		switch {
 		case err != nil:
 			return nil, err
 		case refusal == "":
-			m.ledger.unsettled.Add(1)
 			return h, nil
 		case !othersUnderWay && m.ledger.unsettled.Load() == 0:
 			m.gate.pause(budgetPause, refusal)
