@@ -25,7 +25,7 @@ import (
 )
 
 // shortDeadline is for calls that are meant to miss it. It leaves a busy machine time for the others.
-const shortDeadline = 500 * time.Millisecond
+const shortDeadline = 2 * time.Second
 
 // sendTexts stores a run with a step for each text, and returns what the store then has of it.
 func sendTexts(t *testing.T, pipeline *ingest.Pipeline, store core.Store, trace int, texts ...string) string {
