@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	json "github.com/go-json-experiment/json/v1"
 
@@ -58,7 +59,8 @@ func Start(t testing.TB, options Options) *Server {
 	pipeline, err := ingest.New(t.Context(),
 		ingest.Config{Store: options.Store, Redactor: options.Redactor, Price: options.Price})
 	require.NoError(t, err)
-	config := api.Config{Store: options.Store, Pipeline: pipeline}
+	// A database on a busy test machine may need more time than a server gives by default.
+	config := api.Config{Store: options.Store, Pipeline: pipeline, Timeout: 5 * time.Minute}
 	if options.Configure != nil {
 		options.Configure(&config)
 	}
