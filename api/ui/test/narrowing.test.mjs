@@ -107,6 +107,27 @@ test('live, rows change in place and new ones wait to be asked for', { tag: '@ma
   await expect(rows(page)).toHaveText([/second/, /first/])
 })
 
+test('live misses nothing when its first poll is slow to reach the server', async ({ page, server }) => {
+  const send = (n) => ingest(server.url, { spans: run(n, { project: 'slow', minutesAgo: 10 - n }, { name: 'outage' }) })
+  await send(1)
+  await page.goto('/?project=slow&q=outage')
+  await expect(rows(page)).toHaveCount(1)
+  await page.route(
+    /deltas/,
+    async (route) => {
+      await send(2)
+      // Held until the run is older than the poll asks for.
+      const since = new URL(route.request().url()).searchParams.get('since')
+      const found = async () => (await (await fetch(`${server.url}/v1/api/deltas?project=slow&since=${since}`)).json()).traces
+      await expect.poll(async () => (await found())?.length ?? 0, { timeout: 60_000 }).toBe(0)
+      await route.continue()
+    },
+    { times: 1 },
+  )
+  await page.getByRole('button', { name: 'Live', exact: true }).click()
+  await expect(page.getByRole('button', { name: '1 new run' })).toBeVisible({ timeout: 90_000 })
+})
+
 test('a refusal shows at the field that it names', async ({ page, refusals }) => {
   refusals.push(400)
   await page.goto('/?min_cost=cheap')

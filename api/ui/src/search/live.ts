@@ -33,6 +33,20 @@ function newsTo<Row>(source: Source<Row>, { rows, hasMore }: List<Row>, { sort, 
   return (row) => rank(row) > rank(last) || start(row) > newest
 }
 
+/**
+ * Polls for all that arrived after a time of this clock. Counting back from the server's now makes the two clocks'
+ * difference irrelevant, but a slow request moves that now, and is asked again with more to spare.
+ */
+async function pollFrom(time: number, poll: (since: string) => Promise<Deltas>): Promise<Deltas> {
+  for (let spareMs = 1000; ; ) {
+    const sentAt = Date.now()
+    const deltas = await poll(`-${Math.ceil((sentAt - time + spareMs) / 1000)}s`)
+    const tookMs = Date.now() - sentAt
+    if (tookMs <= spareMs) return deltas
+    spareMs = 2 * tookMs
+  }
+}
+
 /** Follows a list on the delta poll: rows that are shown change in place, and new ones are only counted. */
 export function useLive<Row>(source: Source<Row>, list: List<Row>, on: boolean): Read<Live<Row>> {
   const { params } = useAddress()
@@ -44,14 +58,11 @@ export function useLive<Row>(source: Source<Row>, list: List<Row>, on: boolean):
   return usePoll<Live<Row>>(
     ['live', askedAt],
     async (api, { before, mayWait }, call) => {
-      // Counting back from the server's now makes the two clocks' difference irrelevant.
-      const start = before ? { cursor: before.cursor } : { since: `-${Math.ceil((Date.now() - askedAt) / 1000) + 1}s` }
       const filters = setFilters(params)
       const wait = mayWait ? '25s' : undefined
-      const deltas = await api.pollDeltas(
-        { ...filters, ...source.detail, ...start, signal: source.signal, limit: 1000, wait },
-        call,
-      )
+      const poll = (start: { cursor: string } | { since: string }) =>
+        api.pollDeltas({ ...filters, ...source.detail, ...start, signal: source.signal, limit: 1000, wait }, call)
+      const deltas = await (before ? poll({ cursor: before.cursor }) : pollFrom(askedAt, (since) => poll({ since })))
 
       const shown = new Map(latest.current.rows.map((row) => [source.id(row), row]))
       const isNews = newsTo(source, latest.current, params)
