@@ -50,8 +50,8 @@ type examiner struct {
 
 // run is what the other steps of a run know of its calls.
 type run struct {
+	*rollup.Run
 	kinds    map[core.SpanID]core.SpanKind
-	shares   map[core.SpanID]rollup.Share
 	hasCalls bool
 }
 
@@ -102,7 +102,7 @@ func (e *examiner) examine(ctx context.Context, span *core.Span) error {
 	if r == nil {
 		return err
 	}
-	share := r.shares[span.SpanID]
+	share := r.Share(span.SpanID)
 	if !share.IsCall && (span.Kind.IsModel() || r.hasCalls) {
 		return nil // another span stands for the call
 	}
@@ -163,32 +163,35 @@ func (e *examiner) runOf(ctx context.Context, span *core.Span) (*run, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	r := &run{kinds: map[core.SpanID]core.SpanKind{}, shares: map[core.SpanID]rollup.Share{}}
-	for i, share := range rollup.Shares(spans) {
+	r := &run{Run: rollup.Of(span.Correlation.Project, span.TraceID, spans), kinds: map[core.SpanID]core.SpanKind{}}
+	for i := range spans {
 		r.kinds[spans[i].SpanID] = spans[i].Kind
-		if share.IsCall {
-			r.shares[spans[i].SpanID], r.hasCalls = share, true
-		}
+		r.hasCalls = r.hasCalls || r.Share(spans[i].SpanID).IsCall
 	}
 	e.runs[span.TraceID] = r
 	return r, nil
 }
 
-// hasText also looks at the span around a call, where several libraries put it. Coding agents keep
-// it on steps of its own.
+// hasText also looks at the call's other spans, and at one around several calls, where some
+// libraries put it. Coding agents keep it on steps of its own.
 func (e *examiner) hasText(ctx context.Context, span *core.Span, r *run) (bool, error) {
-	if !span.Input.IsZero() || !span.Output.IsZero() || conventions.LoggerOf(span.Name) != nil {
+	if saysAnything(*span) || conventions.LoggerOf(span.Name) != nil {
 		return true, nil
 	}
-	if around := r.kinds[span.ParentSpanID]; !around.IsModel() && around != core.KindModelStep {
-		return false, nil
+	for _, id := range append(r.Reports(span.SpanID), span.ParentSpanID) {
+		if kind := r.kinds[id]; id == span.SpanID || !kind.IsModel() && kind != core.KindModelStep {
+			continue
+		}
+		filter := core.SpanFilter{Project: span.Correlation.Project, TraceIDs: []core.TraceID{span.TraceID}, SpanID: id}
+		others, err := e.store.Spans(ctx, filter, core.Page{Sort: core.SortTime, Limit: 1}, core.Whole)
+		if found := slices.ContainsFunc(others, saysAnything); found || err != nil {
+			return found, err
+		}
 	}
-	filter := core.SpanFilter{
-		Project: span.Correlation.Project, TraceIDs: []core.TraceID{span.TraceID}, SpanID: span.ParentSpanID,
-	}
-	parents, err := e.store.Spans(ctx, filter, core.Page{Sort: core.SortTime, Limit: 1}, core.Whole)
-	return len(parents) == 1 && (!parents[0].Input.IsZero() || !parents[0].Output.IsZero()), err
+	return false, nil
 }
+
+func saysAnything(span core.Span) bool { return !span.Input.IsZero() || !span.Output.IsZero() }
 
 func scopeOf(span *core.Span) string {
 	for key, value := range jsonwalk.Members(span.Scope.JSON()) {

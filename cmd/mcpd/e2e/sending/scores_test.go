@@ -108,3 +108,44 @@ func TestASenderThatIsNotUnderstoodIsNamedUntilItsKeysAreMapped(t *testing.T) {
 	s.finds("secretword", 1)
 	require.Equal(t, senders.Report{Examined: 1, Senders: []senders.Sender{}}, apitest.As[senders.Report](s.Get("/v1/api/senders")))
 }
+
+func TestACallHasTextIfAnyOfItsSpansHas(t *testing.T) {
+	said := attrs{"gen_ai.operation.name": "chat", "gen_ai.request.model": "test-model", "input.value": "hi"}
+	silent := attrs{"gen_ai.operation.name": "chat", "gen_ai.request.model": "test-model"}
+	counted := call("chat", 1000, 100)
+	answer := attrs{"gen_ai.response.id": "chatcmpl-1"}
+	for name, c := range map[string]struct {
+		spans       []span
+		withoutText int
+	}{
+		"inside":        {spans: []span{{id: 1, attrs: counted}, {id: 2, parent: 1, attrs: said}}},
+		"around":        {spans: []span{{id: 1, attrs: said}, {id: 2, parent: 1, attrs: counted}}},
+		"around two":    {spans: []span{{id: 1, attrs: said}, {id: 2, parent: 1, attrs: counted}, {id: 3, parent: 1, attrs: counted}}},
+		"two levels up": {spans: []span{{id: 1, attrs: said}, {id: 2, parent: 1, attrs: silent}, {id: 3, parent: 2, attrs: counted}}},
+		"in another branch": {spans: []span{
+			{id: 1}, {id: 2, parent: 1, attrs: call("chat", 1000, 100, answer)},
+			{id: 3, parent: 1, attrs: call("chat", 0, 0, answer, said)},
+		}},
+		"only in another call": {
+			spans: []span{{id: 1}, {id: 2, parent: 1, attrs: counted}, {id: 3, parent: 1, attrs: call("chat", 1, 1, said)}}, withoutText: 1,
+		},
+		"only in the agent": {
+			spans: []span{{id: 1, attrs: call("invoke_agent", 1000, 100, attrs{"input.value": "hi"})}, {id: 2, parent: 1, attrs: counted}}, withoutText: 1,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := start(t)
+			for i := range c.spans {
+				c.spans[i].trace = 1
+			}
+			s.send(c.spans...)
+			report := apitest.As[senders.Report](s.Get("/v1/api/senders"))
+			require.Positive(t, report.Examined)
+			withoutText := 0
+			for _, sender := range report.Senders {
+				withoutText += sender.WithoutText
+			}
+			require.Equal(t, c.withoutText, withoutText)
+		})
+	}
+}
