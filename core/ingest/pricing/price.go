@@ -99,12 +99,12 @@ func (b *Book) Price(s *core.Span) {
 	s.Cost = &priced.Cost
 }
 
-// isUncounted reports whether a span's usage leaves out its answer, which is often most of the cost.
-// Some senders write zeros for the counts that a stream did not give.
+// isUncounted reports whether a span's usage leaves out its prompt or its answer, either of which may
+// be most of the cost. Some senders write zeros for the counts that a stream did not give.
 func isUncounted(s *core.Span) bool {
 	input, output := s.Usage.Tokens()
-	return s.Usage.OutputTokens == nil && s.Kind.IsModel() && !s.Output.IsZero() ||
-		input+output == 0 && s.IsAnsweredCall()
+	lacksSide := s.Usage.InputTokens == nil && !s.Input.IsZero() || s.Usage.OutputTokens == nil && !s.Output.IsZero()
+	return lacksSide && s.Kind.IsModel() || input+output == 0 && s.IsAnsweredCall()
 }
 
 func (b *Book) termsFor(s *core.Span) (t terms, isKnown bool) {

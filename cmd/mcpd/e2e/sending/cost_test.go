@@ -173,3 +173,18 @@ func TestZerosForAnAnsweredCallAreNoCounts(t *testing.T) {
 		require.Equal(t, c.isPartial, stored[1].Cost == nil, c.name)
 	}
 }
+
+func TestACallWithACountOfOneSideIsNotPriced(t *testing.T) {
+	s := start(t)
+	for i, missing := range []string{"gen_ai.usage.input_tokens", "gen_ai.usage.output_tokens"} {
+		trace := uint64(i + 1)
+		oneSided := call("chat", 1000, 100, attrs{"input.value": "Where is it?", "output.value": "In Leeds."})
+		delete(oneSided, missing)
+		s.send(span{trace: trace, id: 1, attrs: call("chat", 1000, 100)}, span{trace: trace, id: 2, attrs: oneSided},
+			span{trace: trace, id: 3, attrs: call("chat", 0, 0)}, span{trace: trace, id: 4, parent: 3, attrs: oneSided})
+		run, stored := s.run(trace)
+		require.Nil(t, stored[1].Cost, missing)
+		require.InDelta(t, 0.0045, run.Cost.TotalCost, 1e-12, missing)
+		require.True(t, run.Cost.IsPartial, missing)
+	}
+}
