@@ -123,7 +123,8 @@ func TestACallHasTextIfAnyOfItsSpansHas(t *testing.T) {
 		"around two":    {spans: []span{{id: 1, attrs: said}, {id: 2, parent: 1, attrs: counted}, {id: 3, parent: 1, attrs: counted}}},
 		"two levels up": {spans: []span{{id: 1, attrs: said}, {id: 2, parent: 1, attrs: silent}, {id: 3, parent: 2, attrs: counted}}},
 		"in another branch": {spans: []span{
-			{id: 1}, {id: 2, parent: 1, attrs: call("chat", 1000, 100, answer)},
+			{id: 1},
+			{id: 2, parent: 1, attrs: call("chat", 1000, 100, answer)},
 			{id: 3, parent: 1, attrs: call("chat", 0, 0, answer, said)},
 		}},
 		"only in another call": {
