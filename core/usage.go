@@ -60,6 +60,11 @@ func (u *Usage) Tokens() (input, output int64) {
 	return OrZero(u.InputTokens), OrZero(u.OutputTokens)
 }
 
+// IsOneSided reports whether only the input or only the output is counted. u may be nil.
+func (u *Usage) IsOneSided() bool {
+	return u != nil && (u.InputTokens == nil) != (u.OutputTokens == nil)
+}
+
 // OrZero returns *p, or the zero value if p is nil.
 func OrZero[T any](p *T) (value T) {
 	if p != nil {

@@ -113,7 +113,8 @@ func (e *examiner) examine(ctx context.Context, span *core.Span) error {
 	sender := cmp.Or(e.senders[scope], &Sender{Scope: scope})
 	e.senders[scope] = sender
 	sender.Calls++
-	lacksCounts := !rollup.HasTokens(share.Usage) && span.Status != core.StatusError && span.EndTime != 0
+	lacksSide := share.Unpriced() && share.Usage.IsOneSided()
+	lacksCounts := (lacksSide || !rollup.HasTokens(share.Usage)) && span.Status != core.StatusError && span.EndTime != 0
 	if !hasText {
 		sender.WithoutText++
 	}

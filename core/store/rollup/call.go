@@ -83,7 +83,7 @@ func merged(near, far call) call {
 		c.cost, c.billed = near.cost, near.billed
 	case far.statesCost():
 		c.cost, c.billed = far.cost, far.billed
-	case c.cost == nil && other.rates != nil && !c.lacksSide():
+	case c.cost == nil && other.rates != nil && (!c.wasAnswered || !c.usage.IsOneSided()):
 		c.cost, c.model = other.rates.Price(c.usage), other.model
 	}
 	if c.billed.IsZero() {
@@ -114,11 +114,6 @@ func (c *call) countsBetterThan(other *call) bool {
 		return true
 	}
 	return output == otherOutput && details(c.usage) > details(other.usage)
-}
-
-// lacksSide reports whether an answered call has a count of only its prompt or only its answer.
-func (c *call) lacksSide() bool {
-	return c.wasAnswered && c.usage != nil && (c.usage.InputTokens == nil) != (c.usage.OutputTokens == nil)
 }
 
 // statesCost tells a sender's own figure from a price book's. Zero says nothing unless tokens were

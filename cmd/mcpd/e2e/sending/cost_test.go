@@ -12,6 +12,7 @@ import (
 	"github.com/mcpd/mcpd/api/apitest"
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/decode/usage"
+	"github.com/mcpd/mcpd/core/query/senders"
 )
 
 func call(operation string, input, output any, more ...attrs) attrs {
@@ -187,4 +188,7 @@ func TestACallWithACountOfOneSideIsNotPriced(t *testing.T) {
 		require.InDelta(t, 0.0045, run.Cost.TotalCost, 1e-12, missing)
 		require.True(t, run.Cost.IsPartial, missing)
 	}
+	sender := apitest.As[senders.Report](s.Get("/v1/api/senders")).Senders[0]
+	require.Equal(t, 4, sender.WithoutCounts)
+	require.Empty(t, sender.UnpricedModels, "the price book is not the cause")
 }
