@@ -1,9 +1,7 @@
 package bench
 
 import (
-	"fmt"
 	"io/fs"
-	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -133,11 +131,9 @@ func (c contender) measure(b *testing.B, steps []step, bodies [][]byte) {
 }
 
 func (c contender) start(b *testing.B, dir string) *mcpdtest.Server {
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(b, err)
-	require.NoError(b, free.Close())
-	server := mcpdtest.Launch(b, c.command(free.Addr().String(), dir))
-	server.URL = fmt.Sprint("http://", free.Addr())
+	address := "127.0.0.1:" + coretest.FreePort(b)
+	server := mcpdtest.Launch(b, c.command(address, dir))
+	server.URL = "http://" + address
 	require.Eventually(b, func() bool { return accepted(http1.Get(server.URL)) == nil }, mcpdtest.Patience, 10*time.Millisecond)
 	return server
 }

@@ -78,7 +78,7 @@ func (b *Book) Price(s *core.Span) {
 	if u == nil || u.InputTokens == nil && u.OutputTokens == nil || r.Output == nil && outputTokens > 0 {
 		return
 	}
-	if isUncounted(s) && core.OrZero(r.Output) > 0 {
+	if lacksCounts(s) && core.OrZero(r.Output) > 0 {
 		return
 	}
 	priced := &struct { // one allocation for all three
@@ -99,9 +99,9 @@ func (b *Book) Price(s *core.Span) {
 	s.Cost = &priced.Cost
 }
 
-// isUncounted reports whether a span's usage leaves out its prompt or its answer, either of which may
+// lacksCounts reports whether a span's usage leaves out its prompt or its answer, either of which may
 // be most of the cost. Some senders write zeros for the counts that a stream did not give.
-func isUncounted(s *core.Span) bool {
+func lacksCounts(s *core.Span) bool {
 	input, output := s.Usage.Tokens()
 	lacksSide := s.Usage.InputTokens == nil && !s.Input.IsZero() || s.Usage.OutputTokens == nil && !s.Output.IsZero()
 	return lacksSide && s.Kind.IsModel() || input+output == 0 && s.IsAnsweredCall()

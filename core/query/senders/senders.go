@@ -179,7 +179,11 @@ func (e *examiner) hasText(ctx context.Context, span *core.Span, r *run) (bool, 
 	if saysAnything(*span) || conventions.LoggerOf(span.Name) != nil {
 		return true, nil
 	}
-	for _, id := range append(r.Reports(span.SpanID), span.ParentSpanID) {
+	ids := r.Reports(span.SpanID)
+	if !slices.Contains(ids, span.ParentSpanID) {
+		ids = append(ids, span.ParentSpanID)
+	}
+	for _, id := range ids {
 		if kind := r.kinds[id]; id == span.SpanID || !kind.IsModel() && kind != core.KindModelStep {
 			continue
 		}
