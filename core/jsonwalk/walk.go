@@ -1,6 +1,10 @@
 package jsonwalk
 
-import "github.com/mcpd/mcpd/core/reuse"
+import (
+	"slices"
+
+	"github.com/mcpd/mcpd/core/reuse"
+)
 
 // Kind says what a Leaf is.
 type Kind uint8
@@ -104,6 +108,9 @@ func (w *Walker) Keep() {
 	}
 }
 
+// usualDecoded is the most room that is made for a string before its length is known.
+const usualDecoded = 8 << 10
+
 func (w *Walker) readString(start int) {
 	w.Kind = String
 	if w.expectKey {
@@ -116,7 +123,8 @@ func (w *Walker) readString(start int) {
 		w.End = stop + 1
 		w.Text = w.doc[start+1 : stop]
 	case w.Borrows && w.Kind == String:
-		w.decoded, w.End = appendUnquoted(w.decoded[:0], w.doc, start)
+		room := slices.Grow(w.decoded[:0], min(len(w.doc)-start, usualDecoded))
+		w.decoded, w.End = appendUnquoted(room, w.doc, start)
 		w.Text = reuse.String(w.decoded)
 		w.isBorrowed = true
 	default:

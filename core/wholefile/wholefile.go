@@ -25,10 +25,18 @@ func Write(path string, write func(io.Writer) error) error {
 
 // Rename is os.Rename, and returns once the new name would survive a power cut.
 func Rename(from, to string) error {
-	if err := os.Rename(from, to); err != nil || runtime.GOOS == "windows" { // which cannot sync a folder
+	if err := os.Rename(from, to); err != nil {
 		return err
 	}
-	folder, err := os.Open(filepath.Dir(to))
+	return SyncFolder(filepath.Dir(to))
+}
+
+// SyncFolder returns once the names in a folder would survive a power cut.
+func SyncFolder(dir string) error {
+	if runtime.GOOS == "windows" { // which cannot sync a folder
+		return nil
+	}
+	folder, err := os.Open(dir)
 	if err != nil {
 		return err
 	}

@@ -83,10 +83,10 @@ func (v *snapshot) walkBody(p documentPointer, visit func(key, value []byte) err
 	return nil
 }
 
-// pass visits one key, and reports whether it is there.
+// pass visits one chunk, and reports whether it is there.
 func (v *snapshot) pass(key []byte, visit func(key, value []byte) error) (found bool, err error) {
 	var visitErr error
-	err = v.get(key, func(value []byte) { found, visitErr = true, visit(key, value) })
+	err = v.getChunk(key, func(value []byte) { found, visitErr = true, visit(key, value) })
 	return found, cmp.Or(err, visitErr)
 }
 

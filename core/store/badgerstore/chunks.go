@@ -13,51 +13,73 @@ const (
 	// chunkBytes lets a chunk fit one of Badger's blocks. A table builder copies a longer value twice
 	// over, and then takes four times the memory.
 	chunkBytes = badgerBlockBytes - 512
-	// A long chunk is compressed here, once. Badger's log, tables and compactions then handle only what
-	// is left of it. A short one does better in Badger's blocks, among its like, and records are more
-	// alike than texts.
-	compressTextFrom    = 3 << 10
+	// A long chunk is compressed here, once, and can then be kept out of Badger: see filing.go. A short one
+	// does better in Badger's blocks, among its like, and records are more alike than texts.
+	compressTextFrom    = 3 << 9
 	compressRecordsFrom = 16 << 10
 )
 
-// A chunk's first byte says what follows.
+// A chunk's first byte says what follows. A head starts with a flag, and so never with filedChunk.
 const (
 	plainChunk byte = iota
 	zstdChunk
+	filedChunk
 )
 
-// The options are constants, which cannot be refused. Badger's blocks have the checksums.
-var (
-	encoder = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil,
-			zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(badgerBlockBytes), zstd.WithEncoderCRC(false))
-		return e
-	})
-	decoder = sync.OnceValue(func() *zstd.Decoder {
-		d, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0))
-		return d
-	})
-)
+// zstd refuses none of the constant options here. Badger's blocks and the places of filed chunks have the checksums.
+var decoder = sync.OnceValue(func() *zstd.Decoder {
+	d, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0))
+	return d
+})
 
-// packer makes chunks. It serves one goroutine.
-type packer struct{ plain, packed []byte }
+// packer makes the values that a commit writes, which last until it ends. It serves one goroutine.
+type packer struct {
+	// encoder is its own, since one that is shared takes its table from one core's cache to another's.
+	encoder *zstd.Encoder
+	// slab has the latest values.
+	slab []byte
+	// These are only room.
+	plain, packed []byte
+}
+
+// slabBytes holds the values of a usual commit.
+const slabBytes = 1 << 20
+
+// value joins two halves into a value.
+func (p *packer) value(front, back []byte) []byte {
+	if cap(p.slab)-len(p.slab) < len(front)+len(back) {
+		p.slab = make([]byte, 0, slabBytes)
+	}
+	start := len(p.slab)
+	p.slab = append(append(p.slab, front...), back...)
+	return slices.Clip(p.slab[start:])
+}
+
+func (p *packer) compress(chunk []byte) []byte {
+	if p.encoder == nil {
+		p.encoder, _ = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
+			zstd.WithWindowSize(badgerBlockBytes), zstd.WithEncoderCRC(false),
+			zstd.WithAllLitEntropyCompression(true)) // or base64, in which nothing repeats, would not shrink
+	}
+	p.packed = p.encoder.EncodeAll(chunk, p.packed[:0])
+	return p.packed
+}
 
 // pack cuts bytes into the values of chunks, each of which can be read alone.
 func (p *packer) pack(plain []byte, compressFrom int) (values [][]byte) {
 	for chunk := range slices.Chunk(plain, chunkBytes) {
 		kind := plainChunk
 		if len(chunk) >= compressFrom {
-			p.packed = encoder().EncodeAll(chunk, p.packed[:0])
-			kind, chunk = zstdChunk, p.packed
+			kind, chunk = zstdChunk, p.compress(chunk)
 		}
-		values = append(values, slices.Concat([]byte{kind}, chunk))
+		values = append(values, p.value([]byte{kind}, chunk))
 	}
 	return values
 }
 
 // appendChunk adds the contents of the chunk under a key to out, and reports whether it could be read.
 func (v *snapshot) appendChunk(out, key []byte) (_ []byte, sound bool, err error) {
-	err = v.get(key, func(value []byte) {
+	err = v.getChunk(key, func(value []byte) {
 		switch {
 		case len(value) == 0:
 		case value[0] == plainChunk:

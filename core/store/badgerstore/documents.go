@@ -168,7 +168,7 @@ func (c *commit) putDocument(document *core.Document, revision int64) {
 	if document.Project == "" && len(body.Out) < chunkBytes {
 		p.inline = reuse.String(body.Out)
 	} else {
-		for _, value := range new(packer).pack(body.Out, compressTextFrom) {
+		for _, value := range c.workers[0].packer.pack(body.Out, compressTextFrom) {
 			chunks = append(chunks, keyValue{bodyKey(revision, p.chunks), value})
 			p.chunks++
 		}
@@ -182,7 +182,7 @@ func (c *commit) setDocument(key []byte, p *documentPointer, chunks []keyValue) 
 		old := pointerOf(out.resident.get(key))
 		var pointer codec.Codec
 		if p != nil {
-			out.setChunks(chunks, garbageKey(bodyKeys(p.revision)))
+			out.setChunks(chunks, nil, garbageKey(bodyKeys(p.revision)))
 			codePointer(&pointer, p)
 		}
 		out.setResident(key, pointer.Out)

@@ -20,15 +20,14 @@ const (
 	growingTailBytes  = 768
 )
 
-// sealHead makes the value of the partition's head, once its other chunks are counted. It lies at the
-// end of values, which is returned.
-func (f *partition) sealHead(p *packer, values []byte) []byte {
+// sealHead makes the value of the partition's head, once its other chunks are counted.
+func (f *partition) sealHead(p *packer) {
 	tail, longest := f.pending[spanStream], growingTailBytes
 	if f.run != nil && f.run.IsComplete {
 		longest = completeTailBytes
 	}
 	if len(tail) > longest {
-		f.appendChunks(spanStream, p.pack(tail, compressRecordsFrom))
+		f.appendChunks(spanStream, p.pack(tail, compressRecordsFrom), false)
 		tail = tail[:0]
 	}
 	f.pending[spanStream], f.tailBytes = tail, len(tail)
@@ -43,16 +42,14 @@ func (f *partition) sealHead(p *packer, values []byte) []byte {
 			chunks.to = 0
 		}
 		chunks.from = chunks.to
-		f.appendChunks(headStream, p.pack(long, compressRecordsFrom))
+		// A purge would not find a filed chunk whose key has been written over.
+		f.appendChunks(headStream, p.pack(long, compressRecordsFrom), true)
 		c = codec.Codec{}
 		c.Flag(true)
 		codec.Integer(&c, &chunks.from, &chunks.to)
 		c.Number(xxhash.Sum64(long))
 	}
-	start := len(values)
-	values = append(append(values, c.Out...), tail...)
-	f.headValue = values[start:]
-	return values
+	f.headValue = p.value(c.Out, tail)
 }
 
 // withoutTail returns the part of a head's value that the catalog may keep.

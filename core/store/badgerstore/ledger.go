@@ -19,6 +19,7 @@ import (
 //     partitions, of the resident keys and of the lookup keys. All three are checked at the start.
 //   - The catalog has the commit that last changed each partition, which its head must match.
 //   - A head numbers its chunks, as a document's pointer does, and a chunk never changes.
+//   - The key of a chunk that is filed has its checksum.
 //
 // So whatever is read is either known to be current, or known to be missing.
 
@@ -27,6 +28,8 @@ type ledger struct {
 	nextPartition uint32
 	lastCommit    core.Time
 	lastRevision  int64
+	// filedTo is the position in the chunk files past the last chunk that has a key.
+	filedTo int64
 
 	livePartitions, residentKeys, lookupKeys digest
 }
@@ -66,6 +69,7 @@ func codeLedger(c *codec.Codec, l *ledger) {
 		codec.Integer(c, &d.count)
 		d.sum = c.Number(d.sum)
 	}
+	codec.Integer(c, &l.filedTo)
 }
 
 func (l ledger) value() []byte {

@@ -17,6 +17,8 @@ const (
 	smallRoom  = 32 << 20
 	// finishedKept is how many small, complete runs stay open for a late span or a score.
 	finishedKept = 256
+	// mostSpare is about how many runs start in a large commit.
+	mostSpare = 512
 	// idleTime is how long a partition stays open with nothing added.
 	idleTime = 15 * time.Minute
 
@@ -95,7 +97,7 @@ func (o *openPartitions) trim(now core.Time, largeRoom int) {
 			continue
 		}
 		o.forget(f.number)
-		if len(o.spare) < finishedKept {
+		if len(o.spare) < mostSpare {
 			o.spare = append(o.spare, f)
 		}
 	}

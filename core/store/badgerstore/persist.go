@@ -21,7 +21,11 @@ func (c *commit) finish() error {
 // with its head, and an ingest key is written after all that it stands for.
 func (c *commit) write() *transactions {
 	out := &transactions{writer: c.writer, txn: c.store.db.NewTransaction(true)}
+	isWorthFiling := c.isWorthFiling()
 	for _, f := range c.partitions {
+		if !isWorthFiling {
+			f.chunks, f.fileable = append(f.chunks, f.fileable...), nil
+		}
 		f.writeTo(out)
 		out.mayCommit()
 	}
@@ -43,9 +47,9 @@ func (c *commit) write() *transactions {
 
 func (f *partition) writeTo(out *transactions) {
 	if f.isNew() {
-		out.setChunks(f.chunks, tombstoneKey(f.number))
+		out.setChunks(f.chunks, f.fileable, tombstoneKey(f.number))
 	} else {
-		out.setChunks(f.chunks, nil)
+		out.setChunks(f.chunks, f.fileable, nil)
 		out.livePartitions.remove(partitionHash(f.number, f.committed))
 	}
 	out.set(partitionKey(headSection, f.number), f.headValue)

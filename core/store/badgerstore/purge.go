@@ -99,6 +99,10 @@ func (s *Store) dropRemoved(ctx context.Context, pending pendingPurge) error {
 		return err
 	}
 	for prefixes := range slices.Chunk(append(keyPrefixes(pending.partitions), pending.garbage...), dropStep) {
+		// The files come first, since it is the keys that lead to them.
+		if err := s.eraseFiled(ctx, prefixes); err != nil {
+			return err
+		}
 		if err := s.exclusively(ctx, func(w *writer) error { return w.drop(prefixes) }); err != nil {
 			return err
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/badgerstore/badgerfile"
+	"github.com/mcpd/mcpd/core/store/badgerstore/chunkfile"
 )
 
 // Salvaged says what a salvage found.
@@ -81,6 +82,7 @@ func (s *salvage) run(ctx context.Context, staged Options) (err error) {
 	defer txn.Discard()
 	return withStore(staged, func(into *Store) error {
 		s.copier = copier{ctx: ctx, from: snapshotOf(txn, scratch), into: into, unreadable: s.losePartition}
+		s.from.store.chunkFiles = chunkfile.Dir(filepath.Join(s.dir, recordsDir))
 		defer func() { s.Runs = s.runs }()
 		return s.copyAnyFormat()
 	})

@@ -68,6 +68,20 @@ func TestSalvage(t *testing.T) {
 		}
 	})
 
+	for name, change := range map[string]func([]byte) []byte{
+		"changed": func(file []byte) []byte { file[100] ^= 1; return file },
+		"emptied": func([]byte) []byte { return nil },
+	} {
+		t.Run("a chunk file that is "+name+" costs the run that it held, which is named", func(t *testing.T) {
+			dir := s.stopped.with(t, "records/*.chunks", change).folder(t)
+			require.True(t, s.examine(t, dir))
+			report, _ := s.salvage(t, dir)
+			require.Equal(t, sampleRuns-1, report.Runs)
+			require.Len(t, report.Lost, 1)
+			require.Contains(t, report.Lost[0], traceID(0).String())
+		})
+	}
+
 	t.Run("an erasure outlives the commits that held it", func(t *testing.T) {
 		dir := s.killed.with(t, "records/*.mem", func(log []byte) []byte {
 			return log[:bytes.LastIndex(log, []byte(erasedWord+`"`))+400]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/badgerstore/badgerfile"
+	"github.com/mcpd/mcpd/core/store/badgerstore/chunkfile"
 )
 
 // openRecords opens Badger, and checks that it holds what the witness and the ledger say.
@@ -15,6 +16,7 @@ func (s *Store) openRecords() error {
 		return err
 	}
 	dir := filepath.Join(s.options.Dir, recordsDir)
+	s.chunkFiles = chunkfile.Dir(dir)
 	if s.db, err = openBadger(badgerOptions(dir, s.options.Log), said.version); err != nil {
 		return err
 	}
@@ -30,6 +32,9 @@ func (s *Store) openRecords() error {
 	if !said.isWhole && s.writer.lastCommit != 0 {
 		s.options.Log.Warn("the file that records the last commit was missing or damaged, and is written again",
 			"file", witnessFile)
+	}
+	if s.writer.filer, err = chunkfile.NewWriter(s.chunkFiles, s.writer.filedTo); err != nil {
+		return err
 	}
 	return errors.Join(badgerfile.RemoveStrays(dir), s.writer.witness.reset(s.current))
 }

@@ -1,6 +1,7 @@
 package badgerstore
 
 import (
+	"bytes"
 	"sync"
 
 	"github.com/mcpd/mcpd/core"
@@ -15,8 +16,10 @@ import (
 const (
 	// blockBytes is where a block is closed. A part of half that size has a block to itself.
 	blockBytes = chunkBytes * 2 / 3
-	// sharedFrom is the size from which a part is worth recognising in another run.
+	// A part is worth recognising in another run from one size on, and up to that at which one of Badger's
+	// blocks no longer holds two compressed copies.
 	sharedFrom = 1 << 10
+	sharedUpTo = 2 * badgerBlockBytes
 )
 
 // The kinds of entry in the span stream.
@@ -54,11 +57,14 @@ func (f *partition) sealText(p *packer, shared *sharedText) {
 	var repeated []numberedPart
 	pooledBytes := 0
 	for _, part := range f.pendingParts {
-		switch size := len(part.JSON); {
+		size := len(part.JSON)
+		switch isShared := size >= sharedFrom && size < sharedUpTo && shared.sawBefore(part.Digest); {
+		case isShared && size >= blockBytes/2:
+			f.addBlock([]numberedPart{part}, p, shared)
+		case isShared:
+			repeated = append(repeated, part)
 		case size >= blockBytes/2:
 			f.addBlock([]numberedPart{part}, p, nil)
-		case size >= sharedFrom && shared.sawBefore(part.Digest):
-			repeated = append(repeated, part)
 		default:
 			pooled = append(pooled, part)
 			pooledBytes += size
@@ -89,7 +95,7 @@ func (f *partition) addBlock(parts []numberedPart, p *packer, shared *sharedText
 		codec.Text(&entry, new(reuse.String(text.Out)))
 	} else {
 		values := shared.pack(p, text.Out)
-		f.appendChunks(textStream, values)
+		f.appendChunks(textStream, values, shared != nil)
 		entry.Number(chunkedBlockEntry)
 		entry.Number(uint64(len(values)))
 		entry.Number(uint64(len(text.Out)))
@@ -144,7 +150,9 @@ func (s *sharedText) pack(p *packer, text []byte) [][]byte {
 		if s.blocks == nil || s.bytes > mostSharedBlocks {
 			s.blocks, s.bytes = map[core.Digest][][]byte{}, 0
 		}
-		s.blocks[id] = p.pack(text, compressTextFrom)
+		for _, value := range p.pack(text, compressTextFrom) {
+			s.blocks[id] = append(s.blocks[id], bytes.Clone(value))
+		}
 		s.bytes += len(text)
 	}
 	return s.blocks[id]

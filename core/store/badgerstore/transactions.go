@@ -82,12 +82,14 @@ func (t *transactions) removePartition(h *head) {
 
 // setChunks writes chunks that count only once something refers to them, which the caller writes next.
 // If a crash comes in between, removalKey has them purged. It is nil if they have an owner already.
-func (t *transactions) setChunks(chunks []keyValue, removalKey []byte) {
+func (t *transactions) setChunks(chunks, filed []keyValue, removalKey []byte) {
 	t.unfinished = removalKey
 	for _, chunk := range chunks {
 		t.set(chunk.key, chunk.value)
 		t.mayCommit()
 	}
+	t.makeRoom(len(filed) * placeEntryBytes)
+	t.fileChunks(filed)
 	if removalKey != nil {
 		t.setResident(removalKey, nil)
 	}
@@ -95,8 +97,11 @@ func (t *transactions) setChunks(chunks []keyValue, removalKey []byte) {
 }
 
 // mayCommit marks a point at which a crash would leave a sound store.
-func (t *transactions) mayCommit() {
-	if t.bytes < transactionBytes {
+func (t *transactions) mayCommit() { t.makeRoom(0) }
+
+// makeRoom is mayCommit before so many bytes that must go together.
+func (t *transactions) makeRoom(bytes int) {
+	if t.bytes+bytes < transactionBytes {
 		return
 	}
 	if t.unfinished != nil {
@@ -109,6 +114,9 @@ func (t *transactions) mayCommit() {
 func (t *transactions) commit() {
 	defer t.txn.Discard()
 	t.set(ledgerKey, t.value())
+	if t.err == nil {
+		t.err = t.filer.Sync()
+	}
 	if t.err == nil {
 		t.err = t.txn.Commit()
 	}

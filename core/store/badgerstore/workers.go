@@ -24,8 +24,7 @@ type worker struct {
 	indexer    indexer
 	// spareRow takes a partition's new row, and is replaced by its old one.
 	spareRow *core.Run
-	// heads and terms hold the headValue and the labelTerms of each partition that it has sealed in this commit.
-	heads []byte
+	// terms holds the labelTerms of each partition that it has sealed in this commit.
 	terms []index.Term
 }
 
@@ -33,10 +32,10 @@ type worker struct {
 const keptScratchBytes = 1 << 20
 
 func (z *worker) endCommit() {
-	if max(cap(z.scratch.Out), cap(z.packer.plain), cap(z.heads)) > keptScratchBytes {
+	if max(cap(z.scratch.Out), cap(z.packer.plain), cap(z.summarizer.packed), 8*cap(z.terms)) > keptScratchBytes {
 		*z = worker{indexer: z.indexer}
 	}
-	z.heads, z.terms = z.heads[:0], z.terms[:0]
+	z.packer.slab, z.terms = z.packer.slab[:0], z.terms[:0]
 }
 
 func newWorkers(indexLimit int) []*worker {
@@ -109,7 +108,7 @@ func (z *worker) seal(f *partition, now core.Time, shared *sharedText) {
 	}
 
 	f.sealStreams(&z.packer, shared)
-	z.heads = f.sealHead(&z.packer, z.heads)
+	f.sealHead(&z.packer)
 	summary := z.summarizer.of(&f.head, f.rollup, mostLines)
 	summary.moreLabels = reuse.String(f.asideSummary)
 	f.entry = newEntry(&f.head, summary)
@@ -120,15 +119,21 @@ func (f *partition) sealStreams(p *packer, shared *sharedText) {
 	logsFrom := f.streams[logStream].to
 	for s, added := range &f.pending {
 		if stream(s) != spanStream && len(added) > 0 {
-			f.appendChunks(stream(s), p.pack(added, compressRecordsFrom))
+			f.appendChunks(stream(s), p.pack(added, compressRecordsFrom), false)
 		}
 	}
 	f.sealLogged(chunkRange{logsFrom, f.streams[logStream].to})
 }
 
-func (f *partition) appendChunks(s stream, values [][]byte) {
+// appendChunks adds to a stream. Those values that are compressed may be filed, unless staysInBadger.
+func (f *partition) appendChunks(s stream, values [][]byte, staysInBadger bool) {
 	for _, value := range values {
-		f.chunks = append(f.chunks, keyValue{chunkKey(s, f.number, f.streams[s].to), value})
+		chunk := keyValue{chunkKey(s, f.number, f.streams[s].to), value}
+		if value[0] == zstdChunk && !staysInBadger && len(f.fileable) < mostFiledChunks {
+			f.fileable = append(f.fileable, chunk)
+		} else {
+			f.chunks = append(f.chunks, chunk)
+		}
 		f.streams[s].to++
 		f.bytes += int64(len(value))
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/badgerstore/chunkfile"
 )
 
 const (
@@ -32,6 +33,7 @@ type writer struct {
 	ledger
 	resident resident
 	witness  witness
+	filer    *chunkfile.Writer
 	open     *openPartitions
 	shared   sharedText
 	workers  []*worker

@@ -71,10 +71,16 @@ const (
 )
 
 func (r *Run) ledgerOf(s *step) *ledger {
-	if s.ledger == nil {
-		s.ledger = &ledger{step: s, place: int32(len(r.ledgers))} //nolint:gosec // far fewer steps fit in memory
-		r.ledgers = append(r.ledgers, s.ledger)
+	if s.ledger != nil {
+		return s.ledger
 	}
+	place := len(r.ledgers)
+	r.ledgers = slices.Grow(r.ledgers, 1)[:place+1]
+	if r.ledgers[place] == nil { // or else Reset has left a blank one
+		r.ledgers[place] = new(ledger)
+	}
+	s.ledger = r.ledgers[place]
+	s.ledger.step, s.ledger.place = s, int32(place) //nolint:gosec // far fewer steps fit in memory
 	return s.ledger
 }
 

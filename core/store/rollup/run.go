@@ -78,10 +78,13 @@ func (r *Run) Reset(project string, id core.TraceID) {
 	clear(r.steps)
 	clear(r.callLabels)
 	clear(r.notes.kept)
+	for _, l := range r.ledgers {
+		*l = ledger{}
+	}
 	*r = Run{
 		project: project, id: id, steps: r.steps, recent: roomOf(r.recent),
 		totals:  totals{labels: roomOf(r.totals.labels)},
-		ledgers: roomOf(r.ledgers), unsettled: roomOf(r.unsettled),
+		ledgers: r.ledgers[:0], unsettled: roomOf(r.unsettled),
 		sharing: sharing{marks: roomOf(r.marks), callLabels: r.callLabels}, notes: notes{kept: r.notes.kept},
 	}
 }

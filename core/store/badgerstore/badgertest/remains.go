@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
@@ -17,7 +18,8 @@ import (
 )
 
 // Remains returns, by path, what can be had from a data folder without the store's help: each file's
-// bytes, every version of every key in Badger's tables and logs, inflated, and every term in Bleve's segments.
+// bytes, every version of every key in Badger's tables and logs and every filed chunk, inflated, and
+// every term in Bleve's segments.
 func Remains(t *testing.T, dir string) map[string][]byte {
 	t.Helper()
 	found := map[string][]byte{}
@@ -49,8 +51,19 @@ func decode(t *testing.T, kind string, content []byte) (decoded []byte) {
 		badgerfile.ReadTable(content, keep)
 	case ".mem":
 		badgerfile.ReadLog(content, keep)
+	case ".chunks":
+		decoded = inflateEach(content)
 	case ".zap":
 		decoded = indextest.Decode(t, content)
 	}
 	return append(decoded, bytes.TrimRight(content, "\x00")...)
+}
+
+// inflateEach inflates the zstd frames in some bytes, whatever lies between them.
+func inflateEach(content []byte) (inflated []byte) {
+	magic := []byte{0x28, 0xB5, 0x2F, 0xFD}
+	for frame := range bytes.SplitSeq(content, magic) {
+		inflated, _ = zstd.DecodeTo(inflated, slices.Concat(magic, frame))
+	}
+	return inflated
 }
