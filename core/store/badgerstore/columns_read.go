@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"iter"
 	"os"
 	"sort"
 
@@ -45,7 +46,8 @@ type columnHeader struct {
 
 // labelDictionary has a shard's labels in order, each with the places that hold it.
 type labelDictionary struct {
-	keys columns.Texts
+	// keyHolders has the places that hold any value of each key.
+	keys, keyHolders columns.Texts
 	// firstValues has where each key's values start, and where the last one's end.
 	firstValues     columns.Numbers
 	values, holders columns.Texts
@@ -81,7 +83,7 @@ func openColumns(path string) (*columnFile, error) {
 		}
 	}
 	f.traces, f.byTrace, f.traceFilter = mapped.Bytes(), mapped.Numbers(), mapped.Bytes()
-	f.labels = labelDictionary{mapped.Texts(), mapped.Numbers(), mapped.Texts(), mapped.Texts()}
+	f.labels = labelDictionary{mapped.Texts(), mapped.Texts(), mapped.Numbers(), mapped.Texts(), mapped.Texts()}
 	for kind := range f.lines {
 		f.lines[kind].open(mapped)
 	}
@@ -150,10 +152,15 @@ func (l *lineColumns) appendAt(lines []line, place int) []line {
 	return lines
 }
 
+func (d *labelDictionary) find(key string) (k int, found bool) {
+	k = d.keys.Search(0, d.keys.Len(), key)
+	return k, k < d.keys.Len() && d.keys.At(k) == key
+}
+
 // valuesOf returns where a key's values start and end.
 func (d *labelDictionary) valuesOf(key string) (from, to int) {
-	k := d.keys.Search(0, d.keys.Len(), key)
-	if k == d.keys.Len() || d.keys.At(k) != key {
+	k, found := d.find(key)
+	if !found {
 		return 0, 0
 	}
 	return int(d.firstValues.At(k)), int(d.firstValues.At(k + 1))
@@ -179,20 +186,31 @@ func packHolders(packed []byte, places []int) []byte {
 	return packed
 }
 
+// eachHolder yields the places that packHolders packed.
+func eachHolder(packed string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for rest, place := packed, 0; rest != ""; {
+			var start uint64
+			start, rest = cutNumber(rest)
+			length := uint64(1)
+			if start%2 == 1 {
+				length, rest = cutNumber(rest)
+			}
+			place += int(start / 2)
+			for end := place + int(length); place < end; place++ {
+				if !yield(place) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // appendHolders adds the places, among some, that hold a value.
 func (d *labelDictionary) appendHolders(places []int, value int, among *index.Bitmap) []int {
-	for packed, place := d.holders.At(value), 0; packed != ""; {
-		var start uint64
-		start, packed = cutNumber(packed)
-		length := uint64(1)
-		if start%2 == 1 {
-			length, packed = cutNumber(packed)
-		}
-		place += int(start / 2)
-		for end := place + int(length); place < end; place++ {
-			if among.Has(place) {
-				places = append(places, place)
-			}
+	for place := range eachHolder(d.holders.At(value)) {
+		if among.Has(place) {
+			places = append(places, place)
 		}
 	}
 	return places

@@ -127,7 +127,7 @@ func (w *columnWriter) gatherHolders() map[string]map[string]*[]int {
 	}
 	for k := 0; w.shard.file != nil && k < w.shard.file.labels.keys.Len(); k++ {
 		key := w.shard.file.labels.keys.At(k)
-		w.shard.savedValues(key, nil, &w.shard.live, func(value string, places []int) {
+		w.shard.savedValues(key, everyValue, &w.shard.live, func(value string, places []int) {
 			*holdersOf(core.Label{Key: key, Value: value}) = slices.Clone(places)
 		})
 	}
@@ -154,19 +154,25 @@ func (w *columnWriter) addLabels() {
 	labels := w.gatherHolders()
 	keys := slices.Sorted(maps.Keys(labels))
 	firstValues := []int64{0}
-	var values, holders []string
+	var values, holders, keyHolders []string
 	var packed []byte
 	for _, key := range keys {
 		own := labels[key]
+		var holdsKey index.Bitmap
 		for _, value := range slices.Sorted(maps.Keys(own)) {
 			places, start := *own[value], len(packed)
 			slices.Sort(places)
+			for _, place := range places {
+				holdsKey.Add(place)
+			}
 			packed = packHolders(packed, places)
 			values, holders = append(values, value), append(holders, reuse.String(packed[start:]))
 		}
 		firstValues = append(firstValues, int64(len(values)))
+		keyHolders = append(keyHolders, string(packHolders(nil, slices.Collect(holdsKey.Places))))
 	}
 	w.Texts(keys)
+	w.Texts(keyHolders)
 	w.Numbers(firstValues)
 	w.Texts(values)
 	w.Texts(holders)

@@ -2,6 +2,7 @@ package badgerstore
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
@@ -14,17 +15,20 @@ type members struct {
 	number int
 	shard  *shard
 	places []int
+
+	// These are only room, for the goroutine that visits the members.
+	lines []line
+	score core.Score
 }
 
 func (m *members) candidate(place int) candidate {
 	return candidate{number: index.Number(m.number, place), entry: m.shard.entry(place)}
 }
 
-// eachGroup visits some partitions by their values of a label, "" standing for none. only lists the
-// values to visit, sorted, or is nil for all. Without a key, every partition comes under "". A value
-// may come many times, and lasts for the snapshot.
+// eachGroup visits some partitions by some values of a label, "" standing for none. Without a key, every
+// partition comes under "". A value may come many times, and lasts for the snapshot.
 func (s *search) eachGroup(
-	chosen selection, key string, only []string, visit func(string, *members) error,
+	chosen selection, key string, values valueSet, visit func(string, *members) error,
 ) (err error) {
 	m := new(members)
 	offer := func(value string, places []int) {
@@ -43,9 +47,9 @@ func (s *search) eachGroup(
 		}
 		m.number, m.shard = number, s.shards[number]
 		if key != "" {
-			m.shard.eachValue(key, only, among, offer)
+			m.shard.eachValue(key, values, among, offer)
 		}
-		if only != nil && !slices.Contains(only, "") {
+		if !values.has("") {
 			continue
 		}
 		if key != "" {
@@ -59,24 +63,63 @@ func (s *search) eachGroup(
 	return err
 }
 
-// gather returns a total of type T for each value of a label. The totals are small, so a key with a
+// gather returns a total of type T for each of some values of a label. The totals are small, so a key with a
 // million values takes some tens of megabytes; whatever else is wanted of the best is read afterwards.
+// add is called for different values at once.
 func gather[T any](
-	s *search, chosen selection, key string, only []string, add func(*T, *members) error,
-) (map[string]*T, error) {
-	totals := map[string]*T{}
-	var spare []T
-	return totals, s.eachGroup(chosen, key, only, func(value string, m *members) error {
-		total := totals[value]
-		if total == nil {
-			if len(spare) == 0 {
-				spare = make([]T, min(len(totals)+1, 1<<12))
+	s *search, chosen selection, key string, values valueSet, add func(*T, *members) error,
+) (iter.Seq2[string, *T], error) {
+	sets := []valueSet{values}
+	if !values.isList {
+		sets = s.rangesOf(chosen, key)
+	}
+	parts, err := sideBySide(sets, func(values valueSet) (map[string]*T, error) {
+		totals := map[string]*T{}
+		var spare []T
+		return totals, s.eachGroup(chosen, key, values, func(value string, m *members) error {
+			total := totals[value]
+			if total == nil {
+				if len(spare) == 0 {
+					spare = make([]T, min(len(totals)+1, 1<<12))
+				}
+				total, spare = &spare[0], spare[1:]
+				totals[value] = total
 			}
-			total, spare = &spare[0], spare[1:]
-			totals[value] = total
-		}
-		return add(total, m)
+			return add(total, m)
+		})
 	})
+	return func(yield func(string, *T) bool) {
+		for _, totals := range parts {
+			for value, total := range totals {
+				if !yield(value, total) {
+					return
+				}
+			}
+		}
+	}, err
+}
+
+// rangesOf divides all values of a key among the cores, by a sample from each shard.
+func (s *search) rangesOf(chosen selection, key string) []valueSet {
+	const samplesEach = 16
+	var samples []string
+	for number, among := range chosen {
+		if among == nil || s.shards[number].file == nil {
+			continue
+		}
+		labels := &s.shards[number].file.labels
+		from, to := labels.valuesOf(key)
+		for i := 0; i < samplesEach && to-from >= samplesEach; i++ {
+			samples = append(samples, labels.values.At(from+i*(to-from)/samplesEach))
+		}
+	}
+	slices.Sort(samples)
+	ranges := make([]valueSet, coresFor(len(samples)/samplesEach))
+	for i := 1; i < len(ranges); i++ {
+		ranges[i].from = samples[i*len(samples)/len(ranges)]
+		ranges[i-1].before = ranges[i].from
+	}
+	return ranges
 }
 
 // weight is what decides which groups are a core.Grouping's Top.
@@ -85,11 +128,11 @@ type weight struct {
 	cost rollup.Money
 }
 
-// topValues returns the values of a label that a Top keeps, sorted.
+// topValues returns the values of a label that a Top keeps.
 func (s *search) topValues(
 	chosen selection, key string, by *core.Grouping, weigh func(*weight, *members) error,
-) ([]string, error) {
-	weights, err := gather(s, chosen, key, nil, weigh)
+) (valueSet, error) {
+	weights, err := gather(s, chosen, key, everyValue, weigh)
 	type group struct {
 		value string
 		rows  int64
@@ -106,12 +149,11 @@ func (s *search) topValues(
 			top.offer(group{value, w.rows, w.cost.Dollars()})
 		}
 	}
-	values := []string{}
+	var values []string
 	for _, g := range top.sorted() {
 		values = append(values, g.value)
 	}
-	slices.Sort(values)
-	return values, err
+	return listOfValues(values), err
 }
 
 // ranksValues reports whether a grouping keeps the top values of its one key.

@@ -14,7 +14,7 @@ import (
 )
 
 // indexVersion changes with the tokenizer, the terms or the catalog's columns. Another version's index is built again.
-const indexVersion = 8
+const indexVersion = 9
 
 const indexVersionFile = "INDEX"
 

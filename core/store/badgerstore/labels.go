@@ -10,17 +10,41 @@ import (
 // the snapshot and the places for the visit. One value may come several times.
 type holderVisitor func(value string, places []int)
 
-// eachValue visits the values of a key that some places hold: all of them, or those in only, which is sorted.
-func (sh *shard) eachValue(key string, only []string, among *index.Bitmap, visit holderVisitor) {
-	sh.savedValues(key, only, among, visit)
+// valueSet is some values of a label: those of a list, or else those in a range.
+type valueSet struct {
+	// list is sorted.
+	list   []string
+	isList bool
+	// before is "" for a range without an end.
+	from, before string
+}
+
+var everyValue = valueSet{}
+
+func listOfValues(values []string) valueSet {
+	slices.Sort(values)
+	return valueSet{list: slices.Compact(values), isList: true}
+}
+
+func (set *valueSet) has(value string) bool {
+	if set.isList {
+		_, isListed := slices.BinarySearch(set.list, value)
+		return isListed
+	}
+	return value >= set.from && (set.before == "" || value < set.before)
+}
+
+// eachValue visits those of some values of a key that some places hold.
+func (sh *shard) eachValue(key string, values valueSet, among *index.Bitmap, visit holderVisitor) {
+	sh.savedValues(key, values, among, visit)
 	sh.recentValues(key, among, func(value string, places []int) {
-		if _, isListed := slices.BinarySearch(only, value); isListed || only == nil {
+		if values.has(value) {
 			visit(value, places)
 		}
 	})
 }
 
-func (sh *shard) savedValues(key string, only []string, among *index.Bitmap, visit holderVisitor) {
+func (sh *shard) savedValues(key string, values valueSet, among *index.Bitmap, visit holderVisitor) {
 	if sh.file == nil {
 		return
 	}
@@ -33,14 +57,20 @@ func (sh *shard) savedValues(key string, only []string, among *index.Bitmap, vis
 		}
 	}
 	from, to := labels.valuesOf(key)
-	for value := from; only == nil && value < to; value++ {
-		offer(value)
-	}
-	for _, wanted := range only {
+	for _, wanted := range values.list {
 		from = labels.values.Search(from, to, wanted)
 		if from < to && labels.values.At(from) == wanted {
 			offer(from)
 		}
+	}
+	if values.isList {
+		return
+	}
+	if values.before != "" {
+		to = labels.values.Search(from, to, values.before)
+	}
+	for value := labels.values.Search(from, to, values.from); value < to; value++ {
+		offer(value)
 	}
 }
 
@@ -62,10 +92,16 @@ func (sh *shard) recentValues(key string, among *index.Bitmap, visit holderVisit
 // without returns those of some places that have no value of a key.
 func (sh *shard) without(key string, among *index.Bitmap) *index.Bitmap {
 	rest := new(*among)
-	sh.eachValue(key, nil, among, func(_ string, places []int) {
-		for _, place := range places {
-			rest.Remove(place)
+	sh.recentValues(key, among, func(_ string, places []int) { rest.Remove(places[0]) })
+	if sh.file == nil {
+		return rest
+	}
+	if k, found := sh.file.labels.find(key); found {
+		for place := range eachHolder(sh.file.labels.keyHolders.At(k)) {
+			if sh.saved.Has(place) {
+				rest.Remove(place)
+			}
 		}
-	})
+	}
 	return rest
 }

@@ -34,7 +34,10 @@ func (s *Store) TallyMetric(ctx context.Context, filter core.MetricFilter, by co
 			cumulative, err = appendPrevious(s, &filter, cumulative)
 			table.AddPoints(&filter, cumulative)
 		}
-		return tallied(table, err)
+		if err != nil {
+			return nil, err
+		}
+		return table.Result()
 	})
 }
 

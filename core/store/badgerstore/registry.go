@@ -34,7 +34,7 @@ func (r *registry) load(c *catalog) {
 		for place, e := range sh.recentEntries {
 			r.noteLocked(index.Number(s, place), e)
 		}
-		sh.eachValue(projectKey, nil, &sh.live, func(project string, places []int) {
+		sh.eachValue(projectKey, everyValue, &sh.live, func(project string, places []int) {
 			r.countLocked(project, len(places))
 		})
 	}

@@ -1,6 +1,7 @@
 package badgerstore
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -131,6 +132,20 @@ func (r *runSearch) selection() (selection, error) {
 	})
 }
 
+// selectRuns returns those of the search's runs that a filter selects. Its trace ids have been applied.
+func (s *search) selectRuns(filter core.RunFilter) (selection, error) {
+	parts, err := sideBySide(s.divided(), func(part *search) (selection, error) {
+		return searchRuns(part, filter).selection()
+	})
+	selected := parts[0]
+	for _, part := range parts[1:] {
+		for shard, places := range part {
+			selected[shard] = cmp.Or(selected[shard], places)
+		}
+	}
+	return selected, err
+}
+
 // withinRuns narrows the search to the runs that a filter selects, unless that is nil.
 func (s *search) withinRuns(filter *core.RunFilter) (err error) {
 	if filter == nil {
@@ -141,7 +156,7 @@ func (s *search) withinRuns(filter *core.RunFilter) (err error) {
 	if ids := filter.TraceIDs; ids != nil {
 		runs.accept(func(e entry) bool { return slices.Contains(ids, e.trace()) })
 	}
-	s.among, err = searchRuns(runs, *filter).selection()
+	s.among, err = runs.selectRuns(*filter)
 	return err
 }
 

@@ -17,7 +17,7 @@ func (s *Store) Sessions(ctx context.Context, filter core.RunFilter, page core.P
 		if err != nil {
 			return nil, err
 		}
-		selected, err := searchRuns(s, filter).selection()
+		selected, err := s.selectRuns(filter)
 		if err != nil {
 			return nil, err
 		}
@@ -47,20 +47,19 @@ func (l *sessionList) isSelected(m *members, place int) bool {
 // fewRuns is how many selected runs are worth looking their sessions up by name, in every shard.
 const fewRuns = 300
 
-// namedByFew returns the sessions of the selected runs, sorted, or nil if those are too many.
-func (l *sessionList) namedByFew() ([]string, error) {
+// candidates returns the sessions of the selected runs, or every session if those are many.
+func (l *sessionList) candidates() (valueSet, error) {
 	if l.selected.count() > fewRuns {
-		return nil, nil
+		return everyValue, nil
 	}
-	ids := []string{}
-	err := l.eachGroup(l.selected, core.LabelSession, nil, func(id string, _ *members) error {
+	var ids []string
+	err := l.eachGroup(l.selected, core.LabelSession, everyValue, func(id string, _ *members) error {
 		if id != "" {
 			ids = append(ids, id)
 		}
 		return nil
 	})
-	slices.Sort(ids)
-	return slices.Compact(ids), err
+	return listOfValues(ids), err
 }
 
 // sessionKey is a session's key in one sort, in the making.
@@ -99,14 +98,14 @@ func (k *sessionKey) value(sort core.Sort) int64 {
 	return k.key
 }
 
-// idsOnPage returns the page's sessions, sorted by id.
-func (l *sessionList) idsOnPage(page core.Page) ([]string, error) {
-	only, err := l.namedByFew()
+// idsOnPage returns the page's sessions.
+func (l *sessionList) idsOnPage(page core.Page) (valueSet, error) {
+	candidates, err := l.candidates()
 	if err != nil {
-		return nil, err
+		return valueSet{}, err
 	}
 	sorted := runColumn(page.Sort)
-	keys, err := gather(l.search, l.all, core.LabelSession, only, func(k *sessionKey, m *members) error {
+	keys, err := gather(l.search, l.all, core.LabelSession, candidates, func(k *sessionKey, m *members) error {
 		for _, place := range m.places {
 			k.add(m.shard.entry(place).key(sorted), page.Sort)
 			k.isSelected = k.isSelected || l.isSelected(m, place)
@@ -119,15 +118,14 @@ func (l *sessionList) idsOnPage(page core.Page) ([]string, error) {
 			first.offer(at)
 		}
 	}
-	ids := []string{}
+	var ids []string
 	for _, at := range first.sorted() {
 		ids = append(ids, at.ID)
 	}
-	slices.Sort(ids)
-	return ids, err
+	return listOfValues(ids), err
 }
 
-func (l *sessionList) rows(ids []string) (rows []core.Session, err error) {
+func (l *sessionList) rows(ids valueSet) (rows []core.Session, err error) {
 	sessions, err := gather(l.search, l.all, core.LabelSession, ids, func(session *tally.Session, m *members) error {
 		for _, place := range m.places {
 			h, err := l.head(m.candidate(place).number)

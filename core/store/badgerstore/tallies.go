@@ -12,11 +12,19 @@ import (
 // Runs by one label, calls and scores are totalled from the catalog, without reading a partition.
 // Any other question reads the rows or the spans that it counts.
 
-func tallied(table *tally.Table, err error) ([]core.Tally, error) {
+// tally has fill count the rows of each part of a search, and joins their tables.
+func (s *search) tally(by core.Grouping, fill func(part *search, table *tally.Table) error) ([]core.Tally, error) {
+	tables, err := sideBySide(s.divided(), func(part *search) (*tally.Table, error) {
+		table := tally.New(by)
+		return table, fill(part, table)
+	})
 	if err != nil {
 		return nil, err
 	}
-	return table.Result()
+	for _, other := range tables[1:] {
+		tables[0].Merge(other)
+	}
+	return tables[0].Result()
 }
 
 // catalogKey returns the one label among some keys, or "" if there is none, and whether the catalog can group by them.
@@ -30,27 +38,27 @@ func catalogKey(keys []string) (key string, isInCatalog bool) {
 // TallyRuns implements core.Aggregator.
 func (s *Store) TallyRuns(ctx context.Context, filter core.RunFilter, by core.Grouping) ([]core.Tally, error) {
 	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Tally, error) {
-		runs, table := searchRuns(s, filter), tally.New(by)
 		if key, isInCatalog := catalogKey(by.By); isInCatalog {
-			return tallied(table, runs.tallyEntries(table, key, &by))
+			return s.tallyEntries(filter, key, by)
 		}
-		return tallied(table, s.each(func(c candidate) error {
-			run, err := runs.read(c)
-			if run != nil {
-				table.AddRun(run)
-			}
-			return err
-		}))
+		return s.tally(by, func(part *search, table *tally.Table) error {
+			runs := searchRuns(part, filter)
+			return part.each(func(c candidate) error {
+				run, err := runs.read(c)
+				if run != nil {
+					table.AddRun(run)
+				}
+				return err
+			})
+		})
 	})
 }
 
-var failedOrdinal = ordinal(core.StatusError)
-
-func (r *runSearch) tallyEntries(table *tally.Table, key string, by *core.Grouping) error {
-	chosen, err := r.selection()
-	var only []string
-	if err == nil && ranksValues(by) {
-		only, err = r.topValues(chosen, key, by, func(w *weight, m *members) error {
+func (s *search) tallyEntries(filter core.RunFilter, key string, by core.Grouping) (_ []core.Tally, err error) {
+	s.among, err = s.selectRuns(filter)
+	values := everyValue
+	if err == nil && ranksValues(&by) {
+		values, err = s.topValues(s.among, key, &by, func(w *weight, m *members) error {
 			w.rows += int64(len(m.places))
 			for i := 0; by.TopByCost && i < len(m.places); i++ {
 				if cost := m.shard.entry(m.places[i]).key(colCost); cost != core.NoKey {
@@ -61,25 +69,34 @@ func (r *runSearch) tallyEntries(table *tally.Table, key string, by *core.Groupi
 		})
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	row := tally.Row{Counts: true, DurationNS: core.NoKey}
-	return r.eachGroup(chosen, key, only, func(value string, m *members) error {
-		group := table.Group([]string{value}[:len(by.By)]...)
-		for _, place := range m.places {
-			e := m.shard.entry(place)
-			row.Failed = e.key(colStatus) == failedOrdinal
-			row.Spans, row.Unpriced = e.key(colSpanCount), e.key(colUnpriced)
-			row.InputTokens = e.key(colInputTokens)
-			row.OutputTokens = max(e.key(colTokens), row.InputTokens) - row.InputTokens
-			row.Dollars, row.IsPriced = dollarsOf(e.key(colCost))
-			if by.Measure == core.MeasureDuration {
-				row.DurationNS, row.Trace = e.key(colDuration), e.trace()
+	return s.tally(by, func(part *search, table *tally.Table) error {
+		row := tally.Row{Counts: true, DurationNS: core.NoKey}
+		return part.eachGroup(part.among, key, values, func(value string, m *members) error {
+			group := table.Group([]string{value}[:len(by.By)]...)
+			for _, place := range m.places {
+				e := m.shard.entry(place)
+				e.fill(&row)
+				if by.Measure == core.MeasureDuration {
+					row.DurationNS, row.Trace = e.key(colDuration), e.trace()
+				}
+				table.AddRow(group, core.Time(e.key(colStart)), &row)
 			}
-			table.AddRow(group, core.Time(e.key(colStart)), &row)
-		}
-		return nil
+			return nil
+		})
 	})
+}
+
+var failedOrdinal = ordinal(core.StatusError)
+
+// fill gives a row what a run adds to totals.
+func (e entry) fill(row *tally.Row) {
+	row.Failed = e.key(colStatus) == failedOrdinal
+	row.Spans, row.Unpriced = e.key(colSpanCount), e.key(colUnpriced)
+	row.InputTokens = e.key(colInputTokens)
+	row.OutputTokens = max(e.key(colTokens), row.InputTokens) - row.InputTokens
+	row.Dollars, row.IsPriced = dollarsOf(e.key(colCost))
 }
 
 func dollarsOf(key int64) (dollars float64, isPriced bool) {
@@ -95,21 +112,28 @@ func (s *Store) TallySpans(ctx context.Context, filter core.SpanFilter, by core.
 		if err := s.withinRuns(filter.Runs); err != nil {
 			return nil, err
 		}
-		spans, table, list := searchSpans(s, filter), tally.New(by), new(spanList)
-		if needsOnlyCalls(&filter, &by) {
-			return tallied(table, s.tallyCalls(table, filter.Window, &by))
-		}
-		return tallied(table, s.each(func(c candidate) error {
-			places, err := spans.read(c, list, func(*core.Span) bool { return true })
-			if len(places) == 0 {
-				return err
+		return s.tally(by, func(part *search, table *tally.Table) error {
+			spans := searchSpans(part, filter)
+			if needsOnlyCalls(&filter, &by) {
+				return part.tallyCalls(table, filter.Window, &by)
 			}
-			shares := rollup.Shares(list.spans)
-			for _, place := range places {
-				table.AddSpan(&list.spans[place], &shares[place], core.Time(c.key(colStart)))
-			}
+			return spans.tallySpans(table)
+		})
+	})
+}
+
+func (s *spanSearch) tallySpans(table *tally.Table) error {
+	list := new(spanList)
+	return s.each(func(c candidate) error {
+		places, err := s.read(c, list, func(*core.Span) bool { return true })
+		if len(places) == 0 {
 			return err
-		}))
+		}
+		shares := rollup.Shares(list.spans)
+		for _, place := range places {
+			table.AddSpan(&list.spans[place], &shares[place], core.Time(c.key(colStart)))
+		}
+		return err
 	})
 }
 

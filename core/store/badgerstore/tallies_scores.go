@@ -15,20 +15,21 @@ func (s *Store) TallyScores(ctx context.Context, filter core.ScoreFilter, by cor
 		if err := s.narrowToScores(&filter); err != nil {
 			return nil, err
 		}
-		table := tally.New(by)
 		runKeys := slices.DeleteFunc(slices.Clone(by.By), func(key string) bool { return key == core.LabelScorer })
 		key, isInCatalog := catalogKey(runKeys)
 		if isInCatalog && filter.SpanID.IsZero() && filter.ExperimentIDs == nil {
-			t := scoreTally{search: s, filter: &filter, by: &by, key: key, table: table}
-			return tallied(table, t.run())
+			t := scoreTally{search: s, filter: &filter, by: &by, key: key}
+			return t.run()
 		}
-		return tallied(table, s.each(func(c candidate) error {
-			scores, run, err := s.scoresIn(c, &filter)
-			for _, score := range scores {
-				table.AddScore(score, run)
-			}
-			return err
-		}))
+		return s.tally(by, func(part *search, table *tally.Table) error {
+			return part.each(func(c candidate) error {
+				scores, run, err := part.scoresIn(c, &filter)
+				for _, score := range scores {
+					table.AddScore(score, run)
+				}
+				return err
+			})
+		})
 	})
 }
 
@@ -38,26 +39,27 @@ type scoreTally struct {
 	filter *core.ScoreFilter
 	by     *core.Grouping
 	// key is the label of the run that groups them, if any does.
-	key   string
-	table *tally.Table
-	room  []line
-	score core.Score
+	key string
 }
 
-func (t *scoreTally) run() error {
-	chosen, err := t.choose()
-	var only []string
+func (t *scoreTally) run() (_ []core.Tally, err error) {
+	t.among, err = t.choose()
+	values := everyValue
 	// A score's own experiment comes before its run's, so the runs' values cannot rank those.
 	if err == nil && ranksValues(t.by) && t.key != "" && t.key != core.LabelExperiment {
-		only, err = t.topValues(chosen, t.key, t.by, func(w *weight, m *members) error {
+		values, err = t.topValues(t.among, t.key, t.by, func(w *weight, m *members) error {
 			return t.eachScore(m, func(candidate, *core.Score) { w.rows++ })
 		})
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
+	return t.tally(*t.by, func(part *search, table *tally.Table) error { return t.fill(table, part.among, values) })
+}
+
+func (t *scoreTally) fill(table *tally.Table, chosen selection, values valueSet) error {
 	keys := make([]string, len(t.by.By))
-	return t.eachGroup(chosen, t.key, only, func(value string, m *members) error {
+	return t.eachGroup(chosen, t.key, values, func(value string, m *members) error {
 		return t.eachScore(m, func(c candidate, score *core.Score) {
 			for i, key := range t.by.By {
 				switch key {
@@ -73,23 +75,23 @@ func (t *scoreTally) run() error {
 			if t.by.ByRunStart && start != core.NoKey {
 				at = core.Time(start)
 			}
-			t.table.AddValue(t.table.Group(keys...), at, score.Value, score.TraceID, start != core.NoKey)
+			table.AddValue(table.Group(keys...), at, score.Value, score.TraceID, start != core.NoKey)
 		})
 	})
 }
 
 // eachScore visits the scores that the filter selects, with only the fields that a line has.
 func (t *scoreTally) eachScore(m *members, visit func(candidate, *core.Score)) (err error) {
-	score := &t.score
+	score := &m.score
 	score.Correlation.Project = t.filter.Project
 	for _, place := range m.places {
 		c := m.candidate(place)
-		if t.room, err = t.lines(c, scoreLines, t.room); err != nil {
+		if m.lines, err = t.lines(c, scoreLines, m.lines); err != nil {
 			return err
 		}
 		score.TraceID = c.trace()
-		for i := range t.room {
-			l := &t.room[i]
+		for i := range m.lines {
+			l := &m.lines[i]
 			names := l.splitNames()
 			score.ScorerID = names[0]
 			score.Correlation.ExperimentID = names[1]

@@ -1,7 +1,6 @@
 package badgerstore
 
 import (
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -39,7 +38,7 @@ func (z *worker) endCommit() {
 }
 
 func newWorkers(indexLimit int) []*worker {
-	workers := make([]*worker, min(runtime.GOMAXPROCS(0), mostWorkers))
+	workers := make([]*worker, coresFor(mostWorkers))
 	for i := range workers {
 		workers[i] = &worker{indexer: indexer{limit: indexLimit}}
 	}

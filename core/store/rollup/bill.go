@@ -83,7 +83,7 @@ const fractionsInDollar = 1e15
 // Add adds an amount, which may be negative.
 func (m *Money) Add(dollars float64) {
 	if dollars >= 0 && dollars < 1 { // as nearly every cost is, and charts add millions
-		m.fraction += int64(math.Round(dollars * fractionsInDollar))
+		m.fraction += int64(float64(dollars*fractionsInDollar) + 0.5) // the conversion forbids a fused multiply
 		if m.fraction >= fractionsInDollar {
 			m.whole++
 			m.fraction -= fractionsInDollar
@@ -93,6 +93,9 @@ func (m *Money) Add(dollars float64) {
 	whole, fraction := math.Modf(dollars)
 	m.add(int64(whole), int64(math.Round(fraction*fractionsInDollar)))
 }
+
+// Merge adds another sum.
+func (m *Money) Merge(other Money) { m.add(other.whole, other.fraction) }
 
 func (m *Money) add(whole, fraction int64) {
 	m.fraction += fraction

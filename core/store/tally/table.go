@@ -171,15 +171,20 @@ func (c *cell) spend(usage *core.Usage, cost *core.Cost) {
 
 // measure records count observations that add up to sum.
 func (t *Table) measure(c *cell, sum float64, count int64, trace core.TraceID) {
-	value, v := sum/float64(count), &c.Values
-	if !c.measured {
-		c.measured, v.Min, v.Max = true, value, value
-	}
-	v.Count, v.Min, v.Max = v.Count+count, min(v.Min, value), max(v.Max, value)
-	v.Sum = min(max(v.Sum+sum, -math.MaxFloat64), math.MaxFloat64)
+	value := sum / float64(count)
+	c.observe(count, sum, value, value, trace)
 	if t.by.Quantiles {
 		c.values = append(c.values, value)
 	}
+}
+
+func (c *cell) observe(count int64, sum, least, greatest float64, trace core.TraceID) {
+	v := &c.Values
+	if !c.measured {
+		c.measured, v.Min, v.Max = true, least, greatest
+	}
+	v.Count, v.Min, v.Max = v.Count+count, min(v.Min, least), max(v.Max, greatest)
+	v.Sum = min(max(v.Sum+sum, -math.MaxFloat64), math.MaxFloat64)
 	if trace[0] >= c.Exemplar[0] && bytes.Compare(trace[:], c.Exemplar[:]) > 0 {
 		c.Exemplar = trace
 	}
