@@ -40,24 +40,41 @@ func (f *Finder) First(spans []core.Span) (*Match, []core.SpanID) {
 	return found.Match, ids
 }
 
-func (f *Finder) first(spans []core.Span) (found place, ids []core.SpanID) {
-	var matching []*core.Span
-	parents := make(map[core.SpanID]core.SpanID, len(spans))
-	for i := range spans {
-		span := &spans[i]
-		parents[span.SpanID] = span.ParentSpanID
-		if f.searcher.MatchesSpan(span) {
-			matching, ids = append(matching, span), append(ids, span.SpanID)
-		}
+// FirstID returns the step of First's match, or zero. That needs no second look if only one step matches.
+func (f *Finder) FirstID(spans []core.Span) core.SpanID {
+	switch matching, ids := f.matching(spans); len(ids) {
+	case 0:
+		return core.SpanID{}
+	case 1:
+		return ids[0]
+	default:
+		return f.source(spans, matching).SpanID
 	}
+}
+
+func (f *Finder) first(spans []core.Span) (found place, ids []core.SpanID) {
+	matching, ids := f.matching(spans)
 	if ids == nil {
 		return found, nil
 	}
-	return f.source(matching, parents), ids
+	return f.source(spans, matching), ids
+}
+
+func (f *Finder) matching(spans []core.Span) (matching []*core.Span, ids []core.SpanID) {
+	for i := range spans {
+		if span := &spans[i]; f.searcher.MatchesSpan(span) {
+			matching, ids = append(matching, span), append(ids, span.SpanID)
+		}
+	}
+	return matching, ids
 }
 
 // source looks past the earliest place if that is second-hand, for one where the words are as close.
-func (f *Finder) source(matching []*core.Span, parents map[core.SpanID]core.SpanID) place {
+func (f *Finder) source(spans []core.Span, matching []*core.Span) place {
+	parents := make(map[core.SpanID]core.SpanID, len(spans))
+	for i := range spans {
+		parents[spans[i].SpanID] = spans[i].ParentSpanID
+	}
 	clear(f.setAside)
 	seen := f.best(matching, parents)
 	earliest := f.describe(seen)

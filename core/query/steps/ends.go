@@ -90,8 +90,8 @@ func answering(run *core.Run, spans []core.Span) core.SpanID {
 		start = start[:space]
 	}
 	if quote, err := words.ParseWithPhrase("", start); quote != nil && err == nil {
-		if found, _ := match.NewFinder(quote, 0).First(results); found != nil {
-			return found.SpanID
+		if id := match.NewFinder(quote, 0).FirstID(results); !id.IsZero() {
+			return id
 		}
 	}
 	// An answer that is JSON or has no word cannot be quoted.
