@@ -13,9 +13,9 @@ const (
 	// chunkBytes lets a chunk fit one of Badger's blocks. A table builder copies a longer value twice
 	// over, and then takes four times the memory.
 	chunkBytes = badgerBlockBytes - 512
-	// A long chunk is compressed here, once, and can then be kept out of Badger: see filing.go. A short one
-	// does better in Badger's blocks, among its like, and records are more alike than texts.
-	compressTextFrom    = 3 << 9
+	// A long chunk is compressed alone. A short one does better among its like, in a bundle or one of
+	// Badger's blocks, and records are more alike than texts.
+	compressTextFrom    = 3 << 10
 	compressRecordsFrom = 16 << 10
 )
 

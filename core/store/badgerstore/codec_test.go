@@ -15,7 +15,7 @@ func FuzzDecode(f *testing.F) {
 	sample := newPartition(newHead(1, "shop", core.TraceID{1}, 5))
 	input := core.PayloadOf(core.NewPart("["+core.Hole+"]"), core.NewPart(`"hello"`))
 	sample.addSpan(&core.Span{SpanID: core.SpanID{1}, Name: "chat", Input: input}, 5, new(codec.Codec))
-	new(worker).seal(sample, 5, new(sharedText))
+	new(worker).seal(sample, &commit{writer: new(writer), now: 5})
 	f.Add(string(sample.headValue))
 	f.Add(string(sample.pending[spanStream]))
 	s, err := Open(Options{Dir: f.TempDir()})

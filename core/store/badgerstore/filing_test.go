@@ -1,8 +1,12 @@
 package badgerstore_test
 
 import (
+	"bytes"
+	"context"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -27,50 +31,124 @@ func requireSaid(t *testing.T, store core.Store, want ...core.Span) {
 	}
 }
 
+// writeInTurn files the runs of three users, whose long chunks are neighbours and whose short ones share bundles.
+// All that ana and ben say has erasedWord.
+func writeInTurn(t *testing.T, store core.Store) (byUser map[string][]core.Span) {
+	random, byUser := rand.New(rand.NewPCG(1, 1)), map[string][]core.Span{}
+	var spans []core.Span
+	for n := range 300 {
+		user, said := []string{"ana", "ben", "cyd"}[n%3], noise(random, []int{100, 150, 200, 8000}[random.IntN(4)])
+		if user != "cyd" {
+			said = erasedWord + " " + said
+		}
+		span := call(n, 0, said)
+		span.Correlation.UserID = user
+		spans, byUser[user] = append(spans, span), append(byUser[user], span)
+	}
+	write(t, store, spans...)
+	return byUser
+}
+
+func erase(t *testing.T, store core.Store, user string) {
+	_, err := store.DeleteSubject(t.Context(), project, []string{user})
+	require.NoError(t, err)
+}
+
+func requireEachSaid(t *testing.T, store core.Store, runs []core.Span) {
+	t.Helper()
+	for _, span := range runs {
+		requireSaid(t, store, span)
+	}
+}
+
 func TestAPurgeErasesFiledChunksAndSparesTheirNeighbours(t *testing.T) {
 	dir := t.TempDir()
 	store := open(t, dir)
-	random := rand.New(rand.NewPCG(1, 1))
-	var hers, others []core.Span
-	for n := 0; n < 200; n += 2 {
-		hers = append(hers, call(n, 0, erasedWord+" "+noise(random, 200+random.IntN(20_000))))
-		hers[n/2].Correlation.UserID = "ana"
-		others = append(others, call(n+1, 0, noise(random, 200+random.IntN(20_000))))
-		others[n/2].Correlation.UserID = "ben"
-		write(t, store, hers[n/2], others[n/2])
-	}
+	byUser := writeInTurn(t, store)
 	require.NotEmpty(t, chunkFiles(t, dir))
 	require.True(t, holdsErasedWord(t, dir))
-	erase := func(user string) {
-		_, err := store.DeleteSubject(t.Context(), project, []string{user})
-		require.NoError(t, err)
-		require.NoError(t, store.Purge(t.Context()))
-	}
 
-	erase("ana")
+	erase(t, store, "ana")
+	require.NoError(t, store.Purge(t.Context()))
+	requireEachSaid(t, store, byUser["ben"])
+	erase(t, store, "ben")
+	require.NoError(t, store.Purge(t.Context()))
 	require.False(t, holdsErasedWord(t, dir))
 	store = reopen(t, store, dir)
-	for _, span := range others {
-		requireSaid(t, store, span)
-	}
+	requireEachSaid(t, store, byUser["cyd"])
 
-	erase("ben")
+	erase(t, store, "cyd")
+	require.NoError(t, store.Purge(t.Context()))
 	require.Empty(t, chunkFiles(t, dir))
-	after := call(500, 0, noise(random, 30_000))
+	after := call(500, 0, noise(rand.New(rand.NewPCG(1, 2)), 30_000))
 	write(t, store, after)
 	require.Len(t, chunkFiles(t, dir), 1)
 	requireSaid(t, reopen(t, store, dir), after)
 }
 
-func TestAPromptThatRunsShareIsNotFiledForEach(t *testing.T) {
+// stoppingContext ends once it has been asked so many times, which stops a purge at each of its steps in turn.
+type stoppingContext struct {
+	context.Context
+	left *atomic.Int64
+}
+
+func (c stoppingContext) Err() error {
+	if c.left.Add(-1) < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestAPurgeOfFiledChunksCanBeInterruptedAnywhere(t *testing.T) {
+	first := t.TempDir()
+	store := open(t, first)
+	byUser := writeInTurn(t, store)
+	erase(t, store, "ben")
+	require.NoError(t, store.Close())
+	before := imageOf(t, first)
+
+	// The steps are to move the neighbours, to erase from the file, and to drop the keys.
+	for steps := range 4 {
+		dir, left := before.folder(t), new(atomic.Int64)
+		left.Store(int64(steps))
+		store = open(t, dir)
+		require.ErrorIs(t, store.Purge(stoppingContext{t.Context(), left}), context.Canceled)
+		store = reopen(t, store, dir)
+		requireEachSaid(t, store, byUser["ana"])
+		erase(t, store, "ana")
+		require.NoError(t, store.Purge(t.Context()))
+		require.False(t, holdsErasedWord(t, dir), "after %d steps", steps)
+		requireEachSaid(t, store, byUser["cyd"])
+	}
+}
+
+func TestAPurgeDoesNotEraseABundleThatItCannotRead(t *testing.T) {
 	dir := t.TempDir()
 	store := open(t, dir)
-	prompt := noise(rand.New(rand.NewPCG(1, 1)), 2000)
-	spans := make([]core.Span, 100)
+	byUser := writeInTurn(t, store)
+	path := chunkFiles(t, dir)[0]
+	content, err := os.ReadFile(path)
+	require.NoError(t, err)
+	erase(t, store, "ana")
+	store = reopen(t, store, dir)
+
+	overwrite(t, path, bytes.Repeat([]byte{1}, len(content)))
+	require.ErrorIs(t, store.Purge(t.Context()), core.ErrDamaged)
+	overwrite(t, path, content)
+	requireEachSaid(t, store, byUser["cyd"])
+}
+
+func TestCopiesOfAPromptTakeLittleRoom(t *testing.T) {
+	dir := t.TempDir()
+	store := open(t, dir)
+	prompt := noise(rand.New(rand.NewPCG(1, 1)), 500)
+	spans := make([]core.Span, 200)
 	for n := range spans {
 		spans[n] = call(n, 0, prompt)
 	}
 	write(t, store, spans...)
-	require.Empty(t, chunkFiles(t, dir))
-	requireSaid(t, store, spans[99])
+	requireSaid(t, store, spans[199])
+	file, err := os.Stat(chunkFiles(t, dir)[0])
+	require.NoError(t, err)
+	require.Less(t, file.Size(), int64(len(spans)*len(prompt)/8))
 }

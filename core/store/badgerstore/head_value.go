@@ -14,16 +14,17 @@ import (
 // are used again, so it also has their hash.
 
 // A tail is written again with every change to its head, which costs more than a key does. So that of
-// a run which is still growing is kept short.
+// a run which is still growing is kept short. So are those in a commit of many, whose chunks will be filed.
 const (
+	manyPartitions    = 64
 	completeTailBytes = 6 << 10
 	growingTailBytes  = 768
 )
 
 // sealHead makes the value of the partition's head, once its other chunks are counted.
-func (f *partition) sealHead(p *packer) {
+func (f *partition) sealHead(p *packer, isAmongMany bool) {
 	tail, longest := f.pending[spanStream], growingTailBytes
-	if f.run != nil && f.run.IsComplete {
+	if f.run != nil && f.run.IsComplete && !isAmongMany {
 		longest = completeTailBytes
 	}
 	if len(tail) > longest {
@@ -42,8 +43,7 @@ func (f *partition) sealHead(p *packer) {
 			chunks.to = 0
 		}
 		chunks.from = chunks.to
-		// A purge would not find a filed chunk whose key has been written over.
-		f.appendChunks(headStream, p.pack(long, compressRecordsFrom), true)
+		f.appendChunks(headStream, p.pack(long, compressRecordsFrom), false)
 		c = codec.Codec{}
 		c.Flag(true)
 		codec.Integer(&c, &chunks.from, &chunks.to)

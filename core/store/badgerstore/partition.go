@@ -48,10 +48,11 @@ type staged struct {
 	pendingParts []numberedPart
 	loggedSpans  []loggedSpan
 	// These are what a worker has made of all that is pending. The fileable chunks are not among the others.
-	chunks, fileable []keyValue
-	headValue        []byte
-	entry            *recentEntry
-	labelTerms       []index.Term
+	chunks     []keyValue
+	fileable   []fileable
+	headValue  []byte
+	entry      *recentEntry
+	labelTerms []index.Term
 	// untracedIDs lead from this commit's untraced records to the partition.
 	untracedIDs []*lookup
 	// garbage are the keys of the chunks that the head no longer counts.

@@ -24,7 +24,7 @@ func (c *commit) write() *transactions {
 	isWorthFiling := c.isWorthFiling()
 	for _, f := range c.partitions {
 		if !isWorthFiling {
-			f.chunks, f.fileable = append(f.chunks, f.fileable...), nil
+			f.fileNothing()
 		}
 		f.writeTo(out)
 		out.mayCommit()
@@ -43,6 +43,13 @@ func (c *commit) write() *transactions {
 	}
 	out.commit()
 	return out
+}
+
+func (f *partition) fileNothing() {
+	for _, chunk := range f.fileable {
+		f.chunks = append(f.chunks, chunk.keyValue)
+	}
+	f.fileable = nil
 }
 
 func (f *partition) writeTo(out *transactions) {

@@ -108,16 +108,21 @@ func (s *Store) dropRemoved(ctx context.Context, pending pendingPurge) error {
 		}
 	}
 	// A reader that began before now may keep the old files open, and so on disk. An empty commit tells them apart.
-	var dropped core.Time
+	return s.updateForAll(ctx, func(*transactions) {})
+}
+
+// updateForAll makes a commit, and returns when no one reads the store as it was before.
+func (s *Store) updateForAll(ctx context.Context, write func(*transactions)) error {
+	var at core.Time
 	err := s.update(ctx, func(c *commit) error {
-		dropped = c.now
-		c.step(func(*transactions) {})
+		at = c.now
+		c.step(write)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return s.awaitSnapshotsBefore(ctx, dropped)
+	return s.awaitSnapshotsBefore(ctx, at)
 }
 
 // keyPrefixes covers the keys of some sorted partitions. A whole stripe, as retention leaves them, takes one.

@@ -82,7 +82,7 @@ func (s *salvage) run(ctx context.Context, staged Options) (err error) {
 	defer txn.Discard()
 	return withStore(staged, func(into *Store) error {
 		s.copier = copier{ctx: ctx, from: snapshotOf(txn, scratch), into: into, unreadable: s.losePartition}
-		s.from.store.chunkFiles = chunkfile.Dir(filepath.Join(s.dir, recordsDir))
+		s.from.store.filed.Dir = chunkfile.Dir(filepath.Join(s.dir, recordsDir))
 		defer func() { s.Runs = s.runs }()
 		return s.copyAnyFormat()
 	})

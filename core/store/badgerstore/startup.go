@@ -16,7 +16,7 @@ func (s *Store) openRecords() error {
 		return err
 	}
 	dir := filepath.Join(s.options.Dir, recordsDir)
-	s.chunkFiles = chunkfile.Dir(dir)
+	s.filed.Dir = chunkfile.Dir(dir)
 	if s.db, err = openBadger(badgerOptions(dir, s.options.Log), said.version); err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func (s *Store) openRecords() error {
 		s.options.Log.Warn("the file that records the last commit was missing or damaged, and is written again",
 			"file", witnessFile)
 	}
-	if s.writer.filer, err = chunkfile.NewWriter(s.chunkFiles, s.writer.filedTo); err != nil {
+	if s.writer.filer.Writer, err = chunkfile.NewWriter(s.filed.Dir, s.writer.filedTo); err != nil {
 		return err
 	}
 	return errors.Join(badgerfile.RemoveStrays(dir), s.writer.witness.reset(s.current))

@@ -18,7 +18,6 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/store/badgerstore/chunkfile"
 	"github.com/mcpd/mcpd/index"
 )
 
@@ -43,15 +42,14 @@ func (o Options) withDefaults() Options {
 
 // Store implements core.Store.
 type Store struct {
-	options Options
-	lock    *flock.Flock
-	db      *badger.DB
-	// chunkFiles is the folder that Badger has too.
-	chunkFiles chunkfile.Dir
-	index      *index.Index
-	registry   registry
-	heads      headCache
-	saver      saver
+	options  Options
+	lock     *flock.Flock
+	db       *badger.DB
+	filed    filed
+	index    *index.Index
+	registry registry
+	heads    headCache
+	saver    saver
 
 	snapshotMu sync.Mutex
 	current    *snapshot

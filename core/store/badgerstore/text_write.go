@@ -16,8 +16,8 @@ import (
 const (
 	// blockBytes is where a block is closed. A part of half that size has a block to itself.
 	blockBytes = chunkBytes * 2 / 3
-	// A part is worth recognising in another run from one size on, and up to that at which one of Badger's
-	// blocks no longer holds two compressed copies.
+	// A part is worth recognising in another run from one size on, and up to that at which two compressed
+	// copies no longer lie together.
 	sharedFrom = 1 << 10
 	sharedUpTo = 2 * badgerBlockBytes
 )
@@ -111,7 +111,7 @@ func (f *partition) addBlock(parts []numberedPart, p *packer, shared *sharedText
 
 // sharedText recognises what many runs send, such as a system prompt. That gets a block of its own,
 // which is compressed once for all of them. Each run still stores its copy, so that erasing one needs
-// no reference counts, but the copies are equal and Badger's blocks shrink them to almost nothing.
+// no reference counts, but the copies are equal, and shrink to little in a bundle or one of Badger's blocks.
 type sharedText struct {
 	mu     sync.Mutex
 	seen   map[core.Digest]bool

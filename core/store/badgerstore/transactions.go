@@ -82,7 +82,7 @@ func (t *transactions) removePartition(h *head) {
 
 // setChunks writes chunks that count only once something refers to them, which the caller writes next.
 // If a crash comes in between, removalKey has them purged. It is nil if they have an owner already.
-func (t *transactions) setChunks(chunks, filed []keyValue, removalKey []byte) {
+func (t *transactions) setChunks(chunks []keyValue, filed []fileable, removalKey []byte) {
 	t.unfinished = removalKey
 	for _, chunk := range chunks {
 		t.set(chunk.key, chunk.value)
@@ -113,6 +113,7 @@ func (t *transactions) makeRoom(bytes int) {
 
 func (t *transactions) commit() {
 	defer t.txn.Discard()
+	t.closeBundle()
 	t.set(ledgerKey, t.value())
 	if t.err == nil {
 		t.err = t.filer.Sync()

@@ -81,7 +81,7 @@ func (c *commit) seal() {
 			}
 		}
 		if f.dirty {
-			z.seal(f, c.now, &c.shared)
+			z.seal(f, c)
 		} else {
 			f.unstage()
 		}
@@ -90,7 +90,7 @@ func (c *commit) seal() {
 }
 
 // seal makes a partition's head, its chunks, its entry in the catalog and the terms of its new labels.
-func (z *worker) seal(f *partition, now core.Time, shared *sharedText) {
+func (z *worker) seal(f *partition, c *commit) {
 	old := f.head
 	if z.spareRow == nil {
 		z.spareRow, f.spareRow = f.spareRow, nil
@@ -98,7 +98,7 @@ func (z *worker) seal(f *partition, now core.Time, shared *sharedText) {
 	if z.spareRow == nil {
 		z.spareRow = new(core.Run)
 	}
-	f.settle(now, z.spareRow)
+	f.settle(c.now, z.spareRow)
 	start := len(z.terms)
 	z.terms = appendGainedLabels(z.terms, &f.head, &old)
 	f.labelTerms = z.terms[start:]
@@ -106,8 +106,8 @@ func (z *worker) seal(f *partition, now core.Time, shared *sharedText) {
 		z.spareRow = old.run
 	}
 
-	f.sealStreams(&z.packer, shared)
-	f.sealHead(&z.packer)
+	f.sealStreams(&z.packer, &c.shared)
+	f.sealHead(&z.packer, len(c.partitions) >= manyPartitions)
 	summary := z.summarizer.of(&f.head, f.rollup, mostLines)
 	summary.moreLabels = reuse.String(f.asideSummary)
 	f.entry = newEntry(&f.head, summary)
@@ -124,12 +124,13 @@ func (f *partition) sealStreams(p *packer, shared *sharedText) {
 	f.sealLogged(chunkRange{logsFrom, f.streams[logStream].to})
 }
 
-// appendChunks adds to a stream. Those values that are compressed may be filed, unless staysInBadger.
-func (f *partition) appendChunks(s stream, values [][]byte, staysInBadger bool) {
+// appendChunks adds to a stream. isShared says that other partitions have the same values.
+func (f *partition) appendChunks(s stream, values [][]byte, isShared bool) {
 	for _, value := range values {
 		chunk := keyValue{chunkKey(s, f.number, f.streams[s].to), value}
-		if value[0] == zstdChunk && !staysInBadger && len(f.fileable) < mostFiledChunks {
-			f.fileable = append(f.fileable, chunk)
+		// The head stream's keys are written over, and a purge would then not find their old places.
+		if s != headStream && len(f.fileable) < mostFiledChunks {
+			f.fileable = append(f.fileable, fileable{chunk, value[0] == zstdChunk && !isShared})
 		} else {
 			f.chunks = append(f.chunks, chunk)
 		}

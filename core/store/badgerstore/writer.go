@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/store/badgerstore/chunkfile"
 )
 
 const (
@@ -33,7 +32,7 @@ type writer struct {
 	ledger
 	resident resident
 	witness  witness
-	filer    *chunkfile.Writer
+	filer    filer
 	open     *openPartitions
 	shared   sharedText
 	workers  []*worker

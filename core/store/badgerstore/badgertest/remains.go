@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
@@ -59,11 +58,14 @@ func decode(t *testing.T, kind string, content []byte) (decoded []byte) {
 	return append(decoded, bytes.TrimRight(content, "\x00")...)
 }
 
-// inflateEach inflates the zstd frames in some bytes, whatever lies between them.
+// inflateEach inflates the zstd frames in some bytes, whatever lies between them, and the frames inside those.
 func inflateEach(content []byte) (inflated []byte) {
-	magic := []byte{0x28, 0xB5, 0x2F, 0xFD}
-	for frame := range bytes.SplitSeq(content, magic) {
-		inflated, _ = zstd.DecodeTo(inflated, slices.Concat(magic, frame))
+	const longestFrame = 64 << 10
+	for at := range content {
+		if bytes.HasPrefix(content[at:], []byte{0x28, 0xB5, 0x2F, 0xFD}) {
+			frames, _ := zstd.DecodeTo(nil, content[at:min(at+longestFrame, len(content))]) // up to the first non-frame
+			inflated = append(append(inflated, frames...), inflateEach(frames)...)
+		}
 	}
 	return inflated
 }

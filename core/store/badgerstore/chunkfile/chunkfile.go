@@ -1,4 +1,4 @@
-// Package chunkfile keeps chunks that are compressed already in plain files beside Badger's.
+// Package chunkfile keeps compressed chunks in plain files beside Badger's.
 //
 // Badger writes a value to its log, to a table, and again in each compaction, always through a memory
 // mapping, and tries to compress it each time. Here a chunk is written once, and Badger has its Place.
@@ -38,19 +38,27 @@ func (p Place) File() int64 { return p.At / fileBytes }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// Read returns nil for a chunk that is missing or damaged.
+// The ways in which a chunk is not at its place.
+var (
+	ErrErased  = errors.New("the chunk has been erased")
+	ErrDamaged = errors.New("the chunk is damaged")
+)
+
+// Read returns a chunk.
 func (d Dir) Read(p Place) ([]byte, error) {
 	file, err := os.Open(d.path(p.File()))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return nil, ErrErased
 	} else if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }() // it was only read
 	chunk := make([]byte, p.Length)
-	read, _ := file.ReadAt(chunk, p.At%fileBytes) // whatever cuts a read short is damage
-	if read < len(chunk) || crc32.Checksum(chunk, castagnoli) != p.Checksum {
-		return nil, nil
+	switch _, err := file.ReadAt(chunk, p.At%fileBytes); {
+	case err == nil && crc32.Checksum(chunk, castagnoli) == p.Checksum:
+		return chunk, nil
+	case err == nil && isEmpty(chunk):
+		return nil, ErrErased
 	}
-	return chunk, nil
+	return nil, ErrDamaged
 }
