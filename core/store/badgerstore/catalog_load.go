@@ -157,7 +157,7 @@ func (v *snapshot) catchUpShard(all *catalog, s int) error {
 			if err != nil {
 				return err
 			}
-			all.put(number, newEntry(h, z.of(h, run, mostLines)))
+			all.put(number, newEntry(h, z.of(h, run, mostLines, summary{})))
 		}
 	}
 	return nil

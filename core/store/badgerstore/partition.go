@@ -25,6 +25,8 @@ type partition struct {
 
 	// spareRow is nil, or room for a row.
 	spareRow *core.Run
+	// summary is that of the last entry which the writer made of the partition, or zero.
+	summary summary
 	// asideSummary packs the labels in the label stream. It only grows, so summaries can share it.
 	asideSummary []byte
 	// partCount is the number of the next part.

@@ -2,6 +2,7 @@ package badgerstore
 
 import (
 	"encoding/binary"
+	"iter"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/reuse"
@@ -17,6 +18,8 @@ type summary struct {
 	// moreLabels are those that the writer has set aside: see mostHeadLabels.
 	moreLabels string
 	linesAt    [lineKinds]uint32
+	// epoch is the lineEpoch that the lines were made with.
+	epoch core.Time
 	// hasLines is false for a partition with more than mostLines, whose lines are read when they are needed.
 	hasLines bool
 }
@@ -28,7 +31,7 @@ func (s *summary) packedLines(kind lineKind) string {
 	return s.packed[s.linesAt[scoreLines]:]
 }
 
-// mostLines keeps the cost of a commit from growing with the run, since each makes the lines anew.
+// mostLines keeps the cost of a commit from growing with the run, since each copies the lines.
 const mostLines = 512
 
 const (
@@ -108,8 +111,9 @@ func cutText(in string) (text, rest string) {
 // summarizer makes summaries. The zero value is ready, and serves one goroutine.
 type summarizer struct{ packed, names []byte }
 
-// of summarizes a partition, with its lines if it has no more than most.
-func (z *summarizer) of(h *head, run *rollup.Run, most int) (s summary) {
+// of summarizes a partition, with its lines if it has no more than most. last is the summary that was last
+// made of the same rollup, or zero.
+func (z *summarizer) of(h *head, run *rollup.Run, most int, last summary) (s summary) {
 	z.packed = appendText(z.packed[:0], projectKey, h.project)
 	for _, label := range h.runLabels() {
 		if label.Key != core.LabelSubject {
@@ -121,25 +125,28 @@ func (z *summarizer) of(h *head, run *rollup.Run, most int) (s summary) {
 			z.packed = appendText(z.packed, recordKeyPrefix+label.Key, label.Value)
 		}
 	}
-	var epoch core.Time
 	if h.run != nil {
-		epoch = lineEpoch(int64(h.run.StartTime))
+		s.epoch = lineEpoch(int64(h.run.StartTime))
 	}
 	s.hasLines = run.Lines() <= most
 	s.linesAt[callLines] = uint32(len(z.packed))
 	if s.hasLines {
-		z.addCalls(run, epoch)
+		calls, areAll := run.NewCalls(!last.hasLines || last.epoch != s.epoch)
+		if !areAll {
+			z.packed = append(z.packed, last.packedLines(callLines)...)
+		}
+		z.addCalls(calls, s.epoch)
 	}
 	s.linesAt[scoreLines] = uint32(len(z.packed))
 	if s.hasLines {
-		z.addScores(run, epoch)
+		z.addScores(run, s.epoch)
 	}
 	s.packed = string(z.packed)
 	return s
 }
 
-func (z *summarizer) addCalls(run *rollup.Run, epoch core.Time) {
-	for call := range run.Calls {
+func (z *summarizer) addCalls(calls iter.Seq[rollup.Call], epoch core.Time) {
+	for call := range calls {
 		numbers := [lineNumbers]int64{lineAmount: core.NoKey, lineDuration: core.NoKey}
 		numbers[lineOffset] = int64(call.Start - epoch)
 		if dollars, isPriced := call.Cost.Dollars(); isPriced {
@@ -221,7 +228,7 @@ func (v *snapshot) lines(c candidate, kind lineKind, room []line) ([]line, error
 	if err != nil {
 		return nil, err
 	}
-	s := new(summarizer).of(h, run, run.Lines())
+	s := new(summarizer).of(h, run, run.Lines(), summary{})
 	return s.appendLines(room[:0], kind), nil
 }
 

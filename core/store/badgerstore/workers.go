@@ -108,9 +108,9 @@ func (z *worker) seal(f *partition, c *commit) {
 
 	f.sealStreams(&z.packer, &c.shared)
 	f.sealHead(&z.packer, len(c.partitions) >= manyPartitions)
-	summary := z.summarizer.of(&f.head, f.rollup, mostLines)
-	summary.moreLabels = reuse.String(f.asideSummary)
-	f.entry = newEntry(&f.head, summary)
+	f.summary = z.summarizer.of(&f.head, f.rollup, mostLines, f.summary)
+	f.summary.moreLabels = reuse.String(f.asideSummary)
+	f.entry = newEntry(&f.head, f.summary)
 }
 
 func (f *partition) sealStreams(p *packer, shared *sharedText) {

@@ -245,6 +245,31 @@ func TestSharesAddUpToTheRowWhateverCameBefore(t *testing.T) {
 	}
 }
 
+func TestNewCallsAddUpToAllOfThem(t *testing.T) {
+	continued := 0
+	for seed := range uint64(1500) {
+		r, run, winners := rand.New(rand.NewPCG(seed, 1)), rollup.New("", core.TraceID{}), tree{}
+		var kept []rollup.Call
+		for range 16 {
+			s := randomReport(r, winners)
+			s.Status = pick(r, core.StatusOK, core.StatusOK, core.StatusError)
+			if run.Put(&s) {
+				winners[s.SpanID] = s
+			}
+			calls, areAll := run.NewCalls(false)
+			if areAll {
+				kept = nil
+			} else {
+				continued++
+			}
+			kept = slices.AppendSeq(kept, calls)
+			all, _ := rollup.Of("", core.TraceID{}, slices.Collect(maps.Values(winners))).NewCalls(true)
+			require.ElementsMatch(t, slices.Collect(all), kept, "seed %d", seed)
+		}
+	}
+	require.Greater(t, continued, 1000)
+}
+
 func TestACallUnderAWideWrapperDoesNotGoOverTheWholeRun(t *testing.T) {
 	run := rollup.New("", core.TraceID{})
 	root := step(1, 0, wrapper, uses(1e6, 1e6), booked(1))

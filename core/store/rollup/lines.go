@@ -1,6 +1,7 @@
 package rollup
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
@@ -31,23 +32,31 @@ func scoreOf(s *core.Score) Score {
 	}
 }
 
-// Lines is at least how many Calls and Scores the run has, and about what going through them costs.
+// Lines is at least how many calls and scores the run has, and about what going through them costs.
 func (r *Run) Lines() int {
 	r.settle()
 	return len(r.ledgers) + len(r.notes.scores)
 }
 
-// Calls yields the spans that stand for a call or add to what the run spent.
-func (r *Run) Calls(yield func(Call) bool) {
-	r.settle()
-	for _, l := range r.ledgers {
-		s := l.step
-		share := r.Share(s.id)
-		counts := share.IsCall || share.Spends()
-		if counts && !yield(Call{share, s.status, s.start, s.end}) {
-			return
-		}
+// NewCalls yields the spans that stand for a call or add to what the run spent. While those that it has
+// returned before are as they were, it returns only the others. Otherwise, or if asked to, it starts again.
+func (r *Run) NewCalls(startAgain bool) (calls iter.Seq[Call], areAll bool) {
+	r.followShares()
+	if startAgain {
+		r.listed = 0
 	}
+	unlisted, areAll := r.ledgers[r.listed:], r.listed == 0
+	r.listed = len(r.ledgers)
+	return func(yield func(Call) bool) {
+		for _, l := range unlisted {
+			s := l.step
+			share := r.Share(s.id)
+			counts := share.IsCall || share.Spends()
+			if counts && !yield(Call{share, s.status, s.start, s.end}) {
+				return
+			}
+		}
+	}, areAll
 }
 
 // Scores yields the run's scores, in no order.

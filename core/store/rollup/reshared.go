@@ -17,6 +17,8 @@ type sharing struct {
 	callLabels map[core.Label]int
 	// reshared is nil until Reshared is called, and whenever any share may have changed.
 	reshared map[core.SpanID]bool
+	// listed counts the ledgers that NewCalls has gone through, or is zero if one of them may have changed.
+	listed int
 }
 
 // mark is a span whose share may have changed.
@@ -67,6 +69,9 @@ func (r *Run) followFrom(s *step, withDescendants bool) {
 }
 
 func (r *Run) follow(l *ledger) {
+	if int(l.place) < r.listed {
+		r.listed = 0
+	}
 	if r.reshared != nil {
 		r.reshared[l.step.id] = true
 	}
