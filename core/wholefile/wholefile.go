@@ -10,7 +10,7 @@ import (
 )
 
 // Write gives a file its name only once it is whole and synced, so that a failure replaces nothing.
-// Only its owner can read it.
+// Only its owner can read it. write is given an *os.File.
 func Write(path string, write func(io.Writer) error) error {
 	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".partial-")
 	if err != nil {

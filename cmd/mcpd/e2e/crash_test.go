@@ -50,8 +50,9 @@ func (l *ledger) write(ctx context.Context, c *client.Client, random *rand.Rand)
 		l.locked(func() { l.lastRun++; run = l.lastRun })
 		for steps := 0; steps < 2*stepsPerRequest; {
 			var calls []said
+			size := []int{4000, 40_000}[random.IntN(2)] // the longer go to chunk files
 			for range stepsPerRequest {
-				calls = append(calls, said{run: run, step: steps, text: prose(random, 4000) + "ubiquitous " + markerOf(run, steps)})
+				calls = append(calls, said{run: run, step: steps, text: prose(random, size) + "ubiquitous " + markerOf(run, steps)})
 				steps++
 			}
 			if export(ctx, c, exportOf(calls...)) != nil {
@@ -154,12 +155,13 @@ func TestCommitIsSyncedBeforeTheReply(t *testing.T) {
 	t.Parallel()
 	trace := filepath.Join(t.TempDir(), "trace")
 	// With -D the server stays our own child, and the tracer ends with it.
-	server := mcpdtest.Launch(t, exec.Command(coretest.Tool(t, "strace"), "-D", "-f", "-o", trace, "-e", "trace=read,write,msync,fsync,fdatasync",
+	server := mcpdtest.Launch(t, exec.Command(coretest.Tool(t, "strace"), "-D", "-f", "-y", "-o", trace, "-e", "trace=read,write,msync,fsync,fdatasync",
 		mcpdtest.Binary(t), "serve", "--listen", "127.0.0.1:0", "--data", t.TempDir(), "--disable-plugin", "standard-scorers")).Await()
 	const runs = 5
 	for run := 1; run <= runs; run++ {
 		send(t, server, said{run: run, text: "keep this"})
 	}
+	send(t, server, said{run: runs + 1, text: prose(rand.New(rand.NewPCG(1, 1)), 200_000)})
 	server.Stop()
 
 	calls, err := os.ReadFile(trace)
@@ -172,9 +174,13 @@ func TestCommitIsSyncedBeforeTheReply(t *testing.T) {
 			order.WriteString("request ")
 		case strings.Contains(call, `"HTTP/1.1 200`):
 			order.WriteString("reply ")
+		case strings.Contains(call, "sync(") && strings.Contains(call, ".chunks>"):
+			order.WriteString("chunks ")
 		case synced.MatchString(call):
 			order.WriteString("sync ")
 		}
 	}
 	require.Len(t, regexp.MustCompile(`request (sync )+reply`).FindAllString(order.String(), -1), runs, order.String())
+	// Badger's syncs come after those of the new chunk file and of its folder.
+	require.Regexp(t, `request chunks sync (sync )+reply`, order.String())
 }

@@ -26,7 +26,7 @@ const (
 	filedChunk
 )
 
-// zstd refuses none of the constant options here. Badger's blocks and the places of filed chunks have the checksums.
+// zstd refuses none of the constant options here. Badger's blocks and the addresses of filed chunks have the checksums.
 var decoder = sync.OnceValue(func() *zstd.Decoder {
 	d, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0))
 	return d

@@ -6,7 +6,7 @@ import (
 	"github.com/mcpd/mcpd/core/store/codec"
 )
 
-// A large commit files its chunks: their values go to a chunk file, and their keys get the place. One that
+// A large commit files its chunks: their values go to a chunk file, and their keys get the address. One that
 // has been compressed lies there alone. The others share bundles, which are compressed whole, since short
 // chunks of neighbouring runs are much alike.
 const (
@@ -14,9 +14,9 @@ const (
 	leastFiledBytes = 64 << 10
 	// bundleBytes is where a bundle is closed. A larger one takes less disk, and makes a run slower to open.
 	bundleBytes = 16 << 10
-	// mostFiledChunks is how many of a partition's places fit in one transaction with its head.
-	mostFiledChunks = transactionBytes / placeEntryBytes
-	placeEntryBytes = entryOverhead + 36
+	// mostFiledChunks is how many of a partition's addresses fit in one transaction with its head.
+	mostFiledChunks   = transactionBytes / addressEntryBytes
+	addressEntryBytes = entryOverhead + 36
 )
 
 // fileable is a chunk that may be filed.
@@ -25,29 +25,29 @@ type fileable struct {
 	isAlone bool
 }
 
-// chunkPlace is the value of a filed chunk's key.
-type chunkPlace struct {
-	chunkfile.Place
+// chunkAddress is the value of a filed chunk's key.
+type chunkAddress struct {
+	chunkfile.Address
 	// offset is where in its bundle the chunk is, unless it is alone.
 	offset  int
 	isAlone bool
 }
 
-func codePlace(c *codec.Codec, p *chunkPlace) {
-	codec.Integer(c, &p.At, &p.Length)
-	codec.Integer(c, &p.Checksum)
-	if p.isAlone = c.Flag(p.isAlone); !p.isAlone {
-		codec.Integer(c, &p.offset)
+func codeAddress(c *codec.Codec, a *chunkAddress) {
+	codec.Integer(c, &a.At, &a.Length)
+	codec.Integer(c, &a.Checksum)
+	if a.isAlone = c.Flag(a.isAlone); !a.isAlone {
+		codec.Integer(c, &a.offset)
 	}
 }
 
-// placeOf reads the value of a chunk's key.
-func placeOf(value []byte) (p chunkPlace, isFiled bool) {
+// addressOf reads the value of a chunk's key.
+func addressOf(value []byte) (a chunkAddress, isFiled bool) {
 	if len(value) == 0 || value[0] != filedChunk {
-		return p, false
+		return a, false
 	}
-	codePlace(codec.Reader(reuse.String(value[1:])), &p)
-	return p, true
+	codeAddress(codec.Reader(reuse.String(value[1:])), &a)
+	return a, true
 }
 
 // codeBundled codes one chunk of a bundle. It has its key, so that a purge can find those that must stay.
@@ -81,9 +81,9 @@ func (c *commit) isWorthFiling() bool {
 // an owner that a purge will find, or lies past the ledger's filedTo.
 func (t *transactions) fileChunks(chunks []fileable) {
 	for _, chunk := range chunks {
-		t.bytes += placeEntryBytes
+		t.bytes += addressEntryBytes
 		if chunk.isAlone {
-			t.setPlace(chunk.key, chunkPlace{Place: t.file(chunk.value), isAlone: true})
+			t.setAddress(chunk.key, chunkAddress{Address: t.file(chunk.value), isAlone: true})
 			continue
 		}
 		t.filer.bundled = append(t.filer.bundled, bundledChunk{chunk.key, len(t.filer.bundle.Out)})
@@ -99,25 +99,25 @@ func (t *transactions) closeBundle() {
 	if len(filer.bundled) == 0 {
 		return
 	}
-	place := t.file(filer.packer.compress(filer.bundle.Out))
+	address := t.file(filer.packer.compress(filer.bundle.Out))
 	for _, chunk := range filer.bundled {
-		t.setPlace(chunk.key, chunkPlace{Place: place, offset: chunk.offset})
+		t.setAddress(chunk.key, chunkAddress{Address: address, offset: chunk.offset})
 	}
 	filer.bundle.Out, filer.bundled = filer.bundle.Out[:0], reuse.Emptied(filer.bundled)
 }
 
-func (t *transactions) file(content []byte) (place chunkfile.Place) {
+func (t *transactions) file(content []byte) (address chunkfile.Address) {
 	if t.err == nil {
-		place, t.err = t.filer.Add(content)
-		t.filedTo = t.filer.End()
+		address, t.err = t.filer.Add(content)
+		t.filedTo = t.filer.End() // in the ledger
 	}
-	return place
+	return address
 }
 
-// setPlace is set for a chunk whose bytes have been counted.
-func (t *transactions) setPlace(key []byte, place chunkPlace) {
+// setAddress is set for a chunk whose bytes have been counted.
+func (t *transactions) setAddress(key []byte, address chunkAddress) {
 	c := codec.Codec{Out: append(make([]byte, 0, 24), filedChunk)}
-	codePlace(&c, &place)
+	codeAddress(&c, &address)
 	if t.err == nil {
 		t.err = t.txn.Set(key, c.Out)
 	}

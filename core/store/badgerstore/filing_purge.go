@@ -18,10 +18,10 @@ const (
 
 // eraseFiled erases the filed chunks under some prefixes. Writes wait for one file at a time.
 func (s *Store) eraseFiled(ctx context.Context, prefixes [][]byte) error {
-	byFile, count := map[int64][]chunkPlace{}, 0
+	byFile, count := map[int64][]chunkAddress{}, 0
 	note := func(_, value []byte) error {
-		if place, isFiled := placeOf(value); isFiled {
-			byFile[place.File()] = append(byFile[place.File()], place)
+		if address, isFiled := addressOf(value); isFiled {
+			byFile[address.File()] = append(byFile[address.File()], address)
 			count++
 		}
 		return nil
@@ -45,25 +45,32 @@ func (s *Store) eraseFiled(ctx context.Context, prefixes [][]byte) error {
 }
 
 // eraseFromFile erases whole bundles, so the other chunks in them move to Badger first.
-func (s *Store) eraseFromFile(ctx context.Context, doomed []chunkPlace) error {
-	var places []chunkfile.Place
-	doomedOffsets := map[chunkfile.Place][]int{}
+func (s *Store) eraseFromFile(ctx context.Context, doomed []chunkAddress) error {
+	var addresses []chunkfile.Address
+	doomedOffsets := map[chunkfile.Address][]int{}
 	for _, chunk := range doomed {
-		places = append(places, chunk.Place)
+		addresses = append(addresses, chunk.Address)
 		if !chunk.isAlone {
-			doomedOffsets[chunk.Place] = append(doomedOffsets[chunk.Place], chunk.offset)
+			doomedOffsets[chunk.Address] = append(doomedOffsets[chunk.Address], chunk.offset)
 		}
 	}
-	if err := s.spareOthers(ctx, doomedOffsets); err != nil {
-		return err
+	err := s.spareOthers(ctx, doomedOffsets)
+	if err == nil {
+		err = s.exclusively(ctx, func(*writer) error { return s.filed.Erase(addresses) })
 	}
-	return s.exclusively(ctx, func(*writer) error { return s.filed.Erase(places) })
+	if errors.Is(err, chunkfile.ErrDamaged) {
+		return s.damaged("its chunk file %d is missing, or has a part that cannot be read", doomed[0].File())
+	}
+	return err
 }
 
 // spareOthers returns when no reader needs some bundles any more.
-func (s *Store) spareOthers(ctx context.Context, doomedOffsets map[chunkfile.Place][]int) error {
+func (s *Store) spareOthers(ctx context.Context, doomedOffsets map[chunkfile.Address][]int) error {
 	var spared []keyValue
 	move := func() error {
+		if len(spared) == 0 {
+			return nil
+		}
 		defer func() { spared = nil }()
 		return s.updateForAll(ctx, func(out *transactions) { out.setChunks(spared, nil, nil) })
 	}
@@ -82,13 +89,10 @@ func (s *Store) spareOthers(ctx context.Context, doomedOffsets map[chunkfile.Pla
 
 // othersIn returns the chunks that still live in a bundle, but for those at some offsets. A purge that was
 // interrupted may have moved some, and a later one dropped them.
-func (v *snapshot) othersIn(bundle chunkfile.Place, offsets []int) (others []keyValue, err error) {
+func (v *snapshot) othersIn(bundle chunkfile.Address, offsets []int) (others []keyValue, err error) {
 	content, err := v.store.filed.appendBundle(nil, bundle)
-	switch {
-	case errors.Is(err, chunkfile.ErrErased):
+	if errors.Is(err, chunkfile.ErrErased) {
 		return nil, nil
-	case errors.Is(err, chunkfile.ErrDamaged):
-		return nil, v.store.damaged("some records in its chunk file %d cannot be read", bundle.File())
 	}
 	for c := codec.Reader(reuse.String(content)); c.In != "" && err == nil; {
 		isDoomed := slices.Contains(offsets, len(content)-len(c.In))
@@ -98,7 +102,7 @@ func (v *snapshot) othersIn(bundle chunkfile.Place, offsets []int) (others []key
 			continue
 		}
 		err = v.get([]byte(key), func(stored []byte) {
-			if _, isFiled := placeOf(stored); isFiled {
+			if _, isFiled := addressOf(stored); isFiled {
 				others = append(others, keyValue{[]byte(key), []byte(value)})
 			}
 		})

@@ -11,17 +11,17 @@ import (
 
 // getChunk is get for the key of a chunk, wherever its value is.
 func (v *snapshot) getChunk(key []byte, use func(value []byte)) error {
-	var place chunkPlace
+	var address chunkAddress
 	isFiled := false
 	err := v.get(key, func(value []byte) {
-		if place, isFiled = placeOf(value); !isFiled {
+		if address, isFiled = addressOf(value); !isFiled {
 			use(value)
 		}
 	})
 	if err != nil || !isFiled {
 		return err
 	}
-	value, err := v.store.filed.chunk(place)
+	value, err := v.store.filed.chunk(key, address)
 	if errors.Is(err, chunkfile.ErrDamaged) || errors.Is(err, chunkfile.ErrErased) {
 		return nil // the caller knows what is missing
 	}
@@ -41,32 +41,45 @@ type filed struct {
 // openBundle keeps its memory for the next bundle, since filling new memory costs as much as inflating.
 type openBundle struct {
 	mu      sync.Mutex
-	place   chunkfile.Place
+	address chunkfile.Address
 	content []byte
 }
 
-func (f *filed) chunk(place chunkPlace) ([]byte, error) {
-	if place.isAlone {
-		return f.Read(place.Place)
+func (f *filed) chunk(key []byte, address chunkAddress) ([]byte, error) {
+	if address.isAlone {
+		return f.Read(address.Address)
 	}
-	bundle := &f.recent[place.Checksum%uint32(len(f.recent))]
+	bundle := &f.recent[address.Checksum%uint32(len(f.recent))]
 	bundle.mu.Lock()
 	defer bundle.mu.Unlock()
-	if bundle.place != place.Place {
-		content, err := f.appendBundle(bundle.content[:0], place.Place)
+	if bundle.address != address.Address {
+		content, err := f.appendBundle(bundle.content[:0], address.Address)
 		if err != nil {
-			bundle.place = chunkfile.Place{}
+			bundle.address = chunkfile.Address{}
 			return nil, err
 		}
-		bundle.place, bundle.content = place.Place, content
+		bundle.address, bundle.content = address.Address, content
 	}
-	var key, value string
-	codeBundled(codec.Reader(reuse.String(bundle.content[place.offset:])), &key, &value)
+	var found, value string
+	codeBundled(codec.Reader(reuse.String(bundle.content[min(address.offset, len(bundle.content)):])), &found, &value)
+	if found != string(key) {
+		return nil, chunkfile.ErrDamaged
+	}
 	return []byte(value), nil
 }
 
-func (f *filed) appendBundle(out []byte, place chunkfile.Place) ([]byte, error) {
-	frame, err := f.Read(place)
+// forget makes the next reads go to the disk.
+func (f *filed) forget() {
+	for i := range f.recent {
+		bundle := &f.recent[i]
+		bundle.mu.Lock()
+		bundle.address = chunkfile.Address{}
+		bundle.mu.Unlock()
+	}
+}
+
+func (f *filed) appendBundle(out []byte, address chunkfile.Address) ([]byte, error) {
+	frame, err := f.Read(address)
 	if err != nil {
 		return nil, err
 	}

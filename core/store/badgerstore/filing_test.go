@@ -122,20 +122,55 @@ func TestAPurgeOfFiledChunksCanBeInterruptedAnywhere(t *testing.T) {
 	}
 }
 
-func TestAPurgeDoesNotEraseABundleThatItCannotRead(t *testing.T) {
+func TestAPurgeWaitsForAChunkFileThatCannotBeRead(t *testing.T) {
+	for name, harm := range map[string]func(path string, size int){
+		"overwritten": func(path string, size int) { overwrite(t, path, bytes.Repeat([]byte{1}, size)) },
+		"missing":     func(path string, _ int) { require.NoError(t, os.Remove(path)) },
+	} {
+		dir := t.TempDir()
+		store := open(t, dir)
+		byUser := writeInTurn(t, store)
+		path := chunkFiles(t, dir)[0]
+		content, err := os.ReadFile(path)
+		require.NoError(t, err)
+		erase(t, store, "ana")
+		erase(t, store, "ben")
+
+		harm(path, len(content))
+		require.ErrorIs(t, store.Purge(t.Context()), core.ErrDamaged, name)
+		require.NoError(t, os.WriteFile(path, content, 0o600))
+		require.NoError(t, store.Check(t.Context()), name)
+		require.NoError(t, store.Purge(t.Context()), name)
+		require.False(t, holdsErasedWord(t, dir), name)
+		requireEachSaid(t, store, byUser["cyd"])
+	}
+}
+
+func TestAScrubReadsBundlesFromTheDisk(t *testing.T) {
+	dir := t.TempDir()
+	store := open(t, dir)
+	random, spans := rand.New(rand.NewPCG(1, 1)), make([]core.Span, 64)
+	for n := range spans {
+		spans[n] = call(n, 0, noise(random, 150))
+	}
+	write(t, store, spans...)
+	require.NoError(t, store.Scrub(t.Context()))
+	overwrite(t, chunkFiles(t, dir)[0], []byte("harm"))
+	require.ErrorIs(t, store.Scrub(t.Context()), core.ErrDamaged)
+}
+
+func TestAStartNoticesAChunkFileThatIsCutShort(t *testing.T) {
 	dir := t.TempDir()
 	store := open(t, dir)
 	byUser := writeInTurn(t, store)
+	require.NoError(t, store.Close())
 	path := chunkFiles(t, dir)[0]
-	content, err := os.ReadFile(path)
+	file, err := os.Stat(path)
 	require.NoError(t, err)
-	erase(t, store, "ana")
-	store = reopen(t, store, dir)
-
-	overwrite(t, path, bytes.Repeat([]byte{1}, len(content)))
-	require.ErrorIs(t, store.Purge(t.Context()), core.ErrDamaged)
-	overwrite(t, path, content)
-	requireEachSaid(t, store, byUser["cyd"])
+	require.NoError(t, os.Truncate(path, file.Size()-1))
+	store = open(t, dir)
+	require.ErrorIs(t, store.Ready(t.Context()), core.ErrDamaged)
+	requireSaid(t, store, byUser["ana"][0])
 }
 
 func TestCopiesOfAPromptTakeLittleRoom(t *testing.T) {

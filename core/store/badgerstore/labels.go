@@ -92,7 +92,11 @@ func (sh *shard) recentValues(key string, among *index.Bitmap, visit holderVisit
 // without returns those of some places that have no value of a key.
 func (sh *shard) without(key string, among *index.Bitmap) *index.Bitmap {
 	rest := new(*among)
-	sh.recentValues(key, among, func(_ string, places []int) { rest.Remove(places[0]) })
+	sh.recentValues(key, among, func(_ string, places []int) {
+		for _, place := range places {
+			rest.Remove(place)
+		}
+	})
 	if sh.file == nil {
 		return rest
 	}

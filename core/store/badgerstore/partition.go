@@ -137,6 +137,6 @@ func (f *partition) isNew() bool { return f.committed == 0 }
 // memoryBytes is about how much memory the partition takes.
 func (f *partition) memoryBytes() int {
 	const fixed, perSpan, perPart, perRecord = 2000, 300, 50, 300
-	return fixed + cap(f.pending[spanStream]) + 4*len(f.asideSummary) +
+	return fixed + cap(f.pending[spanStream]) + len(f.summary.packed) + 4*len(f.asideSummary) +
 		perSpan*len(f.spans) + perPart*len(f.parts) + perRecord*len(f.records)
 }

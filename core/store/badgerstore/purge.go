@@ -107,6 +107,9 @@ func (s *Store) dropRemoved(ctx context.Context, pending pendingPurge) error {
 			return err
 		}
 	}
+	if err := s.exclusively(ctx, func(*writer) error { return s.filed.RemoveEmpty() }); err != nil {
+		return err
+	}
 	// A reader that began before now may keep the old files open, and so on disk. An empty commit tells them apart.
 	return s.updateForAll(ctx, func(*transactions) {})
 }

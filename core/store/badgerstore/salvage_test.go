@@ -2,7 +2,9 @@ package badgerstore_test
 
 import (
 	"bytes"
+	"errors"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,6 +83,14 @@ func TestSalvage(t *testing.T) {
 			require.Contains(t, report.Lost[0], traceID(0).String())
 		})
 	}
+
+	t.Run("a chunk file that cannot be opened costs no other run", func(t *testing.T) {
+		dir := s.stopped.folder(t)
+		path := chunkFiles(t, dir)[0]
+		require.NoError(t, errors.Join(os.Remove(path), os.Symlink(path, path)))
+		report, _ := s.salvage(t, dir)
+		require.Equal(t, sampleRuns-1, report.Runs)
+	})
 
 	t.Run("an erasure outlives the commits that held it", func(t *testing.T) {
 		dir := s.killed.with(t, "records/*.mem", func(log []byte) []byte {

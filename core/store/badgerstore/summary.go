@@ -131,7 +131,7 @@ func (z *summarizer) of(h *head, run *rollup.Run, most int, last summary) (s sum
 	s.hasLines = run.Lines() <= most
 	s.linesAt[callLines] = uint32(len(z.packed))
 	if s.hasLines {
-		calls, areAll := run.NewCalls(!last.hasLines || last.epoch != s.epoch)
+		calls, areAll := run.TakeNewCalls(!last.hasLines || last.epoch != s.epoch)
 		if !areAll {
 			z.packed = append(z.packed, last.packedLines(callLines)...)
 		}

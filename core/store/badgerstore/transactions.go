@@ -88,7 +88,7 @@ func (t *transactions) setChunks(chunks []keyValue, filed []fileable, removalKey
 		t.set(chunk.key, chunk.value)
 		t.mayCommit()
 	}
-	t.makeRoom(len(filed) * placeEntryBytes)
+	t.makeRoom(len(filed) * addressEntryBytes)
 	t.fileChunks(filed)
 	if removalKey != nil {
 		t.setResident(removalKey, nil)

@@ -128,7 +128,7 @@ func (f *partition) sealStreams(p *packer, shared *sharedText) {
 func (f *partition) appendChunks(s stream, values [][]byte, isShared bool) {
 	for _, value := range values {
 		chunk := keyValue{chunkKey(s, f.number, f.streams[s].to), value}
-		// The head stream's keys are written over, and a purge would then not find their old places.
+		// The head stream's keys are written over, and a purge would then not find their old addresses.
 		if s != headStream && len(f.fileable) < mostFiledChunks {
 			f.fileable = append(f.fileable, fileable{chunk, value[0] == zstdChunk && !isShared})
 		} else {

@@ -256,14 +256,14 @@ func TestNewCallsAddUpToAllOfThem(t *testing.T) {
 			if run.Put(&s) {
 				winners[s.SpanID] = s
 			}
-			calls, areAll := run.NewCalls(false)
+			calls, areAll := run.TakeNewCalls(false)
 			if areAll {
 				kept = nil
 			} else {
 				continued++
 			}
 			kept = slices.AppendSeq(kept, calls)
-			all, _ := rollup.Of("", core.TraceID{}, slices.Collect(maps.Values(winners))).NewCalls(true)
+			all, _ := rollup.Of("", core.TraceID{}, slices.Collect(maps.Values(winners))).TakeNewCalls(true)
 			require.ElementsMatch(t, slices.Collect(all), kept, "seed %d", seed)
 		}
 	}

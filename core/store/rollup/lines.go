@@ -38,9 +38,9 @@ func (r *Run) Lines() int {
 	return len(r.ledgers) + len(r.notes.scores)
 }
 
-// NewCalls yields the spans that stand for a call or add to what the run spent. While those that it has
+// TakeNewCalls yields the spans that stand for a call or add to what the run spent. While those that it has
 // returned before are as they were, it returns only the others. Otherwise, or if asked to, it starts again.
-func (r *Run) NewCalls(startAgain bool) (calls iter.Seq[Call], areAll bool) {
+func (r *Run) TakeNewCalls(startAgain bool) (calls iter.Seq[Call], areAll bool) {
 	r.followShares()
 	if startAgain {
 		r.listed = 0

@@ -17,7 +17,7 @@ type sharing struct {
 	callLabels map[core.Label]int
 	// reshared is nil until Reshared is called, and whenever any share may have changed.
 	reshared map[core.SpanID]bool
-	// listed counts the ledgers that NewCalls has gone through, or is zero if one of them may have changed.
+	// listed counts the ledgers that TakeNewCalls has gone through, or is zero if one of them may have changed.
 	listed int
 }
 

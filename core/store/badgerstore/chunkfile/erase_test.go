@@ -15,12 +15,12 @@ import (
 
 func TestErasingGivesTheRoomBack(t *testing.T) {
 	dir := chunkfile.Dir(t.TempDir())
-	writer, err := chunkfile.NewWriter(dir, 0)
+	writer, _, err := chunkfile.NewWriter(dir, 0)
 	require.NoError(t, err)
 	chunk := bytes.Repeat([]byte("parcel"), 500)
-	places := make([]chunkfile.Place, 1000)
-	for i := range places {
-		places[i], err = writer.Add(chunk)
+	addresses := make([]chunkfile.Address, 1000)
+	for i := range addresses {
+		addresses[i], err = writer.Add(chunk)
 		require.NoError(t, err)
 	}
 	require.NoError(t, writer.Sync())
@@ -33,14 +33,14 @@ func TestErasingGivesTheRoomBack(t *testing.T) {
 
 	// No page is emptied by either half alone.
 	for half := range 2 {
-		var doomed []chunkfile.Place
-		for i := half; i < len(places)-1; i += 2 {
-			doomed = append(doomed, places[i])
+		var doomed []chunkfile.Address
+		for i := half; i < len(addresses)-1; i += 2 {
+			doomed = append(doomed, addresses[i])
 		}
 		require.NoError(t, dir.Erase(doomed))
 	}
 	require.Less(t, allocated(), before/10)
-	last, err := dir.Read(places[len(places)-1])
+	last, err := dir.Read(addresses[len(addresses)-1])
 	require.NoError(t, err)
 	require.Equal(t, chunk, last)
 }

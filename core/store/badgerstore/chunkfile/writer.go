@@ -2,10 +2,8 @@ package chunkfile
 
 import (
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"os"
-	"path/filepath"
 
 	"github.com/mcpd/mcpd/core/wholefile"
 )
@@ -19,35 +17,37 @@ type Writer struct {
 }
 
 // NewWriter goes on from a position. It removes what a crash left beyond that, and the drafts of Erase.
-func NewWriter(dir Dir, end int64) (*Writer, error) {
-	found, err := os.ReadDir(string(dir))
-	for _, entry := range found {
-		var file int64
-		_, nameErr := fmt.Sscanf(entry.Name(), fileName, &file)
-		switch path := filepath.Join(string(dir), entry.Name()); {
-		case nameErr != nil: // one of Badger's
-		case path != dir.path(file) || file*fileBytes >= end:
-			err = errors.Join(err, os.Remove(path))
-		case file == end/fileBytes:
-			err = errors.Join(err, os.Truncate(path, end%fileBytes))
+// isShort says that the last file has lost its end.
+func NewWriter(dir Dir, end int64) (_ *Writer, isShort bool, err error) {
+	files, err := dir.files()
+	for _, file := range files {
+		switch length := end - file.number*fileBytes; {
+		case file.isDraft || length <= 0:
+			err = errors.Join(err, os.Remove(file.path))
+		case file.size > length:
+			err = errors.Join(err, os.Truncate(file.path, length))
+		case length <= fileBytes && file.size < length && file.size > 0:
+			isShort = true
 		}
 	}
-	return &Writer{dir: dir, end: end}, err
+	return &Writer{dir: dir, end: end}, isShort, err
 }
 
 // End is the position past the last chunk that was added.
 func (w *Writer) End() int64 { return w.end }
 
-// Add takes a chunk, which can be read after the next Sync.
-func (w *Writer) Add(chunk []byte) (p Place, err error) {
-	if room := fileBytes - w.end%fileBytes; room == fileBytes || room < int64(len(chunk)) {
+func (w *Writer) pendingFrom() int64 { return w.end - int64(len(w.pending)) }
+
+// Add takes a chunk, which can be read after the next Sync. One that does not fit starts the next file.
+func (w *Writer) Add(chunk []byte) (a Address, err error) {
+	if lastByte := w.end + int64(len(chunk)) - 1; lastByte/fileBytes != w.pendingFrom()/fileBytes {
 		err = w.Sync()
-		w.end += room % fileBytes
+		w.end = max(w.end, lastByte/fileBytes*fileBytes)
 	}
-	p = Place{w.end, int64(len(chunk)), crc32.Checksum(chunk, castagnoli)}
+	a = Address{w.end, int64(len(chunk)), crc32.Checksum(chunk, castagnoli)}
 	w.pending = append(w.pending, chunk...)
-	w.end += p.Length
-	return p, err
+	w.end += a.Length
+	return a, err
 }
 
 // Sync returns when all that was added would survive a power cut.
@@ -55,7 +55,7 @@ func (w *Writer) Sync() error {
 	if len(w.pending) == 0 {
 		return nil
 	}
-	start := w.end - int64(len(w.pending))
+	start := w.pendingFrom()
 	path := w.dir.path(start / fileBytes)
 	_, missing := os.Stat(path)
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
