@@ -35,7 +35,7 @@ func (v *snapshot) getChunk(key []byte, use func(value []byte)) error {
 type filed struct {
 	chunkfile.Dir
 	// recent has the bundles that were read last, by their checksums. A list reads neighbours in turn.
-	recent [64]openBundle
+	recent [256]openBundle
 }
 
 // openBundle keeps its memory for the next bundle, since filling new memory costs as much as inflating.
