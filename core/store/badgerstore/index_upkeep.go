@@ -31,11 +31,8 @@ func (s *Store) dropOtherIndex() error {
 	return writeWhole(path, []byte(version))
 }
 
-// openIndex brings each shard from the commit that it has reached up to the last.
-func (s *Store) openIndex() (err error) {
-	if s.index, err = index.Open(filepath.Join(s.options.Dir, indexDir), s.options.Log); err != nil {
-		return err
-	}
+// catchUpIndex brings each shard from the commit that it has reached up to the last.
+func (s *Store) catchUpIndex() error {
 	for shard := range s.current.eachShard {
 		mark, err := s.index.Mark(shard)
 		if err != nil {

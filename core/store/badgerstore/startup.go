@@ -7,6 +7,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/badgerstore/badgerfile"
 	"github.com/mcpd/mcpd/core/store/badgerstore/chunkfile"
+	"github.com/mcpd/mcpd/index"
 )
 
 // openRecords opens Badger, and checks that it holds what the witness and the ledger say.
@@ -26,7 +27,7 @@ func (s *Store) openRecords() error {
 	if err := s.dropOtherIndex(); err != nil {
 		return err
 	}
-	if err := s.load(); err != nil {
+	if err := s.loadBesideIndex(); err != nil {
 		return err
 	}
 	if !said.isWhole && s.writer.lastCommit != 0 {
@@ -41,6 +42,16 @@ func (s *Store) openRecords() error {
 		_ = s.damaged("its last chunk file is cut short") // the other runs can still be read
 	}
 	return errors.Join(badgerfile.RemoveStrays(dir), s.writer.witness.reset(s.current))
+}
+
+// loadBesideIndex makes the catalog while the index is opened, since each checks all of its files.
+func (s *Store) loadBesideIndex() (err error) {
+	opened := core.Meanwhile(func() (*index.Index, error) {
+		return index.Open(filepath.Join(s.options.Dir, indexDir), s.options.Log)
+	})
+	loadErr := s.load()
+	s.index, err = opened()
+	return errors.Join(loadErr, err)
 }
 
 // loadResident reads the ledger and the resident keys, and publishes them with an empty catalog.

@@ -116,7 +116,7 @@ func (s *Store) start() (err error) {
 	if err := s.openRecords(); err != nil {
 		return fmt.Errorf("open the records in %s: %w", dir, err)
 	}
-	if err := s.openIndex(); err != nil {
+	if err := s.catchUpIndex(); err != nil {
 		return fmt.Errorf("open the index in %s: %w", dir, err)
 	}
 	s.verifyLookups()
