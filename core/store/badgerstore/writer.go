@@ -14,7 +14,7 @@ const (
 	// groupSignals is when the writer stops adding waiting requests to a commit.
 	groupSignals = 4096
 	// mostPatience bounds the wait for more of them.
-	mostPatience = 5 * time.Millisecond
+	mostPatience = 15 * time.Millisecond
 )
 
 // task is a batch to write, or else a job to run with nothing else being written.
