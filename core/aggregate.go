@@ -107,6 +107,18 @@ type Tally struct {
 	Buckets map[float64]int64
 }
 
+// AddCounts adds the other's counts. Cost and Values are left to the caller: they take more than a plain sum.
+func (t *Tally) AddCounts(other *Tally) {
+	t.Count += other.Count
+	t.Errors += other.Errors
+	t.Spans += other.Spans
+	t.Runs += other.Runs
+	t.InputTokens += other.InputTokens
+	t.OutputTokens += other.OutputTokens
+	t.Priced += other.Priced
+	t.Unpriced += other.Unpriced
+}
+
 // Distribution describes measured values. A histogram point adds its count to Count and its sum to
 // Sum; in Min, Max and Quantiles it stands as its mean, once. One with no observations is left out.
 type Distribution struct {

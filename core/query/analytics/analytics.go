@@ -65,13 +65,7 @@ func sum(tallies []core.Tally) (total core.Tally) {
 	for i := range tallies {
 		t, values := &tallies[i], &total.Values
 		total.Keys = tallies[0].Keys
-		total.Count += t.Count
-		total.Errors += t.Errors
-		total.Runs += t.Runs
-		total.InputTokens += t.InputTokens
-		total.OutputTokens += t.OutputTokens
-		total.Priced += t.Priced
-		total.Unpriced += t.Unpriced
+		total.AddCounts(t)
 		cost.Add(t.Cost)
 		values.Count += t.Values.Count
 		values.Sum += t.Values.Sum

@@ -9,14 +9,7 @@ func (t *Table) Merge(other *Table) {
 }
 
 func (c *cell) merge(other *cell) {
-	c.Count += other.Count
-	c.Errors += other.Errors
-	c.Spans += other.Spans
-	c.Runs += other.Runs
-	c.InputTokens += other.InputTokens
-	c.OutputTokens += other.OutputTokens
-	c.Priced += other.Priced
-	c.Unpriced += other.Unpriced
+	c.AddCounts(&other.Tally)
 	c.cost.Merge(other.cost)
 	if v := &other.Values; other.measured {
 		c.observe(v.Count, v.Sum, v.Min, v.Max, other.Exemplar)
