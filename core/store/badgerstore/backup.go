@@ -70,7 +70,7 @@ func readPluginFile(dir string) ([]byte, error) {
 // store, and holds none after a failure.
 func Restore(ctx context.Context, options Options, from io.Reader) error {
 	return stageNew(options.withDefaults(), restoreJob, func(staged Options) error {
-		db, err := badger.Open(badgerOptions(filepath.Join(staged.Dir, recordsDir), staged.Log))
+		db, err := badger.Open(anyFormatOptions(filepath.Join(staged.Dir, recordsDir), staged.Log))
 		if err != nil {
 			return err
 		}
@@ -134,7 +134,7 @@ func unpackBackup(from *bufio.Reader, dir string, out *badger.WriteBatch) error 
 
 func readField(in *bufio.Reader) ([]byte, error) {
 	length, err := binary.ReadUvarint(in)
-	if err != nil || length > valueLogFrom {
+	if err != nil || length > format1ValueBytes {
 		return nil, cmp.Or(err, errors.New("a value is longer than any that is stored"))
 	}
 	field := make([]byte, length)

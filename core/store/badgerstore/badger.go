@@ -15,17 +15,18 @@ import (
 const (
 	// Badger builds a table in a buffer that takes twice its inflated size, starts at 4 MiB and doubles
 	// when it is full, and it keeps one for each table that it has ever built at the same time. A memtable
-	// and a usual table of these sizes fit after one doubling. A smaller memtable makes a new format, since
-	// Badger dies on a log that does not fit in one.
-	memTableBytes = 5 << 20
+	// of this size fits without doubling, and a usual table after one. A smaller memtable makes a new format,
+	// since Badger dies on a log that does not fit in one.
+	memTableBytes = 9 << 18
 	tableBytes    = 5 << 18
+	// newestTables is how many memtables are written before they are merged.
+	newestTables = 18
 	// Neighbouring runs share their prompts and their shape, which only large blocks can use.
 	badgerBlockBytes = 32 << 10
 	// longestValue bounds a head or a state.
 	longestValue = 64 << 10
-	// valueLogFrom keeps every value, also of format 1, out of Badger's value log, from which nothing can be
-	// erased for certain.
-	valueLogFrom = 512 << 10
+	// valueLogFrom keeps every value out of Badger's value log, from which nothing can be erased for certain.
+	valueLogFrom = 2 * longestValue
 )
 
 func badgerOptions(dir string, log hclog.Logger) badger.Options {
@@ -37,10 +38,15 @@ func badgerOptions(dir string, log hclog.Logger) badger.Options {
 		WithChecksumVerificationMode(options.OnBlockRead).
 		WithCompression(options.ZSTD).WithZSTDCompressionLevel(1).WithBlockSize(badgerBlockBytes).
 		WithMemTableSize(memTableBytes).WithNumMemtables(2).WithNumCompactors(2).
-		WithNumLevelZeroTables(8).WithNumLevelZeroTablesStall(24).
+		WithNumLevelZeroTables(newestTables).WithNumLevelZeroTablesStall(3 * newestTables).
 		WithBaseTableSize(tableBytes).WithBaseLevelSize(256 << 20).
 		WithBlockCacheSize(16 << 20).
 		WithValueThreshold(valueLogFrom).WithValueLogFileSize(1 << 20)
+}
+
+// anyFormatOptions are for a directory that may hold format 1, whose logs and values are longer.
+func anyFormatOptions(dir string, log hclog.Logger) badger.Options {
+	return badgerOptions(dir, log).WithMemTableSize(format1MemTableBytes).WithValueThreshold(format1ValueBytes)
 }
 
 // openBadger opens a directory that must hold every version up to the one that was acknowledged last.

@@ -15,14 +15,15 @@ const (
 	// bundleBytes is where a bundle is closed. A larger one takes less disk, and makes a run slower to open.
 	bundleBytes = 16 << 10
 	// mostFiledChunks is how many of a partition's addresses fit in one transaction with its head.
-	mostFiledChunks   = transactionBytes / addressEntryBytes
-	addressEntryBytes = entryOverhead + 36
+	mostFiledChunks = transactionBytes / leastEntryBytes
 )
 
 // fileable is a chunk that may be filed.
 type fileable struct {
 	keyValue
 	isAlone bool
+	// owner learns the address.
+	owner *partition
 }
 
 // chunkAddress is the value of a filed chunk's key.
@@ -63,7 +64,7 @@ type filer struct {
 }
 
 type bundledChunk struct {
-	key    []byte
+	*fileable
 	offset int
 }
 
@@ -80,13 +81,15 @@ func (c *commit) isWorthFiling() bool {
 // fileChunks leaves the transaction open for the head that counts them. A filed chunk therefore has either
 // an owner that a purge will find, or lies past the ledger's filedTo.
 func (t *transactions) fileChunks(chunks []fileable) {
-	for _, chunk := range chunks {
-		t.bytes += addressEntryBytes
+	t.makeRoom(len(chunks) * leastEntryBytes)
+	t.bytes += len(chunks) * leastEntryBytes
+	for i := range chunks {
+		chunk := &chunks[i]
 		if chunk.isAlone {
-			t.setAddress(chunk.key, chunkAddress{Address: t.file(chunk.value), isAlone: true})
+			t.setAddress(chunk, chunkAddress{Address: t.file(chunk.value), isAlone: true})
 			continue
 		}
-		t.filer.bundled = append(t.filer.bundled, bundledChunk{chunk.key, len(t.filer.bundle.Out)})
+		t.filer.bundled = append(t.filer.bundled, bundledChunk{chunk, len(t.filer.bundle.Out)})
 		codeBundled(&t.filer.bundle, new(reuse.String(chunk.key)), new(reuse.String(chunk.value)))
 		if len(t.filer.bundle.Out) >= bundleBytes {
 			t.closeBundle()
@@ -101,7 +104,7 @@ func (t *transactions) closeBundle() {
 	}
 	address := t.file(filer.packer.compress(filer.bundle.Out))
 	for _, chunk := range filer.bundled {
-		t.setAddress(chunk.key, chunkAddress{Address: address, offset: chunk.offset})
+		t.setAddress(chunk.fileable, chunkAddress{Address: address, offset: chunk.offset})
 	}
 	filer.bundle.Out, filer.bundled = filer.bundle.Out[:0], reuse.Emptied(filer.bundled)
 }
@@ -109,16 +112,14 @@ func (t *transactions) closeBundle() {
 func (t *transactions) file(content []byte) (address chunkfile.Address) {
 	if t.err == nil {
 		address, t.err = t.filer.Add(content)
-		t.filedTo = t.filer.End() // in the ledger
+		t.filedTo = address.End() // in the ledger
 	}
 	return address
 }
 
-// setAddress is set for a chunk whose bytes have been counted.
-func (t *transactions) setAddress(key []byte, address chunkAddress) {
+func (t *transactions) setAddress(chunk *fileable, address chunkAddress) {
 	c := codec.Codec{Out: append(make([]byte, 0, 24), filedChunk)}
 	codeAddress(&c, &address)
-	if t.err == nil {
-		t.err = t.txn.Set(key, c.Out)
-	}
+	t.setCounted(chunk.key, c.Out)
+	chunk.owner.addresses.add(chunk.key, c.Out)
 }

@@ -56,7 +56,7 @@ func (s *Store) eraseFromFile(ctx context.Context, doomed []chunkAddress) error 
 	}
 	err := s.spareOthers(ctx, doomedOffsets)
 	if err == nil {
-		err = s.exclusively(ctx, func(*writer) error { return s.filed.Erase(addresses) })
+		err = s.replaceFiles(ctx, func(dir chunkfile.Dir) error { return dir.Erase(addresses) })
 	}
 	if errors.Is(err, chunkfile.ErrDamaged) {
 		return s.damaged("its chunk file %d is missing, or has a part that cannot be read", doomed[0].File())
@@ -64,27 +64,37 @@ func (s *Store) eraseFromFile(ctx context.Context, doomed []chunkAddress) error 
 	return err
 }
 
+// replaceFiles runs a job that replaces or deletes chunk files. One that is open would stay on the disk, or on
+// Windows make the job fail.
+func (s *Store) replaceFiles(ctx context.Context, job func(chunkfile.Dir) error) error {
+	return s.exclusively(ctx, func(*writer) error {
+		s.filed.CloseFiles()
+		defer s.filed.forget()
+		return job(s.filed.Dir)
+	})
+}
+
 // spareOthers returns when no reader needs some bundles any more.
 func (s *Store) spareOthers(ctx context.Context, doomedOffsets map[chunkfile.Address][]int) error {
 	var spared []keyValue
-	move := func() error {
-		if len(spared) == 0 {
-			return nil
-		}
-		defer func() { spared = nil }()
-		return s.updateForAll(ctx, func(out *transactions) { out.setChunks(spared, nil, nil) })
-	}
 	for bundle, offsets := range doomedOffsets {
 		others, err := reading(s, func(v *snapshot) ([]keyValue, error) { return v.othersIn(bundle, offsets) })
 		spared = append(spared, others...)
 		if err == nil && len(spared) >= mostSparedChunks {
-			err = move()
+			spared, err = nil, s.moveToBadger(ctx, spared)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return move()
+	return s.moveToBadger(ctx, spared)
+}
+
+func (s *Store) moveToBadger(ctx context.Context, chunks []keyValue) error {
+	if len(chunks) == 0 {
+		return nil
+	}
+	return s.updateForAll(ctx, func(out *transactions) { out.setChunks(chunks, nil, nil) })
 }
 
 // othersIn returns the chunks that still live in a bundle, but for those at some offsets. A purge that was

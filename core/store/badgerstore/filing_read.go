@@ -11,6 +11,10 @@ import (
 
 // getChunk is get for the key of a chunk, wherever its value is.
 func (v *snapshot) getChunk(key []byte, use func(value []byte)) error {
+	if value := v.recentChunk(key); value != nil {
+		use(value)
+		return nil
+	}
 	var address chunkAddress
 	isFiled := false
 	err := v.get(key, func(value []byte) {
@@ -31,9 +35,21 @@ func (v *snapshot) getChunk(key []byte, use func(value []byte)) error {
 	return err
 }
 
+// recentChunk returns a chunk's value if it still lies where the head cache says. A sweep goes by Badger alone,
+// since it may be checking that.
+func (v *snapshot) recentChunk(key []byte) (value []byte) {
+	if v.cursors != nil || key[0] != partitionPrefix {
+		return nil
+	}
+	if address, isKnown := v.store.heads.address(key); isKnown {
+		value, _ = v.store.filed.chunk(key, address)
+	}
+	return value
+}
+
 // filed is the readers' end of the chunk files.
 type filed struct {
-	chunkfile.Dir
+	chunkfile.Reader
 	// recent has the bundles that were read last, by their checksums. A list reads neighbours in turn.
 	recent [256]openBundle
 }
@@ -70,6 +86,7 @@ func (f *filed) chunk(key []byte, address chunkAddress) ([]byte, error) {
 
 // forget makes the next reads go to the disk.
 func (f *filed) forget() {
+	f.CloseFiles()
 	for i := range f.recent {
 		bundle := &f.recent[i]
 		bundle.mu.Lock()

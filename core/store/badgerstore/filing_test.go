@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -84,6 +86,29 @@ func TestAPurgeErasesFiledChunksAndSparesTheirNeighbours(t *testing.T) {
 	write(t, store, after)
 	require.Len(t, chunkFiles(t, dir), 1)
 	requireSaid(t, reopen(t, store, dir), after)
+}
+
+func TestAPurgeLeavesNoErasedFileOpen(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux lists a process's open files")
+	}
+	dir := t.TempDir()
+	store := open(t, dir)
+	byUser := writeInTurn(t, store)
+	requireEachSaid(t, store, byUser["ana"])
+	erase(t, store, "ana")
+	require.NoError(t, store.Purge(t.Context()))
+	requireEachSaid(t, store, byUser["cyd"])
+
+	links, err := filepath.Glob("/proc/self/fd/*")
+	require.NoError(t, err)
+	var held []string
+	for _, link := range links {
+		if target, _ := os.Readlink(link); strings.HasPrefix(target, dir) && strings.Contains(target, ".chunks") {
+			held = append(held, target)
+		}
+	}
+	require.Equal(t, chunkFiles(t, dir), held) // one that was deleted would say so
 }
 
 // stoppingContext ends once it has been asked so many times, which stops a purge at each of its steps in turn.

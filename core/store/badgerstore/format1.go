@@ -17,8 +17,12 @@ import (
 // This file reads format 1, for upgrades and salvage. Its partitions have today's keys. Their chunks are
 // never compressed, a head has no tail, and the text stream is just the parts in the order of their numbers.
 
-// format1MemTableBytes is what the log of a store that was killed may hold.
-const format1MemTableBytes = 8 << 20
+const (
+	// format1MemTableBytes is what the log of a store that was killed may hold.
+	format1MemTableBytes = 8 << 20
+	// format1ValueBytes bounds a value.
+	format1ValueBytes = 512 << 10
+)
 
 var (
 	format1CountersKey  = []byte("mc")

@@ -14,7 +14,7 @@ import (
 // are used again, so it also has their hash.
 
 // A tail is written again with every change to its head, which costs more than a key does. So that of
-// a run which is still growing is kept short. So are those in a commit of many, whose chunks will be filed.
+// a run which is still growing is kept short. In a commit of many, whose chunks will be filed, a complete run has none.
 const (
 	manyPartitions    = 64
 	completeTailBytes = 6 << 10
@@ -24,7 +24,10 @@ const (
 // sealHead makes the value of the partition's head, once its other chunks are counted.
 func (f *partition) sealHead(p *packer, isAmongMany bool) {
 	tail, longest := f.pending[spanStream], growingTailBytes
-	if f.run != nil && f.run.IsComplete && !isAmongMany {
+	switch isComplete := f.run != nil && f.run.IsComplete; {
+	case isComplete && isAmongMany:
+		longest = 0
+	case isComplete:
 		longest = completeTailBytes
 	}
 	if len(tail) > longest {
@@ -66,7 +69,7 @@ func (v *snapshot) readHead(number uint32, layout func(*codec.Codec, *head)) (*h
 	}
 	h, value, err := v.storedHead(number, layout)
 	if err == nil && v.cursors == nil { // a sweep would push out the heads that people list
-		v.store.heads.keep(h, h.withoutTail(value))
+		v.store.heads.keep(h, h.withoutTail(value), nil)
 	}
 	return h, err
 }

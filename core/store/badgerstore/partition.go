@@ -29,6 +29,8 @@ type partition struct {
 	summary summary
 	// asideSummary packs the labels in the label stream. It only grows, so summaries can share it.
 	asideSummary []byte
+	// addresses has those of the first chunks that the writer has filed, for the head cache.
+	addresses addressList
 	// partCount is the number of the next part.
 	partCount uint32
 	// countedBytes is what openPartitions last counted it as.
@@ -129,7 +131,10 @@ func (f *partition) reuse(h head) {
 	clear(f.spans)
 	f.rollup.Reset(h.project, h.trace)
 	f.pending[spanStream] = f.pending[spanStream][:0]
-	*f = partition{head: h, rollup: f.rollup, parts: f.parts, spans: f.spans, spareRow: f.run, staged: f.staged}
+	*f = partition{
+		head: h, rollup: f.rollup, parts: f.parts, spans: f.spans, spareRow: f.run, staged: f.staged,
+		addresses: f.addresses[:0],
+	}
 }
 
 func (f *partition) isNew() bool { return f.committed == 0 }
@@ -137,6 +142,6 @@ func (f *partition) isNew() bool { return f.committed == 0 }
 // memoryBytes is about how much memory the partition takes.
 func (f *partition) memoryBytes() int {
 	const fixed, perSpan, perPart, perRecord = 2000, 300, 50, 300
-	return fixed + cap(f.pending[spanStream]) + len(f.summary.packed) + 4*len(f.asideSummary) +
+	return fixed + cap(f.pending[spanStream]) + cap(f.addresses) + len(f.summary.packed) + 4*len(f.asideSummary) +
 		perSpan*len(f.spans) + perPart*len(f.parts) + perRecord*len(f.records)
 }

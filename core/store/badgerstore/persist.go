@@ -79,7 +79,7 @@ func (c *commit) publish() {
 		next.put(f.number, f.entry)
 		// A run that is still growing would only be replaced there.
 		if f.run == nil || f.run.IsComplete {
-			c.store.heads.keep(&f.head, f.withoutTail(f.headValue))
+			c.store.heads.keep(&f.head, f.withoutTail(f.headValue), f.addresses)
 		}
 	}
 	// Whoever finds a partition in the registry then takes a snapshot that has it.

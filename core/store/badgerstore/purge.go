@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/badgerstore/chunkfile"
 )
 
 // dropStep is how many prefixes one call to Badger drops. Writes wait for each.
@@ -107,7 +108,7 @@ func (s *Store) dropRemoved(ctx context.Context, pending pendingPurge) error {
 			return err
 		}
 	}
-	if err := s.exclusively(ctx, func(*writer) error { return s.filed.RemoveEmpty() }); err != nil {
+	if err := s.replaceFiles(ctx, chunkfile.Dir.RemoveEmpty); err != nil {
 		return err
 	}
 	// A reader that began before now may keep the old files open, and so on disk. An empty commit tells them apart.

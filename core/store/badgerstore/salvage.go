@@ -63,7 +63,7 @@ func (s *salvage) lose(format string, args ...any) {
 
 func (s *salvage) run(ctx context.Context, staged Options) (err error) {
 	scratch := Options{Dir: filepath.Join(staged.Dir, "scratch"), Log: hclog.NewNullLogger()}
-	db, err := badger.OpenManaged(badgerOptions(scratch.Dir, staged.Log).WithSyncWrites(false))
+	db, err := badger.OpenManaged(anyFormatOptions(scratch.Dir, staged.Log).WithSyncWrites(false))
 	if err != nil {
 		return err
 	}
@@ -83,6 +83,7 @@ func (s *salvage) run(ctx context.Context, staged Options) (err error) {
 	return withStore(staged, func(into *Store) error {
 		s.copier = copier{ctx: ctx, from: snapshotOf(txn, scratch), into: into, unreadable: s.losePartition}
 		s.from.store.filed.Dir = chunkfile.Dir(filepath.Join(s.dir, recordsDir))
+		defer s.from.store.filed.CloseFiles()
 		defer func() { s.Runs = s.runs }()
 		return s.copyAnyFormat()
 	})

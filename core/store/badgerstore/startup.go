@@ -2,6 +2,7 @@ package badgerstore
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 
 	"github.com/mcpd/mcpd/core"
@@ -50,7 +51,9 @@ func (s *Store) loadBesideIndex() (err error) {
 		return index.Open(filepath.Join(s.options.Dir, indexDir), s.options.Log)
 	})
 	loadErr := s.load()
-	s.index, err = opened()
+	if s.index, err = opened(); err != nil {
+		err = fmt.Errorf("its index: %w", err)
+	}
 	return errors.Join(loadErr, err)
 }
 

@@ -114,7 +114,7 @@ func (s *Store) start() (err error) {
 		return err
 	}
 	if err := s.openRecords(); err != nil {
-		return fmt.Errorf("open the records in %s: %w", dir, err)
+		return fmt.Errorf("open the store in %s: %w", dir, err)
 	}
 	if err := s.catchUpIndex(); err != nil {
 		return fmt.Errorf("open the index in %s: %w", dir, err)
@@ -152,6 +152,7 @@ func (s *Store) release() (err error) {
 		_ = s.awaitSnapshotsBefore(context.Background(), s.current.at+1)
 		err = s.closeColumns(s.current.catalog)
 	}
+	s.filed.CloseFiles()
 	if s.index != nil {
 		err = errors.Join(err, s.index.Close())
 	}

@@ -2,6 +2,7 @@ package badgerstore
 
 import (
 	"github.com/dgraph-io/badger/v4"
+	"github.com/dgraph-io/badger/v4/skl"
 )
 
 // transactions writes one commit, through as many Badger transactions as it takes, and keeps the first
@@ -18,15 +19,22 @@ type transactions struct {
 }
 
 const (
-	// transactionBytes leaves room for two of the longest values under Badger's limit, which is 15 % of a memtable.
-	transactionBytes = 600 << 10
-	// entryOverhead is what Badger counts for an entry besides its key and value, and more.
-	entryOverhead = 100
+	// transactionBytes leaves room for a head and all that goes with it under Badger's limit.
+	transactionBytes = memTableBytes*15/100 - 2*longestValue
+	// entryOverhead is what Badger counts for an entry besides its key and value.
+	entryOverhead = 12
+	// leastEntryBytes stands for its other limit, on the number of entries.
+	leastEntryBytes = skl.MaxNodeSize
 )
 
 // set deletes the key if value is nil.
 func (t *transactions) set(key, value []byte) {
-	t.bytes += len(key) + len(value) + entryOverhead
+	t.bytes += max(len(key)+len(value)+entryOverhead, leastEntryBytes)
+	t.setCounted(key, value)
+}
+
+// setCounted is set for an entry that bytes has counted already.
+func (t *transactions) setCounted(key, value []byte) {
 	switch {
 	case t.err != nil:
 	case value == nil:
@@ -88,7 +96,6 @@ func (t *transactions) setChunks(chunks []keyValue, filed []fileable, removalKey
 		t.set(chunk.key, chunk.value)
 		t.mayCommit()
 	}
-	t.makeRoom(len(filed) * addressEntryBytes)
 	t.fileChunks(filed)
 	if removalKey != nil {
 		t.setResident(removalKey, nil)

@@ -44,7 +44,7 @@ func upgrade(dir string, staged Options) (err error) {
 	if len(damaged) > 0 {
 		return damageError(damaged[0].Error())
 	}
-	db, err := openBadger(badgerOptions(records, staged.Log).WithMemTableSize(format1MemTableBytes), math.MaxUint64)
+	db, err := openBadger(anyFormatOptions(records, staged.Log), math.MaxUint64)
 	if err != nil {
 		return err
 	}

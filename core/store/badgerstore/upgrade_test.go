@@ -13,10 +13,10 @@ import (
 
 func TestAnOldStoreThatWasKilledWithAFullLogIsUpgraded(t *testing.T) {
 	running, killed := t.TempDir(), t.TempDir()
-	db, err := badger.Open(badgerOptions(running, hclog.NewNullLogger()).WithMemTableSize(8 << 20))
+	db, err := badger.Open(anyFormatOptions(running, hclog.NewNullLogger()).WithMemTableSize(8 << 20))
 	require.NoError(t, err)
 	defer func() { require.NoError(t, db.Close()) }()
-	const values, valueBytes = 30, 250 << 10
+	const values, valueBytes = 120, longestValue
 	for n := range values {
 		require.NoError(t, db.Update(func(txn *badger.Txn) error {
 			return txn.Set(fmt.Appendf(nil, "%c%d", statePrefix, n), make([]byte, valueBytes))

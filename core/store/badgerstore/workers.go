@@ -31,7 +31,8 @@ type worker struct {
 const keptScratchBytes = 1 << 20
 
 func (z *worker) endCommit() {
-	if max(cap(z.scratch.Out), cap(z.packer.plain), cap(z.summarizer.packed), 8*cap(z.terms)) > keptScratchBytes {
+	const termBytes = 8
+	if max(cap(z.scratch.Out), cap(z.packer.plain), cap(z.summarizer.packed), termBytes*cap(z.terms)) > keptScratchBytes {
 		*z = worker{indexer: z.indexer}
 	}
 	z.packer.slab, z.terms = z.packer.slab[:0], z.terms[:0]
@@ -130,7 +131,7 @@ func (f *partition) appendChunks(s stream, values [][]byte, isShared bool) {
 		chunk := keyValue{chunkKey(s, f.number, f.streams[s].to), value}
 		// The head stream's keys are written over, and a purge would then not find their old addresses.
 		if s != headStream && len(f.fileable) < mostFiledChunks {
-			f.fileable = append(f.fileable, fileable{chunk, value[0] == zstdChunk && !isShared})
+			f.fileable = append(f.fileable, fileable{chunk, value[0] == zstdChunk && !isShared, f})
 		} else {
 			f.chunks = append(f.chunks, chunk)
 		}

@@ -8,12 +8,10 @@
 package chunkfile
 
 import (
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"os"
 	"path/filepath"
-	"syscall"
 )
 
 const (
@@ -38,39 +36,10 @@ type Address struct {
 // File numbers the file that has the chunk.
 func (a Address) File() int64 { return a.At / fileBytes }
 
+// End is the position past the chunk.
+func (a Address) End() int64 { return a.At + a.Length }
+
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
-// The ways in which a chunk is not at its address.
-var (
-	ErrErased  = errors.New("the chunk has been erased")
-	ErrDamaged = errors.New("the chunk is damaged, or its file is")
-)
-
-// Read returns a chunk.
-func (d Dir) Read(a Address) ([]byte, error) {
-	file, err := os.Open(d.path(a.File()))
-	if err != nil {
-		return nil, unreadable(err)
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	chunk := make([]byte, a.Length)
-	_, err = file.ReadAt(chunk, a.At%fileBytes)
-	if err == nil && crc32.Checksum(chunk, castagnoli) == a.Checksum {
-		return chunk, nil
-	}
-	if info, statErr := file.Stat(); err == nil && isZeros(chunk) || statErr == nil && info.Size() == 0 {
-		return nil, ErrErased
-	}
-	return nil, ErrDamaged
-}
-
-// unreadable blames the file, unless it is the process that has run out of something.
-func unreadable(err error) error {
-	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) || errors.Is(err, syscall.ENOMEM) {
-		return err
-	}
-	return ErrDamaged
-}
 
 // storedFile is a chunk file or, if isDraft, one that Erase had not finished.
 type storedFile struct {

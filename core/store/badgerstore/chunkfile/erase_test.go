@@ -40,7 +40,9 @@ func TestErasingGivesTheRoomBack(t *testing.T) {
 		require.NoError(t, dir.Erase(doomed))
 	}
 	require.Less(t, allocated(), before/10)
-	last, err := dir.Read(addresses[len(addresses)-1])
+	reader := chunkfile.Reader{Dir: dir}
+	defer reader.CloseFiles()
+	last, err := reader.Read(addresses[len(addresses)-1])
 	require.NoError(t, err)
 	require.Equal(t, chunk, last)
 }

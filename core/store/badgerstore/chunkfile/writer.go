@@ -33,9 +33,6 @@ func NewWriter(dir Dir, end int64) (_ *Writer, isShort bool, err error) {
 	return &Writer{dir: dir, end: end}, isShort, err
 }
 
-// End is the position past the last chunk that was added.
-func (w *Writer) End() int64 { return w.end }
-
 func (w *Writer) pendingFrom() int64 { return w.end - int64(len(w.pending)) }
 
 // Add takes a chunk, which can be read after the next Sync. One that does not fit starts the next file.
