@@ -77,6 +77,12 @@ var boxClaims = []claim{
 		require.Equal(h,
 			match.Miss{AbsentWords: []string{}, ApartWords: []string{}, OutsideWindow: true, OtherFilters: true}, *miss)
 	}},
+	{"an address that only a later call has leads to its run", func(h *harness) {
+		later := answers(1, "I wrote to ana@example.org")
+		later.SpanID[0]++
+		h.write(answers(1, "Whom shall I write to?"), later, answers(2, "I wrote to nobody"))
+		h.lists("mentions=ana@example.org", 1)
+	}},
 	{"a masked address is named, and leads to mentions", func(h *harness) {
 		h.write(answers(1, "I wrote to ana@example.org about the lamp"),
 			answers(2, "I wrote to bo@example.org about the lamp"))

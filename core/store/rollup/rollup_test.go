@@ -3,6 +3,7 @@ package rollup_test
 import (
 	"cmp"
 	"math/rand/v2"
+	"reflect"
 	"runtime"
 	"slices"
 	"testing"
@@ -99,6 +100,22 @@ func TestIncrementalRowsEqualTheRulesWorkedOutAfresh(t *testing.T) {
 			row.Labels, row.Usage, row.Cost, row.ModelCount, row.Unpriced = nil, nil, nil, 0, 0 // see billing_test.go
 			require.Equal(t, winners.row(), row, "seed %d", seed)
 		}
+	}
+}
+
+func TestARunHasTheLabelsOfAStepThatDiffersInOneField(t *testing.T) {
+	first := core.Span{SpanID: core.SpanID{1}, Kind: core.KindModelGeneration}
+	for field := range reflect.TypeFor[core.Span]().Fields() {
+		second := first
+		second.SpanID[0] = 2
+		switch value := reflect.ValueOf(&second).Elem().FieldByIndex(field.Index); {
+		case value.Kind() == reflect.String:
+			value.SetString("other")
+		case field.Type == reflect.TypeFor[[]string]():
+			value.Set(reflect.ValueOf([]string{"other"}))
+		}
+		row, _ := rollup.Of("", core.TraceID{}, []core.Span{first, second}).Row()
+		require.Subset(t, row.Labels, second.AppendSharedLabels([]core.Label{}), field.Name)
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 // traits is what many of a run's steps have in common, kept once.
 type traits struct {
 	likeness
-	tags []string
-	// labels is sorted.
+	lists labelLists
+	// labels is sorted, and follows from the fields above.
 	labels []core.Label
 	// folded says that labels are in the run's totals.
 	folded bool
@@ -29,6 +29,11 @@ type likeness struct {
 	metadata core.Digest
 }
 
+// labelLists are a span's lists that give it labels.
+type labelLists [3][]string
+
+func (l labelLists) equal(other labelLists) bool { return slices.EqualFunc(l[:], other[:], slices.Equal) }
+
 const recentTraits = 12
 
 // labelRooms saves an allocation for each traits, since a room on the stack would escape.
@@ -43,8 +48,9 @@ func (r *Run) traitsOf(span *core.Span) *traits {
 	for _, part := range span.Metadata.Parts() {
 		like.metadata = core.Digest{31*like.metadata[0] + part.Digest[0], 31*like.metadata[1] + part.Digest[1]}
 	}
+	lists := labelLists{span.Tags, span.Mentions, span.OtherUserIDs}
 	for _, t := range r.recent {
-		if t.likeness == like && slices.Equal(t.tags, span.Tags) {
+		if t.likeness == like && t.lists.equal(lists) {
 			return t
 		}
 	}
@@ -52,7 +58,10 @@ func (r *Run) traitsOf(span *core.Span) *traits {
 	defer labelRooms.Put(room)
 	labels := span.AppendMetaLabels(span.AppendSharedLabels(room[:0]))
 	slices.SortFunc(labels, core.Label.Compare)
-	t := &traits{likeness: like, tags: slices.Clone(span.Tags), labels: slices.Clone(slices.Compact(labels))}
+	t := &traits{likeness: like, labels: slices.Clone(slices.Compact(labels))}
+	for i, list := range lists {
+		t.lists[i] = slices.Clone(list)
+	}
 	if len(r.recent) == recentTraits {
 		r.recent = slices.Delete(r.recent, 0, 1)
 	}
