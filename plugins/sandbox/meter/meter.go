@@ -25,6 +25,9 @@ const (
 	tableSection    = 4
 	globalSection   = 6
 	codeSection     = 10
+	dataSection     = 11
+	// Only a module with a dataCountSection can refer to its data segments by their numbers.
+	dataCountSection = 12
 )
 
 var sectionOrder = []byte{1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 10, 11}
@@ -34,7 +37,7 @@ const mostTableEntries = 1 << 20
 
 // Instrument returns the metered module, and the index of the function that it calls about once a
 // millisecond. Additions go at the end of each index space, so nothing is renumbered. Custom sections
-// are dropped. It does not validate: the result is as valid as code was.
+// are dropped, and data segments joined. It does not validate: the result is as valid as code was.
 func Instrument(code []byte) (metered []byte, tick uint32, err error) {
 	sections, err := split(code)
 	if err != nil {
@@ -55,6 +58,10 @@ func Instrument(code []byte) (metered []byte, tick uint32, err error) {
 		return nil, 0, err
 	}
 	sections[codeSection] = section{sections[codeSection].count, bodies}
+
+	if _, areNumbered := sections[dataCountSection]; !areNumbered && sections[dataSection].count > 1 {
+		sections[dataSection] = joinData(sections[dataSection])
+	}
 
 	const function, i32, mutable = 0x60, 0x7f, 1
 	nothingToNothing, i32ToI32 := unsigned(nil, types), unsigned(nil, types+1)
