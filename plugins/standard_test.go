@@ -219,6 +219,9 @@ func TestBadSettingsStopTheStartAndSayWhy(t *testing.T) {
 		`{"disable":["emails"]}`:                     "unknown rule emails; the rules are access-token, api-key",
 		`{"pattern":[]}`:                             `unknown field "pattern"`,
 		`{"patterns":[{"name":"x","pattern":"(a"}]}`: `rule "x" has a bad pattern: error parsing regexp: missing closing )`,
+		`{"keys":"iban"}`:                            `the value at "/keys" must be a list`,
+		`{"patterns":[{"name":7}]}`:                  `the value at "/patterns/0/name" must be a string`,
+		`{"patterns":[{"regex":"a"}]}`:               `unknown field "regex"`,
 		`{"patterns":[{"pattern":"a"}]}`:             "needs a name",
 		`["email"]`:                                  "must be a JSON object",
 	} {

@@ -3,8 +3,6 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -22,40 +20,25 @@ func init() {
 
 func main() {}
 
-type settings struct {
-	// Disable names built-in rules.
-	Disable  []string `json:"disable"`
-	Keys     []string `json:"keys"`
-	Patterns []struct {
-		Name     string   `json:"name"`
-		Pattern  string   `json:"pattern"`
-		Triggers []string `json:"triggers"`
-		Keywords []string `json:"keywords"`
-	} `json:"patterns"`
-}
-
 func configure(p *sdk.Plugin, text []byte) error {
-	var s settings
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&s); err != nil {
+	s, err := readSettings(text)
+	if err != nil {
 		return errors.New(err.Error() + " (the settings are disable, keys and patterns)")
 	}
 
 	// Where hits overlap the earlier rule names the marker, so the more telling ones come first.
 	p.Rules = slices.Concat(tokenRules, placedRules, personalRules(), namedSecretRules())
-	if err := disable(p, s.Disable); err != nil {
+	if err := disable(p, s.disable); err != nil {
 		return err
 	}
-	for _, own := range s.Patterns {
+	for _, own := range s.patterns {
 		if own.Pattern == "" {
 			return errors.New("each of patterns needs a name and a pattern")
 		}
-		rule := sdk.Rule{Name: own.Name, Pattern: own.Pattern, Triggers: own.Triggers, Keywords: own.Keywords}
-		p.Rules = append(p.Rules, rule)
+		p.Rules = append(p.Rules, own)
 	}
-	if len(s.Keys) > 0 {
-		p.Rules = append(p.Rules, customKeys(s.Keys))
+	if len(s.keys) > 0 {
+		p.Rules = append(p.Rules, customKeys(s.keys))
 	}
 	if len(p.Rules) == 0 {
 		return errors.New("every rule is disabled: use --disable-plugin standard-redaction instead")
