@@ -3,8 +3,8 @@ package comparison
 import (
 	"math"
 
+	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/combin"
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // A difference is judged by Student's t: on the differences between a case's two runs where runs
@@ -70,6 +70,12 @@ func (e estimate) canAlarm() bool {
 	return e.luck <= falseAlarms && (e.standardError > 0 || e.difference != 0)
 }
 
+// criticalT is the value that Student's t exceeds with a chance below one half. gonum's distuv has it too,
+// and would add all its linear algebra to the binary.
+func criticalT(freedom, chance float64) float64 {
+	return math.Sqrt(freedom/mathext.InvRegIncBeta(freedom/2, 0.5, 2*chance) - freedom)
+}
+
 // judge returns the interval's half width, which is NaN if there is none, and what the estimate
 // shows, where higher is better. alarms is this measure's share of falseAlarms.
 func (e estimate) judge(alarms float64) (margin float64, outcome Outcome) {
@@ -77,7 +83,7 @@ func (e estimate) judge(alarms float64) (margin float64, outcome Outcome) {
 		return math.NaN(), TooFew
 	}
 	if e.standardError > 0 {
-		margin = e.standardError * distuv.StudentsT{Sigma: 1, Nu: e.freedom}.Quantile(1-alarms)
+		margin = e.standardError * criticalT(e.freedom, alarms)
 	}
 	isClear := math.Abs(e.difference) > margin
 	switch {
