@@ -12,6 +12,8 @@ type Buffer struct {
 	bytes int
 	// recent has the last few postings, by their hash. It drops most repeats, and a flush the rest.
 	recent [4096]uint64
+	// unused are the blocks that the buckets will take next.
+	unused []block
 	// fresh is only room.
 	fresh [256]Term
 }
@@ -102,7 +104,10 @@ func (b *Buffer) extend(list *blocks) {
 	if list.last != nil {
 		list.full = append(list.full, (*block)(list.last))
 	}
-	list.last = new(block)[:0]
+	if len(b.unused) == 0 {
+		b.unused = make([]block, 64) // the garbage collector then has fewer to mark
+	}
+	list.last, b.unused = b.unused[0][:0], b.unused[1:]
 	b.bytes += int(unsafe.Sizeof(block{}))
 }
 

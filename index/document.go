@@ -29,37 +29,45 @@ func filterHash(bucket int, check uint64) uint64 {
 
 // document is a packed bucket or a filter. Bleve has nothing to analyse in it.
 type document struct {
-	id, key string
-	value   []byte
+	id     string
+	fields [3]field
 }
 
-// usualTerms is about how many different terms a full buffer has.
-const usualTerms = 1 << 17
+func newDocument(flush, key string, value []byte) *document {
+	const indexed = bleve.IndexField | bleve.SkipFreqNorm
+	id := flush + key
+	return &document{id, [...]field{
+		{name: "_id", value: []byte(id), options: indexed | bleve.StoreField, frequencies: oneTerm(id)},
+		{name: keyField, options: indexed, frequencies: oneTerm(key)},
+		{name: valueField, value: value, options: bleve.StoreField},
+	}}
+}
 
 func documentsOf(t *table) (documents []*document) {
 	flush := rand.Text()[:13]
 	var p packer
 	var packed []byte
-	hashes := make([]uint64, 0, usualTerms)
+	var values [buckets][]byte
 	for bucket := range t {
-		packed = p.pack(packed[:0], &t[bucket],
-			func(check uint64) { hashes = append(hashes, filterHash(bucket, check)) })
-		if key := string(bucketKey(bucket)); len(packed) > 0 {
-			documents = append(documents, &document{flush + key, key, slices.Clone(packed)})
+		packed = p.pack(packed[:0], &t[bucket])
+		values[bucket] = slices.Clone(packed)
+	}
+	filter := NewFilter(p.terms, filterBits)
+	for bucket, value := range &values {
+		for check := range packedTerms(value) {
+			filter.Add(filterHash(bucket, check))
+		}
+		if len(value) > 0 {
+			documents = append(documents, newDocument(flush, string(bucketKey(bucket)), value))
 		}
 	}
-	filter := NewFilter(len(hashes), filterBits)
-	for _, hash := range hashes {
-		filter.Add(hash)
-	}
-	return append(documents, &document{flush + filterKey, filterKey, filter})
+	return append(documents, newDocument(flush, filterKey, filter))
 }
 
 func (d *document) VisitFields(visit bleve.FieldVisitor) {
-	const indexed = bleve.IndexField | bleve.SkipFreqNorm
-	visit(&field{name: "_id", value: []byte(d.id), options: indexed | bleve.StoreField, frequencies: oneTerm(d.id)})
-	visit(&field{name: keyField, options: indexed, frequencies: oneTerm(d.key)})
-	visit(&field{name: valueField, value: d.value, options: bleve.StoreField})
+	for i := range d.fields {
+		visit(&d.fields[i])
+	}
 }
 
 func oneTerm(term string) bleve.TokenFrequencies {

@@ -2,6 +2,7 @@ package index
 
 import (
 	"encoding/binary"
+	"iter"
 	"math/bits"
 	"slices"
 )
@@ -24,13 +25,16 @@ const (
 
 // packer packs buckets. The zero value is ready.
 type packer struct {
+	// terms counts those that it has packed.
+	terms int
+
 	// These are only room.
 	postings, spare []posting
 	lists, rice     []byte
 }
 
-// pack returns a bucket's bytes, and calls see with the check of each term.
-func (p *packer) pack(packed []byte, bucket *blocks, see func(check uint64)) []byte {
+// pack adds a bucket's bytes to packed.
+func (p *packer) pack(packed []byte, bucket *blocks) []byte {
 	for rest := p.sorted(bucket); len(rest) > 0; {
 		check := rest[0].check()
 		p.lists = p.lists[:0]
@@ -46,7 +50,7 @@ func (p *packer) pack(packed []byte, bucket *blocks, see func(check uint64)) []b
 		packed = binary.LittleEndian.AppendUint64(packed, check)[:len(packed)+checkBytes]
 		packed = binary.AppendUvarint(packed, uint64(len(p.lists)))
 		packed = append(packed, p.lists...)
-		see(check)
+		p.terms++
 	}
 	return packed
 }
@@ -115,20 +119,32 @@ func (p *packer) addList(list []posting, isLast bool) {
 	p.lists = append(p.lists, p.rice[:length]...)
 }
 
+// packedTerms yields the check and the lists of each term in a packed bucket.
+func packedTerms(packed []byte) iter.Seq2[uint64, []byte] {
+	return func(yield func(uint64, []byte) bool) {
+		for rest := packed; len(rest) > 0; {
+			check := uint64(binary.LittleEndian.Uint32(rest)) | uint64(rest[4])<<32
+			length, size := binary.Uvarint(rest[checkBytes:])
+			rest = rest[checkBytes+size:]
+			if !yield(check, rest[:length]) {
+				return
+			}
+			rest = rest[length:]
+		}
+	}
+}
+
 // addPacked adds a term's codes from its packed bucket, and reports whether it has any.
 func (s *codeSet) addPacked(term Term, packed []byte) bool {
-	for want := checkOf(term); len(packed) > 0; {
-		check := uint64(binary.LittleEndian.Uint32(packed)) | uint64(packed[4])<<32
+	want := checkOf(term)
+	for check, lists := range packedTerms(packed) {
 		if check > want {
 			break
 		}
-		length, size := binary.Uvarint(packed[checkBytes:])
-		packed = packed[checkBytes+size:]
 		if check == want {
-			s.addLists(packed[:length])
+			s.addLists(lists)
 			return true
 		}
-		packed = packed[length:]
 	}
 	return false
 }

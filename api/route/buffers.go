@@ -5,10 +5,10 @@ import (
 	"sync"
 )
 
-// Buffers come in sizes a quarter of an octave apart, so that none is much larger than its content.
+// Buffers come in sizes half an octave apart: few enough to be used again, and none much larger than its content.
 const (
 	smallestBuffer    = 4 << 10
-	sizesPerOctave    = 4
+	sizesPerOctave    = 2
 	pooledBufferSizes = 12*sizesPerOctave + 1 // up to 16 MiB
 )
 

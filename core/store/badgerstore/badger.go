@@ -13,12 +13,12 @@ import (
 )
 
 const (
-	// Badger builds a table in a buffer that takes twice its inflated size, starts at 4 MiB and doubles
+	// Badger builds a table in a buffer that takes twice its inflated size, starts at 2 MiB and doubles
 	// when it is full, and it keeps one for each table that it has ever built at the same time. A memtable
-	// of this size fits without doubling, and a usual table after one. A smaller memtable makes a new format,
-	// since Badger dies on a log that does not fit in one.
+	// and a usual table of these sizes fit after one doubling. A smaller memtable makes a new format, since
+	// Badger dies on a log that does not fit in one.
 	memTableBytes = 9 << 18
-	tableBytes    = 5 << 18
+	tableBytes    = 5 << 17
 	// newestTables is how many memtables are written before they are merged.
 	newestTables = 18
 	// Neighbouring runs share their prompts and their shape, which only large blocks can use.

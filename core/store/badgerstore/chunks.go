@@ -42,8 +42,8 @@ type packer struct {
 	plain, packed []byte
 }
 
-// slabBytes holds the values of a usual commit.
-const slabBytes = 1 << 20
+// slabBytes holds a worker's values in a usual commit.
+const slabBytes = 512 << 10
 
 // value joins two halves into a value.
 func (p *packer) value(front, back []byte) []byte {

@@ -11,9 +11,9 @@ import (
 	"github.com/mcpd/mcpd/index"
 )
 
-// mostRecent bounds the weight of the entries in memory. It is a shard and a quarter, so that a
-// shard is saved once, when it is full and its last runs have had time to end.
-const mostRecent = index.ShardSize + index.ShardSize/4
+// mostRecent bounds the weight of the entries in memory. It is a little over half a shard, so that a
+// shard is saved twice: the second time when it is full, and its last runs have had time to end.
+const mostRecent = index.ShardSize/2 + index.ShardSize/16
 
 // saver moves the catalog's recent entries into files, beside the writer.
 type saver struct {

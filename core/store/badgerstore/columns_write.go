@@ -156,20 +156,22 @@ func (w *columnWriter) addLabels() {
 	firstValues := []int64{0}
 	var values, holders, keyHolders []string
 	var packed []byte
+	var places []int
 	for _, key := range keys {
 		own := labels[key]
 		var holdsKey index.Bitmap
 		for _, value := range slices.Sorted(maps.Keys(own)) {
-			places, start := *own[value], len(packed)
-			slices.Sort(places)
-			for _, place := range places {
+			holdsValue, start := *own[value], len(packed)
+			slices.Sort(holdsValue)
+			for _, place := range holdsValue {
 				holdsKey.Add(place)
 			}
-			packed = packHolders(packed, places)
+			packed = packHolders(packed, holdsValue)
 			values, holders = append(values, value), append(holders, reuse.String(packed[start:]))
 		}
 		firstValues = append(firstValues, int64(len(values)))
-		keyHolders = append(keyHolders, string(packHolders(nil, slices.Collect(holdsKey.Places))))
+		places = slices.AppendSeq(places[:0], holdsKey.Places)
+		keyHolders = append(keyHolders, string(packHolders(nil, places)))
 	}
 	w.Texts(keys)
 	w.Texts(keyHolders)

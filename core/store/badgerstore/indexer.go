@@ -207,7 +207,7 @@ func (x *indexer) addPartition(to lend, all *contents, mark core.Time) {
 	f := newPartition(*all.head)
 	f.terms.isUnknown = all.head.created <= mark
 	for i := range all.parts {
-		f.parts[all.parts[i].Digest[0]] = partState{number: uint32(i)}
+		f.parts.add(all.parts[i].Digest)
 	}
 	for i := range all.spans {
 		f.unindexed = append(f.unindexed, &all.spans[i])

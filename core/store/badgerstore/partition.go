@@ -31,8 +31,6 @@ type partition struct {
 	asideSummary []byte
 	// addresses has those of the first chunks that the writer has filed, for the head cache.
 	addresses addressList
-	// partCount is the number of the next part.
-	partCount uint32
 	// countedBytes is what openPartitions last counted it as.
 	countedBytes int
 
@@ -93,14 +91,6 @@ type incomingSpan struct {
 	renewsRetention bool
 }
 
-// partTable is by the first half of a part's digest, which is enough within one run.
-type partTable map[uint64]partState
-
-type partState struct {
-	number uint32
-	slots  slotSet
-}
-
 var versionSeed = maphash.MakeSeed()
 
 // spanVersion has hashes of a span's record, and of what is searchable in it.
@@ -120,19 +110,18 @@ type recordVersion struct {
 }
 
 func newPartition(h head) *partition {
-	f := &partition{head: h, parts: partTable{}, spans: map[core.SpanID]spanVersion{}}
+	f := &partition{head: h, spans: map[core.SpanID]spanVersion{}}
 	f.rollup = rollup.New(h.project, h.trace)
 	return f
 }
 
 // reuse makes a partition that is no longer needed into a new one, with the room that it has grown.
 func (f *partition) reuse(h head) {
-	clear(f.parts)
 	clear(f.spans)
 	f.rollup.Reset(h.project, h.trace)
 	f.pending[spanStream] = f.pending[spanStream][:0]
 	*f = partition{
-		head: h, rollup: f.rollup, parts: f.parts, spans: f.spans, spareRow: f.run, staged: f.staged,
+		head: h, rollup: f.rollup, parts: f.parts.emptied(), spans: f.spans, spareRow: f.run, staged: f.staged,
 		addresses: f.addresses[:0],
 	}
 }
@@ -143,5 +132,5 @@ func (f *partition) isNew() bool { return f.committed == 0 }
 func (f *partition) memoryBytes() int {
 	const fixed, perSpan, perPart, perRecord = 2000, 300, 50, 300
 	return fixed + cap(f.pending[spanStream]) + cap(f.addresses) + len(f.summary.packed) + 4*len(f.asideSummary) +
-		perSpan*len(f.spans) + perPart*len(f.parts) + perRecord*len(f.records)
+		perSpan*len(f.spans) + perPart*len(f.parts.digests) + perRecord*len(f.records)
 }

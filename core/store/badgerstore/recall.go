@@ -21,8 +21,8 @@ func loadPartition(v *snapshot, number uint32, leaveOut func(*record) bool) (*pa
 	f.committed, f.terms.isUnknown = h.changed, true
 	f.pending[spanStream], f.tail = []byte(h.tail), ""
 	f.rollup.Keep(f.runLabels()...)
-	f.partCount = list.text.partCount
-	list.text.onLoad = func(number uint32, part *core.Part) { f.parts[part.Digest[0]] = partState{number: number} }
+	digests := make([]core.Digest, list.text.partCount) // a part that only replaced spans have may stay unread
+	list.text.onLoad = func(number uint32, part *core.Part) { digests[number] = part.Digest }
 	for i := range list.spans {
 		err := list.visit(i, func(span *core.Span) {
 			f.rollup.Put(span)
@@ -31,6 +31,9 @@ func loadPartition(v *snapshot, number uint32, leaveOut func(*record) bool) (*pa
 		if err != nil {
 			return nil, err
 		}
+	}
+	for _, digest := range digests {
+		f.parts.add(digest)
 	}
 	records, err := v.records(h, recordStreams[:]...)
 	for i := range records {

@@ -83,15 +83,15 @@ func (f *partition) countRepeats(parts []*core.Part) (held [index.Overflow]int, 
 	// rising numbers counts none twice, and at worst misses one, which costs the step its slot.
 	var next [index.Overflow]uint32
 	for _, part := range parts {
-		state := f.parts[part.Digest[0]]
-		if state.slots == 0 {
+		number, isStored := f.parts.find(part)
+		if !isStored || f.parts.slots[number] == 0 {
 			continue
 		}
 		repeatedBytes += len(part.JSON)
 		for slot := range index.Overflow {
-			if state.slots.has(slot) && state.number >= next[slot] {
+			if f.parts.slots[number].has(slot) && number >= next[slot] {
 				held[slot]++
-				next[slot] = state.number + 1
+				next[slot] = number + 1
 			}
 		}
 	}
@@ -110,13 +110,15 @@ func (c captionHashes) cover(others captionHashes) bool {
 
 // notePart records that a slot is to have a part's words, and reports whether they have yet to be added.
 func (f *partition) notePart(part *core.Part, slot index.Slot) (isNew bool) {
-	state, isStored := f.parts[part.Digest[0]]
-	// A part that is not stored is a list's frame, which has no words.
-	if !isStored || state.slots.has(slot) || slot == index.Overflow && state.slots != 0 {
+	number, isStored := f.parts.find(part)
+	if !isStored { // it is a list's frame, which has no words
 		return false
 	}
-	state.slots.add(slot)
-	f.parts[part.Digest[0]] = state
+	slots := &f.parts.slots[number]
+	if slots.has(slot) || slot == index.Overflow && *slots != 0 {
+		return false
+	}
+	slots.add(slot)
 	if slot != index.Overflow {
 		f.terms.slots[slot].parts++
 	}

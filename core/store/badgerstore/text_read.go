@@ -144,7 +144,9 @@ func (t *text) load(block *textBlock) error {
 	block.parts = parts
 	if t.onLoad != nil {
 		for index, number := range block.eachNumber {
-			t.onLoad(number, &parts[index])
+			if number < t.partCount {
+				t.onLoad(number, &parts[index])
+			}
 		}
 	}
 	return nil

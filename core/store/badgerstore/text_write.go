@@ -37,14 +37,12 @@ type numberedPart struct {
 
 // NumberOf implements codec.PartTable for the writer.
 func (f *partition) NumberOf(part *core.Part) uint64 {
-	state, known := f.parts[part.Digest[0]]
-	if !known {
-		state = partState{number: f.partCount}
-		f.partCount++
-		f.parts[part.Digest[0]] = state
-		f.pendingParts = append(f.pendingParts, numberedPart{part, state.number})
+	number, isKnown := f.parts.find(part)
+	if !isKnown {
+		number = f.parts.add(part.Digest)
+		f.pendingParts = append(f.pendingParts, numberedPart{part, number})
 	}
-	return uint64(state.number)
+	return uint64(number)
 }
 
 // Part implements codec.PartTable. The writer keeps no text.

@@ -16,6 +16,8 @@ type Run struct {
 	id      core.TraceID
 
 	steps map[core.SpanID]*step
+	// latest is the memory of the last few steps, with room for the next.
+	latest []step
 	// recent holds the last few different traits, which most new steps share.
 	recent []*traits
 	totals totals
@@ -82,7 +84,7 @@ func (r *Run) Reset(project string, id core.TraceID) {
 		*l = ledger{}
 	}
 	*r = Run{
-		project: project, id: id, steps: r.steps, recent: roomOf(r.recent),
+		project: project, id: id, steps: r.steps, latest: reuse.Emptied(r.latest), recent: roomOf(r.recent),
 		totals:  totals{labels: roomOf(r.totals.labels)},
 		ledgers: r.ledgers[:0], unsettled: roomOf(r.unsettled),
 		sharing: sharing{marks: roomOf(r.marks), callLabels: r.callLabels}, notes: notes{kept: r.notes.kept},
@@ -162,10 +164,16 @@ func (r *Run) adopt(s *step) {
 
 func (r *Run) step(id core.SpanID) *step {
 	s := r.steps[id]
-	if s == nil {
-		s = &step{id: id}
-		r.steps[id] = s
+	if s != nil {
+		return s
 	}
+	if len(r.latest) == cap(r.latest) {
+		const least, most = 4, 32
+		r.latest = make([]step, 0, min(max(2*cap(r.latest), least), most))
+	}
+	r.latest = append(r.latest, step{id: id})
+	s = &r.latest[len(r.latest)-1]
+	r.steps[id] = s
 	return s
 }
 

@@ -32,7 +32,9 @@ type likeness struct {
 // labelLists are a span's lists that give it labels.
 type labelLists [3][]string
 
-func (l labelLists) equal(other labelLists) bool { return slices.EqualFunc(l[:], other[:], slices.Equal) }
+func (l labelLists) equal(other labelLists) bool {
+	return slices.EqualFunc(l[:], other[:], slices.Equal)
+}
 
 const recentTraits = 12
 
