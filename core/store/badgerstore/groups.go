@@ -63,9 +63,9 @@ func (s *search) eachGroup(
 	return err
 }
 
-// gather returns a total of type T for each of some values of a label. The totals are small, so a key with a
-// million values takes some tens of megabytes; whatever else is wanted of the best is read afterwards.
-// add is called for different values at once.
+// gather returns a total of type T for each of some values of a label, which are a list or everyValue.
+// The totals are small, so a key with a million values takes some tens of megabytes; whatever else is
+// wanted of the best is read afterwards. add is called for different values at once.
 func gather[T any](
 	s *search, chosen selection, key string, values valueSet, add func(*T, *members) error,
 ) (iter.Seq2[string, *T], error) {

@@ -2,6 +2,7 @@ package badgerstore_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"runtime"
 	"testing"
 	"time"
@@ -31,6 +32,42 @@ func variedRun(n int, user string) (core.Span, core.Score) {
 	return span, core.Score{
 		TraceID: span.TraceID, ScoreID: "1", ScorerID: "tone", Value: float64(n%4) / 4, Timestamp: span.StartTime,
 		Correlation: owner,
+	}
+}
+
+func TestPagesOfTheLatestSessionsAreTheModels(t *testing.T) {
+	ctx, store, model := t.Context(), open(t, t.TempDir()), storetest.NewModel()
+	random, batch := rand.New(rand.NewPCG(1, 1)), new(core.Batch)
+	for n := range 1500 {
+		span, _ := variedRun(n, "u")
+		// Many runs start together. Sessions are short, long or resumed much later, and some runs have none.
+		span.StartTime = core.Time(1e18).Add(time.Duration(n/12+random.IntN(3)) * time.Second)
+		span.Correlation.SessionID = []string{
+			fmt.Sprint("short", n/3), fmt.Sprint("long", n/200), fmt.Sprint("resumed", n%40), "",
+		}[random.IntN(4)]
+		if n/300 == 2 {
+			span.Correlation.SessionID = "alone for a while"
+		}
+		span.Derive()
+		batch.Spans = append(batch.Spans, span)
+	}
+	require.NoError(t, store.Write(ctx, batch))
+	require.NoError(t, model.Write(ctx, batch))
+
+	oneModel := []core.Condition{core.Where(core.LabelModel, "model1")}
+	for _, filter := range []core.RunFilter{{Project: project}, {Project: project, Conditions: oneModel}} {
+		want, err := model.Sessions(ctx, filter, core.Page{Sort: core.SortLastTime, Limit: 1000})
+		require.NoError(t, err)
+		require.Greater(t, len(want), 100)
+		for _, limit := range []int{1, 7} {
+			var got []core.Session
+			read := func(page core.Page) ([]core.Session, error) { return store.Sessions(ctx, filter, page) }
+			for rows, err := range core.Walk(core.Page{Sort: core.SortLastTime, Limit: limit}, read) {
+				require.NoError(t, err)
+				got = append(got, rows...)
+			}
+			require.Equal(t, toJSON(t, want), toJSON(t, got))
+		}
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/mcpd/mcpd/core/store/tally"
 )
 
-// Sessions implements core.Reader. It orders all sessions by the catalog's columns, and then reads
+// Sessions implements core.Reader. It orders sessions by the catalog's columns, and then reads
 // the runs of those on the page.
 func (s *Store) Sessions(ctx context.Context, filter core.RunFilter, page core.Page) ([]core.Session, error) {
 	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Session, error) {
@@ -47,13 +47,28 @@ func (l *sessionList) isSelected(m *members, place int) bool {
 // fewRuns is how many selected runs are worth looking their sessions up by name, in every shard.
 const fewRuns = 300
 
-// candidates returns the sessions of the selected runs, or every session if those are many.
-func (l *sessionList) candidates() (valueSet, error) {
-	if l.selected.count() > fewRuns {
-		return everyValue, nil
+// idsOnPage returns the page's sessions. It orders as few as it can.
+func (l *sessionList) idsOnPage(page core.Page) (_ valueSet, err error) {
+	var first []core.Position
+	isSettled, candidates := false, everyValue
+	if l.selected.count() <= fewRuns {
+		candidates, err = l.sessionsOf(l.selected)
+	} else if page.Sort == core.SortLastTime && !page.Ascending {
+		first, isSettled, err = l.firstOfLatest(page)
+	}
+	if err == nil && !isSettled {
+		first, err = l.firstOf(candidates, page)
 	}
 	var ids []string
-	err := l.eachGroup(l.selected, core.LabelSession, everyValue, func(id string, _ *members) error {
+	for _, at := range first {
+		ids = append(ids, at.ID)
+	}
+	return listOfValues(ids), err
+}
+
+func (l *sessionList) sessionsOf(runs selection) (valueSet, error) {
+	var ids []string
+	err := l.eachGroup(runs, core.LabelSession, everyValue, func(id string, _ *members) error {
 		if id != "" {
 			ids = append(ids, id)
 		}
@@ -61,6 +76,39 @@ func (l *sessionList) candidates() (valueSet, error) {
 	})
 	return listOfValues(ids), err
 }
+
+// firstOfLatest tries to fill a page of the latest sessions from those of the latest runs before its start.
+// Any other session has its last run no later than the oldest of these, or else on an earlier page.
+func (l *sessionList) firstOfLatest(page core.Page) (first []core.Position, isSettled bool, err error) {
+	starts := overlap{colStart, colStart, everyKey}
+	if page.After != nil {
+		starts.high = page.After.Key
+	}
+	before := l.newSearch(l.ctx, l.project, spanStream).narrowed(starts, nil)
+	for _, runsEach := range [...]int{8, 64} {
+		latest, err := (&round{keys: starts}).choose(before, runsEach*page.Limit)
+		if err != nil || len(latest) == 0 {
+			return nil, false, err
+		}
+		runs := l.newSelection()
+		for _, c := range latest {
+			runs.add(c.number)
+		}
+		ids, err := l.sessionsOf(runs)
+		if err != nil || len(ids.list) > mostLookedUp {
+			return nil, false, err
+		}
+		first, err = l.firstOf(ids, page)
+		oldest := latest[len(latest)-1].entry.key(colStart)
+		if err != nil || len(first) == page.Limit && first[len(first)-1].Key > oldest {
+			return first, true, err
+		}
+	}
+	return nil, false, nil
+}
+
+// mostLookedUp is how many sessions are worth looking up by name on the chance that they fill the page.
+const mostLookedUp = 1000
 
 // sessionKey is a session's key in one sort, in the making.
 type sessionKey struct {
@@ -98,12 +146,8 @@ func (k *sessionKey) value(sort core.Sort) int64 {
 	return k.key
 }
 
-// idsOnPage returns the page's sessions.
-func (l *sessionList) idsOnPage(page core.Page) (valueSet, error) {
-	candidates, err := l.candidates()
-	if err != nil {
-		return valueSet{}, err
-	}
+// firstOf returns the places of those of some sessions that are first from the page's start on.
+func (l *sessionList) firstOf(candidates valueSet, page core.Page) ([]core.Position, error) {
 	sorted := runColumn(page.Sort)
 	keys, err := gather(l.search, l.all, core.LabelSession, candidates, func(k *sessionKey, m *members) error {
 		for _, place := range m.places {
@@ -118,11 +162,7 @@ func (l *sessionList) idsOnPage(page core.Page) (valueSet, error) {
 			first.offer(at)
 		}
 	}
-	var ids []string
-	for _, at := range first.sorted() {
-		ids = append(ids, at.ID)
-	}
-	return listOfValues(ids), err
+	return first.sorted(), err
 }
 
 func (l *sessionList) rows(ids valueSet) (rows []core.Session, err error) {
