@@ -53,10 +53,13 @@ func TestEveryListComesBack(t *testing.T) {
 	defer func() { require.NoError(t, file.Close()) }()
 	for _, list := range lists {
 		numbers := file.Numbers()
-		got := make([]int64, numbers.Len())
+		got, places := make([]int64, numbers.Len()), make([]int, numbers.Len())
 		for i := range got {
-			got[i] = numbers.At(i)
+			got[i], places[i] = numbers.At(i), i
 		}
+		require.Equal(t, list, got)
+		clear(got)
+		numbers.Pick(got, places)
 		require.Equal(t, list, got)
 	}
 	stored := file.Texts()

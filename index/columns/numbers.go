@@ -43,6 +43,20 @@ func (n *Numbers) At(i int) int64 {
 	return n.Least + int64(code*n.Step)
 }
 
+// Pick puts the numbers at some places in picked, which is as long. A list of equal ones is read once.
+func (n *Numbers) Pick(picked []int64, places []int) {
+	if n.Width == 0 && len(places) > 0 {
+		only := n.At(0)
+		for i := range picked {
+			picked[i] = only
+		}
+		return
+	}
+	for i, place := range places {
+		picked[i] = n.At(place)
+	}
+}
+
 // Numbers returns the next section.
 func (f *File) Numbers() (n Numbers) {
 	section := f.Bytes()

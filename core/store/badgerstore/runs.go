@@ -3,10 +3,12 @@ package badgerstore
 import (
 	"cmp"
 	"context"
+	"math/bits"
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/rollup"
+	"github.com/mcpd/mcpd/index"
 )
 
 // runSearch is a search for the runs that a filter selects.
@@ -97,11 +99,6 @@ func (r *runSearch) holdsQuery(c candidate) bool {
 	return r.searcher == nil || c.holdsWords && !r.isPhrase
 }
 
-// isExact reports whether the search chooses just the runs that the filter selects.
-func (r *runSearch) isExact() bool {
-	return r.searcher == nil && r.query.IsEmpty() && !slices.Contains(r.absent, core.LabelSubject)
-}
-
 // isCertain reports whether the filter is known to select the run without reading anything.
 func (r *runSearch) isCertain(c candidate) bool {
 	return r.holdsQuery(c) && (len(r.query.AnyOf) == 0 || !c.has(lostLabels)) &&
@@ -119,10 +116,17 @@ func (r *runSearch) selects(c candidate) (bool, error) {
 
 // selection returns exactly the runs that the filter selects.
 func (r *runSearch) selection() (selection, error) {
-	if r.isExact() {
-		return r.choose()
+	selected, doubtful := r.newSelection(), r.newSelection()
+	err := r.walkGroups(false, everywhere, func(g chosenGroup) error {
+		plain := r.plainlySelected(g)
+		selected.addGroup(g, plain)
+		doubtful.addGroup(g, g.chosen&^plain)
+		return nil
+	})
+	if err != nil {
+		return selected, err
 	}
-	selected := r.newSelection()
+	r.among = doubtful
 	return selected, r.each(func(c candidate) error {
 		isSelected, err := r.selects(c)
 		if isSelected {
@@ -130,6 +134,23 @@ func (r *runSearch) selection() (selection, error) {
 		}
 		return err
 	})
+}
+
+// plainlySelected is isCertain for the usual runs of a whole group at once. It may leave out any.
+func (r *runSearch) plainlySelected(g chosenGroup) uint64 {
+	switch {
+	case r.isPhrase || r.boundsScores() || slices.Contains(r.absent, core.LabelSubject):
+		return 0
+	case r.query.IsEmpty():
+		return g.chosen
+	}
+	plain, sh := g.chosen&g.certain, r.shards[g.shard]
+	for left := plain; left != 0; left &= left - 1 {
+		if bit := bits.TrailingZeros64(left); sh.entry(g.group*index.GroupSize + bit).has(lostWords | lostLabels) {
+			plain &^= 1 << bit
+		}
+	}
+	return plain
 }
 
 // selectRuns returns those of the search's runs that a filter selects. Its trace ids have been applied.

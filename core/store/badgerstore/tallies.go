@@ -72,31 +72,16 @@ func (s *search) tallyEntries(filter core.RunFilter, key string, by core.Groupin
 		return nil, err
 	}
 	return s.tally(by, func(part *search, table *tally.Table) error {
-		row := tally.Row{Counts: true, DurationNS: core.NoKey}
+		block := new(runBlock)
 		return part.eachGroup(part.among, key, values, func(value string, m *members) error {
 			group := table.Group([]string{value}[:len(by.By)]...)
-			for _, place := range m.places {
-				e := m.shard.entry(place)
-				e.fill(&row)
-				if by.Measure == core.MeasureDuration {
-					row.DurationNS, row.Trace = e.key(colDuration), e.trace()
-				}
-				table.AddRow(group, core.Time(e.key(colStart)), &row)
+			for places := range slices.Chunk(m.places, blockRuns) {
+				block.read(m.shard, places, by.Measure == core.MeasureDuration)
+				block.addTo(table, group)
 			}
 			return nil
 		})
 	})
-}
-
-var failedOrdinal = ordinal(core.StatusError)
-
-// fill gives a row what a run adds to totals.
-func (e entry) fill(row *tally.Row) {
-	row.Failed = e.key(colStatus) == failedOrdinal
-	row.Spans, row.Unpriced = e.key(colSpanCount), e.key(colUnpriced)
-	row.InputTokens = e.key(colInputTokens)
-	row.OutputTokens = max(e.key(colTokens), row.InputTokens) - row.InputTokens
-	row.Dollars, row.IsPriced = dollarsOf(e.key(colCost))
 }
 
 func dollarsOf(key int64) (dollars float64, isPriced bool) {

@@ -17,10 +17,21 @@ func (c *catalog) newSelection() selection { return make(selection, len(c.shards
 
 func (set selection) add(number uint32) {
 	s, place := index.Locate(number)
-	if set[s] == nil {
-		set[s] = new(index.Bitmap)
+	set.placesIn(s).Add(place)
+}
+
+// addGroup adds those of a group's partitions that are in a mask.
+func (set selection) addGroup(g chosenGroup, mask uint64) {
+	if mask != 0 {
+		set.placesIn(g.shard)[g.group] |= mask
 	}
-	set[s].Add(place)
+}
+
+func (set selection) placesIn(shard int) *index.Bitmap {
+	if set[shard] == nil {
+		set[shard] = new(index.Bitmap)
+	}
+	return set[shard]
 }
 
 // first returns the lowest partition.
@@ -213,10 +224,7 @@ func (s *search) walk(newestFirst bool, cut cutoff, visit func(candidate) error)
 func (s *search) choose() (selection, error) {
 	chosen := s.newSelection()
 	return chosen, s.walkGroups(false, everywhere, func(g chosenGroup) error {
-		if chosen[g.shard] == nil {
-			chosen[g.shard] = new(index.Bitmap)
-		}
-		chosen[g.shard][g.group] = g.chosen
+		chosen.addGroup(g, g.chosen)
 		return nil
 	})
 }
