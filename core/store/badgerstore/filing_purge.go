@@ -59,7 +59,7 @@ func (s *Store) eraseFromFile(ctx context.Context, doomed []chunkAddress) error 
 		err = s.replaceFiles(ctx, func(dir chunkfile.Dir) error { return dir.Erase(addresses) })
 	}
 	if errors.Is(err, chunkfile.ErrDamaged) {
-		return s.damaged("its chunk file %d is missing, or has a part that cannot be read", doomed[0].File())
+		return s.damaged("its file %s is missing, or has a part that cannot be read", doomed[0].FileName())
 	}
 	return err
 }

@@ -27,6 +27,9 @@ func (v *snapshot) getChunk(key []byte, use func(value []byte)) error {
 	}
 	value, err := v.store.filed.chunk(key, address)
 	if errors.Is(err, chunkfile.ErrDamaged) || errors.Is(err, chunkfile.ErrErased) {
+		if v.onBadFile != nil {
+			v.onBadFile(address.FileName())
+		}
 		return nil // the caller knows what is missing
 	}
 	if err == nil {

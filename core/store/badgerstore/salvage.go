@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/hashicorp/go-hclog"
@@ -61,6 +62,13 @@ func (s *salvage) lose(format string, args ...any) {
 	s.Lost = append(s.Lost, fmt.Sprintf(format, args...))
 }
 
+func (s *salvage) noteBadFile(name string) {
+	damage := name + " is missing or cut short, or has a part that fails its checksum"
+	if !slices.Contains(s.Damage, damage) {
+		s.Damage = append(s.Damage, damage)
+	}
+}
+
 func (s *salvage) run(ctx context.Context, staged Options) (err error) {
 	scratch := Options{Dir: filepath.Join(staged.Dir, "scratch"), Log: hclog.NewNullLogger()}
 	db, err := badger.OpenManaged(anyFormatOptions(scratch.Dir, staged.Log).WithSyncWrites(false))
@@ -84,6 +92,7 @@ func (s *salvage) run(ctx context.Context, staged Options) (err error) {
 		s.copier = copier{ctx: ctx, from: snapshotOf(txn, scratch), into: into, unreadable: s.losePartition}
 		s.from.store.filed.Dir = chunkfile.Dir(filepath.Join(s.dir, recordsDir))
 		defer s.from.store.filed.CloseFiles()
+		s.from.onBadFile = s.noteBadFile
 		defer func() { s.Runs = s.runs }()
 		return s.copyAnyFormat()
 	})

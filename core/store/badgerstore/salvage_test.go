@@ -81,6 +81,8 @@ func TestSalvage(t *testing.T) {
 			require.Equal(t, sampleRuns-1, report.Runs)
 			require.Len(t, report.Lost, 1)
 			require.Contains(t, report.Lost[0], traceID(0).String())
+			require.Len(t, report.Damage, 1)
+			require.Contains(t, report.Damage[0], "000000.chunks")
 		})
 	}
 

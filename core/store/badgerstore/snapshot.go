@@ -25,6 +25,8 @@ type snapshot struct {
 	released chan struct{}
 	// cursors, if it is not nil, has an iterator for each section: see sweeping.
 	cursors map[byte]*badger.Iterator
+	// onBadFile, if it is set, is told of each chunk file that lacks a chunk.
+	onBadFile func(name string)
 }
 
 func (s *Store) snapshot() (*snapshot, error) {

@@ -23,9 +23,9 @@ const (
 // Dir is the folder that has the files.
 type Dir string
 
-func (d Dir) path(file int64) string {
-	return filepath.Join(string(d), fmt.Sprintf("%06d%s", file, suffix))
-}
+func nameOf(file int64) string { return fmt.Sprintf("%06d%s", file, suffix) }
+
+func (d Dir) path(file int64) string { return filepath.Join(string(d), nameOf(file)) }
 
 // Address says where a chunk is, and what it should be. No chunk lies in two files.
 type Address struct {
@@ -35,6 +35,9 @@ type Address struct {
 
 // File numbers the file that has the chunk.
 func (a Address) File() int64 { return a.At / fileBytes }
+
+// FileName is that file's name.
+func (a Address) FileName() string { return nameOf(a.File()) }
 
 // End is the position past the chunk.
 func (a Address) End() int64 { return a.At + a.Length }
