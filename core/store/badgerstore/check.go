@@ -124,8 +124,10 @@ func (v *snapshot) checkRow(number uint32) error {
 	}
 	stored := f.run
 	f.settleRow(new(core.Run))
-	f.run.Labels = append(f.run.Labels, f.asideLabels...)
-	rollup.Relabel(f.run)
+	for _, row := range [...]*core.Run{stored, f.run} {
+		row.Labels = append(row.Labels, f.asideLabels...)
+		rollup.Relabel(row)
+	}
 	if !reflect.DeepEqual(stored, f.run) {
 		return v.store.damaged("the row of run %s does not follow from its records", f.trace)
 	}

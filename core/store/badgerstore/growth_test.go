@@ -121,6 +121,12 @@ func TestLabelsThatWereSetAsideStayTheRuns(t *testing.T) {
 	addSteps(200)
 	requireTags(tags)
 	store = reopen(t, store, dir)
+	// A log has the run recalled and saved again, with the row that it had.
+	late := core.LogRecord{LogID: "1", TraceID: traceID(1), Timestamp: 1e18, Message: "done", Correlation: owner}
+	require.NoError(t, store.Write(t.Context(), &core.Batch{Logs: []core.LogRecord{late}}))
+	requireTags(tags)
+	store = reopen(t, store, dir)
+	requireTags(tags)
 	addSteps(100)
 	requireTags(tags)
 

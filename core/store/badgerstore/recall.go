@@ -42,7 +42,9 @@ func loadPartition(v *snapshot, number uint32, leaveOut func(*record) bool) (*pa
 		}
 	}
 	f.holdLabels(slices.DeleteFunc(slices.Clone(h.recordLabels), func(l core.Label) bool { return !isSubject(l) }), 1)
-	f.setAside(h.asideLabels)
+	if len(f.setAside(h.asideLabels)) > 0 { // a row that was read has them, and the writer's must not
+		f.run.Labels = slices.DeleteFunc(f.run.Labels, f.rollup.IsAside)
+	}
 	f.rowChanged, f.labelsChanged = false, false
 	return f, err
 }
