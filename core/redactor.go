@@ -17,9 +17,13 @@ type Rules interface {
 	// Values beneath other keys are redacted, and remembered, apart from their surroundings.
 	WatchesKey(key string) bool
 
-	// Binds reports whether a document has something, such as a table's heading, that can change how
-	// values elsewhere in it are redacted. Nothing is then cut from it.
-	Binds(doc string) bool
+	// Binds reports whether a frame has something, such as a table's heading, that can change how the
+	// values in its holes are redacted. Nothing is then cut from its document.
+	Binds(frame string) bool
+
+	// ReachesOut reports whether a compact value has something that can change how the values around it
+	// are redacted. Nothing is then cut from the document that it lies in.
+	ReachesOut(value string) bool
 
 	// Redact replaces each of docs that needs it. Each is valid JSON and stays so, and every byte
 	// outside the keys and values that it changes is kept. It covers keys, strings, numbers, and

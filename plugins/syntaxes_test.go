@@ -7,9 +7,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/plugins/plugintest"
 )
 
 // samplesBySyntax has, for each way in which secrets travel, what must go and what must stay. PW
@@ -269,24 +266,6 @@ func TestGeneratedPasswordsGoWhole(t *testing.T) {
 					break
 				}
 			}
-		}
-	}
-}
-
-// A long payload is cut into parts that are redacted apart, which must not part a value from its heading.
-func TestALongValueIsKnownByItsHeadingOrKindInThePipeline(t *testing.T) {
-	pipeline, _ := plugintest.Pipeline(t, standard(t, "{}"))
-	secret := strings.Repeat("hunter2 ", 40)
-	for _, sent := range []string{
-		`{"data":{"ca.crt":"` + secret + `"},"kind":"Secret"}`,
-		`{"rows":[["a","` + secret + `"]],"columns":[{"name":"user","type":"varchar"},{"name":"password","type":"varchar"}]}`,
-		`{"schema":{"fields":[{"name":"password"}]},"rows":[{"f":[{"v":"` + secret + `"}]}]}`,
-		`[["user","password"],["a","` + secret + `"]]`,
-	} {
-		for range 3 { // new, known to be clean by itself, and kept
-			batch := &core.Batch{Spans: []core.Span{{Input: core.SentPayload(sent)}}}
-			require.NoError(t, pipeline.Redact(t.Context(), batch))
-			require.NotContains(t, batch.Spans[0].Input.JSON(), "hunter2")
 		}
 	}
 }

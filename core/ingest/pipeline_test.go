@@ -29,6 +29,7 @@ type wordRules struct {
 func (r *wordRules) Rules() core.Rules        { return r }
 func (r *wordRules) Fingerprint() string      { return r.word }
 func (*wordRules) Binds(string) bool          { return false }
+func (*wordRules) ReachesOut(string) bool     { return false }
 func (*wordRules) WatchesKey(key string) bool { return key == "password" }
 
 func (r *wordRules) Redact(_ context.Context, docs []string) (masked []core.MaskedAddress, _ error) {

@@ -75,7 +75,7 @@ func (s *splitter) at(i int) byte {
 	return 0
 }
 
-// container goes through the array or object at i, and returns its end, or -1 if it is malformed.
+// container goes through the array or object at i, and returns its end, or -1 if the document must stay whole.
 func (s *splitter) container(i, depth int) int {
 	isObject := s.doc[i] == '{'
 	closing := s.doc[i] + 2 // ] and } each come two after their opening bracket
@@ -179,7 +179,7 @@ func (s *splitter) lift(start, end int) int {
 		return end
 	}
 	p := s.job.piece(s.doc[start:end])
-	if !p.isJSON {
+	if !p.isJSON || s.job.rules.ReachesOut(p.part.JSON) {
 		return -1
 	}
 	switch {

@@ -20,6 +20,8 @@ func (p *placer) noteCommand(list container) {
 		return
 	}
 	arguments := slices.DeleteFunc(slices.Clone(list.items), func(it item) bool { return it.shape > stringShape })
+	hasOption := slices.ContainsFunc(arguments, func(it item) bool { return isOption(it.name) })
+	p.binds = p.binds || hasOption && slices.ContainsFunc(arguments, p.hasHole)
 	if slices.Contains(argumentKeys, list.key) {
 		arguments = append([]item{{name: p.commandBeside(list)}}, arguments...)
 	}

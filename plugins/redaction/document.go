@@ -75,7 +75,9 @@ func (j *job) walk(doc string, quoting int, placements []placement) (sites []*si
 				hasData = hasData || m.holdsData && valueOpens(doc, w.End, '{')
 			}
 			j.beneath = append(j.beneath, j.keyMeaning(key.meaning, labels, doc, w))
-		case w.Kind == jsonwalk.Number || len(w.Text) > longestRecentKey || w.Start == 0:
+		case w.Kind == jsonwalk.Number || w.Start == 0:
+		case len(w.Text) > longestRecentKey:
+			hasSign = hasSign || isOption(w.Text)
 		case !strings.HasSuffix(trimEnd(doc[:w.Start]), ":"):
 			name := j.keys.nameInList(doc, w)
 			listed = j.keys.listed(name, doc, w)

@@ -27,8 +27,10 @@ type placer struct {
 	// secretData are the data members of objects that may yet turn out to be in a list of Secrets.
 	secretData []pending
 	commands   [][]item
-	// binds says that the text has a heading or a kind that bears on other values.
+	// binds says that the text has a heading, a kind, a command or a name that bears on other values.
 	binds bool
+	// reachesOut says that a heading has found no rows in it.
+	reachesOut bool
 }
 
 // pending is a part of a structure that waits for the container that will explain it.
@@ -49,16 +51,15 @@ func newPlacer(keys *keyRules, text string) *placer {
 			p.noteCommand(c)
 		} else {
 			p.noteManifest(c)
+			p.noteBoundMembers(c)
+		}
+		if c.depth == 0 {
+			p.reachesOut = slices.ContainsFunc(p.tables.headings, heading.masksAny)
 		}
 		p.joinTables(c)
 	}
 	p.readAll()
 	return p
-}
-
-// Binds reports whether a document has values that must stay in it to be redacted.
-func (e *Engine) Binds(doc string) bool {
-	return strings.Contains(doc, `"`) && newPlacer(e.keys, doc).binds
 }
 
 // structureOpenings matches in the texts, other than JSON documents, that may have placements.

@@ -1,0 +1,93 @@
+package plugins_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/ingest"
+	"github.com/mcpd/mcpd/core/jsonwalk"
+	"github.com/mcpd/mcpd/plugins/plugintest"
+)
+
+// asStored returns a step's input each time that it is sent: new, known to be clean by itself, and kept.
+func asStored(t *testing.T, pipeline *ingest.Pipeline, sent string) (inputs [3]core.Payload) {
+	for i := range inputs {
+		batch := &core.Batch{Spans: []core.Span{{Input: core.SentPayload(sent)}}}
+		require.NoError(t, pipeline.Redact(t.Context(), batch))
+		inputs[i] = batch.Spans[0].Input
+	}
+	return inputs
+}
+
+func TestCuttingAPayloadPartsNoSecretFromWhatGivesItAway(t *testing.T) {
+	pipeline, _ := plugintest.Pipeline(t, standard(t, "{}"))
+	const secret = "Tr0ub4dor9x"
+	fill := strings.NewReplacer("PW", secret, "LONG", strings.Repeat(secret+"-", 30), "DIR", strings.Repeat("/dir", 70))
+	for _, sent := range []string{
+		`{"data":{"ca.crt":"LONG"},"kind":"Secret"}`,
+		`{"rows":[["a","LONG"]],"columns":[{"name":"user","type":"varchar"},{"name":"password","type":"varchar"}]}`,
+		`{"schema":{"fields":[{"name":"password"}]},"rows":[{"f":[{"v":"LONG"}]}]}`,
+		`[["user","password"],["a","LONG"]]`,
+		`[{"columns":["user","password"]},{"rows":[["ana","PW"],["bo","x"]]}]`,
+		`[{"header": {"columns": ["user", "password"]}}, {"row": ["ana", "PW"]}]`,
+		`[{"metadata":{"rowType":{"fields":[{"name":"user"},{"name":"password"}]}}},{"values":["ana","PW"]}]`,
+		`{"tables":[{"name":"users","columns":["user","password"]}],"rows":[["ana","PW"]]}`,
+		`{"process.command_args":["docker","login","-u","AWS","-p","LONG","registry.example.org"]}`,
+		`["curl","-u","ana:LONG","https://example.org"]`,
+		`["mysql","-pLONG"]`,
+		`{"command":"mysql","args":["-uroot","-pLONG"]}`,
+		`{"command":"DIR/mysql","args":["-uroot","-pPW"]}`,
+		`{"selector":"#password","text":"LONG"}`,
+		`{"element":"Password field","text":"LONG"}`,
+	} {
+		for _, input := range asStored(t, pipeline, fill.Replace(sent)) {
+			require.NotContains(t, input.JSON(), secret, sent)
+		}
+	}
+}
+
+func TestEverySampleIsRedactedAlikeWholeAndCut(t *testing.T) {
+	host := standard(t, "{}")
+	pipeline, _ := plugintest.Pipeline(t, host)
+	compared := 0
+	for _, samples := range samplesBySyntax {
+		for _, sample := range samples {
+			for _, longer := range []string{"", strings.Repeat(noise, 8)} {
+				doc, isJSON := jsonwalk.Compact(marked.ReplaceAllString(fillIn.Replace(sample), "${2}"+longer))
+				if !isJSON {
+					continue
+				}
+				for _, sent := range []string{doc, `{"result":` + doc + `}`, `[{"content":` + jsonwalk.Quote(doc) + `}]`} {
+					whole := []string{sent}
+					require.NoError(t, redact(t, host.Rules(), whole))
+					for _, input := range asStored(t, pipeline, sent) {
+						require.Equal(t, whole[0], input.JSON())
+					}
+					compared++
+				}
+			}
+		}
+	}
+	require.Greater(t, compared, 100)
+}
+
+func TestAnOrdinaryHistoryIsStillCut(t *testing.T) {
+	pipeline, _ := plugintest.Pipeline(t, standard(t, "{}"))
+	fill := strings.NewReplacer("LONG", strings.Repeat("be kind ", 40), "SAID", `{"role":"user","content":"where is it?"}`)
+	for _, sent := range []string{
+		`{"system":"- LONG","messages":[SAID]}`,
+		`{"system":"---\nLONG","stop":["---","-- "],"messages":[SAID]}`,
+		`{"server":{"command":"npx","args":["-y","files"]},"messages":[SAID]}`,
+		`{"command":"LONG","messages":[SAID]}`,
+		`{"name":"greeting","text":"LONG","messages":[SAID]}`,
+		`[SAID,{"role":"tool","result":{"columns":["user","password"],"rows":[["ana","x"]]}}]`,
+		`[SAID,{"role":"tool","result":{"columns":["city","count"]}}]`,
+	} {
+		for _, input := range asStored(t, pipeline, fill.Replace(sent)) {
+			require.Greater(t, len(input.Parts()), 1, sent)
+		}
+	}
+}

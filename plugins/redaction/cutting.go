@@ -1,0 +1,60 @@
+package redaction
+
+import (
+	"slices"
+	"strings"
+)
+
+// The pipeline cuts a document into a frame and the values for its holes, and has each redacted alone.
+// This file says when that would part a secret from what gives it away. It errs towards keeping the
+// document whole, but seldom, since a history that is not cut is stored again with every call.
+
+// Binds does what core.Rules asks of it.
+func (e *Engine) Binds(frame string) bool {
+	return strings.Contains(frame, `"`) && newPlacer(e.keys, frame).binds
+}
+
+// ReachesOut does what core.Rules asks of it.
+func (e *Engine) ReachesOut(value string) bool {
+	if text, isString := strings.CutPrefix(value, `"`); isString {
+		return isOption(text)
+	}
+	return e.keys.hasHeadingKey(value) && newPlacer(e.keys, value).reachesOut
+}
+
+// isOption is isFlag without the dashes that open a list or a document in Markdown.
+func isOption(text string) bool {
+	name := strings.TrimLeft(text, "-")
+	return isFlag(text) && name != "" && isNameByte(name[0])
+}
+
+// hasHeadingKey reports whether a compact document has a list beneath a key that headsTable. Every new
+// message is asked, so it looks only at the brackets.
+func (k *keyRules) hasHeadingKey(doc string) bool {
+	for before := range strings.SplitAfterSeq(doc, "[") {
+		lead, followsKey := strings.CutSuffix(before, `":[`)
+		if followsKey && !strings.HasSuffix(lead, `\`) && k.headsTable(lead[strings.LastIndexByte(lead, '"')+1:]) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasHole reports whether an item of a frame is a hole, or has one. Only a hole ends in a line break.
+func (p *placer) hasHole(it item) bool {
+	return strings.Contains(p.text[it.Start:min(it.End+1, len(p.text))], "\n")
+}
+
+// noteBoundMembers notes a hole that is the command for some arguments, or is typed into a field that masks it.
+func (p *placer) noteBoundMembers(object container) {
+	has := func(test func(item) bool) bool { return slices.ContainsFunc(object.items, test) }
+	isHalf := func(it item, wanted half) bool {
+		m := p.keys.lookUp(tail(it.key))
+		return m != nil && m.half == wanted
+	}
+	isCommand := func(it item) bool { return slices.Contains(commandKeys, it.key) && p.hasHole(it) }
+	isArguments := func(it item) bool { return slices.Contains(argumentKeys, it.key) && it.shape == listShape }
+	isTyped := func(it item) bool { return it.shape == bareShape && p.hasHole(it) && isHalf(it, textHalf) }
+	isField := func(it item) bool { return isHalf(it, nameHalf) && p.keys.asKey(it.name) != nil }
+	p.binds = p.binds || has(isCommand) && has(isArguments) || has(isTyped) && has(isField)
+}
