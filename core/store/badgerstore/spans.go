@@ -161,7 +161,7 @@ func complete(ctx context.Context, listed []listedSpan, detail core.Detail) ([]c
 	for _, l := range listed {
 		l.list.text.share = share
 		span := &l.list.spans[l.place]
-		if !billed[l.list] && (span.Usage != nil || span.Cost != nil) {
+		if !billed[l.list] {
 			billed[l.list] = true
 			rollup.MarkBilled(l.list.spans)
 		}

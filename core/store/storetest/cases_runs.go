@@ -11,7 +11,8 @@ import (
 )
 
 var runCases = []func(*harness){
-	aRowIsTheSameInAnyOrder, aWrapperIsNotBilledTwice, aToolsOwnCallsAreBilledToo, unpricedCallsMakeAPartialTotal,
+	aRowIsTheSameInAnyOrder, aWrapperIsNotBilledTwice, aListedStepIsBilledAsInItsRun,
+	aToolsOwnCallsAreBilledToo, unpricedCallsMakeAPartialTotal,
 	aRunWithoutItsRootIsIncomplete, theFinishedVersionOfASpanWins, retriesCountOnce, aRewriteTakesBackWhatItGave,
 }
 
@@ -76,6 +77,17 @@ func aWrapperIsNotBilledTwice(h *harness) {
 	for trace := 1; trace <= 3; trace++ {
 		h.wantBill(trace, 14_426, 771, 0.054843, false, true, true)
 	}
+}
+
+func aListedStepIsBilledAsInItsRun(h *harness) {
+	reporting := func(kind core.SpanKind) func(*core.Span) {
+		return func(s *core.Span) { s.Kind, s.ResponseID = kind, "one call" }
+	}
+	h.write(span(1, 11, 0, during(0, 9), reporting(core.KindModelGeneration)),
+		span(1, 12, 0, during(1, 9), uses(10, 2), reporting(core.KindGeneric)))
+	h.wantBill(1, 10, 2, 0, true, false)
+	first := h.spans(core.SpanFilter{}, core.Page{Sort: core.SortTime, Ascending: true, Limit: 1}, core.Outline)
+	require.True(h, first[0].IsBilled)
 }
 
 func aToolsOwnCallsAreBilledToo(h *harness) {
