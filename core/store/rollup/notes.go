@@ -14,12 +14,15 @@ type notes struct {
 	scores   map[string]Score
 	feedback map[string]opinion
 	facets   map[string]map[string][]string
+	// logMentions has the mentions of each log that has any, and mentions counts the logs that have each.
+	logMentions map[string][]string
+	mentions    map[string]int
 	// kept has the labels that the run never loses.
 	kept map[core.Label]bool
 }
 
-// Note takes what a record says of its run, in place of what its earlier version said. For a span
-// or a log that is only whom it names, and that stays even if the record loses or is replaced.
+// Note takes what a record says of its run, in place of what its earlier version said. The users whom
+// a span or its logs name stay, even if the record loses or is replaced.
 // It reports whether the row may have changed.
 func (r *Run) Note(record core.Record) bool {
 	switch v := record.(type) {
@@ -30,13 +33,10 @@ func (r *Run) Note(record core.Record) bool {
 		var room [4]core.Label
 		return r.Keep(v.AppendSubjects(room[:0])...)
 	case *core.LogRecord:
-		if !transcript.IsPartOfSpan(v) {
-			return false
+		if areNew := r.notes.setMentions(v); !transcript.IsPartOfSpan(v) {
+			return areNew
 		}
 		r.Keep(v.AppendLabels(nil)...)
-		for _, mention := range v.Mentions {
-			put(&r.notes.kept, core.Label{Key: core.LabelMention, Value: mention}, true)
-		}
 	case *core.Score:
 		put(&r.notes.scores, v.ScoreID, scoreOf(v))
 	case *core.Feedback:
@@ -46,6 +46,27 @@ func (r *Run) Note(record core.Record) bool {
 	default:
 		return false
 	}
+	return true
+}
+
+// setMentions reports whether a log's mentions differ from those of its earlier version.
+func (n *notes) setMentions(log *core.LogRecord) (areNew bool) {
+	old := n.logMentions[log.LogID]
+	if slices.Equal(old, log.Mentions) {
+		return false
+	}
+	for _, mention := range old {
+		if n.mentions[mention]--; n.mentions[mention] == 0 {
+			delete(n.mentions, mention)
+		}
+	}
+	// Copies, since a record that was read refers to all that was read with it.
+	own := make([]string, len(log.Mentions))
+	for i, mention := range log.Mentions {
+		own[i] = strings.Clone(mention)
+		put(&n.mentions, own[i], n.mentions[mention]+1)
+	}
+	put(&n.logMentions, strings.Clone(log.LogID), own)
 	return true
 }
 
@@ -72,6 +93,9 @@ func put[K comparable, V any](m *map[K]V, id K, value V) {
 func (n *notes) describe(row *core.Run) {
 	for label := range n.kept {
 		row.Labels = append(row.Labels, label)
+	}
+	for mention := range n.mentions {
+		row.Labels = append(row.Labels, core.Label{Key: core.LabelMention, Value: mention})
 	}
 	if len(n.feedback)+len(n.scores)+len(n.facets) == 0 {
 		return

@@ -36,6 +36,37 @@ func spanOfLog(record core.Record) (core.SpanID, bool) {
 	return log.SpanID, true
 }
 
+// The values of a log's column in_span, which says what else the log bears on.
+const (
+	logAlone int64 = iota
+	logInSpan
+	// logInRow is not part of a span, but gives its run's row a mention.
+	logInRow
+)
+
+func bearingOf(record core.Record) int64 {
+	log, isLog := record.(*core.LogRecord)
+	switch {
+	case isLog && transcript.IsPartOfSpan(log):
+		return logInSpan
+	case isLog && len(log.Mentions) > 0:
+		return logInRow
+	}
+	return logAlone
+}
+
+// follow notes what a record changes in its trace by coming or going.
+func (t *traceChange) follow(record core.Record, at core.Time) {
+	switch span, isLogged := spanOfLog(record); {
+	case isLogged:
+		t.relog(span, at)
+	case record.Ref().Signal.ShowsInRow():
+		t.changeRow(at)
+	case bearingOf(record) == logInRow:
+		t.changeRow(0)
+	}
+}
+
 func (v *view) recordColumns(table *Table) string {
 	switch {
 	case v.isFormer && table == Facets:
@@ -84,17 +115,10 @@ func (c *change) addRecord(t *traceChange, record *storedRecord) bool {
 		return true
 	}
 	t.note(record.Record)
-	if record.Ref().Signal.ShowsInRow() {
-		t.changeRow(record.receivedAt)
+	if old != nil {
+		t.follow(old.Record, record.receivedAt)
 	}
-	for _, version := range []*storedRecord{old, record} {
-		if version == nil {
-			continue
-		}
-		if span, isLogged := spanOfLog(version.Record); isLogged {
-			t.relog(span, record.receivedAt)
-		}
-	}
+	t.follow(record.Record, record.receivedAt)
 	return true
 }
 
@@ -134,11 +158,7 @@ func (c *change) removeRecords(ctx context.Context, condition SQL, tables ...*Ta
 		t := c.traces[key.Trace]
 		t.touch()
 		t.epoch = int64(c.stamp)
-		if span, isLogged := spanOfLog(record.Record); isLogged {
-			t.relog(span, c.stamp)
-		} else if record.Ref().Signal.ShowsInRow() {
-			t.changeRow(c.stamp)
-		}
+		t.follow(record.Record, c.stamp)
 	}
 	return nil
 }

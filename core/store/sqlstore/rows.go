@@ -122,8 +122,7 @@ func (r *storedRecord) values(tokenizer *words.Tokenizer) []any {
 		var terms []Term
 		hasher := termHasherOf(ref.Project)
 		record.Terms(tokenizer, func(term []byte) { terms = append(terms, hasher.hash(term)) })
-		_, isLogged := spanOfLog(record)
-		return append(values, int64(record.Level.Rank()), bit(isLogged), pack(distinct(terms)))
+		return append(values, int64(record.Level.Rank()), bearingOf(record), pack(distinct(terms)))
 	case *core.MetricPoint:
 		return appendPoint(values, record)
 	case *core.Score:

@@ -165,7 +165,7 @@ var stateSources = []Source{
 	{Spans, always},
 	{Blocks, always},
 	{Runs, always},
-	{Logs, Build("in_span = 1")},
+	{Logs, Build("in_span <> ?", logAlone)},
 	{Scores, always},
 	{Feedback, always},
 	{Facets, always},

@@ -11,7 +11,28 @@ import (
 var signalCases = []func(*harness){
 	signalsComeBackAsSent, logsAreFilteredAndSearched, scoresAreFiltered, feedbackIsFiltered, aRecordIsReplacedByItsID,
 	facetsReplaceWhatTheirPluginSaid, discoveryListsWhatIsCarried, discoveryIsBytewise, discoverySaysWhenAValueWasLastSeen,
-	aReplayedKeyStoresNothing, theAuditLogIsListed,
+	aReplayedKeyStoresNothing, theAuditLogIsListed, anyLogGivesItsRunItsMentions,
+}
+
+func anyLogGivesItsRunItsMentions(h *harness) {
+	ana, bo := strings.Repeat("a", 32), strings.Repeat("b", 32)
+	of := func(mention string) core.RunFilter {
+		return core.RunFilter{Conditions: []core.Condition{core.Where(core.LabelMention, mention)}}
+	}
+	with := func(mentions ...string) func(*core.LogRecord) {
+		return func(l *core.LogRecord) { l.Mentions = mentions }
+	}
+	h.write(logLine("before", 1, 0, "mail sent", with(ana)), span(2, 21, 0), span(3, 31, 0))
+	h.restart()
+	h.write(span(1, 11, 0), logLine("after", 2, 0, "mail sent", with(ana)), message("said", 3, 31, "hi", with(ana)))
+	h.wantRuns(of(ana), 1, 2, 3)
+
+	h.write(logLine("after", 2, 0, "mail sent"), message("said", 3, 31, "hi", with(bo)))
+	h.wantRuns(of(ana), 1)
+	h.restart()
+	h.write(span(1, 12, 11), span(2, 22, 21), span(3, 32, 31))
+	h.wantRuns(of(ana), 1)
+	h.wantRuns(of(bo), 3)
 }
 
 func signalsComeBackAsSent(h *harness) {

@@ -28,8 +28,9 @@ var (
 	// labelValues holds what records carry and what filters ask for.
 	labelValues = map[string][]string{
 		"name": {"step", "agent", "Leeds depot"}, "kind": {"agent_run", "model_generation", "tool_call", "generic"},
-		"status": {"ok", "ok", "error", "cancelled", "unset"}, "tag": {"vip", "eu", "beta"},
-		"model": {"gpt-4o", "gpt-4o-2024-08-06", "house"}, "provider": {
+		"status": {"ok", "ok", "error", "cancelled", "unset"}, "tag": {"vip", "eu", "beta", "t0", "t71"},
+		"mentions": {strings.Repeat("a", 32), strings.Repeat("b", 32)},
+		"model":    {"gpt-4o", "gpt-4o-2024-08-06", "house"}, "provider": {
 			"openai",
 			"local",
 		}, "entity_name": {"triage", "lookup"},
@@ -46,7 +47,7 @@ var (
 	spanKeys = []string{"name", "kind", "status", "model", "provider", "entity_name", "tag", "service_name"}
 	runKeys  = append([]string{
 		"environment", "session_id", "user_id", "release", "scorer_id", "facet.tier", "experiment_id", "meta.tenant",
-		"meta.flags.fast", "meta_key", "feedback", "feedback_tag", "agent", "billed_model", "root_service",
+		"meta.flags.fast", "meta_key", "feedback", "feedback_tag", "agent", "billed_model", "root_service", "mentions",
 	}, spanKeys...)
 )
 
@@ -118,7 +119,26 @@ func (d dice) span() core.Span {
 	if d.oneIn(5) {
 		running(&s)
 	}
+	d.addRarer(&s)
 	return s
+}
+
+// addRarer gives a span what stores treat apart: more labels than a head keeps, a long prompt that
+// other runs have too, or the response id of another span.
+func (d dice) addRarer(s *core.Span) {
+	s.Mentions, s.RunName = maybe(d, 4, []string{d.label("mentions")}), maybe(d, 5, d.label("name"))
+	s.ResponseID = maybe(d, 3, pick(d, "a", "b"))
+	s.Error = maybe(d, 5, &core.SpanError{Message: maybe(d, 2, d.phrase(vocabulary, 2))})
+	if d.oneIn(6) {
+		first := d.IntN(3)
+		for i := range 70 {
+			s.Tags = append(s.Tags, fmt.Sprint("t", first+i))
+		}
+	}
+	if d.oneIn(6) {
+		prompt := strings.Repeat(pick(d, vocabulary[:3]...)+" ", 200)
+		s.Input = core.SentPayload(conversation(prompt, pick(d, vocabulary...)))
+	}
 }
 
 // record draws a span, or one of the other signals with any kind of target.
@@ -131,6 +151,7 @@ func (d dice) record() any {
 	case 0:
 		return logLine(id, trace, ms, d.phrase(vocabulary, 2), func(l *core.LogRecord) {
 			l.SpanID, l.Correlation, l.Level, l.Fields = target, c, d.level(), d.payload()
+			l.Mentions = maybe(d, 3, []string{d.label("mentions")})
 		})
 	case 1:
 		return score(id, trace, d.label("scorer_id"), d.fraction(),
