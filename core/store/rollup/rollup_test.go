@@ -132,6 +132,11 @@ func TestParentsThatFormARingGiveOneRowInAnyOrder(t *testing.T) {
 		r.Shuffle(len(spans), func(i, j int) { spans[i], spans[j] = spans[j], spans[i] })
 		got, _ := rollup.Of("", core.TraceID{}, spans).Row()
 		require.Equal(t, want, got, "seed %d", seed)
+
+		whole := rollup.Of("", core.TraceID{}, spans)
+		for i, share := range rollup.Shares(spans) {
+			require.Equal(t, whole.Share(spans[i].SpanID), share, "seed %d", seed)
+		}
 	}
 }
 

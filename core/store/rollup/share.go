@@ -30,25 +30,34 @@ func (s *Share) Unpriced() bool { return s.isUncounted || isUnpriced(s.Usage, s.
 // Shares returns the share of each of one run's spans, and sets their IsBilled.
 func Shares(spans []core.Span) []Share {
 	shares := make([]Share, len(spans))
-	if !standAlone(spans) {
-		run := Of("", core.TraceID{}, spans)
-		for i := range spans {
-			shares[i] = run.Share(spans[i].SpanID)
-		}
+	if standAlone(spans) && shareAlone(shares, spans) {
 		return shares
 	}
+	run := Of("", core.TraceID{}, spans)
+	for i := range spans {
+		shares[i] = run.Share(spans[i].SpanID)
+	}
+	return shares
+}
+
+// shareAlone gives each span its own report. It gives up at parents that form a ring.
+func shareAlone(shares []Share, spans []core.Span) bool {
 	for i := range spans {
 		span := &spans[i]
 		span.IsBilled = span.Usage != nil || span.Cost != nil
 		if isCall := isCallKind(span.Kind) || HasTokens(span.Usage); isCall || span.IsBilled {
+			agent, hasTop := agentAbove(spans, span)
+			if !hasTop {
+				return false
+			}
 			shares[i] = Share{
 				IsCall: isCall, IsBilled: span.IsBilled, Usage: span.Usage, Cost: span.Cost,
-				Model: ModelName(span), Provider: span.Provider, Agent: agentAbove(spans, span),
+				Model: ModelName(span), Provider: span.Provider, Agent: agent,
 				isUncounted: isUncounted(wasAnswered(span), span.Usage, span.Cost),
 			}
 		}
 	}
-	return shares
+	return true
 }
 
 // MarkBilled sets IsBilled on all the spans of one run.
@@ -86,19 +95,19 @@ func standAlone(spans []core.Span) bool {
 	return true
 }
 
-func agentAbove(spans []core.Span, span *core.Span) string {
-	seen := [fewSpans]bool{}
-	for span.AgentName() == "" {
+func agentAbove(spans []core.Span, span *core.Span) (agent string, hasTop bool) {
+	for range spans {
+		agent = cmp.Or(agent, span.AgentName())
 		parent := 0
 		for parent < len(spans) && spans[parent].SpanID != span.ParentSpanID {
 			parent++
 		}
-		if parent == len(spans) || seen[parent] {
-			return ""
+		if parent == len(spans) {
+			return agent, true
 		}
-		span, seen[parent] = &spans[parent], true
+		span = &spans[parent]
 	}
-	return span.AgentName()
+	return "", false
 }
 
 // Billed is Share's IsBilled.
