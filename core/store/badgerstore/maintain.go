@@ -3,10 +3,8 @@ package badgerstore
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/store/codec"
 )
 
@@ -110,41 +108,45 @@ func (c *commit) rewrite(ctx context.Context, number uint32, change func(context
 		return err
 	}
 	batch := all.batch()
-	before := digestsOf(batch)
-	if err := change(ctx, batch); err != nil {
+	subjects, differs, err := codec.Alter(ctx, all.head.project, batch, all.head.runLabels(), change)
+	// Versions that were replaced cannot be passed through change, so they must go.
+	if err != nil || !differs && all.head.flags&holdsReplaced == 0 {
 		return err
 	}
-	// Versions that were replaced cannot be passed through change, so they must go.
-	if slices.Equal(before, digestsOf(batch)) && all.head.flags&holdsReplaced == 0 {
-		return nil
-	}
+	var kept []storedRecord
 	records := all.records
 	for value := range batch.Records() { // in the order of recordStreams, as all.records is
 		r := recordOf(value)
 		if r.Signal == core.SignalSpan {
 			continue
 		}
-		old := &records[0]
+		old := records[0]
+		records, r.ReceivedAt = records[1:], old.ReceivedAt
+		isTaken := false
 		if all.head.isUntraced() && r.ID != old.ID {
-			if err := c.deleteLookup(untracedKey(old.Ref)); err != nil {
+			if isTaken, err = c.rename(number, old.Ref, r.Ref); err != nil {
 				return err
 			}
 		}
-		r.ReceivedAt = old.ReceivedAt
-		old.record, records = r, records[1:]
+		if !isTaken {
+			kept = append(kept, storedRecord{record: r})
+		}
 	}
 	c.shared.forget()
-	_, err = c.move(all.head, batch.Spans, all.records)
+	f, err := c.move(all.head, batch.Spans, kept)
+	if f != nil {
+		f.rollup.Keep(subjects...)
+	}
 	return err
 }
 
-// digestsOf hashes a batch a record at a time: written out, a run's replayed history may not fit in memory.
-func digestsOf(batch *core.Batch) (digests []core.Digest) {
-	var c codec.Codec
-	for record := range batch.Records() {
-		c.Record(record)
-		digests = append(digests, core.DigestOf(reuse.String(c.Out)))
-		c.Out = c.Out[:0]
+// rename drops the key of an untraced record's old id. isTaken says that another partition has the new one:
+// the record was sent again under today's rules, and that version stands.
+func (c *commit) rename(number uint32, old, next core.Ref) (isTaken bool, err error) {
+	id, err := c.lookup(untracedKey(next))
+	if err != nil {
+		return false, err
 	}
-	return digests
+	holder, isKnown := c.holderOf(id)
+	return isKnown && holder != number, c.deleteLookup(untracedKey(old))
 }

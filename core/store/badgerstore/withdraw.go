@@ -27,6 +27,14 @@ func (s *Store) DeleteRecord(ctx context.Context, ref core.Ref) (bool, error) {
 	return deleted.Total() > 0, err
 }
 
+// canWithdrawInPlace is false if the record may be all that the partition holds, or may have left its mark
+// elsewhere: the span stream points at logs, and a head has the tags of feedback and the users whom any
+// record names. A head's old versions go only with its partition.
+func (h *head) canWithdrawInPlace(s stream) bool {
+	isStranger := func(l core.Label) bool { return isSubject(l) && !slices.Contains(h.runLabels(), l) }
+	return h.run != nil && s == scoreStream && !slices.ContainsFunc(h.recordLabels, isStranger)
+}
+
 // withdraw takes a record out of a trace's partition by starting its stream anew with the others.
 // The run's spans stay where they are, and a purge has only the stream's old chunks to drop.
 func (e *erasure) withdraw(number uint32, s stream, isIt func(*record) bool) error {
@@ -34,8 +42,7 @@ func (e *erasure) withdraw(number uint32, s stream, isIt func(*record) bool) err
 	if err != nil {
 		return err
 	}
-	if h.run == nil || s == logStream {
-		// It may be all that the partition holds, or the span stream may point at it.
+	if !h.canWithdrawInPlace(s) {
 		return e.removeRecordsOf(number, isIt, false)
 	}
 	records, err := e.snapshot.records(h, s)

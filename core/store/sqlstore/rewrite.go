@@ -59,11 +59,13 @@ func (c *change) rewrite(ctx context.Context, p portion, alter alter) (int, erro
 	var changed []string
 	var arrivals []*arrival
 	for trace, batch := range batches {
-		subjects, differs, err := before[trace].alterAll(ctx, batch, alter)
+		// Versions that were replaced cannot be altered, so their parts must go too.
+		holdsReplaced := countParts(batch.Spans) < len(before[trace].parts)
+		subjects, differs, err := codec.Alter(ctx, c.project, batch, before[trace].oldLabels, alter)
 		if err != nil {
 			return 0, err
 		}
-		if differs {
+		if differs || holdsReplaced {
 			changed = append(changed, trace)
 			arrivals = append(arrivals,
 				&arrival{rules: core.Batch{Copied: true}, records: slices.Collect(batch.Records())})
@@ -85,26 +87,6 @@ func (c *change) rewrite(ctx context.Context, p portion, alter alter) (int, erro
 	return len(changed), nil
 }
 
-// alterAll alters a trace's records and the users that it is the subject of, and reports whether it
-// must be written anew. Versions that were replaced cannot be altered, so their parts must go too.
-func (t *traceChange) alterAll(ctx context.Context, batch *core.Batch, alter alter) ([]core.Label, bool, error) {
-	subjects := core.LogRecord{Correlation: core.Correlation{Project: t.Project}}
-	for _, label := range core.LabelsOf(t.oldLabels, core.LabelSubject) {
-		subjects.OtherUserIDs = append(subjects.OtherUserIDs, label.Value)
-	}
-	subjects.AddTo(batch)
-	holdsReplaced := countParts(batch.Spans) < len(t.parts)
-	before := digestsOf(batch)
-	if err := alter(ctx, batch); err != nil {
-		return nil, false, err
-	}
-	differs := holdsReplaced || !slices.Equal(before, digestsOf(batch))
-	last := len(batch.Logs) - 1
-	altered := subjectsOf(&batch.Logs[last])
-	batch.Logs = batch.Logs[:last]
-	return altered, differs, nil
-}
-
 // countParts counts the different parts that spans keep in blocks.
 func countParts(spans []core.Span) int {
 	blocks := blockWriter{trace: newTraceState("", "")}
@@ -112,17 +94,6 @@ func countParts(spans []core.Span) int {
 		encodeSpan(&spans[i], &blocks)
 	}
 	return len(blocks.trace.parts)
-}
-
-// digestsOf hashes a batch a record at a time: written out, a run's replayed history may not fit in memory.
-func digestsOf(batch *core.Batch) (digests []core.Digest) {
-	var c codec.Codec
-	for record := range batch.Records() {
-		c.Out = c.Out[:0]
-		codeWhole(&c, record)
-		digests = append(digests, core.DigestOf(string(c.Out)))
-	}
-	return digests
 }
 
 // rewriteUntraced replaces records where they are, and removes those whose ids change.
