@@ -73,7 +73,13 @@ func (s *Server) eraseSubject(c *route.Call) (*types.SubjectErasure, error) {
 	if err != nil {
 		return nil, err
 	}
-	erasure.Deleted, err = s.Store.DeleteSubject(c, c.Project, forms)
+	// These come first, since it is the user's runs that lead to them.
+	erasure.Deleted, err = s.experiments.DeleteRunsFromUser(c, c.Project, forms)
+	if err == nil {
+		var own core.Deleted
+		own, err = s.Store.DeleteSubject(c, c.Project, forms)
+		erasure.Add(own)
+	}
 	erasure.TraceDeletion, err = s.finishDeletion(c, erasure.Subject, erasure.Deleted, err)
 	if erasure.Total() == 0 {
 		erasure.Note = "Nothing in this project carries that user id. Ids other than e-mail addresses are compared exactly, " +

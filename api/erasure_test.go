@@ -49,6 +49,16 @@ func TestDeletedDataIsInNoAnswer(t *testing.T) {
 	require.NotZero(t, purged.LastPurge)
 }
 
+func TestAnImportedRunIsStillThatOfAUserWhomOnlyItsStartNamed(t *testing.T) {
+	from, to := apitest.Start(t, apitest.Options{}), apitest.Start(t, apitest.Options{})
+	start, end := runOfUser(1, "ana", "quince").Spans, runOfUser(1, "", "quince").Spans
+	start[0].EndTime = 0
+	from.Write(core.Batch{Spans: start})
+	from.Write(core.Batch{Spans: end})
+	to.Post("/v1/ingest", string(from.Get("/v1/api/export").OK().Body)).OK()
+	require.Equal(t, 1, apitest.As[types.SubjectErasure](to.Do(http.MethodDelete, "/v1/api/subjects/ana", nil)).Traces)
+}
+
 func TestDeletingWhatIsNotThere(t *testing.T) {
 	server := apitest.Start(t, apitest.Options{})
 	server.Write(runOfUser(1, "ana", "quince"))

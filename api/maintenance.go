@@ -91,7 +91,9 @@ func (s *Server) reredact(c *route.Call) (done types.Reredaction, err error) {
 	})
 	if err == nil {
 		cases, ofCases := s.datasets.Reredact(c)
-		views, ofViews := s.Alerts.Reredact(c, s.Pipeline.CleanQuery)
+		views, ofViews := s.Alerts.Reredact(c, func(name, value string) (string, bool, error) {
+			return s.filters.Reredacted(c, name, value)
+		})
 		done.Rewritten, err = done.Rewritten+cases+views, errors.Join(ofCases, ofViews)
 	}
 	s.Pipeline.Forget()

@@ -157,6 +157,23 @@ func (s *Span) AppendSubjects(labels []Label) []Label {
 	return appendSubjects(appendSubjects(labels, s.Correlation.UserID), s.OtherUserIDs...)
 }
 
+// FormerSubjects returns the run's users whom none of its spans names, such as those of a replaced version.
+// A copy of the run must be told of them, or their erasure would miss it.
+func (r *Run) FormerSubjects(spans []Span) (userIDs []string) {
+	named := map[Label]bool{}
+	for i := range spans {
+		for _, subject := range spans[i].AppendSubjects(nil) {
+			named[subject] = true
+		}
+	}
+	for _, subject := range LabelsOf(r.Labels, LabelSubject) {
+		if !named[subject] {
+			userIDs = append(userIDs, subject.Value)
+		}
+	}
+	return userIDs
+}
+
 func appendSubjects(labels []Label, userIDs ...string) []Label {
 	for _, id := range userIDs {
 		labels = AppendLabel(labels, LabelSubject, SubjectOf(id))

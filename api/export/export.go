@@ -162,6 +162,7 @@ func (s *Exporter) exportRun(c *route.Call, run *core.Run, write func(*core.Batc
 	} else if err != nil {
 		return err
 	}
+	spans[0].OtherUserIDs = slices.Concat(spans[0].OtherUserIDs, run.FormerSubjects(spans))
 	line, size := &core.Batch{}, 0
 	added := func(bytes int) error {
 		if size += bytes; size < lineBytes && line.Len() < 10*exportRows {

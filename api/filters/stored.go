@@ -37,11 +37,7 @@ func (r *Reader) Saved(c *route.Call, filter string) (stored string, subjects []
 			return "", nil, err
 		}
 		subjects = append(subjects, r.Pipeline.Pseudonym(core.SubjectOf(value)))
-		if pseudonyms := pseudonymsIn(safe); pseudonyms != nil {
-			subjects = append(subjects, pseudonyms...)
-		} else {
-			subjects = append(subjects, core.SubjectOf(safe))
-		}
+		subjects = append(subjects, pseudonymsIn(safe)...)
 	}
 	stored, err = r.Storable(parsed, savedParams)
 	return stored, subjects, err
@@ -76,6 +72,15 @@ func (r *Reader) safeValue(c *route.Call, name, value string) (string, error) {
 		return r.Pipeline.Pseudonym(value), nil
 	}
 	return "", core.FieldErrorf(name, "redaction masks such a value of %s before it is stored, so no run has it", name)
+}
+
+// Reredacted returns a stored filter's value as the rules in force have it, and whether that differs.
+func (r *Reader) Reredacted(c *route.Call, name, value string) (string, bool, error) {
+	clean, isMasked, err := r.Pipeline.CleanQuery(c, value)
+	if isMasked && err == nil && core.IsIdentifier(name) {
+		clean, err = r.safeValue(c, name, value)
+	}
+	return clean, isMasked, err
 }
 
 // pseudonymsIn returns nil unless value is one or more pseudonyms.

@@ -101,14 +101,32 @@ func TestNewRuleIsAppliedToStoredData(t *testing.T) {
 	plant(t, server, 1, secret, secret)
 	send(t, server, said{run: 2, text: fmt.Sprintf("your voucher is %s, enjoy", secret)}, said{run: 3, text: "nothing to hide"})
 	require.Len(t, find(t, server, secret), 2)
+	succeed(t, server, http.MethodPost, "/v1/api/datasets/d/runs?user_id="+secret, "{}")
+	succeed(t, server, http.MethodPut, "/v1/api/views/theirs", `{"filter":"user_id=`+secret+`"}`)
 	server.Stop()
 
 	rule := `{"plugins": {"standard-redaction": {"patterns": [{"name": "voucher", "pattern": "zq[0-9]{5}"}]}}}`
 	server = mcpdtest.Start(t, "--data", server.Dir, "--config-file", writeFile(t, "mcpd.json", rule))
-	require.Contains(t, server.Run("reredact").Succeeded(t), "rewritten: 2.")
+	require.Contains(t, server.Run("reredact").Succeeded(t), "rewritten: 4.")
 	require.Contains(t, succeed(t, server, http.MethodGet, "/v1/api/spans?q=enjoy", ""), "your voucher is [redacted voucher], enjoy")
 	require.Len(t, spanCounts(t, server, "user_id="+secret), 1, "an identifier becomes a pseudonym that filters still find")
+	var view struct{ Filter string }
+	server.Get("/v1/api/views/theirs", &view)
+	require.Len(t, spanCounts(t, server, view.Filter), 1, "and so does a view's filter")
 	require.Contains(t, server.Run("reredact").Succeeded(t), "rewritten: 0.")
-	server.Stop()
 	require.Empty(t, decodeFolder(t, server.Dir).holding(secret))
+	require.Contains(t, succeed(t, server, http.MethodDelete, "/v1/api/subjects/"+secret, ""), `"documents":2`)
+}
+
+func TestErasingAUserWhoWasNamedLateTakesTheExperimentsRunsToo(t *testing.T) {
+	t.Parallel()
+	server := mcpdtest.Start(t)
+	plant(t, server, 1, "zqquestion", "")
+	require.Contains(t, succeed(t, server, http.MethodPost, "/v1/api/datasets/d/runs", "{}"), `"added":1`)
+	send(t, server, said{run: 1, step: 1, text: "hello", user: "ana"})
+	server.Run("eval", "d", "--experiment", "e", "--", "cat").Succeeded(t)
+	require.Len(t, spanCounts(t, server, "q=zqquestion"), 2)
+	succeed(t, server, http.MethodDelete, "/v1/api/subjects/ana", "")
+	server.Run("purge").Succeeded(t)
+	require.Empty(t, decodeFolder(t, server.Dir).holding("zqquestion"))
 }

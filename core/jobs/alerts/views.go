@@ -108,17 +108,17 @@ func (s *Service) Save(
 
 // Reredact passes each value in every view's filter through clean, and counts the views that change.
 func (s *Service) Reredact(
-	ctx context.Context, clean func(context.Context, string) (string, bool, error),
+	ctx context.Context, clean func(name, value string) (string, bool, error),
 ) (changed int, err error) {
 	var failure error
 	err = walk(ctx, s.Store, everyProject, func(project string, view core.View) {
 		wrote, err := s.update(ctx, project, view.Name, func(stored *core.View) error {
 			query, err := url.ParseQuery(stored.Filter)
 			isChanged := false
-			for _, values := range query {
+			for name, values := range query {
 				for i := 0; err == nil && i < len(values); i++ {
 					var isMasked bool
-					values[i], isMasked, err = clean(ctx, values[i])
+					values[i], isMasked, err = clean(name, values[i])
 					isChanged = isChanged || isMasked
 				}
 			}

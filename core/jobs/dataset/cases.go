@@ -146,13 +146,14 @@ func subjectsOfRun(run *core.Run) (subjects []string) {
 func (s *Service) redact(ctx context.Context, cases []Case) error {
 	batch := core.Batch{Spans: make([]core.Span, len(cases))}
 	for i, c := range cases {
-		batch.Spans[i] = core.Span{Input: c.Input, Output: c.Expected, Metadata: c.Metadata}
+		batch.Spans[i] = core.Span{Input: c.Input, Output: c.Expected, Metadata: c.Metadata, OtherUserIDs: c.Subjects}
 	}
 	if err := s.Pipeline.Redact(ctx, &batch); err != nil {
 		return err
 	}
 	for i, step := range batch.Spans {
 		cases[i].Input, cases[i].Expected, cases[i].Metadata = step.Input, step.Output, step.Metadata
+		cases[i].Subjects = step.OtherUserIDs
 	}
 	return nil
 }
@@ -206,9 +207,10 @@ func (s *Service) Reredact(ctx context.Context) (changed int, err error) {
 		if err == nil {
 			err = s.redact(ctx, cases)
 		}
-		if err != nil || cases[0].Version() == stored.Version() {
+		if err != nil || cases[0].Version() == stored.Version() && slices.Equal(cases[0].Subjects, stored.Subjects) {
 			return err
 		}
+		document.Subjects = cases[0].Subjects
 		if err := document.Encode(cases[0]); err != nil {
 			return err
 		}

@@ -171,10 +171,33 @@ func (s *Service) remove(ctx context.Context, project, id string) error {
 	return err
 }
 
-// DeleteRunsFrom deletes the runs of the cases that were made from a run, since they repeat its question.
-func (s *Service) DeleteRunsFrom(ctx context.Context, project string, source core.TraceID) (core.Deleted, error) {
-	fromSource := core.Where(core.MetaPrefix+core.CaseSourceKey, source.String())
-	return s.deleteRuns(ctx, core.RunFilter{Project: project, Conditions: []core.Condition{fromSource}})
+// DeleteRunsFrom deletes the runs of the cases that were made from some runs, since they repeat their questions.
+func (s *Service) DeleteRunsFrom(ctx context.Context, project string, sources ...core.TraceID) (core.Deleted, error) {
+	fromSources := core.Where(core.MetaPrefix + core.CaseSourceKey)
+	for _, source := range sources {
+		fromSources.Values = append(fromSources.Values, source.String())
+	}
+	return s.deleteRuns(ctx, core.RunFilter{Project: project, Conditions: []core.Condition{fromSources}})
+}
+
+// DeleteRunsFromUser is DeleteRunsFrom for a user's runs. One may have named the user only after its case was made.
+func (s *Service) DeleteRunsFromUser(ctx context.Context, project string, ids []string) (all core.Deleted, err error) {
+	ofUser := core.RunFilter{Project: project, Conditions: []core.Condition{core.Where(core.LabelSubject, ids...)}}
+	read := func(page core.Page) ([]core.Run, error) { return s.Store.Runs(ctx, ofUser, page) }
+	for runs, err := range core.Walk(core.Page{Sort: core.SortTime, Limit: batchTrials}, read) {
+		if err != nil || len(runs) == 0 {
+			return all, err
+		}
+		sources := make([]core.TraceID, len(runs))
+		for i := range runs {
+			sources[i] = runs[i].TraceID
+		}
+		deleted, err := s.DeleteRunsFrom(ctx, project, sources...)
+		if all.Add(deleted); err != nil {
+			return all, err
+		}
+	}
+	return all, nil
 }
 
 func (s *Service) deleteRuns(ctx context.Context, filter core.RunFilter) (all core.Deleted, err error) {

@@ -2,7 +2,6 @@ package migrate
 
 import (
 	"context"
-	"slices"
 
 	"github.com/mcpd/mcpd/core"
 )
@@ -83,16 +82,7 @@ func (c *copier) addFormerSubjects(ctx context.Context, batch *core.Batch) error
 	if err != nil || len(runs) == 0 {
 		return err
 	}
-	var named []core.Label
-	for i := range batch.Spans {
-		named = batch.Spans[i].AppendSubjects(named)
-	}
-	former.OtherUserIDs = nil
-	for _, subject := range core.LabelsOf(runs[0].Labels, core.LabelSubject) {
-		if !slices.Contains(named, subject) {
-			former.OtherUserIDs = append(former.OtherUserIDs, subject.Value)
-		}
-	}
+	former.OtherUserIDs = runs[0].FormerSubjects(batch.Spans)
 	if len(former.OtherUserIDs) > 0 {
 		former.AddTo(&c.pending)
 	}
