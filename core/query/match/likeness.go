@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/limits"
 	"github.com/mcpd/mcpd/core/query/like"
 	"github.com/mcpd/mcpd/core/words"
 )
@@ -23,7 +24,7 @@ func (l Likeness) First(spans []core.Span) (*Match, []core.SpanID) {
 	}
 	var found place
 	var ids []core.SpanID
-	if quote, err := words.ParseWithPhrase("", quoteOf(closest)); quote != nil && err == nil {
+	if quote, err := words.ParseWithPhrase("", phraseOf(closest)); quote != nil && err == nil {
 		found, ids = NewFinder(quote, l.IndexLimit).first(spans)
 	}
 	shown := closest
@@ -41,6 +42,19 @@ func (l Likeness) First(spans []core.Span) (*Match, []core.SpanID) {
 	found.Snippet, found.Ranges = passage{text: shown.Stored, hits: shown.Hits(), start: start, end: end}.snippet()
 	found.FoundBy, found.Closeness, found.Differences = ByLike, closest.Closeness, l.Text.Differences(shown)
 	return found.Match, ids
+}
+
+// phraseOf returns as much of a passage as a phrase can hold, since a draft may open with the same words.
+func phraseOf(p *like.Passage) string {
+	hits := p.Hits()
+	whole := p.Stored[hits[0].Start:hits[len(hits)-1].End]
+	count, end := 0, 0
+	new(words.Tokenizer).Tokens(whole, func(token words.Token) {
+		if count++; count <= limits.QueryWords {
+			end = token.End
+		}
+	})
+	return whole[:end]
 }
 
 // quoteOf returns as much of a passage as a snippet shows.
