@@ -22,10 +22,18 @@ func asStored(t *testing.T, pipeline *ingest.Pipeline, sent string) (inputs [3]c
 	return inputs
 }
 
-func TestCuttingAPayloadPartsNoSecretFromWhatGivesItAway(t *testing.T) {
-	pipeline, _ := plugintest.Pipeline(t, standard(t, "{}"))
+// requireMasked takes a payload in which PW is a secret, LONG a long one, and DIR a long path.
+func requireMasked(t *testing.T, pipeline *ingest.Pipeline, sent string) {
+	t.Helper()
 	const secret = "Tr0ub4dor9x"
 	fill := strings.NewReplacer("PW", secret, "LONG", strings.Repeat(secret+"-", 30), "DIR", strings.Repeat("/dir", 70))
+	for _, input := range asStored(t, pipeline, fill.Replace(sent)) {
+		require.NotContains(t, input.JSON(), secret, sent)
+	}
+}
+
+func TestCuttingAPayloadPartsNoSecretFromWhatGivesItAway(t *testing.T) {
+	pipeline, _ := plugintest.Pipeline(t, standard(t, "{}"))
 	for _, sent := range []string{
 		`{"data":{"ca.crt":"LONG"},"kind":"Secret"}`,
 		`{"rows":[["a","LONG"]],"columns":[{"name":"user","type":"varchar"},{"name":"password","type":"varchar"}]}`,
@@ -43,9 +51,30 @@ func TestCuttingAPayloadPartsNoSecretFromWhatGivesItAway(t *testing.T) {
 		`{"selector":"#password","text":"LONG"}`,
 		`{"element":"Password field","text":"LONG"}`,
 	} {
-		for _, input := range asStored(t, pipeline, fill.Replace(sent)) {
-			require.NotContains(t, input.JSON(), secret, sent)
-		}
+		requireMasked(t, pipeline, sent)
+	}
+}
+
+func TestASecretGoesWhateverTheSizeOfWhatIsAroundIt(t *testing.T) {
+	pipeline, _ := plugintest.Pipeline(t, standard(t, "{}"))
+	for _, sent := range []string{
+		"| Host name | db |\n| Password  | PW |",
+		" db_password   | PW\n",
+		`{"element":"Password field in login form","text":"PW"}`,
+		`{"element":"Password field in login form","text":"LONG"}`,
+		`{"element":"Password textbox","text":"PW"}`,
+		`{"selector":"#login > form > input#password","value":"PW"}`,
+		`[["Name","Date of last successful login","Password"],["ana","today","PW"]]`,
+		"secrets:\n" + strings.Repeat("  service_db: PW\n", 60),
+		"secrets:\n  db: LONGLONGLONGLONG\n",
+		"- value: LONG\n  name: DB_PASSWORD",
+		`{"args":["-uroot","-pPW"],"cwd":"/home/ana/projects/shop/services/billing/db","command":"mysql"}`,
+		`{"args":["-pPW"],"cwd":"DIR","command":"mysql"}`,
+		`{"args":["-pPW"],"command":"/opt/homebrew/Cellar/mysql-client@8.0/8.0.36_1/bin/mysql"}`,
+		"INSERT INTO t (a, aws_secret_access_key) VALUES (1,'PW')",
+		"user,db_password\nana,PW\n",
+	} {
+		requireMasked(t, pipeline, sent)
 	}
 }
 
@@ -81,6 +110,7 @@ func TestAnOrdinaryHistoryIsStillCut(t *testing.T) {
 		`{"system":"- LONG","messages":[SAID]}`,
 		`{"system":"---\nLONG","stop":["---","-- "],"messages":[SAID]}`,
 		`{"server":{"command":"npx","args":["-y","files"]},"messages":[SAID]}`,
+		`{"listing":"-rw-r--r-- LONG","messages":[SAID]}`,
 		`{"command":"LONG","messages":[SAID]}`,
 		`{"name":"greeting","text":"LONG","messages":[SAID]}`,
 		`[SAID,{"role":"tool","result":{"columns":["user","password"],"rows":[["ana","x"]]}}]`,

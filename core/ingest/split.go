@@ -138,7 +138,8 @@ func (s *splitter) element(i, depth int, previous string) int {
 		return s.container(i, depth+1)
 	}
 	if s.at(i) == '"' {
-		if end := s.end(i, depth); end-i < shortestText || s.namesNext(previous) {
+		isOption := s.at(i+1) == '-' // which only its command gives away
+		if end := s.end(i, depth); end-i < shortestText || isOption || s.namesNext(previous) {
 			return end
 		}
 	}

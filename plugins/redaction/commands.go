@@ -23,26 +23,34 @@ func (p *placer) noteCommand(list container) {
 	hasOption := slices.ContainsFunc(arguments, func(it item) bool { return isOption(it.name) })
 	p.binds = p.binds || hasOption && slices.ContainsFunc(arguments, p.hasHole)
 	if slices.Contains(argumentKeys, list.key) {
-		arguments = append([]item{{name: p.commandBeside(list)}}, arguments...)
+		p.argumentLists = append(p.argumentLists, argumentList{list.depth, len(p.commands)})
+		arguments = append([]item{{name: p.commandAmong(list.siblings)}}, arguments...)
 	}
 	p.commands = append(p.commands, arguments)
 }
 
-// commandAfter is a command that follows its arguments and any plain members, as it does when keys are sorted.
-var commandAfter = opens(`(?:,\s*["']?\w+["']? ?[:=] ?(?:"[^"]*"|'[^']*'|[\w.]+))*?` +
-	`,\s*["']?(?:` + strings.Join(commandKeys, "|") + `)["']? ?[:=] ?(\[[^\]]*|["'][^"']+)`)
+// argumentList is one of placer.commands whose command may follow it, as it does when keys are sorted.
+type argumentList struct{ depth, index int }
 
-// commandBeside returns the words of the command, which may be a string or a list.
-func (p *placer) commandBeside(arguments container) string {
-	var written string
-	isCommand := func(it item) bool { return slices.Contains(commandKeys, it.key) }
-	if i := slices.IndexFunc(arguments.siblings, isCommand); i >= 0 {
-		written = tail(p.text[arguments.siblings[i].Start:arguments.siblings[i].End])
-	} else if found := commandAfter.FindStringSubmatch(after(p.text, arguments.End)); found != nil {
-		written = found[1]
+// joinCommands gives the lists of arguments in a container that has closed their command, wherever that stands.
+func (p *placer) joinCommands(c container) {
+	for last := len(p.argumentLists) - 1; last >= 0 && p.argumentLists[last].depth > c.depth; last-- {
+		command := &p.commands[p.argumentLists[last].index][0]
+		if command.name == "" {
+			command.name = p.commandAmong(c.items)
+		}
+		p.argumentLists = p.argumentLists[:last]
+	}
+}
+
+// commandAmong returns the words of the command among some members, which may be a string or a list.
+func (p *placer) commandAmong(members []item) string {
+	i := slices.IndexFunc(members, func(it item) bool { return slices.Contains(commandKeys, it.key) })
+	if i < 0 {
+		return ""
 	}
 	isGap := func(r rune) bool { return r <= ' ' || strings.ContainsRune(`[]"',`, r) }
-	return strings.Join(strings.FieldsFunc(written, isGap), " ")
+	return strings.Join(strings.FieldsFunc(tail(p.text[members[i].Start:members[i].End]), isGap), " ")
 }
 
 // placeArguments searches a command's line, and gives each argument the hits that lie within it.

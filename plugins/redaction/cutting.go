@@ -16,9 +16,6 @@ func (e *Engine) Binds(frame string) bool {
 
 // ReachesOut does what core.Rules asks of it.
 func (e *Engine) ReachesOut(value string) bool {
-	if text, isString := strings.CutPrefix(value, `"`); isString {
-		return isOption(text)
-	}
 	return e.keys.hasHeadingKey(value) && newPlacer(e.keys, value).reachesOut
 }
 
@@ -55,6 +52,8 @@ func (p *placer) noteBoundMembers(object container) {
 	isCommand := func(it item) bool { return slices.Contains(commandKeys, it.key) && p.hasHole(it) }
 	isArguments := func(it item) bool { return slices.Contains(argumentKeys, it.key) && it.shape == listShape }
 	isTyped := func(it item) bool { return it.shape == bareShape && p.hasHole(it) && isHalf(it, textHalf) }
-	isField := func(it item) bool { return isHalf(it, nameHalf) && p.keys.asKey(it.name) != nil }
+	isField := func(it item) bool {
+		return isHalf(it, nameHalf) && p.keys.asName(p.keys.lookUp(tail(it.key)), it.name) != nil
+	}
 	p.binds = p.binds || has(isCommand) && has(isArguments) || has(isTyped) && has(isField)
 }

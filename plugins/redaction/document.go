@@ -85,7 +85,7 @@ func (j *job) walk(doc string, quoting int, placements []placement) (sites []*si
 		default:
 			if m := j.beneath[outer+len(w.Keys)-1]; m != nil && m.half == nameHalf {
 				w.Keep()
-				labels = append(labels, label{len(w.Keys), m.stem, w.Text})
+				labels = append(labels, label{len(w.Keys), m, w.Text})
 			}
 		}
 	}

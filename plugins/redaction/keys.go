@@ -20,6 +20,8 @@ type meaning struct {
 	// half and stem, the words before the last, match a name with its value. See pairs.go.
 	half half
 	stem string
+	// locates says that the name half points to an element of a page, in any number of words.
+	locates bool
 	// describes is true of schemaWords.
 	describes bool
 	// headsTable says that a list beneath the key may be headings, and holdsData is true of dataKeys.
@@ -151,6 +153,7 @@ func (k *keyRules) workOut(key string) *meaning {
 	m.holdsData = slices.Contains(dataKeys, key)
 	if last := len(words) - 1; last >= 0 {
 		m.half, m.stem = halves[words[last]], strings.Join(words[:last], "")
+		m.locates = slices.Contains(locatorWords, words[last])
 	}
 	for _, r := range k.rulesFor(words) {
 		if !m.masksFor(r) && (!isRedacted || !r.Decides) {

@@ -131,7 +131,7 @@ var syntaxes = []syntax{
 	{firsts: "(", pattern: opens(`\(`), form: stringForm, isAdjacent: true},
 	// A sentence, a table's row, or a file of names and values.
 	{firsts: " '\t\xe6\xe4", isAdjacent: true, pattern: opens(`(?: (?:for|of) \S+(?: \S+){0,3}?| \(\w+\))?` +
-		`(?: (?:` + copulas + `)(?: now)?:?|'s| \|| ->?|:) +|[是为][:：]? *|[ \t]+`)},
+		`(?: (?:` + copulas + `)(?: now)?:?|'s| +\|| ->?|:) +|[是为][:：]? *|[ \t]+`)},
 }
 
 func (s *syntax) mayOpen(text string) bool {

@@ -29,10 +29,13 @@ var halves = map[string]half{
 	"value": valueHalf, "values": valueHalf, "val": valueHalf, "text": textHalf,
 }
 
+var locatorWords = []string{"selector", "element", "locator"}
+
 // label is a name half, in an object that is still open.
 type label struct {
-	depth      int
-	stem, text string
+	depth int
+	key   *meaning
+	text  string
 }
 
 const (
@@ -57,8 +60,8 @@ func stillOpen(labels []label, doc string, w *jsonwalk.Walker) []label {
 // named returns the meaning of the value half that w is at: own, and that of the name beside it.
 func (k *keyRules) named(own *meaning, labels []label, doc string, w *jsonwalk.Walker) *meaning {
 	for _, l := range labels[max(0, len(labels)-nearestLabels):] {
-		if l.depth == len(w.Keys)+1 && l.stem == own.stem {
-			own = own.with(k.asKey(l.text))
+		if l.depth == len(w.Keys)+1 && l.key.stem == own.stem {
+			own = own.with(k.asName(l.key, l.text))
 		}
 	}
 	if own.half == textHalf {
@@ -71,7 +74,7 @@ func (k *keyRules) named(own *meaning, labels []label, doc string, w *jsonwalk.W
 	}
 	if m := k.lookUp(key); m != nil && m.half == nameHalf && m.stem == own.stem {
 		name, _ := stringAfter(doc, keyEnd, ':')
-		own = own.with(k.asKey(name))
+		own = own.with(k.asName(m, name))
 	}
 	return own
 }
@@ -132,6 +135,18 @@ func (k *keyRules) asKey(text string) *meaning {
 	if len(text) > longestRecentKey || !looksLikeKey(text) {
 		return nil
 	}
+	return k.telling(text)
+}
+
+// asName is asKey for the text of a name half, which lies beneath key.
+func (k *keyRules) asName(key *meaning, text string) *meaning {
+	if key.locates && !strings.Contains(text, "\n") {
+		return k.telling(tail(text))
+	}
+	return k.asKey(text)
+}
+
+func (k *keyRules) telling(text string) *meaning {
 	if m := k.lookUp(text); m != nil && len(m.masks)+len(m.keywordOf) > 0 {
 		return m
 	}

@@ -25,8 +25,9 @@ type placer struct {
 	placements []placement
 	tables     tables
 	// secretData are the data members of objects that may yet turn out to be in a list of Secrets.
-	secretData []pending
-	commands   [][]item
+	secretData    []pending
+	commands      [][]item
+	argumentLists []argumentList
 	// binds says that the text has a heading, a kind, a command or a name that bears on other values.
 	binds bool
 	// reachesOut says that a heading has found no rows in it.
@@ -46,6 +47,7 @@ func newPlacer(keys *keyRules, text string) *placer {
 	p := &placer{keys: keys}
 	p.text = text
 	p.closed = func(c container) {
+		p.joinCommands(c)
 		if c.shape == listShape {
 			p.noteTableParts(c)
 			p.noteCommand(c)

@@ -75,7 +75,7 @@ func (p *placer) noteTableParts(list container) {
 	if isInList || slices.Contains(rowKeys, list.key) && all(list.items, isCell) {
 		p.tables.rows = append(p.tables.rows, row{here, len(list.items), list.name})
 	}
-	if isInList && len(list.siblings) == 0 && len(list.items) > 1 && all(list.items, isHeading) {
+	if isInList && len(list.siblings) == 0 && len(list.items) > 1 && areHeadings(list.items) {
 		p.noteFirstRow(here, list)
 	}
 }
@@ -89,10 +89,19 @@ func (p *placer) isPair(it item) bool {
 	return it.shape == listShape || it.shape == objectShape && strings.Contains(p.text[it.Start:it.End], "value")
 }
 
-// isHeading turns away what a first row of data has: numbers, dates and sentences.
-func isHeading(it item) bool {
-	isNumeric := it.name != "" && isDigit(it.name[0]) && !strings.ContainsFunc(it.name, unicode.IsLetter)
-	return it.shape == stringShape && !isNumeric && looksLikeKey(it.name)
+// areHeadings turns away what a first row of data has: numbers, dates, and sentences in half its cells.
+func areHeadings(items []item) bool {
+	sentences := 0
+	for _, it := range items {
+		isNumeric := it.name != "" && isDigit(it.name[0]) && !strings.ContainsFunc(it.name, unicode.IsLetter)
+		if it.shape != stringShape || isNumeric {
+			return false
+		}
+		if !looksLikeKey(it.name) {
+			sentences++
+		}
+	}
+	return 2*sentences < len(items)
 }
 
 func (p *placer) noteFirstRow(here pending, list container) {

@@ -36,8 +36,12 @@ func blockMembers(text string, n name, at int) (values []hit) {
 	if !n.opensLine(text) || text[at-1] != ':' || !strings.Contains(after(text, at), "\n") {
 		return nil
 	}
-	const longest = 1 << 10 // or blocks within blocks would be read over and over
-	block := indentedBlock(text[:min(len(text), at+longest)], n, at)
+	// A block is read again for each one around it, so only those that lie deep are cut short.
+	const deepestWhole, longest = 16, 1 << 10
+	if lead := before(text, n.Start); len(lead)-1-strings.LastIndexByte(lead, '\n') > deepestWhole {
+		text = text[:min(len(text), at+longest)]
+	}
+	block := indentedBlock(text, n, at)
 	start := block.Start
 	for line := range strings.Lines(text[block.Start:block.End]) {
 		if found := blockMember.FindStringSubmatchIndex(line); found != nil {
@@ -54,7 +58,12 @@ func valueBefore(text string, n name) (h hit) {
 	if !strings.HasSuffix(text[:n.Start], " name: ") {
 		return h
 	}
-	start := max(0, n.Start-4*wire.Surroundings)
+	lead := before(text, n.Start)
+	lineBreak := strings.LastIndexByte(lead, '\n')
+	if lineBreak < 0 || strings.TrimLeft(lead[lineBreak+1:], " ") != "name: " {
+		return h
+	}
+	start := 1 + strings.LastIndexByte(text[:n.Start-len(lead)+lineBreak], '\n')
 	if found := valueThenName.FindStringSubmatchIndex(text[start:n.Start]); found != nil {
 		h.Match = patterns.Match{Start: start + found[2], End: start + found[3]}
 	}

@@ -69,7 +69,7 @@ var (
 
 func strengthOf(hit sdk.Hit, base strength, n secretName) strength {
 	member := sdk.Words(hit.Member)
-	if strings.ContainsAny(hit.Key, " #") && slices.Contains(n.after, "field") {
+	if strings.ContainsAny(hit.Key, " #") && (slices.Contains(n.after, "field") || slices.Contains(n.after, "textbox")) {
 		n.after = nil // what was typed into the "Password field"
 	}
 	isKeyDigest := strings.HasSuffix(n.word, "key") && slices.Contains(n.after, "hash")

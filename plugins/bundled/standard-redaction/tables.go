@@ -25,17 +25,20 @@ var tableRules = []sdk.Rule{
 	},
 	{
 		// CSV, Markdown, and what a database's shell prints.
-		Name:     "password",
-		Find:     findInColumns,
-		Triggers: []string{",password", "password,", "| password", "|password", "password |", "\tpassword"},
-		Pattern:  `(?m:^)` + headings + secretTitle + headings + `\r?\n(?:(?:.*[,|;\t].*|[-+]+)(?:\n|$))+`,
+		Name: "password",
+		Find: findInColumns,
+		Triggers: []string{
+			",password", "password,", "| password", "|password", "password |", "\tpassword", "_password\n", "_password\r",
+		},
+		Pattern: `(?m:^)` + headings + secretTitle + headings + `\r?\n(?:(?:.*[,|;\t].*|[-+]+)(?:\n|$))+`,
 	},
 }
 
 func isSecretHeading(heading string) bool {
 	words := sdk.Words(heading)
 	isNamed := mentions(heading, "passw", "pwd", "secret", "api_key", "apikey") || slices.Contains(words, "token")
-	return isNamed && len(words) <= 3 && !isDescription(words)
+	isSentence := len(words) > 3 && strings.Contains(strings.TrimSpace(heading), " ")
+	return isNamed && !isSentence && !isDescription(words)
 }
 
 // findInColumns takes the cells beneath a secret's heading that look the part, in rows that have all their cells.
