@@ -22,8 +22,10 @@ type Rules interface {
 	Binds(frame string) bool
 
 	// ReachesOut reports whether a compact value has something that can change how the values around it
-	// are redacted. Nothing is then cut from the document that it lies in.
+	// are redacted, and IsExposed whether a value or a frame has something that could be so changed.
+	// Nothing is cut from a document that has both.
 	ReachesOut(value string) bool
+	IsExposed(value string) bool
 
 	// Redact replaces each of docs that needs it. Each is valid JSON and stays so, and every byte
 	// outside the keys and values that it changes is kept. It covers keys, strings, numbers, and

@@ -70,6 +70,12 @@ func TestASecretGoesWhateverTheSizeOfWhatIsAroundIt(t *testing.T) {
 		"- value: LONG\n  name: DB_PASSWORD",
 		`{"args":["-uroot","-pPW"],"cwd":"/home/ana/projects/shop/services/billing/db","command":"mysql"}`,
 		`{"args":["-pPW"],"cwd":"DIR","command":"mysql"}`,
+		`Tool call: args=['-uroot', '-pPW'], command='mysql'`,
+		"args=['-l'], command='ls'\nargs=['-pPW'], command='mysql'",
+		"command='ls', args=['-l']\ncommand='mysql', args=['-pPW']\ncommand='pwd'",
+		strings.Repeat("n=1 ", 3000) + `args=["-pPW"], command="mysql"`,
+		`{"selector":"` + strings.Repeat("div.wrapper > ", 20) + `input#password","value":"PW"}`,
+		`{"selector":"` + strings.Repeat("div.wrapper > ", 20) + `input#password","text":"PW"}`,
 		`{"args":["-pPW"],"command":"/opt/homebrew/Cellar/mysql-client@8.0/8.0.36_1/bin/mysql"}`,
 		"INSERT INTO t (a, aws_secret_access_key) VALUES (1,'PW')",
 		"user,db_password\nana,PW\n",
@@ -115,6 +121,8 @@ func TestAnOrdinaryHistoryIsStillCut(t *testing.T) {
 		`{"name":"greeting","text":"LONG","messages":[SAID]}`,
 		`[SAID,{"role":"tool","result":{"columns":["user","password"],"rows":[["ana","x"]]}}]`,
 		`[SAID,{"role":"tool","result":{"columns":["city","count"]}}]`,
+		`[SAID,{"role":"tool","args":{"fields":["name","email"]}}]`,
+		`[SAID,{"role":"tool","args":{"columns":["id","phone"]}},{"columns":["id","phone"],"rows":[[1,"x"]]}]`,
 	} {
 		for _, input := range asStored(t, pipeline, fill.Replace(sent)) {
 			require.Greater(t, len(input.Parts()), 1, sent)

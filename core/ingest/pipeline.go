@@ -92,6 +92,7 @@ type noRules struct{}
 func (noRules) Fingerprint() string    { return "" }
 func (noRules) Binds(string) bool      { return false }
 func (noRules) ReachesOut(string) bool { return false }
+func (noRules) IsExposed(string) bool  { return false }
 func (noRules) WatchesKey(string) bool { return false }
 
 func (noRules) Redact(context.Context, []string) ([]core.MaskedAddress, error) { return nil, nil }

@@ -29,6 +29,7 @@ type wordRules struct {
 func (r *wordRules) Rules() core.Rules        { return r }
 func (r *wordRules) Fingerprint() string      { return r.word }
 func (*wordRules) Binds(string) bool          { return false }
+func (*wordRules) IsExposed(string) bool      { return false }
 func (*wordRules) ReachesOut(string) bool     { return false }
 func (*wordRules) WatchesKey(key string) bool { return key == "password" }
 

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"crypto/rand"
+	"slices"
 	"strings"
 
 	"github.com/mcpd/mcpd/core"
@@ -36,6 +37,8 @@ type splitter struct {
 	frame  []byte
 	copied int
 	pieces []*piece
+	// reachesOut says that one of pieces does.
+	reachesOut bool
 }
 
 // split returns the frame followed by its parts, or nil if doc is best kept whole.
@@ -44,6 +47,7 @@ func (s *splitter) split(doc string) []*core.Part {
 	s.frame = s.frame[:0]
 	s.copied = 0
 	s.pieces = s.pieces[:0]
+	s.reachesOut = false
 	start := jsonwalk.SkipSpace(doc, 0)
 	if s.at(start) != '[' && s.at(start) != '{' || s.container(start, 1) < 0 || len(s.pieces) == 0 {
 		return nil
@@ -51,6 +55,10 @@ func (s *splitter) split(doc string) []*core.Part {
 	s.frame = append(s.frame, doc[s.copied:]...)
 	frame := s.job.pieceOf(reuse.String(s.frame), compactFrame)
 	if !frame.isJSON || s.job.rules.Binds(frame.part.JSON) {
+		return nil
+	}
+	isExposed := func(p *piece) bool { return s.job.rules.IsExposed(p.part.JSON) }
+	if s.reachesOut && (isExposed(frame) || slices.ContainsFunc(s.pieces, isExposed)) {
 		return nil
 	}
 	s.job.mentions.note(frame)
@@ -138,8 +146,8 @@ func (s *splitter) element(i, depth int, previous string) int {
 		return s.container(i, depth+1)
 	}
 	if s.at(i) == '"' {
-		isOption := s.at(i+1) == '-' // which only its command gives away
-		if end := s.end(i, depth); end-i < shortestText || isOption || s.namesNext(previous) {
+		isDashed := s.at(i+1) == '-' // which only its command gives away
+		if end := s.end(i, depth); end-i < shortestText || isDashed || s.namesNext(previous) {
 			return end
 		}
 	}
@@ -180,10 +188,11 @@ func (s *splitter) lift(start, end int) int {
 		return end
 	}
 	p := s.job.piece(s.doc[start:end])
-	if !p.isJSON || s.job.rules.ReachesOut(p.part.JSON) {
-		return -1
-	}
 	switch {
+	case !p.isJSON:
+		return -1
+	case s.job.rules.ReachesOut(p.part.JSON): // so it must never be guessed, which asks nothing
+		s.reachesOut = true
 	case !p.isFresh:
 		s.previous().next.Store(p)
 	case len(s.pieces) >= shortestHistory && !s.pieces[shortestHistory-1].isFresh:

@@ -13,7 +13,7 @@ var (
 	commandKeys  = strings.Fields("command Command cmd program executable Entrypoint Path")
 )
 
-// noteCommand keeps a list of strings that has an option, with the command that stands beside it.
+// noteCommand keeps a list of strings that has an option, with room for a command that stands beside it.
 func (p *placer) noteCommand(list container) {
 	isString := func(it item) bool { return it.shape == stringShape }
 	if !slices.ContainsFunc(list.items, func(it item) bool { return isString(it) && isFlag(it.name) }) {
@@ -23,34 +23,45 @@ func (p *placer) noteCommand(list container) {
 	hasOption := slices.ContainsFunc(arguments, func(it item) bool { return isOption(it.name) })
 	p.binds = p.binds || hasOption && slices.ContainsFunc(arguments, p.hasHole)
 	if slices.Contains(argumentKeys, list.key) {
-		p.argumentLists = append(p.argumentLists, argumentList{list.depth, len(p.commands)})
-		arguments = append([]item{{name: p.commandAmong(list.siblings)}}, arguments...)
+		p.argumentLists = append(p.argumentLists, argumentList{pending{list.Match, list.depth}, len(p.commands)})
+		arguments = append([]item{{}}, arguments...)
 	}
 	p.commands = append(p.commands, arguments)
 }
 
-// argumentList is one of placer.commands whose command may follow it, as it does when keys are sorted.
-type argumentList struct{ depth, index int }
-
-// joinCommands gives the lists of arguments in a container that has closed their command, wherever that stands.
-func (p *placer) joinCommands(c container) {
-	for last := len(p.argumentLists) - 1; last >= 0 && p.argumentLists[last].depth > c.depth; last-- {
-		command := &p.commands[p.argumentLists[last].index][0]
-		if command.name == "" {
-			command.name = p.commandAmong(c.items)
-		}
-		p.argumentLists = p.argumentLists[:last]
-	}
+// isOption is isFlag without the dashes that open a list or a document in Markdown.
+func isOption(text string) bool {
+	name := strings.TrimLeft(text, "-")
+	return isFlag(text) && name != "" && isNameByte(name[0])
 }
 
-// commandAmong returns the words of the command among some members, which may be a string or a list.
-func (p *placer) commandAmong(members []item) string {
-	i := slices.IndexFunc(members, func(it item) bool { return slices.Contains(commandKeys, it.key) })
-	if i < 0 {
-		return ""
+// argumentList is one of placer.commands that waits for its command.
+type argumentList struct {
+	pending
+	index int
+}
+
+// joinCommands gives the lists of arguments among some members their command. It may stand before or after
+// them, and where calls follow each other without brackets nothing tells which, so they get the nearest of both.
+func (p *placer) joinCommands(depth int, members []item) {
+	for last := len(p.argumentLists) - 1; last >= 0 && p.argumentLists[last].depth > depth; last-- {
+		list := p.argumentLists[last]
+		var earlier, later string
+		for _, it := range members {
+			if !slices.Contains(commandKeys, it.key) {
+				continue
+			}
+			written := tail(p.text[it.Start:it.End])
+			if it.Start > list.Start {
+				later = written
+				break
+			}
+			earlier = written
+		}
+		isGap := func(r rune) bool { return r <= ' ' || strings.ContainsRune(`[]"',`, r) }
+		p.commands[list.index][0].name = strings.Join(strings.FieldsFunc(earlier+" "+later, isGap), " ")
+		p.argumentLists = p.argumentLists[:last]
 	}
-	isGap := func(r rune) bool { return r <= ' ' || strings.ContainsRune(`[]"',`, r) }
-	return strings.Join(strings.FieldsFunc(tail(p.text[members[i].Start:members[i].End]), isGap), " ")
 }
 
 // placeArguments searches a command's line, and gives each argument the hits that lie within it.

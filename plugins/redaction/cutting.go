@@ -19,17 +19,16 @@ func (e *Engine) ReachesOut(value string) bool {
 	return e.keys.hasHeadingKey(value) && newPlacer(e.keys, value).reachesOut
 }
 
-// isOption is isFlag without the dashes that open a list or a document in Markdown.
-func isOption(text string) bool {
-	name := strings.TrimLeft(text, "-")
-	return isFlag(text) && name != "" && isNameByte(name[0])
+// IsExposed does what core.Rules asks of it.
+func (e *Engine) IsExposed(value string) bool {
+	return strings.Contains(value, "[") && newPlacer(e.keys, value).isExposed
 }
 
 // hasHeadingKey reports whether a compact document has a list beneath a key that headsTable. Every new
 // message is asked, so it looks only at the brackets.
 func (k *keyRules) hasHeadingKey(doc string) bool {
-	for before := range strings.SplitAfterSeq(doc, "[") {
-		lead, followsKey := strings.CutSuffix(before, `":[`)
+	for stretch := range strings.SplitAfterSeq(doc, "[") {
+		lead, followsKey := strings.CutSuffix(stretch, `":[`)
 		if followsKey && !strings.HasSuffix(lead, `\`) && k.headsTable(lead[strings.LastIndexByte(lead, '"')+1:]) {
 			return true
 		}
@@ -42,7 +41,8 @@ func (p *placer) hasHole(it item) bool {
 	return strings.Contains(p.text[it.Start:min(it.End+1, len(p.text))], "\n")
 }
 
-// noteBoundMembers notes a hole that is the command for some arguments, or is typed into a field that masks it.
+// noteBoundMembers notes a hole that is the command for some arguments, is typed into a field that masks it,
+// or names a field.
 func (p *placer) noteBoundMembers(object container) {
 	has := func(test func(item) bool) bool { return slices.ContainsFunc(object.items, test) }
 	isHalf := func(it item, wanted half) bool {
@@ -55,5 +55,8 @@ func (p *placer) noteBoundMembers(object container) {
 	isField := func(it item) bool {
 		return isHalf(it, nameHalf) && p.keys.asName(p.keys.lookUp(tail(it.key)), it.name) != nil
 	}
-	p.binds = p.binds || has(isCommand) && has(isArguments) || has(isTyped) && has(isField)
+	isLocator := func(it item) bool {
+		return it.shape == bareShape && p.hasHole(it) && isHalf(it, nameHalf) && p.keys.lookUp(tail(it.key)).locates
+	}
+	p.binds = p.binds || has(isCommand) && has(isArguments) || has(isTyped) && has(isField) || has(isLocator)
 }

@@ -76,17 +76,18 @@ func (j *job) walk(doc string, quoting int, placements []placement) (sites []*si
 			}
 			j.beneath = append(j.beneath, j.keyMeaning(key.meaning, labels, doc, w))
 		case w.Kind == jsonwalk.Number || w.Start == 0:
-		case len(w.Text) > longestRecentKey:
-			hasSign = hasSign || isOption(w.Text)
-		case !strings.HasSuffix(trimEnd(doc[:w.Start]), ":"):
-			name := j.keys.nameInList(doc, w)
-			listed = j.keys.listed(name, doc, w)
-			hasSign = hasSign || name != nil || isFlag(w.Text)
-		default:
-			if m := j.beneath[outer+len(w.Keys)-1]; m != nil && m.half == nameHalf {
+		case strings.HasSuffix(trimEnd(doc[:w.Start]), ":"):
+			m := j.beneath[outer+len(w.Keys)-1]
+			if m != nil && m.half == nameHalf && (m.locates || len(w.Text) <= longestRecentKey) {
 				w.Keep()
 				labels = append(labels, label{len(w.Keys), m, w.Text})
 			}
+		case len(w.Text) > longestRecentKey:
+			hasSign = hasSign || isOption(w.Text)
+		default:
+			name := j.keys.nameInList(doc, w)
+			listed = j.keys.listed(name, doc, w)
+			hasSign = hasSign || name != nil || isFlag(w.Text)
 		}
 	}
 	j.beneath = j.beneath[:outer]

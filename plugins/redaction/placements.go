@@ -30,8 +30,8 @@ type placer struct {
 	argumentLists []argumentList
 	// binds says that the text has a heading, a kind, a command or a name that bears on other values.
 	binds bool
-	// reachesOut says that a heading has found no rows in it.
-	reachesOut bool
+	// reachesOut says that a heading has found no rows in it, and isExposed that a row has found no heading.
+	reachesOut, isExposed bool
 }
 
 // pending is a part of a structure that waits for the container that will explain it.
@@ -47,7 +47,7 @@ func newPlacer(keys *keyRules, text string) *placer {
 	p := &placer{keys: keys}
 	p.text = text
 	p.closed = func(c container) {
-		p.joinCommands(c)
+		p.joinCommands(c.depth, c.items)
 		if c.shape == listShape {
 			p.noteTableParts(c)
 			p.noteCommand(c)
@@ -57,10 +57,11 @@ func newPlacer(keys *keyRules, text string) *placer {
 		}
 		if c.depth == 0 {
 			p.reachesOut = slices.ContainsFunc(p.tables.headings, heading.masksAny)
+			p.isExposed = len(p.tables.rows) > 0
 		}
 		p.joinTables(c)
 	}
-	p.readAll()
+	p.readAll(func(items []item) { p.joinCommands(0, items) })
 	return p
 }
 

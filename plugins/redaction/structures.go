@@ -43,9 +43,9 @@ type container struct {
 	depth int
 	// isCall says that it is the arguments of a function.
 	isCall bool
-	// parent is the shape of what holds it, and siblings are the items before it there.
-	parent   shape
-	siblings []item
+	// parent is the shape of what holds it, and isFirst says that nothing comes before it there.
+	parent  shape
+	isFirst bool
 }
 
 // structureReader calls closed for each container of a text, inner ones first.
@@ -57,10 +57,12 @@ type structureReader struct {
 }
 
 // readAll treats the text as an object without brackets, since names = […] may stand anywhere in code.
-func (r *structureReader) readAll() {
+// That object closes without its items, which go to outside a stretch at a time.
+func (r *structureReader) readAll(outside func([]item)) {
 	whole := container{item: item{shape: objectShape}}
 	for whole.End < len(r.text) {
 		whole.End = r.readItems(&whole, whole.End)
+		outside(r.open)
 		r.open = r.open[:0]
 	}
 	r.closed(whole)
@@ -97,7 +99,7 @@ func (r *structureReader) readItems(c *container, i int) int {
 		case b == ']' || b == '}' || b == ')':
 			return i + 1
 		case (b == '[' || b == '{' || b == '(') && c.depth < limits.Nesting:
-			inner := container{item: item{key: key}, depth: c.depth + 1, parent: c.shape, siblings: r.open[first:]}
+			inner := container{item: item{key: key}, depth: c.depth + 1, parent: c.shape, isFirst: len(r.open) == first}
 			inner = r.read(i, inner)
 			r.closed(inner)
 			it = inner.item
@@ -127,6 +129,9 @@ func (r *structureReader) readItems(c *container, i int) int {
 			key = r.text[it.Start:it.End]
 		} else if len(r.open)-first < mostItems {
 			r.open = append(r.open, it)
+		}
+		if c.depth == 0 && len(r.open) == mostItems {
+			break
 		}
 	}
 	return i

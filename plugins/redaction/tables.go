@@ -75,7 +75,7 @@ func (p *placer) noteTableParts(list container) {
 	if isInList || slices.Contains(rowKeys, list.key) && all(list.items, isCell) {
 		p.tables.rows = append(p.tables.rows, row{here, len(list.items), list.name})
 	}
-	if isInList && len(list.siblings) == 0 && len(list.items) > 1 && areHeadings(list.items) {
+	if isInList && list.isFirst && len(list.items) > 1 && areHeadings(list.items) {
 		p.noteFirstRow(here, list)
 	}
 }

@@ -9,10 +9,14 @@ import (
 
 // This file reads the values that YAML puts on other lines than their names.
 
+func (n name) column(text string) int {
+	lead := before(text, n.Start)
+	return len(lead) - 1 - strings.LastIndexByte(lead, '\n')
+}
+
 // indentedBlock returns the lines after the one at i that lie deeper than the name, as in YAML.
 func indentedBlock(text string, n name, i int) (block patterns.Match) {
-	lead := before(text, n.Start)
-	column := len(lead) - 1 - strings.LastIndexByte(lead, '\n')
+	column := n.column(text)
 	i += strings.IndexByte(text[i:], '\n') + 1
 	for line := range strings.Lines(text[i:]) {
 		if content := strings.TrimSpace(line); content != "" {
@@ -38,7 +42,7 @@ func blockMembers(text string, n name, at int) (values []hit) {
 	}
 	// A block is read again for each one around it, so only those that lie deep are cut short.
 	const deepestWhole, longest = 16, 1 << 10
-	if lead := before(text, n.Start); len(lead)-1-strings.LastIndexByte(lead, '\n') > deepestWhole {
+	if n.column(text) > deepestWhole {
 		text = text[:min(len(text), at+longest)]
 	}
 	block := indentedBlock(text, n, at)
