@@ -117,6 +117,9 @@ func (c *change) addRecord(t *traceChange, record *storedRecord) bool {
 	t.note(record.Record)
 	if old != nil {
 		t.follow(old.Record, record.receivedAt)
+		if bearingOf(old.Record) != logAlone && bearingOf(record.Record) == logAlone {
+			t.epoch = int64(c.stamp) // other servers do not catch up with such a log
+		}
 	}
 	t.follow(record.Record, record.receivedAt)
 	return true

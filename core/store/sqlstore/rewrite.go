@@ -96,7 +96,8 @@ func countParts(spans []core.Span) int {
 	return len(blocks.trace.parts)
 }
 
-// rewriteUntraced replaces records where they are, and removes those whose ids change.
+// rewriteUntraced replaces records where they are, and removes those whose ids change. If a new id is
+// taken, the record was sent again under today's rules, and that version stands.
 func (c *change) rewriteUntraced(ctx context.Context, p portion, batch *core.Batch, alter alter) (int, error) {
 	var before []*storedRecord
 	for record := range batch.Records() {
@@ -106,22 +107,29 @@ func (c *change) rewriteUntraced(ctx context.Context, p portion, batch *core.Bat
 		return 0, err
 	}
 	altered := &arrival{rules: core.Batch{Copied: true}, sentAt: c.stamp}
-	var renamed []Key
+	renamed := map[Key]core.Record{}
+	var oldKeys []Key
 	for i, record := range slices.Collect(batch.Records()) {
-		if encodeRecord(record) != before[i].body {
+		if id := record.Ref().ID; id != before[i].key.ID {
+			renamed[Key{noTrace, id}] = record
+			oldKeys = append(oldKeys, before[i].key.Key)
+		} else if encodeRecord(record) != before[i].body {
 			altered.records = append(altered.records, record)
 		}
-		if record.Ref().ID != before[i].key.ID {
-			renamed = append(renamed, before[i].key.Key)
-		}
 	}
-	if len(altered.records) == 0 {
+	if len(altered.records)+len(renamed) == 0 {
 		return 0, nil
 	}
 	if len(renamed) > 0 {
-		if err := c.removeRecords(ctx, c.withKeys(renamed), p.table); err != nil {
+		newKeys := c.withKeys(slices.Collect(maps.Keys(renamed)))
+		err := c.eachRecord(ctx, p.table, newKeys, func(taken *storedRecord) { delete(renamed, taken.key.Key) })
+		if err == nil {
+			err = c.removeRecords(ctx, c.withKeys(oldKeys), p.table)
+		}
+		if err != nil {
 			return 0, err
 		}
+		altered.records = slices.AppendSeq(altered.records, maps.Values(renamed))
 	}
 	c.owesPurge = true
 	return 1, c.add(ctx, []*arrival{altered})

@@ -32,6 +32,7 @@ func RunServers(t *testing.T, backend Backend) {
 		"rewrite what is stored":           (*servers).rewrite,
 		"set aside a damaged entry":        (*servers).setAsideADamagedEntry,
 		"list the labels of what is left":  (*servers).listTheLabelsOfWhatIsLeft,
+		"forget a replaced log's mention":  (*servers).forgetAReplacedLogsMention,
 		"search many runs":                 (*servers).searchManyRunsAsTheModelDoes,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -145,6 +146,28 @@ func (s *servers) refuseAnotherIndexLimit(t *testing.T) {
 	require.ErrorContains(t, err, "--index-limit 0")
 }
 
+func (s *servers) forgetAReplacedLogsMention(t *testing.T) {
+	mention := strings.Repeat("a", 32)
+	mentioning := core.RunFilter{Project: Project, Conditions: []core.Condition{core.Where(core.LabelMention, mention)}}
+	write := func(server, wantRuns int, batch core.Batch) {
+		require.NoError(t, s.stores[server].Write(t.Context(), &batch))
+		s.awaitWrites()
+		runs, err := s.stores[server].Runs(t.Context(), mentioning, core.Page{Limit: 9})
+		require.NoError(t, err)
+		require.Len(t, runs, wantRuns)
+	}
+	var steps []core.Span // enough for the first server to keep the run's state
+	for step := range 100 {
+		steps = append(steps, Span(1, step+1, "hello"))
+	}
+	log := core.LogRecord{LogID: "a", TraceID: steps[0].TraceID, Correlation: core.Correlation{Project: Project}}
+	first := log
+	first.Mentions = []string{mention}
+	write(0, 1, core.Batch{Spans: steps[1:], Logs: []core.LogRecord{first}})
+	write(1, 0, core.Batch{Logs: []core.LogRecord{log}})
+	write(0, 0, core.Batch{Spans: steps[:1]})
+}
+
 // mask stands for a new redaction rule.
 func mask(_ context.Context, batch *core.Batch) error {
 	masked := func(text string) string { return strings.ReplaceAll(text, "hunter2", "masked") }
@@ -173,6 +196,8 @@ func (s *servers) rewrite(t *testing.T) {
 		Logs: []core.LogRecord{
 			{LogID: "a", Message: "hunter2", Correlation: owner},
 			{LogID: "hunter2", Correlation: owner},
+			{LogID: "b hunter2", Message: "sent first", Correlation: owner},
+			{LogID: "b masked", Message: "hunter2 sent again", Correlation: owner},
 			{LogID: "c", Message: "hunter2", TraceID: replaced.TraceID, Correlation: owner},
 		},
 	}
@@ -198,7 +223,11 @@ func (s *servers) rewrite(t *testing.T) {
 	require.Equal(t, before.ReceivedAt, after.ReceivedAt)
 	logs, err := store.Logs(ctx, core.LogFilter{Target: core.Target{Project: Project}}, core.Page{Limit: 9})
 	require.NoError(t, err)
-	require.Len(t, logs, 3)
+	messages := map[string]string{}
+	for _, log := range logs {
+		messages[log.LogID] = log.Message
+	}
+	require.Equal(t, map[string]string{"a": "masked", "masked": "", "b masked": "masked sent again", "c": "masked"}, messages)
 
 	Write(t, store, Span(2, 1, "later"))
 	s.awaitWrites()
