@@ -109,7 +109,7 @@ func (s *Server) question(c *route.Call, usual time.Duration) (q analytics.Quest
 	if q.Runs, err = s.filters.Runs(c); err != nil {
 		return q, err
 	}
-	if q.Runs.Window, err = c.ClosedWindow(usual); err != nil {
+	if q.Runs.Window, err = c.CloseWindow(q.Runs.Window, usual); err != nil {
 		return q, err
 	}
 	q.GroupBy, err = s.groupBy(c)
@@ -200,7 +200,10 @@ func (s *Server) counter(c *route.Call) (analytics.Counter, error) {
 }
 
 func (s *Server) queryMetric(c *route.Call) (*analytics.Metric, error) {
-	window, err := c.ClosedWindow(time.Hour)
+	window, err := c.Window()
+	if err == nil {
+		window, err = c.CloseWindow(window, time.Hour)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/mcpd/mcpd/api/route"
 	"github.com/mcpd/mcpd/api/types"
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/limits"
 )
 
 var filterClaims = []claim{
@@ -42,6 +43,14 @@ var filterClaims = []claim{
 		h.lists("tags=vip", 2, 1)
 		h.lists("tags= vip,,beta", 1)
 		h.lists("tag=a,b", 2)
+	}},
+	{"a name that was shortened is found as it was sent and as it is shown", func(h *harness) {
+		long := strings.Repeat("x", limits.NameBytes+1)
+		h.write(run(1, named(long), tagged(long)), run(2))
+		shown := get[types.TraceDetail](h, runPath(1)).Trace.Name
+		for _, query := range []string{"name=" + long, "tag=" + long, "tags=" + long, "name=" + shown} {
+			h.lists(query, 1)
+		}
 	}},
 	{"a user is asked for by the plain id, even when a pseudonym was stored", func(h *harness) {
 		h.write(run(1, within(core.Correlation{UserID: "ana@example.org"})), run(2))

@@ -27,7 +27,7 @@ func (r *Reader) conditions(c *route.Call, labels []route.Parameter) (conditions
 		if value == "" {
 			continue
 		}
-		forms := []string{value}
+		forms := []string{ingest.CutName(value)}
 		if core.IsIdentifier(key) {
 			forms, err = r.identifierForms(c, value)
 			if err != nil {
@@ -87,7 +87,7 @@ func (r *Reader) ownRuns(c *route.Call) (f core.RunFilter, err error) {
 	}
 	f.Conditions = append(f.Conditions, exact...)
 	for _, tag := range paramTags.Of(c) {
-		f.Conditions = append(f.Conditions, core.Where(core.LabelTag, tag))
+		f.Conditions = append(f.Conditions, core.Where(core.LabelTag, ingest.CutName(tag)))
 	}
 	for _, key := range c.Given(core.FacetPrefix) {
 		if err := r.CheckFacet(c, key); err != nil {

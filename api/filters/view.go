@@ -11,6 +11,7 @@ import (
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/jobs/alerts"
 	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/core/store/rollup"
 )
 
 // ParamView names a saved view.
@@ -118,21 +119,27 @@ func (r *Reader) byArrival(c *route.Call, filter core.RunFilter) (core.RunFilter
 	target := core.Target{Project: filter.Project, Window: window}
 	// A thumb or a score may come days after its run, and is news when it does.
 	var judged []core.TraceID
+	var read int
 	var err error
-	if kind, byFeedback := feedbackAsked(&filter); byFeedback {
+	if kind, values, byFeedback := feedbackAsked(&filter); byFeedback {
 		var feedback []core.Feedback
 		feedback, err = r.Store.Feedback(c, core.FeedbackFilter{Target: target, Kind: kind}, page)
+		read = len(feedback)
+		isAsked := func(value string) bool { return slices.Contains(values, value) }
 		for i := range feedback {
-			judged = append(judged, feedback[i].TraceID)
+			if values == nil || slices.ContainsFunc(rollup.FeedbackValues(&feedback[i]), isAsked) {
+				judged = append(judged, feedback[i].TraceID)
+			}
 		}
 	} else if filter.Scorer != "" {
 		judged, err = r.newlyScored(c, &filter, target, page)
+		read = len(judged)
 	} else {
 		filter.Ranges = append(filter.Ranges,
 			core.Range{Sort: core.SortSpanArrival, Low: int64(from), High: int64(to - 1)})
 		return filter, nil
 	}
-	if len(judged) > limits.ArrivedFeedback {
+	if read > limits.ArrivedFeedback {
 		return filter, core.Errorf(core.ErrTooLarge, "more than %d runs were judged in that window: shorten it",
 			limits.ArrivedFeedback)
 	}
@@ -163,18 +170,18 @@ func (r *Reader) newlyScored(
 	return ids, nil
 }
 
-// feedbackAsked reports whether a filter selects runs for having feedback, and of which kind if it says.
-func feedbackAsked(filter *core.RunFilter) (core.FeedbackKind, bool) {
+// feedbackAsked reports whether a filter selects runs for having feedback, and of which kind and values if it says.
+func feedbackAsked(filter *core.RunFilter) (core.FeedbackKind, []string, bool) {
 	for _, condition := range filter.Conditions {
 		switch {
 		case condition.Absent:
 		case condition.Key == core.LabelFeedback:
-			return core.FeedbackThumbs, true
+			return core.FeedbackThumbs, condition.Values, true
 		case condition.Key == core.LabelFeedbackTag:
-			return core.FeedbackTag, true
+			return core.FeedbackTag, condition.Values, true
 		}
 	}
-	return "", core.OrZero(filter.HasFeedback)
+	return "", nil, core.OrZero(filter.HasFeedback)
 }
 
 // Exact reads a query string of RunParams. Where a list would warn that it may differ from what was

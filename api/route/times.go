@@ -106,19 +106,18 @@ func (c *Call) Window() (w core.Window, err error) {
 	return w, nil
 }
 
-// ClosedWindow reads from and to, which default to the stretch of the usual length that ends now.
-func (c *Call) ClosedWindow(usual time.Duration) (core.Window, error) {
-	w, err := c.Window()
+// CloseWindow fills in the open ends of a window: it is of the usual length, and ends now.
+func (c *Call) CloseWindow(w core.Window, usual time.Duration) (core.Window, error) {
 	if w.To == 0 {
 		w.To = c.now
 	}
 	if w.From == 0 {
 		w.From = max(1, w.To.Add(-usual))
 	}
-	if err == nil && w.To <= w.From {
-		err = core.FieldErrorf(ParamTo.Name, "to (%s) must be after from (%s)", w.To, w.From)
+	if w.To <= w.From {
+		return w, core.FieldErrorf(ParamTo.Name, "to (%s) must be after from (%s)", w.To, w.From)
 	}
-	return w, err
+	return w, nil
 }
 
 // MomentInBody reads a field as the from parameter is read. An empty one is zero.

@@ -106,7 +106,7 @@ func (j *job) addPoint(m *core.MetricPoint) {
 		var w jsonwalk.Walker
 		for w.Reset(labels.part.JSON); w.Next(); {
 			if w.Kind != jsonwalk.Key && len(w.Keys) > 0 {
-				m.Labels[cutName(w.Keys[0])] = cutName(w.Text)
+				m.Labels[CutName(w.Keys[0])] = CutName(w.Text)
 			}
 		}
 	})

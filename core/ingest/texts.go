@@ -107,13 +107,13 @@ func (j *job) settle(t text, redacted string) (string, error) {
 	case t.treatment == asUser && (hit || len(value) > limits.NameBytes):
 		return j.pipeline.Pseudonym(core.SubjectOf(jsonwalk.Unquote(t.quoted))), nil
 	case t.treatment == asName:
-		return cutName(value), nil
+		return CutName(value), nil
 	}
 	return value, nil
 }
 
-// cutName keeps long names apart by ending each with a hash of the whole.
-func cutName(name string) string {
+// CutName keeps long names apart by ending each with a hash of the whole.
+func CutName(name string) string {
 	if len(name) <= limits.NameBytes {
 		return name
 	}

@@ -67,12 +67,12 @@ func (q *Question) narrowTo(value string) narrowing {
 
 // steps selects the steps that the question counts.
 func (q *Question) steps() core.SpanFilter {
-	steps := core.SpanFilter{Project: q.Runs.Project}
-	if q.ByRun || q.Runs.Narrows() {
-		steps.Runs = &q.Runs
+	steps, runs := core.SpanFilter{Project: q.Runs.Project}, q.Runs
+	if !q.ByRun { // their run may have started before the window
+		steps.Window, runs.Window.From = runs.Window, 0
 	}
-	if !q.ByRun {
-		steps.Window = q.Runs.Window
+	if q.ByRun || q.Runs.Narrows() {
+		steps.Runs = &runs
 	}
 	return steps
 }

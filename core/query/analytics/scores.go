@@ -122,10 +122,11 @@ func newScoreReport(store core.Store, q Question, filter core.ScoreFilter) *scor
 		}
 		return r
 	}
-	// A score has its own time, scorer and experiment, so these alone need no run.
+	// A score has its own time, scorer and experiment, so these alone need no run. A view's are not the scores' own.
 	r.scores.Window, runs.Window = q.Runs.Window, core.Window{}
 	runs.Conditions = slices.DeleteFunc(slices.Clone(runs.Conditions), func(c core.Condition) bool {
-		return !c.Absent && (c.Key == core.LabelScorer || c.Key == core.LabelExperiment)
+		return !c.Absent && (c.Key == core.LabelScorer && slices.Equal(c.Values, []string{filter.ScorerID}) ||
+			c.Key == core.LabelExperiment && slices.Equal(c.Values, filter.ExperimentIDs))
 	})
 	if runs.Narrows() {
 		r.scores.Runs = &runs
@@ -137,6 +138,9 @@ func newScoreReport(store core.Store, q Question, filter core.ScoreFilter) *scor
 func (r *scoreReport) group(ctx context.Context, scorer *Scorer, scored narrowing) (hasMore bool, err error) {
 	if r.GroupBy == "" {
 		return false, nil
+	}
+	if r.GroupBy == core.LabelExperiment {
+		scored = nil // a score's own experiment comes before its run's, and no run filter knows it
 	}
 	own := r.scores
 	own.ScorerID = scorer.ScorerID

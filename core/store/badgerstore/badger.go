@@ -26,6 +26,7 @@ const (
 	// longestValue bounds a head or a state.
 	longestValue = 64 << 10
 	// valueLogFrom keeps every value out of Badger's value log, from which nothing can be erased for certain.
+	// It leaves room for the tail that follows a head.
 	valueLogFrom = 2 * longestValue
 )
 

@@ -87,7 +87,7 @@ func (f *filed) chunk(key []byte, address chunkAddress) ([]byte, error) {
 	return []byte(value), nil
 }
 
-// forget makes the next reads go to the disk.
+// forget drops the open files and the unpacked bundles, so that the next reads go to the disk.
 func (f *filed) forget() {
 	f.CloseFiles()
 	for i := range f.recent {

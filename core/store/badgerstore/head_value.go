@@ -8,7 +8,7 @@ import (
 )
 
 // The value under a head's key is the head, then its tail: the end of the span stream, which is not yet
-// worth a chunk. So a small run is one key, and a step that comes alone adds none.
+// worth a chunk. So a small run that comes alone is one key, and a step that comes alone adds none.
 //
 // A head that is longer than longestValue lies in the head stream, and the value says where. Those chunks
 // are used again, so it also has their hash.

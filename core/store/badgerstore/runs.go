@@ -173,7 +173,7 @@ func (s *search) withinRuns(filter *core.RunFilter) (err error) {
 		return nil
 	}
 	runs := s.newSearch(s.ctx, s.project, spanStream)
-	runs.among = s.among
+	runs.among, runs.overlaps = s.among, slices.Clip(s.overlaps)
 	if ids := filter.TraceIDs; ids != nil {
 		runs.accept(func(e entry) bool { return slices.Contains(ids, e.trace()) })
 	}

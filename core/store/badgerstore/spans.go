@@ -47,6 +47,14 @@ func searchSpans(s *search, filter core.SpanFilter) *spanSearch {
 	return &spanSearch{search: s, filter: filter, searcher: s.requireWords(filter.Query)}
 }
 
+// withinRunsOf applies a filter's Runs, to no more runs than have a span in its window.
+func (s *search) withinRunsOf(filter *core.SpanFilter) error {
+	if filter.Runs != nil {
+		s.within(colStart, colLastStart, filter.Window)
+	}
+	return s.withinRuns(filter.Runs)
+}
+
 // read puts a partition's spans in list, and returns the places of those that the filter and wanted select.
 func (s *spanSearch) read(c candidate, list *spanList, wanted func(*core.Span) bool) ([]int, error) {
 	h, err := s.headStart(c.number)
@@ -90,7 +98,7 @@ func (s *Store) Spans(
 	ctx context.Context, filter core.SpanFilter, page core.Page, detail core.Detail,
 ) ([]core.Span, error) {
 	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Span, error) {
-		if err := s.withinRuns(filter.Runs); err != nil {
+		if err := s.withinRunsOf(&filter); err != nil {
 			return nil, err
 		}
 		spans := searchSpans(s, filter)

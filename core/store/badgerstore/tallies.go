@@ -94,7 +94,7 @@ func dollarsOf(key int64) (dollars float64, isPriced bool) {
 // TallySpans implements core.Aggregator.
 func (s *Store) TallySpans(ctx context.Context, filter core.SpanFilter, by core.Grouping) ([]core.Tally, error) {
 	return searching(ctx, s, filter.Project, spanStream, filter.TraceIDs, func(s *search) ([]core.Tally, error) {
-		if err := s.withinRuns(filter.Runs); err != nil {
+		if err := s.withinRunsOf(&filter); err != nil {
 			return nil, err
 		}
 		return s.tally(by, func(part *search, table *tally.Table) error {

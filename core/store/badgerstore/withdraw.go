@@ -29,7 +29,7 @@ func (s *Store) DeleteRecord(ctx context.Context, ref core.Ref) (bool, error) {
 
 // canWithdrawInPlace is false if the record may be all that the partition holds, or may have left its mark
 // elsewhere: the span stream points at logs, and a head has the tags of feedback and the users whom any
-// record names. A head's old versions go only with its partition.
+// record names. A head's old versions go only with its partition, so the name of a score's scorer may stay.
 func (h *head) canWithdrawInPlace(s stream) bool {
 	isStranger := func(l core.Label) bool { return isSubject(l) && !slices.Contains(h.runLabels(), l) }
 	return h.run != nil && s == scoreStream && !slices.ContainsFunc(h.recordLabels, isStranger)

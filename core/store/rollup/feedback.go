@@ -44,6 +44,9 @@ func opinionOf(f *core.Feedback) opinion {
 	return o
 }
 
+// FeedbackValues returns a thumb's direction or a tag's names, as its run's labels have them.
+func FeedbackValues(f *core.Feedback) []string { return opinionOf(f).values }
+
 // scalarText returns the text of a JSON string, number or boolean, and otherwise "".
 func scalarText(value string) string {
 	switch value[0] {
