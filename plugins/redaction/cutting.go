@@ -45,18 +45,21 @@ func (p *placer) hasHole(it item) bool {
 // or names a field.
 func (p *placer) noteBoundMembers(object container) {
 	has := func(test func(item) bool) bool { return slices.ContainsFunc(object.items, test) }
-	isHalf := func(it item, wanted half) bool {
-		m := p.keys.lookUp(tail(it.key))
-		return m != nil && m.half == wanted
-	}
+	keyOf := func(it item) *meaning { return p.keys.lookUp(tail(it.key)) }
+	isHole := func(it item) bool { return it.shape == bareShape && p.hasHole(it) }
 	isCommand := func(it item) bool { return slices.Contains(commandKeys, it.key) && p.hasHole(it) }
 	isArguments := func(it item) bool { return slices.Contains(argumentKeys, it.key) && it.shape == listShape }
-	isTyped := func(it item) bool { return it.shape == bareShape && p.hasHole(it) && isHalf(it, textHalf) }
+	isTyped := func(it item) bool { return isHole(it) && keyOf(it).isHalf(textHalf) }
 	isField := func(it item) bool {
-		return isHalf(it, nameHalf) && p.keys.asName(p.keys.lookUp(tail(it.key)), it.name) != nil
+		key := keyOf(it)
+		return key.isHalf(nameHalf) && p.keys.asName(key, it.name) != nil
 	}
 	isLocator := func(it item) bool {
-		return it.shape == bareShape && p.hasHole(it) && isHalf(it, nameHalf) && p.keys.lookUp(tail(it.key)).locates
+		if !isHole(it) {
+			return false
+		}
+		key := keyOf(it)
+		return key.isHalf(nameHalf) && key.locates
 	}
 	p.binds = p.binds || has(isCommand) && has(isArguments) || has(isTyped) && has(isField) || has(isLocator)
 }

@@ -78,7 +78,7 @@ func (j *job) walk(doc string, quoting int, placements []placement) (sites []*si
 		case w.Kind == jsonwalk.Number || w.Start == 0:
 		case strings.HasSuffix(trimEnd(doc[:w.Start]), ":"):
 			m := j.beneath[outer+len(w.Keys)-1]
-			if m != nil && m.half == nameHalf && (m.locates || len(w.Text) <= longestRecentKey) {
+			if m.isHalf(nameHalf) && (m.locates || len(w.Text) <= longestRecentKey) {
 				w.Keep()
 				labels = append(labels, label{len(w.Keys), m, w.Text})
 			}

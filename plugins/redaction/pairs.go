@@ -29,6 +29,9 @@ var halves = map[string]half{
 	"value": valueHalf, "values": valueHalf, "val": valueHalf, "text": textHalf,
 }
 
+// isHalf is false of a nil meaning.
+func (m *meaning) isHalf(h half) bool { return m != nil && m.half == h }
+
 var locatorWords = []string{"selector", "element", "locator"}
 
 // label is a name half, in an object that is still open.
@@ -72,7 +75,7 @@ func (k *keyRules) named(own *meaning, labels []label, doc string, w *jsonwalk.W
 	if keyEnd < 0 {
 		return own
 	}
-	if m := k.lookUp(key); m != nil && m.half == nameHalf && m.stem == own.stem {
+	if m := k.lookUp(key); m.isHalf(nameHalf) && m.stem == own.stem {
 		name, _ := stringAfter(doc, keyEnd, ':')
 		own = own.with(k.asName(m, name))
 	}

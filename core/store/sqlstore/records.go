@@ -45,11 +45,10 @@ const (
 )
 
 func bearingOf(record core.Record) int64 {
-	log, isLog := record.(*core.LogRecord)
-	switch {
-	case isLog && transcript.IsPartOfSpan(log):
+	if _, isLogged := spanOfLog(record); isLogged {
 		return logInSpan
-	case isLog && len(log.Mentions) > 0:
+	}
+	if log, isLog := record.(*core.LogRecord); isLog && len(log.Mentions) > 0 {
 		return logInRow
 	}
 	return logAlone
