@@ -92,6 +92,28 @@ var labelClaims = []claim{
 			require.InDelta(h, 0.25, get[analytics.Scores](h, "analytics/scores?"+query).Scorers[0].Mean, 0, query)
 		}
 	}},
+	{"a score's own experiment comes before its run's", func(h *harness) {
+		naming := func(id string, trace int, value float64, experiment string) core.Score {
+			s := score(id, trace, "tone", value)
+			s.Correlation.ExperimentID = experiment
+			return s
+		}
+		in := func(experiment string) func(*core.Span) { return within(core.Correlation{ExperimentID: experiment}) }
+		h.write(run(1, in("e1")), run(2), run(3, in("e3")), naming("a", 1, 0.25, ""), naming("b", 1, 1, "e2"),
+			naming("c", 2, 0.5, "e1"), naming("d", 3, 0.75, "e3"))
+		for experiment, mean := range map[string]float64{"e1": 0.375, "e2": 1, "e3": 0.75} {
+			for _, by := range []string{"own", "run"} {
+				got := get[analytics.Scores](h, "analytics/scores?experiment_id="+experiment+"&by="+by)
+				require.Len(h, got.Scorers, 1, "%s by %s", experiment, by)
+				require.InDelta(h, mean, got.Scorers[0].Mean, 0, "%s by %s", experiment, by)
+				if experiment == "e3" && by == "run" {
+					require.Len(h, h.follow(got.Filter, got.Scorers[0].Link), 1)
+				} else {
+					require.Empty(h, got.Scorers[0].Narrow, "no filter lists the runs of %s", experiment)
+				}
+			}
+		}
+	}},
 	{"every figure's link lists exactly the runs that it counts", linksAreExact},
 }
 

@@ -76,6 +76,9 @@ func ScoresOf(ctx context.Context, store core.Store, q Question, filter core.Sco
 	if err != nil {
 		return nil, err
 	}
+	if err := r.checkLinks(ctx, wholes); err != nil {
+		return nil, err
+	}
 	var buckets []core.Tally
 	if line.width > 0 {
 		if buckets, err = store.TallyScores(ctx, r.scores, line.divide(byScorer)); err != nil {
@@ -112,9 +115,15 @@ func ScoresOf(ctx context.Context, store core.Store, q Question, filter core.Sco
 
 func newScoreReport(store core.Store, q Question, filter core.ScoreFilter) *scoreReport {
 	r := &scoreReport{Question: q, store: store, scores: filter}
+	// A score has its own scorer and experiment, so these alone need no run. A view's are not the scores' own.
 	runs := q.Runs
+	runs.Conditions = slices.DeleteFunc(slices.Clone(runs.Conditions), func(c core.Condition) bool {
+		isScorer := c.Key == core.LabelScorer && slices.Equal(c.Values, []string{filter.ScorerID})
+		isExperiment := c.Key == core.LabelExperiment && slices.Equal(c.Values, filter.ExperimentIDs)
+		return !c.Absent && (isExperiment || isScorer && !q.ByRun) // by run, the scorer narrows the runs to read
+	})
 	if q.ByRun {
-		r.scores.Window, r.scores.ExperimentIDs, r.scores.Runs = core.Window{}, nil, &runs
+		r.scores.Window, r.scores.Runs = core.Window{}, &runs
 		picksScores := filter.Source != "" || filter.MinValue != nil || filter.MaxValue != nil ||
 			!filter.TraceID.IsZero() || !filter.SpanID.IsZero()
 		if !picksScores {
@@ -122,16 +131,37 @@ func newScoreReport(store core.Store, q Question, filter core.ScoreFilter) *scor
 		}
 		return r
 	}
-	// A score has its own time, scorer and experiment, so these alone need no run. A view's are not the scores' own.
 	r.scores.Window, runs.Window = q.Runs.Window, core.Window{}
-	runs.Conditions = slices.DeleteFunc(slices.Clone(runs.Conditions), func(c core.Condition) bool {
-		return !c.Absent && (c.Key == core.LabelScorer && slices.Equal(c.Values, []string{filter.ScorerID}) ||
-			c.Key == core.LabelExperiment && slices.Equal(c.Values, filter.ExperimentIDs))
-	})
 	if runs.Narrows() {
 		r.scores.Runs = &runs
 	}
 	return r
+}
+
+// checkLinks gives up the links unless an experiment's scores are just those of its runs, since no run filter
+// knows the experiment that a score names. wholes are the totals of the scores that count.
+func (r *scoreReport) checkLinks(ctx context.Context, wholes []core.Tally) error {
+	if r.runs == nil || r.scores.ExperimentIDs == nil {
+		return nil
+	}
+	ofRuns := r.scores
+	ofRuns.Runs = &r.Runs
+	for _, experiment := range [][]string{r.scores.ExperimentIDs, nil} {
+		ofRuns.ExperimentIDs = experiment
+		tallies, err := r.store.TallyScores(ctx, ofRuns, core.Grouping{})
+		if err != nil || countScores(tallies) != countScores(wholes) {
+			r.runs = nil
+			return err
+		}
+	}
+	return nil
+}
+
+func countScores(tallies []core.Tally) (count int64) {
+	for i := range tallies {
+		count += tallies[i].Values.Count
+	}
+	return count
 }
 
 // group adds a scorer's groups, and reports whether it has more.
