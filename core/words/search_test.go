@@ -45,6 +45,7 @@ func TestSearch(t *testing.T) {
 	blob := strings.Repeat("QUJD", 64)
 	long := strings.Repeat("é", 80)
 	vector := "[" + strings.Repeat("0.125,-0.5,", 8) + "0.75]"
+	many := func(pair string) string { return "[" + strings.Repeat(pair+",", 200) + pair + "]" }
 
 	for name, c := range map[string]struct {
 		doc           string
@@ -101,6 +102,12 @@ func TestSearch(t *testing.T) {
 		"a named embedding":  {`{"embedding":[17,0.25],"dims":2}`, list{"2"}, list{"17", "25"}},
 		"a bare embedding":   {`{"v":` + vector + `,"n":9}`, list{"9"}, list{"125", "0.75"}},
 		"prices are numbers": {`[` + strings.Repeat("19.99,", 40) + `5.25]`, list{"19.99", "5.25"}, nil},
+		"a long embedding":   {many("7.125,-3.875"), nil, list{"7.125"}},
+		"many order numbers": {many("48213,48214"), list{"48214"}, nil},
+		"many prices":        {many("19.99,5.25"), list{"19.99"}, nil},
+		"many transfers":     {many("19.99,-5.25"), list{"5.25"}, nil},
+		"many readings":      {many("21.375,0.125"), list{"21.375"}, nil},
+		"many shares":        {many("0.91,0.075"), list{"0.075"}, nil},
 		"redaction markers":  {text("mail [redacted email] today"), list{"mail today", "mail [redacted email] today"}, list{"redacted", "email", "mail-today"}},
 		"the word redacted":  {text("it was redacted [redacted]"), list{"redacted"}, nil},
 		"a long tail":        {text(strings.Repeat("filler ", 30_000) + "ending"), list{"ending"}, nil},

@@ -75,32 +75,43 @@ func dataURLEnd(text, header string, i int) int {
 	return len(text)
 }
 
-// Without a telling key, a list of numbers is an embedding if it is mostly fractions, and either
-// long, or fairly long with every number small. A list of prices is neither.
+// Without a telling key, a list of numbers is an embedding if it is mostly fractions, a fair share of them
+// negative, and either fairly long with every number small, or long with most written more finely than money is.
+// Lists of prices, payments and shares are not, however long.
 const (
 	shortestVector    = 16
 	longVector        = 256
 	largestCoordinate = 2
+	moneyDecimals     = 2
 )
 
 // vectorEnd returns where the array whose first number is at start ends if it is an embedding, or 0.
 func vectorEnd(doc string, start int, key string) int {
-	count, fractions, small, end := 0, 0, true, start
+	var count, fractions, negatives, fine int
+	small, end := true, start
 	for closed := false; !closed; count++ {
 		length := strings.IndexAny(doc[end:], `,]["{`)
-		number, err := strconv.ParseFloat(strings.TrimSpace(doc[end:end+length]), 64)
+		text := strings.TrimSpace(doc[end : end+length])
+		number, err := strconv.ParseFloat(text, 64)
 		if err != nil {
 			return 0
 		}
 		if number != math.Trunc(number) {
 			fractions++
 		}
+		if number < 0 {
+			negatives++
+		}
+		if _, decimals, _ := strings.Cut(text, "."); len(decimals) > moneyDecimals {
+			fine++
+		}
 		small = small && math.Abs(number) <= largestCoordinate
 		closed, end = doc[end+length] == ']', end+length+1
 	}
 	key = strings.TrimSuffix(strings.ToLower(key), "s")
-	if strings.HasSuffix(key, "embedding") || strings.HasSuffix(key, "vector") ||
-		2*fractions > count && (count >= longVector || small && count >= shortestVector) {
+	looksLikeOne := 2*fractions > count && 8*negatives >= count &&
+		(small && count >= shortestVector || 2*fine > count && count >= longVector)
+	if looksLikeOne || strings.HasSuffix(key, "embedding") || strings.HasSuffix(key, "vector") {
 		return end
 	}
 	return 0
