@@ -194,11 +194,13 @@ func TestAStepIsReadWithoutTheLogsOfTheOthers(t *testing.T) {
 	require.Less(t, allocated, 25*len(text))
 }
 
-func TestWithdrawingAScoreLeavesItsRunWhereItIs(t *testing.T) {
+func TestWithdrawingOneOfAScorersScoresLeavesItsRunWhereItIs(t *testing.T) {
 	store := open(t, t.TempDir())
 	score := core.Score{TraceID: traceID(1), ScoreID: "1", ScorerID: "tone", Correlation: owner}
-	require.NoError(t,
-		store.Write(t.Context(), &core.Batch{Spans: []core.Span{call(1, 0, "hello")}, Scores: []core.Score{score}}))
+	other := score
+	other.ScoreID = "2"
+	write(t, store, call(1, 0, "hello"))
+	require.NoError(t, store.Write(t.Context(), &core.Batch{Scores: []core.Score{score, other}}))
 	found, err := store.DeleteRecord(t.Context(), score.Ref())
 	require.NoError(t, err)
 	require.True(t, found)

@@ -67,9 +67,12 @@ func (f *partition) writeTo(out *transactions) {
 	if f.replaces != nil {
 		out.removePartition(f.replaces)
 	}
-	for _, key := range f.garbage {
+	for i, key := range f.garbage {
+		// A withdrawal's keys go with the head. Any more are of replaced labels, which may stay as long as their run.
+		if i >= mostDiscardedChunks {
+			out.mayCommit()
+		}
 		out.markRemoved(garbageKey(key))
-		out.mayCommit()
 	}
 }
 

@@ -61,6 +61,37 @@ func TestRewriteLeavesOneOfTwoUntracedRecordsThatComeToShareAnID(t *testing.T) {
 	require.NoError(t, store.Check(t.Context()))
 }
 
+func TestAWithdrawnScoreLeavesNoneOfItsNames(t *testing.T) {
+	scored := func(id, scorer string, c core.Correlation) core.Score {
+		c.Project = project
+		return core.Score{TraceID: traceID(1), ScoreID: id, ScorerID: scorer, Correlation: c}
+	}
+	for name, versions := range map[string][]core.Score{
+		"scorer":           {scored("1", erasedWord, owner)},
+		"environment":      {scored("1", "tone", core.Correlation{Environment: erasedWord})},
+		"experiment":       {scored("1", "tone", core.Correlation{ExperimentID: erasedWord})},
+		"replaced version": {scored("1", erasedWord, owner), scored("1", "tone", owner)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			store := open(t, dir)
+			write(t, store, call(1, 0, "hello"))
+			for _, score := range append(versions, scored("2", "tone", owner), scored("3", "tone", owner)) {
+				require.NoError(t, store.Write(t.Context(), &core.Batch{Scores: []core.Score{score}}))
+				store = reopen(t, store, dir)
+			}
+			require.True(t, holdsErasedWord(t, dir))
+			for _, id := range []string{"2", "1"} {
+				found, err := store.DeleteRecord(t.Context(), new(scored(id, "", owner)).Ref())
+				require.NoError(t, err)
+				require.True(t, found)
+			}
+			require.NoError(t, store.Purge(t.Context()))
+			require.False(t, holdsErasedWord(t, dir))
+		})
+	}
+}
+
 func TestAWithdrawnRecordLeavesNeitherItsWordsNorItsUser(t *testing.T) {
 	ofUser := core.Correlation{Project: project, UserID: erasedWord}
 	tag := core.SentPayload(`"` + erasedWord + `"`)
