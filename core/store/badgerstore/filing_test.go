@@ -8,9 +8,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
@@ -88,6 +90,45 @@ func TestAPurgeErasesFiledChunksAndSparesTheirNeighbours(t *testing.T) {
 	requireSaid(t, reopen(t, store, dir), after)
 }
 
+func TestReadsAreRightWhileAPurgeReplacesTheirFile(t *testing.T) {
+	dir := t.TempDir()
+	store := open(t, dir)
+	byUser := writeInTurn(t, store)
+	ctx, stop := context.WithCancel(t.Context())
+	var readers, reading sync.WaitGroup
+	defer readers.Wait()
+	defer stop()
+	for range 2 {
+		reading.Add(1)
+		readers.Go(func() {
+			began := sync.OnceFunc(reading.Done)
+			defer began()
+			for n := 0; ctx.Err() == nil; n++ {
+				want := byUser["cyd"][n%len(byUser["cyd"])]
+				_, spans, err := store.Run(t.Context(), project, want.TraceID, core.Whole)
+				if !assert.NoError(t, err) || !assert.Len(t, spans, 1) ||
+					!assert.True(t, want.Output.JSON() == spans[0].Output.JSON()) {
+					return
+				}
+				began()
+			}
+		})
+	}
+	reading.Wait()
+	for _, user := range []string{"ana", "ben"} {
+		erase(t, store, user)
+		require.NoError(t, store.Purge(t.Context()))
+	}
+	stop()
+	readers.Wait()
+	requireEachSaid(t, store, byUser["cyd"])
+	if runtime.GOOS == "linux" {
+		requireNoErasedFileOpen(t, dir)
+	}
+	require.False(t, holdsErasedWord(t, dir))
+	require.NoError(t, store.Check(t.Context()))
+}
+
 func TestAPurgeLeavesNoErasedFileOpen(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux lists a process's open files")
@@ -99,7 +140,11 @@ func TestAPurgeLeavesNoErasedFileOpen(t *testing.T) {
 	erase(t, store, "ana")
 	require.NoError(t, store.Purge(t.Context()))
 	requireEachSaid(t, store, byUser["cyd"])
+	requireNoErasedFileOpen(t, dir)
+}
 
+// requireNoErasedFileOpen follows a read of each chunk file.
+func requireNoErasedFileOpen(t *testing.T, dir string) {
 	links, err := filepath.Glob("/proc/self/fd/*")
 	require.NoError(t, err)
 	var held []string
