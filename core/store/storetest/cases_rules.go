@@ -11,7 +11,7 @@ import (
 var ruleCases = []func(*harness){
 	loggedMessagesJoinTheirSpanInEitherOrder, aLoggedMessageChangesItsSpanAndItsRun, aLoggedMessagesUserErasesItsRun,
 	everyUserThatASpanEverNamedErasesIt, aDerivedWriteNeitherRevivesNorRenews, deletionsAreListedInOrder,
-	deletedFeedbackLeavesItsRow,
+	deletedFeedbackLeavesItsRow, aVersionThatIsSentAgainWinsAgain,
 }
 
 // message is a log that carries what a user said to a span.
@@ -110,4 +110,23 @@ func deletedFeedbackLeavesItsRow(h *harness) {
 	require.Empty(h, h.row(1).FeedbackSummary)
 	require.Len(h, h.row(1).ScoreSummary, 1)
 	require.Empty(h, h.feedback(core.FeedbackFilter{}, everything))
+}
+
+func aVersionThatIsSentAgainWinsAgain(h *harness) {
+	version := func(trace int, word string) []any {
+		return []any{root(trace, says(word)), logLine("a", trace, 0, word)}
+	}
+	var together []any
+	for _, word := range []string{"walnut", "pecan", "walnut"} {
+		h.write(version(1, word)...)
+		h.wantFound(word, 1)
+		together = append(together, version(3, word)...)
+	}
+	for _, word := range []string{"walnut", "pecan", "walnut"} {
+		h.write(version(2, word)...) // with no read in between, so a store may take them at once
+	}
+	h.write(together...)
+	h.wantFound("walnut", 1, 2, 3)
+	h.wantFound("pecan")
+	require.Len(h, h.logs(core.LogFilter{Query: h.query("walnut")}, everything), 3)
 }
