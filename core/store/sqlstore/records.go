@@ -36,7 +36,7 @@ func spanOfLog(record core.Record) (core.SpanID, bool) {
 	return log.SpanID, true
 }
 
-// The values of a log's column in_span, which says what else the log bears on.
+// The values of a log's column bearing, which says what else the log bears on.
 const (
 	logAlone int64 = iota
 	logInSpan

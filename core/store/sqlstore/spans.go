@@ -165,7 +165,7 @@ func (v *view) logsOf(ctx context.Context, spans []*storedSpan) (logs []*storedR
 		ids = append(ids, spanKey(span.SpanID))
 	}
 	slices.Sort(traces)
-	wanted := and(v.ofTraces(slices.Compact(traces)...), v.OneOf("span", ids), Build("in_span = ?", logInSpan))
+	wanted := and(v.ofTraces(slices.Compact(traces)...), v.OneOf("span", ids), Build("bearing = ?", logInSpan))
 	err = v.eachRecord(ctx, Logs, wanted, func(log *storedRecord) { logs = append(logs, log) })
 	return logs, err
 }

@@ -110,7 +110,7 @@ var (
 	Sightings = table("sightings", nil, Columns(Integer, "received_at"), Columns(Bytes, "label_key", "label_value"))
 
 	Logs = table("logs", byTimeAndArrival, recordColumns,
-		Columns(Integer, "severity", "in_span"), Columns(TermList, "terms"))
+		Columns(Integer, "severity", "bearing"), Columns(TermList, "terms"))
 	Points = table("points", byTimeAndArrival, recordColumns, Columns(Bytes, "name", "stream", "unit"),
 		Columns(Float, "amount"), Columns(Integer, "is_histogram", "observations"),
 		Columns(Floats, "bounds"), Columns(Integers, "counts"), labelColumns)

@@ -165,7 +165,7 @@ var stateSources = []Source{
 	{Spans, always},
 	{Blocks, always},
 	{Runs, always},
-	{Logs, Build("in_span <> ?", logAlone)},
+	{Logs, Build("bearing <> ?", logAlone)},
 	{Scores, always},
 	{Feedback, always},
 	{Facets, always},
