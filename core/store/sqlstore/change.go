@@ -58,6 +58,8 @@ type traceChange struct {
 	firstNewSlot slot
 	blocks       blockWriter
 	records      map[recordKey]*storedRecord
+	// repeatedSpans were sent again unchanged.
+	repeatedSpans []core.SpanID
 }
 
 // change lets work alter a lane, and commits if it did.

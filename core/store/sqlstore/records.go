@@ -19,12 +19,14 @@ type storedRecord struct {
 	key                recordKey
 	body               string
 	sentAt, receivedAt core.Time
+	// isRepeated says that it was sent again unchanged, so its row needs the new sentAt.
+	isRepeated bool
 }
 
 func newStoredRecord(record core.Record, sentAt, receivedAt core.Time) *storedRecord {
 	ref := record.Ref()
 	key := recordKey{signalTables[ref.Signal], Key{traceKey(ref.TraceID), ref.ID}}
-	return &storedRecord{record, key, encodeRecord(record), sentAt, receivedAt}
+	return &storedRecord{record, key, encodeRecord(record), sentAt, receivedAt, false}
 }
 
 // spanOfLog returns the span whose messages the record carries, if it is such a log.
@@ -90,7 +92,7 @@ func (v *view) scanRecords(ctx context.Context, table *Table, query SQL, visit f
 			return err
 		}
 		key := recordKey{table, Key{trace, record.Ref().ID}}
-		visit(&storedRecord{record, key, body, core.Time(sentAt), core.Time(receivedAt)})
+		visit(&storedRecord{record, key, body, core.Time(sentAt), core.Time(receivedAt), false})
 		return nil
 	})
 }
@@ -101,6 +103,10 @@ func (c *change) addRecord(t *traceChange, record *storedRecord) bool {
 	old := t.records[record.key]
 	if old == nil {
 		old = c.stored[record.key]
+	}
+	if old != nil && old.body == record.body && old.sentAt < record.sentAt {
+		old.sentAt, old.isRepeated = record.sentAt, true
+		t.touch()
 	}
 	if old != nil && (old.body == record.body || old.sentAt > record.sentAt) {
 		return false
@@ -130,6 +136,11 @@ func (c *change) putRecords(ctx context.Context) error {
 		for key, record := range t.records {
 			c.put(key.table, t, key.ID, record.values(&c.tokenizer)...)
 			seen.add(record)
+		}
+	}
+	for key, record := range c.stored {
+		if record.isRepeated && c.going[key] == nil {
+			c.put(key.table, c.traces[key.Trace], key.ID, record.values(&c.tokenizer)...)
 		}
 	}
 	return c.putRecordSightings(ctx, seen)

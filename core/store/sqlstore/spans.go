@@ -1,6 +1,7 @@
 package sqlstore
 
 import (
+	"bytes"
 	"context"
 	"maps"
 	"slices"
@@ -26,6 +27,7 @@ func (t *traceChange) addSpan(span *core.Span, sentAt, receivedAt core.Time) boo
 	known := &knownSpan{digest: digest, slot: t.nextSlot, end: span.EndTime, sentAt: sentAt}
 	if old != nil {
 		if old.digest == digest {
+			t.repeatSpan(span.SpanID, sentAt)
 			return false
 		}
 		known.slot = old.slot
@@ -35,6 +37,15 @@ func (t *traceChange) addSpan(span *core.Span, sentAt, receivedAt core.Time) boo
 	t.remember(span, known)
 	t.changeSpans(receivedAt)
 	return true
+}
+
+// repeatSpan notes when a stored version was last sent, so that another which was sent in between still loses.
+func (t *traceChange) repeatSpan(id core.SpanID, sentAt core.Time) {
+	if known := t.spans[id]; sentAt > known.sentAt {
+		known.sentAt = sentAt
+		t.repeatedSpans = append(t.repeatedSpans, id)
+		t.touch()
+	}
 }
 
 func (t *traceChange) changeSpans(at core.Time) {
@@ -48,7 +59,7 @@ func (t *traceChange) relog(span core.SpanID, at core.Time) {
 	t.changeSpans(at)
 }
 
-// putSpans writes the new spans, and the stored ones whose logs or share of the bill have changed.
+// putSpans writes the new spans, and the stored ones whose logs, share of the bill or time of sending have changed.
 func (c *change) putSpans(ctx context.Context) error {
 	reshared, err := c.reopenSpans(ctx)
 	if err != nil {
@@ -87,7 +98,7 @@ func (c *change) putSpan(t *traceChange, span *storedSpan) {
 }
 
 // reopenSpans puts the stored spans whose logs have changed among the new ones, and returns those of
-// which only the share has.
+// which only the share or the time of sending has.
 func (c *change) reopenSpans(ctx context.Context) ([]storedSpan, error) {
 	var relogged, unread []Key
 	var reshared []storedSpan
@@ -97,7 +108,9 @@ func (c *change) reopenSpans(ctx context.Context) ([]storedSpan, error) {
 				relogged = append(relogged, Key{t.ID, spanKey(id)})
 			}
 		}
-		for _, id := range t.reshare() {
+		changed := append(t.reshare(), t.repeatedSpans...)
+		slices.SortFunc(changed, func(a, b core.SpanID) int { return bytes.Compare(a[:], b[:]) })
+		for _, id := range slices.Compact(changed) {
 			if _, isRelogged := t.relogged[id]; t.newSpans[id] != nil || isRelogged {
 				continue
 			}

@@ -33,6 +33,7 @@ func RunServers(t *testing.T, backend Backend) {
 		"set aside a damaged entry":        (*servers).setAsideADamagedEntry,
 		"list the labels of what is left":  (*servers).listTheLabelsOfWhatIsLeft,
 		"forget a replaced log's mention":  (*servers).forgetAReplacedLogsMention,
+		"keep a version that was repeated": (*servers).keepARepeatedVersion,
 		"search many runs":                 (*servers).searchManyRunsAsTheModelDoes,
 	} {
 		t.Run(name, func(t *testing.T) {
