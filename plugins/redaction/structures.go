@@ -54,6 +54,9 @@ type structureReader struct {
 	closed func(container)
 	// open has the items so far of each container that is open.
 	open []item
+	// isTooDeep ends every open container. Brackets that are never closed would otherwise use up the depth,
+	// and hide all that follows them.
+	isTooDeep bool
 }
 
 // readAll treats the text as an object without brackets, since names = […] may stand anywhere in code.
@@ -63,7 +66,7 @@ func (r *structureReader) readAll(outside func([]item)) {
 	for whole.End < len(r.text) {
 		whole.End = r.readItems(&whole, whole.End)
 		outside(r.open)
-		r.open = r.open[:0]
+		r.open, r.isTooDeep = r.open[:0], false
 	}
 	r.closed(whole)
 }
@@ -93,14 +96,20 @@ func (r *structureReader) read(start int, c container) container {
 func (r *structureReader) readItems(c *container, i int) int {
 	first := len(r.open)
 	key := ""
-	for i < len(r.text) {
+	for i < len(r.text) && !r.isTooDeep {
 		var it item
 		switch b := r.text[i]; {
 		case b == ']' || b == '}' || b == ')':
 			return i + 1
-		case (b == '[' || b == '{' || b == '(') && c.depth < limits.Nesting:
+		case b == '[' || b == '{' || b == '(':
 			inner := container{item: item{key: key}, depth: c.depth + 1, parent: c.shape, isFirst: len(r.open) == first}
-			inner = r.read(i, inner)
+			if r.isTooDeep = inner.depth > limits.Nesting; !r.isTooDeep {
+				inner = r.read(i, inner)
+			}
+			// The inner half may be the start of a sound structure, so it is read again from the top.
+			if r.isTooDeep && inner.depth > limits.Nesting/2 {
+				return i
+			}
 			r.closed(inner)
 			it = inner.item
 			i = it.End

@@ -1,0 +1,33 @@
+package plugins_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/mcpd/mcpd/core/limits"
+)
+
+// expectAll checks samples that are written as those of samplesBySyntax are.
+func expectAll(t *testing.T, samples ...string) {
+	t.Helper()
+	set := standard(t, "{}").Snapshot()
+	for _, sample := range samples {
+		expectRedaction(t, set, fillIn.Replace(sample))
+	}
+}
+
+func TestUnclosedBracketsHideNothingThatFollowsThem(t *testing.T) {
+	var samples []string
+	for _, count := range []int{limits.Nesting - 2, limits.Nesting, 250, 3*limits.Nesting/2 - 1, 5000} {
+		for _, bracket := range []string{"[", "{", "so :( "} {
+			lead := strings.Repeat(bracket, count)
+			samples = append(samples,
+				lead+`{"columns":["user","password"],"rows":[["ana","«password:abc»"]]}`,
+				lead+`{"data":{"url":"«secret:YWJj»"},"kind":"Secret"}`,
+				lead+`{"args":["-p«password:PW»"],"command":"mysql"}`,
+				lead+`{"columns":["user","city"],"rows":[["ana","Leeds"]]}`,
+			)
+		}
+	}
+	expectAll(t, samples...)
+}
