@@ -84,6 +84,8 @@ func BenchmarkRedactAwkwardText(b *testing.B) {
 		{"backslashes", `\\`},
 		{"bare-names", "password="},
 		{"blocks", "password: |\n"},
+		{"nested-blocks", nestedBlocks(17) + strings.Repeat(strings.Repeat(" ", 17)+"db: a0b0c0\n", 100)},
+		{"brackets", "[['password','a']," + strings.Repeat("[", 100)},
 		{"commands", "mysql -u "},
 		{"colours", "\x1b[1m"},
 		{"markers", "[redacted email]+1 "},

@@ -31,3 +31,19 @@ func TestUnclosedBracketsHideNothingThatFollowsThem(t *testing.T) {
 	}
 	expectAll(t, samples...)
 }
+
+// nestedBlocks opens blocks of secrets in YAML, each inside the one before.
+func nestedBlocks(count int) (yaml string) {
+	for depth := range count {
+		yaml += strings.Repeat(" ", depth) + "secrets:\n"
+	}
+	return yaml
+}
+
+func TestNestedBlocksAreMaskedAtEveryDepth(t *testing.T) {
+	expectAll(t,
+		nestedBlocks(20)+strings.Repeat(" ", 20)+"db: «secret:PW»\n  mail: «secret:PW»\nhost: db01x",
+		"secrets:\n  a: «secret:PW»\nsecrets:\n  b: «secret:PW»\n",
+		"secret_store:\n  secrets:\n    db: «secret:PW»\n  host: db01x\n",
+	)
+}

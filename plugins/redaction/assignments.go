@@ -21,11 +21,14 @@ type name struct {
 	// next is the offset past it, and past its closing quote if it is quoted.
 	next   int
 	quoted bool
+	// isRepeated says that it lies in a YAML block that has been read for the same key.
+	isRepeated bool
 }
 
 func (j *job) findAssignments(r *rule, text string, v *view, wordEnds []int) {
 	// Nothing is read twice, or a text full of names would take quadratic time.
 	named, covered := 0, 0
+	blockKey, blockEnd := "", 0
 	for _, wordEnd := range wordEnds {
 		if wordEnd <= named || !r.hasKeyParts && wordEnd < len(text) && isSmall(text[wordEnd]) {
 			continue
@@ -47,10 +50,14 @@ func (j *job) findAssignments(r *rule, text string, v *view, wordEnds []int) {
 		if !linked || l.end < covered && quoteAt(text, l.end) < 0 {
 			continue
 		}
+		n.isRepeated = key == blockKey && n.End < blockEnd
 		for i, h := range valuesAt(text, n, l, r.masksOutright()) {
+			isMember := h.syntax == wire.Adjacent && h.member != ""
+			if isMember && h.End > blockEnd {
+				blockKey, blockEnd = key, h.End
+			}
 			// The rest of a line and the members of a block are guesses, and may hold names of their own.
-			isGuess := h.syntax == wire.Bare && i > 0 || h.syntax == wire.Adjacent && h.member != ""
-			if !isGuess {
+			if isGuess := isMember || h.syntax == wire.Bare && i > 0; !isGuess {
 				covered = max(covered, h.End)
 			}
 			isWanted := r.Assignments || h.syntax == wire.Literal
@@ -86,7 +93,8 @@ func nameAround(text string, wordEnd int) name {
 	if end < len(text) && isQuote(text[end]) {
 		lead := text[max(0, end-longestRecentKey):end]
 		if opening := strings.LastIndexByte(lead, text[end]); opening >= 0 && looksLikeKey(lead[opening+1:]) {
-			return name{patterns.Match{Start: end - len(lead) + opening + 1, End: end}, end + 1, true}
+			inside := patterns.Match{Start: end - len(lead) + opening + 1, End: end}
+			return name{Match: inside, next: end + 1, quoted: true}
 		}
 	}
 	limit := wordEnd - len(before(text, wordEnd))

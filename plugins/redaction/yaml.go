@@ -40,10 +40,12 @@ func blockMembers(text string, n name, at int) (values []hit) {
 	if !n.opensLine(text) || text[at-1] != ':' || !strings.Contains(after(text, at), "\n") {
 		return nil
 	}
-	// A block is read again for each one around it, so only those that lie deep are cut short.
+	// A block is read again for each other key around it, so only those that lie deep are cut short.
 	const deepestWhole, longest = 16, 1 << 10
 	if n.column(text) > deepestWhole {
 		text = text[:min(len(text), at+longest)]
+	} else if n.isRepeated {
+		return nil
 	}
 	block := indentedBlock(text, n, at)
 	start := block.Start
