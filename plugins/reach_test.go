@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/mcpd/mcpd/core/limits"
+	"github.com/mcpd/mcpd/plugins/plugintest"
 )
 
 // expectAll checks samples that are written as those of samplesBySyntax are.
@@ -46,4 +47,23 @@ func TestNestedBlocksAreMaskedAtEveryDepth(t *testing.T) {
 		"secrets:\n  a: «secret:PW»\nsecrets:\n  b: «secret:PW»\n",
 		"secret_store:\n  secrets:\n    db: «secret:PW»\n  host: db01x\n",
 	)
+}
+
+func TestALongNameCountsWhereverItsWordStands(t *testing.T) {
+	pipeline, _ := plugintest.Pipeline(t, standard(t, "{}"))
+	for _, count := range []int{17, 60} {
+		words := strings.Repeat("billing_", count)
+		for _, name := range []string{words + "password", "password_" + words + "eu", words + "password_" + words + "eu"} {
+			for _, form := range []string{
+				"NAME=«password:PW»", "{'NAME': '«password:PW»'}", "<NAME>«password:PW»</NAME>", "NAME: |\n  «password:PW»",
+				`{"NAME":"«password:PW»"}`, `{"name":"NAME","value":"«password:PW»"}`, `[["NAME","«password:PW»"]]`,
+				`{"value":"«password:PW»","name":"NAME"}`, `{"columns":["id","NAME"],"rows":[[1,"«password:PW»"]]}`,
+			} {
+				sample := strings.ReplaceAll(form, "NAME", name)
+				expectAll(t, sample)
+				requireMasked(t, pipeline, marked.ReplaceAllString(sample, "$2"))
+			}
+		}
+		expectAll(t, `{"password_`+words+`policy":"strict2024"}`, `["`+strings.Repeat(noise, count/4)+`_key","HEX"]`)
+	}
 }

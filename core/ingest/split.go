@@ -16,6 +16,8 @@ const (
 	// measure to be worth keeping apart.
 	shortestMessage = 24
 	shortestText    = 256
+	// longestKeyName is the most that a string may measure, with its quotes, for redaction to take it as a key.
+	longestKeyName = 1<<10 + 2
 	// An element longer than longestMessage is split further, to find the image or document in it.
 	longestMessage = 32 << 10
 	// shortestHistory is how many known pieces show a conversation, and not just a system prompt.
@@ -125,7 +127,7 @@ func (s *splitter) member(i, depth int) int {
 		return s.container(i, depth+1)
 	}
 	end := s.end(i, depth)
-	if end-i >= shortestText && s.doc[i] == '"' && !s.watched(key) {
+	if end-i >= shortestText && s.doc[i] == '"' && !s.watched(key) && !s.isName(s.doc[i:end]) {
 		return s.lift(i, end)
 	}
 	return end
@@ -136,9 +138,10 @@ func (s *splitter) watched(quotedKey string) bool {
 	return s.job.rules.WatchesKey(jsonwalk.Unquote(quotedKey))
 }
 
-// namesNext recognises the first of "Authorization", "...", which is the key of the second.
-func (s *splitter) namesNext(element string) bool {
-	return len(element) > 0 && len(element) < shortestText && element[0] == '"' && s.watched(element)
+// isName recognises a value that may be the key of another, as the first of "Authorization", "..." is.
+func (s *splitter) isName(value string) bool {
+	fits := len(value) < shortestText || len(value) <= longestKeyName && !strings.Contains(value, " ")
+	return fits && strings.HasPrefix(value, `"`) && s.watched(value)
 }
 
 func (s *splitter) element(i, depth int, previous string) int {
@@ -147,7 +150,7 @@ func (s *splitter) element(i, depth int, previous string) int {
 	}
 	if s.at(i) == '"' {
 		isDashed := s.at(i+1) == '-' // which only its command gives away
-		if end := s.end(i, depth); end-i < shortestText || isDashed || s.namesNext(previous) {
+		if end := s.end(i, depth); end-i < shortestText || isDashed || s.isName(previous) || s.isName(s.doc[i:end]) {
 			return end
 		}
 	}

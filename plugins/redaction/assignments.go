@@ -35,11 +35,11 @@ func (j *job) findAssignments(r *rule, text string, v *view, wordEnds []int) {
 		}
 		n := nameAround(text, wordEnd)
 		named = n.End
-		if n.End-n.Start > longestRecentKey || !n.quoted && !r.Assignments || !mayLink(text, n) {
+		if !n.quoted && !r.Assignments || !mayLink(text, n) || !fitsName(text[n.Start:n.End]) {
 			continue
 		}
-		key := n.key(text)
-		if !j.keys.lookUp(key).masksFor(r) {
+		key := j.keys.lookUp(n.key(text)).keyFor(r)
+		if key == "" {
 			continue
 		}
 		if h := valueBefore(text, n); h.End > h.Start && r.Assignments && r.admits(text[h.Start:h.End]) {
@@ -91,7 +91,7 @@ func nameAround(text string, wordEnd int) name {
 		end++
 	}
 	if end < len(text) && isQuote(text[end]) {
-		lead := text[max(0, end-longestRecentKey):end]
+		lead := text[max(0, end-longestKeyName):end]
 		if opening := strings.LastIndexByte(lead, text[end]); opening >= 0 && looksLikeKey(lead[opening+1:]) {
 			inside := patterns.Match{Start: end - len(lead) + opening + 1, End: end}
 			return name{Match: inside, next: end + 1, quoted: true}
@@ -100,6 +100,14 @@ func nameAround(text string, wordEnd int) name {
 	limit := wordEnd - len(before(text, wordEnd))
 	for start > limit && (isNameByte(text[start-1]) || text[start-1] >= 0x80) {
 		start--
+	}
+	// What stands before a name counts too, as a tag's bracket or an indent does, so a long one is read whole.
+	whole := start
+	for whole > 0 && isNameByte(text[whole-1]) {
+		whole--
+	}
+	if whole < start && fitsName(text[whole:end]) {
+		start = whole
 	}
 	return name{Match: patterns.Match{Start: start, End: end}, next: end}
 }

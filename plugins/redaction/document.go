@@ -78,11 +78,11 @@ func (j *job) walk(doc string, quoting int, placements []placement) (sites []*si
 		case w.Kind == jsonwalk.Number || w.Start == 0:
 		case strings.HasSuffix(trimEnd(doc[:w.Start]), ":"):
 			m := j.beneath[outer+len(w.Keys)-1]
-			if m.isHalf(nameHalf) && (m.locates || len(w.Text) <= longestRecentKey) {
+			if m.isHalf(nameHalf) && (m.locates || fitsName(w.Text)) {
 				w.Keep()
 				labels = append(labels, label{len(w.Keys), m, w.Text})
 			}
-		case len(w.Text) > longestRecentKey:
+		case !fitsName(w.Text):
 			hasSign = hasSign || isOption(w.Text)
 		default:
 			name := j.keys.nameInList(doc, w)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/mcpd/mcpd/sdk-plugin/wire"
 )
@@ -35,8 +36,14 @@ type mask struct {
 	syntax wire.Syntax
 }
 
-func (m *meaning) masksFor(r *rule) bool {
-	return m != nil && slices.ContainsFunc(m.masks, func(k mask) bool { return k.rule == r })
+// keyFor returns the key through which a rule takes values, or "" if it takes none.
+func (m *meaning) keyFor(r *rule) string {
+	for i := 0; m != nil && i < len(m.masks); i++ {
+		if m.masks[i].rule == r {
+			return m.masks[i].key
+		}
+	}
+	return ""
 }
 
 // changesValues is false if the key matters only to the keys around it.
@@ -77,7 +84,20 @@ type knownKey struct {
 	isQuiet atomic.Bool
 }
 
-const longestRecentKey = 128
+const (
+	longestRecentKey = 128
+	// longestKeyName bounds the work on a text that may be a name. The splitter in core/ingest has it too.
+	longestKeyName = 1 << 10
+)
+
+// fitsName reports whether a text is short, or else one run of words, as prose and encoded data are not.
+func fitsName(text string) bool {
+	if len(text) <= longestRecentKey {
+		return true
+	}
+	isForeign := func(r rune) bool { return r <= ' ' || r >= utf8.RuneSelf }
+	return len(text) <= longestKeyName && !strings.ContainsFunc(text, isForeign) && 3*len(wire.Words(text)) <= len(text)
+}
 
 func newKeyRules(rules []*rule) *keyRules {
 	k := &keyRules{seed: maphash.MakeSeed()}
@@ -156,8 +176,8 @@ func (k *keyRules) workOut(key string) *meaning {
 		m.locates = slices.Contains(locatorWords, words[last])
 	}
 	for _, r := range k.rulesFor(words) {
-		if !m.masksFor(r) && (!isRedacted || !r.Decides) {
-			m.masks = append(m.masks, mask{rule: r, key: tail(key)})
+		if m.keyFor(r) == "" && (!isRedacted || !r.Decides) {
+			m.masks = append(m.masks, mask{rule: r, key: k.excerpt(key, r)})
 		}
 	}
 
@@ -184,6 +204,21 @@ func tail(key string) string {
 		start++
 	}
 	return key[start:]
+}
+
+// excerpt is tail, but keeps the rule's word wherever it stands in a long name. The name's end stays too,
+// since that may say that it only describes a secret.
+func (k *keyRules) excerpt(key string, r *rule) string {
+	const step = longestRecentKey / 2
+	if len(key) <= longestRecentKey || !fitsName(key) {
+		return tail(key)
+	}
+	for end := len(key); end > 0; end -= step {
+		if part := tail(key[:end]); slices.Contains(k.rulesFor(wire.Words(part)), r) {
+			return part + key[max(end, len(key)-step):]
+		}
+	}
+	return tail(key)
 }
 
 // rulesFor returns the rules that have a key of these words. Some may repeat.

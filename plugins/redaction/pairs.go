@@ -135,7 +135,7 @@ func (m *meaning) adjacent() *meaning {
 
 // asKey returns what text would mean as a key, if that is to mask or to be a keyword.
 func (k *keyRules) asKey(text string) *meaning {
-	if len(text) > longestRecentKey || !looksLikeKey(text) {
+	if !looksLikeKey(text) {
 		return nil
 	}
 	return k.telling(text)
@@ -158,6 +158,9 @@ func (k *keyRules) telling(text string) *meaning {
 
 // looksLikeKey turns away a sentence, and a name that has its value with it.
 func looksLikeKey(text string) bool {
+	if !fitsName(text) {
+		return false
+	}
 	_, value, _ := strings.Cut(text, "=")
 	return strings.Count(text, " ") < 4 && !strings.Contains(text, "\n") &&
 		(value == "" || strings.HasSuffix(value, "]"))
