@@ -67,3 +67,21 @@ func TestALongNameCountsWhereverItsWordStands(t *testing.T) {
 		expectAll(t, `{"password_`+words+`policy":"strict2024"}`, `["`+strings.Repeat(noise, count/4)+`_key","HEX"]`)
 	}
 }
+
+func TestALabelOfManyWordsNamesASecret(t *testing.T) {
+	const label = "Your new temporary account password"
+	expectAll(t,
+		label+" is: «password:PW»", label+" is:\n\n  «password:PW»\n", label+":\n\n«password:PW»\n",
+		"The password for your new temporary admin account is: «password:PW»",
+		"Password for your new temporary admin account: «password:PW»",
+		"It's true that the new account password's «password:PW»",
+		"Sent {'"+label+"': '«password:PW»'}", "Sent {'label': '"+label+"', 'value': '«password:PW»'}",
+		`{"label":"`+label+`","value":"«password:PW»"}`, `{"label":"`+label+` is:","text":"«password:PW»"}`,
+		`[["`+label+`","«password:PW»"]]`, `{"columns":["user","`+label+`"],"rows":[["ana","«password:PW»"]]}`,
+
+		label+" is:\n\nsent by post", "{'"+label+"': 'Votre mot de passe'}",
+		`{"label":"How to change your account password","value":"faq-12"}`,
+		`["I have lost my account password","order12345"]`,
+		`{"name":"Harry Potter and the Chamber of Secrets","value":"A fine book"}`,
+	)
+}

@@ -21,6 +21,8 @@ type name struct {
 	// next is the offset past it, and past its closing quote if it is quoted.
 	next   int
 	quoted bool
+	// isCaption is what looksLikeCaption says of a quoted name that is too wordy for a key.
+	isCaption bool
 	// isRepeated says that it lies in a YAML block that has been read for the same key.
 	isRepeated bool
 }
@@ -92,9 +94,13 @@ func nameAround(text string, wordEnd int) name {
 	}
 	if end < len(text) && isQuote(text[end]) {
 		lead := text[max(0, end-longestKeyName):end]
-		if opening := strings.LastIndexByte(lead, text[end]); opening >= 0 && looksLikeKey(lead[opening+1:]) {
-			inside := patterns.Match{Start: end - len(lead) + opening + 1, End: end}
-			return name{Match: inside, next: end + 1, quoted: true}
+		if opening := strings.LastIndexByte(lead, text[end]); opening >= 0 {
+			inside := lead[opening+1:]
+			isApostrophe := end+1 < len(text) && isLetter(text[end+1])
+			if isKey := looksLikeKey(inside); isKey || !isApostrophe && looksLikeCaption(inside) {
+				at := patterns.Match{Start: end - len(inside), End: end}
+				return name{Match: at, next: end + 1, quoted: true, isCaption: !isKey}
+			}
 		}
 	}
 	limit := wordEnd - len(before(text, wordEnd))

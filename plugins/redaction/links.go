@@ -129,6 +129,13 @@ var syntaxes = []syntax{
 	{firsts: ")", pattern: opens(`\)+\.(?:fill|type|send_?[Kk]eys)\(`), form: stringForm, needsQuotes: true},
 	// A setter: setPassword("…")
 	{firsts: "(", pattern: opens(`\(`), form: stringForm, isAdjacent: true},
+	// A label that goes on after the name, or has its value on a later line. Its colon says where it ends.
+	{
+		firsts:     " ",
+		holds:      []string{":"},
+		pattern:    opens(`(?: (?:for|of)(?: [\w'-]+){1,9}(?: is)?: +|(?: (?:for|of)(?: \S+){1,9})? is:\s+)`),
+		isAdjacent: true,
+	},
 	// A sentence, a table's row, or a file of names and values.
 	{firsts: " '\t\xe6\xe4", isAdjacent: true, pattern: opens(`(?: (?:for|of) \S+(?: \S+){0,3}?| \(\w+\))?` +
 		`(?: (?:` + copulas + `)(?: now)?:?|'s| +\|| ->?|:) +|[是为][:：]? *|[ \t]+`)},
@@ -146,7 +153,7 @@ func containsAny(text string, parts ...string) bool {
 func linkAfter(text string, n name) (link, bool) {
 	rest := text[n.next:min(len(text), n.next+2*wire.Surroundings)]
 	if strings.HasPrefix(rest, " = ") && len(rest) > len(" = ") && isLetter(rest[3]) { // the commonest by far
-		return link{end: n.next + len(" = ")}, true
+		return link{end: n.next + len(" = "), isAdjacent: n.isCaption}, true
 	}
 	for i := 0; i < len(syntaxes) && rest != ""; i++ {
 		s := &syntaxes[i]
@@ -161,7 +168,7 @@ func linkAfter(text string, n name) (link, bool) {
 		if len(found) > 2 && found[3] >= 0 {
 			length = found[3]
 		}
-		l := link{end: n.next + length, form: s.form, isAdjacent: s.isAdjacent}
+		l := link{end: n.next + length, form: s.form, isAdjacent: s.isAdjacent || n.isCaption}
 		if s.isAdjacent && strings.Trim(rest[:length], " \t,") == "" && n.isCommanded(text) {
 			l.isAdjacent = isFlag(strings.TrimLeft(after(text, l.end), `"'`))
 		}

@@ -135,10 +135,16 @@ func (m *meaning) adjacent() *meaning {
 
 // asKey returns what text would mean as a key, if that is to mask or to be a keyword.
 func (k *keyRules) asKey(text string) *meaning {
-	if !looksLikeKey(text) {
+	if looksLikeKey(text) {
+		return k.telling(text)
+	}
+	if !looksLikeCaption(text) || !k.mayHoldKey(text) {
 		return nil
 	}
-	return k.telling(text)
+	if m := k.telling(strings.TrimSuffix(strings.TrimRight(text, ": "), " is")); m != nil {
+		return m.adjacent()
+	}
+	return nil
 }
 
 // asName is asKey for the text of a name half, which lies beneath key.
@@ -164,6 +170,24 @@ func looksLikeKey(text string) bool {
 	_, value, _ := strings.Cut(text, "=")
 	return strings.Count(text, " ") < 4 && !strings.Contains(text, "\n") &&
 		(value == "" || strings.HasSuffix(value, "]"))
+}
+
+// speechWords show that someone talks about a secret, and does not name one.
+var speechWords = strings.Fields("I i we We how How why Why")
+
+// looksLikeCaption recognises a name of more words than a key has, such as a form's label. A title looks the
+// same, so what follows it is only adjacent.
+func looksLikeCaption(text string) bool {
+	const mostWords = 10
+	if len(text) > longestRecentKey || strings.ContainsAny(text, "\n=.,;?!") || strings.Count(text, " ") >= mostWords {
+		return false
+	}
+	for word := range strings.FieldsSeq(text) {
+		if slices.Contains(speechWords, word) {
+			return false
+		}
+	}
+	return true
 }
 
 func (m *meaning) with(name *meaning) *meaning {

@@ -19,7 +19,7 @@ var (
 	valueThenName = closes(`- value: ["']?([^\n]*[^\s"'])["']?\r?\n +name: `)
 	// shortLine is the rest of a line that may be a passphrase, and nextLine a value on a line of its own.
 	shortLine = opens(`[a-z\d]+(?: [a-z\d]+){1,23}(?m:\r?$)`)
-	nextLine  = opens(`(\r?\n[ \t]*(?:- )?)\S*[^\s:](?m:\r?$)`)
+	nextLine  = opens(`(\r?\n\s*(?:- )?)\S*[^\s:](?m:\r?$)`)
 )
 
 // valuesAt returns the values after a link, as hits without a rule. A list or an object is one value
