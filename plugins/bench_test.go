@@ -86,6 +86,7 @@ func BenchmarkRedactAwkwardText(b *testing.B) {
 		{"blocks", "password: |\n"},
 		{"nested-blocks", nestedBlocks(17) + strings.Repeat(strings.Repeat(" ", 17)+"db: a0b0c0\n", 100)},
 		{"brackets", "[['password','a']," + strings.Repeat("[", 100)},
+		{"fields", `<input type=password a="find('#password').fill('a0') (element: `},
 		{"commands", "mysql -u "},
 		{"colours", "\x1b[1m"},
 		{"markers", "[redacted email]+1 "},

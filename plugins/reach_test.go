@@ -51,6 +51,7 @@ func TestNestedBlocksAreMaskedAtEveryDepth(t *testing.T) {
 
 func TestALongNameCountsWhereverItsWordStands(t *testing.T) {
 	pipeline, _ := plugintest.Pipeline(t, standard(t, "{}"))
+	var samples []string
 	for _, count := range []int{17, 60} {
 		words := strings.Repeat("billing_", count)
 		for _, name := range []string{words + "password", "password_" + words + "eu", words + "password_" + words + "eu"} {
@@ -60,12 +61,14 @@ func TestALongNameCountsWhereverItsWordStands(t *testing.T) {
 				`{"value":"«password:PW»","name":"NAME"}`, `{"columns":["id","NAME"],"rows":[[1,"«password:PW»"]]}`,
 			} {
 				sample := strings.ReplaceAll(form, "NAME", name)
-				expectAll(t, sample)
+				samples = append(samples, sample)
 				requireMasked(t, pipeline, marked.ReplaceAllString(sample, "$2"))
 			}
 		}
-		expectAll(t, `{"password_`+words+`policy":"strict2024"}`, `["`+strings.Repeat(noise, count/4)+`_key","HEX"]`)
+		encoded := strings.Repeat(noise, count/4)
+		samples = append(samples, `{"password_`+words+`policy":"strict2024"}`, `["`+encoded+`_key","HEX"]`)
 	}
+	expectAll(t, samples...)
 }
 
 func TestALabelOfManyWordsNamesASecret(t *testing.T) {
@@ -83,5 +86,56 @@ func TestALabelOfManyWordsNamesASecret(t *testing.T) {
 		`{"label":"How to change your account password","value":"faq-12"}`,
 		`["I have lost my account password","order12345"]`,
 		`{"name":"Harry Potter and the Chamber of Secrets","value":"A fine book"}`,
+	)
+}
+
+func TestWhatIsTypedIntoASecretFieldGoes(t *testing.T) {
+	css, xpath := strings.Repeat("div.row > ", 30), strings.Repeat("//div[@class='a b']", 30)
+	expectAll(t,
+		`page.fill("`+css+`input#password", "«password:swordfish»")`,
+		`page.fill("`+xpath+`//input[@name='password' and @class='a b']", "«password:PW»")`,
+		`page.type('input[name="api_key"]:visible', '«api-key:abc»', {delay: 5})`,
+		`page.fill("input[name=\"password\"]", "«password:abc»")`,
+		`page.fill("//label[text()='Password']/following::input[1]", "«password:abc»")`,
+		`page.locator("`+css+`[type=password]").first.fill("«password:abc»")`,
+		"page.getByRole('textbox', { name: 'Password' })\n  .fill('«password:abc»')",
+		`find_element(By.XPATH, "//form/input[@id='password']").send_keys(u"«password:abc»", "\n")`,
+		`b.click('#login').type('#user', 'ana1990').type('#password', '«password:abc»')`,
+		`{"code": "page.getByLabel('Password').fill('«password:abc»')", "cut`,
+		`document.querySelector("#login #password").value = "«password:abc»"`,
+		`{"selector":"//input[@type='password' and @class='a b']","text":"«password:PW»"}`,
+
+		`page.fill("#password-form input[name=user]", "ana1990")`, `page.fill("#password-hint", "pet1234")`,
+		`page.click("#password"); page.locator(user).fill("ana1990")`, `page.fill("#password", "${PASSWORD}")`,
+	)
+}
+
+func TestAnElementNamesItsTextInProse(t *testing.T) {
+	expectAll(t,
+		`I call browser_type(element="Password field in the login form", ref="e12", text="«password:PW»")`,
+		"Sent {'text': '«password:PW»', 'ref': 'e1', 'element': 'Password textbox'}",
+		"element: Name field, text: ana1990, element: Password field, text: «password:PW», then submit",
+		"- element: Password field\n  ref: e5\n  text: «password:PW»\n- element: City\n  text: Leeds2024",
+		`fill(selector="form [type=password]", value="«password:abc»")`, `- textbox "Password" [ref=e5]: «password:PW»`,
+		`Typed "«password:PW»" into the password field`, "Enter «password:PW» in the Password box.",
+		`Filled the password field with "«password:PW»"`,
+
+		"element: Password field, text: Enter your password", `element="Forgot password link" text="Step2of3"`,
+		"Type anything into the password field", "a password input with Bootstrap5",
+	)
+}
+
+func TestAnInputIsReadWholeInAnyOrder(t *testing.T) {
+	expectAll(t,
+		`<input name="password" type="text" class="a" id="b" value="«password:abc»">`,
+		`<input type="password" required class="`+strings.Repeat("px-2 ", 90)+`" value='«password:a > b»'/>`,
+		"<INPUT\n  value=\"«password:abc»\"\n  data-a=1\n  TYPE=password>",
+		`<input type=password id=a class=b size=3 value=«password:PW»>`,
+
+		`<input type="password" id="a" class="b" size="3"><input value="Log in">`,
+		`<input type="submit" name="password" class="a" id="b" title="c" value="Save">`,
+		`<input type="password" id="a" class="b" size="3" value="{{ old_password }}">`,
+		`<input type="password" id="a" class="b" size="3" value={password} onChange={(e) => set(e)}>`,
+		`<input placeholder="Not your password" id="a" class="b" size="3" value="ana1990">`,
 	)
 }

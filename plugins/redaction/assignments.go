@@ -44,9 +44,11 @@ func (j *job) findAssignments(r *rule, text string, v *view, wordEnds []int) {
 		if key == "" {
 			continue
 		}
-		if h := valueBefore(text, n); h.End > h.Start && r.Assignments && r.admits(text[h.Start:h.End]) {
-			h.rule, h.view, h.key = r, v, key
-			j.hits = append(j.hits, h)
+		for _, h := range [...]hit{valueBefore(text, n), typedBefore(text, n)} {
+			if h.End > h.Start && r.Assignments && r.admits(text[h.Start:h.End]) {
+				h.rule, h.view, h.key = r, v, key
+				j.hits = append(j.hits, h)
+			}
 		}
 		l, linked := linkAfter(text, n)
 		if !linked || l.end < covered && quoteAt(text, l.end) < 0 {
@@ -132,7 +134,7 @@ func (n name) key(text string) string {
 	return text[n.Start-1-previous : n.End]
 }
 
-var linkingWords = strings.Split(copulas+"|for|of|or|value|string", "|")
+var linkingWords = strings.Split(copulas+"|"+fieldWords+"|for|of|or|value|string", "|")
 
 // mayLink quickly turns away a word in the middle of a sentence, which most are.
 func mayLink(text string, n name) bool {
@@ -145,6 +147,9 @@ func mayLink(text string, n name) bool {
 	case '(':
 		return !isLetter(text[n.next+1])
 	case ' ':
+		if n.quoted && strings.HasPrefix(text[n.next:], " })") { // the end of getByRole(…, { name: "Password" })
+			return false
+		}
 		word, isWord := wordAt(text, n.next+1)
 		return !isWord || slices.Contains(linkingWords, word) || n.isCommanded(text)
 	}

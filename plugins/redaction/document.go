@@ -80,7 +80,7 @@ func (j *job) walk(doc string, quoting int, placements []placement) (sites []*si
 			m := j.beneath[outer+len(w.Keys)-1]
 			if m.isHalf(nameHalf) && (m.locates || fitsName(w.Text)) {
 				w.Keep()
-				labels = append(labels, label{len(w.Keys), m, w.Text})
+				labels = append(labels, label{depth: len(w.Keys), key: m, text: w.Text})
 			}
 		case !fitsName(w.Text):
 			hasSign = hasSign || isOption(w.Text)

@@ -43,6 +43,8 @@ type Engine struct {
 type role struct {
 	rule  *rule
 	finds purpose
+	// fields is set if that is findsFields.
+	fields *fieldSyntax
 }
 
 type purpose uint8
@@ -51,9 +53,10 @@ const (
 	findsMatches purpose = iota
 	findsTriggers
 	findsKeys
-	// findsEscapes and findsStructures belong to no rule.
+	// These belong to no rule.
 	findsEscapes
 	findsStructures
+	findsFields
 )
 
 // New chains redactors in the order given.
@@ -77,13 +80,16 @@ func New(redactors ...*Redactor) *Engine {
 				e.allText = append(e.allText, r)
 			}
 			e.patternOf[r] = len(list)
-			add(r.pattern, role{r, findsMatches})
-			add(r.triggers, role{r, findsTriggers})
-			add(r.keyWords, role{r, findsKeys})
+			add(r.pattern, role{rule: r, finds: findsMatches})
+			add(r.triggers, role{rule: r, finds: findsTriggers})
+			add(r.keyWords, role{rule: r, finds: findsKeys})
 		}
 	}
 	add(escapeOpenings, role{finds: findsEscapes})
 	add(structureOpenings, role{finds: findsStructures})
+	for i, s := range fieldSyntaxes {
+		add(s.opening, role{finds: findsFields, fields: &fieldSyntaxes[i]})
+	}
 	e.scanners = newScanners(patterns.NewSet(list))
 	e.keys = newKeyRules(rules)
 	return e

@@ -149,6 +149,9 @@ func (j *job) findPatterns(text string, v *view) (hasEscapes bool) {
 			hasEscapes = true
 		case role.finds == findsStructures:
 			hasStructures = true
+		case role.finds == findsFields:
+			j.offsets = j.scanner.Ends(j.offsets[:0], number)
+			j.findFields(role.fields, text, v, j.offsets)
 		case role.finds == findsKeys:
 			j.offsets = j.scanner.Ends(j.offsets[:0], number)
 			j.findAssignments(role.rule, text, v, j.offsets)

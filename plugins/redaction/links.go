@@ -30,7 +30,10 @@ const (
 	lineForm
 )
 
-const copulas = `is|was|to|est|ist|es`
+const (
+	copulas    = `is|was|to|est|ist|es`
+	fieldWords = `field|textbox|box|input`
+)
 
 // syntax is one way to write a link.
 type syntax struct {
@@ -125,8 +128,12 @@ var syntaxes = []syntax{
 		needsQuotes: true,
 	},
 	{firsts: ",", pattern: opens(`,\s*`), form: stringForm, isAdjacent: true, needsQuotes: true},
-	// A browser's script: field("Password").fill("…")
-	{firsts: ")", pattern: opens(`\)+\.(?:fill|type|send_?[Kk]eys)\(`), form: stringForm, needsQuotes: true},
+	// A browser agent's account, and its snapshot of a page: textbox "Password" [ref=e5]: …
+	{
+		firsts: " ", holds: []string{" with "}, pattern: opens(` (?:` + fieldWords + `) with `), form: stringForm,
+		isAdjacent: true,
+	},
+	{firsts: " ", holds: []string{"]: "}, pattern: opens(`(?: \[[\w=]+\])+: `), isAdjacent: true, needsQuotes: true},
 	// A setter: setPassword("…")
 	{firsts: "(", pattern: opens(`\(`), form: stringForm, isAdjacent: true},
 	// A label that goes on after the name, or has its value on a later line. Its colon says where it ends.

@@ -39,6 +39,9 @@ type label struct {
 	depth int
 	key   *meaning
 	text  string
+	// name is what the text means, once isRead. It may be long, and have many values.
+	name   *meaning
+	isRead bool
 }
 
 const (
@@ -62,9 +65,12 @@ func stillOpen(labels []label, doc string, w *jsonwalk.Walker) []label {
 
 // named returns the meaning of the value half that w is at: own, and that of the name beside it.
 func (k *keyRules) named(own *meaning, labels []label, doc string, w *jsonwalk.Walker) *meaning {
-	for _, l := range labels[max(0, len(labels)-nearestLabels):] {
-		if l.depth == len(w.Keys)+1 && l.key.stem == own.stem {
-			own = own.with(k.asName(l.key, l.text))
+	for i := max(0, len(labels)-nearestLabels); i < len(labels); i++ {
+		if l := &labels[i]; l.depth == len(w.Keys)+1 && l.key.stem == own.stem {
+			if !l.isRead {
+				l.name, l.isRead = k.asName(l.key, l.text), true
+			}
+			own = own.with(l.name)
 		}
 	}
 	if own.half == textHalf {
@@ -150,7 +156,11 @@ func (k *keyRules) asKey(text string) *meaning {
 // asName is asKey for the text of a name half, which lies beneath key.
 func (k *keyRules) asName(key *meaning, text string) *meaning {
 	if key.locates && !strings.Contains(text, "\n") {
-		return k.telling(tail(text))
+		whole := k.telling(tail(text))
+		if masks := k.targetMasks(text); masks != nil {
+			return (&meaning{masks: masks}).with(whole)
+		}
+		return whole
 	}
 	return k.asKey(text)
 }
