@@ -84,7 +84,8 @@ func TestALabelOfManyWordsNamesASecret(t *testing.T) {
 
 		label+" is:\n\nsent by post", "{'"+label+"': 'Votre mot de passe'}",
 		`{"label":"How to change your account password","value":"faq-12"}`,
-		`["I have lost my account password","order12345"]`,
+		`[["I have lost my account password","order12345"]]`, `["Choose a new account password","step2of3"]`,
+		`print("Choose a new account password", "step2of3")`,
 		`{"name":"Harry Potter and the Chamber of Secrets","value":"A fine book"}`,
 	)
 }

@@ -164,6 +164,9 @@ func linkAfter(text string, n name) (link, bool) {
 	}
 	for i := 0; i < len(syntaxes) && rest != ""; i++ {
 		s := &syntaxes[i]
+		if n.isCaption && s.isAdjacent { // two guesses make no sign
+			continue
+		}
 		if s.needsQuotes && !n.quoted || s.needsFlag && text[n.Start] != '-' || !s.mayOpen(rest) {
 			continue
 		}

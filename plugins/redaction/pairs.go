@@ -117,6 +117,8 @@ func (k *keyRules) listed(m *meaning, doc string, w *jsonwalk.Walker) *meaning {
 	// Two keys in a row are the heading of a table.
 	case opensPair(doc, w) && doc[jsonwalk.SkipSpace(doc, end)] == ']' && !k.lookUp(value).isHeading():
 		return m
+	case !looksLikeKey(w.Text): // a caption is a guess already
+		return nil
 	}
 	return m.adjacent()
 }
