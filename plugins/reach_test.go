@@ -132,6 +132,7 @@ func TestAnInputIsReadWholeInAnyOrder(t *testing.T) {
 		`<input type="password" required class="`+strings.Repeat("px-2 ", 90)+`" value='«password:a > b»'/>`,
 		"<INPUT\n  value=\"«password:abc»\"\n  data-a=1\n  TYPE=password>",
 		`<input type=password id=a class=b size=3 value=«password:PW»>`,
+		`<input value=«password:`+strings.Repeat("é"+noise, 9)+`» type=password>`,
 
 		`<input type="password" id="a" class="b" size="3"><input value="Log in">`,
 		`<input type="submit" name="password" class="a" id="b" title="c" value="Save">`,

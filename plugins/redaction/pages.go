@@ -138,7 +138,7 @@ var (
 // members reads keys and their values for as long as they follow each other. A key that repeats opens the
 // next record.
 func (d dialect) members(text string, i int) (members []item, end int) {
-	const mostMembers, longestBare = 64, 256
+	const mostMembers = 64
 	for len(members) < mostMembers {
 		start := len(text) - len(strings.TrimLeft(text[i:], " \t\r\n,;"))
 		found := d.opening.FindStringSubmatch(after(text, start))
@@ -147,7 +147,7 @@ func (d dialect) members(text string, i int) (members []item, end int) {
 		}
 		i = start + len(found[0])
 		it := item{Match: patterns.Match{Start: i, End: i}, key: found[1]}
-		switch bare := text[i:min(len(text), i+longestBare)]; {
+		switch bare := text[i:]; {
 		case bare == "" || found[0] == found[1]: // an attribute such as "required" has no value
 		case isQuote(bare[0]):
 			it.Match, it.shape = stringAt(text, i), stringShape
