@@ -54,10 +54,12 @@ func TestALongNameCountsWhereverItsWordStands(t *testing.T) {
 	var samples []string
 	for _, count := range []int{17, 60} {
 		words := strings.Repeat("billing_", count)
-		for _, name := range []string{words + "password", "password_" + words + "eu", words + "password_" + words + "eu"} {
+		first := "password_" + words + "eu"
+		for _, name := range []string{words + "password", first, words + first} {
 			for _, form := range []string{
-				"NAME=«password:PW»", "{'NAME': '«password:PW»'}", "<NAME>«password:PW»</NAME>", "NAME: |\n  «password:PW»",
-				`{"NAME":"«password:PW»"}`, `{"name":"NAME","value":"«password:PW»"}`, `[["NAME","«password:PW»"]]`,
+				"NAME=«password:PW»", "{'NAME': '«password:PW»'}", "<NAME>«password:PW»</NAME>",
+				"NAME: |\n  «password:PW»", `{"NAME":"«password:PW»"}`,
+				`{"name":"NAME","value":"«password:PW»"}`, `[["NAME","«password:PW»"]]`,
 				`{"value":"«password:PW»","name":"NAME"}`, `{"columns":["id","NAME"],"rows":[[1,"«password:PW»"]]}`,
 			} {
 				sample := strings.ReplaceAll(form, "NAME", name)
