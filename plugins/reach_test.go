@@ -143,3 +143,7 @@ func TestAnInputIsReadWholeInAnyOrder(t *testing.T) {
 		`<input placeholder="Not your password" id="a" class="b" size="3" value="ana1990">`,
 	)
 }
+
+func TestAQuotedNameAloneIsLeftAsItIs(t *testing.T) {
+	expectAll(t, `"password"`, ` "password"`, "\n\"api_key\"\n")
+}

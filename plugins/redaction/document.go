@@ -75,7 +75,7 @@ func (j *job) walk(doc string, quoting int, placements []placement) (sites []*si
 				hasData = hasData || m.holdsData && valueOpens(doc, w.End, '{')
 			}
 			j.beneath = append(j.beneath, j.keyMeaning(key.meaning, labels, doc, w))
-		case w.Kind == jsonwalk.Number || w.Start == 0:
+		case w.Kind == jsonwalk.Number || trimEnd(doc[:w.Start]) == "": // a string alone is in no list
 		case strings.HasSuffix(trimEnd(doc[:w.Start]), ":"):
 			m := j.beneath[outer+len(w.Keys)-1]
 			if m.isHalf(nameHalf) && (m.locates || fitsName(w.Text)) {
