@@ -23,6 +23,8 @@ func newBuffer() *Buffer { return &Buffer{shards: map[int]*table{}} }
 // posting is a term's check, then a code, so that sorting brings each term's codes together in order.
 type posting uint64
 
+func postingOf(check uint64, c code) posting { return posting(check<<16) | posting(c) }
+
 func (p posting) check() uint64 { return uint64(p >> 16) }
 func (p posting) code() code    { return code(p) }
 
@@ -78,7 +80,7 @@ func (a Adder) Add(terms ...Term) {
 			if len(list.last) == cap(list.last) {
 				a.buffer.extend(list)
 			}
-			list.last = append(list.last, posting(checkOf(term)<<16)|posting(a.code))
+			list.last = append(list.last, postingOf(checkOf(term), a.code))
 		}
 	}
 }

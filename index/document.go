@@ -43,25 +43,27 @@ func newDocument(flush, key string, value []byte) *document {
 	}}
 }
 
-func documentsOf(t *table) (documents []*document) {
+// batchOf makes the documents of one flush or merge.
+func batchOf(postingsIn func(bucket int) *blocks) *bleve.Batch {
 	flush := rand.Text()[:13]
 	var p packer
 	var packed []byte
 	var values [buckets][]byte
-	for bucket := range t {
-		packed = p.pack(packed[:0], &t[bucket])
+	for bucket := range buckets {
+		packed = p.pack(packed[:0], postingsIn(bucket))
 		values[bucket] = slices.Clone(packed)
 	}
-	filter := NewFilter(p.terms, filterBits)
+	batch, filter := bleve.NewBatch(), NewFilter(p.terms, filterBits)
 	for bucket, value := range &values {
 		for check := range packedTerms(value) {
 			filter.Add(filterHash(bucket, check))
 		}
 		if len(value) > 0 {
-			documents = append(documents, newDocument(flush, string(bucketKey(bucket)), value))
+			batch.Update(newDocument(flush, string(bucketKey(bucket)), value))
 		}
 	}
-	return append(documents, newDocument(flush, filterKey, filter))
+	batch.Update(newDocument(flush, filterKey, filter))
+	return batch
 }
 
 func (d *document) VisitFields(visit bleve.FieldVisitor) {

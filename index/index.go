@@ -26,6 +26,8 @@ type Index struct {
 
 	mu     sync.RWMutex
 	shards map[int]*shard
+	// unmerged has the shards that have gained a segment since Merge looked at them.
+	unmerged map[int]bool
 	// flushing is the previous buffer, searchable until Bleve has it.
 	buffer, flushing *Buffer
 
@@ -43,8 +45,10 @@ func Open(dir string, log hclog.Logger) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &Index{dir: dir, shards: map[int]*shard{}, buffer: newBuffer(), flushed: make(chan struct{})}
-	x.analysis = bleve.NewAnalysisQueue(1)
+	x := &Index{
+		dir: dir, analysis: bleve.NewAnalysisQueue(1), shards: map[int]*shard{}, unmerged: map[int]bool{},
+		buffer: newBuffer(), flushed: make(chan struct{}),
+	}
 	close(x.flushed)
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
@@ -55,7 +59,7 @@ func Open(dir string, log hclog.Logger) (*Index, error) {
 		if err == nil {
 			s, err := x.reopenShard(path)
 			if err == nil {
-				x.shards[number] = s
+				x.shards[number], x.unmerged[number] = s, true
 				continue
 			}
 			log.Warn("a shard of the index is damaged and will be built again", "shard", number, "error", err)
@@ -138,6 +142,7 @@ func (x *Index) write(full *Buffer, mark int64) error {
 		if err := s.write(terms, mark); err != nil {
 			return err
 		}
+		x.noteUnmerged(number)
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
@@ -179,7 +184,7 @@ func (x *Index) Replace(number int, scratch *Index, mark int64, catchUp func(*Bu
 		if err != nil {
 			return err
 		}
-		x.shards[number] = s
+		x.shards[number], x.unmerged[number] = s, true
 	}
 	return errors.Join(catchUp(x.buffer), os.RemoveAll(scratch.dir))
 }

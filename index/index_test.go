@@ -3,8 +3,11 @@ package index_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/stretchr/testify/require"
@@ -15,7 +18,7 @@ import (
 func term(name ...any) index.Term { return index.TermOf(fmt.Append(nil, name...)) }
 
 // Terms from the rarest to those in nearly every partition come back exactly, from the buffer, from
-// several segments, and after Bleve has merged them.
+// several segments, and after they have been merged.
 func TestEveryTermKeepsItsPartitions(t *testing.T) {
 	dir, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
 	x, err := index.Open(dir, hclog.NewNullLogger())
@@ -58,6 +61,11 @@ func TestEveryTermKeepsItsPartitions(t *testing.T) {
 	}
 	check()
 	require.NoError(t, x.Flush(14))
+	require.True(t, x.HasMerge())
+	for x.HasMerge() {
+		require.NoError(t, x.Merge())
+	}
+	check()
 	require.NoError(t, x.Close())
 
 	x, err = index.Open(dir, hclog.NewNullLogger())
@@ -66,6 +74,36 @@ func TestEveryTermKeepsItsPartitions(t *testing.T) {
 	mark, err := x.Mark(shard)
 	require.NoError(t, err)
 	require.EqualValues(t, 14, mark)
+	require.NoError(t, x.Close())
+}
+
+func TestAMergeStoresEachTermOnce(t *testing.T) {
+	dir := t.TempDir()
+	x, err := index.Open(dir, hclog.NewNullLogger())
+	require.NoError(t, err)
+	segmentBytes := func() (sum int64) {
+		paths, _ := filepath.Glob(filepath.Join(dir, "0", "*.zap"))
+		for _, path := range paths {
+			if info, err := os.Stat(path); err == nil {
+				sum += info.Size()
+			}
+		}
+		return sum
+	}
+	for place := range uint32(3) {
+		x.Add(func(buffer *index.Buffer) {
+			for n := range 150_000 {
+				buffer.For(place, 0).Add(term(n))
+			}
+		})
+		require.NoError(t, x.Flush(int64(place+1)))
+	}
+	before := segmentBytes()
+	require.NoError(t, x.Merge())
+	require.NoError(t, x.Close())
+	x, err = index.Open(dir, hclog.NewNullLogger())
+	require.NoError(t, err)
+	require.Eventually(t, func() bool { return segmentBytes() < before/2 }, time.Minute, 10*time.Millisecond)
 	require.NoError(t, x.Close())
 }
 

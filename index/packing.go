@@ -150,16 +150,34 @@ func (s *codeSet) addPacked(term Term, packed []byte) bool {
 }
 
 func (s *codeSet) addLists(lists []byte) {
-	for len(lists) > 0 {
-		first := code(binary.LittleEndian.Uint16(lists))
-		s.add(first)
-		header, size := binary.Uvarint(lists[codeBytes:]) // zeros if there is none
-		rice := lists[codeBytes+size:][:header>>widthBits]
-		lists = lists[codeBytes+size+len(rice):]
-		if width := uint(header % (1 << widthBits)); width == 0 {
-			s.addBitmap(first+1, rice)
-		} else {
-			s.addRice(first, rice, width)
+	for l := range eachList(lists) {
+		s.add(l.first)
+		if l.width == 0 {
+			s.addBitmap(l.first+1, l.rice)
+			continue
+		}
+		for c := range l.others {
+			s.add(c)
+		}
+	}
+}
+
+// codeList is the codes that one term has in one slot.
+type codeList struct {
+	first code
+	rice  []byte
+	width uint
+}
+
+func eachList(lists []byte) iter.Seq[codeList] {
+	return func(yield func(codeList) bool) {
+		for rest := lists; len(rest) > 0; {
+			header, size := binary.Uvarint(rest[codeBytes:]) // zeros if there is none
+			rice := rest[codeBytes+size:][:header>>widthBits]
+			if !yield(codeList{code(binary.LittleEndian.Uint16(rest)), rice, uint(header % (1 << widthBits))}) {
+				return
+			}
+			rest = rest[codeBytes+size+len(rice):]
 		}
 	}
 }
@@ -183,7 +201,9 @@ func (s *codeSet) addBitmap(from code, bitmap []byte) {
 	}
 }
 
-func (s *codeSet) addRice(last code, rice []byte, width uint) {
+// others yields the codes after the first.
+func (l codeList) others(yield func(code) bool) {
+	last, rice, width := l.first, l.rice, l.width
 	// A word has at least 57 bits from any bit on, so a one among the first 40 has its remainder with it.
 	const mostZeros = 40
 	for at := uint(0); at/8 < uint(len(rice)); {
@@ -193,8 +213,10 @@ func (s *codeSet) addRice(last code, rice []byte, width uint) {
 		last += code(zeros << width)
 		if zeros < mostZeros {
 			last += code(word>>(zeros+1)&(1<<width-1)) + 1
-			s.add(last)
 			at += 1 + width
+			if !yield(last) {
+				return
+			}
 		}
 	}
 }

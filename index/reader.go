@@ -50,17 +50,24 @@ func (x *Index) read(number int, use func(*reader) error) error {
 			return err
 		}
 		defer func() { _ = snapshot.Close() }()
-		// No document is ever deleted, so a segment's postings all count.
-		for _, held := range snapshot.(*scorch.IndexSnapshot).Segments() {
-			keys, err := held.Segment().Dictionary(keyField)
-			if err != nil {
-				return err
-			}
-			r.segments = append(r.segments, segmentReader{Segment: held.Segment(), keys: keys})
+		if err := r.open(snapshot.(*scorch.IndexSnapshot).Segments()); err != nil {
+			return err
 		}
 	}
 	err := use(r)
 	return errors.Join(err, r.err)
+}
+
+// open adds segments. Their deleted documents count too, since only a merge deletes, and keeps every posting.
+func (r *reader) open(segments []*scorch.SegmentSnapshot) error {
+	for _, held := range segments {
+		keys, err := held.Segment().Dictionary(keyField)
+		if err != nil {
+			return err
+		}
+		r.segments = append(r.segments, segmentReader{Segment: held.Segment(), keys: keys})
+	}
+	return nil
 }
 
 // release keeps the reader's room, and nothing that would keep a buffer or a segment in memory.

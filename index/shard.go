@@ -1,6 +1,7 @@
 package index
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
 	"sync"
@@ -12,7 +13,7 @@ import (
 
 var markKey = []byte("mark")
 
-// faults has the channel of each open shard by its path. Bleve reports trouble in its background
+// faults has what ends each open shard's sound, by its path. Bleve reports trouble in its background
 // work only to a callback that it finds by name, and would leave a batch waiting for ever.
 var faults sync.Map
 
@@ -23,10 +24,7 @@ func init() {
 	zap.NewSegmentBufferNumResultsBump = 0
 	scorch.RegistryAsyncErrorCallbacks[faultCallback] = func(err error, path string) {
 		if fault, open := faults.Load(path); open {
-			select {
-			case fault.(chan error) <- err:
-			default:
-			}
+			fault.(context.CancelCauseFunc)(err)
 		}
 	}
 }
@@ -35,26 +33,26 @@ func init() {
 type shard struct {
 	dir   string
 	bleve bleve.Index
-	fault chan error
+	// sound ends at a fault in Bleve's background work.
+	sound context.Context
 }
 
 func (x *Index) openShard(dir string) (*shard, error) {
 	index, err := scorch.NewScorch(scorch.Name, map[string]any{
 		"path":                   dir,
 		"asyncErrorCallbackName": faultCallback,
-		// Merging costs as much as building. A full buffer's segment is left alone, and only the
-		// small ones that restarts and late arrivals leave are merged.
+		// Bleve merges only the small segments that restarts and late arrivals leave. The others wait for Merge.
 		"scorchMergePlanOptions": map[string]any{"FloorSegmentFileSize": 128 << 10, "MaxSegmentFileSize": 2 << 20},
 	}, x.analysis)
 	if err != nil {
 		return nil, err
 	}
-	s := &shard{dir: dir, bleve: index, fault: make(chan error, 1)}
 	if err := index.Open(); err != nil {
 		return nil, err
 	}
-	faults.Store(dir, s.fault)
-	return s, nil
+	sound, fault := context.WithCancelCause(context.Background())
+	faults.Store(dir, fault)
+	return &shard{dir: dir, bleve: index, sound: sound}, nil
 }
 
 func (s *shard) close() error {
@@ -74,17 +72,18 @@ func (s *shard) mark() (int64, error) {
 
 // write stores a table, together with the mark that it brings the shard to, and returns once it is on disk.
 func (s *shard) write(t *table, mark int64) error {
-	batch := bleve.NewBatch()
-	for _, d := range documentsOf(t) {
-		batch.Update(d)
-	}
+	batch := batchOf(func(bucket int) *blocks { return &t[bucket] })
 	batch.SetInternal(markKey, binary.AppendVarint(nil, mark))
+	return s.apply(batch)
+}
+
+func (s *shard) apply(batch *bleve.Batch) error {
 	written := make(chan error, 1)
 	go func() { written <- s.bleve.Batch(batch) }()
 	select {
 	case err := <-written:
 		return err
-	case err := <-s.fault:
-		return err
+	case <-s.sound.Done():
+		return context.Cause(s.sound)
 	}
 }

@@ -1,8 +1,6 @@
 package badgerstore
 
 import (
-	"bufio"
-	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -12,10 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/dgraph-io/badger/v4"
 	"github.com/klauspost/compress/zstd"
-
-	"github.com/mcpd/mcpd/core"
 )
 
 // A backup is one zstd stream: the format line, then each key and its value behind their lengths, then
@@ -64,80 +59,4 @@ func readPluginFile(dir string) ([]byte, error) {
 		return nil, nil
 	}
 	return content, err
-}
-
-// Restore makes a store from a backup of any format, and builds its index. The data folder must hold no
-// store, and holds none after a failure.
-func Restore(ctx context.Context, options Options, from io.Reader) error {
-	return stageNew(options.withDefaults(), restoreJob, func(staged Options) error {
-		db, err := badger.Open(anyFormatOptions(filepath.Join(staged.Dir, recordsDir), staged.Log))
-		if err != nil {
-			return err
-		}
-		out := db.NewWriteBatch()
-		err = unpackBackup(bufio.NewReader(from), staged.Dir, out)
-		if err = errors.Join(err, out.Flush(), db.Close()); err != nil {
-			return err
-		}
-		return withStore(staged, func(s *Store) error { return s.Scrub(ctx) })
-	})
-}
-
-func damagedBackup(cause error) error {
-	return core.Errorf(core.ErrDamaged, "the backup is damaged or cut short (%v): restore another one", cause)
-}
-
-func unpackBackup(from *bufio.Reader, dir string, out *badger.WriteBatch) error {
-	if err := takeFormat1PluginFile(from, dir); err != nil {
-		return err
-	}
-	inflated, err := zstd.NewReader(from, zstd.WithDecoderConcurrency(1))
-	if err != nil {
-		return err
-	}
-	defer inflated.Close()
-	in := bufio.NewReader(inflated)
-	line, err := in.ReadSlice('\n')
-	if err != nil {
-		return core.Errorf(core.ErrDamaged, "this is not an mcpd backup, or it is damaged or cut short: %v", err)
-	}
-	version, err := parseFormat(string(line))
-	if err != nil {
-		if _, failure := io.Copy(io.Discard, in); failure != nil {
-			return damagedBackup(failure)
-		}
-		return fmt.Errorf("the backup %w", err)
-	}
-	for {
-		key, err := readField(in)
-		if err == nil && len(key) == 0 {
-			break
-		}
-		value, valueErr := readField(in)
-		if err = cmp.Or(err, valueErr); err != nil {
-			return damagedBackup(err)
-		}
-		if string(key) == pluginFileKey {
-			err = writeWhole(filepath.Join(dir, pluginFile), value)
-		} else {
-			err = out.Set(key, value)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if _, err := io.Copy(io.Discard, in); err != nil { // the checksum comes last
-		return damagedBackup(err)
-	}
-	return writeFormat(dir, version)
-}
-
-func readField(in *bufio.Reader) ([]byte, error) {
-	length, err := binary.ReadUvarint(in)
-	if err != nil || length > format1ValueBytes {
-		return nil, cmp.Or(err, errors.New("a value is longer than any that is stored"))
-	}
-	field := make([]byte, length)
-	_, err = io.ReadFull(in, field)
-	return field, err
 }

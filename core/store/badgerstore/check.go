@@ -13,7 +13,7 @@ import (
 // It leaves out what awaits a purge, so the ledger, which comes last, is that of the keys visited.
 func (v *snapshot) walk(ctx context.Context, visit func(key, value []byte) error) error {
 	give := func(key, value []byte) error { return cmp.Or(ctx.Err(), visit(key, value)) }
-	v.store.filed.forget()
+	v.store.filed.CloseFiles()
 	if err := v.walkPartitions(give); err != nil {
 		return err
 	}

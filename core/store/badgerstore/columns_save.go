@@ -18,8 +18,7 @@ const mostRecent = index.ShardSize/2 + index.ShardSize/16
 // saver moves the catalog's recent entries into files, beside the writer.
 type saver struct {
 	// wake has a value when the entries in memory are too many.
-	wake    chan struct{}
-	running sync.WaitGroup
+	wake chan struct{}
 
 	// mu is held while a shard is saved.
 	mu sync.Mutex

@@ -168,7 +168,7 @@ func (c *commit) putDocument(document *core.Document, revision int64) {
 	if document.Project == "" && len(body.Out) < chunkBytes {
 		p.inline = reuse.String(body.Out)
 	} else {
-		for _, value := range c.workers[0].packer.pack(body.Out, compressTextFrom) {
+		for _, value := range c.workers[0].room.cut(body.Out) {
 			chunks = append(chunks, keyValue{bodyKey(revision, p.chunks), value})
 			p.chunks++
 		}

@@ -26,7 +26,6 @@ func (s *Store) erase(ctx context.Context, project string, remove func(*erasure)
 	}
 	err := s.update(ctx, func(c *commit) error {
 		e.commit = c
-		c.shared.forget()
 		return remove(e)
 	})
 	if err != nil {

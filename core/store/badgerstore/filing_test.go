@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/badgerstore"
 )
 
 func chunkFiles(t *testing.T, dir string) []string {
@@ -35,7 +36,7 @@ func requireSaid(t *testing.T, store core.Store, want ...core.Span) {
 	}
 }
 
-// writeInTurn files the runs of three users, whose long chunks are neighbours and whose short ones share bundles.
+// writeInTurn files the runs of three users, whose chunks are neighbours.
 // All that ana and ben say has erasedWord.
 func writeInTurn(t *testing.T, store core.Store) (byUser map[string][]core.Span) {
 	random, byUser := rand.New(rand.NewPCG(1, 1)), map[string][]core.Span{}
@@ -177,10 +178,16 @@ func TestAPurgeOfFiledChunksCanBeInterruptedAnywhere(t *testing.T) {
 	require.NoError(t, store.Close())
 	before := imageOf(t, first)
 
-	// The steps are to move the neighbours, to erase from the file, and to drop the keys.
-	for steps := range 4 {
-		dir, left := before.folder(t), new(atomic.Int64)
-		left.Store(int64(steps))
+	const never = 1 << 30
+	left := new(atomic.Int64)
+	left.Store(never)
+	require.NoError(t, open(t, before.folder(t)).Purge(stoppingContext{t.Context(), left}))
+	all := never - left.Load()
+
+	// Most steps are a page of the file each. Those after it drop the keys, and index the runs that stay.
+	for steps := int64(0); steps < all; steps += all / 7 {
+		dir := before.folder(t)
+		left.Store(steps)
 		store = open(t, dir)
 		require.ErrorIs(t, store.Purge(stoppingContext{t.Context(), left}), context.Canceled)
 		store = reopen(t, store, dir)
@@ -200,6 +207,7 @@ func TestAPurgeWaitsForAChunkFileThatCannotBeRead(t *testing.T) {
 		dir := t.TempDir()
 		store := open(t, dir)
 		byUser := writeInTurn(t, store)
+		store.AwaitTidy(t)
 		path := chunkFiles(t, dir)[0]
 		content, err := os.ReadFile(path)
 		require.NoError(t, err)
@@ -216,7 +224,7 @@ func TestAPurgeWaitsForAChunkFileThatCannotBeRead(t *testing.T) {
 	}
 }
 
-func TestAScrubReadsBundlesFromTheDisk(t *testing.T) {
+func TestAScrubReadsChunksFromTheDisk(t *testing.T) {
 	dir := t.TempDir()
 	store := open(t, dir)
 	random, spans := rand.New(rand.NewPCG(1, 1)), make([]core.Span, 64)
@@ -252,8 +260,30 @@ func TestCopiesOfAPromptTakeLittleRoom(t *testing.T) {
 		spans[n] = call(n, 0, prompt)
 	}
 	write(t, store, spans...)
+	store.AwaitTidy(t)
 	requireSaid(t, store, spans[199])
 	file, err := os.Stat(chunkFiles(t, dir)[0])
 	require.NoError(t, err)
 	require.Less(t, file.Size(), int64(len(spans)*len(prompt)/8))
+}
+
+func TestARestoredStoreIsPackedLikeAnyOther(t *testing.T) {
+	store := open(t, t.TempDir())
+	byUser := writeInTurn(t, store)
+	var backup bytes.Buffer
+	require.NoError(t, store.Backup(t.Context(), &backup))
+	dir := t.TempDir()
+	require.NoError(t, badgerstore.Restore(t.Context(), badgerstore.Options{Dir: dir}, &backup))
+	require.Len(t, chunkFiles(t, dir), 1)
+
+	store = open(t, dir)
+	later := call(500, 0, noise(rand.New(rand.NewPCG(1, 2)), 30_000))
+	write(t, store, later)
+	store.AwaitTidy(t)
+	requireEachSaid(t, store, append(byUser["ana"], later))
+	erase(t, store, "ana")
+	erase(t, store, "ben")
+	require.NoError(t, store.Purge(t.Context()))
+	require.False(t, holdsErasedWord(t, dir))
+	requireEachSaid(t, store, byUser["cyd"])
 }

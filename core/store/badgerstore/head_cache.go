@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/reuse"
+	"github.com/mcpd/mcpd/core/store/badgerstore/chunkfile"
 	"github.com/mcpd/mcpd/core/store/codec"
 	"github.com/mcpd/mcpd/index"
 )
@@ -87,8 +88,8 @@ func (c *headCache) get(number uint32, changed core.Time) string {
 	return ""
 }
 
-// address returns where a chunk was filed. A purge may have moved it since.
-func (c *headCache) address(key []byte) (_ chunkAddress, isKnown bool) {
+// address returns where a chunk was filed.
+func (c *headCache) address(key []byte) (_ chunkfile.Address, isKnown bool) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	_, addresses, _ := c.findLocked(partitionOfKey(key))
@@ -98,7 +99,7 @@ func (c *headCache) address(key []byte) (_ chunkAddress, isKnown bool) {
 			return addressOf(reuse.Bytes(value))
 		}
 	}
-	return chunkAddress{}, false
+	return chunkfile.Address{}, false
 }
 
 // cachedHead returns the stored head of a live partition, or "".

@@ -22,7 +22,7 @@ const (
 )
 
 // sealHead makes the value of the partition's head, once its other chunks are counted.
-func (f *partition) sealHead(p *packer, isAmongMany bool) {
+func (f *partition) sealHead(room *valueRoom, isAmongMany bool) {
 	tail, longest := f.pending[spanStream], growingTailBytes
 	switch isComplete := f.run != nil && f.run.IsComplete; {
 	case isComplete && isAmongMany:
@@ -31,14 +31,14 @@ func (f *partition) sealHead(p *packer, isAmongMany bool) {
 		longest = completeTailBytes
 	}
 	if len(tail) > longest {
-		f.appendChunks(spanStream, p.pack(tail, compressRecordsFrom), false)
+		f.appendChunks(spanStream, room.cut(tail))
 		tail = tail[:0]
 	}
 	f.pending[spanStream], f.tailBytes = tail, len(tail)
-	c := codec.Codec{Out: p.plain[:0]}
+	c := codec.Codec{Out: room.draft[:0]}
 	c.Flag(false)
 	codeHead(&c, &f.head)
-	p.plain = c.Out
+	room.draft = c.Out
 	if long := c.Out[1:]; len(long) > longestValue {
 		// The last long head must stay whole until this one counts, but those before it may be written over.
 		chunks := &f.streams[headStream]
@@ -46,13 +46,13 @@ func (f *partition) sealHead(p *packer, isAmongMany bool) {
 			chunks.to = 0
 		}
 		chunks.from = chunks.to
-		f.appendChunks(headStream, p.pack(long, compressRecordsFrom), false)
+		f.appendChunks(headStream, room.cut(long))
 		c = codec.Codec{}
 		c.Flag(true)
 		codec.Integer(&c, &chunks.from, &chunks.to)
 		c.Number(xxhash.Sum64(long))
 	}
-	f.headValue = p.value(c.Out, tail)
+	f.headValue = room.value(c.Out, tail)
 }
 
 // withoutTail returns the part of a head's value that the catalog may keep.

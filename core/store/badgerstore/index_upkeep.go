@@ -14,7 +14,7 @@ import (
 )
 
 // indexVersion changes with the tokenizer, the terms or the catalog's columns. Another version's index is built again.
-const indexVersion = 10
+const indexVersion = 11
 
 const indexVersionFile = "INDEX"
 

@@ -75,10 +75,11 @@ const (
 const (
 	stripeSize     = 256
 	stripeKeyBytes = 4
+	chunkKeyBytes  = 10
 )
 
 func stripeKey(number uint32) []byte {
-	return append(make([]byte, 0, 10), partitionPrefix, byte(number>>24), byte(number>>16), byte(number>>8))
+	return append(make([]byte, 0, chunkKeyBytes), partitionPrefix, byte(number>>24), byte(number>>16), byte(number>>8))
 }
 
 func partitionKey(section byte, number uint32) []byte {

@@ -132,7 +132,6 @@ func (c *commit) rewrite(ctx context.Context, number uint32, change func(context
 			kept = append(kept, storedRecord{record: r})
 		}
 	}
-	c.shared.forget()
 	f, err := c.move(all.head, batch.Spans, kept)
 	if f != nil {
 		f.rollup.Keep(subjects...)

@@ -51,7 +51,7 @@ type staged struct {
 	loggedSpans  []loggedSpan
 	// These are what a worker has made of all that is pending. The fileable chunks are not among the others.
 	chunks     []keyValue
-	fileable   []fileable
+	fileable   []keyValue
 	headValue  []byte
 	entry      *recentEntry
 	labelTerms []index.Term

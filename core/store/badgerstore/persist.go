@@ -24,7 +24,7 @@ func (c *commit) write() *transactions {
 	isWorthFiling := c.isWorthFiling()
 	for _, f := range c.partitions {
 		if !isWorthFiling {
-			f.fileNothing()
+			f.chunks, f.fileable = append(f.chunks, f.fileable...), nil
 		}
 		f.writeTo(out)
 		out.mayCommit()
@@ -45,18 +45,11 @@ func (c *commit) write() *transactions {
 	return out
 }
 
-func (f *partition) fileNothing() {
-	for _, chunk := range f.fileable {
-		f.chunks = append(f.chunks, chunk.keyValue)
-	}
-	f.fileable = nil
-}
-
 func (f *partition) writeTo(out *transactions) {
 	if f.isNew() {
-		out.setChunks(f.chunks, f.fileable, tombstoneKey(f.number))
+		out.setChunks(f.chunks, f, tombstoneKey(f.number))
 	} else {
-		out.setChunks(f.chunks, f.fileable, nil)
+		out.setChunks(f.chunks, f, nil)
 		out.livePartitions.remove(partitionHash(f.number, f.committed))
 	}
 	out.set(partitionKey(headSection, f.number), f.headValue)

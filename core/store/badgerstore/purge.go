@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/core"
-	"github.com/mcpd/mcpd/core/store/badgerstore/chunkfile"
 )
 
 // dropStep is how many prefixes one call to Badger drops. Writes wait for each.
@@ -58,6 +57,7 @@ func (v *snapshot) pendingPurge() (pendingPurge, error) {
 func (s *Store) Purge(ctx context.Context) error {
 	s.maintenance.Lock()
 	defer s.maintenance.Unlock()
+	defer s.tidier.hold()()
 	// A compaction would throw away all that follows a bad block, and keep the erased bytes that it cannot see.
 	if damage := s.damage.Load(); damage != nil {
 		return *damage
@@ -99,28 +99,24 @@ func (s *Store) dropRemoved(ctx context.Context, pending pendingPurge) error {
 	if err := s.awaitSnapshotsBefore(ctx, pending.asOf); err != nil {
 		return err
 	}
-	for prefixes := range slices.Chunk(append(keyPrefixes(pending.partitions), pending.garbage...), dropStep) {
-		// The files come first, since it is the keys that lead to them.
-		if err := s.eraseFiled(ctx, prefixes); err != nil {
-			return err
-		}
+	doomed := append(keyPrefixes(pending.partitions), pending.garbage...)
+	// The files come first, since it is the keys that lead to them.
+	if err := s.eraseFiled(ctx, doomed); err != nil {
+		return err
+	}
+	for prefixes := range slices.Chunk(doomed, dropStep) {
 		if err := s.exclusively(ctx, func(w *writer) error { return w.drop(prefixes) }); err != nil {
 			return err
 		}
 	}
-	if err := s.replaceFiles(ctx, chunkfile.Dir.RemoveEmpty); err != nil {
+	if err := s.filer.RemoveBlank(); err != nil {
 		return err
 	}
 	// A reader that began before now may keep the old files open, and so on disk. An empty commit tells them apart.
-	return s.updateForAll(ctx, func(*transactions) {})
-}
-
-// updateForAll makes a commit, and returns when no one reads the store as it was before.
-func (s *Store) updateForAll(ctx context.Context, write func(*transactions)) error {
 	var at core.Time
 	err := s.update(ctx, func(c *commit) error {
 		at = c.now
-		c.step(write)
+		c.step(func(*transactions) {})
 		return nil
 	})
 	if err != nil {

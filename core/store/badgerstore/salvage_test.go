@@ -53,7 +53,7 @@ func TestSalvage(t *testing.T) {
 
 	t.Run("a bad entry in the log costs one run, which is named", func(t *testing.T) {
 		dir := s.killed.with(t, "records/*.mem", func(log []byte) []byte {
-			log[bytes.LastIndex(log, []byte{0x28, 0xB5, 0x2F, 0xFD})+100] ^= 1 // in the last compressed text
+			log[bytes.LastIndex(log, []byte("parcel round1"))+100] ^= 1 // in the last text block
 			return append(log, make([]byte, 64)...)
 		}).folder(t)
 		require.True(t, s.examine(t, dir))
@@ -71,7 +71,7 @@ func TestSalvage(t *testing.T) {
 	})
 
 	for name, change := range map[string]func([]byte) []byte{
-		"changed": func(file []byte) []byte { file[100] ^= 1; return file },
+		"changed": func(file []byte) []byte { file[len(file)-1] ^= 1; return file },
 		"emptied": func([]byte) []byte { return nil },
 	} {
 		t.Run("a chunk file that is "+name+" costs the run that it held, which is named", func(t *testing.T) {

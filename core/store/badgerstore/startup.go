@@ -35,12 +35,12 @@ func (s *Store) openRecords() error {
 		s.options.Log.Warn("the file that records the last commit was missing or damaged, and is written again",
 			"file", witnessFile)
 	}
-	var isShort bool
-	if s.writer.filer.Writer, isShort, err = chunkfile.NewWriter(s.filed.Dir, s.writer.filedTo); err != nil {
+	var isSound bool
+	if s.filer, isSound, err = chunkfile.NewWriter(&s.filed, s.writer.filedTo); err != nil {
 		return err
 	}
-	if isShort {
-		_ = s.damaged("its last chunk file is cut short") // the other runs can still be read
+	if !isSound {
+		_ = s.damaged("its last chunk file is damaged or cut short") // the other runs can still be read
 	}
 	return errors.Join(badgerfile.RemoveStrays(dir), s.writer.witness.reset(s.current))
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/mcpd/mcpd/core"
+	"github.com/mcpd/mcpd/core/store/badgerstore/chunkfile"
 	"github.com/mcpd/mcpd/index"
 )
 
@@ -45,11 +46,15 @@ type Store struct {
 	options  Options
 	lock     *flock.Flock
 	db       *badger.DB
-	filed    filed
+	filed    chunkfile.Reader
+	filer    *chunkfile.Writer
 	index    *index.Index
 	registry registry
 	heads    headCache
 	saver    saver
+	tidier   tidier
+	// background runs the saver and the tidier.
+	background sync.WaitGroup
 
 	snapshotMu sync.Mutex
 	current    *snapshot
@@ -91,7 +96,7 @@ func Open(options Options) (*Store, error) {
 	options = options.withDefaults()
 	s := &Store{
 		options: options, tasks: make(chan *task), stopped: make(chan struct{}),
-		saver: saver{wake: make(chan struct{}, 1)},
+		saver: saver{wake: make(chan struct{}, 1)}, tidier: tidier{wake: make(chan struct{}, 1)},
 	}
 	s.lifetime, s.end = context.WithCancelCause(context.Background())
 	s.writer = writer{
@@ -101,7 +106,8 @@ func Open(options Options) (*Store, error) {
 		return nil, errors.Join(err, s.release())
 	}
 	go s.writer.run()
-	s.saver.running.Go(s.runSaver)
+	s.background.Go(s.runSaver)
+	s.background.Go(s.runTidier)
 	return s, nil
 }
 
@@ -128,7 +134,7 @@ func (s *Store) Close() (err error) {
 	s.closeOnce.Do(func() {
 		s.end(errClosed)
 		<-s.stopped
-		s.saver.running.Wait()
+		s.background.Wait()
 		s.maintenance.Lock()
 		defer s.maintenance.Unlock()
 		if s.writable() == nil {

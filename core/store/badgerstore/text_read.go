@@ -126,7 +126,7 @@ func (t *text) load(block *textBlock) error {
 		if err := t.share.add(block.bytes); err != nil {
 			return err
 		}
-		room := make([]byte, 0, block.bytes+decoderSlack)
+		room := make([]byte, 0, block.bytes)
 		plain, err := t.snapshot.appendChunks(room, t.number, textStream, block.chunks)
 		if err != nil {
 			return err

@@ -1,9 +1,6 @@
 package badgerstore
 
 import (
-	"bytes"
-	"sync"
-
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/reuse"
 	"github.com/mcpd/mcpd/core/store/codec"
@@ -16,10 +13,8 @@ import (
 const (
 	// blockBytes is where a block is closed. A part of half that size has a block to itself.
 	blockBytes = chunkBytes * 2 / 3
-	// A part is worth recognising in another run from one size on, and up to that at which two compressed
-	// copies no longer lie together.
-	sharedFrom = 1 << 10
-	sharedUpTo = 2 * badgerBlockBytes
+	// A block shorter than chunkedFrom lies in the span stream itself.
+	chunkedFrom = 3 << 10
 )
 
 // The kinds of entry in the span stream.
@@ -49,51 +44,41 @@ func (f *partition) NumberOf(part *core.Part) uint64 {
 func (*partition) Part(uint64) *core.Part { return nil }
 
 // sealText puts the pending parts into blocks.
-func (f *partition) sealText(p *packer, shared *sharedText) {
+func (f *partition) sealText(room *valueRoom) {
 	// Parts only move towards the front, so those that are pooled can be gathered in place.
-	pooled := f.pendingParts[:0]
-	var repeated []numberedPart
-	pooledBytes := 0
+	pooled, pooledBytes := f.pendingParts[:0], 0
 	for _, part := range f.pendingParts {
-		size := len(part.JSON)
-		switch isShared := size >= sharedFrom && size < sharedUpTo && shared.sawBefore(part.Digest); {
-		case isShared && size >= blockBytes/2:
-			f.addBlock([]numberedPart{part}, p, shared)
-		case isShared:
-			repeated = append(repeated, part)
-		case size >= blockBytes/2:
-			f.addBlock([]numberedPart{part}, p, nil)
-		default:
-			pooled = append(pooled, part)
-			pooledBytes += size
+		if len(part.JSON) >= blockBytes/2 {
+			f.addBlock([]numberedPart{part}, room)
+			continue
 		}
-		if pooledBytes >= blockBytes {
-			f.addBlock(pooled, p, nil)
+		pooled = append(pooled, part)
+		if pooledBytes += len(part.JSON); pooledBytes >= blockBytes {
+			f.addBlock(pooled, room)
 			pooled, pooledBytes = pooled[:0], 0
 		}
 	}
-	f.addBlock(pooled, p, nil)
-	f.addBlock(repeated, p, shared)
+	f.addBlock(pooled, room)
 }
 
-// addBlock stores parts, whose numbers rise, as one block. shared is nil unless other runs have them too.
-func (f *partition) addBlock(parts []numberedPart, p *packer, shared *sharedText) {
+// addBlock stores parts, whose numbers rise, as one block.
+func (f *partition) addBlock(parts []numberedPart, room *valueRoom) {
 	if len(parts) == 0 {
 		return
 	}
-	text := codec.Codec{Out: p.plain[:0]}
+	text := codec.Codec{Out: room.draft[:0]}
 	for _, part := range parts {
 		codec.Text(&text, &part.JSON)
 	}
-	p.plain = text.Out
+	room.draft = text.Out
 
 	entry := codec.Codec{Out: f.pending[spanStream]}
-	if len(text.Out) < compressTextFrom {
+	if len(text.Out) < chunkedFrom {
 		entry.Number(inlineBlockEntry)
 		codec.Text(&entry, new(reuse.String(text.Out)))
 	} else {
-		values := shared.pack(p, text.Out)
-		f.appendChunks(textStream, values, shared != nil)
+		values := room.cut(text.Out)
+		f.appendChunks(textStream, values)
 		entry.Number(chunkedBlockEntry)
 		entry.Number(uint64(len(values)))
 		entry.Number(uint64(len(text.Out)))
@@ -105,60 +90,4 @@ func (f *partition) addBlock(parts []numberedPart, p *packer, shared *sharedText
 		last = part.number
 	}
 	f.pending[spanStream] = entry.Out
-}
-
-// sharedText recognises what many runs send, such as a system prompt. That gets a block of its own,
-// which is compressed once for all of them. Each run still stores its copy, so that erasing one needs
-// no reference counts, but the copies are equal, and shrink to little in a bundle or one of Badger's blocks.
-type sharedText struct {
-	mu     sync.Mutex
-	seen   map[core.Digest]bool
-	blocks map[core.Digest][][]byte
-	bytes  int
-}
-
-// What sharedText remembers before it starts afresh.
-const (
-	mostSeenParts    = 4096
-	mostSharedBlocks = 2 << 20
-)
-
-func (s *sharedText) sawBefore(part core.Digest) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.seen[part] {
-		return true
-	}
-	if s.seen == nil || len(s.seen) == mostSeenParts {
-		s.seen = make(map[core.Digest]bool, mostSeenParts)
-	}
-	s.seen[part] = true
-	return false
-}
-
-// pack is packer.pack, and remembers the result unless s is nil.
-func (s *sharedText) pack(p *packer, text []byte) [][]byte {
-	if s == nil {
-		return p.pack(text, compressTextFrom)
-	}
-	id := core.DigestOf(reuse.String(text))
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.blocks[id] == nil {
-		if s.blocks == nil || s.bytes > mostSharedBlocks {
-			s.blocks, s.bytes = map[core.Digest][][]byte{}, 0
-		}
-		for _, value := range p.pack(text, compressTextFrom) {
-			s.blocks[id] = append(s.blocks[id], bytes.Clone(value))
-		}
-		s.bytes += len(text)
-	}
-	return s.blocks[id]
-}
-
-// forget drops the text, which may be that of an erased run.
-func (s *sharedText) forget() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.blocks = nil
 }

@@ -90,13 +90,16 @@ func (t *transactions) removePartition(h *head) {
 
 // setChunks writes chunks that count only once something refers to them, which the caller writes next.
 // If a crash comes in between, removalKey has them purged. It is nil if they have an owner already.
-func (t *transactions) setChunks(chunks []keyValue, filed []fileable, removalKey []byte) {
+// It also files the fileable chunks of fileFor, unless that is nil.
+func (t *transactions) setChunks(chunks []keyValue, fileFor *partition, removalKey []byte) {
 	t.unfinished = removalKey
 	for _, chunk := range chunks {
 		t.set(chunk.key, chunk.value)
 		t.mayCommit()
 	}
-	t.fileChunks(filed)
+	if fileFor != nil {
+		t.fileChunks(fileFor)
+	}
 	if removalKey != nil {
 		t.setResident(removalKey, nil)
 	}
@@ -120,10 +123,9 @@ func (t *transactions) makeRoom(bytes int) {
 
 func (t *transactions) commit() {
 	defer t.txn.Discard()
-	t.closeBundle()
 	t.set(ledgerKey, t.value())
 	if t.err == nil {
-		t.err = t.filer.Sync()
+		t.err = t.store.filer.Sync()
 	}
 	if t.err == nil {
 		t.err = t.txn.Commit()

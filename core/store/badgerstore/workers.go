@@ -18,7 +18,7 @@ import (
 // worker has the room that one goroutine needs for that. It is kept between commits.
 type worker struct {
 	scratch    codec.Codec
-	packer     packer
+	room       valueRoom
 	summarizer summarizer
 	indexer    indexer
 	// spareRow takes a partition's new row, and is replaced by its old one.
@@ -32,10 +32,10 @@ const keptScratchBytes = 1 << 20
 
 func (z *worker) endCommit() {
 	const termBytes = 8
-	if max(cap(z.scratch.Out), cap(z.packer.plain), cap(z.summarizer.packed), termBytes*cap(z.terms)) > keptScratchBytes {
+	if max(cap(z.scratch.Out), cap(z.room.draft), cap(z.summarizer.packed), termBytes*cap(z.terms)) > keptScratchBytes {
 		*z = worker{indexer: z.indexer}
 	}
-	z.packer.slab, z.terms = z.packer.slab[:0], z.terms[:0]
+	z.room.slab, z.terms = z.room.slab[:0], z.terms[:0]
 }
 
 func newWorkers(indexLimit int) []*worker {
@@ -107,31 +107,30 @@ func (z *worker) seal(f *partition, c *commit) {
 		z.spareRow = old.run
 	}
 
-	f.sealStreams(&z.packer, &c.shared)
-	f.sealHead(&z.packer, len(c.partitions) >= manyPartitions)
+	f.sealStreams(&z.room)
+	f.sealHead(&z.room, len(c.partitions) >= manyPartitions)
 	f.summary = z.summarizer.of(&f.head, f.rollup, mostLines, f.summary)
 	f.summary.moreLabels = reuse.String(f.asideSummary)
 	f.entry = newEntry(&f.head, f.summary)
 }
 
-func (f *partition) sealStreams(p *packer, shared *sharedText) {
-	f.sealText(p, shared)
+func (f *partition) sealStreams(room *valueRoom) {
+	f.sealText(room)
 	logsFrom := f.streams[logStream].to
 	for s, added := range &f.pending {
 		if stream(s) != spanStream && len(added) > 0 {
-			f.appendChunks(stream(s), p.pack(added, compressRecordsFrom), false)
+			f.appendChunks(stream(s), room.cut(added))
 		}
 	}
 	f.sealLogged(chunkRange{logsFrom, f.streams[logStream].to})
 }
 
-// appendChunks adds to a stream. isShared says that other partitions have the same values.
-func (f *partition) appendChunks(s stream, values [][]byte, isShared bool) {
+// appendChunks adds to a stream.
+func (f *partition) appendChunks(s stream, values [][]byte) {
 	for _, value := range values {
 		chunk := keyValue{chunkKey(s, f.number, f.streams[s].to), value}
-		// The head stream's keys are written over, and a purge would then not find their old addresses.
-		if s != headStream && len(f.fileable) < mostFiledChunks {
-			f.fileable = append(f.fileable, fileable{chunk, value[0] == zstdChunk && !isShared, f})
+		if isFileable(chunk.key) && len(f.fileable) < mostFiledChunks {
+			f.fileable = append(f.fileable, chunk)
 		} else {
 			f.chunks = append(f.chunks, chunk)
 		}

@@ -32,9 +32,7 @@ type writer struct {
 	ledger
 	resident resident
 	witness  witness
-	filer    filer
 	open     *openPartitions
-	shared   sharedText
 	workers  []*worker
 	expected expectation
 }
@@ -200,5 +198,6 @@ func (w *writer) commit(build func(*commit) error) error {
 	if err := w.store.index.Checkpoint(int64(c.now)); err != nil {
 		_ = w.store.stopWrites(err) // this commit is safe, and searchable from the buffer
 	}
+	w.store.tidier.poke()
 	return nil
 }

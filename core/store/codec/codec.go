@@ -119,6 +119,16 @@ func (c *Codec) Fixed(field []byte) {
 	}
 }
 
+// Hash codes a number whose bits are all in use.
+func (c *Codec) Hash(field *uint32) {
+	var bytes [4]byte
+	binary.LittleEndian.PutUint32(bytes[:], *field)
+	c.Fixed(bytes[:])
+	if c.Reading {
+		*field = binary.LittleEndian.Uint32(bytes[:])
+	}
+}
+
 func (c *Codec) float(field *float64) {
 	var bytes [8]byte
 	binary.LittleEndian.PutUint64(bytes[:], math.Float64bits(*field))

@@ -3,6 +3,7 @@ package badgertest
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io/fs"
 	"os"
@@ -37,34 +38,38 @@ func Remains(t *testing.T, dir string) map[string][]byte {
 }
 
 func decode(t *testing.T, kind string, content []byte) (decoded []byte) {
-	keep := func(entry badgerfile.Entry) {
-		decoded = append(append(decoded, entry.Key...), entry.Value...)
-		if len(entry.Value) > 0 {
-			// A value that is not a compressed chunk gives nothing.
-			inflated, _ := zstd.DecodeTo(nil, entry.Value[1:])
-			decoded = append(decoded, inflated...)
-		}
-	}
+	keep := func(entry badgerfile.Entry) { decoded = append(append(decoded, entry.Key...), entry.Value...) }
 	switch kind {
 	case ".sst":
 		badgerfile.ReadTable(content, keep)
 	case ".mem":
 		badgerfile.ReadLog(content, keep)
 	case ".chunks":
-		decoded = inflateEach(content)
+		decoded = inflatePages(t, content)
 	case ".zap":
 		decoded = indextest.Decode(t, content)
 	}
 	return append(decoded, bytes.TrimRight(content, "\x00")...)
 }
 
-// inflateEach inflates the zstd frames in some bytes, whatever lies between them, and the frames inside those.
-func inflateEach(content []byte) (inflated []byte) {
-	const longestFrame = 64 << 10
+// inflatePages inflates the zstd frames in a chunk file, whatever lies between them.
+func inflatePages(t *testing.T, content []byte) (inflated []byte) {
+	const dictionaryLengthAt, dictionaryAt = 16, 32
+	if len(content) < dictionaryAt {
+		return nil // it is a draft
+	}
+	length := min(binary.LittleEndian.Uint64(content[dictionaryLengthAt:]), uint64(len(content)-dictionaryAt))
+	decoder, err := zstd.NewReader(nil, zstd.WithDecoderDictRaw(1, content[dictionaryAt:][:length]))
+	require.NoError(t, err)
+	defer decoder.Close()
 	for at := range content {
 		if bytes.HasPrefix(content[at:], []byte{0x28, 0xB5, 0x2F, 0xFD}) {
-			frames, _ := zstd.DecodeTo(nil, content[at:min(at+longestFrame, len(content))]) // up to the first non-frame
-			inflated = append(append(inflated, frames...), inflateEach(frames)...)
+			var header zstd.Header
+			_ = header.Decode(content[at:])
+			// No frame is much longer than its content. What follows it ends in an error.
+			end := min(uint64(at)+header.FrameContentSize+1<<10, uint64(len(content)))
+			frames, _ := decoder.DecodeAll(content[at:end], nil)
+			inflated = append(inflated, frames...)
 		}
 	}
 	return inflated

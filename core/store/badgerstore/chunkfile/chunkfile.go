@@ -1,31 +1,48 @@
-// Package chunkfile keeps compressed chunks in plain files beside Badger's.
+// Package chunkfile keeps chunks in plain files beside Badger's.
 //
-// Badger writes a value to its log, to a table, and again in each compaction, always through a memory
-// mapping, and tries to compress it each time. Here a chunk is written once, and Badger has its Address.
-// Badger's own value log would do as much, but nothing can be erased from that for certain.
+// Badger writes a value to its log, to a table, and again in each compaction, and compresses it each time.
+// Here a chunk is appended as it is, and Badger has its Address. Badger's own value log would do as much, but
+// nothing can be erased from that for certain.
 //
-// The files are slices of one long row of bytes, which only grows at its end.
+// The files are slices of one long row of bytes, which only grows at its end. Each is later packed: written
+// again in compressed pages, which changes no address. A page is short, so that one run opens quickly, and
+// is compressed with a dictionary of samples from its file, so that it shrinks as a long block would.
+// Erasing packs a file again without the erased chunks, so they leave the dictionary too.
 package chunkfile
 
 import (
+	"errors"
 	"fmt"
 	"hash/crc32"
-	"os"
 	"path/filepath"
+	"syscall"
 )
 
 const (
-	// fileBytes is small enough that writing a file again to erase from it holds up nobody for long.
-	fileBytes = 8 << 20
+	// fileBytes is enough to repay a dictionary, and is packed in a second or two.
+	fileBytes = 64 << 20
+	pageBytes = 8 << 10
 	suffix    = ".chunks"
 )
+
+// ErrDamaged says that a chunk is not at its address.
+var ErrDamaged = errors.New("the chunk is damaged, or its file is")
+
+// unreadable blames the file, unless it is the process that has run out of something.
+func unreadable(err error) error {
+	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) || errors.Is(err, syscall.ENOMEM) {
+		return err
+	}
+	return ErrDamaged
+}
 
 // Dir is the folder that has the files.
 type Dir string
 
-func nameOf(file int64) string { return fmt.Sprintf("%06d%s", file, suffix) }
+// NameOf returns the name of a numbered file.
+func NameOf(file int64) string { return fmt.Sprintf("%06d%s", file, suffix) }
 
-func (d Dir) path(file int64) string { return filepath.Join(string(d), nameOf(file)) }
+func (d Dir) path(file int64) string { return filepath.Join(string(d), NameOf(file)) }
 
 // Address says where a chunk is, and what it should be. No chunk lies in two files.
 type Address struct {
@@ -36,34 +53,9 @@ type Address struct {
 // File numbers the file that has the chunk.
 func (a Address) File() int64 { return a.At / fileBytes }
 
-// FileName is that file's name.
-func (a Address) FileName() string { return nameOf(a.File()) }
-
 // End is the position past the chunk.
 func (a Address) End() int64 { return a.At + a.Length }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// storedFile is a chunk file or, if isDraft, one that Erase had not finished.
-type storedFile struct {
-	path         string
-	number, size int64
-	isDraft      bool
-}
-
-func (d Dir) files() (files []storedFile, err error) {
-	entries, err := os.ReadDir(string(d))
-	for _, entry := range entries {
-		file := storedFile{path: filepath.Join(string(d), entry.Name())}
-		if _, err := fmt.Sscanf(entry.Name(), "%d"+suffix, &file.number); err != nil {
-			continue // one of Badger's
-		}
-		info, err := entry.Info()
-		if err != nil {
-			return nil, err
-		}
-		file.size, file.isDraft = info.Size(), file.path != d.path(file.number)
-		files = append(files, file)
-	}
-	return files, err
-}
+func checksum(content []byte) uint32 { return crc32.Checksum(content, castagnoli) }

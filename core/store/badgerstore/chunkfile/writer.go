@@ -2,35 +2,59 @@ package chunkfile
 
 import (
 	"errors"
-	"hash/crc32"
+	"fmt"
+	"io"
 	"os"
+	"path/filepath"
+	"sync"
 
 	"github.com/mcpd/mcpd/core/wholefile"
 )
 
-// Writer adds chunks. It serves one goroutine.
+// Writer changes the files. Add and Sync serve one goroutine, and the other methods another.
 type Writer struct {
-	dir Dir
+	reader *Reader
 	// end is the position past the last chunk. pending is what lies just before it, and is not yet written.
 	end     int64
 	pending []byte
+
+	// mu is held while a file is appended to, replaced or removed.
+	mu sync.Mutex
+	// shapes has every file whose header is sound.
+	shapes map[int64]shape
 }
 
-// NewWriter goes on from a position. It removes what a crash left beyond that, and the drafts of Erase.
-// isShort says that the last file has lost its end.
-func NewWriter(dir Dir, end int64) (_ *Writer, isShort bool, err error) {
-	files, err := dir.files()
-	for _, file := range files {
-		switch length := end - file.number*fileBytes; {
-		case file.isDraft || length <= 0:
-			err = errors.Join(err, os.Remove(file.path))
-		case file.size > length:
-			err = errors.Join(err, os.Truncate(file.path, length))
-		case length <= fileBytes && file.size < length && file.size > 0:
-			isShort = true
+// NewWriter goes on from a position. It removes what a crash left beyond that, and unfinished drafts.
+// isSound is false if the last file has lost its header or its end.
+func NewWriter(reader *Reader, end int64) (_ *Writer, isSound bool, err error) {
+	w := &Writer{reader: reader, end: end, shapes: map[int64]shape{}}
+	entries, err := os.ReadDir(string(reader.Dir))
+	isSound = true
+	for _, entry := range entries {
+		var number int64
+		if _, err := fmt.Sscanf(entry.Name(), "%d"+suffix, &number); err != nil {
+			continue // one of Badger's
+		}
+		path, length := filepath.Join(string(reader.Dir), entry.Name()), end-number*fileBytes
+		if entry.Name() != NameOf(number) || length <= 0 {
+			err = errors.Join(err, os.Remove(path))
+			continue
+		}
+		found, failure := reader.Dir.shapeOf(number)
+		if failure == nil {
+			w.shapes[number] = shape{found.header, min(found.length, length)}
+		} else if !errors.Is(failure, ErrDamaged) {
+			return nil, false, failure
+		}
+		switch {
+		case length > fileBytes: // it is not the last
+		case failure != nil || found.length < length:
+			isSound, w.end = false, (number+1)*fileBytes
+		case found.length > length:
+			err = errors.Join(err, os.Truncate(path, found.placeOf(max(length, found.Packed))))
 		}
 	}
-	return &Writer{dir: dir, end: end}, isShort, err
+	return w, isSound, err
 }
 
 func (w *Writer) pendingFrom() int64 { return w.end - int64(len(w.pending)) }
@@ -41,29 +65,47 @@ func (w *Writer) Add(chunk []byte) (a Address, err error) {
 		err = w.Sync()
 		w.end = max(w.end, lastByte/fileBytes*fileBytes)
 	}
-	a = Address{w.end, int64(len(chunk)), crc32.Checksum(chunk, castagnoli)}
+	a = Address{w.end, int64(len(chunk)), checksum(chunk)}
 	w.pending = append(w.pending, chunk...)
 	w.end += a.Length
 	return a, err
 }
+
+// keptPendingBytes is the room of a usual commit.
+const keptPendingBytes = 8 << 20
 
 // Sync returns when all that was added would survive a power cut.
 func (w *Writer) Sync() error {
 	if len(w.pending) == 0 {
 		return nil
 	}
-	start := w.pendingFrom()
-	path := w.dir.path(start / fileBytes)
-	_, missing := os.Stat(path)
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	err := w.appendLocked(w.pendingFrom()/fileBytes, w.pendingFrom()%fileBytes, w.pending)
+	if w.pending = w.pending[:0]; cap(w.pending) > keptPendingBytes {
+		w.pending = nil
+	}
+	return err
+}
+
+func (w *Writer) appendLocked(number, offset int64, content []byte) error {
+	path := w.reader.Dir.path(number)
+	s, exists := w.shapes[number]
+	if !exists {
+		s.header = newHeader
+		err := wholefile.Write(path, func(draft io.Writer) error {
+			_, err := draft.Write(s.bytes())
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	stored, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	_, err = file.WriteAt(w.pending, start%fileBytes)
-	err = errors.Join(err, file.Sync(), file.Close())
-	if missing != nil {
-		err = errors.Join(err, wholefile.SyncFolder(string(w.dir)))
-	}
-	w.pending = w.pending[:0]
-	return err
+	_, err = stored.WriteAt(content, s.placeOf(offset))
+	w.shapes[number] = shape{s.header, offset + int64(len(content))}
+	return errors.Join(err, stored.Sync(), stored.Close())
 }

@@ -1,0 +1,20 @@
+package badgerstore
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// AwaitTidy returns when the tidier has nothing left to do.
+func (s *Store) AwaitTidy(t *testing.T) {
+	require.Eventually(t, func() bool {
+		s.tidier.mu.Lock()
+		defer s.tidier.mu.Unlock()
+		return s.backlog().Next < 0 && !s.index.HasMerge()
+	}, time.Minute, 10*time.Millisecond)
+}
+
+// HoldTidier keeps the files as they are until release is called. A purge would wait.
+func (s *Store) HoldTidier() (release func()) { return s.tidier.hold() }
