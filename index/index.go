@@ -17,8 +17,8 @@ const bufferBytes = 12 << 20
 
 const scratchDir = "scratch"
 
-// Index is a set of shards and the buffer in front of them. Match and Holders are safe for concurrent
-// use; all other methods are for one writer at a time.
+// Index is a set of shards and the buffer in front of them. The methods that only read are safe for
+// concurrent use; the others are for one writer at a time.
 type Index struct {
 	dir string
 	// analysis is Bleve's pool of analysers, which our documents give nothing to do.
@@ -97,6 +97,13 @@ func (x *Index) Checkpoint(mark int64) error {
 		return nil
 	}
 	return x.startFlush(mark)
+}
+
+// IsWorthFlushing reports whether the buffer has enough for a lull to be spent on it.
+func (x *Index) IsWorthFlushing() bool {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	return x.buffer.bytes >= bufferBytes/8
 }
 
 // Flush is Checkpoint, but returns only when Bleve has everything.

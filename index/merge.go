@@ -61,7 +61,11 @@ func (x *Index) Merge() error {
 		return err
 	}
 	defer x.noteUnmerged(number)
-	return s.apply(batch)
+	if err := s.apply(batch); err != nil {
+		return err
+	}
+	// Bleve may leave the old files until its next batch.
+	return s.apply(bleve.NewBatch())
 }
 
 func (x *Index) noteUnmerged(number int) {

@@ -16,7 +16,7 @@ type spanList struct {
 	head     *head
 	spans    []core.Span
 	// entries has each span's record, and details the end of it that has not been read.
-	entries []streamEntry
+	entries []storedSpan
 	details []string
 	text    text
 	// visited is the span that visit shows.
@@ -24,11 +24,9 @@ type spanList struct {
 	logged  logged
 }
 
-const spanIDBytes = len(core.SpanID{})
-
 // lastVersions keeps the last item with each id. A version that loses is never written.
-func lastVersions[T any](items []T, id func(*T) string) []T {
-	seen := make(map[string]struct{}, len(items))
+func lastVersions[T any, ID comparable](items []T, id func(*T) ID) []T {
+	seen := make(map[ID]struct{}, len(items))
 	kept := len(items)
 	for i := len(items) - 1; i >= 0; i-- {
 		before := len(seen)
@@ -78,11 +76,12 @@ func (v *snapshot) readOutlines(l *spanList, h *head) error {
 	l.snapshot, l.head, l.entries, l.logged = v, h, l.entries[:0], logged{}
 	l.text = text{snapshot: v, number: h.number, blocks: l.text.blocks[:0]}
 	c := codec.Reader(stream)
-	for c.In != "" {
+	for last := (storedSpan{}); c.In != ""; {
 		switch kind := c.Number(0); kind {
 		case spanEntry:
-			l.entries = append(l.entries, streamEntry{})
-			codeStreamEntry(c, h, &l.entries[len(l.entries)-1])
+			var next storedSpan
+			codeStoredSpan(c, h, &next, &last)
+			l.entries, last = append(l.entries, next), next
 		case loggedEntry:
 			l.logged.readEntry(c, h)
 		default:
@@ -90,9 +89,7 @@ func (v *snapshot) readOutlines(l *spanList, h *head) error {
 		}
 	}
 	if h.flags&holdsReplaced != 0 {
-		l.entries = lastVersions(l.entries, func(e *streamEntry) string {
-			return e.body[:min(spanIDBytes, len(e.body))]
-		})
+		l.entries = lastVersions(l.entries, func(e *storedSpan) core.SpanID { return e.header.ID })
 	}
 	n := len(l.entries)
 	l.spans = slices.Grow(l.spans[:0], n)[:n]
@@ -101,8 +98,9 @@ func (v *snapshot) readOutlines(l *spanList, h *head) error {
 		s := &l.spans[i]
 		*s = core.Span{}
 		s.TraceID, s.Correlation.Project, s.ReceivedAt = h.trace, h.project, e.arrival
+		e.header.Fill(s)
 		c.In = e.body
-		c.SpanOutline(s)
+		c.SpanTraits(s)
 		s.Derive()
 		l.details[i] = c.In
 	}

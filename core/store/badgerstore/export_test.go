@@ -12,7 +12,7 @@ func (s *Store) AwaitTidy(t *testing.T) {
 	require.Eventually(t, func() bool {
 		s.tidier.mu.Lock()
 		defer s.tidier.mu.Unlock()
-		return s.backlog().Next < 0 && !s.index.HasMerge()
+		return s.isTidy()
 	}, time.Minute, 10*time.Millisecond)
 }
 

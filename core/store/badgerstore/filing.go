@@ -66,6 +66,7 @@ func (t *transactions) fileChunks(owner *partition) {
 		t.setCounted(chunk.key, value)
 		owner.addresses.add(chunk.key, value)
 	}
+	t.store.filer.Break()
 }
 
 // getChunk is get for the key of a chunk, wherever its value is.

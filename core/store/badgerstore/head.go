@@ -125,29 +125,30 @@ func codeHead(c *codec.Codec, h *head) {
 	codec.Near(c, h.changed, &h.rowAt, &h.spansAt, &h.renewedAt)
 	codec.Integer(c, &h.bytes)
 	c.Labels(&h.recordLabels)
-	var start, duration int64
+	var start, duration, cost int64
 	if codec.Present(c, &h.run) {
 		c.Row(h.run)
 		start, duration = int64(h.run.StartTime), core.OrZero(h.run.DurationNS)
+		cost = max(h.run.Key(core.SortCost), 0)
 	}
 	codeExtent(c, &h.arrivals, extent{int64(h.created), int64(h.changed)})
 	codeExtent(c, &h.times, extent{int64(h.created), int64(h.changed)})
 	codeExtent(c, &h.starts, extent{start, start + duration})
 	codeExtent(c, &h.durations, extent{0, duration})
-	codeExtent(c, &h.costs, extent{})
+	codeExtent(c, &h.costs, extent{cost, cost})
 	if c.Reading && h.run != nil {
 		h.stampRun()
 	}
 }
 
-// codeExtent is short for an extent that is like the usual one, or has only one key.
+// codeExtent is short for an extent that is like the usual one.
 func codeExtent(c *codec.Codec, e *extent, usual extent) {
 	if !c.Flag(*e != noExtent) {
 		*e = noExtent
 		return
 	}
 	codec.Near(c, usual.low, &e.low)
-	codec.Near(c, e.low+usual.high-usual.low, &e.high)
+	codec.Near(c, usual.high, &e.high)
 }
 
 // stampRun gives the row what the head knows.

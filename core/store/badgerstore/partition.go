@@ -18,6 +18,8 @@ type partition struct {
 	rollup    *rollup.Run
 	parts     partTable
 	spans     map[core.SpanID]spanVersion
+	// lastSpan ends the span stream. It has no body.
+	lastSpan storedSpan
 	records   map[recordID]recordVersion
 	// labelHolders counts the records behind each of recordLabels.
 	labelHolders map[core.Label]int

@@ -48,9 +48,10 @@ func versionOf(s *core.Span, body uint64) spanVersion {
 // addSpan appends a span that the rollup accepts, unless it equals the stored version.
 func (f *partition) addSpan(s *core.Span, arrival core.Time, scratch *codec.Codec) bool {
 	scratch.Out, scratch.Parts = scratch.Out[:0], f
-	scratch.SpanOutline(s)
+	scratch.SpanTraits(s)
 	scratch.SpanDetails(s)
-	version := versionOf(s, maphash.Bytes(versionSeed, scratch.Out))
+	stored := storedSpan{codec.HeaderOf(s), arrival, reuse.String(scratch.Out)}
+	version := versionOf(s, stored.hash())
 	old, known := f.spans[s.SpanID]
 	if known && old.body == version.body {
 		return false
@@ -65,7 +66,7 @@ func (f *partition) addSpan(s *core.Span, arrival core.Time, scratch *codec.Code
 	}
 	f.spans[s.SpanID] = version
 	f.rollup.Put(s)
-	f.append(spanStream, arrival, scratch.Out)
+	f.appendSpan(stored)
 
 	f.starts.include(int64(s.StartTime))
 	f.costs.include(s.Key(core.SortCost))
@@ -151,11 +152,17 @@ func (f *partition) holdLabels(labels []core.Label, change int) {
 	}
 }
 
+func (f *partition) appendSpan(s storedSpan) {
+	c := codec.Codec{Out: f.pending[spanStream]}
+	c.Number(spanEntry)
+	codeStoredSpan(&c, &f.head, &s, &f.lastSpan)
+	f.pending[spanStream], f.lastSpan = c.Out, s
+	f.lastSpan.body = ""
+	f.arrivals.include(int64(s.arrival))
+}
+
 func (f *partition) append(s stream, arrival core.Time, body []byte) {
 	c := codec.Codec{Out: f.pending[s]}
-	if s == spanStream {
-		c.Number(spanEntry)
-	}
 	codeStreamEntry(&c, &f.head, &streamEntry{arrival, reuse.String(body)})
 	f.pending[s] = c.Out
 	f.arrivals.include(int64(arrival))

@@ -24,9 +24,11 @@ func loadPartition(v *snapshot, number uint32, leaveOut func(*record) bool) (*pa
 	digests := make([]core.Digest, list.text.partCount) // a part that only replaced spans have may stay unread
 	list.text.onLoad = func(number uint32, part *core.Part) { digests[number] = part.Digest }
 	for i := range list.spans {
+		f.lastSpan = list.entries[i]
+		f.lastSpan.body = ""
 		err := list.visit(i, func(span *core.Span) {
 			f.rollup.Put(span)
-			f.spans[span.SpanID] = versionOf(span, maphash.String(versionSeed, list.entries[i].body))
+			f.spans[span.SpanID] = versionOf(span, list.entries[i].hash())
 		})
 		if err != nil {
 			return nil, err

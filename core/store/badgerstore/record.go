@@ -19,7 +19,7 @@ func (r *record) stream() stream { return stream(r.Signal) }
 
 func (r *record) labels() []core.Label { return r.value.AppendLabels(nil) }
 
-// streamEntry is one record of a stream.
+// streamEntry is one record of any stream but that of the spans.
 type streamEntry struct {
 	arrival core.Time
 	body    string

@@ -113,6 +113,8 @@ func (r *restorer) set(version int, key, value []byte) (err error) {
 	case version < FormatVersion: // the upgrade files them
 	case isFileable(key):
 		value, err = r.file(value)
+	case key[0] == partitionPrefix: // another partition begins
+		r.filer.Break()
 	case bytes.Equal(key, ledgerKey): // it comes last
 		var l ledger
 		codeLedger(codec.Reader(reuse.String(value)), &l)

@@ -66,7 +66,7 @@ func (s *Store) runTidier() {
 
 // tidy does the job that is due next, if there is one. A damaged store is left as it is, for a salvage.
 func (s *Store) tidy() (didWork bool, err error) {
-	if s.Ready(s.lifetime) != nil || s.backlog().Next < 0 && !s.index.HasMerge() {
+	if s.Ready(s.lifetime) != nil || s.isTidy() {
 		return false, nil
 	}
 	isLull := s.awaitLull()
@@ -77,10 +77,16 @@ func (s *Store) tidy() (didWork bool, err error) {
 		err = s.pack(chunkfile.Packing{File: due.Overdue, IsHasty: true, Proceed: s.lifetime.Err})
 	case isLull && due.Next >= 0:
 		err = s.pack(chunkfile.Packing{File: due.Next, Proceed: s.giveWay})
+	case isLull && s.index.IsWorthFlushing():
+		err = s.exclusively(s.lifetime, func(*writer) error { return s.index.Flush(int64(s.current.at)) })
 	case isLull:
 		err = s.index.Merge()
 	}
 	return true, err
+}
+
+func (s *Store) isTidy() bool {
+	return s.backlog().Next < 0 && !s.index.IsWorthFlushing() && !s.index.HasMerge()
 }
 
 func (s *Store) filedTo() int64 {

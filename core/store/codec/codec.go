@@ -138,6 +138,20 @@ func (c *Codec) float(field *float64) {
 	}
 }
 
+// money codes an amount as its billionths, and how many floats it is away from just those. Mostly that is none.
+func (c *Codec) money(field *float64) {
+	const billion = 1e9
+	var billionths int64
+	if math.Abs(*field) < billion {
+		billionths = int64(math.Round(*field * billion))
+	}
+	Near(c, 0, &billionths)
+	bits := int64(math.Float64bits(*field))
+	if Near(c, int64(math.Float64bits(float64(billionths)/billion)), &bits); c.Reading {
+		*field = math.Float64frombits(uint64(bits))
+	}
+}
+
 // After codes a time as its distance from an earlier one, which is shorter. Zero stays zero.
 func (c *Codec) After(base core.Time, field *core.Time) {
 	if c.Flag(*field != 0) {

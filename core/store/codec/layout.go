@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"math"
+
 	"github.com/mcpd/mcpd/core"
 	"github.com/mcpd/mcpd/core/store/rollup"
 )
@@ -50,19 +52,45 @@ func (c *Codec) cost(field **core.Cost) {
 	}
 }
 
+// callCost is cost for a total that is mostly the sum of its two sides.
+func (c *Codec) callCost(field **core.Cost) {
+	if !Present(c, field) {
+		return
+	}
+	cost := *field
+	Text(c, &cost.Currency, &cost.PriceBook)
+	c.boolean(&cost.IsEstimated, &cost.IsPartial)
+	for _, side := range [...]**float64{&cost.InputCost, &cost.OutputCost} {
+		if Present(c, side) {
+			c.money(*side)
+		}
+	}
+	sum := core.OrZero(cost.InputCost) + core.OrZero(cost.OutputCost)
+	if !c.Flag(math.Float64bits(sum) == math.Float64bits(cost.TotalCost)) {
+		c.money(&cost.TotalCost)
+	} else if c.Reading {
+		cost.TotalCost = sum
+	}
+}
+
 // SpanOutline comes first in a span's record, so that lists can stop reading after it.
 func (c *Codec) SpanOutline(s *core.Span) {
-	c.Fixed(s.SpanID[:])
-	Integer(c, &s.StartTime)
-	c.After(s.StartTime, &s.EndTime)
-	c.Fixed(s.ParentSpanID[:])
+	header := HeaderOf(s)
+	if c.SpanHeader(&header, SpanHeader{}); c.Reading {
+		header.Fill(s)
+	}
+	c.SpanTraits(s)
+}
+
+// SpanTraits codes an outline without its header.
+func (c *Codec) SpanTraits(s *core.Span) {
 	word(c, &s.Kind)
 	word(c, &s.Status)
 	word(c, &s.EntityKind)
 	c.sparse(&s.Name, &s.EntityName, &s.Model, &s.Provider, &s.RequestModel, &s.ResponseID, &s.EntityID, &s.RunName)
 	c.sparseCorrelation(&s.Correlation)
 	c.usage(&s.Usage)
-	c.cost(&s.Cost)
+	c.callCost(&s.Cost)
 	isPlain := s.ExternalParentSpanID.IsZero() && !s.IsEvent && s.Error == nil && s.Rates == nil &&
 		len(s.Tags)+len(s.OtherUserIDs)+len(s.Mentions) == 0 && s.Dropped == core.Dropped{}
 	if !c.Flag(isPlain) {
@@ -218,12 +246,12 @@ func (c *Codec) Row(r *core.Run) {
 	Integer(c, &r.StartTime)
 	c.After(r.StartTime, &r.EndTime)
 	if Present(c, &r.DurationNS) {
-		Integer(c, r.DurationNS)
+		Near(c, int64(r.EndTime-r.StartTime), r.DurationNS)
 	}
 	Integer(c, &r.SpanCount, &r.ErrorCount, &r.ModelCount, &r.ToolCount, &r.Unpriced)
 	c.boolean(&r.IsComplete)
 	c.usage(&r.Usage)
-	c.cost(&r.Cost)
+	c.callCost(&r.Cost)
 	c.sparseCorrelation(&r.Correlation)
 	dictionary(c, &r.ScoreSummary, c.float)
 	dictionary(c, &r.FeedbackSummary, func(count *int) { Integer(c, count) })

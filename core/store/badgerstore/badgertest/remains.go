@@ -58,7 +58,7 @@ func inflatePages(t *testing.T, content []byte) (inflated []byte) {
 	if len(content) < dictionaryAt {
 		return nil // it is a draft
 	}
-	length := min(binary.LittleEndian.Uint64(content[dictionaryLengthAt:]), uint64(len(content)-dictionaryAt))
+	length := min(int(binary.LittleEndian.Uint32(content[dictionaryLengthAt:])), len(content)-dictionaryAt)
 	decoder, err := zstd.NewReader(nil, zstd.WithDecoderDictRaw(1, content[dictionaryAt:][:length]))
 	require.NoError(t, err)
 	defer decoder.Close()

@@ -21,7 +21,9 @@ import (
 const (
 	// fileBytes is enough to repay a dictionary, and is packed in a second or two.
 	fileBytes = 64 << 20
-	pageBytes = 8 << 10
+	// A page ends at the first break that leaves it leastPageBytes, so that a run is mostly read from one.
+	leastPageBytes = 4 << 10
+	mostPageBytes  = 16 << 10
 	suffix    = ".chunks"
 )
 

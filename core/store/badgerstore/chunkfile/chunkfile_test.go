@@ -55,6 +55,9 @@ func (r *row) commit(chunks ...[]byte) {
 		a, err := r.Add(chunk)
 		require.NoError(r, err)
 		r.addresses, r.chunks, r.committed = append(r.addresses, a), append(r.chunks, chunk), a.End()
+		if r.random.IntN(2) == 0 {
+			r.Break()
+		}
 	}
 	require.NoError(r, r.Sync())
 }
@@ -191,7 +194,7 @@ func TestDamageCostsOnlyTheChunksThatItReaches(t *testing.T) {
 		r.reader.CloseFiles()
 	}
 
-	require.Greater(t, h.DictionaryBytes, int64(4*sectorBytes))
+	require.Greater(t, h.DictionaryBytes, uint32(4*sectorBytes))
 	wipe(sectorBytes)
 	require.Zero(t, r.lost(), "the spare stands in for the dictionary")
 	r.pack(Packing{})

@@ -1,6 +1,7 @@
 package chunkfile
 
 import (
+	"cmp"
 	"encoding/binary"
 
 	"github.com/klauspost/compress/zstd"
@@ -29,38 +30,48 @@ func newEncoder(level zstd.EncoderLevel, more ...zstd.EOption) *zstd.Encoder {
 	return e
 }
 
-// A dictionary is made of samples from all over its file. One is left out if the others have most of it, so
-// a prompt that every run sends is there once, and a file of runs that are much alike has a short one.
+// A dictionary is made of samples from all over its file. A sample is worth the phrases that it adds and that
+// other samples have too. So a prompt that every run sends is there once, and ids and pictures not at all.
 const (
-	sampleBytes = 2 << 10
+	sampleBytes = 1 << 10
 	// sampleStride is a prime above the number of samples in a file, so stepping by it meets none twice.
-	sampleStride = 40_507
-	// samplesTried is how many are looked at for each that there is room for.
-	samplesTried = 8
-	// leastNewPercent is the share of a sample's phrases that must be new.
-	leastNewPercent = 40
+	sampleStride = 1_000_003
+	// For each sample that there is room for, so many tell which phrases recur, and so many others are tried.
+	samplesSurveyed = 3
+	samplesTried    = 6
 )
 
-// sampleDictionary returns about so many bytes from the first length of what read gives.
-func sampleDictionary(bytes, length int64, read func(into []byte, offset int64) error) ([]byte, error) {
-	samples, sample, known := length/sampleBytes, make([]byte, sampleBytes), new(phraseSet)
-	dictionary := make([]byte, 0, bytes+sampleBytes)
-	for i := int64(0); i < min(samples, samplesTried*bytes/sampleBytes) && int64(len(dictionary)) < bytes; i++ {
-		if err := read(sample, i*sampleStride%samples*sampleBytes); err != nil {
-			return nil, err
-		}
-		if !isZeros(sample) && 100*known.countNew(sample) >= leastNewPercent*sampleBytes {
-			known.add(sample)
-			dictionary = append(dictionary, sample...)
+// leastWorth is the percentage of its phrases that a sample must be worth, in each round while there is room.
+var leastWorth = [...]int{40, 20, 10}
+
+// sampleDictionary returns up to so many bytes from the first length of what read gives.
+func sampleDictionary(bytes, length int64, read func(into []byte, offset int64) error) (dictionary []byte, err error) {
+	sample, room := make([]byte, sampleBytes), bytes/sampleBytes
+	take := func(i int64) bool {
+		err = cmp.Or(err, read(sample, i*sampleStride%(length/sampleBytes)*sampleBytes))
+		return err == nil && !isZeros(sample)
+	}
+	wanted := new(phraseSet)
+	for i := range samplesSurveyed * room {
+		if take(samplesTried*room + i) {
+			wanted.add(sample)
 		}
 	}
-	return dictionary, nil
+	for _, least := range leastWorth {
+		for i := int64(0); i < samplesTried*room && int64(len(dictionary)) < room*sampleBytes; i++ {
+			if take(i) && 100*wanted.count(sample) >= least*sampleBytes {
+				wanted.remove(sample)
+				dictionary = append(dictionary, sample...)
+			}
+		}
+	}
+	return dictionary, err
 }
 
 // A phrase is any twelve bytes in a row.
 const (
 	phraseBytes    = 12
-	phraseHashBits = 24
+	phraseHashBits = 25
 )
 
 // phraseSet has a bit for the hash of each phrase.
@@ -79,10 +90,18 @@ func (s *phraseSet) add(text []byte) {
 	}
 }
 
-func (s *phraseSet) countNew(text []byte) (count int) {
+func (s *phraseSet) remove(text []byte) {
 	for ; len(text) >= phraseBytes; text = text[1:] {
 		hash := hashPhrase(text)
-		count += int(^s[hash/8] >> (hash % 8) & 1)
+		s[hash/8] &^= 1 << (hash % 8)
+	}
+}
+
+// count counts a text's phrases that are in the set.
+func (s *phraseSet) count(text []byte) (count int) {
+	for ; len(text) >= phraseBytes; text = text[1:] {
+		hash := hashPhrase(text)
+		count += int(s[hash/8] >> (hash % 8) & 1)
 	}
 	return count
 }

@@ -1,10 +1,10 @@
 package chunkfile
 
 import (
-	"encoding/binary"
 	"errors"
 	"os"
 	"runtime/debug"
+	"sort"
 	"sync"
 
 	"github.com/blevesearch/mmap-go"
@@ -16,7 +16,7 @@ type file struct {
 	// shape is as it was when the file was opened.
 	shape
 	stored *os.File
-	table  []byte
+	table  table
 	// mapping has the dictionary, of which a page needs little. So a file costs little to open, and no
 	// memory that the system cannot take back.
 	mapping mmap.MMap
@@ -50,7 +50,7 @@ func (f *file) openPages() (err error) {
 	}
 	f.decoder = newDecoder(f.mapping[headerBytes:])
 	f.spareDecoder = sync.OnceValue(func() *zstd.Decoder {
-		spare, err := f.between(f.spareAt(), f.frameAt(0))
+		spare, err := f.between(f.spareAt(), f.table.frameAt(0))
 		dictionary, failure := f.decoder.DecodeAll(spare, make([]byte, 0, f.DictionaryBytes))
 		if errors.Join(err, failure) != nil {
 			return nil
@@ -78,48 +78,47 @@ func (f *file) between(from, to int64) ([]byte, error) {
 	return content, err
 }
 
-func (f *file) frameAt(page int64) int64 {
-	return int64(binary.LittleEndian.Uint32(f.table[tableEntryBytes*page:]))
-}
-
-// page is the room for one, and the little more that the decoder wants.
-type page [pageBytes + 64]byte
-
-func (f *file) inflate(number int64, into *page) error {
-	frame, err := f.between(f.frameAt(number), f.frameAt(number+1))
-	if err != nil {
-		return ErrDamaged
+// inflate appends a page's content to room.
+func (f *file) inflate(room []byte, page int) ([]byte, error) {
+	length := f.table.start(page+1) - f.table.start(page)
+	frame, err := f.between(f.table.frameAt(page), f.table.frameAt(page+1))
+	if err != nil || length <= 0 || length > mostPageBytes {
+		return nil, ErrDamaged
 	}
 	if len(frame) == 0 {
-		clear(into[:])
-		return nil
+		return append(room, make([]byte, length)...), nil
 	}
-	if inflateWith(f.decoder, frame, into) {
-		return nil
+	content := inflateWith(f.decoder, frame, room)
+	if content == nil && f.spareDecoder() != nil {
+		content = inflateWith(f.spareDecoder(), frame, room)
 	}
-	if spare := f.spareDecoder(); spare != nil && inflateWith(spare, frame, into) {
-		return nil
+	if int64(len(content)) != length {
+		return nil, ErrDamaged
 	}
-	return ErrDamaged
+	return content, nil
 }
 
-func inflateWith(decoder *zstd.Decoder, frame []byte, into *page) (isSound bool) {
-	// A bad sector under the mapping is a fault, which would end the process.
+// inflateWith returns nil at any fault.
+func inflateWith(decoder *zstd.Decoder, frame, room []byte) []byte {
+	// A bad sector under the mapping would end the process.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() { _ = recover() }()
-	inflated, err := decoder.DecodeAll(frame, into[:0])
-	copy(into[:], inflated)
-	return err == nil && len(inflated) > 0
+	content, err := decoder.DecodeAll(frame, room)
+	if err != nil {
+		return nil
+	}
+	return content
 }
 
 // read fills content from an offset of the file's slice on.
 func (f *file) read(content []byte, offset int64, recent *pageCache) error {
 	for len(content) > 0 && offset < f.Packed {
-		length := min(int64(len(content)), pageBytes-offset%pageBytes, f.Packed-offset)
-		if err := recent.read(f, content[:length], offset); err != nil {
+		page := sort.Search(int(f.Pages)-1, func(page int) bool { return f.table.start(page+1) > offset })
+		copied, err := recent.read(f, page, content, offset-f.table.start(page))
+		if err != nil {
 			return err
 		}
-		content, offset = content[length:], offset+length
+		content, offset = content[copied:], offset+int64(copied)
 	}
 	if len(content) == 0 {
 		return nil
@@ -132,29 +131,27 @@ func (f *file) read(content []byte, offset int64, recent *pageCache) error {
 
 // pageCache has the pages that were read last, since neighbouring runs are often read in turn.
 type pageCache [128]struct {
-	mu     sync.Mutex
-	of     *file
-	number int64
-	// content serves the next page too, since filling new memory costs as much as inflating.
-	content *page
+	mu   sync.Mutex
+	of   *file
+	page int
+	// content keeps its memory for the next page, since filling new memory costs as much as inflating.
+	content []byte
 }
 
-// read fills content from within one page.
-func (c *pageCache) read(f *file, content []byte, offset int64) error {
-	number := offset / pageBytes
-	kept := &c[number%int64(len(c))]
+// read copies what a page has from an offset within it on.
+func (c *pageCache) read(f *file, page int, into []byte, offset int64) (copied int, err error) {
+	kept := &c[page%len(c)]
 	kept.mu.Lock()
 	defer kept.mu.Unlock()
-	if kept.content == nil {
-		kept.content = new(page)
-	}
-	if kept.of != f || kept.number != number {
+	if kept.of != f || kept.page != page {
 		kept.of = nil
-		if err := f.inflate(number, kept.content); err != nil {
-			return err
+		if kept.content, err = f.inflate(kept.content[:0], page); err != nil {
+			return 0, err
 		}
-		kept.of, kept.number = f, number
+		kept.of, kept.page = f, page
 	}
-	copy(content, kept.content[offset%pageBytes:])
-	return nil
+	if offset < 0 || offset >= int64(len(kept.content)) {
+		return 0, ErrDamaged
+	}
+	return copy(into, kept.content[offset:]), nil
 }

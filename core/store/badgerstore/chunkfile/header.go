@@ -11,14 +11,14 @@ import (
 // header starts a file. These follow it:
 //
 //   - The dictionary.
-//   - A table of where each page's frame starts, and where the last one ends.
+//   - A table of where each page starts in the slice and its frame in the file, and where the last ones end.
 //   - The spare: the dictionary once more, compressed, since damage to it would otherwise cost most pages.
 //   - A zstd frame for each page, which is empty if the page has only zeros.
 //   - The rest of the file's slice of the row, as it was appended.
 type header struct {
 	// Packed is how much of the slice is in pages, and RestAt where in the file the rest starts.
-	Packed, RestAt  int64
-	DictionaryBytes int64
+	Packed, RestAt         int64
+	DictionaryBytes, Pages uint32
 	// IsHasty says that the pages were packed for speed, and IsBlank that they have only zeros.
 	IsHasty, IsBlank bool
 }
@@ -26,7 +26,7 @@ type header struct {
 const (
 	// headerBytes leaves room for a checksum at its end.
 	headerBytes     = 32
-	tableEntryBytes = 4
+	tableEntryBytes = 8
 )
 
 // shape is a header, and how much of its slice the file has.
@@ -64,11 +64,21 @@ func (d Dir) shapeOf(number int64) (shape, error) {
 	return readShape(stored)
 }
 
-func (h header) tableAt() int64 { return headerBytes + h.DictionaryBytes }
+func (h header) tableAt() int64 { return headerBytes + int64(h.DictionaryBytes) }
 
-func (h header) spareAt() int64 {
-	pages := (h.Packed + pageBytes - 1) / pageBytes
-	return h.tableAt() + tableEntryBytes*(pages+1)
+func (h header) spareAt() int64 { return h.tableAt() + tableEntryBytes*int64(h.Pages+1) }
+
+// table is that of a file's pages.
+type table []byte
+
+func (t table) with(start, frameAt int64) table {
+	return binary.LittleEndian.AppendUint64(t, uint64(start|frameAt<<32))
+}
+
+func (t table) start(page int) int64 { return int64(binary.LittleEndian.Uint32(t[tableEntryBytes*page:])) }
+
+func (t table) frameAt(page int) int64 {
+	return int64(binary.LittleEndian.Uint32(t[tableEntryBytes*page+4:]))
 }
 
 // placeOf returns where in the file an offset of its slice is, which must not be in a page.

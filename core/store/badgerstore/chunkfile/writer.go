@@ -11,23 +11,28 @@ import (
 	"github.com/mcpd/mcpd/core/wholefile"
 )
 
-// Writer changes the files. Add and Sync serve one goroutine, and the other methods another.
+// Writer changes the files. Add, Break and Sync serve one goroutine, and the other methods another.
 type Writer struct {
 	reader *Reader
 	// end is the position past the last chunk. pending is what lies just before it, and is not yet written.
 	end     int64
 	pending []byte
+	// pendingBreaks are in pending, and lastBreak is the latest of all.
+	pendingBreaks []int64
+	lastBreak     int64
 
 	// mu is held while a file is appended to, replaced or removed.
 	mu sync.Mutex
 	// shapes has every file whose header is sound.
 	shapes map[int64]shape
+	// breaks has, by file, the offsets at which pages should end. They are not stored until it is packed.
+	breaks map[int64][]int64
 }
 
 // NewWriter goes on from a position. It removes what a crash left beyond that, and unfinished drafts.
 // isSound is false if the last file has lost its header or its end.
 func NewWriter(reader *Reader, end int64) (_ *Writer, isSound bool, err error) {
-	w := &Writer{reader: reader, end: end, shapes: map[int64]shape{}}
+	w := &Writer{reader: reader, end: end, shapes: map[int64]shape{}, breaks: map[int64][]int64{}}
 	entries, err := os.ReadDir(string(reader.Dir))
 	isSound = true
 	for _, entry := range entries {
@@ -71,6 +76,13 @@ func (w *Writer) Add(chunk []byte) (a Address, err error) {
 	return a, err
 }
 
+// Break says that the next chunk is not read together with the last.
+func (w *Writer) Break() {
+	if len(w.pending) > 0 && w.end-w.lastBreak >= leastPageBytes {
+		w.lastBreak, w.pendingBreaks = w.end, append(w.pendingBreaks, (w.end-1)%fileBytes+1)
+	}
+}
+
 // keptPendingBytes is the room of a usual commit.
 const keptPendingBytes = 8 << 20
 
@@ -81,7 +93,9 @@ func (w *Writer) Sync() error {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	err := w.appendLocked(w.pendingFrom()/fileBytes, w.pendingFrom()%fileBytes, w.pending)
+	number := w.pendingFrom() / fileBytes
+	err := w.appendLocked(number, w.pendingFrom()%fileBytes, w.pending)
+	w.breaks[number], w.pendingBreaks = append(w.breaks[number], w.pendingBreaks...), w.pendingBreaks[:0]
 	if w.pending = w.pending[:0]; cap(w.pending) > keptPendingBytes {
 		w.pending = nil
 	}
