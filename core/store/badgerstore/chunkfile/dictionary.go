@@ -41,8 +41,9 @@ const (
 	samplesTried    = 6
 )
 
-// leastWorth is the percentage of its phrases that a sample must be worth, in each round while there is room.
-var leastWorth = [...]int{40, 20, 10}
+// In each round a sample must be worth less of its phrases, and may fill less of the room: a long dictionary
+// makes each page slower to pack.
+var rounds = [...]struct{ leastWorthPercent, roomPercent int64 }{{40, 100}, {20, 25}, {10, 8}}
 
 // sampleDictionary returns up to so many bytes from the first length of what read gives.
 func sampleDictionary(bytes, length int64, read func(into []byte, offset int64) error) (dictionary []byte, err error) {
@@ -57,9 +58,10 @@ func sampleDictionary(bytes, length int64, read func(into []byte, offset int64) 
 			wanted.add(sample)
 		}
 	}
-	for _, least := range leastWorth {
-		for i := int64(0); i < samplesTried*room && int64(len(dictionary)) < room*sampleBytes; i++ {
-			if take(i) && 100*wanted.count(sample) >= least*sampleBytes {
+	for _, round := range rounds {
+		full := room * round.roomPercent / 100 * sampleBytes
+		for i := int64(0); i < samplesTried*room && int64(len(dictionary)) < full; i++ {
+			if take(i) && 100*wanted.count(sample) >= round.leastWorthPercent*sampleBytes {
 				wanted.remove(sample)
 				dictionary = append(dictionary, sample...)
 			}
@@ -98,10 +100,10 @@ func (s *phraseSet) remove(text []byte) {
 }
 
 // count counts a text's phrases that are in the set.
-func (s *phraseSet) count(text []byte) (count int) {
+func (s *phraseSet) count(text []byte) (count int64) {
 	for ; len(text) >= phraseBytes; text = text[1:] {
 		hash := hashPhrase(text)
-		count += int(s[hash/8] >> (hash % 8) & 1)
+		count += int64(s[hash/8] >> (hash % 8) & 1)
 	}
 	return count
 }
