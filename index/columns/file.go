@@ -4,6 +4,7 @@
 package columns
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
 	"errors"
@@ -22,27 +23,32 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // Writer puts a file together in memory. The zero value is ready.
 type Writer struct {
-	content  []byte
 	sections [][]byte
+	// These are only room.
+	codes, places []uint64
 }
 
-// Bytes adds a section. It starts with twice its length or, if it repeats an earlier one, is just
-// twice that one's place plus one: columns often do, as a run's first and last arrival mostly agree.
-func (w *Writer) Bytes(section []byte) {
-	earlier := slices.IndexFunc(w.sections, func(other []byte) bool { return bytes.Equal(other, section) })
-	w.sections = append(w.sections, section)
-	if earlier >= 0 {
-		w.content = binary.AppendUvarint(w.content, 2*uint64(earlier)+1)
-		return
-	}
-	w.content = binary.AppendUvarint(w.content, 2*uint64(len(section)))
-	w.content = append(w.content, section...)
-}
+// Bytes adds a section.
+func (w *Writer) Bytes(section []byte) { w.sections = append(w.sections, section) }
 
-// Finish writes the file's content.
+// Finish writes the file's content. A section starts with twice its length or, if it repeats an earlier one, is
+// just twice that one's place plus one: columns often do, as a run's first and last arrival mostly agree.
 func (w *Writer) Finish(to io.Writer) error {
-	_, err := to.Write(binary.LittleEndian.AppendUint32(w.content, crc32.Checksum(w.content, castagnoli)))
-	return err
+	sum := crc32.New(castagnoli)
+	out := bufio.NewWriter(io.MultiWriter(to, sum)) // which keeps its first error
+	for i, section := range w.sections {
+		start := 2 * len(section)
+		first := slices.IndexFunc(w.sections, func(other []byte) bool { return bytes.Equal(other, section) })
+		if first < i {
+			start, section = 2*first+1, nil
+		}
+		_, _ = out.Write(binary.AppendUvarint(nil, uint64(start)))
+		_, _ = out.Write(section)
+	}
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	return binary.Write(to, binary.LittleEndian, sum.Sum32())
 }
 
 // File is a mapped file. What it returns lies in the mapping, and must not be used after Close.

@@ -68,25 +68,31 @@ func (f *File) Numbers() (n Numbers) {
 
 // Numbers adds a list of numbers.
 func (w *Writer) Numbers(values []int64) {
-	h, codes := stepCodes(values)
-	table, places := tableCodes(values, h.Width)
+	if len(values) > len(w.codes) {
+		w.codes, w.places = make([]uint64, len(values)), make([]uint64, len(values))
+	}
+	codes, places := w.codes[:len(values)], w.places[:len(values)]
+	h := stepCodes(codes, values)
+	table := tableCodes(places, values, h.Width)
 	if table != nil {
 		h.TableSize, h.Width, codes = uint64(len(table)), uint64(bits.Len(uint(len(table)-1))), places
 	}
 	section, _ := binary.Append(nil, binary.LittleEndian, h) // the sizes of both are fixed
 	section, _ = binary.Append(section, binary.LittleEndian, table)
-	packed := make([]byte, h.Count*h.Width/8+8)
+	start := len(section)
+	section = append(section, make([]byte, h.Count*h.Width/8+8)...)
+	packed := section[start:]
 	for i, code := range codes {
 		bit := uint64(i) * h.Width
 		word := packed[bit/8:]
 		binary.LittleEndian.PutUint64(word, binary.LittleEndian.Uint64(word)|code<<(bit%8))
 	}
-	w.Bytes(append(section, packed...))
+	w.Bytes(section)
 }
 
 // stepCodes takes as the step the greatest that divides all distances: many clocks count milliseconds.
-func stepCodes(values []int64) (h header, codes []uint64) {
-	h = header{Count: uint64(len(values)), Least: math.MaxInt64}
+func stepCodes(codes []uint64, values []int64) header {
+	h := header{Count: uint64(len(values)), Least: math.MaxInt64}
 	for _, value := range values {
 		if value != Missing {
 			h.Least = min(h.Least, value)
@@ -106,7 +112,6 @@ func stepCodes(values []int64) (h header, codes []uint64) {
 	if slices.ContainsFunc(values, func(value int64) bool { return value != Missing }) {
 		h.MissingCode = farthest/max(h.Step, 1) + 1
 	}
-	codes = make([]uint64, len(values))
 	var used uint64
 	for i, value := range values {
 		switch {
@@ -123,17 +128,17 @@ func stepCodes(values []int64) (h header, codes []uint64) {
 	if h.Width > widestPacked {
 		h.Width = 64
 	}
-	return h, codes
+	return h
 }
 
 // tableCodes returns nil unless a table takes clearly less room than codes of some width.
-func tableCodes(values []int64, width uint64) (table []int64, codes []uint64) {
+func tableCodes(codes []uint64, values []int64, width uint64) (table []int64) {
 	const narrowEnough = 12
 	if width <= narrowEnough {
-		return nil, nil
+		return nil
 	}
 	most := len(values) * int(width-narrowEnough) / (2 * 64)
-	places, codes := map[int64]uint64{}, make([]uint64, len(values))
+	places := map[int64]uint64{}
 	for i, value := range values {
 		if i > 0 && value == values[i-1] {
 			codes[i] = codes[i-1]
@@ -141,7 +146,7 @@ func tableCodes(values []int64, width uint64) (table []int64, codes []uint64) {
 		}
 		place, known := places[value]
 		if !known && len(table) >= most {
-			return nil, nil
+			return nil
 		}
 		if !known {
 			place = uint64(len(table))
@@ -149,5 +154,5 @@ func tableCodes(values []int64, width uint64) (table []int64, codes []uint64) {
 		}
 		codes[i] = place
 	}
-	return table, codes
+	return table
 }

@@ -110,17 +110,17 @@ func (w *columnWriter) addTraces() {
 const traceFilterBits = 24
 
 // gatherHolders returns the places that hold each label, by key and value.
-func (w *columnWriter) gatherHolders() map[string]map[string]*[]int {
-	labels := map[string]map[string]*[]int{}
-	holdersOf := func(label core.Label) *[]int {
+func (w *columnWriter) gatherHolders() map[string]map[string]*[]uint16 {
+	labels := map[string]map[string]*[]uint16{}
+	holdersOf := func(label core.Label) *[]uint16 {
 		values := labels[label.Key]
 		if values == nil {
-			values = map[string]*[]int{}
+			values = map[string]*[]uint16{}
 			labels[label.Key] = values
 		}
 		holders := values[label.Value]
 		if holders == nil {
-			holders = new([]int)
+			holders = new([]uint16)
 			values[label.Value] = holders
 		}
 		return holders
@@ -128,13 +128,17 @@ func (w *columnWriter) gatherHolders() map[string]map[string]*[]int {
 	for k := 0; w.shard.file != nil && k < w.shard.file.labels.keys.Len(); k++ {
 		key := w.shard.file.labels.keys.At(k)
 		w.shard.savedValues(key, everyValue, &w.shard.live, func(value string, places []int) {
-			*holdersOf(core.Label{Key: key, Value: value}) = slices.Clone(places)
+			holders := holdersOf(core.Label{Key: key, Value: value})
+			*holders = slices.Grow(*holders, len(places))
+			for _, place := range places {
+				*holders = append(*holders, uint16(place))
+			}
 		})
 	}
 	// Most of a run's labels are those of the run before, in the same order, and need no looking up.
 	var before [32]struct {
 		label   core.Label
-		holders *[]int
+		holders *[]uint16
 	}
 	for place, e := range w.shard.recentEntries {
 		i := 0
@@ -143,7 +147,7 @@ func (w *columnWriter) gatherHolders() map[string]map[string]*[]int {
 			if known.holders == nil || known.label != label {
 				known.label, known.holders = label, holdersOf(label)
 			}
-			*known.holders = append(*known.holders, place)
+			*known.holders = append(*known.holders, uint16(place))
 			i++
 		}
 	}
@@ -156,17 +160,20 @@ func (w *columnWriter) addLabels() {
 	firstValues := []int64{0}
 	var values, holders, keyHolders []string
 	var packed []byte
-	var places []int
+	places := make([]int, 0, w.count)
 	for _, key := range keys {
 		own := labels[key]
+		values, holders = slices.Grow(values, len(own)), slices.Grow(holders, len(own))
 		var holdsKey index.Bitmap
 		for _, value := range slices.Sorted(maps.Keys(own)) {
-			holdsValue, start := *own[value], len(packed)
-			slices.Sort(holdsValue)
-			for _, place := range holdsValue {
-				holdsKey.Add(place)
+			places = places[:0]
+			for _, place := range *own[value] {
+				holdsKey.Add(int(place))
+				places = append(places, int(place))
 			}
-			packed = packHolders(packed, holdsValue)
+			slices.Sort(places)
+			start := len(packed)
+			packed = packHolders(packed, places)
 			values, holders = append(values, value), append(holders, reuse.String(packed[start:]))
 		}
 		firstValues = append(firstValues, int64(len(values)))

@@ -12,7 +12,7 @@ import (
 
 const (
 	cachedHeads       = 2 * index.ShardSize
-	cachedHeadBytes   = 12 << 20
+	cachedHeadBytes   = 8 << 20
 	longestCachedHead = 2 << 10
 )
 
