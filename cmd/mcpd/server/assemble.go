@@ -92,6 +92,7 @@ func (d *daemon) assemble(ctx context.Context, s *Settings) error {
 	d.background(ctx, placer.Run)
 
 	budget := overload.NewBudget(int64(s.MaxInflightBytes), busyPatience)
+	paceCollector(budget)
 	metrics.Watch(budget, auditLog, keeper)
 	sites := &access.Sites{AnyHost: s.NoAuth}
 	sites.Allow(s.CORSOrigin)

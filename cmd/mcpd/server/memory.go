@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
+
+	"github.com/mcpd/mcpd/api/overload"
 )
 
 const (
@@ -19,8 +22,6 @@ const (
 	writerShare = 6
 	// heapShare leaves the rest to what Go's collector does not count: mapped files and compiled plugins.
 	heapShare = 0.7
-	// heapGrowth is Go's GOGC, whose default is 100. The heap is mostly buffers without pointers, so collecting is cheap.
-	heapGrowth = 40
 )
 
 // sizeMemory fills in the memory settings that were left out.
@@ -43,9 +44,25 @@ func (s *Settings) sizeMemory() error {
 // limitHeap makes the collector work harder as the process nears its limit, unless GOMEMLIMIT says when.
 func (s *Settings) limitHeap() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(heapGrowth)
+		debug.SetGCPercent(leastGrowth)
 	}
 	if debug.SetMemoryLimit(-1) == math.MaxInt64 {
 		debug.SetMemoryLimit(int64(heapShare * float64(s.MemoryLimit)))
+	}
+}
+
+// How far the heap may grow between two collections, in percent. Go's own is 100, but this heap is mostly
+// buffers without pointers, which are cheap to collect. Large requests make garbage faster, and get more room.
+const (
+	leastGrowth, mostGrowth = 38, 70
+	// inflightPerGrowth is how many bytes of requests add one percent.
+	inflightPerGrowth = 256 << 10
+)
+
+// paceCollector sets the heap's growth, and does so again after each collection, unless GOGC says it.
+func paceCollector(requests *overload.Budget) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(int(min(leastGrowth+requests.Held()/inflightPerGrowth, mostGrowth)))
+		runtime.AddCleanup(new(*byte), paceCollector, requests)
 	}
 }

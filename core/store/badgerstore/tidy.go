@@ -2,6 +2,7 @@ package badgerstore
 
 import (
 	"errors"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -76,6 +77,7 @@ func (s *Store) tidy() (didWork bool, err error) {
 	case !isLull && due.Overdue >= 0:
 		err = s.pack(chunkfile.Packing{File: due.Overdue, IsHasty: true, Proceed: s.lifetime.Err})
 	case isLull && due.Next >= 0:
+		debug.FreeOSMemory() // or the encoder's tables would come on top of what a burst has left behind
 		err = s.pack(chunkfile.Packing{File: due.Next, Proceed: s.giveWay})
 	case isLull && s.index.IsWorthFlushing():
 		err = s.exclusively(s.lifetime, func(*writer) error { return s.index.Flush(int64(s.current.at)) })
