@@ -13,7 +13,7 @@ import (
 )
 
 // bufferBytes is when the buffer goes to Bleve. It bounds both memory and the catching up after a crash.
-const bufferBytes = 12 << 20
+const bufferBytes = 8 << 20
 
 const scratchDir = "scratch"
 
