@@ -100,7 +100,7 @@ func (f *StoreFlags) RoomToUpgrade() error {
 		return err
 	}
 	free += leftover
-	if needed := used * 3 / 2; free < needed {
+	if needed := used*3/2 + badgerstore.UncompressedBytes; free < needed {
 		return fmt.Errorf("upgrading %s writes its records anew, which needs %v free, and %v are: free some room",
 			f.Data, ByteSize(needed), ByteSize(free))
 	}

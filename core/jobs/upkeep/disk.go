@@ -91,6 +91,8 @@ func (d *Disk) Guard(store LocalStore) core.Store {
 // LocalStore is a store whose files lie in the data folder.
 type LocalStore interface {
 	core.Store
+	// Compress does at once what would later make the store smaller.
+	Compress(ctx context.Context) error
 	// OldestShare returns the time at which Expire, in every project, takes about a share of the store.
 	OldestShare(ctx context.Context, share float64) (core.Time, error)
 	// Scrub looks for damage, and makes the store report what it finds.

@@ -20,6 +20,12 @@ func (k *Keeper) Trim(ctx context.Context) error {
 	disk := k.Disk
 	crowded := func(used int64) bool { return disk.MaxUsed > 0 && float64(used) >= trimFrom*float64(disk.MaxUsed) }
 	used, err := disk.Measure()
+	if err == nil && crowded(used) {
+		// Nothing expires to make room for what has only yet to be compressed.
+		if err = disk.store.Compress(ctx); err == nil {
+			used, err = disk.Measure()
+		}
+	}
 	if err != nil || !crowded(used) {
 		disk.vainTrims = 0
 		return err

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -115,6 +116,25 @@ func TestCapExpiresTheOldestDataOfAllProjects(t *testing.T) {
 	require.InDelta(t, len(even), len(odd), 1)
 	require.EqualValues(t, 42-2*len(odd), odd[0], "what is left is the newest")
 	require.NoError(t, f.write("odd", 99, 10))
+}
+
+func TestTheCapGoesByWhatRunsTakeWhenCompressed(t *testing.T) {
+	f := open(t)
+	for run := range byte(8) {
+		require.NoError(t, f.write("shop", run+1, 1<<20))
+	}
+	log := core.LogRecord{
+		LogID: "long", Timestamp: core.Now(), Message: strings.Repeat("again ", 4<<20),
+		Correlation: core.Correlation{Project: "shop"}, TraceID: core.TraceID{8},
+	}
+	require.NoError(t, f.Store.Write(t.Context(), &core.Batch{Logs: []core.LogRecord{log}}))
+	f.Disk.MaxUsed = 16 << 20
+	require.NoError(t, f.Trim(t.Context()))
+	require.Len(t, f.runs("shop"), 8)
+
+	f.Disk.MaxUsed = f.used()
+	require.NoError(t, f.Trim(t.Context()))
+	require.InDelta(t, 5, len(f.runs("shop")), 1, "a quarter goes, and the log counts for little")
 }
 
 func TestOnlyTheStoresOwnBlocksCount(t *testing.T) {

@@ -27,7 +27,7 @@ func (s *Store) eraseFiled(ctx context.Context, prefixes [][]byte) error {
 			continue
 		}
 		for file, doomed := range byFile {
-			if err := s.pack(chunkfile.Packing{File: file, IsHasty: true, Erased: doomed, Proceed: ctx.Err}); err != nil {
+			if err := s.pack(chunkfile.Packing{File: file, Erased: doomed, Proceed: ctx.Err}); err != nil {
 				return err
 			}
 		}

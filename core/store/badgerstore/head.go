@@ -27,8 +27,6 @@ type head struct {
 	rowAt, spansAt core.Time
 	// renewedAt is the arrival that the partition expires by: see core.Batch.RenewsRetention.
 	renewedAt core.Time
-	// bytes sums the lengths of its chunks.
-	bytes int64
 	// These cover every version of every span.
 	starts, durations, costs extent
 	flags                    flags
@@ -123,7 +121,6 @@ func codeStreams(c *codec.Codec, streams *[streamCount]chunkRange) {
 func codeHead(c *codec.Codec, h *head) {
 	codeHeadStart(c, h)
 	codec.Near(c, h.changed, &h.rowAt, &h.spansAt, &h.renewedAt)
-	codec.Integer(c, &h.bytes)
 	c.Labels(&h.recordLabels)
 	var start, duration, cost int64
 	if codec.Present(c, &h.run) {

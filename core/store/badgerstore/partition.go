@@ -20,7 +20,7 @@ type partition struct {
 	spans     map[core.SpanID]spanVersion
 	// lastSpan ends the span stream. It has no body.
 	lastSpan storedSpan
-	records   map[recordID]recordVersion
+	records  map[recordID]recordVersion
 	// labelHolders counts the records behind each of recordLabels.
 	labelHolders map[core.Label]int
 	terms        slotTable

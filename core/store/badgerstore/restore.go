@@ -132,8 +132,10 @@ func (r *restorer) file(chunk []byte) ([]byte, error) {
 		return addressValue(address), err
 	}
 	r.syncedTo, err = r.filedTo, r.filer.Sync()
-	if overdue := r.filer.Backlog(r.filedTo).Overdue; err == nil && overdue >= 0 {
-		err = r.filer.Pack(chunkfile.Packing{File: overdue, Committed: r.filedTo, IsHasty: true, Proceed: r.ctx.Err})
+	if due := r.filer.Backlog(r.filedTo); err == nil && due.IsOverdue {
+		err = r.filer.Pack(chunkfile.Packing{
+			File: due.Unpacked[0], Committed: r.filedTo, IsHasty: true, Proceed: r.ctx.Err,
+		})
 	}
 	return addressValue(address), err
 }

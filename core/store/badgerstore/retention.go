@@ -93,14 +93,15 @@ func (s *Store) OldestShare(ctx context.Context, share float64) (core.Time, erro
 		var all []aged
 		var total int64
 		for number := range v.numbers(0) {
-			h, err := v.head(number)
+			h, err := v.headStart(number)
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return 0, err
 			}
-			// Badger compresses a head and its tail to about a third.
-			const headBytes = 300
-			size := h.bytes + int64(headBytes+h.tailBytes)/3
-			all = append(all, aged{h.renewedAt, size})
+			size, err := v.storedBytes(h)
+			if err != nil {
+				return 0, err
+			}
+			all = append(all, aged{core.Time(v.entry(number).key(colRenewedAt)), size})
 			total += size
 		}
 		slices.SortFunc(all, func(a, b aged) int { return cmp.Compare(a.renewedAt, b.renewedAt) })
@@ -113,4 +114,26 @@ func (s *Store) OldestShare(ctx context.Context, share float64) (core.Time, erro
 		}
 		return 0, nil
 	})
+}
+
+// storedBytes is about how much disk a partition's records take.
+func (v *snapshot) storedBytes(h *head) (filed int64, err error) {
+	// Badger compresses what it has to about a third.
+	const headBytes, badgerRatio = 300, 3
+	inBadger := headBytes + h.tailBytes
+	var failure error
+	count := func(value []byte) {
+		inBadger += len(value)
+		if address, isFiled := addressOf(value); isFiled && failure == nil {
+			var bytes int64
+			bytes, failure = v.store.filed.StoredBytes(address)
+			filed += bytes
+		}
+	}
+	for s, chunks := range h.streams {
+		for chunk := chunks.from; chunk < chunks.to && err == nil; chunk++ {
+			err = v.get(chunkKey(stream(s), h.number, chunk), count)
+		}
+	}
+	return filed + int64(inBadger/badgerRatio), cmp.Or(err, failure)
 }

@@ -187,7 +187,9 @@ func (s *salvage) soundPartition(number uint32) (old copiedPartition, err error)
 		return old, err
 	}
 	old.spans, old.records = all.spans, all.records
-	old.bytes = all.text.loadedBytes + int(all.head.bytes) + all.head.tailBytes
+	for _, chunks := range all.head.streams {
+		old.bytes += int(chunks.to-chunks.from) * chunkBytes
+	}
 	return old, nil
 }
 

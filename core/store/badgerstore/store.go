@@ -137,6 +137,7 @@ func (s *Store) Close() (err error) {
 		s.background.Wait()
 		s.maintenance.Lock()
 		defer s.maintenance.Unlock()
+		defer s.tidier.hold()()
 		if s.writable() == nil {
 			err = errors.Join(s.index.Flush(int64(s.current.at)), s.saveAllColumns())
 		}

@@ -1,6 +1,8 @@
 package badgerstore
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"runtime/debug"
 	"sync"
@@ -21,6 +23,9 @@ type tidier struct {
 	// wanted counts those who wait for mu. The job in hand then waits for no lull.
 	wanted atomic.Int32
 }
+
+// UncompressedBytes is about the most that waits for the tidier.
+const UncompressedBytes = chunkfile.MostRestBytes
 
 // A lull is so many looks in a row that find the store unused.
 const (
@@ -73,22 +78,25 @@ func (s *Store) tidy() (didWork bool, err error) {
 	isLull := s.awaitLull()
 	s.tidier.mu.Lock()
 	defer s.tidier.mu.Unlock()
-	switch due := s.backlog(); {
-	case !isLull && due.Overdue >= 0:
-		err = s.pack(chunkfile.Packing{File: due.Overdue, IsHasty: true, Proceed: s.lifetime.Err})
-	case isLull && due.Next >= 0:
+	due := s.backlog()
+	switch files := append(due.Unpacked, due.Hasty...); {
+	case due.IsOverdue:
+		err = s.pack(chunkfile.Packing{File: files[0], IsHasty: true, Proceed: s.lifetime.Err})
+	case !isLull:
+	case len(files) > 0:
 		debug.FreeOSMemory() // or the encoder's tables would come on top of what a burst has left behind
-		err = s.pack(chunkfile.Packing{File: due.Next, Proceed: s.giveWay})
-	case isLull && s.index.IsWorthFlushing():
+		err = s.pack(chunkfile.Packing{File: files[0], Proceed: s.giveWay})
+	case s.index.IsWorthFlushing():
 		err = s.exclusively(s.lifetime, func(*writer) error { return s.index.Flush(int64(s.current.at)) })
-	case isLull:
+	default:
 		err = s.index.Merge()
 	}
 	return true, err
 }
 
 func (s *Store) isTidy() bool {
-	return s.backlog().Next < 0 && !s.index.IsWorthFlushing() && !s.index.HasMerge()
+	due := s.backlog()
+	return len(due.Unpacked)+len(due.Hasty) == 0 && !s.index.IsWorthFlushing() && !s.index.HasMerge()
 }
 
 func (s *Store) filedTo() int64 {
@@ -108,13 +116,10 @@ func (s *Store) isInUse() bool {
 // awaitLull reports whether one came before something could no longer wait.
 func (s *Store) awaitLull() bool {
 	for quiet := 0; quiet < lullLooks; quiet++ {
-		if s.tidier.wanted.Load() > 0 || s.lifetime.Err() != nil {
+		if s.tidier.wanted.Load() > 0 || s.lifetime.Err() != nil || s.backlog().IsOverdue {
 			return false
 		}
 		if s.isInUse() {
-			if s.backlog().Overdue >= 0 {
-				return false
-			}
 			quiet = 0
 		}
 		time.Sleep(lookInterval)
@@ -128,6 +133,21 @@ func (s *Store) giveWay() error {
 		s.awaitLull()
 	}
 	return s.lifetime.Err()
+}
+
+// Compress packs the files that wait for a lull, so that the store's size is what it will stay.
+func (s *Store) Compress(ctx context.Context) error {
+	defer s.tidier.hold()()
+	if err := s.Ready(ctx); err != nil {
+		return err
+	}
+	proceed := func() error { return cmp.Or(ctx.Err(), context.Cause(s.lifetime)) }
+	for _, file := range s.backlog().Unpacked {
+		if err := s.pack(chunkfile.Packing{File: file, Proceed: proceed}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // pack needs the tidier's lock.

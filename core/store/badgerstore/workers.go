@@ -135,6 +135,5 @@ func (f *partition) appendChunks(s stream, values [][]byte) {
 			f.chunks = append(f.chunks, chunk)
 		}
 		f.streams[s].to++
-		f.bytes += int64(len(value))
 	}
 }

@@ -24,7 +24,7 @@ const (
 	// A page ends at the first break that leaves it leastPageBytes, so that a run is mostly read from one.
 	leastPageBytes = 4 << 10
 	mostPageBytes  = 16 << 10
-	suffix    = ".chunks"
+	suffix         = ".chunks"
 )
 
 // ErrDamaged says that a chunk is not at its address.

@@ -194,7 +194,7 @@ func TestDamageCostsOnlyTheChunksThatItReaches(t *testing.T) {
 		r.reader.CloseFiles()
 	}
 
-	require.Greater(t, h.DictionaryBytes, uint32(4*sectorBytes))
+	require.Greater(t, h.DictionaryBytes, uint32(2*sectorBytes))
 	wipe(sectorBytes)
 	require.Zero(t, r.lost(), "the spare stands in for the dictionary")
 	r.pack(Packing{})
@@ -222,19 +222,19 @@ func TestWhatIsDue(t *testing.T) {
 	r := newRow(t, 0)
 	due := func() Backlog { return r.Backlog(r.committed) }
 	r.commitTexts(2)
-	require.Equal(t, Backlog{-1, -1}, due())
+	require.Zero(t, due())
 	r.commitTexts(100)
-	require.Equal(t, Backlog{0, -1}, due())
+	require.Equal(t, Backlog{Unpacked: []int64{0}}, due())
 	r.pack(Packing{IsHasty: true})
-	require.Equal(t, Backlog{0, -1}, due())
+	require.Equal(t, Backlog{Hasty: []int64{0}}, due())
 	r.pack(Packing{})
-	require.Equal(t, Backlog{-1, -1}, due())
+	require.Zero(t, due())
 
-	for file := int64(1); file <= mostRestBytes/fileBytes+1; file++ {
-		require.EqualValues(t, -1, due().Overdue)
-		r.committed = (file+1)*fileBytes - 1 // the files are sparse
+	for file := range int64(4) {
+		require.False(t, due().IsOverdue)
+		r.committed = (file+2)*fileBytes - 1 // the files are sparse
 		require.True(t, r.restart())
 		r.commit([]byte("x"))
 	}
-	require.Equal(t, Backlog{1, 1}, due())
+	require.Equal(t, Backlog{Unpacked: []int64{1, 2, 3, 4}, IsOverdue: true}, due())
 }

@@ -110,10 +110,14 @@ func inflateWith(decoder *zstd.Decoder, frame, room []byte) []byte {
 	return content
 }
 
+func (f *file) pageAt(offset int64) int {
+	return sort.Search(int(f.Pages)-1, func(page int) bool { return f.table.start(page+1) > offset })
+}
+
 // read fills content from an offset of the file's slice on.
 func (f *file) read(content []byte, offset int64, recent *pageCache) error {
 	for len(content) > 0 && offset < f.Packed {
-		page := sort.Search(int(f.Pages)-1, func(page int) bool { return f.table.start(page+1) > offset })
+		page := f.pageAt(offset)
 		copied, err := recent.read(f, page, content, offset-f.table.start(page))
 		if err != nil {
 			return err

@@ -75,7 +75,9 @@ func (t table) with(start, frameAt int64) table {
 	return binary.LittleEndian.AppendUint64(t, uint64(start|frameAt<<32))
 }
 
-func (t table) start(page int) int64 { return int64(binary.LittleEndian.Uint32(t[tableEntryBytes*page:])) }
+func (t table) start(page int) int64 {
+	return int64(binary.LittleEndian.Uint32(t[tableEntryBytes*page:]))
+}
 
 func (t table) frameAt(page int) int64 {
 	return int64(binary.LittleEndian.Uint32(t[tableEntryBytes*page+4:]))

@@ -20,31 +20,47 @@ type slot struct {
 func (r *Reader) slotOf(number int64) *slot { return &r.open[number%int64(len(r.open))] }
 
 // Read returns a chunk.
-func (r *Reader) Read(a Address) (_ []byte, err error) {
-	s := r.slotOf(a.File())
+func (r *Reader) Read(a Address) ([]byte, error) {
+	chunk := make([]byte, a.Length)
+	return chunk, r.use(a.File(), func(f *file) error {
+		if f.read(chunk, a.At%fileBytes, &r.recent) != nil || checksum(chunk) != a.Checksum {
+			return ErrDamaged
+		}
+		return nil
+	})
+}
+
+// StoredBytes is about how much disk a chunk takes, by how well the page in its middle was compressed.
+func (r *Reader) StoredBytes(a Address) (bytes int64, err error) {
+	err = r.use(a.File(), func(f *file) error {
+		bytes = a.Length
+		if middle := a.At%fileBytes + a.Length/2; middle < f.Packed {
+			page, t := f.pageAt(middle), f.table
+			bytes = bytes * (t.frameAt(page+1) - t.frameAt(page)) / max(t.start(page+1)-t.start(page), 1)
+		}
+		return nil
+	})
+	return bytes, err
+}
+
+// use keeps a file open while it is read.
+func (r *Reader) use(number int64, read func(*file) error) (err error) {
+	s := r.slotOf(number)
 	s.mu.RLock()
-	if s.file != nil && s.number == a.File() {
+	if s.file != nil && s.number == number {
 		defer s.mu.RUnlock()
-		return r.readFrom(s.file, a)
+		return read(s.file)
 	}
 	s.mu.RUnlock()
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.closeLocked()
-	s.number = a.File()
-	if s.file, err = r.Dir.open(a.File()); err != nil {
-		return nil, err
+	s.number = number
+	if s.file, err = r.Dir.open(number); err != nil {
+		return err
 	}
-	return r.readFrom(s.file, a)
-}
-
-func (r *Reader) readFrom(f *file, a Address) ([]byte, error) {
-	chunk := make([]byte, a.Length)
-	if f.read(chunk, a.At%fileBytes, &r.recent) != nil || checksum(chunk) != a.Checksum {
-		return nil, ErrDamaged
-	}
-	return chunk, nil
+	return read(s.file)
 }
 
 // CloseFiles lets go of the open files, so that the next reads go to the disk. Reads may go on.
