@@ -6,10 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/mcpd/mcpd/index"
@@ -125,4 +127,26 @@ func TestSlotsSettleWhetherWordsMeet(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, []int{together}, slices.Collect(hits.Certain.Places))
 	require.Equal(t, []int{together, unknown}, slices.Collect(hits.Possible.Places))
+}
+
+func TestAMergeBesideFlushesLosesNoTerm(t *testing.T) {
+	x, err := index.Open(t.TempDir(), hclog.NewNullLogger())
+	require.NoError(t, err)
+	var terms []index.Term
+	for place := range uint32(20) {
+		var merging sync.WaitGroup
+		merging.Go(func() { assert.NoError(t, x.Merge()) })
+		x.Add(func(buffer *index.Buffer) {
+			for n := range 200 {
+				terms = append(terms, term(place, "x", n))
+				buffer.For(place, 0).Add(terms[len(terms)-1])
+			}
+		})
+		require.NoError(t, x.Flush(int64(place+1)))
+		found := 0
+		require.NoError(t, x.Holders(t.Context(), 0, terms, func(int, *index.Bitmap) { found++ }))
+		require.Len(t, terms, found)
+		merging.Wait()
+	}
+	require.NoError(t, x.Close())
 }

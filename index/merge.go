@@ -41,14 +41,7 @@ func (x *Index) HasMerge() bool {
 
 // Merge merges some segments of one shard. It may be called beside the writer, but not beside Replace or Close.
 func (x *Index) Merge() error {
-	var number int
-	x.mu.Lock()
-	for number = range x.unmerged {
-		break
-	}
-	delete(x.unmerged, number)
-	s := x.shards[number]
-	x.mu.Unlock()
+	number, s := x.takeUnmerged()
 	if s == nil {
 		return nil
 	}
@@ -66,6 +59,17 @@ func (x *Index) Merge() error {
 	}
 	// Bleve may leave the old files until its next batch.
 	return s.apply(bleve.NewBatch())
+}
+
+// takeUnmerged returns any shard that is due, or nil.
+func (x *Index) takeUnmerged() (int, *shard) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for number := range x.unmerged {
+		delete(x.unmerged, number)
+		return number, x.shards[number]
+	}
+	return 0, nil
 }
 
 func (x *Index) noteUnmerged(number int) {

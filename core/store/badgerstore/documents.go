@@ -182,7 +182,7 @@ func (c *commit) setDocument(key []byte, p *documentPointer, chunks []keyValue) 
 		old := pointerOf(out.resident.get(key))
 		var pointer codec.Codec
 		if p != nil {
-			out.setChunks(chunks, nil, garbageKey(bodyKeys(p.revision)))
+			out.setChunks(&newChunks{inBadger: chunks}, garbageKey(bodyKeys(p.revision)))
 			codePointer(&pointer, p)
 		}
 		out.setResident(key, pointer.Out)

@@ -18,3 +18,9 @@ func (s *Store) AwaitTidy(t *testing.T) {
 
 // HoldTidier keeps the files as they are until release is called. A purge would wait.
 func (s *Store) HoldTidier() (release func()) { return s.tidier.hold() }
+
+// KeepInUse stands for a write that goes on until release is called.
+func (s *Store) KeepInUse() (release func()) {
+	s.writing.Add(1)
+	return func() { s.writing.Add(-1) }
+}

@@ -16,6 +16,13 @@ const (
 	mostFiledChunks = transactionBytes / leastEntryBytes
 )
 
+// newChunks are those that a commit adds to one partition or document.
+type newChunks struct {
+	inBadger, fileable []keyValue
+	// addresses learns where the fileable ones went.
+	addresses *addressList
+}
+
 func codeAddress(c *codec.Codec, a *chunkfile.Address) {
 	codec.Integer(c, &a.At, &a.Length)
 	c.Hash(&a.Checksum)
@@ -45,7 +52,7 @@ func isFileable(key []byte) bool {
 func (c *commit) isWorthFiling() bool {
 	bytes := 0
 	for _, f := range c.partitions {
-		for _, chunk := range f.fileable {
+		for _, chunk := range f.chunks.fileable {
 			bytes += len(chunk.value)
 		}
 	}
@@ -54,17 +61,17 @@ func (c *commit) isWorthFiling() bool {
 
 // fileChunks leaves the transaction open for the head that counts them. A filed chunk therefore has either
 // an owner that a purge will find, or lies past the ledger's filedTo.
-func (t *transactions) fileChunks(owner *partition) {
-	t.makeRoom(len(owner.fileable) * leastEntryBytes)
-	t.bytes += len(owner.fileable) * leastEntryBytes
-	for i := 0; i < len(owner.fileable) && t.err == nil; i++ {
-		chunk := owner.fileable[i]
+func (t *transactions) fileChunks(chunks *newChunks) {
+	t.makeRoom(len(chunks.fileable) * leastEntryBytes)
+	t.bytes += len(chunks.fileable) * leastEntryBytes
+	for i := 0; i < len(chunks.fileable) && t.err == nil; i++ {
+		chunk := chunks.fileable[i]
 		var address chunkfile.Address
 		address, t.err = t.store.filer.Add(chunk.value)
 		t.filedTo = address.End() // in the ledger
 		value := addressValue(address)
 		t.setCounted(chunk.key, value)
-		owner.addresses.add(chunk.key, value)
+		chunks.addresses.add(chunk.key, value)
 	}
 	t.store.filer.Break()
 }

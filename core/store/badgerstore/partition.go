@@ -51,9 +51,8 @@ type staged struct {
 	pending      [streamCount][]byte
 	pendingParts []numberedPart
 	loggedSpans  []loggedSpan
-	// These are what a worker has made of all that is pending. The fileable chunks are not among the others.
-	chunks     []keyValue
-	fileable   []keyValue
+	// These are what a worker has made of all that is pending.
+	chunks     newChunks
 	headValue  []byte
 	entry      *recentEntry
 	labelTerms []index.Term

@@ -24,7 +24,7 @@ func (c *commit) write() *transactions {
 	isWorthFiling := c.isWorthFiling()
 	for _, f := range c.partitions {
 		if !isWorthFiling {
-			f.chunks, f.fileable = append(f.chunks, f.fileable...), nil
+			f.chunks = newChunks{inBadger: append(f.chunks.inBadger, f.chunks.fileable...)}
 		}
 		f.writeTo(out)
 		out.mayCommit()
@@ -46,10 +46,11 @@ func (c *commit) write() *transactions {
 }
 
 func (f *partition) writeTo(out *transactions) {
+	f.chunks.addresses = &f.addresses
 	if f.isNew() {
-		out.setChunks(f.chunks, f, tombstoneKey(f.number))
+		out.setChunks(&f.chunks, tombstoneKey(f.number))
 	} else {
-		out.setChunks(f.chunks, f, nil)
+		out.setChunks(&f.chunks, nil)
 		out.livePartitions.remove(partitionHash(f.number, f.committed))
 	}
 	out.set(partitionKey(headSection, f.number), f.headValue)

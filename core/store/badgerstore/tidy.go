@@ -86,12 +86,27 @@ func (s *Store) tidy() (didWork bool, err error) {
 	case len(files) > 0:
 		debug.FreeOSMemory() // or the encoder's tables would come on top of what a burst has left behind
 		err = s.pack(chunkfile.Packing{File: files[0], Proceed: s.giveWay})
-	case s.index.IsWorthFlushing():
-		err = s.exclusively(s.lifetime, func(*writer) error { return s.index.Flush(int64(s.current.at)) })
 	default:
-		err = s.index.Merge()
+		s.tidyIndex()
 	}
 	return true, err
+}
+
+// tidyIndex stops the writes if it fails, as a commit does: an index that has failed once takes nothing more.
+func (s *Store) tidyIndex() {
+	var err error
+	if s.index.IsWorthFlushing() {
+		// That the job is not run, since the store is closing or takes no writes, is no failure of the index.
+		_ = s.exclusively(s.lifetime, func(*writer) error {
+			err = s.index.Flush(int64(s.current.at))
+			return nil
+		})
+	} else {
+		err = s.index.Merge()
+	}
+	if err != nil {
+		_ = s.stopWrites(err)
+	}
 }
 
 func (s *Store) isTidy() bool {
@@ -115,14 +130,14 @@ func (s *Store) isInUse() bool {
 
 // awaitLull reports whether one came before something could no longer wait.
 func (s *Store) awaitLull() bool {
-	for quiet := 0; quiet < lullLooks; quiet++ {
+	for quiet := 0; quiet < lullLooks; time.Sleep(lookInterval) {
 		if s.tidier.wanted.Load() > 0 || s.lifetime.Err() != nil || s.backlog().IsOverdue {
 			return false
 		}
+		quiet++
 		if s.isInUse() {
 			quiet = 0
 		}
-		time.Sleep(lookInterval)
 	}
 	return true
 }

@@ -90,16 +90,13 @@ func (t *transactions) removePartition(h *head) {
 
 // setChunks writes chunks that count only once something refers to them, which the caller writes next.
 // If a crash comes in between, removalKey has them purged. It is nil if they have an owner already.
-// It also files the fileable chunks of fileFor, unless that is nil.
-func (t *transactions) setChunks(chunks []keyValue, fileFor *partition, removalKey []byte) {
+func (t *transactions) setChunks(chunks *newChunks, removalKey []byte) {
 	t.unfinished = removalKey
-	for _, chunk := range chunks {
+	for _, chunk := range chunks.inBadger {
 		t.set(chunk.key, chunk.value)
 		t.mayCommit()
 	}
-	if fileFor != nil {
-		t.fileChunks(fileFor)
-	}
+	t.fileChunks(chunks)
 	if removalKey != nil {
 		t.setResident(removalKey, nil)
 	}

@@ -129,10 +129,10 @@ func (f *partition) sealStreams(room *valueRoom) {
 func (f *partition) appendChunks(s stream, values [][]byte) {
 	for _, value := range values {
 		chunk := keyValue{chunkKey(s, f.number, f.streams[s].to), value}
-		if isFileable(chunk.key) && len(f.fileable) < mostFiledChunks {
-			f.fileable = append(f.fileable, chunk)
+		if isFileable(chunk.key) && len(f.chunks.fileable) < mostFiledChunks {
+			f.chunks.fileable = append(f.chunks.fileable, chunk)
 		} else {
-			f.chunks = append(f.chunks, chunk)
+			f.chunks.inBadger = append(f.chunks.inBadger, chunk)
 		}
 		f.streams[s].to++
 	}

@@ -238,3 +238,48 @@ func TestWhatIsDue(t *testing.T) {
 	}
 	require.Equal(t, Backlog{Unpacked: []int64{1, 2, 3, 4}, IsOverdue: true}, due())
 }
+
+func TestWritingGoesOnPastPagesThatNoCommitCounts(t *testing.T) {
+	r := newRow(t, 0)
+	r.commitTexts(100)
+	end := r.committed
+	r.commitTexts(20)
+	r.pack(Packing{})
+	r.addresses, r.chunks, r.committed = r.addresses[:100], r.chunks[:100], end
+	require.False(t, r.restart())
+	r.commitTexts(10)
+	require.Zero(t, r.lost())
+}
+
+func TestDamageInsideErasedChunksDoesNotStopAnErasure(t *testing.T) {
+	r := newRow(t, 0)
+	r.commitTexts(100)
+	r.pack(Packing{})
+	r.changeInPlace(func(stored *os.File) error {
+		_, err := stored.WriteAt([]byte("harm"), r.shapes[0].RestAt-100)
+		return err
+	})
+	r.pack(Packing{Erased: r.addresses[50:]})
+	require.Equal(t, 50, r.lost())
+}
+
+func TestADamagedTableGivesNoWrongChunk(t *testing.T) {
+	r := newRow(t, 0)
+	r.commitTexts(30)
+	r.pack(Packing{})
+	sound, h := r.stored(), r.shapes[0]
+	for i := range 60 {
+		harmed := bytes.Clone(sound)
+		at := h.tableAt() + r.random.Int64N(h.spareAt()-h.tableAt())
+		harmed[at] ^= 1 << r.random.IntN(8)
+		if i%5 == 0 {
+			harmed = harmed[:r.random.IntN(len(harmed))]
+		}
+		r.reader.CloseFiles()
+		require.NoError(t, os.WriteFile(r.reader.Dir.path(0), harmed, 0o600))
+		lost := r.lost()
+		if r.Pack(Packing{Committed: r.committed, IsHasty: true, Proceed: t.Context().Err}) == nil {
+			require.LessOrEqual(t, r.lost(), lost)
+		}
+	}
+}

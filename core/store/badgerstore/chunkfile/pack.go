@@ -3,11 +3,8 @@ package chunkfile
 import (
 	"cmp"
 	"errors"
-	"io"
 	"os"
 	"slices"
-
-	"github.com/mcpd/mcpd/core/wholefile"
 )
 
 // Packing says how to write a file again.
@@ -32,44 +29,52 @@ func (w *Writer) Pack(p Packing) error {
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(p.Erased, func(a, b Address) int { return cmp.Compare(a.At, b.At) })
 	defer from.close()
+	slices.SortFunc(p.Erased, func(a, b Address) int { return cmp.Compare(a.At, b.At) })
 	k := &packer{Packing: p, from: from}
 	k.header = header{Packed: min(from.length, p.Committed-p.File*fileBytes), IsHasty: p.IsHasty, IsBlank: true}
-	if len(p.Erased) > 0 && p.Erased[len(p.Erased)-1].End() > p.File*fileBytes+k.header.Packed {
+	lacksErased := len(p.Erased) > 0 && p.Erased[len(p.Erased)-1].End() > p.File*fileBytes+k.header.Packed
+	if lacksErased || k.header.Packed < from.Packed {
 		return ErrDamaged
 	}
 	w.mu.Lock()
 	k.breaks = w.breaks[p.File]
 	w.mu.Unlock()
 
-	s, isHeld := w.reader.slotOf(p.File), false
-	err = wholefile.Write(w.reader.Dir.path(p.File), func(draft io.Writer) error {
-		defer from.close() // Windows would not replace a file that is open
-		k.draft = draft.(*os.File)
-		if err := k.writePages(); err != nil {
-			return err
-		}
-		if err := errors.Join(k.copyRest(), k.draft.Sync()); err != nil {
-			return err
-		}
-		w.mu.Lock()
-		s.mu.Lock()
-		isHeld = true
-		s.closeLocked()
-		return k.copyRest() // what was appended during the sync
-	})
-	if isHeld {
-		defer w.mu.Unlock()
-		defer s.mu.Unlock()
-		// Even after an error the file may have been replaced.
-		var failure error
-		w.shapes[p.File], failure = w.reader.Dir.shapeOf(p.File)
-		err = errors.Join(err, failure)
-		firstInRest, _ := slices.BinarySearch(w.breaks[p.File], k.header.Packed+1)
-		w.breaks[p.File] = append([]int64(nil), w.breaks[p.File][firstInRest:]...)
+	if k.draft, err = os.CreateTemp(string(w.reader.Dir), NameOf(p.File)+".partial-"); err != nil {
+		return err
 	}
-	return err
+	defer func() { _, _ = k.draft.Close(), os.Remove(k.draft.Name()) }()
+	if err := k.writePages(); err != nil {
+		return err
+	}
+	if err := k.catchUp(); err != nil {
+		return err
+	}
+	return w.swap(k)
+}
+
+// swap puts a draft in its file's place.
+func (w *Writer) swap(k *packer) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if err := errors.Join(k.catchUp(), k.draft.Close()); err != nil {
+		return err
+	}
+	// Windows would not replace a file that is open.
+	k.from.close()
+	open := w.reader.slotOf(k.File)
+	open.mu.Lock()
+	defer open.mu.Unlock()
+	open.closeLocked()
+	if err := os.Rename(k.draft.Name(), w.reader.Dir.path(k.File)); err != nil {
+		return err
+	}
+	w.shapes[k.File] = shape{k.header, k.header.Packed + k.copied}
+	firstInRest, _ := slices.BinarySearch(w.breaks[k.File], k.header.Packed+1)
+	w.breaks[k.File] = append([]int64(nil), w.breaks[k.File][firstInRest:]...)
+	w.hasNewName = true
+	return w.syncNamesLocked()
 }
 
 // RemoveBlank deletes the files that have nothing but erased chunks. Nothing may have their addresses.

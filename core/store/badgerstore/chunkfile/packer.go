@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -23,22 +24,28 @@ type packer struct {
 	copied int64
 }
 
-// read gives the old file's content without what is erased.
+// read gives the old file's content with zeros for what is erased. It does not read that, which may be damaged.
 func (k *packer) read(content []byte, offset int64) error {
 	if err := k.Proceed(); err != nil {
 		return err
 	}
-	err := k.from.read(content, offset, &k.recent)
-	from := k.File*fileBytes + offset
-	to := from + int64(len(content))
-	first, _ := slices.BinarySearchFunc(k.Erased, from, func(a Address, at int64) int { return cmp.Compare(a.End(), at) })
-	for _, a := range k.Erased[first:] {
-		if a.At >= to {
+	clear(content)
+	start := k.File*fileBytes + offset
+	at, end := start, start+int64(len(content))
+	readUpTo := func(to int64) error {
+		return k.from.read(content[at-start:max(at, to)-start], at-start+offset, &k.recent)
+	}
+	first, _ := slices.BinarySearchFunc(k.Erased, at, func(a Address, at int64) int { return cmp.Compare(a.End(), at) })
+	for _, erased := range k.Erased[first:] {
+		if erased.At >= end {
 			break
 		}
-		clear(content[max(a.At, from)-from : min(a.End(), to)-from])
+		if err := readUpTo(erased.At); err != nil {
+			return err
+		}
+		at = min(erased.End(), end)
 	}
-	return err
+	return readUpTo(end)
 }
 
 // pageEnds keeps the old pages, and goes on by the breaks. A stretch without one is cut evenly.
@@ -104,12 +111,12 @@ func (k *packer) writePages() error {
 	return frames.Flush()
 }
 
-// copyRest brings the draft up to the end of the old file.
-func (k *packer) copyRest() error {
+// catchUp brings the draft up to the end of the old file, and syncs it.
+func (k *packer) catchUp() error {
 	rest := io.NewSectionReader(k.from.stored, k.from.placeOf(k.header.Packed)+k.copied, fileBytes)
 	copied, err := io.Copy(io.NewOffsetWriter(k.draft, k.header.RestAt+k.copied), rest)
 	k.copied += copied
-	return err
+	return errors.Join(err, k.draft.Sync())
 }
 
 func isZeros(content []byte) bool { return bytes.Count(content, []byte{0}) == len(content) }

@@ -27,10 +27,12 @@ type Writer struct {
 	shapes map[int64]shape
 	// breaks has, by file, the offsets at which pages should end. They are not stored until it is packed.
 	breaks map[int64][]int64
+	// hasNewName says that a power cut might still bring back a file that was replaced.
+	hasNewName bool
 }
 
 // NewWriter goes on from a position. It removes what a crash left beyond that, and unfinished drafts.
-// isSound is false if the last file has lost its header or its end.
+// isSound is false if the last file is damaged, or does not end where it should.
 func NewWriter(reader *Reader, end int64) (_ *Writer, isSound bool, err error) {
 	w := &Writer{reader: reader, end: end, shapes: map[int64]shape{}, breaks: map[int64][]int64{}}
 	entries, err := os.ReadDir(string(reader.Dir))
@@ -53,10 +55,10 @@ func NewWriter(reader *Reader, end int64) (_ *Writer, isSound bool, err error) {
 		}
 		switch {
 		case length > fileBytes: // it is not the last
-		case failure != nil || found.length < length:
+		case failure != nil || found.length < length || found.Packed > length:
 			isSound, w.end = false, (number+1)*fileBytes
 		case found.length > length:
-			err = errors.Join(err, os.Truncate(path, found.placeOf(max(length, found.Packed))))
+			err = errors.Join(err, os.Truncate(path, found.placeOf(length)))
 		}
 	}
 	return w, isSound, err
@@ -107,9 +109,10 @@ func (w *Writer) appendLocked(number, offset int64, content []byte) error {
 	s, exists := w.shapes[number]
 	if !exists {
 		s.header = newHeader
+		// If the file was removed because it was blank, the next start must not find it short.
 		err := wholefile.Write(path, func(draft io.Writer) error {
 			_, err := draft.Write(s.bytes())
-			return err
+			return errors.Join(err, draft.(*os.File).Truncate(s.placeOf(offset)))
 		})
 		if err != nil {
 			return err
@@ -121,5 +124,13 @@ func (w *Writer) appendLocked(number, offset int64, content []byte) error {
 	}
 	_, err = stored.WriteAt(content, s.placeOf(offset))
 	w.shapes[number] = shape{s.header, offset + int64(len(content))}
-	return errors.Join(err, stored.Sync(), stored.Close())
+	return errors.Join(err, stored.Sync(), stored.Close(), w.syncNamesLocked())
+}
+
+func (w *Writer) syncNamesLocked() (err error) {
+	if w.hasNewName {
+		err = wholefile.SyncFolder(string(w.reader.Dir))
+		w.hasNewName = err != nil
+	}
+	return err
 }
