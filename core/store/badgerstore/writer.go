@@ -97,7 +97,7 @@ type expectation struct {
 
 // expect is called when a commit has ended, before its requests are answered.
 func (w *writer) expect(began time.Time) {
-	patience := min(time.Since(began)/2, mostPatience)
+	patience := min(2*time.Since(began), mostPatience)
 	w.expected = expectation{int(w.store.writing.Load()), time.Now().Add(patience)}
 }
 
