@@ -54,15 +54,15 @@ func (s *Settings) limitHeap() {
 // How far the heap may grow between two collections, in percent. Go's own is 100, but this heap is mostly
 // buffers without pointers, which are cheap to collect. Large requests make garbage faster, and get more room.
 const (
-	leastGrowth, mostGrowth = 38, 70
-	// inflightPerGrowth is how many bytes of requests add one percent.
-	inflightPerGrowth = 256 << 10
+	leastGrowth, mostGrowth = 27, 70
+	// inflightPerGrowth is how many bytes of requests get one percent.
+	inflightPerGrowth = 64 << 10
 )
 
 // paceCollector sets the heap's growth, and does so again after each collection, unless GOGC says it.
 func paceCollector(requests *overload.Budget) {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(int(min(leastGrowth+requests.Held()/inflightPerGrowth, mostGrowth)))
+		debug.SetGCPercent(int(min(max(requests.Held()/inflightPerGrowth, leastGrowth), mostGrowth)))
 		runtime.AddCleanup(new(*byte), paceCollector, requests)
 	}
 }
