@@ -181,6 +181,6 @@ func TestCommitIsSyncedBeforeTheReply(t *testing.T) {
 		}
 	}
 	require.Len(t, regexp.MustCompile(`request (sync )+reply`).FindAllString(order.String(), -1), runs, order.String())
-	// Badger's syncs come after those of the new chunk file and of its folder.
-	require.Regexp(t, `request chunks sync (sync )+reply`, order.String())
+	// The new chunk file and its folder are synced, then its chunks, and only then Badger.
+	require.Regexp(t, `request sync sync chunks (sync )+reply`, order.String())
 }
