@@ -1,7 +1,6 @@
 package chunkfile
 
 import (
-	"cmp"
 	"encoding/binary"
 
 	"github.com/klauspost/compress/zstd"
@@ -49,7 +48,9 @@ var rounds = [...]struct{ leastWorthPercent, roomPercent int64 }{{40, 100}, {20,
 func sampleDictionary(bytes, length int64, read func(into []byte, offset int64) error) (dictionary []byte, err error) {
 	sample, room := make([]byte, sampleBytes), bytes/sampleBytes
 	take := func(i int64) bool {
-		err = cmp.Or(err, read(sample, i*sampleStride%(length/sampleBytes)*sampleBytes))
+		if err == nil {
+			err = read(sample, i*sampleStride%(length/sampleBytes)*sampleBytes)
+		}
 		return err == nil && !isZeros(sample)
 	}
 	wanted := new(phraseSet)

@@ -61,13 +61,9 @@ func (w *Writer) swap(k *packer) error {
 	if err := errors.Join(k.catchUp(), k.draft.Close()); err != nil {
 		return err
 	}
-	// Windows would not replace a file that is open.
 	k.from.close()
-	open := w.reader.slotOf(k.File)
-	open.mu.Lock()
-	defer open.mu.Unlock()
-	open.closeLocked()
-	if err := os.Rename(k.draft.Name(), w.reader.Dir.path(k.File)); err != nil {
+	err := w.reader.whileClosed(k.File, func(path string) error { return os.Rename(k.draft.Name(), path) })
+	if err != nil {
 		return err
 	}
 	w.shapes[k.File] = shape{k.header, k.header.Packed + k.copied}
@@ -85,11 +81,7 @@ func (w *Writer) RemoveBlank() (err error) {
 		if !s.IsBlank || s.length > s.Packed {
 			continue
 		}
-		open := w.reader.slotOf(number)
-		open.mu.Lock()
-		open.closeLocked()
-		err = errors.Join(err, os.Remove(w.reader.Dir.path(number)))
-		open.mu.Unlock()
+		err = errors.Join(err, w.reader.whileClosed(number, os.Remove))
 		delete(w.shapes, number)
 		delete(w.breaks, number)
 	}

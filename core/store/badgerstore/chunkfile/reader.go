@@ -63,6 +63,16 @@ func (r *Reader) use(number int64, read func(*file) error) (err error) {
 	return read(s.file)
 }
 
+// whileClosed keeps readers from a file while it is replaced or removed. One that is open would stay on the
+// disk, or on Windows make the change fail.
+func (r *Reader) whileClosed(number int64, change func(path string) error) error {
+	s := r.slotOf(number)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closeLocked()
+	return change(r.Dir.path(number))
+}
+
 // CloseFiles lets go of the open files, so that the next reads go to the disk. Reads may go on.
 func (r *Reader) CloseFiles() {
 	for i := range r.open {
